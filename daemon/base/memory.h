@@ -1,0 +1,8 @@
+// Memory for the audio thread, which must never wait for the kernel to supply a page.
+#pragma once
+
+#include <stddef.h>
+
+// Zeroed, aligned for any vector, and already touched. NULL if there is not enough. Release it
+// with free().
+void *memory_resident(size_t count, size_t size);

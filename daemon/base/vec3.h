@@ -1,0 +1,57 @@
+// Points and directions. Doubles, so that a world ten million units wide keeps its millimetres.
+#pragma once
+
+#include <math.h>
+
+typedef struct {
+    double x, y, z;
+} Vec3;
+
+static inline Vec3 vec3_from(const double *xyz)
+{
+    return (Vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline void vec3_store(double *xyz, Vec3 v)
+{
+    xyz[0] = v.x;
+    xyz[1] = v.y;
+    xyz[2] = v.z;
+}
+
+static inline Vec3 vec3_add(Vec3 a, Vec3 b)
+{
+    return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline Vec3 vec3_sub(Vec3 a, Vec3 b)
+{
+    return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline Vec3 vec3_scale(Vec3 v, double factor)
+{
+    return (Vec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline double vec3_dot(Vec3 a, Vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline Vec3 vec3_cross(Vec3 a, Vec3 b)
+{
+    return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double vec3_length(Vec3 v)
+{
+    return sqrt(vec3_dot(v, v));
+}
+
+// The zero vector stays zero.
+static inline Vec3 vec3_unit(Vec3 v)
+{
+    double length = vec3_length(v);
+    return length > 0 ? vec3_scale(v, 1 / length) : v;
+}

@@ -1,0 +1,41 @@
+// The de-click. Every gain follows a quadratic B-spline with one control point a segment, so it
+// has no step and no corner, never overshoots, and completes a jump in two segments.
+//
+// A new point has its full weight a segment and a half after the start of its segment. Whoever
+// knows the future, as a fade does, looks that far ahead and is not delayed.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    float past, present, future;
+} Spline;
+
+static inline Spline spline_holding(float value)
+{
+    return (Spline){value, value, value};
+}
+
+// Begins the next segment.
+static inline void spline_aim(Spline *spline, float point)
+{
+    *spline = (Spline){spline->present, spline->future, point};
+}
+
+static inline bool spline_is_steady(const Spline *spline)
+{
+    return spline->past == spline->present && spline->present == spline->future;
+}
+
+static inline bool spline_is_zero(const Spline *spline)
+{
+    return spline->future == 0 && spline_is_steady(spline);
+}
+
+// The value at `u`, which goes from 0 to 1 over the segment.
+static inline float spline_at(const Spline *spline, float u)
+{
+    float slope = spline->present - spline->past;
+    float bend = (spline->future - spline->present - slope) / 2;
+    return (spline->past + spline->present) / 2 + u * (slope + u * bend);
+}
