@@ -1,0 +1,26 @@
+// Who sent a message, and so where its replies go. Only the host looks inside.
+#pragma once
+
+#include <netinet/in.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef enum {
+    PEER_SERVER, // the scene or a timer: replies go nowhere, and refusals to the log
+    PEER_SCORE,
+    PEER_UDP,
+    PEER_TCP,
+} PeerType;
+
+// It has no padding, so equal peers have equal bytes.
+typedef struct {
+    PeerType type;
+    uint32_t number;             // a score's line, or a connection's serial number
+    struct sockaddr_in6 address; // IPv4 is held as a mapped address
+} Peer;
+
+static inline bool peer_equal(const Peer *a, const Peer *b)
+{
+    return !memcmp((const char *)a, (const char *)b, sizeof(Peer));
+}

@@ -1,0 +1,17 @@
+// OSC wildcards: * ? [a-z] [!a-z] {one,other}. None crosses a '/', and ASCII case is ignored.
+// Matching never backtracks, so it takes at most the product of the two lengths.
+#pragma once
+
+#include "protocol/error.h"
+
+enum { PATTERN_LENGTH_MAX = 511 };
+
+bool pattern_has_wildcard(const char *text);
+
+// Refuses one that is too long, or that leaves a bracket open.
+bool pattern_check(const char *pattern, GError **error);
+
+// Both take a pattern that has been checked.
+bool pattern_matches(const char *pattern, const char *text);
+// Whether it matches the address or one of the folders above it, as "/event" does "/event/beat".
+bool pattern_covers(const char *pattern, const char *address);
