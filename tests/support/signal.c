@@ -1,0 +1,133 @@
+#include "tests/support/signal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "daemon/base/memory.h"
+
+int simd_level_count(void)
+{
+    int count = 0;
+    while (count < SIMD_LEVELS && simd_is_supported(count))
+        count++;
+    return count;
+}
+
+void check_between(double value, double low, double high, const char *text, const char *file,
+                   int line)
+{
+    if (value >= low && value <= high)
+        return;
+    print_error("%s is %.9g, not from %.9g to %.9g\n", text, value, low, high);
+    _fail(file, line);
+}
+
+double random_between(double low, double high)
+{
+    static unsigned short seed[3] = {1, 2, 3};
+    return low + (high - low) * erand48(seed);
+}
+
+int random_below(int limit)
+{
+    return (int)random_between(0, limit);
+}
+
+int random_block_frames(int most)
+{
+    return QUANTUM * (1 + random_below((most < BLOCK_MAX ? most : BLOCK_MAX) / QUANTUM));
+}
+
+float *signal_silence(int frames)
+{
+    float *signal = memory_resident(frames, sizeof *signal);
+    if (!signal)
+        abort();
+    return signal;
+}
+
+float *signal_noise(int frames)
+{
+    float *signal = signal_silence(frames);
+    for (int i = 0; i < frames; i++)
+        signal[i] = random_between(-1, 1);
+    return signal;
+}
+
+float *signal_sine(int frames, double frequency, double amplitude)
+{
+    float *signal = signal_silence(frames);
+    for (int i = 0; i < frames; i++)
+        signal[i] = amplitude * sin(2 * M_PI * frequency * i);
+    return signal;
+}
+
+double decibels(double amplitude)
+{
+    return 20 * log10(amplitude);
+}
+
+// Unlike fmax(), this keeps a NaN, which must fail a test.
+static double larger(double a, double b)
+{
+    return a > b || isnan(a) ? a : b;
+}
+
+double signal_peak(const float *signal, int frames)
+{
+    double peak = 0;
+    for (int i = 0; i < frames; i++)
+        peak = larger(peak, fabsf(signal[i]));
+    return peak;
+}
+
+double signal_rms(const float *signal, int frames)
+{
+    double sum = 0;
+    for (int i = 0; i < frames; i++)
+        sum += (double)signal[i] * signal[i];
+    return sqrt(sum / frames);
+}
+
+// By least squares, so the signal need not hold whole cycles.
+Tone signal_tone(const float *signal, int frames, double frequency)
+{
+    double ss = 0, sc = 0, cc = 0, xs = 0, xc = 0;
+    for (int i = 0; i < frames; i++) {
+        double s = sin(2 * M_PI * frequency * i), c = cos(2 * M_PI * frequency * i);
+        ss += s * s;
+        sc += s * c;
+        cc += c * c;
+        xs += signal[i] * s;
+        xc += signal[i] * c;
+    }
+    double determinant = ss * cc - sc * sc;
+    double sine = (xs * cc - xc * sc) / determinant, cosine = (xc * ss - xs * sc) / determinant;
+    double rest = 0;
+    for (int i = 0; i < frames; i++) {
+        double angle = 2 * M_PI * frequency * i;
+        rest += pow(signal[i] - sine * sin(angle) - cosine * cos(angle), 2);
+    }
+    return (Tone){hypot(sine, cosine), sqrt(2 * rest / frames)};
+}
+
+// Through an eight-pole Butterworth high-pass.
+double signal_click_db(const float *signal, int frames, int rate)
+{
+    enum { SECTIONS = 4 };
+    double k = tan(M_PI * 2000 / rate), damping[SECTIONS], state[SECTIONS][2] = {{0}}, peak = 0;
+    for (int s = 0; s < SECTIONS; s++)
+        damping[s] = 2 * sin(M_PI * (2 * s + 1) / (4 * SECTIONS));
+    for (int i = 0; i < frames; i++) {
+        double x = signal[i];
+        for (int s = 0; s < SECTIONS; s++) {
+            double y = (x + state[s][0]) / (1 + k * (k + damping[s]));
+            state[s][0] = state[s][1] - 2 * x - 2 * (k * k - 1) * y;
+            state[s][1] = x - (1 + k * (k - damping[s])) * y;
+            x = y;
+        }
+        if (i >= rate / 100)
+            peak = larger(peak, fabs(x));
+    }
+    return decibels(peak);
+}
