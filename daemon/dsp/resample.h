@@ -11,7 +11,7 @@
 enum {
     POSITION_BITS = 24, // of fraction, in a position or a step
     RESAMPLE_SPEED_MAX = 8,
-    RESAMPLE_REACH_MAX = 80, // no interpolator's `before` or `after` is more
+    RESAMPLE_REACH_MAX = 96, // no interpolator's `before` or `after` is more
 };
 
 // Where a block's outputs lie in the input.
