@@ -53,9 +53,17 @@ static inline vfloat fractions(vuint positions, int bits)
     return vfrom_int((vint)(positions & ((1U << bits) - 1))) * (1.0F / (1 << bits));
 }
 
-// Prefetching is spread over the block, since a burst would stall until memory caught up. This
-// covers what QUANTUM outputs from `position` on will read.
-static inline void prefetch_quantum(const float *upcoming, int64_t position, int64_t step)
+// Prefetches what the first output will read, and returns the place from which to go on.
+TEMPLATE const float *prefetch_start(const Interpolator *interpolator, const float *upcoming)
+{
+    for (int frame = -interpolator->before; frame < interpolator->after; frame += LINE_FLOATS)
+        prefetch(upcoming, frame);
+    return (const float *)((uintptr_t)upcoming + interpolator->after * sizeof *upcoming);
+}
+
+// The rest is spread over the block, since a burst would stall until memory caught up. This covers
+// QUANTUM outputs from `position` on.
+TEMPLATE void prefetch_quantum(const float *upcoming, int64_t position, int64_t step)
 {
     int64_t frame = position >> POSITION_BITS;
     prefetch(upcoming, frame);
@@ -82,7 +90,7 @@ enum {
 static void cubic_by_lookup(const Interpolator *interpolator, float *out, const float *in,
                             Stride stride, int frames, const float *upcoming)
 {
-    (void)interpolator;
+    upcoming = prefetch_start(interpolator, upcoming);
     VectorWalk lanes = vector_walk_begin(stride);
     Walk starts = {stride.fraction, stride_position(stride, LANES) - stride.fraction,
                    (int64_t)stride.accel * LANES * LANES};
@@ -120,7 +128,7 @@ TEMPLATE void cubic_block(float *out, const float *in, Stride stride, int frames
 static void cubic(const Interpolator *interpolator, float *out, const float *in, Stride stride,
                   int frames, const float *upcoming)
 {
-    (void)interpolator;
+    upcoming = prefetch_start(interpolator, upcoming);
     if (stride.accel == 0)
         cubic_block(out, in, (Stride){stride.fraction, stride.step, 0}, frames, upcoming);
     else
@@ -181,6 +189,7 @@ static void sinc(const Interpolator *interpolator, float *out, const float *in, 
 {
     int width = interpolator->before + 1 + interpolator->after;
     in -= interpolator->before;
+    upcoming = prefetch_start(interpolator, upcoming);
     if (width == SINC_WIDTH_MIN)
         sinc_block(interpolator->table, SINC_WIDTH_MIN, out, in, stride, frames, upcoming);
     else

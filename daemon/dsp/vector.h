@@ -113,10 +113,11 @@ static inline vfloat vlookup(const float *window, vuint index)
 #endif
 }
 
-// Starts to fetch the cache line at base[offset], which need not exist.
 enum { LINE_FLOATS = 16 };
 
-static inline void prefetch(const float *base, intptr_t offset)
+// Starts to fetch the cache line at base[offset], which need not exist. Any function that only
+// prefetches must be a TEMPLATE: gcc finds that it has no effect, and drops the calls to it.
+TEMPLATE void prefetch(const float *base, intptr_t offset)
 {
     __builtin_prefetch((const void *)((uintptr_t)base + offset * sizeof(float)));
 }
