@@ -140,47 +140,54 @@ enum {
     SINC_WIDTH_MIN = (SINC_TAPS_MIN + LANES - 1) / LANES * LANES,
 };
 
-// The terms of one output, still to be added across the lanes.
-TEMPLATE vfloat sinc_terms(const float *table, int width, const float *in, int64_t position,
-                           float blend)
+// An output by the rows on either side of its position.
+typedef struct {
+    vfloat early, late;
+} RowSums;
+
+TEMPLATE RowSums add_taps(RowSums sums, const float *in, const float *row, int width)
+{
+    vfloat x = vload_once(in);
+    return (RowSums){sums.early + x * vload(row), sums.late + x * vload(row + width)};
+}
+
+// One output, still to be added across the lanes.
+TEMPLATE RowSums convolve(const float *table, int width, const float *in, int64_t position)
 {
     const float *row = table + (position >> BLEND_BITS & (SINC_PHASES - 1)) * width;
     in += position >> POSITION_BITS;
-    vfloat early = vload(in) * vload(row), late = vload(in) * vload(row + width);
+    RowSums sums = {vsplat(-0.0F), vsplat(-0.0F)}; // adding to -0 needs no instruction
     UNROLLED
-    for (int tap = LANES; tap < SINC_WIDTH_MIN; tap += LANES) {
-        early += vload(in + tap) * vload(row + tap);
-        late += vload(in + tap) * vload(row + width + tap);
-    }
-    for (int tap = SINC_WIDTH_MIN; tap < width; tap += LANES) {
-        early += vload(in + tap) * vload(row + tap);
-        late += vload(in + tap) * vload(row + width + tap);
-    }
-    return early + blend * (late - early);
+    for (int tap = 0; tap < SINC_WIDTH_MIN; tap += LANES)
+        sums = add_taps(sums, in + tap, row + tap, width);
+    for (int tap = SINC_WIDTH_MIN; tap < width; tap += LANES)
+        sums = add_taps(sums, in + tap, row + tap, width);
+    return sums;
 }
 
 TEMPLATE void sinc_block(const float *table, int width, float *out, const float *in, Stride stride,
                          int frames, const float *upcoming)
 {
-    // The blends wait in `out`, since memory is the cheapest place to broadcast from.
     VectorWalk lanes = vector_walk_begin(stride);
-    for (int i = 0; i < frames; i += LANES)
-        vstore(out + i, fractions(vector_walk_next(&lanes), BLEND_BITS));
-
     Walk walk = walk_begin(stride);
     for (int i = 0; i < frames; i += LANES) {
         if (i % QUANTUM == 0)
             prefetch_quantum(upcoming, walk.position, walk.step);
-        vfloat sums[QUADS];
+        vfloat early_quads[QUADS], late_quads[QUADS];
         UNROLLED
         for (int quad = 0; quad < QUADS; quad++) {
-            vfloat terms[4];
+            vfloat early[4], late[4];
             UNROLLED
-            for (int k = 0; k < 4; k++)
-                terms[k] = sinc_terms(table, width, in, walk_next(&walk), out[i + 4 * quad + k]);
-            sums[quad] = vsum_within_quads(terms);
+            for (int k = 0; k < 4; k++) {
+                RowSums sums = convolve(table, width, in, walk_next(&walk));
+                early[k] = sums.early;
+                late[k] = sums.late;
+            }
+            early_quads[quad] = vsum_within_quads(early);
+            late_quads[quad] = vsum_within_quads(late);
         }
-        vstore(out + i, vsum_across_quads(sums));
+        vfloat early = vsum_across_quads(early_quads), late = vsum_across_quads(late_quads);
+        vstore(out + i, early + fractions(vector_walk_next(&lanes), BLEND_BITS) * (late - early));
     }
 }
 

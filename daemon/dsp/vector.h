@@ -36,6 +36,16 @@ static inline vfloat vload(const float *from)
     return v;
 }
 
+// For a value with several uses, which gcc would otherwise load again for each.
+static inline vfloat vload_once(const float *from)
+{
+    vfloat v = vload(from);
+#ifdef __x86_64__
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
 static inline void vstore(float *to, vfloat v)
 {
     memcpy(to, &v, sizeof v);
