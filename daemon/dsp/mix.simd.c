@@ -18,12 +18,22 @@ typedef struct {
     Term steady[MIX_BATCH], moving[MIX_BATCH];
 } Terms;
 
+// With many speakers, most gains are zero, and testing their bits is the fastest way past them.
+static inline bool is_all_zero_bits(const Spline *gain)
+{
+    uint64_t first_two;
+    uint32_t last;
+    memcpy(&first_two, gain, sizeof first_two);
+    memcpy(&last, &gain->future, sizeof last);
+    return (first_two | last) == 0;
+}
+
 static inline void list_terms(Terms *terms, const MixRow *rows, int row_count, int output)
 {
     int steady = 0, moving = 0;
     for (int r = 0; r < row_count; r++) {
         const Spline *gain = &rows[r].gains[output];
-        if (spline_is_zero(gain))
+        if (is_all_zero_bits(gain))
             continue;
         if (spline_is_steady(gain)) {
             terms->steady[steady++] = (Term){.samples = rows[r].samples, .gain = gain->present};
@@ -61,9 +71,23 @@ TEMPLATE void mix_tile(float *output, const Terms *terms, Block block, int at, i
         vstore(output + at + v * LANES, sums[v]);
 }
 
+// An aligned row is most likely a buffer that was just written. Any other lies in a sample, far
+// from the cache. A short block is over before memory can answer, so it asks for the next one.
+TEMPLATE void prefetch_rows(const MixRow *rows, int row_count, int frames)
+{
+    int ahead = frames < BLOCK_MAX / 2 ? frames : 0;
+    for (int r = 0; r < row_count; r++) {
+        if ((uintptr_t)rows[r].samples % (LINE_FLOATS * sizeof(float)) == 0)
+            continue;
+        for (int i = 0; i <= frames; i += LINE_FLOATS)
+            prefetch(rows[r].samples, ahead + i);
+    }
+}
+
 static void mix(float *const *outputs, int output_count, const MixRow *rows, int row_count,
                 Block block)
 {
+    prefetch_rows(rows, row_count, block.frames);
     for (int o = 0; o < output_count; o++) {
         Terms terms;
         list_terms(&terms, rows, row_count, o);
