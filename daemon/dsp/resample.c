@@ -20,11 +20,10 @@ struct Resampler {
 static bool add_sinc(Resampler *resampler, const ResampleKernels *kernels, double speed)
 {
     int taps = sinc_taps(speed);
-    int width = (taps + kernels->lanes - 1) / kernels->lanes * kernels->lanes;
-    float *table = sinc_table_new(speed, width);
+    float *table = sinc_table_new(speed);
     resampler->interpolators[resampler->count++] = (Interpolator){
         .before = taps / 2 - 1,
-        .after = width - taps / 2,
+        .after = taps / 2,
         .fastest_step = (int32_t)ceil(ldexp(speed, POSITION_BITS)),
         .run = kernels->sinc,
         .table = table,

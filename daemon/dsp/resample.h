@@ -11,7 +11,7 @@
 enum {
     POSITION_BITS = 24, // of fraction, in a position or a step
     RESAMPLE_SPEED_MAX = 8,
-    RESAMPLE_REACH_MAX = 96, // no interpolator's `before` or `after` is more
+    RESAMPLE_REACH_MAX = 80, // no interpolator's `before` or `after` is more
 };
 
 // Where a block's outputs lie in the input.
@@ -38,7 +38,7 @@ struct Interpolator {
 
     int32_t fastest_step;
     Interpolate *run;
-    float *table; // a sinc's coefficients, in rows of before + 1 + after
+    float *table; // a sinc's, which has before + 1 + after taps
 };
 
 // Interpolators for every speed. It does not change once made.
@@ -61,8 +61,7 @@ static inline void interpolator_run(const Interpolator *interpolator, float *out
 }
 
 typedef struct {
-    int lanes;
-    Interpolator slow_cubic, cubic;
+    Interpolator slow_cubic, cubic; // the first is quicker, at the low speeds that it can serve
     Interpolate *sinc;
 } ResampleKernels;
 

@@ -135,37 +135,26 @@ static void cubic(const Interpolator *interpolator, float *out, const float *in,
         cubic_block(out, in, stride, frames, upcoming);
 }
 
-enum {
-    BLEND_BITS = POSITION_BITS - SINC_PHASE_BITS, // of a position: the way from row to row
-    SINC_WIDTH_MIN = (SINC_TAPS_MIN + LANES - 1) / LANES * LANES,
-};
+// A position's low bits are the way from its phase to the next.
+enum { BLEND_BITS = POSITION_BITS - SINC_PHASE_BITS };
 
-// An output by the rows on either side of its position.
-typedef struct {
-    vfloat early, late;
-} RowSums;
+_Static_assert((int)SINC_GROUP == (int)TWIN_TAPS, "the tables are laid out for vtwin_add()");
 
-TEMPLATE RowSums add_taps(RowSums sums, const float *in, const float *row, int width)
+// The output at the start of the position's phase, and what it gains by the end.
+TEMPLATE vtwin convolve(const float *table, int taps, const float *in, int64_t position)
 {
-    vfloat x = vload_once(in);
-    return (RowSums){sums.early + x * vload(row), sums.late + x * vload(row + width)};
-}
-
-// One output, still to be added across the lanes.
-TEMPLATE RowSums convolve(const float *table, int width, const float *in, int64_t position)
-{
-    const float *row = table + (position >> BLEND_BITS & (SINC_PHASES - 1)) * width;
+    const float *row = table + (position >> BLEND_BITS & (SINC_PHASES - 1)) * 2 * taps;
     in += position >> POSITION_BITS;
-    RowSums sums = {vsplat(-0.0F), vsplat(-0.0F)}; // adding to -0 needs no instruction
+    vtwin twin = vtwin_empty();
     UNROLLED
-    for (int tap = 0; tap < SINC_WIDTH_MIN; tap += LANES)
-        sums = add_taps(sums, in + tap, row + tap, width);
-    for (int tap = SINC_WIDTH_MIN; tap < width; tap += LANES)
-        sums = add_taps(sums, in + tap, row + tap, width);
-    return sums;
+    for (int tap = 0; tap < SINC_TAPS_MIN; tap += SINC_GROUP)
+        vtwin_add(&twin, in + tap, row + 2 * tap);
+    for (int tap = SINC_TAPS_MIN; tap < taps; tap += SINC_GROUP)
+        vtwin_add(&twin, in + tap, row + 2 * tap);
+    return twin;
 }
 
-TEMPLATE void sinc_block(const float *table, int width, float *out, const float *in, Stride stride,
+TEMPLATE void sinc_block(const float *table, int taps, float *out, const float *in, Stride stride,
                          int frames, const float *upcoming)
 {
     VectorWalk lanes = vector_walk_begin(stride);
@@ -173,38 +162,38 @@ TEMPLATE void sinc_block(const float *table, int width, float *out, const float 
     for (int i = 0; i < frames; i += LANES) {
         if (i % QUANTUM == 0)
             prefetch_quantum(upcoming, walk.position, walk.step);
-        vfloat early_quads[QUADS], late_quads[QUADS];
+        vtwin packed[QUADS];
         UNROLLED
         for (int quad = 0; quad < QUADS; quad++) {
-            vfloat early[4], late[4];
+            vtwin twins[4];
             UNROLLED
-            for (int k = 0; k < 4; k++) {
-                RowSums sums = convolve(table, width, in, walk_next(&walk));
-                early[k] = sums.early;
-                late[k] = sums.late;
-            }
-            early_quads[quad] = vsum_within_quads(early);
-            late_quads[quad] = vsum_within_quads(late);
+            for (int k = 0; k < 4; k++)
+                twins[k] = convolve(table, taps, in, walk_next(&walk));
+            packed[quad] = vtwin_pack(twins);
         }
-        vfloat early = vsum_across_quads(early_quads), late = vsum_across_quads(late_quads);
-        vstore(out + i, early + fractions(vector_walk_next(&lanes), BLEND_BITS) * (late - early));
+        vfloat totals[2];
+        vtwin_total(totals, packed);
+        vstore(out + i, totals[0] + fractions(vector_walk_next(&lanes), BLEND_BITS) * totals[1]);
     }
 }
 
+// The two shortest filters serve every speed up to 1.5.
 static void sinc(const Interpolator *interpolator, float *out, const float *in, Stride stride,
                  int frames, const float *upcoming)
 {
-    int width = interpolator->before + 1 + interpolator->after;
+    const float *table = interpolator->table;
+    int taps = interpolator->before + 1 + interpolator->after;
     in -= interpolator->before;
     upcoming = prefetch_start(interpolator, upcoming);
-    if (width == SINC_WIDTH_MIN)
-        sinc_block(interpolator->table, SINC_WIDTH_MIN, out, in, stride, frames, upcoming);
+    if (taps == SINC_TAPS_MIN)
+        sinc_block(table, SINC_TAPS_MIN, out, in, stride, frames, upcoming);
+    else if (taps == SINC_TAPS_MIN + SINC_GROUP)
+        sinc_block(table, SINC_TAPS_MIN + SINC_GROUP, out, in, stride, frames, upcoming);
     else
-        sinc_block(interpolator->table, width, out, in, stride, frames, upcoming);
+        sinc_block(table, taps, out, in, stride, frames, upcoming);
 }
 
 const ResampleKernels SIMD_TABLE(resample_kernels) = {
-    .lanes = LANES,
     .slow_cubic = {.before = 1,
                    .after = WINDOW - 2,
                    .fastest_step = VLOOKUP_IS_FAST ? WINDOW_STEP_MAX : 0,

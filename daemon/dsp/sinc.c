@@ -15,7 +15,7 @@ static const double taps_per_speed = 20;
 
 int sinc_taps(double speed)
 {
-    int taps = 8 * (int)ceil(taps_per_speed * speed / 8);
+    int taps = SINC_GROUP * (int)ceil(taps_per_speed * speed / SINC_GROUP);
     return taps > SINC_TAPS_MIN ? taps : SINC_TAPS_MIN;
 }
 
@@ -42,31 +42,36 @@ static double kaiser_window(double x)
     return sum;
 }
 
-// Every row has a gain of 1 at 0 Hz, so a change of row or of table leaves no step in the bass.
-static void design_row(float *row, int taps, double cutoff, double fraction)
+// Every phase has a gain of 1 at 0 Hz, so a change of phase or of table leaves no step in the bass.
+static void design_phase(double *weights, int taps, double cutoff, double fraction)
 {
     double half = taps / 2.0, sum = 0;
     for (int tap = 0; tap < taps; tap++) {
         double distance = tap - (half - 1) - fraction;
         double angle = 2 * M_PI * cutoff * distance;
-        row[tap] = (angle == 0 ? 1 : sin(angle) / angle) * kaiser_window(distance / half);
-        sum += row[tap];
+        weights[tap] = (angle == 0 ? 1 : sin(angle) / angle) * kaiser_window(distance / half);
+        sum += weights[tap];
     }
     for (int tap = 0; tap < taps; tap++)
-        row[tap] /= sum;
+        weights[tap] /= sum;
 }
 
-float *sinc_table_new(double speed, int width)
+float *sinc_table_new(double speed)
 {
-    float *table = memory_resident(SINC_PHASES + 1, width * sizeof *table);
+    int taps = sinc_taps(speed);
+    float *table = memory_resident(SINC_PHASES, sizeof *table * 2 * taps);
     if (!table)
         return NULL;
-    int taps = sinc_taps(speed);
-    for (int phase = 0; phase <= SINC_PHASES / 2; phase++) {
-        float *row = table + phase * width, *mirror = table + (SINC_PHASES - phase) * width;
-        design_row(row, taps, cutoff_for(speed), (double)phase / SINC_PHASES);
-        for (int tap = 0; tap < taps; tap++)
-            mirror[taps - 1 - tap] = row[tap];
+    double weights[SINC_TAPS_MAX], next[SINC_TAPS_MAX];
+    design_phase(weights, taps, cutoff_for(speed), 0);
+    for (int phase = 0; phase < SINC_PHASES; phase++) {
+        design_phase(next, taps, cutoff_for(speed), (phase + 1.0) / SINC_PHASES);
+        for (int tap = 0; tap < taps; tap++) {
+            float *weight = table + sinc_index(taps, phase, tap);
+            weight[0] = weights[tap];
+            weight[SINC_GROUP] = next[tap] - weights[tap];
+            weights[tap] = next[tap];
+        }
     }
     return table;
 }

@@ -4,13 +4,21 @@
 enum {
     SINC_PHASE_BITS = 6,
     SINC_PHASES = 1 << SINC_PHASE_BITS,
+    SINC_GROUP = 8, // every length is a multiple of this
     SINC_TAPS_MIN = 24,
+    SINC_TAPS_MAX = 160, // at speed 8
 };
 
-// The length of the filter for speeds up to `speed`, which is 1 or more.
+// The length of the filter for speeds up to `speed`, from 1 to 8.
 int sinc_taps(double speed);
 
-// That filter, as SINC_PHASES + 1 rows, each padded with zeros to `width`. Row p makes the output
-// that lies p / SINC_PHASES of a frame after tap sinc_taps() / 2 - 1. Release it with free(). NULL
-// without memory.
-float *sinc_table_new(double speed, int width);
+// That filter, as SINC_PHASES rows. Row p makes the output that lies p / SINC_PHASES of a frame
+// after tap sinc_taps() / 2 - 1. In a row, each group of weights is followed by what those weights
+// gain on the way to the next phase. Release it with free(). NULL without memory.
+float *sinc_table_new(double speed);
+
+// Where a weight is in a table.
+static inline int sinc_index(int taps, int phase, int tap)
+{
+    return 2 * (phase * taps + tap) - tap % SINC_GROUP;
+}

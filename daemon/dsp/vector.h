@@ -214,24 +214,69 @@ static inline vfloat vadd_lane_pairs(vfloat a, vfloat b)
     return SHUFFLE_QUADS(a, b, 0, 2, 4, 6) + SHUFFLE_QUADS(a, b, 1, 3, 5, 7);
 }
 
-// Lane i of each quad is the sum of that quad in v[i].
-TEMPLATE vfloat vsum_within_quads(const vfloat v[4])
+// Two dot products of one signal, in the making. They take eight samples at a time, so AVX-512
+// holds both in one vector, and loads no more of the signal than it needs.
+enum { TWIN_TAPS = 8, TWIN_VECTORS = LANES == 16 ? 1 : 2 };
+
+typedef struct {
+    vfloat sums[TWIN_VECTORS];
+} vtwin;
+
+// Adding to -0, unlike adding to 0, needs no instruction.
+static inline vtwin vtwin_empty(void)
 {
-    return vadd_lane_pairs(vadd_lane_pairs(v[0], v[1]), vadd_lane_pairs(v[2], v[3]));
+    vtwin twin;
+    for (int i = 0; i < TWIN_VECTORS; i++)
+        twin.sums[i] = vsplat(-0.0F);
+    return twin;
 }
 
-// Quad q is the sum of the quads of v[q].
-TEMPLATE vfloat vsum_across_quads(const vfloat v[QUADS])
+// `weights` has TWIN_TAPS for the first product, then as many for the second.
+TEMPLATE void vtwin_add(vtwin *twin, const float *signal, const float *weights)
+{
+#if LANES == 16
+    twin->sums[0] += _mm512_broadcast_f32x8(_mm256_loadu_ps(signal)) * vload(weights);
+#else
+    UNROLLED
+    for (int tap = 0; tap < TWIN_TAPS; tap += LANES) {
+        vfloat x = vload_once(signal + tap);
+        twin->sums[0] += x * vload(weights + tap);
+        twin->sums[1] += x * vload(weights + TWIN_TAPS + tap);
+    }
+#endif
+}
+
+// Packs four into one: twin i is left in lane i of each quad.
+TEMPLATE vtwin vtwin_pack(const vtwin twins[4])
+{
+    vtwin packed;
+    UNROLLED
+    for (int i = 0; i < TWIN_VECTORS; i++)
+        packed.sums[i] = vadd_lane_pairs(vadd_lane_pairs(twins[0].sums[i], twins[1].sums[i]),
+                                         vadd_lane_pairs(twins[2].sums[i], twins[3].sums[i]));
+    return packed;
+}
+
+// Finishes LANES packed twins, giving a vector of first products and one of second products.
+TEMPLATE void vtwin_total(vfloat totals[2], const vtwin packed[QUADS])
 {
 #if LANES == 16
     enum { EVEN = _MM_SHUFFLE(2, 0, 2, 0), ODD = _MM_SHUFFLE(3, 1, 3, 1) };
-    vfloat low = _mm512_shuffle_f32x4(v[0], v[1], EVEN) + _mm512_shuffle_f32x4(v[0], v[1], ODD);
-    vfloat high = _mm512_shuffle_f32x4(v[2], v[3], EVEN) + _mm512_shuffle_f32x4(v[2], v[3], ODD);
-    return _mm512_shuffle_f32x4(low, high, EVEN) + _mm512_shuffle_f32x4(low, high, ODD);
+    vfloat a = packed[0].sums[0], b = packed[1].sums[0];
+    vfloat c = packed[2].sums[0], d = packed[3].sums[0];
+    vfloat ab = _mm512_shuffle_f32x4(a, b, EVEN) + _mm512_shuffle_f32x4(a, b, ODD);
+    vfloat cd = _mm512_shuffle_f32x4(c, d, EVEN) + _mm512_shuffle_f32x4(c, d, ODD);
+    totals[0] = _mm512_shuffle_f32x4(ab, cd, EVEN);
+    totals[1] = _mm512_shuffle_f32x4(ab, cd, ODD);
 #elif LANES == 8
-    return __builtin_shufflevector(v[0], v[1], 0, 1, 2, 3, 12, 13, 14, 15) +
-           __builtin_shufflevector(v[0], v[1], 4, 5, 6, 7, 8, 9, 10, 11);
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+        vfloat a = packed[0].sums[i], b = packed[1].sums[i];
+        totals[i] = __builtin_shufflevector(a, b, 0, 1, 2, 3, 12, 13, 14, 15) +
+                    __builtin_shufflevector(a, b, 4, 5, 6, 7, 8, 9, 10, 11);
+    }
 #else
-    return v[0];
+    totals[0] = packed[0].sums[0];
+    totals[1] = packed[0].sums[1];
 #endif
 }

@@ -44,11 +44,12 @@ static double reference_cubic(const float *in, double t)
 
 static double reference_sinc(const Interpolator *sinc, const float *in, double t)
 {
-    int width = sinc->before + 1 + sinc->after, phase = (int)(t * SINC_PHASES);
-    const float *row = sinc->table + phase * width;
+    int taps = sinc->before + 1 + sinc->after, phase = (int)(t * SINC_PHASES);
     double blend = t * SINC_PHASES - phase, sum = 0;
-    for (int tap = 0; tap < width; tap++)
-        sum += in[tap - sinc->before] * ((1 - blend) * row[tap] + blend * row[width + tap]);
+    for (int tap = 0; tap < taps; tap++) {
+        const float *weight = sinc->table + sinc_index(taps, phase, tap);
+        sum += in[tap - sinc->before] * (weight[0] + blend * weight[SINC_GROUP]);
+    }
     return sum;
 }
 
