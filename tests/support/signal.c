@@ -111,23 +111,24 @@ Tone signal_tone(const float *signal, int frames, double frequency)
     return (Tone){hypot(sine, cosine), sqrt(2 * rest / frames)};
 }
 
-// Through an eight-pole Butterworth high-pass.
+// The signal less its low-passed self. A filter with linear phase does not smear a click's peak.
 double signal_click_db(const float *signal, int frames, int rate)
 {
-    enum { SECTIONS = 4 };
-    double k = tan(M_PI * 2000 / rate), damping[SECTIONS], state[SECTIONS][2] = {{0}}, peak = 0;
-    for (int s = 0; s < SECTIONS; s++)
-        damping[s] = 2 * sin(M_PI * (2 * s + 1) / (4 * SECTIONS));
-    for (int i = 0; i < frames; i++) {
-        double x = signal[i];
-        for (int s = 0; s < SECTIONS; s++) {
-            double y = (x + state[s][0]) / (1 + k * (k + damping[s]));
-            state[s][0] = state[s][1] - 2 * x - 2 * (k * k - 1) * y;
-            state[s][1] = x - (1 + k * (k - damping[s])) * y;
-            x = y;
-        }
-        if (i >= rate / 100)
-            peak = larger(peak, fabs(x));
+    int reach = rate / 400;
+    double weights[reach + 1], total = 0, peak = 0;
+    for (int k = 0; k <= reach; k++) {
+        double angle = 2 * M_PI * 2000 / rate * k, x = M_PI * k / reach;
+        double nuttall =
+            0.355768 + 0.487396 * cos(x) + 0.144232 * cos(2 * x) + 0.012604 * cos(3 * x);
+        weights[k] = k == 0 ? 0.5 : nuttall * sin(angle) / angle; // the middle is counted twice
+        total += 2 * weights[k];
+    }
+    assert_true(frames > 2 * reach);
+    for (int i = reach; i < frames - reach; i++) {
+        double low = 0;
+        for (int k = 0; k <= reach; k++)
+            low += weights[k] * ((double)signal[i - k] + signal[i + k]);
+        peak = larger(peak, fabs(signal[i] - low / total));
     }
     return decibels(peak);
 }

@@ -44,5 +44,5 @@ typedef struct {
 } Tone;
 Tone signal_tone(const float *signal, int frames, double frequency);
 
-// The peak above 2 kHz in dBFS, once the measuring filter has had 10 ms to settle.
+// The peak above 2 kHz in dBFS, leaving out 2.5 ms at each end.
 double signal_click_db(const float *signal, int frames, int rate);
