@@ -13,21 +13,30 @@ static float darkness_at(float hz, int rate)
     return 1 / sqrtf(tanf((float)M_PI * cutoff));
 }
 
+// The widest sweep needs all the time that a change may take. Of that, a request may already have
+// waited one segment, and the spline adds another.
+static float slew_at(int rate)
+{
+    int steps = 24 * rate / (1000 * segment_frames(rate)) - 2;
+    return 1.001F * darkness_at(LOWPASS_LOWEST_HZ, rate) / steps; // rounding must not add a step
+}
+
 void lowpass_reset(Lowpass *filter, float hz, int rate)
 {
     float darkness = darkness_at(hz, rate);
-    *filter = (Lowpass){.darkness = spline_holding(darkness), .hz = hz, .aim = darkness};
+    *filter = (Lowpass){
+        .darkness = spline_holding(darkness), .hz = hz, .aim = darkness, .slew = slew_at(rate)};
 }
 
 void lowpass_aim(Lowpass *filter, float hz, int rate)
 {
-    float last_aim = filter->aim;
     if (hz != filter->hz) {
         filter->hz = hz;
         filter->aim = darkness_at(hz, rate);
     }
     if (lowpass_is_open(filter))
         filter->is_joining = true;
-    // Going by way of the midpoint adds a segment to the spline's two: the widest sweeps need it.
-    spline_aim(&filter->darkness, (last_aim + filter->aim) / 2);
+    float last = filter->darkness.future, way = filter->aim - last;
+    bool is_near = fabsf(way) <= filter->slew;
+    spline_aim(&filter->darkness, is_near ? filter->aim : last + copysignf(filter->slew, way));
 }

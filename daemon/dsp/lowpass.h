@@ -19,6 +19,7 @@ typedef struct {
     // filter is slow to follow.
     Spline darkness;
     float hz, aim;   // the latest request, and its darkness
+    float slew;      // the most that the darkness moves in a segment
     float band, low; // the integrators
     bool is_joining; // it was open until now, so the integrators know nothing of the signal
 } Lowpass;
@@ -26,7 +27,7 @@ typedef struct {
 // Settles it at `hz`, with silence behind it.
 void lowpass_reset(Lowpass *filter, float hz, int rate);
 
-// Begins the next segment. A new cut-off is reached in three.
+// Begins the next segment. A cut-off asked for during the one before is reached within 24 ms.
 void lowpass_aim(Lowpass *filter, float hz, int rate);
 
 // True if it does nothing in this segment, and is to be left out of run().

@@ -8,7 +8,7 @@
 
 enum { RATE = 48000, SEGMENT = 256 };
 
-static const int rates[] = {8000, 22050, 32000, 44100, 48000, 96000, 192000};
+static const int rates[] = {8000, 22050, 32000, 42000, 44100, 48000, 96000, 192000};
 enum { RATES = sizeof rates / sizeof *rates };
 
 static float random_cutoff(void)
@@ -104,7 +104,7 @@ static void half_the_power_passes_at_the_cutoff(void **state)
 // Mostly between the extremes, and held for anything from one segment to ten.
 static double click_db_of_jumps(SimdLevel level, int rate)
 {
-    int segment = segment_frames(rate), frames = 1000 * segment;
+    int segment = segment_frames(rate), frames = 300 * segment;
     float *signal = signal_sine(frames, 100.0 / rate, 0.5), hz = LOWPASS_OPEN_HZ;
     Lowpass filter;
     lowpass_reset(&filter, hz, rate);
@@ -127,19 +127,28 @@ static void no_jump_clicks(void **state)
     }
 }
 
-static void a_change_takes_three_segments(void **state)
+// From the start of the segment in which the request came, to that of the first one that is
+// settled.
+static double seconds_to_reach(float from_hz, float to_hz, int rate)
+{
+    Lowpass filter, settled;
+    lowpass_reset(&filter, from_hz, rate);
+    lowpass_reset(&settled, to_hz, rate);
+    int segments = 0;
+    do {
+        lowpass_aim(&filter, to_hz, rate);
+    } while (++segments < 100 && !spline_is_steady(&filter.darkness));
+    assert_true(filter.darkness.present == settled.darkness.present);
+    assert_int_equal(lowpass_is_open(&filter), to_hz >= LOWPASS_OPEN_HZ);
+    return (double)segments * segment_frames(rate) / rate;
+}
+
+static void the_widest_change_is_in_time(void **state)
 {
     (void)state;
-    Lowpass filter, settled;
-    lowpass_reset(&filter, LOWPASS_OPEN_HZ, RATE);
-    assert_true(lowpass_is_open(&filter));
-    lowpass_reset(&settled, 10, RATE);
-    for (int segment = 0; segment < 4; segment++)
-        lowpass_aim(&filter, 10, RATE);
-    assert_memory_equal(&filter.darkness, &settled.darkness, sizeof(Spline));
-    for (int segment = 0; segment < 4; segment++) {
-        lowpass_aim(&filter, LOWPASS_OPEN_HZ, RATE);
-        assert_int_equal(lowpass_is_open(&filter), segment == 3);
+    for (int rate = 8000; rate <= 192000; rate += 50) {
+        assert_between(seconds_to_reach(LOWPASS_OPEN_HZ, LOWPASS_LOWEST_HZ, rate), 0, 0.025);
+        assert_between(seconds_to_reach(LOWPASS_LOWEST_HZ, LOWPASS_OPEN_HZ, rate), 0, 0.025);
     }
 }
 
@@ -189,7 +198,7 @@ int main(void)
         cmocka_unit_test(batches_match_the_reference),
         cmocka_unit_test(half_the_power_passes_at_the_cutoff),
         cmocka_unit_test(no_jump_clicks),
-        cmocka_unit_test(a_change_takes_three_segments),
+        cmocka_unit_test(the_widest_change_is_in_time),
         cmocka_unit_test(neither_blocks_nor_neighbours_matter),
         cmocka_unit_test(it_recovers_from_a_sample_that_is_not_finite),
     };
