@@ -1,0 +1,482 @@
+#include "daemon/load/loader.h"
+
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "daemon/load/crew.h"
+#include "daemon/load/streamer.h"
+#include "daemon/load/warnings.h"
+
+enum {
+    STREAM_MODES = STREAM_NO + 1,
+    WORKERS = 4,
+    // Below the streamer, which has deadlines.
+    WORKER_NICENESS = 2,
+    PRELOADER_NICENESS = 10,
+    RECHECK_MICROSECONDS = 500000,
+};
+
+// Enough of a file's status to tell that it has changed. All zero if it is missing.
+typedef struct {
+    int64_t inode, size, mode;
+    struct timespec modified, changed;
+} FileStamp;
+
+typedef enum { ENTRY_UNLOADED, ENTRY_LOADING, ENTRY_READY, ENTRY_FAILED } EntryState;
+
+typedef struct {
+    Recording recording; // first, so that a Sample leads back here
+    Loader *loader;
+    EntryState state;
+    bool is_required; // since it was last unloaded; else it is only being preloaded
+    bool is_pinned;
+    size_t bytes;
+    FileStamp stamp;
+
+    GQueue *list; // the one of the loader's lists that it is in, if any
+    GList link;
+
+    GError *failure;
+    gint64 next_recheck;
+} Entry;
+
+struct Loader {
+    int rate;
+    size_t budget;
+    atomic_size_t memory;
+    Warnings warnings;
+    Streamer *streamer;
+    Crew workers, preloader;
+    GPtrArray *entries;
+    GHashTable *by_path[STREAM_MODES];
+
+    pthread_mutex_t lock; // guards the rest and the entries, and is not held while loading
+    pthread_cond_t has_required, has_preloads, has_settled;
+    GQueue required, preloads;
+    GQueue evictable; // ready and not pinned, the least recently required first
+    size_t budget_used;
+    bool is_stopping;
+};
+
+static FileStamp stamp_file(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file))
+        return (FileStamp){0};
+    return (FileStamp){(int64_t)file.st_ino, file.st_size, file.st_mode, file.st_mtim,
+                       file.st_ctim};
+}
+
+static bool has_changed(const char *path, FileStamp before)
+{
+    FileStamp now = stamp_file(path);
+    return memcmp(&now, &before, sizeof now) != 0;
+}
+
+static void leave_list(Entry *entry)
+{
+    if (entry->list)
+        g_queue_unlink(entry->list, &entry->link);
+    entry->list = NULL;
+}
+
+static void put_last(Entry *entry, GQueue *list)
+{
+    leave_list(entry);
+    g_queue_push_tail_link(list, &entry->link);
+    entry->list = list;
+}
+
+static void put_first(Entry *entry, GQueue *list)
+{
+    leave_list(entry);
+    g_queue_push_head_link(list, &entry->link);
+    entry->list = list;
+}
+
+// The budget.
+
+static void account(Entry *entry, size_t bytes, bool is_pinned)
+{
+    Loader *loader = entry->loader;
+    loader->budget_used -= entry->is_pinned ? 0 : entry->bytes;
+    loader->budget_used += is_pinned ? 0 : bytes;
+    loader->memory += bytes - entry->bytes;
+    entry->bytes = bytes;
+    entry->is_pinned = is_pinned;
+}
+
+static bool is_in_use(const Sample *sample)
+{
+    // In this order: only a user can add the first hold.
+    return atomic_load(&sample->users) || atomic_load(&sample->stream_holds);
+}
+
+// Samples in use stay, even if they alone exceed the budget.
+static void evict_down_to_budget(Loader *loader)
+{
+    GList *link = loader->evictable.head;
+    while (link && loader->budget_used > loader->budget) {
+        Entry *entry = link->data;
+        link = link->next;
+        if (is_in_use(&entry->recording.sample))
+            continue;
+        leave_list(entry);
+        recording_unload(&entry->recording);
+        account(entry, 0, false);
+        entry->state = ENTRY_UNLOADED;
+        entry->is_required = false;
+    }
+}
+
+static bool admit(Recording *recording, size_t bytes)
+{
+    Entry *entry = (Entry *)recording;
+    Loader *loader = entry->loader;
+    pthread_mutex_lock(&loader->lock);
+    bool fits = loader->budget_used - entry->bytes + bytes <= loader->budget;
+    bool is_admitted = entry->is_required || fits;
+    if (is_admitted) {
+        account(entry, bytes, entry->is_pinned);
+        evict_down_to_budget(loader);
+    }
+    pthread_mutex_unlock(&loader->lock);
+    return is_admitted;
+}
+
+// Loading. These are called with the lock held.
+
+static void enqueue_required(Entry *entry)
+{
+    put_last(entry, &entry->loader->required);
+    pthread_cond_signal(&entry->loader->has_required);
+}
+
+static void settle_as_ready(Entry *entry)
+{
+    entry->state = ENTRY_READY;
+    if (!entry->is_pinned)
+        (entry->is_required ? put_last : put_first)(entry, &entry->loader->evictable);
+}
+
+static void settle_as_failed(Entry *entry, GError *error)
+{
+    entry->state = ENTRY_FAILED;
+    entry->failure = error;
+    // A failure that may pass is retried unconditionally, so it must stand long enough to be seen.
+    bool may_pass = error->code == SOUND_ERROR_SYSTEM;
+    entry->next_recheck = may_pass ? g_get_monotonic_time() + RECHECK_MICROSECONDS : 0;
+    if (!entry->is_required)
+        warnings_add(&entry->loader->warnings, g_strdup(error->message));
+}
+
+static void settle_as_declined(Entry *entry)
+{
+    entry->state = ENTRY_UNLOADED;
+    if (entry->is_required) // since the budget turned its preload away
+        enqueue_required(entry);
+}
+
+static void load(Entry *entry)
+{
+    Loader *loader = entry->loader;
+    leave_list(entry);
+    entry->state = ENTRY_LOADING;
+
+    pthread_mutex_unlock(&loader->lock);
+    GError *error = NULL;
+    char *flaw = NULL;
+    FileStamp stamp = stamp_file(entry->recording.path);
+    bool is_loaded = recording_load(&entry->recording, admit, &flaw, &error);
+    if (flaw)
+        warnings_add(&loader->warnings, flaw);
+    pthread_mutex_lock(&loader->lock);
+
+    entry->stamp = stamp;
+    account(entry, is_loaded ? entry->bytes : 0, entry->is_pinned);
+    if (is_loaded)
+        settle_as_ready(entry);
+    else if (error)
+        settle_as_failed(entry, error);
+    else
+        settle_as_declined(entry);
+    pthread_cond_broadcast(&loader->has_settled);
+}
+
+static void load_all_required(Loader *loader)
+{
+    while (loader->required.head)
+        load(loader->required.head->data);
+}
+
+static bool deserves_retry(Entry *entry)
+{
+    gint64 now = g_get_monotonic_time();
+    if (now < entry->next_recheck)
+        return false;
+    entry->next_recheck = now + RECHECK_MICROSECONDS;
+    return entry->failure->code == SOUND_ERROR_SYSTEM ||
+           has_changed(entry->recording.path, entry->stamp);
+}
+
+static void demand(Entry *entry)
+{
+    Loader *loader = entry->loader;
+    entry->is_required = true;
+    if (entry->state == ENTRY_FAILED && deserves_retry(entry)) {
+        g_clear_error(&entry->failure);
+        entry->state = ENTRY_UNLOADED;
+    }
+    if (entry->state == ENTRY_UNLOADED && entry->list != &loader->required)
+        enqueue_required(entry);
+    else if (entry->list == &loader->evictable)
+        put_last(entry, &loader->evictable);
+}
+
+static LoadState load_state(const Entry *entry)
+{
+    if (entry->state == ENTRY_READY)
+        return LOAD_READY;
+    return entry->state == ENTRY_FAILED ? LOAD_FAILED : LOAD_PENDING;
+}
+
+// Threads.
+
+static void serve(Loader *loader, GQueue *list, pthread_cond_t *has_work, int niceness)
+{
+    // On Linux each thread has a niceness of its own.
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
+    pthread_mutex_lock(&loader->lock);
+    while (!loader->is_stopping) {
+        if (list->head)
+            load(list->head->data);
+        else
+            pthread_cond_wait(has_work, &loader->lock);
+    }
+    pthread_mutex_unlock(&loader->lock);
+}
+
+static void *serve_required(void *data)
+{
+    Loader *loader = data;
+    serve(loader, &loader->required, &loader->has_required, WORKER_NICENESS);
+    return NULL;
+}
+
+static void *serve_preloads(void *data)
+{
+    Loader *loader = data;
+    serve(loader, &loader->preloads, &loader->has_preloads, PRELOADER_NICENESS);
+    return NULL;
+}
+
+static void *help_to_pin(void *data)
+{
+    Loader *loader = data;
+    pthread_mutex_lock(&loader->lock);
+    load_all_required(loader);
+    pthread_mutex_unlock(&loader->lock);
+    return NULL;
+}
+
+// The interface.
+
+static void entry_free(void *data)
+{
+    Entry *entry = data;
+    recording_unload(&entry->recording);
+    g_clear_error(&entry->failure);
+    g_free(entry->recording.path);
+    g_free(entry);
+}
+
+Loader *loader_new(int rate, size_t budget, Frame origin)
+{
+    Loader *loader = g_new(Loader, 1);
+    *loader = (Loader){
+        .rate = rate,
+        .budget = budget,
+        .streamer = streamer_new(rate, origin, &loader->warnings),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .has_required = PTHREAD_COND_INITIALIZER,
+        .has_preloads = PTHREAD_COND_INITIALIZER,
+        .has_settled = PTHREAD_COND_INITIALIZER,
+    };
+    if (!loader->streamer) {
+        g_free(loader);
+        return NULL;
+    }
+    warnings_init(&loader->warnings);
+    loader->entries = g_ptr_array_new_with_free_func(entry_free);
+    for (int mode = 0; mode < STREAM_MODES; mode++)
+        loader->by_path[mode] = g_hash_table_new(g_str_hash, g_str_equal);
+    return loader;
+}
+
+void loader_start(Loader *loader)
+{
+    streamer_start(loader->streamer);
+    for (int i = 0; i < WORKERS; i++)
+        crew_add(&loader->workers, "load", serve_required, loader);
+    crew_add(&loader->preloader, "preload", serve_preloads, loader);
+}
+
+void loader_free(Loader *loader)
+{
+    pthread_mutex_lock(&loader->lock);
+    loader->is_stopping = true;
+    pthread_cond_broadcast(&loader->has_required);
+    pthread_cond_broadcast(&loader->has_preloads);
+    pthread_mutex_unlock(&loader->lock);
+    crew_join(&loader->workers);
+    crew_join(&loader->preloader);
+
+    streamer_free(loader->streamer);
+    for (int mode = 0; mode < STREAM_MODES; mode++)
+        g_hash_table_unref(loader->by_path[mode]);
+    g_ptr_array_unref(loader->entries);
+    warnings_clear(&loader->warnings);
+    g_free(loader);
+}
+
+StreamLink *loader_stream_link(Loader *loader)
+{
+    return streamer_link(loader->streamer);
+}
+
+bool loader_is_sound_file(const char *path)
+{
+    static const char *const extensions[] = {"wav",  "wave", "bwf",  "w64", "rf64", "aif",
+                                             "aiff", "aifc", "caf",  "au",  "snd",  "flac",
+                                             "ogg",  "oga",  "opus", "mp3", "mp2"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < G_N_ELEMENTS(extensions); i++)
+        if (g_ascii_strcasecmp(dot + 1, extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+bool loader_probe(const char *path, SoundInfo *info, GError **error)
+{
+    Decoder *decoder = decoder_open(path, error);
+    if (!decoder)
+        return false;
+    *info = decoder_info(decoder);
+    decoder_close(decoder);
+    return true;
+}
+
+Sample *loader_sample(Loader *loader, const char *path, StreamMode mode)
+{
+    Entry *entry = g_hash_table_lookup(loader->by_path[mode], path);
+    if (!entry) {
+        entry = g_new(Entry, 1);
+        *entry = (Entry){
+            .recording = {.path = g_strdup(path), .mode = mode, .rate = loader->rate},
+            .loader = loader,
+            .link.data = entry,
+        };
+        g_ptr_array_add(loader->entries, entry);
+        g_hash_table_insert(loader->by_path[mode], entry->recording.path, entry);
+    }
+    return &entry->recording.sample;
+}
+
+static gboolean forget_if_changed(void *path, void *value, void *data)
+{
+    Entry *entry = value;
+    Loader *loader = data;
+    pthread_mutex_lock(&loader->lock);
+    bool was_read = load_state(entry) != LOAD_PENDING;
+    FileStamp stamp = entry->stamp;
+    pthread_mutex_unlock(&loader->lock);
+    if (!was_read || !has_changed(path, stamp))
+        return false;
+
+    pthread_mutex_lock(&loader->lock);
+    account(entry, entry->bytes, false);
+    if (entry->state == ENTRY_READY)
+        put_first(entry, &loader->evictable);
+    pthread_mutex_unlock(&loader->lock);
+    return true;
+}
+
+void loader_forget_changed(Loader *loader)
+{
+    for (int mode = 0; mode < STREAM_MODES; mode++)
+        g_hash_table_foreach_remove(loader->by_path[mode], forget_if_changed, loader);
+}
+
+LoadState loader_require(Loader *loader, Sample *sample)
+{
+    Entry *entry = (Entry *)sample;
+    pthread_mutex_lock(&loader->lock);
+    demand(entry);
+    if (!loader->workers.count)
+        load_all_required(loader);
+    LoadState state = load_state(entry);
+    pthread_mutex_unlock(&loader->lock);
+    return state;
+}
+
+static void pin(Entry *entry)
+{
+    account(entry, entry->bytes, true);
+    if (entry->list == &entry->loader->evictable)
+        leave_list(entry);
+    demand(entry);
+}
+
+void loader_pin(Loader *loader, Sample *const *samples, size_t count)
+{
+    Crew helpers = {0};
+    pthread_mutex_lock(&loader->lock);
+    for (size_t i = 0; i < count; i++)
+        pin((Entry *)samples[i]);
+
+    int threads = (int)MIN(g_get_num_processors(), loader->required.length);
+    for (int busy = 1 + loader->workers.count; busy < threads; busy++)
+        crew_add(&helpers, "pin", help_to_pin, loader);
+    load_all_required(loader);
+    for (size_t i = 0; i < count; i++)
+        while (load_state((Entry *)samples[i]) == LOAD_PENDING)
+            pthread_cond_wait(&loader->has_settled, &loader->lock);
+    pthread_mutex_unlock(&loader->lock);
+    crew_join(&helpers);
+}
+
+void loader_preload(Loader *loader, Sample *sample)
+{
+    Entry *entry = (Entry *)sample;
+    pthread_mutex_lock(&loader->lock);
+    if (entry->state == ENTRY_UNLOADED && !entry->list) {
+        put_last(entry, &loader->preloads);
+        pthread_cond_signal(&loader->has_preloads);
+    }
+    pthread_mutex_unlock(&loader->lock);
+}
+
+const char *loader_failure(const Loader *loader, const Sample *sample)
+{
+    (void)loader;
+    const GError *failure = ((const Entry *)sample)->failure;
+    return failure ? failure->message : NULL;
+}
+
+char *loader_take_warning(Loader *loader)
+{
+    return warnings_take(&loader->warnings);
+}
+
+size_t loader_memory(const Loader *loader)
+{
+    return atomic_load(&loader->memory) + streamer_memory(loader->streamer);
+}
+
+void loader_step(Loader *loader)
+{
+    if (!atomic_load(&loader_stream_link(loader)->is_live))
+        streamer_step(loader->streamer);
+}
