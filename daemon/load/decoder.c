@@ -18,7 +18,9 @@ enum {
     // After a seek a lossy decoder is wrong for a while: Vorbis lacks its overlap, MP3 its bit
     // reservoir and Opus its predictors. This many frames later they all have settled.
     LOSSY_RUN_UP = 32768,
+    VORBIS_PAGE_FRAMES_MAX = 255 * 2048,
     VORBIS_CHANNELS_MAX = 8,
+    KEPT_SAMPLES_MAX = 2 << 20,
 };
 
 // +40 dBFS. Anything louder is damage, not audio.
@@ -34,6 +36,7 @@ struct Decoder {
     SNDFILE *file;
     SF_INFO header;
     Frame frames, position;
+    float *kept; // all of a short file, once decoded
     bool has_bad_values;
     bool is_underestimated;
 };
@@ -186,6 +189,7 @@ void decoder_close(Decoder *decoder)
     g_clear_pointer(&decoder->file, sf_close);
     if (decoder->descriptor >= 0)
         close(decoder->descriptor);
+    g_free(decoder->kept);
     g_free(decoder->path);
     g_free(decoder);
 }
@@ -207,11 +211,20 @@ static bool is_format(const Decoder *decoder, int container)
     return (decoder->header.format & SF_FORMAT_TYPEMASK) == container;
 }
 
+static bool is_vorbis(const Decoder *decoder)
+{
+    return (decoder->header.format & SF_FORMAT_SUBMASK) == SF_FORMAT_VORBIS;
+}
+
 static Frame decode(Decoder *decoder, Frame count, float *frames)
 {
     Frame got = decoder->file ? sf_readf_float(decoder->file, frames, count) : 0;
-    decoder->position += MAX(got, 0);
-    return MAX(got, 0);
+    got = MAX(got, 0);
+    decoder->position += got;
+    // libsndfile guesses the length of an MP3 that does not state it, and stops at its guess.
+    if (is_format(decoder, SF_FORMAT_MPEG) && decoder->position == decoder->header.frames)
+        decoder->is_underestimated = decoder->offset < decoder->size * 9 / 10 - 4096;
+    return got;
 }
 
 static bool skip_to(Decoder *decoder, Frame target)
@@ -224,19 +237,32 @@ static bool skip_to(Decoder *decoder, Frame target)
     return true;
 }
 
-// Seeks to a frame before `target`, and decodes from there. False if either step fails.
-static bool jump_to(Decoder *decoder, Frame target)
+// The latest frame to seek to, if decoding on from there is to be exact by `target`.
+static Frame safe_landing(const Decoder *decoder, Frame target)
 {
-    bool is_lossy = is_format(decoder, SF_FORMAT_OGG) || is_format(decoder, SF_FORMAT_MPEG);
-    Frame landing = MAX(0, target - (is_lossy ? LOSSY_RUN_UP : 1));
-    if (decoder->position >= landing && decoder->position <= target)
-        return skip_to(decoder, target);
-    // A lossy file has no run-up before its beginning: only a fresh decoder is exact there.
-    if ((is_lossy && landing == 0) || !decoder->file ||
-        sf_seek(decoder->file, landing, SEEK_SET) != landing)
+    if (!is_format(decoder, SF_FORMAT_OGG) && !is_format(decoder, SF_FORMAT_MPEG))
+        return target - 1; // decoding one frame proves that the seek worked
+    // A seek into the last page of a Vorbis file is off by the frames trimmed from its end.
+    if (is_vorbis(decoder))
+        target = MIN(target, decoder->header.frames - VORBIS_PAGE_FRAMES_MAX);
+    return target - LOSSY_RUN_UP;
+}
+
+static bool seek(Decoder *decoder, Frame landing)
+{
+    // A short hop forward in a Vorbis file lands in the wrong place, unless it is from the start.
+    if (!decoder->file || (is_vorbis(decoder) && sf_seek(decoder->file, 0, SEEK_SET) != 0))
         return false;
     decoder->position = landing;
-    return skip_to(decoder, target);
+    return sf_seek(decoder->file, landing, SEEK_SET) == landing;
+}
+
+// False if it takes a fresh decoder: near the beginning, or where seeking fails.
+static bool jump_to(Decoder *decoder, Frame target)
+{
+    Frame landing = safe_landing(decoder, target);
+    bool is_near = decoder->position >= landing && decoder->position <= target;
+    return (is_near || (landing > 0 && seek(decoder, landing))) && skip_to(decoder, target);
 }
 
 // Stops short of `target` only at the file's true end.
@@ -256,11 +282,6 @@ void decoder_measure(Decoder *decoder)
     else
         skip_to(decoder, too_long);
     decoder->frames = decoder->position;
-
-    // libsndfile guesses the length of an MP3 that does not state it, and stops at its guess.
-    decoder->is_underestimated = is_format(decoder, SF_FORMAT_MPEG) &&
-                                 decoder->frames == decoder->header.frames &&
-                                 decoder->offset < decoder->size * 9 / 10 - 4096;
 }
 
 void decoder_assume_frames(Decoder *decoder, Frame frames)
@@ -317,7 +338,7 @@ static void reorder_ogg_channels(float *frames, Frame count, int channels)
 }
 
 // Reads what the file has of `span`, and returns the number of frames.
-static Frame read_span(Decoder *decoder, Span span, float *frames)
+static Frame decode_span(Decoder *decoder, Span span, float *frames)
 {
     move_to(decoder, span.start);
     Frame got =
@@ -329,6 +350,27 @@ static Frame read_span(Decoder *decoder, Span span, float *frames)
     if (is_format(decoder, SF_FORMAT_OGG))
         reorder_ogg_channels(frames, got, decoder->header.channels);
     return got;
+}
+
+bool decoder_keep_if_short(Decoder *decoder)
+{
+    int channels = decoder->header.channels;
+    if (!states_length(decoder) || decoder->frames > KEPT_SAMPLES_MAX / channels)
+        return false;
+    decoder->kept = g_try_malloc_n(decoder->frames, channels * sizeof(float));
+    if (decoder->kept)
+        decode_span(decoder, (Span){0, decoder->frames}, decoder->kept);
+    return decoder->kept != NULL;
+}
+
+static Frame read_span(Decoder *decoder, Span span, float *frames)
+{
+    if (!decoder->kept)
+        return decode_span(decoder, span, frames);
+    int channels = decoder->header.channels;
+    Frame count = span.end - span.start;
+    memcpy(frames, decoder->kept + span.start * channels, count * channels * sizeof(float));
+    return count;
 }
 
 void decoder_read(Decoder *decoder, Frame first, Frame count, float *frames)

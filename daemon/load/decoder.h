@@ -36,6 +36,9 @@ SoundInfo decoder_info(const Decoder *decoder);
 
 // Finds out how long the file really is. Quick, unless its header is wrong.
 void decoder_measure(Decoder *decoder);
+// Measures a file that claims to be short by decoding it, and keeps the result for reading, which
+// is then quick in any order. False, with nothing done, for any other file.
+bool decoder_keep_if_short(Decoder *decoder);
 // Takes the result of an earlier decoder_measure() on trust.
 void decoder_assume_frames(Decoder *decoder, Frame frames);
 // The length as far as is known. It shrinks when a read meets an early end.

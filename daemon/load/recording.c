@@ -158,7 +158,8 @@ bool recording_load(Recording *recording, Admission *admit, char **flaw, GError 
     Decoder *decoder = decoder_open(recording->path, error);
     if (!decoder)
         return false;
-    decoder_measure(decoder);
+    if (recording->mode == STREAM_YES || !decoder_keep_if_short(decoder))
+        decoder_measure(decoder);
 
     bool is_loaded = fill(recording, decoder, admit, error);
     if (is_loaded && decoder_frames(decoder) < recording->file_frames) {

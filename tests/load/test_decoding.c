@@ -1,0 +1,264 @@
+// Files of every kind, good and bad, loaded whole.
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/support/soundfile.h"
+
+#include <cmocka.h>
+
+enum { RATE = 48000, EDGE = 3000 };
+
+static Loader *offline_loader(void)
+{
+    return loader_new(RATE, SIZE_MAX, 0);
+}
+
+static double error_inside_edges(const Sample *sample, int channel, double hertz)
+{
+    Span inside = {EDGE, sample->frames - EDGE};
+    return soundfile_error_db(sample, channel, false, inside, hertz / RATE);
+}
+
+static void every_format_keeps_its_length_and_timing(void **state)
+{
+    (void)state;
+    static const struct {
+        int format, rate;
+        double error_db;
+    } cases[] = {
+        {SF_FORMAT_WAV | SF_FORMAT_PCM_16, 44100, -80},
+        {SF_FORMAT_AIFF | SF_FORMAT_PCM_24, 22050, -110},
+        {SF_FORMAT_FLAC | SF_FORMAT_PCM_24, 96000, -110},
+        {SF_FORMAT_CAF | SF_FORMAT_FLOAT, 8000, -110},
+        {SF_FORMAT_W64 | SF_FORMAT_DOUBLE, 22254, -110},
+        {SF_FORMAT_RF64 | SF_FORMAT_FLOAT, 384000, -110},
+        // One frame of delay would measure -30 dB on the left, and -24 on the right.
+        {SF_FORMAT_OGG | SF_FORMAT_VORBIS, 44100, -30},
+        {SF_FORMAT_OGG | SF_FORMAT_OPUS, 48000, -30},
+        {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, 44100, -30},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Tone tone = {cases[i].format, cases[i].rate, 2, cases[i].rate / 2 + 7, .hertz = 500};
+        Loader *loader = offline_loader();
+        Sample *sample = soundfile_load(loader, soundfile_write("tone", tone), STREAM_AUTO);
+        assert_int_equal(sample->channels, 2);
+        assert_int_equal(sample->frames, llround((double)tone.frames * RATE / tone.rate));
+        assert_below(error_inside_edges(sample, 0, tone.hertz), cases[i].error_db);
+        assert_below(error_inside_edges(sample, 1, tone.hertz), cases[i].error_db);
+        assert_null(loader_take_warning(loader));
+        loader_free(loader);
+    }
+}
+
+static void sixteen_channels_at_the_servers_rate_are_untouched(void **state)
+{
+    (void)state;
+    enum { FRAMES = 1500, CHANNELS = SAMPLE_CHANNELS_MAX, PAD = 10 };
+    static float noise[FRAMES][CHANNELS];
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < FRAMES * CHANNELS; i++)
+        noise[i / CHANNELS][i % CHANNELS] = g_rand_double_range(random, -2, 2);
+    Tone tone = {.channels = CHANNELS, .frames = FRAMES};
+    Loader *loader = offline_loader();
+    Sample *sample =
+        soundfile_load(loader, soundfile_write_samples("noise", tone, noise[0]), STREAM_AUTO);
+
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        float scratch[FRAMES + 2 * PAD];
+        const float *audio = sample_window(sample, channel, false, -PAD, FRAMES + 2 * PAD, scratch);
+        for (int i = -PAD; i < FRAMES + PAD; i++)
+            assert_true(audio[i + PAD] == (i >= 0 && i < FRAMES ? noise[i][channel] : 0));
+        assert_ptr_equal(sample_window(sample, channel, false, 5, FRAMES - 5, scratch),
+                         sample_hint(sample, channel, false, 5));
+    }
+    loader_free(loader);
+}
+
+static void ogg_surround_comes_out_in_wav_order(void **state)
+{
+    (void)state;
+    // The file has left, centre, right, rear left, rear right and LFE.
+    static const int harmonics[] = {1, 3, 2, 6, 4, 5};
+    Tone tone = {SF_FORMAT_OGG | SF_FORMAT_VORBIS, RATE, 6, 12000, .hertz = 20};
+    Loader *loader = offline_loader();
+    Sample *sample = soundfile_load(loader, soundfile_write("5.1", tone), STREAM_AUTO);
+    for (int channel = 0; channel < 6; channel++) {
+        double hertz = tone.hertz * harmonics[channel] / (channel + 1);
+        assert_below(error_inside_edges(sample, channel, hertz), -15);
+    }
+    loader_free(loader);
+}
+
+static void values_that_are_not_audio_become_silence(void **state)
+{
+    (void)state;
+    const float values[] = {0.25f, NAN, INFINITY, -INFINITY, 1e30f, -1.5f};
+    const float expected[] = {0.25f, 0, 0, 0, 0, -1.5f};
+    const char *path = soundfile_write_samples("bad", (Tone){.frames = 6}, values);
+    Loader *loader = offline_loader();
+    float scratch[6];
+    Sample *sample = soundfile_load(loader, path, STREAM_AUTO);
+    assert_memory_equal(sample_window(sample, 0, false, 0, 6, scratch), expected, sizeof expected);
+    soundfile_expect_warning(loader, "not numbers");
+    loader_free(loader);
+}
+
+static void a_truncated_file_ends_where_its_audio_does(void **state)
+{
+    (void)state;
+    static const int formats[] = {SF_FORMAT_WAV | SF_FORMAT_PCM_16,
+                                  SF_FORMAT_FLAC | SF_FORMAT_PCM_16,
+                                  SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_OGG | SF_FORMAT_OPUS,
+                                  SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        Tone tone = {formats[i], RATE, 1, 4 * RATE, .hertz = 441};
+        const char *path = soundfile_write("cut", tone);
+        soundfile_truncate(path, 0.8);
+        Loader *loader = offline_loader();
+        Sample *whole = soundfile_load(loader, path, STREAM_NO);
+        assert_in_range(whole->frames, RATE, tone.frames * 0.85);
+        assert_below(soundfile_error_db(whole, 0, false, (Span){EDGE, whole->frames}, 441.0 / RATE),
+                     -25);
+        assert_int_equal(soundfile_load(loader, path, STREAM_YES)->frames, whole->frames);
+        loader_free(loader);
+    }
+}
+
+static void damage_in_the_middle_ends_the_sound_with_a_warning(void **state)
+{
+    (void)state;
+    Tone tone = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, RATE, 1, 45 * RATE, .hertz = 441};
+    const char *path = soundfile_write("holed", tone);
+    g_autofree char *bytes = NULL;
+    size_t size;
+    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    memset(bytes + size / 2, 0x55, size / 10);
+    assert_true(g_file_set_contents(path, bytes, size, NULL));
+
+    Loader *loader = offline_loader();
+    Sample *sample = soundfile_load(loader, path, STREAM_NO);
+    assert_in_range(sample->frames, RATE, tone.frames - 1);
+    assert_below(soundfile_error_db(sample, 0, false, (Span){0, RATE}, 441.0 / RATE), -80);
+    soundfile_expect_warning(loader, "breaks off");
+    loader_free(loader);
+}
+
+static void an_mp3_of_unstated_length_is_whole_or_warned_of(void **state)
+{
+    (void)state;
+    // Dense at first and then silent, so that its first frames suggest a short file.
+    Tone tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, .frames = 20 * RATE};
+    g_autofree float *samples = g_new0(float, tone.frames);
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    for (int i = 0; i < RATE / 4; i++)
+        samples[i] = g_rand_double_range(random, -0.5, 0.5);
+    const char *path = soundfile_write_samples("vbr", tone, samples);
+    g_autofree char *bytes = NULL;
+    size_t size;
+    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    char *tag = memmem(bytes, size, "Xing", 4);
+    assert_non_null(tag);
+    *tag = 0;
+    assert_true(g_file_set_contents(path, bytes, size, NULL));
+
+    Loader *loader = offline_loader();
+    if (soundfile_load(loader, path, STREAM_NO)->frames < tone.frames)
+        soundfile_expect_warning(loader, "does not state its length");
+    loader_free(loader);
+}
+
+static void expect_failure(const char *path, StreamMode mode, const char *words)
+{
+    Loader *loader = offline_loader();
+    Sample *sample = loader_sample(loader, path, mode);
+    assert_int_equal(loader_require(loader, sample), LOAD_FAILED);
+    const char *failure = loader_failure(loader, sample);
+    if (!g_str_has_prefix(failure, path) || !strstr(failure, words))
+        fail_msg("expected \"%s\" in \"%s\"", words, failure);
+    assert_int_equal(loader_memory(loader), 0);
+    loader_free(loader);
+}
+
+static void unusable_files_say_why(void **state)
+{
+    (void)state;
+    expect_failure(soundfile_path("missing"), STREAM_AUTO, "no such file");
+    expect_failure(soundfile_path("."), STREAM_AUTO, "is a folder");
+    assert_int_equal(mkfifo(soundfile_path("fifo"), 0600), 0);
+    expect_failure(soundfile_path("fifo"), STREAM_AUTO, "is a pipe");
+    assert_true(g_file_set_contents(soundfile_path("empty"), "", 0, NULL));
+    expect_failure(soundfile_path("empty"), STREAM_AUTO, "is empty");
+    assert_true(g_file_set_contents(soundfile_path("text"), "These are only words.", -1, NULL));
+    expect_failure(soundfile_path("text"), STREAM_AUTO, "cannot be decoded");
+
+    expect_failure(soundfile_write("header", (Tone){0}), STREAM_AUTO, "no audio");
+    expect_failure(soundfile_write("wide", (Tone){.channels = 17, .frames = 9}), STREAM_AUTO,
+                   "17 channels");
+    expect_failure(soundfile_write("slow", (Tone){.rate = 5, .frames = 9}), STREAM_AUTO, "5 Hz");
+    if (geteuid() != 0) {
+        assert_int_equal(chmod(soundfile_write("private", (Tone){.frames = 9}), 0), 0);
+        expect_failure(soundfile_path("private"), STREAM_AUTO, "permission denied");
+    }
+}
+
+static void a_file_too_large_to_hold_must_stream(void **state)
+{
+    (void)state;
+    // Small on disk, and 48 times as many frames at the server's rate.
+    Tone tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, 1000, .frames = WHOLE_BYTES_MAX / 4 / 47};
+    g_autofree float *silence = g_new0(float, tone.frames);
+    const char *path = soundfile_write_samples("long", tone, silence);
+    expect_failure(path, STREAM_NO, "stream = auto");
+
+    Loader *loader = offline_loader();
+    assert_int_equal(soundfile_load(loader, path, STREAM_AUTO)->frames, tone.frames * 48);
+    assert_below(loader_memory(loader), 1 << 20);
+    loader_free(loader);
+}
+
+static void probing_reads_the_header(void **state)
+{
+    (void)state;
+    SoundInfo info;
+    Tone tone = {.rate = 8000, .channels = 3, .frames = 2000};
+    assert_true(loader_probe(soundfile_write("tone", tone), &info, NULL));
+    assert_int_equal(info.channels, 3);
+    assert_int_equal(info.rate, 8000);
+    assert_true(info.seconds == 0.25);
+
+    g_autoptr(GError) error = NULL;
+    assert_false(loader_probe(soundfile_path("missing"), &info, &error));
+    assert_non_null(strstr(error->message, "no such file"));
+}
+
+static void sound_files_are_known_by_their_ending(void **state)
+{
+    (void)state;
+    assert_true(loader_is_sound_file("steps/grass.1.WAV"));
+    assert_true(loader_is_sound_file("a.opus"));
+    assert_false(loader_is_sound_file("a.wav/notes"));
+    assert_false(loader_is_sound_file("wav"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        soundfile_test(every_format_keeps_its_length_and_timing),
+        soundfile_test(sixteen_channels_at_the_servers_rate_are_untouched),
+        soundfile_test(ogg_surround_comes_out_in_wav_order),
+        soundfile_test(values_that_are_not_audio_become_silence),
+        soundfile_test(a_truncated_file_ends_where_its_audio_does),
+        soundfile_test(damage_in_the_middle_ends_the_sound_with_a_warning),
+        soundfile_test(an_mp3_of_unstated_length_is_whole_or_warned_of),
+        soundfile_test(unusable_files_say_why),
+        soundfile_test(a_file_too_large_to_hold_must_stream),
+        soundfile_test(probing_reads_the_header),
+        cmocka_unit_test(sound_files_are_known_by_their_ending),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
