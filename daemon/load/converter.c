@@ -4,7 +4,9 @@
 #include <soxr.h>
 
 enum {
-    CHUNK_FRAMES = 1024,
+    CHUNK_FRAMES = 256,
+    LOG2_DFT_SIZE = 8, // libsoxr's least: every open stream pays for its buffers
+    TABLED_PHASES_MAX = 640,
     FILTER_REACH = 160, // at the lower rate: libsoxr's filter has died away by then
 };
 
@@ -73,6 +75,18 @@ static size_t supply_input(void *data, soxr_in_t *input, size_t count)
     return count;
 }
 
+static soxr_t create_resampler(Ratio ratio, int channels)
+{
+    // At an odd ratio the ordinary clock drifts away from where a fresh start would be.
+    soxr_quality_spec_t quality = soxr_quality_spec(SOXR_HQ, SOXR_HI_PREC_CLOCK);
+    soxr_runtime_spec_t runtime = soxr_runtime_spec(1);
+    runtime.log2_min_dft_size = runtime.log2_large_dft_size = LOG2_DFT_SIZE;
+    // Designing a filter with that many phases would take longer than converting a short file.
+    if (ratio.to > TABLED_PHASES_MAX)
+        runtime.flags = SOXR_COEF_INTERP_HIGH;
+    return soxr_create(ratio.from, ratio.to, channels, NULL, NULL, &quality, &runtime);
+}
+
 // libsoxr cannot start between two frames, so it starts where a frame of the source and one of the
 // result coincide, early enough for its filter to be full by `target`.
 static bool start_before(Converter *converter, Frame target)
@@ -83,11 +97,8 @@ static bool start_before(Converter *converter, Frame target)
     converter->source_position = steps * ratio.from;
     converter->position = steps * ratio.to;
 
-    // At an odd ratio the ordinary clock drifts away from where a fresh start would be.
-    soxr_quality_spec_t quality = soxr_quality_spec(SOXR_HQ, SOXR_HI_PREC_CLOCK);
     g_clear_pointer(&converter->resampler, soxr_delete);
-    converter->resampler =
-        soxr_create(ratio.from, ratio.to, converter->channels, NULL, NULL, &quality, NULL);
+    converter->resampler = create_resampler(ratio, converter->channels);
     return converter->resampler &&
            !soxr_set_input_fn(converter->resampler, supply_input, converter, CHUNK_FRAMES);
 }

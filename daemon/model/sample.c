@@ -3,7 +3,7 @@
 #include <string.h>
 
 // How far ahead of a voice its pages are asked for, and so how long a disk may stall unheard.
-static const float LOOKAHEAD_SECONDS = 0.5f;
+static const float LOOKAHEAD_SECONDS = 0.4f;
 
 // A stretch of the signal that lies in one piece.
 typedef struct {

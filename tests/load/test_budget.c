@@ -11,7 +11,7 @@
 
 enum { RATE = 48000, FRAMES = 1000, BYTES = FRAMES * sizeof(float), PATIENCE_MS = 60000 };
 
-static const Tone TONE = {.frames = FRAMES, .hertz = 480};
+static const ToneFile TONE = {.frames = FRAMES, .hertz = 480};
 
 static Sample *new_sample(Loader *loader, const char *name)
 {
@@ -167,7 +167,7 @@ static void a_changed_file_becomes_a_new_sample(void **state)
     Sample *old[] = {new_sample(loader, "edited"), new_sample(loader, "same")};
     loader_pin(loader, old, 2);
     sample_retain(old[0]);
-    const char *path = soundfile_write("edited", (Tone){.frames = 2 * FRAMES});
+    const char *path = soundfile_write("edited", (ToneFile){.frames = 2 * FRAMES});
     loader_forget_changed(loader);
 
     assert_ptr_equal(loader_sample(loader, soundfile_path("same"), STREAM_AUTO), old[1]);

@@ -43,7 +43,7 @@ static void every_format_keeps_its_length_and_timing(void **state)
         {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, 44100, -30},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Tone tone = {cases[i].format, cases[i].rate, 2, cases[i].rate / 2 + 7, .hertz = 500};
+        ToneFile tone = {cases[i].format, cases[i].rate, 2, cases[i].rate / 2 + 7, .hertz = 500};
         Loader *loader = offline_loader();
         Sample *sample = soundfile_load(loader, soundfile_write("tone", tone), STREAM_AUTO);
         assert_int_equal(sample->channels, 2);
@@ -63,7 +63,7 @@ static void sixteen_channels_at_the_servers_rate_are_untouched(void **state)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int i = 0; i < FRAMES * CHANNELS; i++)
         noise[i / CHANNELS][i % CHANNELS] = g_rand_double_range(random, -2, 2);
-    Tone tone = {.channels = CHANNELS, .frames = FRAMES};
+    ToneFile tone = {.channels = CHANNELS, .frames = FRAMES};
     Loader *loader = offline_loader();
     Sample *sample =
         soundfile_load(loader, soundfile_write_samples("noise", tone, noise[0]), STREAM_AUTO);
@@ -82,12 +82,12 @@ static void sixteen_channels_at_the_servers_rate_are_untouched(void **state)
 static void ogg_surround_comes_out_in_wav_order(void **state)
 {
     (void)state;
-    // The file has left, centre, right, rear left, rear right and LFE.
-    static const int harmonics[] = {1, 3, 2, 6, 4, 5};
-    Tone tone = {SF_FORMAT_OGG | SF_FORMAT_VORBIS, RATE, 6, 12000, .hertz = 20};
+    // The file has left, centre, right, two sides, two rears and LFE.
+    static const int harmonics[] = {1, 3, 2, 8, 6, 7, 4, 5};
+    ToneFile tone = {SF_FORMAT_OGG | SF_FORMAT_VORBIS, RATE, 8, 12000, .hertz = 100};
     Loader *loader = offline_loader();
-    Sample *sample = soundfile_load(loader, soundfile_write("5.1", tone), STREAM_AUTO);
-    for (int channel = 0; channel < 6; channel++) {
+    Sample *sample = soundfile_load(loader, soundfile_write("7.1", tone), STREAM_AUTO);
+    for (int channel = 0; channel < tone.channels; channel++) {
         double hertz = tone.hertz * harmonics[channel] / (channel + 1);
         assert_below(error_inside_edges(sample, channel, hertz), -15);
     }
@@ -99,7 +99,7 @@ static void values_that_are_not_audio_become_silence(void **state)
     (void)state;
     const float values[] = {0.25f, NAN, INFINITY, -INFINITY, 1e30f, -1.5f};
     const float expected[] = {0.25f, 0, 0, 0, 0, -1.5f};
-    const char *path = soundfile_write_samples("bad", (Tone){.frames = 6}, values);
+    const char *path = soundfile_write_samples("bad", (ToneFile){.frames = 6}, values);
     Loader *loader = offline_loader();
     float scratch[6];
     Sample *sample = soundfile_load(loader, path, STREAM_AUTO);
@@ -116,7 +116,7 @@ static void a_truncated_file_ends_where_its_audio_does(void **state)
                                   SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_OGG | SF_FORMAT_OPUS,
                                   SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        Tone tone = {formats[i], RATE, 1, 4 * RATE, .hertz = 441};
+        ToneFile tone = {formats[i], RATE, 1, 4 * RATE, .hertz = 441};
         const char *path = soundfile_write("cut", tone);
         soundfile_truncate(path, 0.8);
         Loader *loader = offline_loader();
@@ -132,7 +132,7 @@ static void a_truncated_file_ends_where_its_audio_does(void **state)
 static void damage_in_the_middle_ends_the_sound_with_a_warning(void **state)
 {
     (void)state;
-    Tone tone = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, RATE, 1, 45 * RATE, .hertz = 441};
+    ToneFile tone = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, RATE, 1, 45 * RATE, .hertz = 441};
     const char *path = soundfile_write("holed", tone);
     g_autofree char *bytes = NULL;
     size_t size;
@@ -152,12 +152,13 @@ static void an_mp3_of_unstated_length_is_whole_or_warned_of(void **state)
 {
     (void)state;
     // Dense at first and then silent, so that its first frames suggest a short file.
-    Tone tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, .frames = 20 * RATE};
-    g_autofree float *samples = g_new0(float, tone.frames);
+    ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, .frames = 20 * RATE};
+    float *samples = g_new0(float, tone.frames);
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
     for (int i = 0; i < RATE / 4; i++)
         samples[i] = g_rand_double_range(random, -0.5, 0.5);
     const char *path = soundfile_write_samples("vbr", tone, samples);
+    g_free(samples);
     g_autofree char *bytes = NULL;
     size_t size;
     assert_true(g_file_get_contents(path, &bytes, &size, NULL));
@@ -169,6 +170,29 @@ static void an_mp3_of_unstated_length_is_whole_or_warned_of(void **state)
     Loader *loader = offline_loader();
     if (soundfile_load(loader, path, STREAM_NO)->frames < tone.frames)
         soundfile_expect_warning(loader, "does not state its length");
+    loader_free(loader);
+}
+
+static void an_mp3_may_begin_with_a_large_tag(void **state)
+{
+    (void)state;
+    enum { TAG_BYTES = 10 + (8 << 14) };
+    ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 2 * RATE, .hertz = 500};
+    const char *path = soundfile_write("tagged", tone);
+    g_autofree char *audio = NULL;
+    size_t size;
+    assert_true(g_file_get_contents(path, &audio, &size, NULL));
+    static const guint8 tag[TAG_BYTES] = {'I', 'D', '3', 3, 0, 0, 0, 8, 0, 0};
+    g_autoptr(GByteArray) file = g_byte_array_append(g_byte_array_new(), tag, sizeof tag);
+    g_byte_array_append(file, (guint8 *)audio, size);
+    assert_true(g_file_set_contents(path, (char *)file->data, file->len, NULL));
+
+    Loader *loader = offline_loader();
+    Sample *sample = soundfile_load(loader, path, STREAM_NO);
+    assert_int_equal(sample->frames, tone.frames);
+    assert_below(error_inside_edges(sample, 0, tone.hertz), -30);
+    assert_int_equal(soundfile_load(loader, path, STREAM_YES)->frames, tone.frames);
+    assert_null(loader_take_warning(loader));
     loader_free(loader);
 }
 
@@ -196,12 +220,13 @@ static void unusable_files_say_why(void **state)
     assert_true(g_file_set_contents(soundfile_path("text"), "These are only words.", -1, NULL));
     expect_failure(soundfile_path("text"), STREAM_AUTO, "cannot be decoded");
 
-    expect_failure(soundfile_write("header", (Tone){0}), STREAM_AUTO, "no audio");
-    expect_failure(soundfile_write("wide", (Tone){.channels = 17, .frames = 9}), STREAM_AUTO,
+    expect_failure(soundfile_write("header", (ToneFile){0}), STREAM_AUTO, "no audio");
+    expect_failure(soundfile_write("wide", (ToneFile){.channels = 17, .frames = 9}), STREAM_AUTO,
                    "17 channels");
-    expect_failure(soundfile_write("slow", (Tone){.rate = 5, .frames = 9}), STREAM_AUTO, "5 Hz");
+    expect_failure(soundfile_write("slow", (ToneFile){.rate = 5, .frames = 9}), STREAM_AUTO,
+                   "5 Hz");
     if (geteuid() != 0) {
-        assert_int_equal(chmod(soundfile_write("private", (Tone){.frames = 9}), 0), 0);
+        assert_int_equal(chmod(soundfile_write("private", (ToneFile){.frames = 9}), 0), 0);
         expect_failure(soundfile_path("private"), STREAM_AUTO, "permission denied");
     }
 }
@@ -210,9 +235,10 @@ static void a_file_too_large_to_hold_must_stream(void **state)
 {
     (void)state;
     // Small on disk, and 48 times as many frames at the server's rate.
-    Tone tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, 1000, .frames = WHOLE_BYTES_MAX / 4 / 47};
-    g_autofree float *silence = g_new0(float, tone.frames);
+    ToneFile tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, 1000, .frames = WHOLE_BYTES_MAX / 4 / 47};
+    float *silence = g_new0(float, tone.frames);
     const char *path = soundfile_write_samples("long", tone, silence);
+    g_free(silence);
     expect_failure(path, STREAM_NO, "stream = auto");
 
     Loader *loader = offline_loader();
@@ -225,7 +251,7 @@ static void probing_reads_the_header(void **state)
 {
     (void)state;
     SoundInfo info;
-    Tone tone = {.rate = 8000, .channels = 3, .frames = 2000};
+    ToneFile tone = {.rate = 8000, .channels = 3, .frames = 2000};
     assert_true(loader_probe(soundfile_write("tone", tone), &info, NULL));
     assert_int_equal(info.channels, 3);
     assert_int_equal(info.rate, 8000);
@@ -255,6 +281,7 @@ int main(void)
         soundfile_test(a_truncated_file_ends_where_its_audio_does),
         soundfile_test(damage_in_the_middle_ends_the_sound_with_a_warning),
         soundfile_test(an_mp3_of_unstated_length_is_whole_or_warned_of),
+        soundfile_test(an_mp3_may_begin_with_a_large_tag),
         soundfile_test(unusable_files_say_why),
         soundfile_test(a_file_too_large_to_hold_must_stream),
         soundfile_test(probing_reads_the_header),

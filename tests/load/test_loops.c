@@ -14,8 +14,7 @@ static const Frame DAYS_400 = (Frame)400 * 86400 * RATE;
 
 // Each has a whole number of cycles in its loop, so that looped it is one endless sine.
 static const struct {
-    int rate;
-    Frame frames;
+    int rate, frames;
     Span loop;
     int cycles;
 } LOOPS[] = {
@@ -50,7 +49,7 @@ static double loop_hertz(size_t i)
 static void for_each_loop(void (*check)(const Sample *sample, size_t i))
 {
     for (size_t i = 0; i < G_N_ELEMENTS(LOOPS); i++) {
-        Tone tone = {0, LOOPS[i].rate, 2, LOOPS[i].frames, loop_hertz(i), LOOPS[i].loop};
+        ToneFile tone = {0, LOOPS[i].rate, 2, LOOPS[i].frames, loop_hertz(i), LOOPS[i].loop};
         if (loop_length(i) == tone.frames)
             tone.loop = (Span){0};
         Loader *loader = loader_new(RATE, SIZE_MAX, 0);
@@ -164,7 +163,7 @@ static void loops_of_a_few_frames_repeat_exactly(void **state)
         ramp[i] = (i + 1) / 64.0f;
     for (int frames = 1; frames <= 50; frames++) {
         Loader *loader = loader_new(RATE, SIZE_MAX, 0);
-        const char *path = soundfile_write_samples("ramp", (Tone){.frames = frames}, ramp);
+        const char *path = soundfile_write_samples("ramp", (ToneFile){.frames = frames}, ramp);
         Sample *sample = soundfile_load(loader, path, STREAM_YES);
         for (Frame n = 0; n < 2000; n++) {
             assert_true(value_at(sample, true, n) == ramp[n % frames]);
@@ -180,7 +179,7 @@ static void one_converted_frame_loops_as_a_constant(void **state)
     static const int rates[] = {1000, 44100, 768000};
     for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
         Loader *loader = loader_new(RATE, SIZE_MAX, 0);
-        Tone tone = {.rate = rates[i], .frames = 1};
+        ToneFile tone = {.rate = rates[i], .frames = 1};
         const char *path = soundfile_write_samples("one", tone, (float[]){0.25f});
         Sample *sample = soundfile_load(loader, path, STREAM_AUTO);
         for (Frame n = DAYS_400; n < DAYS_400 + 2000; n++)
@@ -193,8 +192,8 @@ static void stems_of_equal_length_stay_locked(void **state)
 {
     (void)state;
     Loader *loader = loader_new(RATE, SIZE_MAX, 0);
-    Tone drums = {0, 44100, 1, 100003, .hertz = 100};
-    Tone bass = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 44100, 2, 100003, .hertz = 55};
+    ToneFile drums = {0, 44100, 1, 100003, .hertz = 100};
+    ToneFile bass = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 44100, 2, 100003, .hertz = 55};
     Sample *whole = soundfile_load(loader, soundfile_write("drums", drums), STREAM_NO);
     Sample *streamed = soundfile_load(loader, soundfile_write("bass", bass), STREAM_YES);
     Frame expected = DAYS_400 % llround(100003.0 * RATE / 44100);

@@ -54,15 +54,15 @@ static unsigned open_descriptors(void)
 
 typedef struct {
     Sample *streamed, *whole;
-    bool looping;
     Frame index;
     int speed;
+    bool looping;
 } Voice;
 
 static Voice voice_for(Loader *loader, const char *path, bool looping)
 {
     Voice voice = {soundfile_load(loader, path, STREAM_YES),
-                   soundfile_load(loader, path, STREAM_NO), looping, 0, 8};
+                   soundfile_load(loader, path, STREAM_NO), 0, 8, looping};
     assert_true(voice.streamed->is_streamed);
     assert_int_equal(voice.streamed->frames, voice.whole->frames);
     return voice;
@@ -129,19 +129,21 @@ static void idle(Loader *loader, int seconds)
 }
 
 // Bursts of noise make the lossy encoders switch block sizes and draw on their reservoirs.
-static const char *write_bursts(const char *name, Tone tone)
+static const char *write_bursts(const char *name, ToneFile tone)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    g_autofree float *samples = g_new(float, tone.frames *tone.channels);
+    float *samples = g_new(float, tone.frames *tone.channels);
     for (Frame i = 0; i < tone.frames * tone.channels; i++)
         samples[i] = g_rand_double_range(random, -0.5, 0.5) * exp(-(double)(i % 23456) / 5000);
-    return soundfile_write_samples(name, tone, samples);
+    const char *path = soundfile_write_samples(name, tone, samples);
+    g_free(samples);
+    return path;
 }
 
 static void streams_match_whole_files_wherever_they_seek(void **state)
 {
     (void)state;
-    static const Tone tones[] = {
+    static const ToneFile tones[] = {
         {SF_FORMAT_WAV | SF_FORMAT_PCM_16, 48000, 2, 200003, .loop = {70001, 150002}},
         {SF_FORMAT_WAV | SF_FORMAT_FLOAT, 44100, 3, 200003, .loop = {60001, 140002}},
         {SF_FORMAT_WAV | SF_FORMAT_GSM610, 8000, 1, .frames = 40003}, // cannot seek
@@ -174,13 +176,14 @@ static void streams_match_whole_files_wherever_they_seek(void **state)
     }
 }
 
-static const Tone PLAIN = {SF_FORMAT_WAV | SF_FORMAT_PCM_16, 44100, 2, 8 * 44100, .hertz = 331};
+static const ToneFile PLAIN = {SF_FORMAT_WAV | SF_FORMAT_PCM_16, 44100, 2, 8 * 44100, .hertz = 331};
 
 static void only_large_files_stream_by_themselves(void **state)
 {
     (void)state;
     Loader *loader = loader_new(RATE, SIZE_MAX, 0);
-    Tone tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_16, .frames = STREAM_ABOVE_BYTES / sizeof(float)};
+    ToneFile tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_16,
+                     .frames = STREAM_ABOVE_BYTES / sizeof(float)};
     assert_false(soundfile_load(loader, soundfile_write("fits", tone), STREAM_AUTO)->is_streamed);
 
     tone.frames++;
@@ -214,7 +217,7 @@ static void descriptors_are_bounded(void **state)
 {
     (void)state;
     Loader *loader = loader_new(RATE, SIZE_MAX, 0);
-    Tone tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, .frames = RATE, .hertz = 100};
+    ToneFile tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, .frames = RATE, .hertz = 100};
     const char *path = soundfile_write("original", tone);
     unsigned descriptors = open_descriptors();
     for (int i = 0; i < STREAM_FILES_MAX + 20; i++) {
@@ -241,8 +244,8 @@ static void live_voices_share_a_file(void **state)
     for (int round = 0; round < 30; round++) {
         for (int i = 0; i < 4; i++)
             voices[i] =
-                (Voice){voices[0].streamed, voices[0].whole, true,
-                        g_rand_int_range(random, 0, 20 * RATE), g_rand_int_range(random, 0, 9)};
+                (Voice){voices[0].streamed, voices[0].whole, g_rand_int_range(random, 0, 20 * RATE),
+                        g_rand_int_range(random, 0, 9), true};
         assert_below(play(loader, voices, 4, 20), -110);
     }
     loader_free(loader);
@@ -272,7 +275,7 @@ static void blocked_files_starve_only_their_own_voices(void **state)
     enum { BLOCKED = 6 };
     Loader *loader = loader_new(RATE, SIZE_MAX, 0);
     Voice healthy = voice_for(loader, soundfile_write("plain", PLAIN), true);
-    const char *path = soundfile_write("slow", (Tone){.frames = 2 * RATE, .hertz = 100});
+    const char *path = soundfile_write("slow", (ToneFile){.frames = 2 * RATE, .hertz = 100});
     Voice starved[BLOCKED];
     for (int i = 0; i < BLOCKED; i++) {
         const char *link = soundfile_path((char[]){'a' + i, 0});
@@ -322,7 +325,7 @@ static void a_file_that_changes_under_a_stream_falls_silent(void **state)
     Voice cut = voice_for(loader, soundfile_write("cut", PLAIN), false);
     Voice replaced = voice_for(loader, soundfile_write("replaced", PLAIN), false);
     soundfile_truncate(soundfile_path("cut"), 0.5);
-    soundfile_write("replaced", (Tone){.channels = 5, .frames = 100});
+    soundfile_write("replaced", (ToneFile){.channels = 5, .frames = 100});
 
     Span late = {6 * RATE, 6 * RATE + WINDOW};
     cut.index = replaced.index = late.start;
@@ -343,12 +346,12 @@ static void a_stream_is_evicted_only_after_its_pages(void **state)
                    .index = 2 * RATE};
     has_pages(loader, &voice);
     sample_release(voice.streamed);
-    soundfile_load(loader, soundfile_write("first", (Tone){.frames = 1000}), STREAM_NO);
+    soundfile_load(loader, soundfile_write("first", (ToneFile){.frames = 1000}), STREAM_NO);
     assert_true(loader_memory(loader) > RATE * sizeof(float));
 
     loader_step(loader);
     idle(loader, 2);
-    soundfile_load(loader, soundfile_write("second", (Tone){.frames = 1000}), STREAM_NO);
+    soundfile_load(loader, soundfile_write("second", (ToneFile){.frames = 1000}), STREAM_NO);
     assert_int_equal(loader_memory(loader), 2000 * sizeof(float));
     loader_free(loader);
 }

@@ -50,7 +50,7 @@ const char *soundfile_path(const char *name)
     return path;
 }
 
-static Tone with_defaults(Tone tone)
+static ToneFile with_defaults(ToneFile tone)
 {
     tone.format = tone.format ? tone.format : SF_FORMAT_WAV | SF_FORMAT_FLOAT;
     tone.rate = tone.rate ? tone.rate : 48000;
@@ -58,7 +58,7 @@ static Tone with_defaults(Tone tone)
     return tone;
 }
 
-const char *soundfile_write_samples(const char *name, Tone tone, const float *samples)
+const char *soundfile_write_samples(const char *name, ToneFile tone, const float *samples)
 {
     tone = with_defaults(tone);
     const char *path = soundfile_path(name);
@@ -79,15 +79,17 @@ const char *soundfile_write_samples(const char *name, Tone tone, const float *sa
     return path;
 }
 
-const char *soundfile_write(const char *name, Tone tone)
+const char *soundfile_write(const char *name, ToneFile tone)
 {
     tone = with_defaults(tone);
-    g_autofree float *samples = g_new(float, tone.frames *tone.channels);
+    float *samples = g_new(float, tone.frames *tone.channels);
     for (Frame i = 0; i < tone.frames; i++)
         for (int channel = 0; channel < tone.channels; channel++)
             samples[i * tone.channels + channel] =
                 tone_at(tone.hertz, channel, (double)i / tone.rate);
-    return soundfile_write_samples(name, tone, samples);
+    const char *path = soundfile_write_samples(name, tone, samples);
+    g_free(samples);
+    return path;
 }
 
 void soundfile_truncate(const char *path, double fraction_kept)

@@ -16,7 +16,7 @@ typedef struct {
     Frame frames;
     double hertz;
     Span loop;
-} Tone;
+} ToneFile;
 
 double tone_at(double hertz, int channel, double seconds);
 
@@ -27,9 +27,9 @@ int soundfile_teardown(void **state);
     cmocka_unit_test_setup_teardown(test, soundfile_setup, soundfile_teardown)
 
 const char *soundfile_path(const char *name);
-const char *soundfile_write(const char *name, Tone tone);
+const char *soundfile_write(const char *name, ToneFile tone);
 // With these interleaved samples in place of the sines.
-const char *soundfile_write_samples(const char *name, Tone tone, const float *samples);
+const char *soundfile_write_samples(const char *name, ToneFile tone, const float *samples);
 void soundfile_truncate(const char *path, double fraction_kept);
 
 // Retained and ready, from a loader that has not been started.
