@@ -156,11 +156,17 @@ static void streams_match_whole_files_wherever_they_seek(void **state)
         {SF_FORMAT_OGG | SF_FORMAT_OPUS, 24000, 1, .frames = 100003},
         {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, 44100, 2, .frames = 200003},
         {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, 48000, 1, .frames = 200003},
+        // A sine takes few bytes, so Ogg pages are long and the MP3 reservoir spans many frames.
+        {SF_FORMAT_OGG | SF_FORMAT_VORBIS, 48000, 1, 280003, .hertz = 441},
+        {SF_FORMAT_OGG | SF_FORMAT_VORBIS, 48000, 1, 330003, .hertz = 441},
+        {SF_FORMAT_OGG | SF_FORMAT_OPUS, 16000, 1, 60003, .hertz = 441},
+        {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, 24000, 1, 100003, .hertz = 441},
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (size_t i = 0; i < G_N_ELEMENTS(tones); i++) {
         Loader *loader = loader_new(RATE, SIZE_MAX, 0);
-        Voice voice = voice_for(loader, write_bursts("bursts", tones[i]), true);
+        const char *path = (tones[i].hertz ? soundfile_write : write_bursts)("sound", tones[i]);
+        Voice voice = voice_for(loader, path, true);
         double worst = play(loader, &voice, 1, 2 * voice.whole->frames / (8 * SEGMENT));
         for (int seek = 0; seek < 40; seek++) {
             advance(loader, RATE / 10);
