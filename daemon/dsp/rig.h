@@ -1,0 +1,45 @@
+// The output's channels, and the law that pans a point among them.
+#pragma once
+
+#include <glib.h>
+
+#include "daemon/dsp/dbap.h"
+#include "daemon/dsp/layout.h"
+#include "daemon/dsp/vbap.h"
+
+typedef struct {
+    Layout layout;
+    int count;
+    Vbap *vbap; // for a layout of speakers, but for stereo, which has its own law
+    Dbap *dbap; // if the speakers stand in the world
+    Channel channels[SPEAKERS_MAX]; // under DBAP, as seen from the middle of the rig
+    Vec3 places[SPEAKERS_MAX];
+    char *names[SPEAKERS_MAX];
+    float everywhere[SPEAKERS_MAX]; // equal shares for all but the LFE
+} Rig;
+
+// On failure there is nothing to clear.
+bool rig_init(Rig *rig, Layout layout, bool is_dbap, const SpeakerPlace *custom, int count,
+              GError **error);
+void rig_clear(Rig *rig);
+
+// The first channel with this role, or -1.
+int rig_find(const Rig *rig, Role role);
+
+// Real-time. Pans by direction, on a DBAP rig too.
+void rig_pan(const Rig *rig, const float direction[3], float spread, float *gains);
+
+// sin(πp/2) for p from 0 to 1, within 1e-6: Taylor's series, with its last term bent to reach 1.
+static inline float quarter_sine(float p)
+{
+    float q = p * p;
+    return p * (1.5707963F +
+                q * (-0.6459641F + q * (0.07969263F + q * (-0.00468175F + q * 0.00015690F))));
+}
+
+static inline void rig_pan_stereo(const float direction[3], float spread, float *gains)
+{
+    float half = direction[0] * (1 - spread) / 2;
+    gains[0] = quarter_sine(0.5F - half);
+    gains[1] = quarter_sine(0.5F + half);
+}
