@@ -11,14 +11,18 @@ static const char *append_text(char **cursor, const char *text)
     return copy;
 }
 
-Message *message_copy(const Message *message)
+size_t message_size(const Message *message)
 {
     size_t size = sizeof(Message) + message->count * sizeof(Atom) + strlen(message->address) + 1;
     for (int i = 0; i < message->count; i++)
         if (message->atoms[i].type == ATOM_TEXT)
             size += strlen(message->atoms[i].text) + 1;
+    return size;
+}
 
-    Message *copy = g_malloc(size);
+Message *message_copy(const Message *message)
+{
+    Message *copy = g_malloc(message_size(message));
     Atom *atoms = (Atom *)(copy + 1);
     char *texts = (char *)(atoms + message->count);
     *copy = (Message){append_text(&texts, message->address), message->count, atoms};

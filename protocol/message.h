@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum { ATOM_INTEGER, ATOM_FLOAT, ATOM_DOUBLE, ATOM_TEXT } AtomType;
@@ -33,7 +34,8 @@ typedef struct {
 
 enum { ATOM_TEXT_SIZE = 40 };
 
-// A copy in one block, for g_free().
+// A copy in one block, for g_free(), and the size of that.
+size_t message_size(const Message *message);
 Message *message_copy(const Message *message);
 
 // Whether all of `text` is a number. NaN and infinity are, so that they can be refused as such.

@@ -45,12 +45,17 @@ bool name_equal(const char *a, const char *b)
     return false;
 }
 
-static guint hash_name(gconstpointer name)
+guint64 name_hash(const char *name)
 {
-    guint hash = 2166136261U; // FNV-1a
+    guint64 hash = 14695981039346656037U; // FNV-1a
     for (const char *c = name; *c; c++)
-        hash = (hash ^ fold(*c)) * 16777619U;
+        hash = (hash ^ fold(*c)) * 1099511628211U;
     return hash;
+}
+
+guint name_hash_func(gconstpointer name)
+{
+    return (guint)name_hash(name);
 }
 
 gboolean name_equal_func(gconstpointer a, gconstpointer b)
@@ -60,7 +65,7 @@ gboolean name_equal_func(gconstpointer a, gconstpointer b)
 
 GHashTable *name_table_new(GDestroyNotify free_value)
 {
-    return g_hash_table_new_full(hash_name, name_equal_func, NULL, free_value);
+    return g_hash_table_new_full(name_hash_func, name_equal_func, NULL, free_value);
 }
 
 // Insertions, deletions, changes and swaps of neighbours. Gives up once past `limit`.

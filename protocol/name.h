@@ -12,7 +12,10 @@ bool name_check(const char *name, bool is_path, GError **error);
 void name_normalise(char *name);
 
 bool name_equal(const char *a, const char *b);
-// The same, as GLib's containers want it.
+guint64 name_hash(const char *name);
+
+// The same two, as GLib's containers want them.
+guint name_hash_func(gconstpointer name);
 gboolean name_equal_func(gconstpointer a, gconstpointer b);
 
 // A table keyed by names, which it does not own.

@@ -16,7 +16,7 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_CUE] = {"cue", "Messages that are sent together.", 65536, true},
     [KIND_CLOCK] = {"clock", "Musical time.", .is_section = true},
     [KIND_REVERB] = {"reverb", "A reverb, and the zone where it is heard.", 4096, true},
-    [KIND_GEOMETRY] = {"geometry", "A mesh that blocks sound and rays.", 4096, true},
+    [KIND_GEOMETRY] = {"geometry", "A mesh that blocks sound and rays.", 1024, true},
     [KIND_TRACER] = {"tracer", "Rays that set the parameter indooriness.", .is_section = true},
     [KIND_DETECTOR] = {"detector", "Sets a parameter from what the rays hit.", 64, true},
     [KIND_WORLD] = {"world", "Axes and units.", .is_section = true},
@@ -81,6 +81,23 @@ bool key_is_in_scenes(KeyId key)
 {
     Access access = KEYS[key].access;
     return access == ACCESS_PROPERTY || access == ACCESS_SCENE || access == ACCESS_PRIVATE;
+}
+
+KeyId key_family(KeyId key)
+{
+    switch (key) {
+    case KEY_DB:
+        return KEY_GAIN;
+    case KEY_INPUT:
+        return KEY_FILE;
+    case KEY_BOX:
+    case KEY_POLYGON:
+        return KEY_SPHERE;
+    case KEY_TARGET:
+        return KEY_FORWARD;
+    default:
+        return key;
+    }
 }
 
 bool key_is_readable(KeyId key)

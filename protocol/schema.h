@@ -138,6 +138,9 @@ static inline bool key_belongs(KeyId key, Kind kind)
 bool key_is_in_scenes(KeyId key);
 bool key_is_readable(KeyId key);
 
+// The first of the keys that are views of one value, or that exclude each other.
+KeyId key_family(KeyId key);
+
 // The kind or key of that name, for a scene or for an address.
 bool schema_find_kind(const char *name, bool is_scene, Kind *kind, GError **error);
 bool schema_find_key(Kind kind, const char *name, bool is_scene, KeyId *key, GError **error);

@@ -163,8 +163,12 @@ static Setting *take_numbers(Parser *parser)
     // A point's Z, and a rotation's pitch and roll, are 0 if left out.
     while (key->most == 3 && count < 3)
         numbers[count++] = 0;
-    return check_rule(parser, numbers, count) ? setting_of_numbers(parser->id, numbers, count)
-                                              : NULL;
+    if (!check_rule(parser, numbers, count))
+        return NULL;
+    if (parser->id != KEY_DB)
+        return setting_of_numbers(parser->id, numbers, count);
+    // The two are views of one value, which is kept as the gain.
+    return setting_of_numbers(KEY_GAIN, &(double){*numbers > -96 ? pow(10, *numbers / 20) : 0}, 1);
 }
 
 static Setting *one_number(const Parser *parser, double number)

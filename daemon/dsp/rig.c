@@ -31,16 +31,17 @@ static bool check_custom(const SpeakerPlace *custom, int count, bool is_dbap, GE
     for (int i = 0; i < count; i++) {
         double distance = vec3_length(custom[i].position);
         if (!isfinite(distance))
-            return refuse(error, "speaker '%s' is too far away", custom[i].name);
+            return refuse(error, "speaker \"%s\" is too far away", custom[i].name);
         if (distance < TOO_CLOSE && !is_dbap && !is_lfe(&custom[i]) && count > 1)
             return refuse(error,
-                          "speaker '%s' is at the listener, so it has no direction: "
+                          "speaker \"%s\" is at the listener, so it has no direction: "
                           "give it a position, or use panning = dbap",
                           custom[i].name);
         can_pan |= !is_lfe(&custom[i]);
     }
     if (!can_pan)
-        return refuse(error, "speaker '%s' is alone, and nothing is panned to an LFE: add another",
+        return refuse(error,
+                      "speaker \"%s\" is alone, and nothing is panned to an LFE: add another",
                       custom[0].name);
     return true;
 }

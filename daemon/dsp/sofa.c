@@ -87,7 +87,7 @@ Sofa *sofa_read(const char *path, GError **error)
     if (sofa->file && status == MYSOFA_OK)
         status = mysofa_check(sofa->file);
     if (!sofa->file || status != MYSOFA_OK || !is_whole(sofa->file)) {
-        (void)refuse(error, "cannot load the HRTF '%s': %s", chosen, explain(status));
+        (void)refuse(error, "cannot load the HRTF \"%s\": %s", chosen, explain(status));
         sofa_free(sofa);
         return NULL;
     }
