@@ -1,0 +1,168 @@
+// What passes between the control thread and the audio thread.
+//
+// Commands travel in batches, which apply whole on one frame. Two commands for one thing always
+// apply in the order sent, because the control thread never gives the later an earlier frame.
+#pragma once
+
+#include "daemon/base/vec3.h"
+#include "daemon/model/glide.h"
+#include "daemon/model/sample.h"
+
+typedef enum {
+    COMMAND_BATCH, // heads each batch
+    COMMAND_GLIDE, // `which` is a GlideTarget
+    COMMAND_LEND,  // `which` is a LoanType
+    COMMAND_PLACE, // `which` is a Placement
+    COMMAND_CLEAR, // ends what an emitter plays, and makes it as new
+    COMMAND_START,
+    COMMAND_LOADED, // if it still waits for this sample; `which` is whether that has failed
+    COMMAND_STOP,   // `which` is an EndReason; over 0 frames it is a kill
+    COMMAND_PAUSE,  // `which` is a boolean
+    COMMAND_SEEK,
+    COMMAND_HUSH, // ends the reverbs' tails
+    COMMAND_SPEED_OF_SOUND,
+    COMMAND_SPEAKER_DELAY,
+    COMMAND_SPEAKER_TEST,
+    COMMAND_ASK,
+} CommandType;
+
+typedef enum {
+    GLIDE_GAIN,
+    GLIDE_PITCH,
+    GLIDE_LOWPASS, // every cut-off is in octaves above LOWPASS_OPEN_HZ, so 0 is open
+    GLIDE_REVERB,
+    GLIDE_OCCLUSION_DB,
+    GLIDE_OCCLUSION_LOWPASS,
+    GLIDE_STOP,
+    EMITTER_GLIDES,
+
+    GLIDE_TAG = EMITTER_GLIDES,
+    GLIDE_PARAM,
+    GLIDE_BUS_GAIN,
+    GLIDE_BUS_LOWPASS,
+    GLIDE_LAYER_WEIGHT,
+    GLIDE_LAYER_MAX_WEIGHT,
+    GLIDE_LAYER_GAIN,
+    GLIDE_SPEAKER_GAIN,
+} GlideTarget;
+
+// A loan of NULL takes the thing away.
+typedef enum { LOAN_EMITTER, LOAN_BUS, LOAN_LAYER, LOAN_CURVE } LoanType;
+
+typedef enum {
+    PLACE_EMITTER,
+    PLACE_EMITTER_AT_ONCE,
+    PLACE_EMITTER_FORWARD,
+    PLACE_LISTENER,
+    PLACE_LISTENER_AT_ONCE,
+    PLACE_LISTENER_FORWARD,
+    PLACE_LISTENER_UP,
+} Placement;
+
+typedef enum {
+    END_FINISHED,
+    END_STOPPED,
+    END_KILLED,
+    END_REPLACED,
+    END_EXPIRED,
+    END_FAILED,
+} EndReason;
+
+typedef struct {
+    Sample *sample;    // retained for the engine; NULL for a live input
+    double offset;     // seconds
+    float share;       // and this much of the sample's length
+    float gain, pitch; // this start's random variation
+    uint32_t run;      // comes back in the event that ends it
+    uint8_t input;
+    bool is_loading;   // it waits for COMMAND_LOADED
+    bool is_update;    // it does nothing if the emitter is playing
+    bool is_recurring; // there will always be more like it, so a render does not wait for it
+} Start;
+
+typedef enum {
+    STATE_STOPPED,
+    STATE_LOADING,
+    STATE_PLAYING,
+    STATE_VIRTUAL,
+    STATE_PAUSED,
+    STATE_STOPPING,
+} EmitterState;
+
+// An emitter's level is the product of these.
+typedef enum {
+    FACTOR_GAIN,
+    FACTOR_TAGS,
+    FACTOR_CURVES,
+    FACTOR_DISTANCE,
+    FACTOR_CONE,
+    FACTOR_OCCLUSION,
+    FACTOR_AMBIENCE,
+    FACTOR_STOP,
+    FACTOR_BUSES,
+    FACTOR_COUNT
+} Factor;
+
+typedef enum { ASK_NOTHING, ASK_EMITTER, ASK_LAYER, ASK_BUS, ASK_COUNTS, ASK_SURVEY } Question;
+
+typedef struct {
+    uint32_t slot;
+    float level;      // 0 if it has no voice
+    float open_level; // as it would be with nothing in the way
+} Sighting;
+
+// A question, lent to the engine to fill in.
+typedef struct {
+    Question question;
+    union {
+        float value; // a layer's share, or a bus's meter
+        struct {
+            EmitterState state;
+            bool has_voice, is_starved;
+            float level, factors[FACTOR_COUNT];
+            double seconds;
+        } emitter;
+        struct {
+            int voices, emitters;
+            int64_t starved;
+        } counts;
+        struct {
+            Sighting *sightings; // emitters that are heard, or would be but for a wall
+            int count, room;
+        } survey;
+    };
+} Inquiry;
+
+typedef struct {
+    uint8_t type, which;
+    uint32_t slot;
+    union {
+        struct {
+            Frame frame; // or at once, if that has passed
+            uint32_t count;
+        } batch;
+        Move move;
+        void *loan;
+        Vec3 point;
+        Start start;
+        const Sample *sample;
+        Frame frames; // of a stop, or -1 for its release curves; of a test
+        double number;
+        Inquiry *inquiry;
+    };
+} Command;
+
+typedef enum { EVENT_ENDED, EVENT_RETURNED, EVENT_ANSWERED } EventType;
+
+typedef struct {
+    uint8_t type, reason;
+    uint32_t slot;
+    union {
+        struct {
+            uint32_t run;
+            Frame frame;
+        } end;
+        void *loan;
+        Inquiry *inquiry;
+    };
+} Event;

@@ -1,0 +1,45 @@
+// A map from one input to one property. An envelope is a curve whose input is a time.
+#pragma once
+
+#include <stdint.h>
+
+#include "protocol/schema.h"
+
+typedef enum {
+    // Each emitter's own.
+    INPUT_ATTACK_TIME,
+    INPUT_RELEASE_TIME,
+    INPUT_DISTANCE,
+    INPUT_ANGLE,
+    INPUT_INSTANCES,
+    // The same for all.
+    INPUT_PARAM,
+    INPUT_BUS_LEVEL,
+} CurveInput;
+
+typedef struct {
+    float x, y;
+    PointShape shape; // of the way to the next point
+} CurvePoint;
+
+typedef struct {
+    CurveInput input;
+    uint32_t source; // the parameter's or the bus's slot
+    CurveOutput output;
+    int count;
+    CurvePoint points[];
+} Curve;
+
+// What kind of input `text` names. `*source_name` gets the parameter's or bus's name, or NULL;
+// the caller frees it.
+CurveInput curve_read_input(const char *text, char **source_name);
+
+// The values that an output can take.
+void curve_output_range(CurveOutput output, float *low, float *high);
+
+static inline float curve_end(const Curve *curve)
+{
+    return curve->points[curve->count - 1].x;
+}
+
+float curve_at(const Curve *curve, float x);

@@ -1,0 +1,62 @@
+#include "daemon/model/rules.h"
+
+#include "daemon/model/curve.h"
+#include "protocol/pattern.h"
+#include "protocol/request.h"
+
+Rolloff rule_rolloff(const World *world, const Setting *type, const Setting *min_distance,
+                     const Setting *max_distance)
+{
+    Rolloff rolloff = {.type = type ? (RolloffType)type->numbers[0] : ROLLOFF_INVERSE};
+    bool is_linear = rolloff.type == ROLLOFF_LINEAR;
+    double metre = world->units_per_metre;
+    rolloff.min_distance = min_distance ? min_distance->numbers[0] : (is_linear ? 15 : 1) * metre;
+    rolloff.max_distance = max_distance && max_distance->numbers[0] > 0 ? max_distance->numbers[0]
+                           : is_linear                                  ? 60 * metre
+                                                                        : INFINITY;
+    return rolloff;
+}
+
+bool rule_param_name(const char *name, GError **error)
+{
+    g_autofree char *source = NULL;
+    return curve_read_input(name, &source) > INPUT_RELEASE_TIME ||
+           refuse(error, "%s is each emitter's own counter, which only curves can read", name);
+}
+
+bool rule_foreign_address(const char *address, GError **error)
+{
+    if (*address != '/' || pattern_has_wildcard(address))
+        return refuse(error, "an address begins with '/' and has no wildcards, as in /sensor/1");
+    return !address_is_ours(address) || refuse(error, "%s lies among the server's own", address);
+}
+
+bool rule_fires(const Setting *fire)
+{
+    return fire->count == 0 || fire->numbers[0] != 0;
+}
+
+bool rule_is_at_once(const Setting *at)
+{
+    return at->numbers[0] >= 0 && at->numbers[0] < 1e-5;
+}
+
+bool rule_refuse_unknown(Kind kind, const Nearest *nearest, GError **error)
+{
+    const char *name = KINDS[kind].name;
+    g_autofree char *advice =
+        kind == KIND_SOUND ? g_strdup("a sound is named by its path in the sounds folder, without "
+                                      "the extension, or by a [sound] section")
+        : kind == KIND_EMITTER || kind == KIND_AMBIENCE
+            ? g_strdup_printf("/%s/NAME/spawn starts one", name)
+            : g_strdup_printf("a [%s NAME] section in the scene makes one", name);
+    return nearest_refuse(nearest, name, advice, error);
+}
+
+bool rule_refuse_endless(const char *cue, GError **error)
+{
+    return refuse(error,
+                  "cue \"%s\" calls itself at once, or lies more than %d cues deep; a loop "
+                  "needs a wait, as in /at 1 /cue/%s",
+                  cue, CUE_DEPTH_MAX, cue);
+}

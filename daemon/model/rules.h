@@ -1,0 +1,24 @@
+// Rules that span several keys, and that hold for a scene and for messages alike.
+#pragma once
+
+#include "daemon/model/traits.h"
+#include "protocol/name.h"
+
+#define INDOORINESS "indooriness"
+enum { CUE_DEPTH_MAX = 32 };
+
+// The type and distances that three settings give, any of which may be NULL.
+Rolloff rule_rolloff(const World *world, const Setting *type, const Setting *min_distance,
+                     const Setting *max_distance);
+
+bool rule_param_name(const char *name, GError **error);
+bool rule_foreign_address(const char *address, GError **error);
+
+// Whether a cue's message fires it, and is not a button's release.
+bool rule_fires(const Setting *fire);
+
+// Whether an /at is too short a wait to tell from none.
+bool rule_is_at_once(const Setting *at);
+
+bool rule_refuse_unknown(Kind kind, const Nearest *nearest, GError **error);
+bool rule_refuse_endless(const char *cue, GError **error);

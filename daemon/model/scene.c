@@ -1,0 +1,93 @@
+#include "daemon/model/scene.h"
+
+#include "protocol/name.h"
+
+static void free_section(gpointer data)
+{
+    Section *section = data;
+    g_free(section->name);
+    g_ptr_array_unref(section->settings);
+    g_free(section);
+}
+
+Scene *scene_new(const char *path)
+{
+    Scene *scene = g_new0(Scene, 1);
+    scene->path = g_strdup(path);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        scene->sections[kind] = g_ptr_array_new_with_free_func(free_section);
+        scene->by_name[kind] = name_table_new(NULL);
+        if (!kind_is_named(kind))
+            scene_add(scene, kind, NULL, 0);
+    }
+    scene_add(scene, KIND_BUS, "master", 0);
+    scene_add(scene, KIND_BUS, "world", 0);
+    return scene;
+}
+
+void scene_free(Scene *scene)
+{
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        g_hash_table_unref(scene->by_name[kind]);
+        g_ptr_array_unref(scene->sections[kind]);
+    }
+    g_free(scene->path);
+    g_free(scene);
+}
+
+Section *scene_find(const Scene *scene, Kind kind, const char *name)
+{
+    return kind_is_named(kind) ? g_hash_table_lookup(scene->by_name[kind], name)
+                               : scene->sections[kind]->pdata[0];
+}
+
+Section *scene_add(Scene *scene, Kind kind, const char *name, int line)
+{
+    Section *section = g_new(Section, 1);
+    *section = (Section){kind, g_strdup(name), line, .settings = settings_new()};
+    g_ptr_array_add(scene->sections[kind], section);
+    if (name)
+        g_hash_table_insert(scene->by_name[kind], section->name, section);
+    return section;
+}
+
+const Setting *section_get(const Section *section, KeyId key)
+{
+    const Setting *own = settings_find(section->settings, key);
+    return own ? own : setting_default(key);
+}
+
+const Setting *scene_get(const Scene *scene, KeyId key)
+{
+    return section_get(scene_find(scene, __builtin_ctz(KEYS[key].kinds), NULL), key);
+}
+
+double scene_number(const Scene *scene, KeyId key)
+{
+    return scene_get(scene, key)->numbers[0];
+}
+
+const char *scene_word(const Scene *scene, KeyId key)
+{
+    const Setting *setting = scene_get(scene, key);
+    return setting ? setting->words[0] : NULL;
+}
+
+Panner *scene_make_panner(const Scene *scene, GError **error)
+{
+    SpeakerPlace places[SPEAKERS_MAX];
+    const GPtrArray *speakers = scene->sections[KIND_SPEAKER];
+    int count = scene->layout == LAYOUT_CUSTOM ? (int)speakers->len : 0;
+    for (int i = 0; i < count; i++) {
+        const Section *speaker = speakers->pdata[i];
+        const Setting *position = section_get(speaker, KEY_SPEAKER_POSITION);
+        if (!position) {
+            (void)refuse(error, "speaker \"%s\" needs a position", speaker->name);
+            return NULL;
+        }
+        places[i].name = speaker->name;
+        places[i].position = world_in_metres(&scene->world, vec3_from(position->numbers));
+    }
+    bool is_dbap = scene_number(scene, KEY_PANNING) == PANNING_DBAP;
+    return panner_new(scene->layout, is_dbap, places, count, error);
+}

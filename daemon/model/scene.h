@@ -1,0 +1,44 @@
+// A scene as it was read: sections of valid settings whose names all refer to something.
+#pragma once
+
+#include "daemon/dsp/panner.h"
+#include "daemon/model/world.h"
+#include "protocol/setting.h"
+
+typedef struct {
+    Kind kind;
+    char *name;     // NULL where the kind has no names
+    int line;       // 0 if the file does not have it, as for a sound found in the folder
+    bool is_used;   // a sound that the scene names, which is loaded before anything plays
+    bool has_fault; // a line of it was refused, so a key that it lacks is no news
+    GPtrArray *settings;
+} Section;
+
+// A kind without names always has its one section. The first buses are master and world. The first
+// speakers are the output's channels, in order; any more belong to another layout.
+typedef struct {
+    char *path;
+    GPtrArray *sections[KIND_COUNT];
+    GHashTable *by_name[KIND_COUNT];
+    World world;
+    Layout layout;
+    int channels, inputs;
+} Scene;
+
+Scene *scene_new(const char *path);
+void scene_free(Scene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
+
+// `name` is ignored where the kind has none.
+Section *scene_find(const Scene *scene, Kind kind, const char *name);
+Section *scene_add(Scene *scene, Kind kind, const char *name, int line);
+
+// What the section says, else the default, else NULL.
+const Setting *section_get(const Section *section, KeyId key);
+
+// The same for a key of [server], [world] or [output].
+const Setting *scene_get(const Scene *scene, KeyId key);
+double scene_number(const Scene *scene, KeyId key);
+const char *scene_word(const Scene *scene, KeyId key);
+
+Panner *scene_make_panner(const Scene *scene, GError **error);

@@ -1,0 +1,22 @@
+// What a scene's coordinates mean.
+#pragma once
+
+#include "daemon/base/basis.h"
+#include "protocol/schema.h"
+
+typedef struct {
+    Basis axes;
+    double units_per_metre;
+} World;
+
+Basis world_axes(Axes axes);
+
+// A point in metres, as x right, y up and z forward.
+static inline Vec3 world_in_metres(const World *world, Vec3 point)
+{
+    return vec3_scale(basis_to_local(&world->axes, point), 1 / world->units_per_metre);
+}
+
+// The frame of a listener who faces `forward` with `up` roughly overhead. Where those leave it
+// open, as when looking straight up, it stays as near to `previous` as it can.
+Basis world_face(const World *world, Vec3 forward, Vec3 up, const Basis *previous);
