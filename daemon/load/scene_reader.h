@@ -1,0 +1,20 @@
+// Reads a scene: an INI file, or just a folder of sounds.
+#pragma once
+
+#include "daemon/load/faults.h"
+#include "daemon/model/scene.h"
+
+// Reads `faults->path`. NULL if there is any error; the faults then say what they all are.
+Scene *scene_read(Faults *faults);
+// For finding further faults only: keys may be missing, and names may refer to nothing.
+Scene *scene_read_despite_faults(Faults *faults);
+
+// The steps of that. Each goes on past an error.
+bool scene_parse_ini(Scene *scene, Faults *faults); // false if the file cannot be read at all
+void scene_find_files(Scene *scene, const char *folder, Faults *faults);
+void scene_check(Scene *scene, Faults *faults);
+void scene_check_cues(Scene *scene, Faults *faults);
+
+// These report a name that refers to nothing, and mark what it refers to as used.
+bool scene_check_name(Scene *scene, Kind kind, const char *name, int line, Faults *faults);
+void scene_check_names(Scene *scene, const Setting *setting, int line, Faults *faults);
