@@ -1,0 +1,118 @@
+// What only the engine knows, for queries.
+
+#include <string.h>
+
+#include "daemon/engine/hearing.h"
+#include "daemon/engine/state.h"
+
+static EmitterState state_of(const Emitter *emitter)
+{
+    if (emitter->life != LIFE_PLAYING)
+        return emitter->life == LIFE_LOADING ? STATE_LOADING : STATE_STOPPED;
+    if (emitter->is_paused)
+        return STATE_PAUSED;
+    if (emitter->ends_at != FRAME_NEVER)
+        return STATE_STOPPING;
+    return emitter->voice ? STATE_PLAYING : STATE_VIRTUAL;
+}
+
+static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
+{
+    bool is_playing = !emitter_has_ended(engine, emitter) && emitter->life == LIFE_PLAYING;
+    inquiry->emitter.state = state_of(emitter);
+    if (!is_playing)
+        return;
+    view_now(engine);
+    Hearing hearing;
+    hear(engine, emitter, &hearing);
+    inquiry->emitter.level = hearing.sound.level;
+    memcpy(inquiry->emitter.factors, hearing.factors, sizeof hearing.factors);
+    inquiry->emitter.has_voice = emitter->voice || engine->voices.count < engine->config.voices;
+    inquiry->emitter.is_starved = emitter->voice && emitter->voice->is_starved;
+    // One that has just become audible gets its voice at the next tick.
+    if (inquiry->emitter.state == STATE_VIRTUAL || inquiry->emitter.state == STATE_PLAYING)
+        inquiry->emitter.state =
+            hearing.sound.level > 0 && inquiry->emitter.has_voice ? STATE_PLAYING : STATE_VIRTUAL;
+
+    Playhead head = emitter_playhead_now(engine, emitter);
+    Frame place =
+        head.is_looping && emitter->sample ? sample_place(emitter->sample, head.index) : head.index;
+    inquiry->emitter.seconds = (double)place / engine->config.rate;
+}
+
+static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *inquiry)
+{
+    if (emitter && emitter->open_level > SILENCE && inquiry->survey.count < inquiry->survey.room)
+        inquiry->survey.sightings[inquiry->survey.count++] =
+            (Sighting){(uint32_t)(emitter - engine->emitters.all),
+                       emitter->voice ? emitter->voice->sound.level : 0, emitter->open_level};
+}
+
+static void survey(const Engine *engine, Inquiry *inquiry)
+{
+    for (int bus = 0; bus < engine->buses.count; bus++)
+        for (const Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next)
+            add_sighting(engine, voice->emitter, inquiry);
+    // From where the turns have got to, so that a crowd is covered over several surveys.
+    const Emitters *emitters = &engine->emitters;
+    for (int i = 0; i < MIN(emitters->waiting.count, inquiry->survey.room); i++) {
+        uint32_t slot = emitters->waiting.slots[(emitters->turn + i) % emitters->waiting.count];
+        add_sighting(engine, &emitters->all[slot], inquiry);
+    }
+}
+
+void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
+{
+    switch (inquiry->question) {
+    case ASK_EMITTER:
+        emitters_seat(engine, false);
+        describe_emitter(engine, &engine->emitters.all[slot], inquiry);
+        break;
+    case ASK_LAYER:
+        view_now(engine);
+        inquiry->value = layers_share(engine, slot);
+        break;
+    case ASK_BUS:
+        inquiry->value = gain_to_db(engine->buses.all[slot].meter);
+        break;
+    case ASK_COUNTS:
+        emitters_seat(engine, false);
+        inquiry->counts.voices = engine->voices.count;
+        inquiry->counts.emitters = engine->emitters.alive;
+        inquiry->counts.starved = engine->voices.starved;
+        break;
+    case ASK_SURVEY:
+        emitters_seat(engine, false);
+        survey(engine, inquiry);
+        break;
+    case ASK_NOTHING:
+        break;
+    }
+    engine_report(engine, (Event){EVENT_ANSWERED, .inquiry = inquiry});
+}
+
+static bool is_awaited(const Emitter *emitter)
+{
+    return emitter && !emitter->is_recurring && emitter_is_running(emitter) &&
+           emitter_has_an_end(emitter) &&
+           !(emitter->is_away && emitter->traits->restarts_on_return &&
+             emitter->ends_at == FRAME_NEVER);
+}
+
+bool engine_awaits_endings(const Engine *engine)
+{
+    for (int bus = 0; bus < engine->buses.count; bus++)
+        for (const Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next)
+            if (is_awaited(voice->emitter))
+                return true;
+    const Emitters *emitters = &engine->emitters;
+    for (int i = 0; i < emitters->waiting.count; i++)
+        if (is_awaited(&emitters->all[emitters->waiting.slots[i]]))
+            return true;
+    return emitters->starting.count > 0 || engine->output.is_testing;
+}
+
+bool engine_is_quiet(const Engine *engine)
+{
+    return engine->voices.count + engine->voices.tails == 0 && rooms_are_idle(&engine->rooms);
+}

@@ -1,0 +1,268 @@
+// One emitter's life: start, pause, seek, stop and end.
+
+#include "daemon/engine/state.h"
+
+static uint32_t slot_of(const Engine *engine, const Emitter *emitter)
+{
+    return (uint32_t)(emitter - engine->emitters.all);
+}
+
+static void hold(Emitter *emitter, GlideTarget target, float value)
+{
+    emitter->glides[target] = glide_holding(value);
+    emitter->settled[target] = value;
+}
+
+void emitter_face(Emitter *emitter, Vec3 forward)
+{
+    forward = vec3_unit(forward);
+    emitter->forward[0] = (float)forward.x;
+    emitter->forward[1] = (float)forward.y;
+    emitter->forward[2] = (float)forward.z;
+}
+
+void emitter_clear(Engine *engine, Emitter *emitter)
+{
+    emitter_stop(engine, emitter, 0, END_REPLACED);
+    for (GlideTarget target = 0; target < EMITTER_GLIDES; target++)
+        hold(emitter, target, target == GLIDE_GAIN || target == GLIDE_STOP);
+    emitter->glides_end = 0;
+    emitter->motion = motion_resting((Vec3){0});
+    emitter_face(emitter, engine->config.world.axes.forward);
+    emitter->is_paused = false;
+}
+
+void emitter_glide(Engine *engine, Emitter *emitter, GlideTarget target, Move move)
+{
+    glide_start(&emitter->glides[target], engine->moment, move);
+    emitter->settled[target] = move.to;
+    emitter->glides_end = MAX(emitter->glides_end, emitter->glides[target].end);
+    if (!emitter->is_away || target == GLIDE_PITCH || target == GLIDE_STOP)
+        emitters_notice(engine, emitter);
+}
+
+Playhead emitter_playhead_now(const Engine *engine, const Emitter *emitter)
+{
+    Playhead head = emitter->playhead;
+    if (emitter_is_running(emitter))
+        playhead_advance(&head, emitter->sample, engine->moment, engine->segment);
+    return head;
+}
+
+static void set_looping(Engine *engine, Emitter *emitter, bool is_looping)
+{
+    Playhead head = emitter_playhead_now(engine, emitter);
+    if (emitter->sample && head.is_looping)
+        head.index = sample_place(emitter->sample, head.index);
+    // Past the loop's end, it plays out what is left of the file.
+    head.is_looping = is_looping && (!emitter->sample || head.index < emitter->sample->loop_end);
+    emitter->playhead = head;
+}
+
+void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *traits)
+{
+    const EmitterTraits *old = emitter->traits;
+    bool is_playing = emitter->life == LIFE_PLAYING && !emitter_has_ended(engine, emitter);
+    emitter->traits = traits;
+    if (is_playing) {
+        if (old->is_looping != traits->is_looping)
+            set_looping(engine, emitter, traits->is_looping);
+        // A voice keeps one route for life, so a new route is a new voice.
+        if (old->is_looping != traits->is_looping || old->bus != traits->bus ||
+            old->is_placed != traits->is_placed || old->is_ambix != traits->is_ambix)
+            voices_hand_over(engine, emitter);
+        emitters_notice(engine, emitter);
+    }
+    engine_return_loan(engine, old);
+}
+
+static Frame index_at(const Engine *engine, const Emitter *emitter, double seconds, double share)
+{
+    const Sample *sample = emitter->sample;
+    if (!sample)
+        return 0;
+    Frame index = llround(seconds * engine->config.rate + share * (double)sample->frames);
+    return emitter->traits->is_looping ? sample_fold(sample, index) : MIN(index, sample->frames);
+}
+
+void emitter_rewind(Engine *engine, Emitter *emitter)
+{
+    emitter->started_at = engine->moment;
+    Frame index = index_at(engine, emitter, emitter->start_offset, emitter->start_share);
+    emitter->playhead = playhead_new(engine->moment, index, emitter->traits->is_looping);
+}
+
+static void begin(Engine *engine, Emitter *emitter)
+{
+    emitter->life = LIFE_PLAYING;
+    emitter_rewind(engine, emitter);
+    emitters_enter(engine, emitter);
+}
+
+static void let_go(Engine *engine, Emitter *emitter)
+{
+    emitters_withdraw(engine, emitter);
+    if (emitter->sample)
+        sample_release(emitter->sample);
+    emitter->sample = NULL;
+    emitter->life = LIFE_ENDED;
+    engine->emitters.alive--;
+    engine->emitters.instances[emitter->counted_sound]--;
+    engine->view.is_stale |= emitter->traits->is_ambience;
+}
+
+void emitter_start(Engine *engine, Emitter *emitter, const Start *start)
+{
+    if (!emitter_has_ended(engine, emitter)) {
+        if (start->is_update && emitter->ends_at == FRAME_NEVER) {
+            emitter->run = start->run;
+            if (start->sample)
+                sample_release(start->sample);
+            return;
+        }
+        let_go(engine, emitter);
+    }
+    emitter->sample = start->sample;
+    emitter->input = start->input;
+    emitter->run = start->run;
+    emitter->start_offset = start->offset;
+    emitter->start_share = start->share;
+    emitter->random_gain = start->gain;
+    emitter->random_pitch = start->pitch;
+    emitter->pitch = NAN;
+    emitter->is_recurring = start->is_recurring;
+    emitter->is_releasing = emitter->is_away = false;
+    emitter->ends_at = emitter->stopped_at = FRAME_NEVER;
+    hold(emitter, GLIDE_STOP, 1);
+
+    emitter->life = LIFE_LOADING;
+    emitter->counted_sound = emitter->traits->sound;
+    engine->emitters.alive++;
+    engine->emitters.instances[emitter->counted_sound]++;
+    if (!start->is_loading)
+        begin(engine, emitter);
+}
+
+static void emitter_end(Engine *engine, Emitter *emitter, EndReason reason, Frame when)
+{
+    let_go(engine, emitter);
+    engine_report(engine, (Event){EVENT_ENDED, reason, slot_of(engine, emitter),
+                                  .end = {emitter->run, when}});
+}
+
+void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool has_failed)
+{
+    if (emitter->life != LIFE_LOADING || emitter->sample != sample)
+        return;
+    if (has_failed)
+        emitter_end(engine, emitter, END_FAILED, engine->moment);
+    else
+        begin(engine, emitter);
+}
+
+bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head)
+{
+    if (engine->moment >= emitter->ends_at) {
+        emitter_end(engine, emitter, emitter->reason, emitter->ends_at);
+        return true;
+    }
+    bool waits_for_return = emitter->is_away && emitter->traits->restarts_on_return;
+    if (head->is_looping || !emitter->sample || head->index < emitter->sample->frames ||
+        waits_for_return)
+        return false;
+    double beyond = (double)(head->index - emitter->sample->frames) * UNIT_STEP;
+    Frame late = (Frame)((beyond + head->stride.fraction) / head->stride.step);
+    emitter_end(engine, emitter, END_FINISHED, engine->moment - late);
+    return true;
+}
+
+bool emitter_has_ended(Engine *engine, Emitter *emitter)
+{
+    if (!emitter_is_running(emitter))
+        return emitter->life == LIFE_ENDED;
+    Playhead head = emitter_playhead_now(engine, emitter);
+    return emitter_expire(engine, emitter, &head);
+}
+
+// The shortest release of the level decides; if there is none, the shortest of the others.
+static Frame release_frames(const Engine *engine, const Emitter *emitter)
+{
+    float of_level = INFINITY, of_others = INFINITY;
+    const CurveList *curves = &emitter->traits->curves;
+    for (int i = 0; i < curves->count; i++) {
+        const Curve *curve = engine->view.curves[curves->slots[i]].curve;
+        if (curve && curve->input == INPUT_RELEASE_TIME) {
+            float *shortest = curve->output == OUTPUT_DB ? &of_level : &of_others;
+            *shortest = MIN(*shortest, curve_end(curve));
+        }
+    }
+    float seconds = isfinite(of_level) ? of_level : isfinite(of_others) ? of_others : 0;
+    return llround(MAX(seconds, 0) * (double)engine->config.rate);
+}
+
+void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reason)
+{
+    bool is_release = frames < 0;
+    if (emitter_has_ended(engine, emitter) || (is_release && emitter->ends_at != FRAME_NEVER))
+        return;
+    if (is_release)
+        frames = release_frames(engine, emitter);
+    if (frames == 0 || !emitter_is_running(emitter)) {
+        emitter_end(engine, emitter, reason, engine->moment);
+    } else if (engine->moment + frames < emitter->ends_at) {
+        emitter->ends_at = engine->moment + frames;
+        emitter->stopped_at = MIN(emitter->stopped_at, engine->moment);
+        emitter->reason = reason;
+        emitter->is_releasing |= is_release;
+        if (!is_release)
+            emitter_glide(engine, emitter, GLIDE_STOP, (Move){0, frames, FADE_POWER, 0});
+        emitters_notice(engine, emitter);
+    }
+}
+
+// Envelopes and a stop under way stand still in a pause too.
+static void resume(Engine *engine, Emitter *emitter)
+{
+    Frame pause = engine->moment - emitter->playhead.at;
+    emitter->playhead.at = engine->moment;
+    emitter->started_at += pause;
+    if (emitter->ends_at != FRAME_NEVER) {
+        emitter->stopped_at += pause;
+        emitter->ends_at += pause;
+        emitter->glides[GLIDE_STOP].start += pause;
+        emitter->glides[GLIDE_STOP].end += pause;
+        emitter->glides_end = MAX(emitter->glides_end, emitter->ends_at);
+    }
+    emitters_enter(engine, emitter);
+}
+
+void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused)
+{
+    if (emitter->is_paused == is_paused)
+        return;
+    bool is_playing = !emitter_has_ended(engine, emitter) && emitter->life == LIFE_PLAYING;
+    if (is_playing && is_paused) {
+        emitter->playhead = emitter_playhead_now(engine, emitter);
+        emitters_withdraw(engine, emitter);
+    }
+    emitter->is_paused = is_paused;
+    if (is_playing && !is_paused)
+        resume(engine, emitter);
+}
+
+void emitter_seek(Engine *engine, Emitter *emitter, double seconds)
+{
+    if (emitter_has_ended(engine, emitter))
+        return;
+    if (emitter->life == LIFE_LOADING) {
+        emitter->start_offset = seconds;
+        emitter->start_share = 0;
+        return;
+    }
+    emitter->playhead = emitter_playhead_now(engine, emitter);
+    emitter->playhead.index = index_at(engine, emitter, seconds, 0);
+    emitter->playhead.stride.fraction = 0;
+    emitter->playhead.is_looping = emitter->traits->is_looping;
+    voices_hand_over(engine, emitter);
+    emitters_notice(engine, emitter);
+}

@@ -1,0 +1,232 @@
+// Which emitters are looked at, and when.
+
+#include <stdlib.h>
+
+#include "daemon/base/memory.h"
+#include "daemon/engine/hearing.h"
+#include "daemon/engine/state.h"
+
+// These bound a tick's work. What is left over waits for the next.
+enum { WAITING_PER_TICK = 2048, RETURNS_PER_TICK = 4096 };
+enum { SCAN_STEP = 16 };
+
+bool emitters_init(Emitters *emitters, const EngineConfig *config)
+{
+    int count = config->emitters, padded = (count / SCAN_STEP + 2) * SCAN_STEP;
+    *emitters = (Emitters){
+        .all = memory_resident(count, sizeof(Emitter)),
+        .instances = memory_resident(KINDS[KIND_SOUND].most, sizeof(uint32_t)),
+        .starting.slots = memory_resident(count, sizeof(uint32_t)),
+        .waiting.slots = memory_resident(count, sizeof(uint32_t)),
+        .x = memory_resident(padded, 4 * sizeof(float)),
+        .cull = cull_kernels(config->simd),
+        .found = memory_resident(padded, sizeof(uint32_t)),
+    };
+    if (!emitters->all || !emitters->instances || !emitters->starting.slots ||
+        !emitters->waiting.slots || !emitters->x || !emitters->found)
+        return false;
+    emitters->y = emitters->x + padded;
+    emitters->z = emitters->y + padded;
+    emitters->reach = emitters->z + padded;
+    for (int i = 0; i < padded; i++)
+        emitters->reach[i] = -1;
+    for (int i = 0; i < count; i++)
+        emitters->all[i].waiting_index = NO_SLOT;
+    return true;
+}
+
+void emitters_clear(Emitters *emitters, int count)
+{
+    for (int i = 0; emitters->all && i < count; i++)
+        g_free((void *)emitters->all[i].traits);
+    free(emitters->all);
+    free(emitters->instances);
+    free(emitters->starting.slots);
+    free(emitters->waiting.slots);
+    free(emitters->x);
+    free(emitters->found);
+}
+
+static void set_waiting(Emitters *emitters, Emitter *emitter, bool is_waiting)
+{
+    SlotList *list = &emitters->waiting;
+    if (is_waiting && emitter->waiting_index == NO_SLOT) {
+        emitter->waiting_index = list->count;
+        list->slots[list->count++] = (uint32_t)(emitter - emitters->all);
+    } else if (!is_waiting && emitter->waiting_index != NO_SLOT) {
+        uint32_t last = list->slots[--list->count];
+        list->slots[emitter->waiting_index] = last;
+        emitters->all[last].waiting_index = emitter->waiting_index;
+        emitter->waiting_index = NO_SLOT;
+    }
+}
+
+static void watch_for_return(Emitters *emitters, const Emitter *emitter)
+{
+    int slot = (int)(emitter - emitters->all);
+    Vec3 place = emitter->motion.place;
+    emitters->x[slot] = (float)place.x;
+    emitters->y[slot] = (float)place.y;
+    emitters->z[slot] = (float)place.z;
+    // The margin covers what floats lose far from the origin.
+    float reach = emitter->traits->rolloff.max_distance;
+    emitters->reach[slot] = reach + (reach + fabs(place.x) + fabs(place.y) + fabs(place.z)) * 3e-7;
+    emitters->scanned = MAX(emitters->scanned, (slot / SCAN_STEP + 1) * SCAN_STEP);
+}
+
+static void stop_watching(Emitters *emitters, const Emitter *emitter)
+{
+    emitters->reach[emitter - emitters->all] = -1;
+}
+
+void emitters_enter(Engine *engine, Emitter *emitter)
+{
+    SlotList *list = &engine->emitters.starting;
+    if (!emitter->is_starting)
+        list->slots[list->count++] = (uint32_t)(emitter - engine->emitters.all);
+    emitter->is_starting = true;
+}
+
+void emitters_notice(Engine *engine, Emitter *emitter)
+{
+    if (!emitter->voice && emitter_is_running(emitter))
+        set_waiting(&engine->emitters, emitter, true);
+}
+
+void emitters_moved(Engine *engine, Emitter *emitter)
+{
+    if (emitter->is_away && emitter_is_running(emitter))
+        watch_for_return(&engine->emitters, emitter);
+}
+
+void emitters_withdraw(Engine *engine, Emitter *emitter)
+{
+    voices_release(engine, emitter);
+    set_waiting(&engine->emitters, emitter, false);
+    stop_watching(&engine->emitters, emitter);
+}
+
+// Files one that has just been heard under its condition.
+static void file(Engine *engine, Emitter *emitter, const Hearing *hearing)
+{
+    Emitters *emitters = &engine->emitters;
+    emitter->is_away = hearing->is_away;
+    bool is_watched = hearing->is_away && !emitter->traits->is_relative;
+    if (is_watched)
+        watch_for_return(emitters, emitter);
+    else
+        stop_watching(emitters, emitter);
+    // The scan cannot tell when a sound ends, or keep its place while its speed changes.
+    bool needs_care = hearing->changes_speed || emitter->ends_at != FRAME_NEVER ||
+                      (emitter_has_an_end(emitter) && !emitter->traits->restarts_on_return);
+    set_waiting(emitters, emitter, !emitter->voice && (!is_watched || needs_care));
+}
+
+static void seat(Engine *engine, Emitter *emitter)
+{
+    if (!emitter_is_running(emitter))
+        return;
+    voices_release(engine, emitter);
+    Hearing hearing;
+    hear(engine, emitter, &hearing);
+    playhead_set_step(&emitter->playhead, hearing.step);
+    if (hearing.sound.level > 0 && voices_contend(engine, emitter, hearing.sound.level))
+        voice_enter(engine, emitter->voice, &hearing.sound);
+    file(engine, emitter, &hearing);
+}
+
+void emitters_seat(Engine *engine, bool is_final)
+{
+    Emitters *emitters = &engine->emitters;
+    SlotList *list = &emitters->starting;
+    if (list->count)
+        view_now(engine);
+    for (int i = is_final ? 0 : emitters->seated; i < list->count; i++) {
+        Emitter *emitter = &emitters->all[list->slots[i]];
+        emitter->is_starting = !is_final;
+        seat(engine, emitter);
+    }
+    if (is_final)
+        list->count = 0;
+    emitters->seated = list->count;
+}
+
+// Brings it up to this tick. False if it has ended.
+static inline bool update(Engine *engine, Emitter *emitter, Hearing *hearing)
+{
+    Playhead *head = &emitter->playhead;
+    playhead_advance(head, emitter->sample, engine->moment, engine->segment);
+    if (emitter_has_an_end(emitter) && emitter_expire(engine, emitter, head))
+        return false;
+    hear(engine, emitter, hearing);
+    if (emitter->is_away && !hearing->is_away && emitter->traits->restarts_on_return &&
+        emitter->ends_at == FRAME_NEVER) {
+        emitter_rewind(engine, emitter);
+        hear(engine, emitter, hearing);
+        playhead_set_step(head, hearing->step);
+    }
+    playhead_steer(head, hearing->step, engine->segment);
+    return true;
+}
+
+static void tick_voice(Engine *engine, Voice *voice)
+{
+    Emitter *emitter = voice->emitter;
+    Hearing hearing;
+    if (!update(engine, emitter, &hearing))
+        return;
+    if (hearing.sound.level > 0) {
+        voice_follow(engine, voice, &hearing.sound);
+    } else {
+        voices_release(engine, emitter);
+        file(engine, emitter, &hearing);
+    }
+}
+
+static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
+{
+    for (int i = 0; i < count; i++) {
+        Emitter *emitter = &engine->emitters.all[slots[i]];
+        Hearing hearing;
+        if (emitter->voice || emitter->life != LIFE_PLAYING || !update(engine, emitter, &hearing))
+            continue;
+        if (hearing.sound.level > 0 && voices_contend(engine, emitter, hearing.sound.level)) {
+            voice_prepare(engine, emitter->voice, &hearing.sound);
+            voice_follow(engine, emitter->voice, &hearing.sound);
+        }
+        file(engine, emitter, &hearing);
+    }
+}
+
+static int take_turns(Emitters *emitters)
+{
+    int count = MIN(emitters->waiting.count, WAITING_PER_TICK);
+    for (int i = 0; i < count; i++) {
+        emitters->turn = emitters->turn + 1 < emitters->waiting.count ? emitters->turn + 1 : 0;
+        emitters->found[i] = emitters->waiting.slots[emitters->turn];
+    }
+    return count;
+}
+
+static int find_returns(Emitters *emitters, Vec3 listener)
+{
+    const float place[] = {(float)listener.x, (float)listener.y, (float)listener.z};
+    int count = emitters->cull->within_reach(emitters->x, emitters->y, emitters->z, emitters->reach,
+                                             emitters->scanned, place, emitters->found);
+    return MIN(count, RETURNS_PER_TICK);
+}
+
+void emitters_tick(Engine *engine)
+{
+    Emitters *emitters = &engine->emitters;
+    for (int bus = 0; bus < engine->buses.count; bus++) {
+        for (Voice *voice = engine->buses.all[bus].first, *next; voice; voice = next) {
+            next = voice->next;
+            if (voice->emitter)
+                tick_voice(engine, voice);
+        }
+    }
+    engine->voices.is_ranked = false;
+    tick_voiceless(engine, emitters->found, take_turns(emitters));
+    tick_voiceless(engine, emitters->found, find_returns(emitters, engine->view.listener.place));
+}

@@ -1,0 +1,111 @@
+// Emitters: sounds as the client sees them, cheap enough to have 100,000 of.
+//
+// One that plays is in one of three conditions. It has a voice, and is heard anew at each tick. Or
+// it is *waiting*, too quiet or outranked, and is looked at in turn with the others that wait. Or
+// it is out of range, and only a vector scan of positions watches for the listener's return.
+#pragma once
+
+#include "daemon/dsp/cull.h"
+#include "daemon/engine/engine.h"
+#include "daemon/engine/motion.h"
+#include "daemon/engine/playhead.h"
+#include "daemon/model/traits.h"
+
+typedef struct Voice Voice;
+
+typedef enum { LIFE_ENDED, LIFE_LOADING, LIFE_PLAYING } Life;
+
+// What each tick reads comes first.
+typedef struct {
+    alignas(CACHE_LINE) const EmitterTraits *traits;
+    Sample *sample;
+    Voice *voice;
+    Frame ends_at;    // after a stop, else FRAME_NEVER
+    Frame glides_end; // from then on, `settled` holds each glide's value
+    float settled[EMITTER_GLIDES];
+    float random_gain, random_pitch;
+    float pitch, pitch_ratio; // the last pair worked out
+    float open_level;         // its level with nothing in the way, when last heard
+    Playhead playhead;
+    Life life;
+    bool is_paused, is_away, is_starting, is_releasing, is_recurring;
+    uint8_t input, reason;
+    Motion motion;
+
+    Frame started_at, stopped_at; // the latter is FRAME_NEVER until a stop
+    float forward[3];
+    int32_t waiting_index; // or NO_SLOT
+    uint32_t run, counted_sound;
+    float start_share;
+    double start_offset;
+    Glide glides[EMITTER_GLIDES];
+} Emitter;
+
+typedef struct {
+    uint32_t *slots;
+    int count;
+} SlotList;
+
+typedef struct {
+    Emitter *all;
+    int alive;
+    uint32_t *instances; // of each sound
+
+    SlotList starting; // at this moment
+    int seated;        // how many of those a query has already given voices
+    SlotList waiting;
+    int turn;
+
+    // Those out of range, in floats for the scan. The reach of any other is negative.
+    float *x, *y, *z, *reach;
+    int scanned; // none lies beyond
+    const CullKernels *cull;
+    uint32_t *found;
+} Emitters;
+
+bool emitters_init(Emitters *emitters, const EngineConfig *config);
+void emitters_clear(Emitters *emitters, int count);
+
+// The life of one, in emitter.c. Each acts at the engine's moment.
+
+void emitter_clear(Engine *engine, Emitter *emitter);
+void emitter_face(Emitter *emitter, Vec3 forward);
+void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *traits);
+void emitter_glide(Engine *engine, Emitter *emitter, GlideTarget target, Move move);
+void emitter_start(Engine *engine, Emitter *emitter, const Start *start);
+void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool has_failed);
+void emitter_rewind(Engine *engine, Emitter *emitter);
+void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reason);
+void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused);
+void emitter_seek(Engine *engine, Emitter *emitter, double seconds);
+
+// Ends it if its time is up, and says whether it has ended. `head` is its playhead as of now.
+bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head);
+// The same, between ticks.
+bool emitter_has_ended(Engine *engine, Emitter *emitter);
+Playhead emitter_playhead_now(const Engine *engine, const Emitter *emitter);
+
+static inline bool emitter_is_running(const Emitter *emitter)
+{
+    return emitter->life == LIFE_PLAYING && !emitter->is_paused;
+}
+
+static inline bool emitter_has_an_end(const Emitter *emitter)
+{
+    return emitter->ends_at != FRAME_NEVER || (emitter->sample && !emitter->playhead.is_looping);
+}
+
+// The three conditions, in emitters.c.
+
+// Has it heard when this moment closes, and given a voice on this very frame.
+void emitters_enter(Engine *engine, Emitter *emitter);
+// Has it looked at soon, if it has no voice.
+void emitters_notice(Engine *engine, Emitter *emitter);
+void emitters_moved(Engine *engine, Emitter *emitter);
+// Takes its voice, and stops watching it.
+void emitters_withdraw(Engine *engine, Emitter *emitter);
+
+// Gives voices to those that have entered. Until `is_final`, later commands for the same moment
+// may still change how they start.
+void emitters_seat(Engine *engine, bool is_final);
+void emitters_tick(Engine *engine);

@@ -1,0 +1,169 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/base/memory.h"
+#include "daemon/dsp/fpu.h"
+#include "daemon/engine/state.h"
+
+// Room for a wildcard over every emitter, and for much else in the same bundle.
+enum { COMMANDS_BESIDES_EMITTERS = 65536 };
+
+// This bounds a period's work. It comes to 1.5 million commands a second at 48 kHz.
+enum { COMMANDS_PER_FRAME = 32 };
+
+static bool init_queues(Engine *engine)
+{
+    size_t emitters = engine->config.emitters;
+    engine->timeline.heap = memory_resident(PENDING_MAX, sizeof(Pending));
+    // A command causes one event at most, now or later, and so does an emitter that is playing.
+    return engine->timeline.heap &&
+           queue_init(&engine->commands, sizeof(Command), emitters + COMMANDS_BESIDES_EMITTERS) &&
+           queue_init(&engine->events, sizeof(Event),
+                      engine->commands.capacity + PENDING_MAX + emitters);
+}
+
+Engine *engine_new(const EngineConfig *config)
+{
+    Engine *engine = memory_resident(1, sizeof(Engine));
+    if (!engine)
+        return NULL;
+    engine->config = *config;
+    engine->segment = segment_frames(config->rate);
+    engine->channels = panner_channels(config->panner);
+    engine->mix = mix_kernels(config->simd);
+    engine->lowpass = lowpass_kernels(config->simd);
+    engine->resampler = resampler_new(config->simd, config->is_sinc);
+    engine->clock = engine->mixed = engine->moment = config->origin;
+    engine->is_opening = true;
+    if (engine->resampler && init_queues(engine) && view_init(&engine->view, config) &&
+        emitters_init(&engine->emitters, config) && voices_init(&engine->voices, config) &&
+        layers_init(&engine->layers) && buses_init(&engine->buses, config) &&
+        rooms_init(&engine->rooms, config) && output_init(&engine->output, config))
+        return engine;
+    engine_free(engine);
+    return NULL;
+}
+
+static void free_loan(const Command *command)
+{
+    if (command->type == COMMAND_LEND)
+        g_free(command->loan);
+}
+
+static void free_loans_in_transit(Engine *engine)
+{
+    for (const Command *command; (command = queue_front(&engine->commands));
+         queue_pop(&engine->commands))
+        free_loan(command);
+    for (int i = 0; i < engine->timeline.count; i++)
+        free_loan(&engine->timeline.heap[i].command);
+    for (const Event *event; (event = queue_front(&engine->events)); queue_pop(&engine->events))
+        if (event->type == EVENT_RETURNED)
+            g_free(event->loan);
+}
+
+void engine_free(Engine *engine)
+{
+    free_loans_in_transit(engine);
+    output_clear(&engine->output);
+    rooms_clear(&engine->rooms);
+    buses_clear(&engine->buses);
+    layers_clear(&engine->layers);
+    voices_clear(&engine->voices);
+    emitters_clear(&engine->emitters, engine->config.emitters);
+    view_clear(&engine->view);
+    queue_clear(&engine->commands);
+    queue_clear(&engine->events);
+    free(engine->timeline.heap);
+    g_clear_pointer(&engine->resampler, resampler_free);
+    free(engine);
+}
+
+Queue *engine_commands(Engine *engine)
+{
+    return &engine->commands;
+}
+
+Queue *engine_events(Engine *engine)
+{
+    return &engine->events;
+}
+
+Frame engine_clock(const Engine *engine)
+{
+    return atomic_load_explicit(&engine->clock, memory_order_acquire);
+}
+
+int engine_latency(const Engine *engine)
+{
+    return limiter_delay(engine->output.limiter);
+}
+
+void engine_settle(Engine *engine, Frame frame)
+{
+    FpuMode mode = fpu_flush_denormals();
+    engine->timeline.budget = INT64_MAX;
+    timeline_run(engine, frame);
+    fpu_restore(mode);
+}
+
+// Mixes one block of at most `frames`, and returns its length.
+static int mix_block(Engine *engine, int frames, float *const **channels)
+{
+    int first = (int)((engine->mixed - engine->config.origin) & (engine->segment - 1));
+    Block block = {first, MIN(MIN(frames, BLOCK_MAX), engine->segment - first), engine->segment};
+    timeline_pass(engine, engine->mixed + block.frames);
+    *channels = buses_mix(engine, block);
+    output_finish(engine, *channels, block);
+    engine->mixed += block.frames;
+    return block.frames;
+}
+
+static int render_whole_quanta(Engine *engine, const float *const *inputs, float *const *outputs,
+                               int done, int frames)
+{
+    for (int i = 0; i < engine->config.inputs; i++)
+        engine->mixer.inputs[i] = inputs ? inputs[i] + done : NULL;
+    float *const *channels;
+    int count = mix_block(engine, (frames - done) / QUANTUM * QUANTUM, &channels);
+    for (int channel = 0; channel < engine->channels; channel++)
+        memcpy(outputs[channel] + done, channels[channel], count * sizeof(float));
+    return count;
+}
+
+// The inputs that a quantum needs have not all arrived when it is mixed, so they run one late.
+static int render_from_carry(Engine *engine, const float *const *inputs, float *const *outputs,
+                             int done, int frames)
+{
+    Carry *carry = &engine->output.carry;
+    if (carry->left == 0) {
+        for (int i = 0; i < engine->config.inputs; i++)
+            engine->mixer.inputs[i] = carry->inputs[i];
+        float *const *channels;
+        carry->left = mix_block(engine, QUANTUM, &channels);
+        for (int channel = 0; channel < engine->channels; channel++)
+            memcpy(carry->outputs[channel], channels[channel], QUANTUM * sizeof(float));
+    }
+    int count = MIN(carry->left, frames - done), first = QUANTUM - carry->left;
+    for (int channel = 0; channel < engine->channels; channel++)
+        memcpy(outputs[channel] + done, carry->outputs[channel] + first, count * sizeof(float));
+    for (int i = 0; inputs && i < engine->config.inputs; i++)
+        memcpy(carry->inputs[i] + first, inputs[i] + done, count * sizeof(float));
+    carry->left -= count;
+    return count;
+}
+
+void engine_render(Engine *engine, const float *const *inputs, float *const *outputs,
+                   int frames) REALTIME
+{
+    FpuMode mode = fpu_flush_denormals();
+    engine->timeline.budget = (int64_t)frames * COMMANDS_PER_FRAME;
+    bool delays_inputs = inputs && engine->config.inputs && frames % QUANTUM;
+    for (int done = 0; done < frames;) {
+        bool is_ragged = engine->output.carry.left || frames - done < QUANTUM || delays_inputs;
+        done += (is_ragged ? render_from_carry : render_whole_quanta)(engine, inputs, outputs, done,
+                                                                      frames);
+    }
+    atomic_store_explicit(&engine->clock, engine->mixed, memory_order_release);
+    fpu_restore(mode);
+}

@@ -1,0 +1,55 @@
+// The audio thread's world: emitters, voices, fades, curves, ambiences and buses.
+//
+// It knows no JACK, file or clock. Commands come in through one queue, and events go out through
+// another. All else here belongs to the one thread that renders, unless it says otherwise.
+#pragma once
+
+#include "daemon/dsp/hrtf.h"
+#include "daemon/dsp/panner.h"
+#include "daemon/model/command.h"
+#include "daemon/model/world.h"
+
+typedef struct Engine Engine;
+
+// What it points to must outlive the engine.
+typedef struct {
+    int rate;
+    Frame origin; // the clock's first frame
+    int voices, emitters, inputs;
+    bool is_sinc;
+    float ceiling;
+    SimdLevel simd;
+    World world;
+    const Panner *panner;
+    const Hrtf *hrtf; // for headphones, else NULL
+    StreamLink *streams;
+} EngineConfig;
+
+// Allocates and touches all that it will ever need. NULL if there is not enough memory.
+Engine *engine_new(const EngineConfig *config);
+// Frees what it has on loan too. Inquiries stay their sender's.
+void engine_free(Engine *engine);
+
+// For the control thread. The event queue cannot overflow, provided that it is emptied before
+// each batch is published.
+Queue *engine_commands(Engine *engine);
+Queue *engine_events(Engine *engine);
+
+// For any thread: the first frame not yet mixed, which is when a command sent now would apply.
+Frame engine_clock(const Engine *engine);
+
+// The frames by which the limiter delays the output.
+int engine_latency(const Engine *engine);
+
+// Makes any number of frames. `inputs` may be NULL for silence.
+void engine_render(Engine *engine, const float *const *inputs, float *const *outputs,
+                   int frames) REALTIME;
+
+// Applies every command due by `frame` without mixing, which must have reached that frame's
+// segment. A host without a deadline uses this to answer a query before it goes on.
+void engine_settle(Engine *engine, Frame frame);
+
+// Whether any sound is on its way to an end, those that recur aside.
+bool engine_awaits_endings(const Engine *engine);
+// Whether no voice or reverb is sounding.
+bool engine_is_quiet(const Engine *engine);

@@ -1,0 +1,209 @@
+#include "daemon/engine/hearing.h"
+
+#include "daemon/engine/state.h"
+
+static const float SPEED_MIN = 1.0F / 32;
+
+// An emitter as seen from the listener.
+typedef struct {
+    Vec3 offset; // in the world's axes; for a relative emitter, as if the listener had not turned
+    float distance, angle;
+} Bearing;
+
+static inline float value_of(const Emitter *emitter, GlideTarget target, Frame time)
+{
+    return time >= emitter->glides_end ? emitter->settled[target]
+                                       : glide_at(&emitter->glides[target], time);
+}
+
+static inline float distance_factor(const Rolloff *rolloff, float distance)
+{
+    float near = rolloff->min_distance, far = rolloff->max_distance;
+    if (rolloff->type == ROLLOFF_NONE)
+        return 1;
+    if (distance >= far)
+        return 0;
+    float beyond = distance > near ? distance - near : 0;
+    if (rolloff->type == ROLLOFF_LINEAR) {
+        float left = beyond > 0 ? 1 - beyond / (far - near) : 1;
+        return rolloff->exponent == 1 ? left : powf(left, rolloff->exponent);
+    }
+    float factor = near / (near + rolloff->attenuation * beyond);
+    return distance > 0.9F * far ? factor * (far - distance) / (0.1F * far) : factor;
+}
+
+static float cone_factor(const Cone *cone, float angle)
+{
+    if (angle <= cone->inner)
+        return 1;
+    if (angle >= cone->outer)
+        return cone->outer_gain;
+    return 1 + (cone->outer_gain - 1) * (angle - cone->inner) / (cone->outer - cone->inner);
+}
+
+// Between the way that it faces and the way to the listener, in degrees.
+static float angle_off_axis(const Emitter *emitter, const Bearing *bearing)
+{
+    Vec3 forward = {emitter->forward[0], emitter->forward[1], emitter->forward[2]};
+    double cosine = -vec3_dot(forward, bearing->offset) / bearing->distance;
+    return acosf((float)CLAMP(cosine, -1, 1)) * (float)(180 / M_PI);
+}
+
+// (c + the listener's speed of approach) / (c - the emitter's).
+static float doppler_ratio(const Engine *engine, const Emitter *emitter, const Bearing *bearing)
+{
+    const View *view = &engine->view;
+    const EmitterTraits *traits = emitter->traits;
+    Vec3 outward = vec3_scale(bearing->offset,
+                              traits->doppler / (bearing->distance * view->scale.speed_of_sound));
+    double ours = traits->is_relative ? 0 : vec3_dot(view->listener.velocity, outward);
+    double its = vec3_dot(motion_velocity(&emitter->motion, engine->moment, &view->scale), outward);
+    return (float)(MAX(1 + ours, 0.1) / MAX(1 + its, 0.1));
+}
+
+static inline Bearing locate(const Engine *engine, const Emitter *emitter, Aim *aim)
+{
+    const EmitterTraits *traits = emitter->traits;
+    const Listener *listener = &engine->view.listener;
+    const World *world = &engine->config.world;
+    Vec3 place = motion_place(&emitter->motion, engine->view.place_time);
+    Bearing bearing = {.offset = traits->is_relative ? place : vec3_sub(place, listener->place)};
+    Vec3 local =
+        basis_to_local(traits->is_relative ? &world->axes : &listener->facing, bearing.offset);
+    bearing.distance = sqrtf((float)vec3_dot(local, local));
+
+    float scale = bearing.distance > 0 ? 1 / bearing.distance : 0;
+    aim->direction[0] = (float)local.x * scale;
+    aim->direction[1] = (float)local.y * scale;
+    aim->direction[2] = bearing.distance > 0 ? (float)local.z * scale : 1;
+    float radius = MAX(traits->size, engine->view.scale.metre);
+    float depth = bearing.distance < radius ? 1 - bearing.distance / radius : 0;
+    aim->spread = depth * depth * (3 - 2 * depth);
+
+    if (engine->config.panner->rig.dbap) {
+        Vec3 absolute = vec3_add(listener->place, basis_to_world(&listener->facing, local));
+        aim->place = world_in_metres(world, absolute);
+        aim->size = traits->size / engine->view.scale.metre;
+    }
+    bool needs_angle =
+        traits->cone.outer_gain < 1 || (traits->curves.count && engine->view.angle_curves);
+    if (needs_angle && bearing.distance > 0)
+        bearing.angle = angle_off_axis(emitter, &bearing);
+    return bearing;
+}
+
+// A paused emitter's envelopes stand where it was paused.
+static Frame own_time(const Engine *engine, const Emitter *emitter)
+{
+    return emitter->is_paused ? emitter->playhead.at : engine->view.time;
+}
+
+static Modulation modulate(Engine *engine, const Emitter *emitter, const Bearing *bearing)
+{
+    Frame time = own_time(engine, emitter);
+    float second = engine->view.scale.rate;
+    CurveInputs inputs = {{
+        [INPUT_ATTACK_TIME] =
+            (float)(MIN(time, emitter->stopped_at) - emitter->started_at) / second,
+        [INPUT_RELEASE_TIME] =
+            emitter->is_releasing ? (float)(time - emitter->stopped_at) / second : NAN,
+        [INPUT_DISTANCE] = bearing->distance,
+        [INPUT_ANGLE] = bearing->angle,
+        [INPUT_INSTANCES] = (float)engine->emitters.instances[emitter->traits->sound],
+    }};
+    return view_modulate(engine, &emitter->traits->curves, &inputs);
+}
+
+static inline float decibels(float db)
+{
+    return db == 0 ? 1 : db_to_gain(db);
+}
+
+float hear_presence(Engine *engine, const Emitter *emitter, int layer, float *limit)
+{
+    *limit = 1;
+    if (emitter->life != LIFE_PLAYING || !emitter->traits->is_ambience ||
+        emitter->traits->layer != layer)
+        return 0;
+    Modulation curves = modulate(engine, emitter, &(Bearing){0});
+    *limit = curves.weight;
+    float gain = value_of(emitter, GLIDE_STOP, own_time(engine, emitter)) *
+                 decibels(MIN(curves.release_db, 0));
+    return gain * gain;
+}
+
+static inline float tags_factor(View *view, const EmitterTraits *traits)
+{
+    float factor = 1;
+    for (int i = 0; i < traits->tag_count; i++)
+        factor *= view_dial(view, &view->tags[traits->tags[i]]);
+    return factor;
+}
+
+static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
+{
+    if (pitch != emitter->pitch) {
+        emitter->pitch = pitch;
+        emitter->pitch_ratio = exp2f(pitch / 12);
+    }
+    float speed = emitter->pitch_ratio * doppler;
+    return (int32_t)(CLAMP(speed, SPEED_MIN, RESAMPLE_SPEED_MAX) * UNIT_STEP);
+}
+
+static inline float cutoff_of(const Emitter *emitter, const Modulation *curves, Frame time)
+{
+    float own = value_of(emitter, GLIDE_LOWPASS, time);
+    float walls = value_of(emitter, GLIDE_OCCLUSION_LOWPASS, time);
+    return cutoff_hz(MIN(own, walls), curves->lowpass);
+}
+
+static inline void gather_factors(Engine *engine, const Emitter *emitter, const Bearing *bearing,
+                                  const Modulation *curves, float *factors)
+{
+    const EmitterTraits *traits = emitter->traits;
+    Frame time = engine->view.time;
+    // An ambience stops through its share, where hear_presence() has counted it.
+    float release_db = traits->is_ambience ? MAX(curves->release_db, 0) : curves->release_db;
+    factors[FACTOR_GAIN] = value_of(emitter, GLIDE_GAIN, time) * emitter->random_gain;
+    factors[FACTOR_TAGS] = tags_factor(&engine->view, traits);
+    factors[FACTOR_CURVES] = decibels(curves->db + release_db);
+    factors[FACTOR_DISTANCE] =
+        traits->is_placed ? distance_factor(&traits->rolloff, bearing->distance) : 1;
+    factors[FACTOR_CONE] = cone_factor(&traits->cone, bearing->angle);
+    factors[FACTOR_OCCLUSION] = decibels(value_of(emitter, GLIDE_OCCLUSION_DB, time));
+    factors[FACTOR_AMBIENCE] =
+        traits->layer == NO_SLOT ? 1 : sqrtf(layers_share(engine, traits->layer));
+    factors[FACTOR_STOP] =
+        traits->is_ambience ? 1 : value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
+    factors[FACTOR_BUSES] = bus_gain(engine, &engine->buses.all[traits->bus]);
+}
+
+void hear(Engine *engine, Emitter *emitter, Hearing *hearing)
+{
+    const EmitterTraits *traits = emitter->traits;
+    Frame time = engine->view.time;
+    Sounding *sound = &hearing->sound;
+    sound->aim = (Aim){.direction = {0, 0, 1}};
+    Bearing bearing = traits->is_placed ? locate(engine, emitter, &sound->aim) : (Bearing){0};
+    Modulation curves =
+        traits->curves.count ? modulate(engine, emitter, &bearing) : modulation_none();
+
+    const float *f = hearing->factors;
+    gather_factors(engine, emitter, &bearing, &curves, hearing->factors);
+    emitter->open_level = (f[FACTOR_GAIN] * f[FACTOR_TAGS]) * (f[FACTOR_CURVES] * f[FACTOR_STOP]) *
+                          (f[FACTOR_CONE] * f[FACTOR_AMBIENCE]) * f[FACTOR_BUSES] *
+                          f[FACTOR_DISTANCE];
+    float level = emitter->open_level * f[FACTOR_OCCLUSION];
+    sound->level = level > SILENCE ? MIN(level, 1e6F) : 0;
+    sound->send = value_of(emitter, GLIDE_REVERB, time) + curves.reverb;
+    sound->cutoff = cutoff_of(emitter, &curves, time);
+
+    hearing->is_away = traits->is_placed && traits->rolloff.type != ROLLOFF_NONE &&
+                       bearing.distance >= traits->rolloff.max_distance;
+    hearing->changes_speed = curves.bends_pitch || (time < emitter->glides_end &&
+                                                    time < emitter->glides[GLIDE_PITCH].end);
+    bool is_shifted = traits->doppler > 0 && bearing.distance > 0 && !hearing->is_away;
+    float pitch = value_of(emitter, GLIDE_PITCH, time) + emitter->random_pitch + curves.pitch;
+    hearing->step =
+        step_of(emitter, pitch, is_shifted ? doppler_ratio(engine, emitter, &bearing) : 1);
+}

@@ -1,0 +1,133 @@
+#include <string.h>
+
+#include "daemon/engine/state.h"
+
+static const float SILENT_BLOCK[BLOCK_MAX];
+
+typedef struct {
+    Engine *engine;
+    float *const *channels;
+    int width;
+    Block block;
+} Pass;
+
+static void filter_batch(const Pass *pass, Batch *batch)
+{
+    Lowpass *filters[MIX_BATCH];
+    const float *in[MIX_BATCH];
+    float *out[MIX_BATCH];
+    for (int i = 0; i < batch->count; i++) {
+        filters[i] = &batch->strands[i]->lowpass;
+        in[i] = batch->rows[i].samples;
+        batch->rows[i].samples = out[i] = batch->audio[i];
+    }
+    pass->engine->lowpass->run(filters, in, out, batch->count, pass->block);
+}
+
+// Each ear gets its own signal, and the reverb the one from before the head.
+static void mix_binaural(const Pass *pass, const Batch *batch)
+{
+    Engine *engine = pass->engine;
+    MixRow rows[3][MIX_BATCH];
+    for (int i = 0; i < batch->count; i++) {
+        const MixRow *dry = &batch->rows[i];
+        float *left = engine->mixer.ears[0][i], *right = engine->mixer.ears[1][i];
+        binaural_run(batch->strands[i]->binaural, engine->config.hrtf, dry->samples, left, right,
+                     pass->block);
+        rows[0][i] = (MixRow){left, dry->gains};
+        rows[1][i] = (MixRow){right, dry->gains + 1};
+        rows[2][i] = (MixRow){dry->samples, dry->gains + 2};
+    }
+    for (int channel = 0; channel < pass->width; channel++)
+        engine->mix->mix(pass->channels + channel, 1, rows[channel], batch->count, pass->block);
+}
+
+static void flush(const Pass *pass, int kind)
+{
+    Batch *batch = &pass->engine->mixer.batches[kind];
+    if (batch->count == 0)
+        return;
+    if (kind & BATCH_FILTERED)
+        filter_batch(pass, batch);
+    if (kind & BATCH_BINAURAL)
+        mix_binaural(pass, batch);
+    else
+        pass->engine->mix->mix(pass->channels, pass->width, batch->rows, batch->count, pass->block);
+    batch->count = 0;
+}
+
+// Where the next strand will read, to be fetched while this one is resampled.
+static const float *upcoming(const Voice *voice, int channel, Frame now)
+{
+    if (++channel == voice->channels) {
+        voice = voice->next;
+        channel = 0;
+    }
+    if (!voice || !voice->sample)
+        return SILENT_BLOCK;
+    const Playhead *head = &voice->playhead;
+    Frame index = head->index + ((now - head->at) * head->stride.step >> POSITION_BITS);
+    return sample_hint(voice->sample, channel, head->is_looping, index);
+}
+
+static inline const float *read_strand(const Pass *pass, const Voice *voice, int channel,
+                                       float *scratch)
+{
+    Mixer *mixer = &pass->engine->mixer;
+    if (!voice->sample)
+        return mixer->inputs[voice->input] ? mixer->inputs[voice->input] : SILENT_BLOCK;
+    Frame now = pass->engine->mixed, index;
+    int frames = pass->block.frames;
+    bool is_looping = voice->playhead.is_looping;
+    Stride stride = playhead_stride(&voice->playhead, now, &index);
+    const Interpolator *interpolator = voice->interpolator;
+    if (!interpolator)
+        return sample_window(voice->sample, channel, is_looping, index, frames, scratch);
+
+    int before = interpolator->before, after = interpolator->after;
+    int span = (int)(stride_position(stride, frames - 1) >> POSITION_BITS) + 1;
+    const float *in = sample_window(voice->sample, channel, is_looping, index - before,
+                                    before + span + after, mixer->window);
+    interpolator_run(interpolator, scratch, in + before, stride, frames,
+                     upcoming(voice, channel, now));
+    return scratch;
+}
+
+// A voice begins on its exact frame, wherever that lies in the block.
+static const float *shape_onset(const Pass *pass, const Voice *voice, const float *in, float *out)
+{
+    Frame elapsed = pass->engine->mixed - voice->begin, length = voice->onset_end - voice->begin;
+    int frames = pass->block.frames, i = 0;
+    for (; i < frames && elapsed + i < 0; i++)
+        out[i] = 0;
+    for (; i < frames && elapsed + i < length; i++) {
+        float t = (float)(elapsed + i) / (float)length;
+        out[i] = in[i] * t * t * (3 - 2 * t);
+    }
+    memmove(out + i, in + i, (frames - i) * sizeof(float));
+    return out;
+}
+
+void mixer_add_voices(Engine *engine, const Voice *first, float *const *channels, int width,
+                      Block block)
+{
+    const Pass pass = {engine, channels, width, block};
+    for (const Voice *voice = first; voice; voice = voice->next) {
+        int channel = 0;
+        for (Strand *strand = voice->strands; strand; strand = strand->next, channel++) {
+            int kind = (lowpass_is_open(&strand->lowpass) ? 0 : BATCH_FILTERED) |
+                       (voice->is_binaural ? BATCH_BINAURAL : 0);
+            Batch *batch = &engine->mixer.batches[kind];
+            float *scratch = batch->audio[batch->count];
+            const float *samples = read_strand(&pass, voice, channel, scratch);
+            if (engine->mixed < voice->onset_end)
+                samples = shape_onset(&pass, voice, samples, scratch);
+            batch->rows[batch->count] = (MixRow){samples, strand->gains};
+            batch->strands[batch->count] = strand;
+            if (++batch->count == MIX_BATCH)
+                flush(&pass, kind);
+        }
+    }
+    for (int kind = 0; kind < BATCH_KINDS; kind++)
+        flush(&pass, kind);
+}

@@ -1,0 +1,26 @@
+// The one mix path: read or resample each voice, filter it if need be, and add it to the outputs.
+// Rows go through in batches, which is what lets the kernels fill their vectors.
+#pragma once
+
+#include "daemon/dsp/mix.h"
+#include "daemon/engine/voices.h"
+
+typedef struct {
+    alignas(CACHE_LINE) float audio[MIX_BATCH][BLOCK_MAX];
+    MixRow rows[MIX_BATCH];
+    Strand *strands[MIX_BATCH];
+    int count;
+} Batch;
+
+enum { BATCH_FILTERED = 1, BATCH_BINAURAL = 2, BATCH_KINDS = 4 };
+
+typedef struct {
+    Batch batches[BATCH_KINDS];
+    alignas(CACHE_LINE) float ears[2][MIX_BATCH][BLOCK_MAX];
+    float window[BLOCK_MAX * RESAMPLE_SPEED_MAX + 4 * RESAMPLE_REACH_MAX];
+    const float *inputs[INPUTS_MAX]; // from the block's first frame; NULL for silence
+} Mixer;
+
+// Adds a bus's voices to its `width` channels.
+void mixer_add_voices(Engine *engine, const Voice *first, float *const *channels, int width,
+                      Block block);

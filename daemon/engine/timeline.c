@@ -1,0 +1,103 @@
+#include "daemon/engine/state.h"
+
+static bool is_earlier(const Pending *a, const Pending *b)
+{
+    return a->frame != b->frame ? a->frame < b->frame : a->serial < b->serial;
+}
+
+static void push(Timeline *timeline, Frame frame, const Command *command)
+{
+    Pending pending = {frame, timeline->serial++, *command};
+    int index = timeline->count++;
+    for (; index && is_earlier(&pending, &timeline->heap[(index - 1) / 2]); index = (index - 1) / 2)
+        timeline->heap[index] = timeline->heap[(index - 1) / 2];
+    timeline->heap[index] = pending;
+}
+
+static void pop(Timeline *timeline)
+{
+    Pending *heap = timeline->heap;
+    const Pending *last = &heap[--timeline->count];
+    int index = 0;
+    for (int child; (child = 2 * index + 1) < timeline->count; index = child) {
+        child += child + 1 < timeline->count && is_earlier(&heap[child + 1], &heap[child]);
+        if (!is_earlier(&heap[child], last))
+            break;
+        heap[index] = heap[child];
+    }
+    heap[index] = *last;
+}
+
+static void tick(Engine *engine)
+{
+    atomic_store_explicit(&engine->config.streams->now, engine->moment, memory_order_release);
+    buses_read_meters(engine);
+    view_ahead(engine);
+    emitters_tick(engine);
+    voices_tick_tails(engine);
+    buses_tick(engine);
+    rooms_tick(engine);
+    output_tick(engine);
+    engine->is_opening = false;
+}
+
+// Only when a moment closes are all its commands known, so that a sound can start as they leave it.
+static void move_to(Engine *engine, Frame frame)
+{
+    while (engine->moment < frame) {
+        emitters_seat(engine, true);
+        Frame into_segment = (engine->moment - engine->config.origin) & (engine->segment - 1);
+        if (into_segment == 0)
+            tick(engine);
+        engine->moment = MIN(frame, engine->moment - into_segment + engine->segment);
+    }
+}
+
+static void take_batch(Engine *engine, bool is_due)
+{
+    const Command *header = queue_front(&engine->commands);
+    Frame frame = header->batch.frame;
+    uint32_t count = header->batch.count;
+    engine->timeline.budget -= count;
+    queue_pop(&engine->commands);
+    for (uint32_t i = 0; i < count; i++) {
+        const Command *command = queue_front(&engine->commands);
+        if (is_due)
+            engine_apply(engine, command);
+        else
+            push(&engine->timeline, frame, command);
+        queue_pop(&engine->commands);
+    }
+}
+
+void timeline_run(Engine *engine, Frame frame)
+{
+    Timeline *timeline = &engine->timeline;
+    for (;;) {
+        const Command *header = timeline->budget > 0 ? queue_front(&engine->commands) : NULL;
+        Frame queued = header ? MAX(header->batch.frame, engine->moment) : FRAME_NEVER;
+        Frame pending = timeline->count ? timeline->heap[0].frame : FRAME_NEVER;
+        // A batch too large to set aside waits in the queue, for a few periods at most.
+        if (header && queued > engine->moment &&
+            header->batch.count <= (uint32_t)(PENDING_MAX - timeline->count)) {
+            take_batch(engine, false);
+        } else if (pending <= MIN(queued, frame)) {
+            move_to(engine, pending);
+            engine_apply(engine, &timeline->heap[0].command);
+            pop(timeline);
+        } else if (queued <= frame) {
+            move_to(engine, queued);
+            take_batch(engine, true);
+        } else {
+            break;
+        }
+    }
+    move_to(engine, frame);
+}
+
+void timeline_pass(Engine *engine, Frame frame)
+{
+    if (engine->moment < frame)
+        timeline_run(engine, frame - 1);
+    move_to(engine, frame);
+}

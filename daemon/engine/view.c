@@ -1,0 +1,123 @@
+#include <stdlib.h>
+
+#include "daemon/base/memory.h"
+#include "daemon/engine/state.h"
+
+bool view_init(View *view, const EngineConfig *config)
+{
+    const Basis *axes = &config->world.axes;
+    float metre = (float)config->world.units_per_metre;
+    *view = (View){
+        .epoch = 1,
+        .is_stale = true,
+        .scale = {(float)config->rate, metre,
+                  (float)setting_default(KEY_SPEED_OF_SOUND)->numbers[0] * metre},
+        .listener = {.forward = motion_resting(axes->forward),
+                     .up = motion_resting(axes->up),
+                     .facing = *axes},
+        .tags = memory_resident(KINDS[KIND_TAG].most, sizeof(Dial)),
+        .params = memory_resident(KINDS[KIND_PARAM].most, sizeof(Dial)),
+        .curves = memory_resident(KINDS[KIND_CURVE].most, sizeof(CurveSlot)),
+    };
+    return view->tags && view->params && view->curves;
+}
+
+void view_clear(View *view)
+{
+    for (int i = 0; view->curves && i < KINDS[KIND_CURVE].most; i++)
+        g_free((void *)view->curves[i].curve);
+    free(view->tags);
+    free(view->params);
+    free(view->curves);
+}
+
+void view_set_curve(Engine *engine, uint32_t slot, const Curve *curve)
+{
+    View *view = &engine->view;
+    const Curve *old = view->curves[slot].curve;
+    view->angle_curves +=
+        (curve && curve->input == INPUT_ANGLE) - (old && old->input == INPUT_ANGLE);
+    view->curves[slot].curve = curve;
+    engine_return_loan(engine, old);
+}
+
+static void look(Engine *engine, Frame time, Frame place_time)
+{
+    View *view = &engine->view;
+    if (!view->is_stale && view->time == time && view->place_time == place_time)
+        return;
+    view->time = time;
+    view->place_time = place_time;
+    view->is_stale = false;
+    view->epoch++;
+
+    const World *world = &engine->config.world;
+    Listener *listener = &view->listener;
+    listener->place = motion_place(&listener->position, place_time);
+    listener->velocity = motion_velocity(&listener->position, engine->moment, &view->scale);
+    Basis facing = world_face(world, motion_place(&listener->forward, place_time),
+                              motion_place(&listener->up, place_time), &listener->facing);
+    listener->facing = facing;
+    listener->bearing =
+        (Basis){basis_to_local(&world->axes, facing.right), basis_to_local(&world->axes, facing.up),
+                basis_to_local(&world->axes, facing.forward)};
+}
+
+void view_now(Engine *engine)
+{
+    look(engine, engine->moment, FRAME_NEVER);
+}
+
+void view_ahead(Engine *engine)
+{
+    look(engine, engine->moment + engine->segment * 3 / 2, engine->moment);
+}
+
+static float shared_curve_value(Engine *engine, CurveSlot *slot)
+{
+    View *view = &engine->view;
+    const Curve *curve = slot->curve;
+    if (slot->memo.epoch != view->epoch) {
+        float input = curve->input == INPUT_PARAM
+                          ? view_dial(view, &view->params[curve->source])
+                          : gain_to_db(engine->buses.all[curve->source].meter);
+        slot->memo = (Memo){view->epoch, curve_at(curve, input)};
+    }
+    return slot->memo.value;
+}
+
+static void add_output(Modulation *sum, const Curve *curve, float value)
+{
+    switch (curve->output) {
+    case OUTPUT_DB:
+        *(curve->input == INPUT_RELEASE_TIME ? &sum->release_db : &sum->db) += value;
+        break;
+    case OUTPUT_PITCH:
+        sum->pitch += value;
+        sum->bends_pitch = true;
+        break;
+    case OUTPUT_LOWPASS:
+        sum->lowpass = MIN(sum->lowpass, value);
+        break;
+    case OUTPUT_REVERB:
+        sum->reverb += value;
+        break;
+    case OUTPUT_WEIGHT:
+        sum->weight = MIN(sum->weight, value);
+        break;
+    }
+}
+
+Modulation view_modulate(Engine *engine, const CurveList *curves, const CurveInputs *inputs)
+{
+    Modulation sum = modulation_none();
+    for (int i = 0; i < curves->count; i++) {
+        CurveSlot *slot = &engine->view.curves[curves->slots[i]];
+        const Curve *curve = slot->curve;
+        if (curve && curve->input >= INPUT_PARAM)
+            add_output(&sum, curve, shared_curve_value(engine, slot));
+        else if (curve && inputs && !isnan(inputs->values[curve->input]))
+            add_output(&sum, curve, curve_at(curve, inputs->values[curve->input]));
+    }
+    return sum;
+}

@@ -1,0 +1,219 @@
+#include <stdlib.h>
+
+#include "daemon/base/memory.h"
+#include "daemon/engine/state.h"
+
+// A newcomer must be this much louder to take a voice, or two near equals would take turns.
+static const float HYSTERESIS = 1.41F;
+
+// The de-click takes two segments.
+enum { TAIL_TICKS = 2 };
+
+bool voices_init(Voices *voices, const EngineConfig *config)
+{
+    // Each voice may have a tail. Strands suffice for all in stereo, and some beds besides.
+    int count = 2 * config->voices + 16, strands = 2 * count + 16 * SAMPLE_CHANNELS_MAX;
+    size_t size = sizeof(Strand) + (panner_channels(config->panner) + 1) * sizeof(Spline);
+    size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    *voices = (Voices){
+        .all = memory_resident(count, sizeof(Voice)),
+        .strand_memory = memory_resident(strands, size),
+        .binaurals = memory_resident(config->hrtf ? strands : 0, sizeof(Binaural)),
+        .free_strand_count = strands,
+        .ranks = memory_resident(config->voices, sizeof(Rank)),
+    };
+    if (!voices->all || !voices->strand_memory || !voices->binaurals || !voices->ranks)
+        return false;
+    for (int i = count - 1; i >= 0; i--) {
+        voices->all[i].next = voices->free;
+        voices->free = &voices->all[i];
+    }
+    for (int i = strands - 1; i >= 0; i--) {
+        Strand *strand = (Strand *)(voices->strand_memory + i * size);
+        strand->next = voices->free_strands;
+        strand->binaural = config->hrtf ? &voices->binaurals[i] : NULL;
+        voices->free_strands = strand;
+    }
+    return true;
+}
+
+void voices_clear(Voices *voices)
+{
+    free(voices->all);
+    free(voices->strand_memory);
+    free(voices->binaurals);
+    free(voices->ranks);
+}
+
+static int channels_of(const Emitter *emitter)
+{
+    return emitter->sample ? emitter->sample->channels : 1;
+}
+
+static bool has_room(const Voices *voices, const Emitter *emitter)
+{
+    return voices->free && voices->free_strand_count >= channels_of(emitter);
+}
+
+static void take(Engine *engine, Emitter *emitter, float level)
+{
+    Voices *voices = &engine->voices;
+    Bus *bus = &engine->buses.all[emitter->traits->bus];
+    Voice *voice = voices->free;
+    voices->free = voice->next;
+    *voice = (Voice){
+        .emitter = emitter,
+        .sample = emitter->sample,
+        .begin = engine->moment,
+        .sound.level = level,
+        .priority = emitter->traits->priority,
+        .channels = channels_of(emitter),
+        .input = emitter->input,
+        .bus = emitter->traits->bus,
+        .previous = bus->last,
+    };
+    *(bus->last ? &bus->last->next : &bus->first) = voice;
+    bus->last = voice;
+    for (int i = 0; i < voice->channels; i++) {
+        Strand *strand = voices->free_strands;
+        voices->free_strands = strand->next;
+        strand->next = voice->strands;
+        voice->strands = strand;
+    }
+    voices->free_strand_count -= voice->channels;
+    if (voice->sample)
+        sample_retain(voice->sample);
+    emitter->voice = voice;
+    voices->count++;
+}
+
+static void recycle(Engine *engine, Voice *voice)
+{
+    Voices *voices = &engine->voices;
+    Bus *bus = &engine->buses.all[voice->bus];
+    *(voice->previous ? &voice->previous->next : &bus->first) = voice->next;
+    *(voice->next ? &voice->next->previous : &bus->last) = voice->previous;
+    while (voice->strands) {
+        Strand *strand = voice->strands;
+        voice->strands = strand->next;
+        strand->next = voices->free_strands;
+        voices->free_strands = strand;
+    }
+    voices->free_strand_count += voice->channels;
+    if (voice->sample)
+        sample_release(voice->sample);
+    voice->next = voices->free;
+    voices->free = voice;
+    voices->tails--;
+}
+
+void voices_release(Engine *engine, Emitter *emitter)
+{
+    Voice *voice = emitter->voice;
+    if (!voice)
+        return;
+    emitter->voice = NULL;
+    voice->emitter = NULL;
+    engine->voices.count--;
+    engine->voices.tails++;
+    engine->voices.is_ranked = false;
+    if (voice->begin == engine->moment)
+        recycle(engine, voice);
+}
+
+void voices_hand_over(Engine *engine, Emitter *emitter)
+{
+    if (!emitter->voice)
+        return;
+    Sounding sound = emitter->voice->sound;
+    voices_release(engine, emitter);
+    if (has_room(&engine->voices, emitter)) {
+        take(engine, emitter, sound.level);
+        voice_prepare(engine, emitter->voice, &sound);
+    }
+}
+
+static bool is_weaker(const Rank *a, const Rank *b)
+{
+    return a->priority != b->priority ? a->priority < b->priority : a->level < b->level;
+}
+
+static void sift_down(Rank *ranks, int count, int index)
+{
+    Rank moving = ranks[index];
+    for (int child; (child = 2 * index + 1) < count; index = child) {
+        child += child + 1 < count && is_weaker(&ranks[child + 1], &ranks[child]);
+        if (!is_weaker(&ranks[child], &moving))
+            break;
+        ranks[index] = ranks[child];
+    }
+    ranks[index] = moving;
+}
+
+static void rank_voices(Engine *engine)
+{
+    Voices *voices = &engine->voices;
+    int count = 0;
+    for (int bus = 0; bus < engine->buses.count; bus++) {
+        for (Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next) {
+            float edge = voice->begin == engine->moment ? 1 : HYSTERESIS;
+            if (voice->emitter)
+                voices->ranks[count++] = (Rank){voice->priority, voice->sound.level * edge, voice};
+        }
+    }
+    for (int i = count / 2 - 1; i >= 0; i--)
+        sift_down(voices->ranks, count, i);
+}
+
+bool voices_contend(Engine *engine, Emitter *emitter, float level)
+{
+    Voices *voices = &engine->voices;
+    if (!has_room(voices, emitter))
+        return false;
+    if (voices->count < engine->config.voices) {
+        take(engine, emitter, level);
+        voices->is_ranked = false;
+        return true;
+    }
+    if (!voices->is_ranked)
+        rank_voices(engine);
+    Rank challenger = {emitter->traits->priority, level, NULL};
+    bool wins = is_weaker(&voices->ranks[0], &challenger);
+    if (wins) {
+        Emitter *loser = voices->ranks[0].voice->emitter;
+        voices_release(engine, loser);
+        emitters_notice(engine, loser);
+        take(engine, emitter, level);
+        challenger.voice = emitter->voice;
+        voices->ranks[0] = challenger;
+        sift_down(voices->ranks, voices->count, 0);
+    }
+    voices->is_ranked = true;
+    return wins;
+}
+
+// Thousands of short sounds a second would otherwise each mix two segments of nothing.
+static bool is_spent(const Engine *engine, const Voice *voice)
+{
+    Frame index;
+    playhead_stride(&voice->playhead, engine->moment, &index);
+    return voice->sample && !voice->playhead.is_looping && !voice->is_binaural &&
+           index > voice->sample->frames + RESAMPLE_REACH_MAX &&
+           lowpass_is_open(&voice->strands->lowpass);
+}
+
+void voices_tick_tails(Engine *engine)
+{
+    for (int bus = 0; bus < engine->buses.count && engine->voices.tails; bus++) {
+        for (Voice *voice = engine->buses.all[bus].first, *next; voice; voice = next) {
+            next = voice->next;
+            // One that lost its emitter during this very tick has had its aim for the segment.
+            if (voice->emitter || voice->aimed_at == engine->moment)
+                continue;
+            if (voice->tail_ticks++ == TAIL_TICKS || is_spent(engine, voice))
+                recycle(engine, voice);
+            else
+                voice_fade(engine, voice);
+        }
+    }
+}
