@@ -1,0 +1,23 @@
+// Musical time. Beats are numbered from 0 at the clock's start, and each one's frame is worked out
+// from the last change of tempo, so rounding never adds up.
+#pragma once
+
+#include "daemon/control/schedule.h"
+
+typedef struct {
+    Frame anchor;
+    double anchor_beat, beat_frames;
+    int beats_per_bar;
+    int64_t bar_beat, bar; // that beat began that bar, and bars have been this long since
+    int64_t announced;     // the beat that the timer is set for
+    Timer timer;
+} Clock;
+
+// Both act on the frame of the batch.
+void clock_start(Control *control);
+void clock_follow_settings(Control *control);
+
+Frame clock_frame_of(const Control *control, int64_t beat);
+
+// The first beat, or the first that begins a bar, after `frame`.
+int64_t clock_next(const Control *control, Frame frame, bool is_bar);

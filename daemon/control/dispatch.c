@@ -1,0 +1,176 @@
+// The second pass: what each verb does.
+
+#include "daemon/control/state.h"
+#include "protocol/pattern.h"
+
+void request_visit(Control *control, const Request *request, Visit *visit, void *data)
+{
+    if (!request->is_pattern) {
+        Thing *thing = things_find(control, request->kind, request->name);
+        if (thing)
+            visit(control, thing, request, data);
+        return;
+    }
+    FOR_EACH_THING (Thing, thing, control, request->kind) {
+        bool is_visible = kind_is_player(thing->kind) ? player_is_visible((Player *)thing)
+                          : thing->kind == KIND_SPEAKER
+                              ? (int)thing->slot < control->scene->channels
+                              : thing_is_present(thing);
+        if (is_visible && pattern_matches(request->name, thing->name))
+            visit(control, thing, request, data);
+    }
+}
+
+static void stop(Control *control, Thing *thing, const Setting *verb)
+{
+    EndReason reason = verb->key == KEY_KILL ? END_KILLED : END_STOPPED;
+    Frame frames = verb->key == KEY_KILL ? 0
+                   : verb->seconds >= 0  ? control_frames(control, verb->seconds)
+                                         : STOP_BY_RELEASE;
+    if (thing->kind == KIND_TAG)
+        tag_stop(control, (Tag *)thing, frames, reason);
+    else if (thing->kind == KIND_SCATTER)
+        scatter_stop(control, (Scatter *)thing, frames, reason);
+    else
+        player_stop(control, (Player *)thing, frames, reason);
+}
+
+static void crossfade(Control *control, Tag *out, const Setting *verb)
+{
+    Tag *in = implicit_mention(control, KIND_TAG, verb->words[0]);
+    if (in && in != out)
+        tag_crossfade(control, out, in, verb);
+}
+
+static void schedule_at(Control *control, const Setting *at)
+{
+    if (rule_is_at_once(at))
+        return; // its message is the next step
+    Cause cause = control->draft.cause;
+    // Brent's method: a chain of waits is a loop once it meets a line of the scene again.
+    cause.is_recurring |= cause.line && cause.line == cause.landmark;
+    cause.hops++;
+    if (cause.line && (!cause.landmark || (cause.hops & (cause.hops - 1)) == 0))
+        cause.landmark = cause.line;
+
+    Frame now = control->draft.frame;
+    double when = at->numbers[0];
+    int64_t beat = when < 0 ? clock_next(control, now, when == AT_BAR) : -1;
+    Frame frame =
+        when < 0 ? clock_frame_of(control, beat) : now + MAX(1, control_frames(control, when));
+    schedule_messages(control, at->message, 1, frame, beat, &cause);
+}
+
+static void test_speaker(Control *control, Thing *speaker, const Setting *verb)
+{
+    Frame frames = control_frames(control, verb->seconds >= 0 ? verb->seconds : 1);
+    batch_add(control, speaker,
+              (Command){COMMAND_SPEAKER_TEST, .slot = speaker->slot, .frames = frames});
+    batch_extend_horizon(control, control->draft.frame + frames);
+}
+
+static void set_reply_port(Control *control, const Setting *verb)
+{
+    if (control->host.set_reply_port)
+        control->host.set_reply_port(control->host.context, &control->draft.cause.peer,
+                                     (int)verb->numbers[0]);
+}
+
+static void act(Control *control, Thing *thing, const Request *request, void *unused)
+{
+    (void)unused;
+    const Setting *setting = request->setting;
+    switch (setting->key) {
+    case KEY_PLAY:
+        if (thing->kind == KIND_SCATTER)
+            return scatter_play(control, (Scatter *)thing);
+        return player_play(control, (Player *)thing);
+    case KEY_STOP:
+    case KEY_KILL:
+        return stop(control, thing, setting);
+    case KEY_SEEK:
+        return player_seek(control, (Player *)thing, setting->numbers[0]);
+    case KEY_FADE:
+    case KEY_GAIN:
+        if (thing->kind == KIND_TAG)
+            return tag_fade(control, (Tag *)thing, setting);
+        return property_set(control, thing, setting);
+    case KEY_CROSSFADE:
+        return crossfade(control, (Tag *)thing, setting);
+    case KEY_LEASE:
+        return tag_lease(control, (Tag *)thing, setting->numbers[0]);
+    case KEY_FIRE:
+        return; // its messages are the next steps
+    case KEY_AT:
+        return schedule_at(control, setting);
+    case KEY_START_CLOCK:
+        return clock_start(control);
+    case KEY_TEST:
+        return test_speaker(control, thing, setting);
+    case KEY_OUTLINE:
+        return tracing_reply_outline(control, request);
+    case KEY_SYNC:
+        return query_sync(control, request);
+    case KEY_SUBSCRIBE:
+        return subscribe(control, setting);
+    case KEY_REPLY_PORT:
+        return set_reply_port(control, setting);
+    case KEY_RELOAD:
+        return staging_reload(control);
+    case KEY_RESET:
+        return staging_reset(control);
+    case KEY_PANIC:
+        return staging_panic(control);
+    default:
+        return property_set(control, thing, setting);
+    }
+}
+
+static void perform(Control *control, const Request *request)
+{
+    if (KINDS[request->kind].is_implicit && !request->is_pattern)
+        implicit_mention(control, request->kind, request->name);
+    if (!request->setting)
+        return query_answer(control, request, NULL);
+    if (request->overrides)
+        player_spawn(control, request->name ? request->kind : KIND_EMITTER, request->name,
+                     request->setting, request->overrides);
+    else
+        request_visit(control, request, act, NULL);
+    if (request->kind != KIND_SERVER && request->key != KEY_OUTLINE)
+        publish(control, control->draft.frame, request->message);
+}
+
+// A message for "now" may just miss a period, and land on the next. That must not happen to one
+// from which other times are reckoned, such as music and the clock that starts with it.
+static bool needs_known_frame(const GArray *steps)
+{
+    for (guint i = 0; i < steps->len && steps->len > 1; i++) {
+        KeyId key = g_array_index(steps, Step, i).request.key;
+        if (key == KEY_AT || key == KEY_START_CLOCK)
+            return true;
+    }
+    return false;
+}
+
+bool dispatch(Control *control, const Message *messages, int count, Frame when, const Cause *cause)
+{
+    GArray *steps = control->steps;
+    g_autoptr(GError) error = NULL;
+    const char *address;
+    batch_begin(control, when, cause);
+    if (admit(control, messages, count, steps, &address, &error)) {
+        if (when <= control->now && cause->hops == 0 && needs_known_frame(steps))
+            control->draft.frame += 2 * control->period;
+        for (guint i = 0; i < steps->len; i++) {
+            const Step *step = &g_array_index(steps, Step, i);
+            control->draft.cause.line = step->source ? step->source->line : 0;
+            perform(control, &step->request);
+        }
+        batch_commit(control);
+    } else {
+        control_refuse(control, &cause->peer, address, error->message);
+    }
+    g_array_set_size(steps, 0);
+    return !error;
+}

@@ -1,0 +1,63 @@
+#include "daemon/control/state.h"
+
+static Setting *draw_position(Control *control, const Thing *scatter)
+{
+    double angle = g_rand_double_range(control->random, 0, 2 * M_PI);
+    double distance = control_draw(control, scatter, KEY_SCATTER_DISTANCE);
+    Vec3 local = {distance * sin(angle), control_draw(control, scatter, KEY_SCATTER_HEIGHT),
+                  distance * cos(angle)};
+    Vec3 place = basis_to_world(&control->scene->world.axes, local);
+    if (!thing_number(control, scatter, KEY_RELATIVE, 0))
+        place = vec3_add(
+            place, thing_point(control, things_find(control, KIND_LISTENER, NULL), KEY_POSITION));
+    double numbers[3];
+    vec3_store(numbers, place);
+    return setting_of_numbers(KEY_POSITION, numbers, 3);
+}
+
+static void drop_one(Control *control, const Thing *scatter)
+{
+    g_autoptr(GPtrArray) overrides = settings_new();
+    g_ptr_array_add(overrides, draw_position(control, scatter));
+    // A looping one would never end, and they would pile up.
+    g_ptr_array_add(overrides, setting_ref(setting_default(KEY_LOOP)));
+    for (KeyId key = 0; key < KEY_COUNT; key++) {
+        bool is_passed_on = key == KEY_GATE || (key_belongs(key, KIND_SOUND) && key != KEY_LOOP);
+        const Setting *setting = is_passed_on ? thing_own(scatter, key) : NULL;
+        if (setting)
+            g_ptr_array_add(overrides, setting_ref(setting));
+    }
+    Player *player =
+        player_spawn(control, KIND_EMITTER, NULL, thing_own(scatter, KEY_SOUND), overrides);
+    if (player)
+        player->scatter = scatter;
+}
+
+static void fire(Control *control, void *owner)
+{
+    Scatter *scatter = owner;
+    if (players_make_room(control, 1, 0, NULL))
+        drop_one(control, &scatter->thing);
+    scatter_play(control, scatter);
+}
+
+void scatter_play(Control *control, Scatter *scatter)
+{
+    Frame wait = control_frames(control, control_draw(control, &scatter->thing, KEY_INTERVAL));
+    timer_set(control, &scatter->next, control->draft.frame + wait, fire, scatter);
+}
+
+void scatter_stop(Control *control, Scatter *scatter, Frame frames, EndReason reason)
+{
+    timer_cancel(&scatter->next);
+    FOR_EACH_THING (Player, player, control, KIND_EMITTER)
+        if (player->scatter == &scatter->thing)
+            player_stop(control, player, frames, reason);
+}
+
+void scatter_follow_settings(Control *control, Scatter *scatter, KeyId key)
+{
+    scatter->thing.sound = things_find_named(control, thing_own(&scatter->thing, KEY_SOUND));
+    if (key == KEY_COUNT || (key == KEY_INTERVAL && scatter->next.place))
+        scatter_play(control, scatter);
+}

@@ -1,0 +1,251 @@
+#include "daemon/control/state.h"
+
+typedef struct {
+    uint32_t emitter, run;
+    Sample *sample;
+} Waiter;
+
+// Either starts that wait together, or an action that waits for all before it.
+typedef struct {
+    GArray *waiters;
+    Cause cause;
+    void (*action)(Control *, void *);
+    void *data;
+    GDestroyNotify free_data;
+} Load;
+
+static StreamMode stream_mode(const Control *control, const Thing *thing)
+{
+    static const StreamMode modes[] = {STREAM_AUTO, STREAM_YES, STREAM_NO};
+    return modes[(int)thing_number(control, thing, KEY_STREAM, 0)];
+}
+
+static GPtrArray *find_samples(Control *control, const Thing *sound, StreamMode mode)
+{
+    GPtrArray *samples = g_ptr_array_new();
+    const GPtrArray *settings = sound->section->settings;
+    for (guint i = 0; i < settings->len; i++) {
+        const Setting *file = settings->pdata[i];
+        if (file->key == KEY_FILE)
+            g_ptr_array_add(samples, loader_sample(control->loader, file->words[0], mode));
+    }
+    return samples;
+}
+
+static GPtrArray *samples_of(Control *control, Sound *sound)
+{
+    if (!sound->samples)
+        sound->samples = find_samples(control, &sound->thing, stream_mode(control, &sound->thing));
+    return sound->samples;
+}
+
+void sound_forget_samples(Sound *sound)
+{
+    g_clear_pointer(&sound->samples, g_ptr_array_unref);
+}
+
+// Retains it, unless it has failed.
+static LoadState require(Control *control, Sample *sample)
+{
+    sample_retain(sample);
+    LoadState state = loader_require(control->loader, sample);
+    if (state == LOAD_FAILED)
+        sample_release(sample);
+    return state;
+}
+
+static void report_failures(Control *control, Sound *sound)
+{
+    const GPtrArray *samples = samples_of(control, sound);
+    const Section *section = sound->thing.section;
+    for (guint i = 0; i < samples->len; i++) {
+        if (require(control, samples->pdata[i]) != LOAD_FAILED) {
+            sample_release(samples->pdata[i]);
+            continue;
+        }
+        g_autofree char *line = section->line ? g_strdup_printf(":%d", section->line) : NULL;
+        control_log(control, true, "%s%s: %s", control->scene->path, line ? line : "",
+                    loader_failure(control->loader, samples->pdata[i]));
+    }
+}
+
+void sounds_load(Control *control)
+{
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    FOR_EACH_THING (Sound, sound, control, KIND_SOUND) {
+        sound_forget_samples(sound);
+        if (sound->thing.section && sound->thing.section->is_used)
+            g_ptr_array_extend(named, samples_of(control, sound), NULL, NULL);
+    }
+    loader_pin(control->loader, (Sample *const *)named->pdata, named->len);
+    FOR_EACH_THING (Sound, sound, control, KIND_SOUND) {
+        const Section *section = sound->thing.section;
+        if (section && section->is_used)
+            report_failures(control, sound);
+        else if (section && control->has_threads)
+            loader_preload(control->loader, samples_of(control, sound)->pdata[0]);
+    }
+}
+
+// The first of the variations from `first` on, round the list, that has not failed.
+static int require_any(Control *control, const GPtrArray *samples, int first, LoadState *state,
+                       GError **error)
+{
+    for (guint i = 0; i < samples->len; i++) {
+        int variation = (int)((first + i) % samples->len);
+        *state = require(control, samples->pdata[variation]);
+        if (*state != LOAD_FAILED)
+            return variation;
+    }
+    (void)refuse(error, "%s", loader_failure(control->loader, samples->pdata[first]));
+    return -1;
+}
+
+bool sound_check(Control *control, Sound *sound, GError **error)
+{
+    const GPtrArray *samples = samples_of(control, sound);
+    if (samples->len == 0)
+        return true;
+    LoadState state;
+    int variation = require_any(control, samples, 0, &state, error);
+    if (variation >= 0)
+        sample_release(samples->pdata[variation]);
+    return variation >= 0;
+}
+
+static int draw_variation(Control *control, const Sound *sound, int count)
+{
+    if (count == 1)
+        return 0;
+    if (sound->last_variation == 0)
+        return g_rand_int_range(control->random, 0, count);
+    return (sound->last_variation + g_rand_int_range(control->random, 0, count - 1)) % count;
+}
+
+static GPtrArray *samples_for(Control *control, const Thing *player)
+{
+    if (thing_own(player, KEY_STREAM))
+        return find_samples(control, player->sound, stream_mode(control, player));
+    return g_ptr_array_ref(samples_of(control, (Sound *)player->sound));
+}
+
+bool sound_offers(Control *control, const Thing *player, const Sample *sample)
+{
+    g_autoptr(GPtrArray) samples = samples_for(control, player);
+    return sample ? g_ptr_array_find(samples, sample, NULL) : samples->len == 0;
+}
+
+bool sound_choose(Control *control, const Thing *player, Start *start, GError **error)
+{
+    Sound *sound = (Sound *)player->sound;
+    if (!thing_is_present(&sound->thing))
+        return refuse(error, "the scene no longer has the sound \"%s\"", sound->thing.name);
+    const Setting *input = thing_own(&sound->thing, KEY_INPUT);
+    if (input) {
+        start->input = (uint8_t)(input->numbers[0] - 1);
+        return true;
+    }
+    g_autoptr(GPtrArray) samples = samples_for(control, player);
+    LoadState state = LOAD_FAILED;
+    int variation = require_any(control, samples, draw_variation(control, sound, (int)samples->len),
+                                &state, error);
+    if (variation < 0)
+        return false;
+    sound->last_variation = variation + 1;
+    start->sample = samples->pdata[variation];
+    start->is_loading = state == LOAD_PENDING;
+    control->draft.must_wait |= start->is_loading;
+    return true;
+}
+
+void sounds_hold_batch(Control *control)
+{
+    Draft *draft = &control->draft;
+    if (!draft->must_wait)
+        return;
+    draft->must_wait = false;
+    Load *load = g_new0(Load, 1);
+    load->waiters = g_array_new(FALSE, FALSE, sizeof(Waiter));
+    load->cause = draft->cause;
+    for (guint i = 0; i < draft->commands->len; i++) {
+        Command *command = &g_array_index(draft->commands, Command, i);
+        if (command->type != COMMAND_START || !command->start.sample)
+            continue;
+        command->start.is_loading = true;
+        sample_retain(command->start.sample);
+        Waiter waiter = {command->slot, command->start.run, command->start.sample};
+        g_array_append_val(load->waiters, waiter);
+    }
+    g_queue_push_tail(&control->loads, load);
+}
+
+void sounds_after_loads(Control *control, void (*action)(Control *, void *), void *data,
+                        GDestroyNotify free_data)
+{
+    sounds_hold_batch(control);
+    if (g_queue_is_empty(&control->loads))
+        return action(control, data);
+    Load *load = g_new(Load, 1);
+    *load = (Load){NULL, control->draft.cause, action, data, free_data};
+    g_queue_push_tail(&control->loads, load);
+}
+
+static bool has_arrived(Control *control, const GArray *waiters)
+{
+    for (guint i = 0; i < waiters->len; i++)
+        if (loader_require(control->loader, g_array_index(waiters, Waiter, i).sample) ==
+            LOAD_PENDING)
+            return false;
+    return true;
+}
+
+static void release_waiter(Control *control, const Waiter *waiter)
+{
+    Player *player = players_at(control, waiter->emitter);
+    if (!player || !player->is_live)
+        return;
+    bool has_failed = loader_require(control->loader, waiter->sample) != LOAD_READY;
+    if (has_failed && player->run == waiter->run)
+        player_refuse_start(control, player, loader_failure(control->loader, waiter->sample));
+    batch_add(control, &player->thing,
+              (Command){COMMAND_LOADED, has_failed, waiter->emitter, .sample = waiter->sample});
+}
+
+static void free_load(gpointer data)
+{
+    Load *load = data;
+    for (guint i = 0; load->waiters && i < load->waiters->len; i++)
+        sample_release(g_array_index(load->waiters, Waiter, i).sample);
+    if (load->waiters)
+        g_array_unref(load->waiters);
+    if (load->data)
+        load->free_data(load->data);
+    g_free(load);
+}
+
+void sounds_service(Control *control)
+{
+    for (GList *link = control->loads.head, *next; link; link = next) {
+        next = link->next;
+        Load *load = link->data;
+        if (load->waiters ? !has_arrived(control, load->waiters) : link != control->loads.head)
+            continue;
+        g_queue_delete_link(&control->loads, link);
+        batch_begin(control, control->now, &load->cause);
+        for (guint i = 0; load->waiters && i < load->waiters->len; i++)
+            release_waiter(control, &g_array_index(load->waiters, Waiter, i));
+        if (load->action)
+            load->action(control, g_steal_pointer(&load->data));
+        batch_commit(control);
+        free_load(load);
+    }
+    for (char *warning; (warning = loader_take_warning(control->loader)); g_free(warning))
+        control_log(control, false, "%s", warning);
+}
+
+void sounds_clear(Control *control)
+{
+    g_queue_clear_full(&control->loads, free_load);
+    FOR_EACH_THING (Sound, sound, control, KIND_SOUND)
+        sound_forget_samples(sound);
+}
