@@ -1,57 +1,90 @@
-# make          build build/earfield and build/earfieldctl
+# make            builds build/earfield and build/earfieldctl
+# make deps       installs what building, the demo and the tests need (Debian 12)
+# make demo       plays config/demo.ini, or config/NAME.ini with SCENE=NAME
+# make test       runs every test; `unit`, `shell` and `sanitized` each run a part
+# make lint       checks format, clang-tidy, shellcheck, includes and the generated reference
+# make bench      measures speed beside OpenAL Soft; ONLY='static sinc' picks rows
+# make docs       writes docs/reference.md from the schema
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+JOBS ?= $(shell nproc)
+
+# Debian's packages, by what they are for.
+BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev liblo-dev libinih-dev \
+	libsndfile1-dev libsoxr-dev libjansson-dev libmysofa-dev libassimp-dev libembree-dev
+DEMO_PACKAGES := jackd2 sox
+TEST_PACKAGES := libcmocka-dev liblo-tools sonic-pi-samples assimp-testmodels clang-22 \
+	libclang-rt-22-dev
+BENCH_PACKAGES := libopenal-dev
+LINT_PACKAGES := clang-format clang-tidy shellcheck
 
 LIBRARIES := glib-2.0 jack liblo inih sndfile soxr jansson libmysofa
-COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread -Wall -Wextra -Wshadow $(WERROR) \
-	-fno-math-errno -ffp-contract=fast $(LIBRARY_FLAGS) $(CPPFLAGS) $(CFLAGS)
-LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -Wl,--as-needed \
-	$(shell pkg-config --libs $(LIBRARIES)) -lm $(LDLIBS)
+LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+LIBRARY_LINKS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
+LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread $(LIBRARY_FLAGS) $(CPPFLAGS)
+WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+COMPILE = $(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(WERROR) -fno-math-errno -ffp-contract=fast \
+	$(CFLAGS) -MMD -MP -c
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -Wl,--as-needed $(LIBRARY_LINKS) -lm $(LDLIBS)
 
 # Each *.simd.c is compiled once for each instruction set.
-SIMD_SETS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+SIMD_SETS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 SIMD_FLAGS_avx2 := -mavx2 -mfma
 SIMD_FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
 	$(foreach set,$(SIMD_SETS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(set).o,$(filter %.simd.c,$1)))
 
-CORE := $(filter-out daemon/host/main.c,$(wildcard protocol/*.c daemon/*/*.c))
-TEST_SUPPORT := $(wildcard tests/support/*.c)
-TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+PROTOCOL := $(wildcard protocol/*.c)
+CORE := $(PROTOCOL) $(filter-out daemon/host/main.c,$(wildcard daemon/*/*.c))
 
-.PHONY: all unit clean
-.SECONDARY:
+.PHONY: all deps build-deps demo docs clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/libcore.a
+all: $(BUILD)/earfield $(BUILD)/earfieldctl
+
+include daemon/trace/trace.mk
+include tests/tests.mk
+
+$(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
+	$(LINK)
+
+$(BUILD)/earfieldctl: $(call objects,$(wildcard clients/ctl/*.c) $(PROTOCOL))
+	$(LINK)
 
 $(BUILD)/libcore.a: $(call objects,$(CORE))
-	$(RM) $@ && $(AR) rcs $@ $^
 
-$(BUILD)/libsupport.a: $(call objects,$(TEST_SUPPORT))
+$(BUILD)/%.a:
 	@mkdir -p $(@D)
 	$(RM) $@ && $(AR) rcs $@ $^
-
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libcore.a
-	@mkdir -p $(@D)
-	$(LINK) -lcmocka
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE) -o $@ $<
 
 define simd_rule
 $$(BUILD)/obj/%.$1.o: %.simd.c
 	@mkdir -p $$(@D)
-	$$(CC) $$(COMPILE_FLAGS) $$(SIMD_FLAGS_$1) -DSIMD_SET=$1 -MMD -MP -c -o $$@ $$<
+	$$(COMPILE) $$(SIMD_FLAGS_$1) -DSIMD_SET=$1 -o $$@ $$<
 endef
 $(foreach set,$(SIMD_SETS),$(eval $(call simd_rule,$(set))))
 
-unit: $(TESTS)
-	@set -e; for test in $^; do $$test; done
+# What installs packages goes on in a new make, since this one has already looked for libraries.
+INSTALL_PACKAGES := debian/install-packages
+AGAIN = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
+
+deps:
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) \
+		$(LINT_PACKAGES)
+
+demo:
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES)
+	@+$(AGAIN) all
+	@BUILD=$(BUILD) config/demo.sh $(SCENE)
+
+docs: $(BUILD)/earfield
+	$< help reference >docs/reference.md
 
 clean:
 	$(RM) -r $(BUILD)

@@ -1,0 +1,25 @@
+// What `earfield` can do. Each takes the arguments from its own name on, and returns the exit
+// status.
+#pragma once
+
+#include "daemon/load/faults.h"
+#include "daemon/model/scene.h"
+
+int command_run(char **arguments);
+int command_render(char **arguments);
+int command_check(char **arguments);
+int command_import(char **arguments);
+
+// What they share.
+
+// Reads the options, and leaves the command's name and then exactly `count` arguments. False after
+// telling the user what is wrong.
+bool command_parse(char ***arguments, const GOptionEntry *options, int count);
+int command_misused(const char *name, const char *cause);
+
+void command_print_faults(Faults *faults);
+// Prints the scene's faults. NULL if any of them is an error.
+Scene *command_read_scene(const char *path);
+
+// Prints the error and frees it. Returns EXIT_REFUSED.
+int command_fail(GError *error);

@@ -1,0 +1,193 @@
+// `earfield render`: a scene and a score in, a WAV file out.
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "daemon/host/commands.h"
+#include "daemon/host/log.h"
+#include "daemon/host/offline.h"
+#include "daemon/host/wav.h"
+#include "protocol/score.h"
+
+enum { RATE_MIN = 8000, RATE_MAX = 384000, PERIOD_MAX = 65536 };
+enum { PROGRESS_MICROSECONDS = 100000 };
+
+typedef struct {
+    const char *score_path;
+    char *out_path;
+    double seconds; // NaN unless given
+    int rate, period;
+    gint64 seed;
+    Wav *wav;
+    Frame expected; // frames, as far as is known
+    bool has_refusals, is_on_terminal;
+    gint64 began, shown;
+} Render;
+
+static void clear_progress(Render *render)
+{
+    if (render->shown > render->began)
+        fputs("\r\033[K", stderr);
+}
+
+static void show_progress(Render *render)
+{
+    gint64 now = render->is_on_terminal ? g_get_monotonic_time() : 0;
+    if (now < render->shown + PROGRESS_MICROSECONDS)
+        return;
+    render->shown = now;
+    Frame done = wav_frames(render->wav);
+    fprintf(stderr, "\r\033[Krendering: %.1f s", (double)done / render->rate);
+    if (done < render->expected)
+        fprintf(stderr, ", %d%%", (int)(100 * done / render->expected));
+}
+
+static void write_audio(void *context, const float *const *channels, int frames)
+{
+    Render *render = context;
+    GError *error = NULL;
+    if (!wav_write(render->wav, channels, frames)) {
+        clear_progress(render);
+        wav_close(render->wav, FRAME_NEVER, &error);
+        exit(command_fail(error));
+    }
+    show_progress(render);
+}
+
+static void print_reply(void *context, const Message *message, Frame when)
+{
+    Render *render = context;
+    g_autoptr(GString) line = g_string_new(NULL);
+    score_append_line(line, (double)when / render->rate, message);
+    clear_progress(render);
+    fputs(line->str, stdout);
+}
+
+static void print_refusal(void *context, int line, const char *address, const char *text)
+{
+    Render *render = context;
+    render->has_refusals = true;
+    clear_progress(render);
+    if (line)
+        log_plain("%s:%d: %s%s%s", render->score_path, line, address, *address ? ": " : "", text);
+    else
+        log_line("%s: %s", address, text);
+}
+
+static void print_log(void *context, const char *text, bool is_fault)
+{
+    Render *render = context;
+    render->has_refusals |= is_fault;
+    clear_progress(render);
+    log_plain("%s", text);
+}
+
+static void play_score(Render *render, Offline *offline, Score *score, Frame end)
+{
+    for (guint i = 0; i < score->lines->len; i++) {
+        ScoreLine *line = &g_array_index(score->lines, ScoreLine, i);
+        Frame when = llround(line->seconds * render->rate);
+        if (when > end)
+            return;
+        offline_advance(offline, when);
+        Message message;
+        g_autoptr(GError) error = NULL;
+        if (score_parse(score, line, &message, &error))
+            offline_send(offline, &message, 1, line->number);
+        else
+            print_refusal(render, line->number, "", error->message);
+    }
+}
+
+static void print_result(Render *render, Frame frames, float peak)
+{
+    double seconds = (double)frames / render->rate;
+    double taken = (double)(g_get_monotonic_time() - render->began) / G_USEC_PER_SEC;
+    clear_progress(render);
+    g_autofree char *level = peak > 0 ? g_strdup_printf("peak %.1f dBFS", 20 * log10f(peak)) : NULL;
+    if (frames == 0)
+        log_line("nothing in the score takes any time; --seconds sets a length");
+    else if (render->is_on_terminal)
+        log_plain("%s: %.2f s, %s, %.0fx real time", render->out_path, seconds,
+                  level ? level : "silent", seconds / taken);
+}
+
+static bool render_score(Render *render, Scene *scene, Score *score, GError **error)
+{
+    Layout layout = scene->layout;
+    int channels = scene->channels;
+    OfflineOptions options = {
+        render->rate,         render->period,       (uint32_t)render->seed,   .context = render,
+        .write = write_audio, .reply = print_reply, .refused = print_refusal, .log = print_log};
+    Offline *offline = offline_new(scene, &options, error);
+    Frame frames = isnan(render->seconds) ? FRAME_NEVER : llround(render->seconds * render->rate);
+    if (offline)
+        render->wav = wav_create(render->out_path, render->rate, layout, channels, frames, error);
+    if (render->wav) {
+        guint lines = score->lines->len;
+        double last = lines ? g_array_index(score->lines, ScoreLine, lines - 1).seconds : 0;
+        render->expected = frames == FRAME_NEVER ? llround(last * render->rate) : frames;
+        play_score(render, offline, score, frames);
+        if (frames == FRAME_NEVER)
+            frames = offline_run_out(offline);
+        offline_run(offline, frames);
+    }
+    g_clear_pointer(&offline, offline_free);
+    float peak = render->wav ? wav_peak(render->wav) : 0;
+    if (!render->wav || !wav_close(render->wav, frames, error))
+        return false;
+    print_result(render, frames, peak);
+    return true;
+}
+
+static const char *check_options(const Render *render)
+{
+    if (!render->out_path)
+        return "-o must name the file to write";
+    if (render->seconds <= 0 || render->seconds > 1e9)
+        return "--seconds must be above 0, and at most 1e9";
+    if (render->rate < RATE_MIN || render->rate > RATE_MAX)
+        return "--rate must be from 8000 to 384000";
+    return render->period < 1 || render->period > PERIOD_MAX ? "--period must be from 1 to 65536"
+                                                             : NULL;
+}
+
+static int render_files(Render *render, const char *scene_path)
+{
+    Score score;
+    GError *error = NULL;
+    if (!score_open(&score, render->score_path, &error))
+        return command_fail(error);
+    Scene *scene = command_read_scene(scene_path);
+    bool is_done = scene && render_score(render, scene, &score, &error);
+    score_close(&score);
+    if (error)
+        return command_fail(error);
+    return is_done && !render->has_refusals ? EXIT_DONE : EXIT_REFUSED;
+}
+
+int command_render(char **arguments)
+{
+    Render render = {
+        .seconds = NAN, .rate = 48000, .period = 256, .is_on_terminal = isatty(STDERR_FILENO)};
+    render.began = render.shown = g_get_monotonic_time();
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &render.out_path, "The file to write", "OUT.wav"},
+        {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &render.seconds,
+         "Its length (until the score, its one-shots, fades and tails have ended)", "S"},
+        {"rate", 0, 0, G_OPTION_ARG_INT, &render.rate, "Its sample rate (48000)", "HZ"},
+        {"period", 0, 0, G_OPTION_ARG_INT, &render.period, "Frames mixed at a time (256)",
+         "FRAMES"},
+        {"seed", 0, 0, G_OPTION_ARG_INT64, &render.seed, "For all that is random (0)", "N"},
+        {0},
+    };
+    int status = EXIT_USAGE;
+    if (command_parse(&arguments, options, 2)) {
+        render.score_path = arguments[2];
+        const char *fault = check_options(&render);
+        status = fault ? command_misused("render", fault) : render_files(&render, arguments[1]);
+    }
+    g_free(render.out_path);
+    return status;
+}
