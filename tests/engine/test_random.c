@@ -1,0 +1,167 @@
+// What must hold whatever is sent: seeded runs of valid messages at random times.
+
+#include "tests/support/stage.h"
+
+static const char SCENE[] =
+    "[server]\nvoices = %d\n[output]\nlayout = %s\n"
+    "[sound hum]\nloop = yes\noffset = 0.3\ngain = %g\n"
+    "[sound hum44]\nloop = yes\noffset = random\ngain = %g\nstream = yes\n"
+    "[bus b0]\n[bus b1]\nparent = b0\n[bus b2]\nparent = world\n[reverb r]\ndecay = 0.2\n"
+    "[curve c0]\ninput = attack_time\npoints = 0 -60 fast, 0.1 0\n"
+    "[curve c1]\ninput = release_time\npoints = 0 0 step, 0.05 -20, 0.1 -30\n"
+    "[curve c2]\ninput = p0\noutput = pitch\npoints = 0 0 step, 0.5 5, 1 -5\n"
+    "[curve c3]\ninput = distance\noutput = lowpass\npoints = 0 20000, 10 50\n"
+    "[curve c4]\ninput = b1.level\npoints = -50 0, -20 -12\n"
+    "[ambience a0]\nsound = hum\n[ambience a1]\nsound = hum44\npriority = 1\nsphere = 0 0 0 3\n"
+    "[ambience a2]\nsound = hum\npriority = 1\nweight_param = p1\n"
+    "[cue q]\ndo = /tag/t0/crossfade t1 0.1\ndo = /at beat /tag/t1/crossfade t0 0\n";
+
+// In each, a capital letter stands for something random: see fill_in().
+static const char *const MESSAGES[] = {
+    "/emitter/E/spawn S",
+    "/emitter/E/spawn S X X X tags T curves \"C C\"",
+    "/emitter/E/spawn S X X X rolloff linear min_distance 1 max_distance 8 doppler U",
+    "/emitter/E*/stop",
+    "/emitter/E*/stop D",
+    "/emitter/E*/kill",
+    "/emitter/E*/play",
+    "/emitter/E*/pause B",
+    "/emitter/E*/seek U",
+    "/emitter/E*/position X X X",
+    "/emitter/E*/teleport X X X",
+    "/emitter/E*/pitch X D",
+    "/emitter/E*/lowpass H D",
+    "/emitter/E*/occlusion U D",
+    "/emitter/E*/reverb U",
+    "/emitter/E*/bus bN",
+    "/emitter/E*/tags T",
+    "/emitter/E*/curves C",
+    "/emitter/E*/relative B",
+    "/emitter/E*/cone 30 90 U",
+    "/emitter/E*/voice_priority N",
+    "/emitter/E*/sound S",
+    "/emitter/E*/on_return restart",
+    "/emitter/E*/max_instances N",
+    "/emitter/E*/size H",
+    "/listener/position X X X",
+    "/listener/forward X X 0.1",
+    "/listener/target X X X",
+    "/ambience/aN/weight U D",
+    "/ambience/aN/priority N",
+    "/ambience/aN/stop D",
+    "/ambience/aN/spawn S weight U box X X X 4 4 4",
+    "/ambience/aN/max_weight U",
+    "/tag/T/fade U D F",
+    "/tag/t0/crossfade t2 D F",
+    "/tag/T/stop",
+    "/tag/T/pause B",
+    "/tag/T/lease D",
+    "/param/pN U D",
+    "/bus/bN/gain U D F",
+    "/bus/bN/mute B",
+    "/bus/bN/lowpass H",
+    "/reverb/r/decay U",
+    "/at D /emitter/*/pitch X",
+    "/cue/q",
+    "/server/reload",
+};
+
+static void fill_in(GString *text, char letter)
+{
+    if (letter == 'E' || letter == 'C')
+        g_string_append_printf(text, "%c%d", g_ascii_tolower(letter), random_below(5));
+    else if (letter == 'T')
+        g_string_append_printf(text, "t%d", random_below(3));
+    else if (letter == 'N' || letter == 'B')
+        g_string_append_printf(text, "%d", random_below(letter == 'N' ? 3 : 2));
+    else if (letter == 'S')
+        g_string_append(text, random_below(2) ? "hum" : "hum44");
+    else if (letter == 'F')
+        g_string_append(text, FADE_SHAPES[random_below(4)]);
+    else if (letter == 'X' || letter == 'U')
+        g_string_append_printf(text, "%.3f",
+                               letter == 'X' ? random_between(-7, 7) : random_between(0, 1));
+    else if (letter == 'D')
+        g_string_append_printf(text, "%.4f", random_below(2) * random_between(0, 0.3));
+    else if (letter == 'H')
+        g_string_append_printf(text, "%.0f", exp2(random_between(3.4, 15)));
+    else
+        g_string_append_c(text, letter);
+}
+
+static double send_random_messages(int count)
+{
+    double now = 0;
+    for (int i = 0; i < count; i++) {
+        now += random_below(3) ? random_between(0, 0.02) : 0;
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (const char *c = MESSAGES[random_below(G_N_ELEMENTS(MESSAGES))]; *c; c++)
+            fill_in(text, *c);
+        stage_send(now, "%s", text->str);
+        double shares = stage_ask(now, "/ambience/a0/level") +
+                        stage_ask(now, "/ambience/a1/level") + stage_ask(now, "/ambience/a2/level");
+        assert_between(shares, 0, 1 + 1e-6);
+    }
+    return now;
+}
+
+static void run(const char *layout, int channels, int voices, double gain)
+{
+    g_autofree char *scene = g_strdup_printf(SCENE, voices, layout, gain, gain);
+    stage_open_with(scene,
+                    (StageOptions){.seed = random_below(1000), .period = 1 + random_below(600)});
+    double end = send_random_messages(700);
+    stage_send(end, "/server/panic");
+    assert_near(stage_ask(end + 0.03, "/status/voices"), 0, 0);
+    assert_near(stage_ask(end + 0.03, "/status/emitters"), 0, 0);
+
+    // Every voice must be there to be had again.
+    stage_send(end + 0.5, "/server/reset | /ambience/*/kill");
+    for (int i = 0; i < voices; i++)
+        stage_send(end + 0.5, "/play pair gain 0.01");
+    assert_near(stage_ask(end + 0.5, "/status/voices"), voices, 0);
+
+    double loudest = 0;
+    for (int channel = 0; channel < channels; channel++) {
+        loudest = fmax(loudest, stage_peak(channel, 0, end));
+        assert_between(stage_rms(channel, 0, end), 0, 1);
+        assert_below(stage_peak(channel, end + 0.4, end + 0.5), 1e-4);
+        if (gain < 1)
+            assert_below(stage_click_db(channel, 0, end + 0.5), NO_CLICK + decibels(gain));
+    }
+    assert_between(loudest, 0.05, pow(10, -1.0 / 20) + 1e-6);
+}
+
+static void run_on_each_layout(double gain)
+{
+    const struct {
+        const char *name;
+        int channels;
+    } layouts[] = {{"stereo", 2}, {"mono", 1}, {"binaural", 2}, {"5.1", 6}, {"ambix1", 4}};
+    const char *rounds = g_getenv("ROUNDS");
+    for (int round = 0; round < (rounds ? g_ascii_strtoll(rounds, NULL, 10) : 1); round++)
+        for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
+            run(layouts[i].name, layouts[i].channels, i % 2 ? 3 : 32, gain);
+}
+
+// Quiet enough that all together stay under the limiter, and held to a rule as much stricter.
+static void nothing_clicks_and_no_voice_leaks(void **state)
+{
+    (void)state;
+    run_on_each_layout(0.2);
+}
+
+static void nothing_passes_the_ceiling(void **state)
+{
+    (void)state;
+    run_on_each_layout(16);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_clicks_and_no_voice_leaks),
+        cmocka_unit_test(nothing_passes_the_ceiling),
+    };
+    return stage_run_tests(tests);
+}

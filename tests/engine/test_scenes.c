@@ -1,0 +1,137 @@
+// Scene files as people write them, and reloading one while it plays.
+
+#include "tests/support/stage.h"
+
+static void a_scene_reads_the_same_however_it_was_typed(void **state)
+{
+    (void)state;
+    g_autofree char *padding = g_strnfill(5000, 'x');
+    g_autofree char *untidy = g_strdup_printf(
+        "\xEF\xBB\xBF; %s gain = 0\r\n\r\n  [ SOUND \"My Loop\" ]  # comment\r\n"
+        "\tFile: \".\\HUM.wav\" ; comment\r\n    LOOP=On\r\n  tags = \"a\", b,%.200s\r\n"
+        "[Emitter 7.0]\r  sound = 'my loop'\r  position = 1,0,  -2\r  dB = \"-6\"",
+        padding, padding);
+    stage_open("[sound loop]\nfile = hum.wav\nloop = yes\n[emitter 7]\nsound = loop\n"
+               "position = 1 0 -2\ndb = -6\n");
+    g_autofree float *tidy = stage_copy(0, 0, 1.5);
+    stage_open(untidy);
+    assert_near(stage_ask(0, "/emitter/7/db"), -6, 1e-5);
+    assert_below(stage_difference_db(tidy, 0, 0, 1.5), -200);
+}
+
+static void every_fault_is_told_at_once_with_its_line(void **state)
+{
+    (void)state;
+    const char *const lines[][2] = {
+        {"gain = 1", "before any section"},
+        {"[sund a]", "did you mean \"sound\""},
+        {"[sound a]", NULL},
+        {"file = nowhere.wav", "nowhere.wav does not exist"},
+        {"gian = 1", "did you mean \"gain\""},
+        {"gain = 0,5", "decimal with a point"},
+        {"pitch = 3 2", "too many numbers"},
+        {"exponent = 0", "outside the range"},
+        {"min_distance = 0", "above 0"},
+        {"loop = maybe", "unknown keyword"},
+        {"just words", "neither KEY = VALUE"},
+        {"bus = wrold", "did you mean \"world\""},
+        {"bus = world", "line 12 has already set bus"},
+        {"[sound A]", "already at line 3"},
+        {"[emitter e]", "needs the key `sound`"},
+        {"[emitter f]", NULL},
+        {"sound = hmu", "did you mean \"hum\""},
+        {"rolloff = linear", NULL},
+        {"max_distance = 10", "min_distance (15 by default)"},
+        {"[curve c]", NULL},
+        {"input = nowhere.level", "unknown bus"},
+        {"points = 0 0, 1 20", "-96 to 6"},
+        {"[bus x]", NULL},
+        {"parent = x", "would feed itself"},
+        {"[cue q]", NULL},
+        {"do = /tag/a/fade loud", "not a number"},
+        {"[listener", "alone on its line"},
+    };
+    g_autoptr(GString) scene = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        g_string_append_printf(scene, "%s\n", lines[i][0]);
+    g_auto(GStrv) faults = g_strsplit(stage_faults(scene->str), "\n", -1);
+    char **fault = faults;
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        if (!lines[i][1])
+            continue;
+        g_autofree char *place = g_strdup_printf("scene.ini:%zu: ", i + 1);
+        assert_non_null(*fault);
+        assert_contains(*fault, place);
+        assert_contains(*fault++, lines[i][1]);
+    }
+    assert_null(*fault);
+}
+
+#define PLAYING MONO "[emitter music]\nsound = hum\nloop = yes\ngain = 0.5\ntags = t\nbus = b\n"
+
+static void reloading_the_same_scene_cannot_be_heard(void **state)
+{
+    (void)state;
+    const char *scene =
+        PLAYING "[bus b]\nlowpass = 200\n[ambience a]\nsound = noise1\ngain = 0.1\n"
+                "reverb = 1\n[reverb r]\n[scatter s]\nsound = blip\ninterval = 0.2 0.3\n";
+    g_autofree float *undisturbed = NULL;
+    for (int reloads = 0; reloads < 2; reloads++) {
+        stage_open(scene);
+        stage_send(0.1, "/tag/t/fade 0.2 2 | /emitter/music/pitch 1 | /play tone gain 0.1");
+        if (reloads)
+            stage_send(0.55, "/server/reload");
+        undisturbed = undisturbed ? undisturbed : stage_copy(0, 0, 2);
+    }
+    assert_below(stage_difference_db(undisturbed, 0, 0, 2), -200);
+}
+
+static void what_changed_glides_what_is_new_starts_and_what_is_gone_stops(void **state)
+{
+    (void)state;
+    stage_open(PLAYING
+               "[bus b]\n[emitter old]\nsound = hum44\nloop = yes\npitch = 12\ngain = 0.25\n");
+    stage_write_scene(
+        PLAYING "[bus b]\ngain = 0.5\n[tag t]\ngain = 0.5\n"
+                "[emitter new]\nsound = hum\npitch = 24\nloop = yes\noffset = 0.1\ngain = 0.25\n");
+    stage_send(1, "/server/reload");
+    assert_between(stage_ask(1.1, "/bus/b/gain"), 0.6, 0.95);
+    assert_between(stage_ask(1.1, "/tag/t/gain"), 0.6, 0.95);
+    assert_db_near(stage_amplitude(0, 100, 1.5, 2), 0.5 * 0.125, 0.01);
+    assert_near(stage_amplitude(0, 200, 1.5, 2), 0, 1e-5);
+    assert_db_near(stage_amplitude(0, 400, 1.5, 2), 0.125, 0.01);
+    assert_below(stage_click_db(0, 0.1, 2), NO_CLICK);
+}
+
+static void a_broken_scene_is_refused_and_the_old_one_plays_on(void **state)
+{
+    (void)state;
+    stage_open(PLAYING "[bus b]\n");
+    stage_write_scene(PLAYING "[bus b]\ngain = 0\nlowpass = dull\n");
+    assert_contains(stage_refuse(0.5, "/server/reload"), "scene.ini:11: lowpass");
+    assert_db_near(stage_amplitude(0, 100, 1, 2), 0.25, 0.001);
+}
+
+static void a_loop_whose_file_has_changed_plays_the_new_one(void **state)
+{
+    (void)state;
+    soundfile_write("edited.wav", (ToneFile){.frames = STAGE_RATE, .hertz = 100});
+    stage_open(MONO "[ambience a]\nsound = edited\n");
+    soundfile_write("edited.wav", (ToneFile){.frames = STAGE_RATE / 2, .hertz = 300});
+    stage_send(1, "/server/reload");
+    assert_db_near(stage_amplitude(0, 100, 0.5, 1), 0.5, 0.001);
+    assert_db_near(stage_amplitude(0, 300, 1.5, 2), 0.5, 0.001);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_scene_reads_the_same_however_it_was_typed),
+        cmocka_unit_test(every_fault_is_told_at_once_with_its_line),
+        cmocka_unit_test(reloading_the_same_scene_cannot_be_heard),
+        cmocka_unit_test(what_changed_glides_what_is_new_starts_and_what_is_gone_stops),
+        cmocka_unit_test(a_broken_scene_is_refused_and_the_old_one_plays_on),
+        cmocka_unit_test(a_loop_whose_file_has_changed_plays_the_new_one),
+    };
+    return stage_run_tests(tests);
+}

@@ -1,0 +1,99 @@
+# shellcheck shell=bash
+# For tests that need a server: a private jackd on the dummy driver, a daemon on a free loopback
+# port, and a scratch folder, all gone when the test ends.
+set -euo pipefail
+
+BUILD=$(realpath "${BUILD:-build}")
+PATH=$BUILD:$BUILD/tests/tools:$PATH
+scratch=$(mktemp -d)
+jack_pid='' daemon_pid='' port=''
+export JACK_NO_START_SERVER=1 JACK_NO_AUDIO_RESERVATION=1
+
+# JACK has room for eight servers, and one that is killed keeps its place until its name is used
+# again. So tests take turns at a few names.
+claim_jack_name() {
+    while :; do
+        for slot in 1 2 3 4 5 6; do
+            exec {jack_lock}>"${TMPDIR:-/tmp}/earfield-test-$UID-$slot.lock"
+            if flock -n "$jack_lock"; then
+                export JACK_DEFAULT_SERVER=earfield-test-$slot
+                return
+            fi
+            exec {jack_lock}>&-
+        done
+        sleep 0.2
+    done
+}
+
+fail() {
+    echo "FAIL: $*" >&2
+    [ ! -s "$scratch/daemon.log" ] || tail -n 40 "$scratch/daemon.log" >&2
+    exit 1
+}
+
+# wait_for COMMAND...: until it succeeds, for half a minute at most.
+wait_for() {
+    local deadline=$((SECONDS + 30))
+    until "$@" >/dev/null 2>&1; do
+        ((SECONDS < deadline)) || fail "timed out waiting for: $*"
+        sleep 0.02
+    done
+}
+
+# start_jack [RATE [PERIOD]]. Synchronous mode makes a late client wait rather than lose a period.
+start_jack() {
+    [ -n "${JACK_DEFAULT_SERVER_CLAIMED:-}" ] || claim_jack_name
+    JACK_DEFAULT_SERVER_CLAIMED=yes
+    jackd -n "$JACK_DEFAULT_SERVER" --no-realtime --sync --timeout 5000 \
+        -d dummy -r "${1:-48000}" -p "${2:-256}" >"$scratch/jackd.log" 2>&1 &
+    jack_pid=$!
+    wait_for jack_lsp
+}
+
+# start_daemon SCENE [OPTION...]: sets $port, and points earfieldctl at it.
+start_daemon() {
+    earfield run "$@" --listen "127.0.0.1:${port:-0}" 2>"$scratch/daemon.log" &
+    daemon_pid=$!
+    wait_for grep -q 'OSC at' "$scratch/daemon.log"
+    port=$(sed -n 's/.*OSC at [^ ]*:\([0-9]*\).*/\1/p' "$scratch/daemon.log" | head -n 1)
+    export EARFIELD_TO=127.0.0.1:$port
+}
+
+# Fails unless it ends well, which under a sanitizer means that nothing was found.
+stop_daemon() {
+    kill "$daemon_pid"
+    wait "$daemon_pid" || fail "the daemon exited with status $?"
+    daemon_pid=
+}
+
+clean_up() {
+    for pid in $daemon_pid $jack_pid; do
+        kill -CONT "$pid" 2>/dev/null && kill "$pid" 2>/dev/null && wait "$pid" || :
+    done
+    rm -rf "$scratch"
+}
+trap clean_up EXIT
+
+# osc ADDRESS [TYPES VALUE...]: by UDP, as any client would.
+osc() {
+    oscsend 127.0.0.1 "$port" "$@"
+}
+
+# answers ADDRESS TEXT: whether a query gives that.
+answers() {
+    [ "$(earfieldctl get "$1")" = "$2" ]
+}
+
+expect_equal() {
+    [ "$2" = "$3" ] || fail "$1 is '$2', not '$3'"
+}
+
+# expect_near WHAT VALUE EXPECTED TOLERANCE. The last two may be awk expressions.
+expect_near() {
+    awk -v value="$2" "BEGIN { exit !(value != \"\" && (value - ($3)) ^ 2 <= ($4) ^ 2) }" ||
+        fail "$1 is '$2', not $3 within $4"
+}
+
+expect_contains() {
+    [[ $2 == *"$3"* ]] || fail "$1 is '$2', which lacks '$3'"
+}
