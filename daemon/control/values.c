@@ -95,6 +95,8 @@ void value_append(Control *control, const Thing *thing, KeyId key, GArray *atoms
         return append(atoms, FLOAT_ATOM(gain_to_db(property_value(control, thing, KEY_GAIN))));
     case KEY_TAG_STATE:
         return append(atoms, TEXT_ATOM(KEYS[key].choices[tag_state(control, (const Tag *)thing)]));
+    case KEY_STEPS:
+        return append(atoms, INTEGER_ATOM(thing->section->settings->len));
     case KEY_TAGS:
         return append_tags(thing, atoms);
     case KEY_BUS:

@@ -69,6 +69,7 @@ static void a_cue_applies_whole_and_may_stop_what_is_not_playing(void **state)
     stage_open(MONO
                "[cue go]\ndo = /emitter/old/stop\ndo = /emitter/a/spawn flat\n"
                "do = /emitter/a/gain 0.5\n[cue bad]\ndo = /play flat\ndo = /emitter/z/gain 1\n");
+    assert_near(stage_ask(0, "/cue/go/steps"), 3, 0);
     stage_send(0, "/cue/go");
     assert_contains(stage_refuse(0, "/cue/bad"), "/emitter/z/gain: unknown emitter");
     assert_near(stage_gain(0), 0.5, 0);
