@@ -16,7 +16,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev lib
 DEMO_PACKAGES := jackd2 sox
 TEST_PACKAGES := libcmocka-dev liblo-tools sonic-pi-samples assimp-testmodels clang-22 \
 	libclang-rt-22-dev
-BENCH_PACKAGES := libopenal-dev
+BENCH_PACKAGES := libopenal-dev libcmocka-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 
 LIBRARIES := glib-2.0 jack liblo inih sndfile soxr jansson libmysofa
@@ -46,6 +46,7 @@ all: $(BUILD)/earfield $(BUILD)/earfieldctl
 
 include daemon/trace/trace.mk
 include tests/tests.mk
+include tests/bench/bench.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)

@@ -1,10 +1,10 @@
-# Tests, linters and benchmarks. The Makefile includes this.
+# Tests and linters. The Makefile includes this.
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 SHELL_TESTS := $(wildcard tests/*/test_*.sh)
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 
-.PHONY: test programs unit shell sanitized lint lint-all bench
+.PHONY: test programs unit shell sanitized lint lint-all
 .SECONDARY: $(call objects,$(wildcard tests/*/test_*.c tests/tools/*.c))
 
 $(BUILD)/libsupport.a: $(call objects,$(wildcard tests/support/*.c))
@@ -66,11 +66,3 @@ $(BUILD)/tidy/%.c: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@clang-tidy --quiet $< -- $(LANGUAGE_FLAGS) -DSIMD_SET=baseline >$@.log 2>&1 || \
 		{ cat $@.log; exit 1; }
 	@touch $@
-
-$(BUILD)/bench: $(call objects,$(wildcard tests/bench/*.c)) $(BUILD)/libsupport.a $(BUILD)/libcore.a
-	$(LINK)
-
-bench:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(BENCH_PACKAGES)
-	@+$(AGAIN) all $(BUILD)/bench
-	@BUILD=$(BUILD) tests/bench/run.sh $(ONLY)

@@ -1,0 +1,195 @@
+// earfield alone: what each feature costs, and how the cost grows with size.
+
+#include <math.h>
+#include <stdio.h>
+
+#include "tests/bench/assets.h"
+#include "tests/bench/tables.h"
+
+#define USUAL .voices = 256, .period = 256
+
+static const double RACE_SECONDS = 0.3;
+
+static void add_curves(GString *scene)
+{
+    g_string_append(scene, "[curve swell]\ninput = attack_time\noutput = db\n"
+                           "points = 0 -12 fast, 3600 0\n"
+                           "[curve air]\ninput = distance\noutput = db\n"
+                           "points = 0 0, 10 -2 smooth, 30 -9\n");
+}
+
+static void keep_fading(Server *server, int update)
+{
+    if (update % 60 == 0)
+        server_send(server, "/tag/all/fade %g 1", update / 60 % 2 ? 1 : 0.3);
+}
+
+// Four rings of sixteen.
+static void add_dome(GString *scene)
+{
+    for (int i = 0; i < 64; i++) {
+        int ring = i / 16;
+        double azimuth = (i + ring / 2.0) * M_PI / 8, elevation = 0.4 * (ring - 1);
+        g_string_append_printf(scene, "[speaker s%d]\nposition = %f %f %f\n", i,
+                               5 * cos(elevation) * sin(azimuth), 5 * sin(elevation),
+                               5 * cos(elevation) * cos(azimuth));
+    }
+}
+
+static void add_dome_by_distance(GString *scene)
+{
+    g_string_append(scene, "panning = dbap\n");
+    add_dome(scene);
+}
+
+static void add_delayed_speakers(GString *scene)
+{
+    g_string_append(scene, "[speaker l]\nposition = -1 0 -1\ndelay = 0.002\ndb = -1\n"
+                           "[speaker r]\nposition = 1 0 -1\ndelay = 0.003\ndb = -2\n");
+}
+
+static void add_zones(GString *scene)
+{
+    for (int i = 0; i < 1000; i++)
+        g_string_append_printf(scene, "[ambience a%d]\nsound = loop%d\nbox = %d 0 %d 8 8 8\n", i,
+                               i % LOOP_COUNT, i % 32 * 10 - 160, i / 32 * 10 - 160);
+}
+
+static void overload(GString *scene)
+{
+    g_string_append(scene, "ceiling = -60\n");
+}
+
+static void fire_shots(Server *server, int update)
+{
+    for (int i = 0; i < 100; i++)
+        server_send(server, "/play shot %d 0 %d pitch %d", i % 10 - 5, i / 10 - 5, update % 5);
+}
+
+static const Workload FEATURES[] = {
+    {"two curves and a fading tag", USUAL, MOVING, .properties = "curves = swell air\ntags = all\n",
+     .furnish = add_curves, .act = keep_fading},
+    {"a walking, turning listener", USUAL, MOVING, .listener_moves = true},
+    {"Doppler", USUAL, MOVING, .properties = "doppler = 1\n"},
+    {"cones", USUAL, MOVING, .properties = "cone = 60 240 0.3\n"},
+    {"stereo files", USUAL, MOVING, .files = "pair"},
+    {"loops of 50 frames", USUAL, MOVING, .files = "tiny"},
+    {"pitch -24", USUAL, .sources_move = true, .pitch = -24},
+    {"pitch +12", USUAL, .sources_move = true, .pitch = 12},
+    {"pitch +24", USUAL, .sources_move = true, .pitch = 24},
+    {"sinc at pitch -24", USUAL, .sources_move = true, .pitch = -24, .is_sinc = true},
+    {"sinc at pitch +12", USUAL, .sources_move = true, .pitch = 12, .is_sinc = true},
+    {"sinc at pitch +24", USUAL, .sources_move = true, .pitch = 24, .is_sinc = true},
+    {"6,000 one-shots of 20 ms a second", USUAL, MOVING, .act = fire_shots},
+    {"1,000 zones", USUAL, MOVING, .listener_moves = true, .furnish = add_zones},
+    {"the limiter at work", USUAL, MOVING, .furnish = overload},
+    {"delayed speakers", USUAL, MOVING, .layout = "custom", .furnish = add_delayed_speakers},
+    {"third-order AmbiX", USUAL, MOVING, .layout = "ambix3"},
+    {"64 speakers", USUAL, MOVING, .layout = "custom", .furnish = add_dome},
+    {"64 speakers by DBAP", USUAL, MOVING, .layout = "custom", .furnish = add_dome_by_distance},
+};
+
+static double percent_of_core(double seconds_a_frame)
+{
+    return 100 * seconds_a_frame * RATE;
+}
+
+static double seconds_a_frame(const Workload *workload)
+{
+    Runner *runner = server_open(workload, usual_simd());
+    runners_race(&runner, 1, RACE_SECONDS);
+    double best = runner->best;
+    runner_close(runner);
+    return best;
+}
+
+void print_features(void)
+{
+    Runner *plain = NULL;
+    for (const Workload *row = FEATURES; row < FEATURES + G_N_ELEMENTS(FEATURES); row++) {
+        if (!is_wanted("features", row->name))
+            continue;
+        if (!plain) {
+            plain = server_open(&(Workload){USUAL, MOVING}, usual_simd());
+            puts("\n### Features\n\n| 256 moving voices, with | % of a core | times the cost "
+                 "without |\n|---|--:|--:|");
+        }
+        Runner *runner = server_open(row, usual_simd());
+        runners_race((Runner *[]){plain, runner}, 2, RACE_SECONDS);
+        printf("| %s | %.2f | %.2f |\n", row->name, percent_of_core(runner->best),
+               runner->best / plain->best);
+        runner_close(runner);
+    }
+    if (plain)
+        runner_close(plain);
+}
+
+void print_emitters(void)
+{
+    if (!is_wanted("emitters", NULL))
+        return;
+    puts(
+        "\n### Emitters\n\nLoops, 64 of them in range of a walking listener, resampled by sinc.\n\n"
+        "| emitters | % of a core | under a fading tag |\n|--:|--:|--:|");
+    for (int count = 1000; count <= 100000; count *= 10) {
+        Workload plain = {.voices = 64,
+                          .period = 256,
+                          .emitters = count,
+                          .pitch_spread = 4,
+                          .is_sinc = true,
+                          .listener_moves = true};
+        Workload fading = plain;
+        fading.properties = "tags = all\n";
+        fading.act = keep_fading;
+        printf("| %d | %.2f | %.2f |\n", count, percent_of_core(seconds_a_frame(&plain)),
+               percent_of_core(seconds_a_frame(&fading)));
+    }
+}
+
+static void add_forest(GString *scene)
+{
+    g_string_append(scene, "[geometry forest]\nfile = forest.obj\n");
+}
+
+// Rays are not spread evenly over time, so this takes a mean.
+static void print_tracer_row(const Workload *workload)
+{
+    double began = cpu_seconds();
+    Runner *runner = server_open(workload, usual_simd());
+    double loading = cpu_seconds() - began;
+    runner_play(runner, RATE);
+    printf("| %s | %.2f | %.2f |\n", workload->name,
+           percent_of_core(runner_play(runner, 10 * RATE) / (10 * RATE)), loading);
+    runner_close(runner);
+}
+
+void print_tracer(void)
+{
+    if (!is_wanted("tracer", NULL))
+        return;
+    puts("\n### Tracer and occlusion\n\n256 moving emitters and a walking listener. The control "
+         "thread, the tracer and the mix are all counted.\n\n"
+         "| geometry | % of a core | seconds to start |\n|---|--:|--:|");
+    assets_write_forest("forest.obj");
+    Workload workload = {"none", USUAL, MOVING, .listener_moves = true, .is_by_osc = true};
+    print_tracer_row(&workload);
+    workload.name = "a million triangles";
+    workload.furnish = add_forest;
+    print_tracer_row(&workload);
+}
+
+void print_sizes(void)
+{
+    if (!is_wanted("sizes", NULL))
+        return;
+    puts("\n### Voices and periods\n\nNanoseconds for a frame of one moving voice.\n\n"
+         "| voices | period 32 | 128 | 512 | 2048 |\n|--:|--:|--:|--:|--:|");
+    for (int voices = 16; voices <= 4096; voices *= 4) {
+        printf("| %d |", voices);
+        for (int period = 32; period <= 2048; period *= 4)
+            printf(" %.2f |",
+                   1e9 / voices *
+                       seconds_a_frame(&(Workload){.voices = voices, .period = period, MOVING}));
+        putchar('\n');
+    }
+}

@@ -1,0 +1,46 @@
+// bench [NAME...]: prints the tables and rows that are named, or all of them.
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tests/bench/assets.h"
+#include "tests/bench/tables.h"
+
+static const char *const *names;
+static SimdLevel simd;
+
+bool is_wanted(const char *table, const char *row)
+{
+    return !names[0] || g_strv_contains(names, table) || (row && g_strv_contains(names, row));
+}
+
+SimdLevel usual_simd(void)
+{
+    return simd;
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    names = (const char *const *)argv + 1;
+    if (!simd_choose(&simd)) {
+        fputs("EARFIELD_SIMD names no instruction set that this processor has\n", stderr);
+        return EXIT_FAILURE;
+    }
+    setlinebuf(stdout);
+    assets_open();
+    peer_describe();
+    printf("- earfield: compiled by %s, and on %s where a table does not say\n",
+#ifndef __clang__
+           "gcc "
+#endif
+           __VERSION__,
+           simd_name(simd));
+    bool is_sound = print_ratios();
+    print_features();
+    print_emitters();
+    print_tracer();
+    print_sizes();
+    print_periods();
+    return is_sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,21 @@
+// The benchmark's tables, which it prints in Markdown.
+#pragma once
+
+#include "tests/bench/runner.h"
+
+// Positions 60 times a second, and pitches within 4 semitones: the workload that most others vary.
+#define MOVING .sources_move = true, .pitch_spread = 4
+
+// Whether the command line names this table or this row, or names nothing.
+bool is_wanted(const char *table, const char *row);
+
+// The instruction set that the daemon would use.
+SimdLevel usual_simd(void);
+
+// False if either mixer's output shows that it left voices out.
+bool print_ratios(void);
+void print_features(void);
+void print_emitters(void);
+void print_tracer(void);
+void print_sizes(void);
+void print_periods(void);

@@ -1,0 +1,45 @@
+// What a benchmark plays: the same sounds, places and movements for earfield and for the peer.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { RATE = 48000, UPDATE_FRAMES = RATE / 60, LOOP_COUNT = 64, RANGE_METRES = 25 };
+
+typedef struct Server Server;
+
+// Fields left at zero mean the plainest case: still mono loops at pitch 0, to stereo, by cubic.
+typedef struct {
+    const char *name;
+    int voices, period;
+    int emitters; // if there are more than the voices, which are then the ones in range
+    const char *layout;
+    const char *files; // the name that its sounds share, before their numbers
+    float pitch, pitch_spread;
+    bool is_sinc, is_filtered;
+    bool sources_move, listener_moves;
+
+    // For earfield alone.
+    bool is_by_osc;                          // decoding and dispatch are counted too
+    const char *properties;                  // more lines for each emitter
+    void (*furnish)(GString *scene);         // more sections
+    void (*act)(Server *server, int update); // more messages, 60 times a second
+} Workload;
+
+typedef struct {
+    int loop, offset; // the latter in frames
+    float pitch;
+} Playing;
+
+typedef struct {
+    float position[3], forward[3];
+} Pose;
+
+static inline int workload_emitters(const Workload *workload)
+{
+    return MAX(workload->emitters, workload->voices);
+}
+
+Playing workload_playing(const Workload *workload, int index);
+void workload_place(const Workload *workload, int index, int update, float position[3]);
+Pose workload_pose(const Workload *workload, int update);
