@@ -38,6 +38,18 @@ bool lines_open(Lines *lines, const char *path, int megabytes_max, GError **erro
     return true;
 }
 
+// Text pasted from a web page has these where its reader saw spaces.
+static void replace_no_break_spaces(char *line)
+{
+    static const char no_break_space[] = "\xC2\xA0";
+    char *out = strstr(line, no_break_space);
+    for (const char *in = out; out; in++, out = *out ? out + 1 : NULL) {
+        bool is_space = in[0] == no_break_space[0] && in[1] == no_break_space[1];
+        *out = is_space ? ' ' : *in;
+        in += is_space;
+    }
+}
+
 char *lines_next(Lines *lines)
 {
     char *line = lines->next;
@@ -46,6 +58,7 @@ char *lines_next(Lines *lines)
     char *end = line + strcspn(line, "\r\n");
     lines->next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
     *end = '\0';
+    replace_no_break_spaces(line);
     lines->number++;
     return line;
 }

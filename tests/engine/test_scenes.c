@@ -9,7 +9,7 @@ static void a_scene_reads_the_same_however_it_was_typed(void **state)
     g_autofree char *untidy = g_strdup_printf(
         "\xEF\xBB\xBF; %s gain = 0\r\n\r\n  [ SOUND \"My Loop\" ]  # comment\r\n"
         "\tFile: \".\\HUM.wav\" ; comment\r\n    LOOP=On\r\n  tags = \"a\", b,%.200s\r\n"
-        "[Emitter 7.0]\r  sound = 'my loop'\r  position = 1,0,  -2\r  dB = \"-6\"",
+        "[Emitter 7.0]\r  sound = 'my loop'\r  position\u00A0=\u00A01,0,\u00A0 -2\r  dB = \"-6\"",
         padding, padding);
     stage_open("[sound loop]\nfile = hum.wav\nloop = yes\n[emitter 7]\nsound = loop\n"
                "position = 1 0 -2\ndb = -6\n");
