@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# The running daemon: messages a second, the delay to a sound, and many long streams.
+. tests/live/lib.sh
+PATH=$BUILD/tests/bench/live:$PATH
+
+row() { printf '| %s | %s |\n' "$@"; }
+resident_mb() { awk '/^VmRSS/ { print int($2 / 1024) }' "/proc/$1/status"; }
+# Of the control thread, which is the process's first.
+control_ticks() { awk '{ print $14 + $15 }' "/proc/$daemon_pid/task/$daemon_pid/stat"; }
+
+mkdir "$scratch/short" "$scratch/long"
+sox -V1 -r 48000 -n "$scratch/short/noise.wav" synth 4 noise vol 0.1
+sox -V1 -r 48000 -n "$scratch/short/tick.wav" synth 0.002 square 1 vol 0.25
+row live result
+row --- ---
+start_jack 48000 256
+start_daemon "$scratch/short"
+wait_for jack_lsp earfield:out_1
+
+read -r median high worst < <(live delay "$port")
+row "packet to first sample, period 5.33 ms" "median $median ms, 95% $high ms, worst $worst ms"
+
+awk 'BEGIN { for (i = 0; i < 256; i++)
+    print 0, "/emitter/e" i "/spawn noise 0 0 5 loop 1 offset random random_pitch -4 4" }' \
+    >"$scratch/spawn.score"
+earfieldctl play "$scratch/spawn.score"
+for subscribers in 0 100; do
+    live subscribe "$port" $subscribers
+    ticks=$(control_ticks) lost=$(earfieldctl get /status/dropped)
+    rate=$(live flood "$port" 256 120000 10)
+    lost=$(($(earfieldctl get /status/dropped) - lost))
+    row "positions for 10 s, a packet each, 256 voices, $subscribers subscribers" \
+        "$rate a second, $lost lost, control thread $((($(control_ticks) - ticks) / 10))% of a core"
+done
+stop_daemon
+
+# Each file is a copy, so that each has a decoder and pages of its own.
+sox -V1 -r 44100 -n -b 16 -c 2 "$scratch/long/0.flac" synth 600 sine 100-4000 vol 0.02
+for i in {1..31}; do cp "$scratch/long/0.flac" "$scratch/long/$i.flac"; done
+record "$scratch/unused.wav" 1 system:capture_1 >"$scratch/record.log" &
+wait_for grep -q recording "$scratch/record.log"
+libjack_mb=$(resident_mb $!)
+wait $!
+start_daemon "$scratch/long"
+for i in {0..31}; do earfieldctl send /play "$i" loop 1 offset random; done
+sleep 20
+row "32 ten-minute stereo FLAC files at 44.1 kHz, streamed for 20 s" \
+    "$(earfieldctl get /status/voices) voices, $(earfieldctl get /status/starved) starved, $((
+        $(resident_mb "$daemon_pid") - libjack_mb)) MB more than a bare JACK client"
+stop_daemon
