@@ -74,3 +74,5 @@ bench:
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(BENCH_PACKAGES)
 	@+$(AGAIN) all $(BUILD)/bench
 	@BUILD=$(BUILD) tests/bench/run.sh $(ONLY)
+
+include tests/fuzz/fuzz.mk
