@@ -1,0 +1,101 @@
+// The commands that are one message and its replies: send, get, sync and dump.
+
+#include <string.h>
+
+#include "clients/ctl/commands.h"
+#include "clients/ctl/print.h"
+#include "protocol/pattern.h"
+#include "protocol/request.h"
+
+// Only a plain spelling becomes a number: "007" and "1e3" may be names, and the server reads a
+// number from a string where it wants one.
+static Atom atom_of_argument(const char *text)
+{
+    static const char digits[] = "0123456789";
+    const char *whole = text + (*text == '-'), *point = whole + strspn(whole, digits);
+    gint64 integer;
+    if (whole[0] == '0' && point > whole + 1)
+        return TEXT_ATOM(text);
+    if (point > whole && g_ascii_string_to_signed(text, 10, G_MININT32, G_MAXINT32, &integer, NULL))
+        return INTEGER_ATOM(integer);
+    if (*point == '.' && point[1] && !point[1 + strspn(point + 1, digits)])
+        return DOUBLE_ATOM(g_ascii_strtod(text, NULL));
+    return TEXT_ATOM(text);
+}
+
+static bool check_address(const char *address, GError **error)
+{
+    return *address == '/' ||
+           refuse_usage(error, "\"%s\" is not an address; one begins with '/', as /play does",
+                        address);
+}
+
+static bool request_once(const Target *target, const Message *message, ReplyHandler *handler,
+                         GError **error)
+{
+    g_autoptr(Connection) connection = connection_open(target, error);
+    return connection && connection_request(connection, message, handler, NULL, error);
+}
+
+static void print_reply(G_GNUC_UNUSED void *context, const Message *reply)
+{
+    print_message(reply);
+}
+
+bool command_send(const Target *target, char **arguments, GError **error)
+{
+    int count = (int)g_strv_length(arguments) - 1;
+    g_autofree Atom *atoms = g_new(Atom, count);
+    for (int i = 0; i < count; i++)
+        atoms[i] = atom_of_argument(arguments[i + 1]);
+    return check_address(arguments[0], error) &&
+           request_once(target, &(Message){arguments[0], count, atoms}, print_reply, error);
+}
+
+// A verb without arguments looks like a query, and would be obeyed.
+static bool check_query(const Message *query, GError **error)
+{
+    Request request;
+    bool is_valid = request_parse(&request, query, FROM_MESSAGE, error);
+    bool is_verb = request.key < KEY_COUNT && KEYS[request.key].access == ACCESS_VERB;
+    request_clear(&request);
+    if (is_verb) {
+        g_clear_error(error);
+        is_valid = refuse(error, "this is a verb, and has no value to get; `send` does it");
+    }
+    if (!is_valid)
+        g_prefix_error(error, "%s: ", query->address);
+    return is_valid;
+}
+
+bool command_get(const Target *target, char **arguments, GError **error)
+{
+    Message query = {.address = arguments[0]};
+    if (!check_address(query.address, error) || !check_query(&query, error))
+        return false;
+    g_autoptr(Connection) connection = connection_open(target, error);
+    g_autoptr(GPtrArray) replies = connection ? connection_ask(connection, &query, error) : NULL;
+    if (!replies)
+        return false;
+    bool is_single = replies->len == 1 && !pattern_has_wildcard(query.address);
+    for (guint i = 0; i < replies->len; i++)
+        (is_single ? print_values : print_message)(replies->pdata[i]);
+    return true;
+}
+
+bool command_sync(const Target *target, G_GNUC_UNUSED char **arguments, GError **error)
+{
+    g_autoptr(Connection) connection = connection_open(target, error);
+    return connection && connection_sync(connection, NULL, NULL, error);
+}
+
+static void print_dump_line(G_GNUC_UNUSED void *context, const Message *reply)
+{
+    if (reply->count == 1 && reply->atoms[0].type == ATOM_TEXT)
+        print_line(stdout, "%s", reply->atoms[0].text);
+}
+
+bool command_dump(const Target *target, G_GNUC_UNUSED char **arguments, GError **error)
+{
+    return request_once(target, &(Message){.address = "/server/dump"}, print_dump_line, error);
+}
