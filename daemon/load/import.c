@@ -13,7 +13,7 @@
 
 enum { SOUND3D_TYPE = 13, FULL_VOLUME = 128, MEGABYTES_MAX = 256 };
 enum { NAME_CHARACTERS_MAX = 60 }; // of 4 bytes at most, which leaves room for a number
-static const double RADIUS_MIN = 0.001, EDGE_RATIO = 1.001;
+static const double RADIUS_MIN = 0.001, EDGE_PARTS = 1000;
 
 static const char PREFACE[] =
     "# Imported from Brakeza3D: a sound and an emitter for each Sound3D object.\n"
@@ -129,7 +129,7 @@ static void append_numbers(GString *scene, const char *key, const double *number
 static void append_radii(GString *scene, const Sound3D *sound)
 {
     double inner = CLAMP(sound->inner, RADIUS_MIN, KEYS[KEY_MAX_DISTANCE].max / 2);
-    double outer = sound->outer > inner ? sound->outer : inner * EDGE_RATIO;
+    double outer = sound->outer > inner ? sound->outer : inner + inner / EDGE_PARTS;
     if (sound->inner < RADIUS_MIN)
         g_string_append(scene, "# innerRadius was 0 or nearly; min_distance must be above 0.\n");
     append_numbers(scene, "min_distance", &inner, 1);
