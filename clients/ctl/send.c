@@ -44,12 +44,14 @@ static void print_reply(G_GNUC_UNUSED void *context, const Message *reply)
 
 bool command_send(const Target *target, char **arguments, GError **error)
 {
-    int count = (int)g_strv_length(arguments) - 1;
-    g_autofree Atom *atoms = g_new(Atom, count);
-    for (int i = 0; i < count; i++)
-        atoms[i] = atom_of_argument(arguments[i + 1]);
-    return check_address(arguments[0], error) &&
-           request_once(target, &(Message){arguments[0], count, atoms}, print_reply, error);
+    g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
+    for (char **argument = arguments + 1; *argument; argument++) {
+        Atom atom = atom_of_argument(*argument);
+        g_array_append_val(atoms, atom);
+    }
+    Message message = {arguments[0], (int)atoms->len, (Atom *)atoms->data};
+    return check_address(message.address, error) &&
+           request_once(target, &message, print_reply, error);
 }
 
 // A verb without arguments looks like a query, and would be obeyed.
