@@ -1,0 +1,93 @@
+#include "protocol/osc.h"
+#include "tests/support/text.h"
+
+#define BUNDLE "#bundle\0\0\0\0\0\0\0\0\1"
+#define assert_refused(bytes, cause) refused(bytes, sizeof(bytes) - 1, cause)
+
+static Packet packet;
+
+static void refused(const void *bytes, size_t size, const char *cause)
+{
+    g_autofree void *exact = g_memdup2(bytes, size); // so that ASan sees an over-read
+    GError *error = NULL;
+    assert_false(packet_decode(&packet, exact, size, &error));
+    assert_refusal(&error, cause);
+}
+
+TEST(a_message_has_the_bytes_of_the_specification)
+{
+    static const char expected[] = "/a\0\0,ifs\0\0\0\0\xFF\xFF\xFF\xFE\x3F\0\0\0hi\0";
+    g_autoptr(GByteArray) out = g_byte_array_new();
+    osc_append_message(out, &MESSAGE("/a", INTEGER_ATOM(-2), FLOAT_ATOM(0.5), TEXT_ATOM("hi")));
+    assert_int_equal(out->len, sizeof expected);
+    assert_memory_equal(out->data, expected, sizeof expected);
+}
+
+TEST(every_number_type_is_read)
+{
+    static const char bytes[] = "/a\0\0,TFIhd\0\0\0\0\0\1\0\0\0\0\x3F\xF8\0\0\0\0\0";
+    assert_true(packet_decode(&packet, bytes, sizeof bytes, NULL));
+    const Message *message = &g_array_index(packet.messages, Message, 0);
+    assert_int_equal(message->count, 4);
+    assert_true(message->atoms[0].integer == 1 && message->atoms[1].integer == 0);
+    assert_true(message->atoms[2].integer == 1LL << 32 && message->atoms[3].real == 1.5);
+    assert_true(packet_decode(&packet, "/a\0", 4, NULL));
+}
+
+TEST(what_trips_liblo_is_refused)
+{
+    assert_refused("/a\0\0,b\0\0", "'b'");
+    assert_refused("/a\0\0,[i]\0\0\0\0\0\0\0\1", "arrays");
+    assert_refused("/a\0\0,i\0\0", "do not agree");
+    assert_refused("/a\0\0,s\0\0abcd", "do not agree");
+    assert_refused("/abc", "address");
+    assert_refused("#bundle\0", "timetag");
+    assert_refused(BUNDLE "\0\0\0\0", "multiple of 4");
+    assert_refused(BUNDLE "\xFF\xFF\xFF\xFC/a\0\0", "longer");
+    assert_refused(BUNDLE "\0\0\0\4/a\0\0\0\0\0\4bad\0", "address");
+}
+
+static void wrap(GByteArray *bytes, Timetag time)
+{
+    g_autoptr(GByteArray) head = g_byte_array_new();
+    guint32 size = GUINT32_TO_BE(bytes->len);
+    osc_begin_bundle(head, time);
+    g_byte_array_append(head, (guint8 *)&size, sizeof size);
+    g_byte_array_prepend(bytes, head->data, head->len);
+}
+
+TEST(nesting_is_limited_and_never_makes_a_message_earlier)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    osc_begin_bundle(bytes, 100);
+    osc_append_element(bytes, &MESSAGE("/a", INTEGER_ATOM(1)));
+    for (int depth = 1; depth < OSC_BUNDLE_DEPTH_MAX; depth++)
+        wrap(bytes, depth == 3 ? 500 : 200);
+    assert_true(packet_decode(&packet, bytes->data, bytes->len, NULL));
+    assert_int_equal(g_array_index(packet.times, Timetag, 0), 500);
+    wrap(bytes, TIMETAG_NOW);
+    refused(bytes->data, bytes->len, "nested");
+}
+
+TEST(timetags_count_from_1900_and_cross_2036)
+{
+    assert_int_equal(timetag_from_unix(500000), 2208988800ULL << 32 | 1U << 31);
+    int64_t turn = ((1LL << 32) - 2208988800) * 1000000;
+    assert_true(timetag_difference(timetag_from_unix(turn + 1000000),
+                                   timetag_from_unix(turn - 1000000)) == 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_message_has_the_bytes_of_the_specification),
+        cmocka_unit_test(every_number_type_is_read),
+        cmocka_unit_test(what_trips_liblo_is_refused),
+        cmocka_unit_test(nesting_is_limited_and_never_makes_a_message_earlier),
+        cmocka_unit_test(timetags_count_from_1900_and_cross_2036),
+    };
+    packet_init(&packet);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    packet_clear(&packet);
+    return failures;
+}
