@@ -66,3 +66,5 @@ $(BUILD)/tidy/%.c: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@clang-tidy --quiet $< -- $(LANGUAGE_FLAGS) -DSIMD_SET=baseline >$@.log 2>&1 || \
 		{ cat $@.log; exit 1; }
 	@touch $@
+
+include tests/fuzz/fuzz.mk
