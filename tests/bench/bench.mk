@@ -1,10 +1,8 @@
 # The benchmarks. The Makefile includes this.
 
-BENCH_SOURCES := $(filter-out tests/bench/live% tests/bench/control%,$(wildcard tests/bench/*.c))
-
 .PHONY: bench
 
-$(BUILD)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/libsupport.a $(BUILD)/libcore.a
+$(BUILD)/bench: $(call objects,$(wildcard tests/bench/*.c)) $(BUILD)/libsupport.a $(BUILD)/libcore.a
 	$(LINK) -lcmocka
 
 bench:
