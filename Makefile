@@ -14,7 +14,7 @@ JOBS ?= $(shell nproc)
 BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev liblo-dev libinih-dev \
 	libsndfile1-dev libsoxr-dev libjansson-dev libmysofa-dev libassimp-dev libembree-dev
 DEMO_PACKAGES := jackd2 sox
-TEST_PACKAGES := libcmocka-dev liblo-tools sonic-pi-samples assimp-testmodels clang-22 \
+TEST_PACKAGES := libcmocka-dev liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
 	libclang-rt-22-dev
 BENCH_PACKAGES := libopenal-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck

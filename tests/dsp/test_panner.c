@@ -264,7 +264,7 @@ static void test_impossible_rigs_are_refused_by_name(void **state G_GNUC_UNUSED)
 {
     check_refusal((SpeakerPlace[]){{"door", {1, 0, 0}}, {"seat", {0, 0, 0}}}, 2, "\"seat\"");
     check_refusal((SpeakerPlace[]){{"moon", {1e300, 0, 0}}}, 1, "\"moon\"");
-    check_refusal((SpeakerPlace[]){{"LFE", {1, 0, 0}}}, 1, "'LFE'");
+    check_refusal((SpeakerPlace[]){{"LFE", {1, 0, 0}}}, 1, "\"LFE\"");
     check_refusal(NULL, 0, "1 to 128");
 }
 

@@ -79,7 +79,7 @@ TEST(every_default_is_valid_and_reads_back)
         g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
         setting_append_atoms(setting_default(key), ATOM_DOUBLE, atoms);
         g_autoptr(Setting) again =
-            setting_parse(key, (Atom *)atoms->data, (int)atoms->len, FROM_MESSAGE, NULL);
+            setting_parse(initial->key, (Atom *)atoms->data, (int)atoms->len, FROM_MESSAGE, NULL);
         assert_true(setting_equal(initial, again));
     }
 }
