@@ -1,14 +1,18 @@
 #include "protocol/printable.h"
 
 #include <glib.h>
+#include <string.h>
+
+int control_length(const char *text)
+{
+    if (g_ascii_iscntrl(*text))
+        return 1;
+    return text[0] == '\xC2' && (text[1] & 0xE0) == 0x80 ? 2 : 0; // terminals obey U+0080..9F too
+}
 
 char *make_printable(char *text)
 {
-    for (guchar *c = (guchar *)text; *c; c++) {
-        if (g_ascii_iscntrl(*c))
-            *c = '?';
-        else if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0) // terminals obey U+0080..9F too
-            c[0] = c[1] = '?';
-    }
+    for (char *c = text; *c; c++)
+        memset(c, '?', control_length(c));
     return text;
 }

@@ -146,7 +146,7 @@ bool schema_find_kind(const char *name, bool is_scene, Kind *kind, GError **erro
 bool schema_find_key(Kind kind, const char *name, bool is_scene, KeyId *key, GError **error);
 
 // What the key takes in a scene or in a message, as help shows it. The caller frees it.
-char *schema_usage(KeyId key, bool is_scene);
+char *schema_usage(KeyId id, bool is_scene);
 
 // Appends /KIND/NAME/KEY, without the parts that the kind or the key lacks.
 void schema_append_address(GString *out, Kind kind, const char *name, KeyId key);

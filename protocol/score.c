@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/printable.h"
+
 enum { SCORE_MEGABYTES_MAX = 1024 };
 static const double SECONDS_MAX = 1e9;
 static const char SPACES[] = " \t\f\v";
@@ -123,7 +125,7 @@ bool score_parse(Score *score, ScoreLine *line, Message *message, GError **error
 static bool needs_quotes(const char *text)
 {
     for (const char *c = text; *c; c++)
-        if (*c == ' ' || *c == '"' || g_ascii_iscntrl(*c))
+        if (*c == ' ' || *c == '"' || control_length(c))
             return true;
     return !*text || *text == '#' || *text == ';';
 }
@@ -137,11 +139,11 @@ void score_append_atom(GString *out, const Atom *atom)
         return;
     }
     g_string_append_c(out, '"');
-    for (const char *c = text; *c; c++) {
+    for (const char *c = text; *c; c += MAX(1, control_length(c))) {
         if (*c == '"' || *c == '\\')
             g_string_append_c(out, '\\');
         // Control characters are valid in no name, and between the items of a list mean a space.
-        g_string_append_c(out, g_ascii_iscntrl(*c) ? ' ' : *c);
+        g_string_append_c(out, control_length(c) ? ' ' : *c);
     }
     g_string_append_c(out, '"');
 }

@@ -117,6 +117,15 @@ static bool check_directions(const double *numbers, int count, GError **error)
     return true;
 }
 
+static bool check_cone(const Parser *parser, double *numbers)
+{
+    if (numbers[2] > 1 && parser->source == FROM_SCENE)
+        return refuse(parser->error, "OUTER_GAIN %g is outside the range 0 to 1", numbers[2]);
+    numbers[2] = MIN(numbers[2], 1);
+    return numbers[0] <= numbers[1] ||
+           refuse(parser->error, "the inner cone is wider than the outer");
+}
+
 static bool check_rule(const Parser *parser, double *numbers, int count)
 {
     GError **error = parser->error;
@@ -132,10 +141,7 @@ static bool check_rule(const Parser *parser, double *numbers, int count)
                 return refuse(error, "a size cannot be negative, as %g is", numbers[i]);
         return true;
     case RULE_CONE:
-        if (numbers[2] > 1 && parser->source == FROM_SCENE)
-            return refuse(error, "OUTER_GAIN %g is outside the range 0 to 1", numbers[2]);
-        numbers[2] = MIN(numbers[2], 1);
-        return numbers[0] <= numbers[1] || refuse(error, "the inner cone is wider than the outer");
+        return count == 3 && check_cone(parser, numbers);
     case RULE_POLYGON:
         return count % 2 == 0 || refuse(error, "each corner is two numbers, and one is left over");
     default:
@@ -152,7 +158,7 @@ static Setting *take_numbers(Parser *parser)
            (count == 0 || begins_with_number(parser->next)))
         if (!gather_numbers(parser, parser->next++, numbers, &count))
             return NULL;
-    if (count < key->fewest) {
+    if (count == 0 || count < key->fewest) {
         (void)refuse(parser->error, "it takes %s, and got %d number%s", key->arguments, count,
                      count == 1 ? "" : "s");
         return NULL;

@@ -8,6 +8,7 @@ scene) for file in config/*.ini; do head -c 2048 "$file" >"$2/${file##*/}"; done
 score) for file in config/*.score; do head -c 2048 "$file" >"$2/${file##*/}"; done ;;
 server)
     # Each message of the reference, for a thing that the target's scene has, with a few values.
+    # shellcheck disable=SC2016 # the backquotes are Markdown's
     sed -n 's/^| `\(\/[^ `]*\).*/\1/p' docs/reference.md |
         sed 's|sound/NAME\(.*\)|sound/a\1\n/emitter/e\1\n/ambience/air\1|; s|emitter/NAME|emitter/e|
             s|ambience/NAME|ambience/air|; s|scatter/NAME|scatter/s|; s|tag/NAME|tag/t|

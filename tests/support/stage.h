@@ -40,12 +40,12 @@ int stage_teardown(void **state);
 
 // Each closes the stage that was open.
 void stage_open(const char *scene);
-void stage_open_with(const char *scene, StageOptions options);
+void stage_open_with(const char *text, StageOptions options);
 
 // Rewrites the scene file, for a reload.
 void stage_write_scene(const char *scene);
 // What reading it would report, a line each.
-const char *stage_faults(const char *scene);
+const char *stage_faults(const char *text);
 
 // One message as a score would give it, or a bundle of them with " | " between.
 void stage_send(double seconds, const char *format, ...) G_GNUC_PRINTF(2, 3);

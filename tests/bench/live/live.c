@@ -106,8 +106,8 @@ static void time_delay(int fd)
     }
     jack_client_close(client);
     qsort(delays, TRIALS, sizeof *delays, compare_delays);
-    printf("%.2f %.2f %.2f\n", delays[TRIALS / 2] / 1e3, delays[TRIALS * 95 / 100] / 1e3,
-           delays[TRIALS - 1] / 1e3);
+    int median = delays[TRIALS / 2], high = delays[TRIALS * 95 / 100], worst = delays[TRIALS - 1];
+    printf("%.2f %.2f %.2f\n", median / 1e3, high / 1e3, worst / 1e3);
 }
 
 static int number(const char *text)
