@@ -86,7 +86,7 @@ static void pan_towards(const Rig *rig, Vec3 direction, float *gains)
     if (rig->layout == LAYOUT_BINAURAL)
         rig_pan_stereo(towards, 0, gains);
     else
-        rig_pan(rig, towards, 0, gains);
+        rig_pan(rig, towards, 0, &(PanHint){0}, gains);
 }
 
 static void route_direct(const Rig *rig, int channel, int channels, float *gains)
@@ -114,7 +114,7 @@ static void route_direct(const Rig *rig, int channel, int channels, float *gains
 static void route_surrounding(const Rig *rig, int side, float *gains)
 {
     if (layout_is_ambix(rig->layout)) {
-        rig_pan(rig, (float[]){side, 0, 0}, side == 0, gains);
+        rig_pan(rig, (float[]){side, 0, 0}, side == 0, &(PanHint){0}, gains);
         return;
     }
     for (int i = 0; i < rig->count; i++) {

@@ -92,11 +92,8 @@ static inline vfloat interpolate(const float *at, vfloat part)
 static inline vfloat read_delayed(const float *at, vfloat delay, int least, int most)
 {
     vfloat out = interpolate(at - least, delay - (float)least);
-    for (int whole = least + 1; whole <= most; whole++) {
-        vint is_further = delay >= (float)whole;
-        vint further = (vint)interpolate(at - whole, delay - (float)whole);
-        out = (vfloat)((further & is_further) | ((vint)out & ~is_further));
-    }
+    for (int whole = least + 1; whole <= most; whole++)
+        out = vselect(delay >= (float)whole, interpolate(at - whole, delay - (float)whole), out);
     return out;
 }
 
@@ -107,15 +104,13 @@ static void slide(Spline delay, const float *in, float *out, Block block)
         copy(out, in, block.frames);
         return;
     }
-    float step = 1.0F / block.segment, start = spline_at(&delay, 0);
-    float slope = delay.present - delay.past, bend = (delay.future - delay.present - slope) / 2;
+    Ramp ramp = spline_ramp(&delay);
     // The spline lies between its points, so if they share a whole number, every frame does.
     int least = (int)MIN(MIN(delay.past, delay.present), delay.future);
     int most = (int)MAX(MAX(delay.past, delay.present), delay.future);
     bool is_wide = most - least > 1;
-    vfloat u = (viota() + (float)block.first) * step;
-    for (int i = 0; i < block.frames; i += LANES, u += LANES * step) {
-        vfloat delays = start + u * (slope + u * bend);
+    for (int i = 0; i < block.frames; i += LANES) {
+        vfloat u = vprogress(block, i), delays = RAMP_AT(ramp, u);
         if (is_wide) {
             least = most = (int)delays[0];
             for (int lane = 1; lane < LANES; lane++) {

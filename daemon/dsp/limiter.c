@@ -136,7 +136,7 @@ static bool take_in(Limiter *limiter, float *const *channels, int frames, float 
         vstore(peaks + i, peak);
         is_over |= peak > limiter->ceiling;
     }
-    return vbits(is_over) != 0;
+    return vany(is_over);
 }
 
 // The clamp only catches the last bit of rounding.

@@ -9,7 +9,9 @@ typedef struct {
     const float *in[LANES];
     float *out[LANES];
     vfloat band, low;
-    vfloat darkness, slope, bend; // the splines, as polynomials
+    struct {
+        vfloat start, slope, bend;
+    } darkness; // a Ramp in each lane
     bool is_moving;
 } Bank;
 
@@ -47,7 +49,7 @@ static void join(Lowpass *filter, const float *in)
 static inline void bank_load(Bank *bank, Lowpass *const *filters, const float *const *in,
                              float *const *out, int count)
 {
-    float band[LANES], low[LANES], past[LANES], present[LANES], future[LANES];
+    float band[LANES], low[LANES], start[LANES], slope[LANES], bend[LANES];
     for (int lane = 0; lane < LANES; lane++) {
         int row = lane < count ? lane : count - 1;
         Lowpass *filter = filters[row];
@@ -57,16 +59,17 @@ static inline void bank_load(Bank *bank, Lowpass *const *filters, const float *c
         bank->out[lane] = out[row];
         band[lane] = filter->band;
         low[lane] = filter->low;
-        past[lane] = filter->darkness.past;
-        present[lane] = filter->darkness.present;
-        future[lane] = filter->darkness.future;
+        Ramp darkness = spline_ramp(&filter->darkness);
+        start[lane] = darkness.start;
+        slope[lane] = darkness.slope;
+        bend[lane] = darkness.bend;
     }
     bank->band = vload(band);
     bank->low = vload(low);
-    bank->darkness = (vload(past) + vload(present)) / 2;
-    bank->slope = vload(present) - vload(past);
-    bank->bend = (vload(future) - vload(present) - bank->slope) / 2;
-    bank->is_moving = vbits((bank->slope != 0) | (bank->bend != 0)) != 0;
+    bank->darkness.start = vload(start);
+    bank->darkness.slope = vload(slope);
+    bank->darkness.bend = vload(bend);
+    bank->is_moving = vany((vload(slope) != 0) | (vload(bend) != 0));
 }
 
 // A sample that is not finite must not silence the filter for good.
@@ -82,7 +85,7 @@ static inline void bank_save(const Bank *bank, Lowpass *const *filters, int coun
 TEMPLATE void bank_run(Bank *bank, Block block, bool is_moving)
 {
     vfloat band = bank->band, low = bank->low;
-    Tuning tuning = tune(bank->darkness);
+    Tuning tuning = tune(bank->darkness.start);
     float frame_part = 1.0F / block.segment;
     vfloat u = vsplat(block.first * frame_part);
     for (int i = 0; i < block.frames; i += 4) {
@@ -91,7 +94,7 @@ TEMPLATE void bank_run(Bank *bank, Block block, bool is_moving)
         UNROLLED
         for (int k = 0; k < 4; k++) {
             if (is_moving)
-                tuning = tune(bank->darkness + u * (bank->slope + u * bank->bend));
+                tuning = tune(RAMP_AT(bank->darkness, u));
             u += frame_part;
             columns[k] = filter_frame(&band, &low, tuning, columns[k]);
         }

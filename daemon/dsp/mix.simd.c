@@ -2,14 +2,14 @@
 
 #include "daemon/dsp/vector.h"
 
-// Vectors of an output that stay in registers while every row is added to them.
-enum { TILE = 4 };
+// Vectors of an output that stay in registers while every row is added to them. Tiles lie on a
+// grid in the segment, so a gain is rounded alike however the segment is cut into blocks.
+enum { TILE = LANES == 16 ? 4 : 8, TILE_FRAMES = TILE * LANES };
 
-// A row's share in one output. Its gain is the spline as a polynomial in the part of the segment
-// that has passed.
+// A row's share in one output. Its gain is a polynomial in the vectors since the segment began.
 typedef struct {
     const float *samples;
-    float gain, slope, bend;
+    Ramp gain;
 } Term;
 
 // What one output hears. Listing it first makes sparse panning as cheap as it is sparse.
@@ -28,7 +28,8 @@ static inline bool is_all_zero_bits(const Spline *gain)
     return (first_two | last) == 0;
 }
 
-static inline void list_terms(Terms *terms, const MixRow *rows, int row_count, int output)
+static inline void list_terms(Terms *terms, const MixRow *rows, int row_count, int output,
+                              float vector_part)
 {
     int steady = 0, moving = 0;
     for (int r = 0; r < row_count; r++) {
@@ -36,39 +37,46 @@ static inline void list_terms(Terms *terms, const MixRow *rows, int row_count, i
         if (is_all_zero_bits(gain))
             continue;
         if (spline_is_steady(gain)) {
-            terms->steady[steady++] = (Term){.samples = rows[r].samples, .gain = gain->present};
+            terms->steady[steady++] = (Term){rows[r].samples, {gain->present}};
         } else {
-            float slope = gain->present - gain->past;
-            terms->moving[moving++] = (Term){rows[r].samples, (gain->past + gain->present) / 2,
-                                             slope, (gain->future - gain->present - slope) / 2};
+            Ramp ramp = spline_ramp(gain);
+            ramp.slope *= vector_part;
+            ramp.bend *= vector_part * vector_part;
+            terms->moving[moving++] = (Term){rows[r].samples, ramp};
         }
     }
     terms->steady_count = steady;
     terms->moving_count = moving;
 }
 
-TEMPLATE void mix_tile(float *output, const Terms *terms, Block block, int at, int vectors)
+// Each vector of a tile that lies in the block.
+#define FOR_EACH_VECTOR(v) UNROLLED for (int v = 0; v < TILE; v++) if (v >= first && v < end)
+
+// Mixes vectors `first` to `end` of the tile at frame `at` of the block, which may be negative.
+TEMPLATE void mix_tile(float *output, const Terms *terms, Block block, int at, int first, int end)
 {
-    vfloat sums[TILE], u[TILE];
-    UNROLLED
-    for (int v = 0; v < vectors; v++) {
-        sums[v] = vload(output + at + v * LANES);
-        u[v] = (viota() + (float)(v * LANES) + (float)(block.first + at)) * (1.0F / block.segment);
-    }
+    vfloat sums[TILE] = {0};
+    FOR_EACH_VECTOR (v)
+        sums[v] = vload(output + (at + v * LANES));
     for (const Term *term = terms->steady; term < terms->steady + terms->steady_count; term++) {
-        UNROLLED
-        for (int v = 0; v < vectors; v++)
-            sums[v] += vload(term->samples + at + v * LANES) * term->gain;
+        FOR_EACH_VECTOR (v)
+            sums[v] += vload(term->samples + (at + v * LANES)) * term->gain.start;
     }
+    // Gains go on by differences: processors have adders to spare while their multipliers are busy.
+    vfloat x = (viota() + (float)(block.first + at)) * (1.0F / LANES);
     for (const Term *term = terms->moving; term < terms->moving + terms->moving_count; term++) {
+        vfloat gain = RAMP_AT(term->gain, x);
+        vfloat step = term->gain.slope + (2 * x + 1) * term->gain.bend;
         UNROLLED
-        for (int v = 0; v < vectors; v++)
-            sums[v] += vload(term->samples + at + v * LANES) *
-                       (term->gain + u[v] * (term->slope + u[v] * term->bend));
+        for (int v = 0; v < TILE; v++) {
+            if (v >= first && v < end)
+                sums[v] += vload(term->samples + (at + v * LANES)) * gain;
+            gain += step;
+            step += vsplat(term->gain.bend) + vsplat(term->gain.bend);
+        }
     }
-    UNROLLED
-    for (int v = 0; v < vectors; v++)
-        vstore(output + at + v * LANES, sums[v]);
+    FOR_EACH_VECTOR (v)
+        vstore(output + (at + v * LANES), sums[v]);
 }
 
 // An aligned row is most likely a buffer that was just written. Any other lies in a sample, far
@@ -90,14 +98,15 @@ static void mix(float *const *outputs, int output_count, const MixRow *rows, int
     prefetch_rows(rows, row_count, block.frames);
     for (int o = 0; o < output_count; o++) {
         Terms terms;
-        list_terms(&terms, rows, row_count, o);
+        list_terms(&terms, rows, row_count, o, (float)LANES / block.segment);
         if (terms.steady_count + terms.moving_count == 0)
             continue;
-        int at = 0;
-        for (; at + TILE * LANES <= block.frames; at += TILE * LANES)
-            mix_tile(outputs[o], &terms, block, at, TILE);
-        for (; at < block.frames; at += LANES)
-            mix_tile(outputs[o], &terms, block, at, 1);
+        for (int at = -(block.first % TILE_FRAMES); at < block.frames; at += TILE_FRAMES) {
+            if (at >= 0 && at + TILE_FRAMES <= block.frames)
+                mix_tile(outputs[o], &terms, block, at, 0, TILE);
+            else
+                mix_tile(outputs[o], &terms, block, at, -at / LANES, (block.frames - at) / LANES);
+        }
     }
 }
 

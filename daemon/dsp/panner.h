@@ -51,14 +51,20 @@ static inline Vec3 panner_channel_place(const Panner *panner, int channel)
     return panner->rig.places[channel];
 }
 
-static inline void panner_point(const Panner *panner, const Aim *aim, float *gains)
+// A point that is panned again and again, and keeps its own `hint`.
+static inline void panner_follow(const Panner *panner, const Aim *aim, PanHint *hint, float *gains)
 {
     if (panner->is_stereo_law)
         rig_pan_stereo(aim->direction, aim->spread, gains);
     else if (panner->rig.dbap)
         dbap_pan(panner->rig.dbap, aim->place, aim->size, gains);
     else
-        rig_pan(&panner->rig, aim->direction, aim->spread, gains);
+        rig_pan(&panner->rig, aim->direction, aim->spread, hint, gains);
+}
+
+static inline void panner_point(const Panner *panner, const Aim *aim, float *gains)
+{
+    panner_follow(panner, aim, &(PanHint){0}, gains);
 }
 
 // One channel of a positioned file: a point in its mono downmix, opening into a bed as it spreads.

@@ -3,10 +3,10 @@
 
 #include "daemon/dsp/vector.h"
 
-static const float AUDIBLE = 3.2e-6f; // -110 dB
+static const float AUDIBLE = 3.2e-6F; // -110 dB
 
 // Added wherever a signal could otherwise decay into denormal numbers: -300 dB.
-static const float FLOOR = 1e-15f;
+static const float FLOOR = 1e-15F;
 
 // Moves the lanes up by `n`, bringing in zeros.
 #define FROM(lane, n) ((lane) < (n) ? LANES + (lane) : (lane) - (n))
@@ -19,33 +19,6 @@ static const float FLOOR = 1e-15f;
 #define FROM_ALL(n) FROM4(0, n), FROM4(4, n), FROM4(8, n), FROM4(12, n)
 #endif
 #define DELAYED(v, n) __builtin_shufflevector(v, (vfloat){0}, FROM_ALL(n))
-
-static inline vfloat magnitude(vfloat v)
-{
-    return (vfloat)((vint)v & INT32_MAX);
-}
-
-static bool any_lane(vint mask)
-{
-    int32_t any = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        any |= mask[lane];
-    return any;
-}
-
-// How far through the segment each lane is, at frame `at` of the block.
-static inline vfloat progress(Block block, int at)
-{
-    return (viota() + (float)(block.first + at)) * (1.0f / block.segment);
-}
-
-// spline_at() in each lane.
-static inline vfloat ramp(Spline spline, vfloat u)
-{
-    float slope = spline.present - spline.past;
-    float bend = (spline.future - spline.present - slope) / 2;
-    return (spline.past + spline.present) / 2 + u * (slope + u * bend);
-}
 
 // The block's frames as they were written `delay` frames ago.
 static inline float *ring_at(const ReverbRing *ring, Block block, int delay)
@@ -65,11 +38,11 @@ static inline void ring_commit(const ReverbRing *ring, Block block)
 }
 
 // Multiplies by a Hadamard matrix, and so multiplies the power by 16.
-static inline __attribute__((always_inline)) void mix(vfloat v[REVERB_LINES])
+TEMPLATE void mix(vfloat v[REVERB_LINES])
 {
-#pragma GCC unroll 4
+    UNROLLED
     for (int span = 1; span < REVERB_LINES; span *= 2) {
-#pragma GCC unroll 8
+        UNROLLED
         for (int pair = 0; pair < REVERB_LINES / 2; pair++) {
             int i = pair / span * 2 * span + pair % span;
             vfloat a = v[i], b = v[i + span];
@@ -86,11 +59,11 @@ static bool take_input(const ReverbRing *predelay, const float *in, Block block)
     for (int at = 0; at < block.frames; at += LANES) {
         vfloat x = (in ? vload(in + at) : vsplat(0)) + FLOOR;
         // One NaN or infinity would go round the loop for ever.
-        vstore(to + at, (vfloat)((vint)x & (magnitude(x) < 1e9f)));
-        audible |= magnitude(x) > AUDIBLE;
+        vstore(to + at, (vfloat)((vint)x & (vabs(x) < 1e9F)));
+        audible |= vabs(x) > AUDIBLE;
     }
     ring_commit(predelay, block);
-    return any_lane(audible);
+    return vany(audible);
 }
 
 static void predelay(const ReverbNetwork *network, Block block)
@@ -98,10 +71,11 @@ static void predelay(const ReverbNetwork *network, Block block)
     const float *old = ring_at(&network->predelay, block, network->old_predelay);
     const float *new = ring_at(&network->predelay, block, network->new_predelay);
     float *to = ring_at(&network->input, block, 0);
-    Spline blend = network->predelay_blend, gain = network->input_gain;
+    Ramp blend = spline_ramp(&network->predelay_blend), gain = spline_ramp(&network->input_gain);
     for (int at = 0; at < block.frames; at += LANES) {
-        vfloat u = progress(block, at), share = ramp(blend, u);
-        vstore(to + at, (vload(old + at) * (1 - share) + vload(new + at) * share) * ramp(gain, u));
+        vfloat u = vprogress(block, at), share = RAMP_AT(blend, u);
+        vstore(to + at,
+               (vload(old + at) * (1 - share) + vload(new + at) * share) * RAMP_AT(gain, u));
     }
     ring_commit(&network->input, block);
 }
@@ -119,11 +93,11 @@ static void diffuse(const ReverbNetwork *network, Block block)
     }
     for (int at = 0; at < block.frames; at += LANES) {
         vfloat v[REVERB_LINES];
-#pragma GCC unroll 16
+        UNROLLED
         for (int i = 0; i < REVERB_LINES; i++)
             v[i] = inverted >> i & 1 ? -vload(from[i] + at) : vload(from[i] + at);
         mix(v);
-#pragma GCC unroll 16
+        UNROLLED
         for (int i = 0; i < REVERB_LINES; i++)
             vstore(to[i] + at, v[i]);
     }
@@ -146,20 +120,20 @@ static inline vfloat one_pole(vfloat x, const float *pole_powers)
 }
 
 // One line's way into the last mix: what comes round its loop, less the losses, and new sound.
-static inline __attribute__((always_inline)) void
-gather(ReverbLine *line, const float *pole_powers, Block block, bool moving, float *restrict to)
+TEMPLATE void gather(ReverbLine *line, const float *pole_powers, Block block, bool moving,
+                     float *restrict to)
 {
     const float *before = ring_at(&line->loop, block, line->loop_delay + 1);
     const float *fresh = ring_at(&line->diffuser, block, line->diffuser_delay);
-    Spline gain = line->gain, shelf = line->shelf;
+    Ramp gain = spline_ramp(&line->gain), shelf = spline_ramp(&line->shelf);
     vfloat fading = vload(pole_powers + 1), last = vsplat(line->highpass);
     for (int at = 0; at < block.frames; at += LANES) {
-        vfloat x = vload(before + at + 1), u = progress(block, at);
+        vfloat x = vload(before + at + 1), u = vprogress(block, at);
         vfloat from_rest = one_pole(x - vload(before + at) + FLOOR, pole_powers);
         vfloat highs = from_rest + last * fading;
         last = vsplat(from_rest[LANES - 1]) + last * pole_powers[LANES];
-        x -= highs * (moving ? ramp(shelf, u) : vsplat(shelf.future));
-        vstore(to + at, x * (moving ? ramp(gain, u) : vsplat(gain.future)) + vload(fresh + at));
+        x -= highs * (moving ? RAMP_AT(shelf, u) : vsplat(shelf.start));
+        vstore(to + at, x * (moving ? RAMP_AT(gain, u) : vsplat(gain.start)) + vload(fresh + at));
     }
     line->highpass = last[0];
 }
@@ -180,19 +154,19 @@ static bool circulate(ReverbNetwork *network, Block block)
     vint audible = {0};
     for (int at = 0; at < block.frames; at += LANES) {
         vfloat v[REVERB_LINES];
-#pragma GCC unroll 16
+        UNROLLED
         for (int i = 0; i < REVERB_LINES; i++)
             v[i] = vload(gathered[i] + at);
         mix(v);
-#pragma GCC unroll 16
+        UNROLLED
         for (int i = 0; i < REVERB_LINES; i++)
             vstore(to[i] + at, v[i]);
         // Every line is a mix of all of them, so two speak for the rest.
-        audible |= (magnitude(v[0]) > AUDIBLE) | (magnitude(v[REVERB_LINES - 1]) > AUDIBLE);
+        audible |= (vabs(v[0]) > AUDIBLE) | (vabs(v[REVERB_LINES - 1]) > AUDIBLE);
     }
     for (int i = 0; i < REVERB_LINES; i++)
         ring_commit(&network->lines[i].loop, block);
-    return any_lane(audible);
+    return vany(audible);
 }
 
 static bool run(ReverbNetwork *network, const float *in, float *const *out, int outputs,

@@ -115,10 +115,10 @@ int rig_find(const Rig *rig, Role role)
     return -1;
 }
 
-void rig_pan(const Rig *rig, const float direction[3], float spread, float *gains)
+void rig_pan(const Rig *rig, const float direction[3], float spread, PanHint *hint, float *gains)
 {
     if (rig->vbap) {
-        vbap_pan(rig->vbap, direction, gains);
+        vbap_pan(rig->vbap, direction, hint, gains);
         if (spread > 0) {
             gains_blend(gains, 1 - spread, rig->everywhere, spread, rig->count);
             gains_normalise(gains, rig->count);

@@ -27,7 +27,7 @@ void rig_clear(Rig *rig);
 int rig_find(const Rig *rig, Role role);
 
 // Real-time. Pans by direction, on a DBAP rig too.
-void rig_pan(const Rig *rig, const float direction[3], float spread, float *gains);
+void rig_pan(const Rig *rig, const float direction[3], float spread, PanHint *hint, float *gains);
 
 // sin(πp/2) for p from 0 to 1, within 1e-6: Taylor's series, with its last term bent to reach 1.
 static inline float quarter_sine(float p)

@@ -32,10 +32,23 @@ static inline bool spline_is_zero(const Spline *spline)
     return spline->future == 0 && spline_is_steady(spline);
 }
 
-// The value at `u`, which goes from 0 to 1 over the segment.
-static inline float spline_at(const Spline *spline, float u)
+// One segment of a spline, as a polynomial in `u`, which goes from 0 to 1 over the segment.
+typedef struct {
+    float start, slope, bend;
+} Ramp;
+
+static inline Ramp spline_ramp(const Spline *spline)
 {
     float slope = spline->present - spline->past;
-    float bend = (spline->future - spline->present - slope) / 2;
-    return (spline->past + spline->present) / 2 + u * (slope + u * bend);
+    return (Ramp){(spline->past + spline->present) / 2, slope,
+                  (spline->future - spline->present - slope) / 2};
+}
+
+// For floats and vectors alike.
+#define RAMP_AT(ramp, u) ((ramp).start + (u) * ((ramp).slope + (u) * (ramp).bend))
+
+static inline float spline_at(const Spline *spline, float u)
+{
+    Ramp ramp = spline_ramp(spline);
+    return RAMP_AT(ramp, u);
 }

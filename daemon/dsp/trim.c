@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/base/memory.h"
 #include "daemon/dsp/spline.h"
@@ -27,7 +28,7 @@ struct Trim {
 Trim *trim_new(int channels, int rate)
 {
     unsigned length = 1;
-    while (length <= TRIM_DELAY_MAX * rate + 1)
+    while (length <= TRIM_DELAY_MAX * rate + BLOCK_MAX)
         length *= 2;
     Trim *trim = memory_resident(1, sizeof *trim + channels * sizeof(Line));
     float *rings = memory_resident(channels, length * sizeof *rings);
@@ -78,8 +79,23 @@ static void aim_line(Line *line)
     spline_aim(&line->intake, line->delay > 0 ? 1 : line->intake.future);
 }
 
+// Blocks are whole quanta, so only what is read can straddle the ring's end.
+static void delay_steadily(const Trim *trim, const Line *line, float *samples, int frames)
+{
+    for (int i = 0; i < frames; i += QUANTUM)
+        memcpy(line->ring + ((trim->now + i) & trim->mask), samples + i, QUANTUM * sizeof(float));
+    unsigned from = (trim->now - line->delay) & trim->mask, left = trim->mask + 1 - from;
+    unsigned unbroken = left < (unsigned)frames ? left : (unsigned)frames;
+    memcpy(samples, line->ring + from, unbroken * sizeof(float));
+    memcpy(samples + unbroken, line->ring, (frames - unbroken) * sizeof(float));
+}
+
 static void delay_line(const Trim *trim, const Line *line, float *samples, Block block)
 {
+    if (spline_is_steady(&line->intake) && spline_is_steady(&line->crossfade)) {
+        delay_steadily(trim, line, samples, block.frames);
+        return;
+    }
     float step = 1.0F / block.segment;
     for (int i = 0; i < block.frames; i++) {
         float u = (block.first + i) * step, input = samples[i];

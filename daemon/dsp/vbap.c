@@ -95,8 +95,14 @@ void vbap_free(Vbap *vbap)
     g_free(vbap);
 }
 
+// Above 0 within the triangle.
+static inline float depth_of(Four weights)
+{
+    return MIN(MIN(weights[0], weights[1]), weights[2]);
+}
+
 // The candidate that holds the direction most deeply: rounding can then open no crack at an edge.
-static inline const Triangle *find_triangle(const Vbap *vbap, const float direction[3])
+static const Triangle *find_triangle(const Vbap *vbap, const float direction[3])
 {
     CubeCell place = cubemap_find(direction, SIDE);
     const int *range =
@@ -108,17 +114,22 @@ static inline const Triangle *find_triangle(const Vbap *vbap, const float direct
     for (int i = range[0]; i < range[1]; i++) {
         const Triangle *triangle = vbap->candidates->pdata[i];
         Four weights = weigh(triangle, direction[0], direction[1], direction[2]);
-        float depth = MIN(MIN(weights[0], weights[1]), weights[2]);
+        float depth = depth_of(weights);
         best = depth > best_depth ? triangle : best;
         best_depth = MAX(depth, best_depth);
     }
     return best;
 }
 
-void vbap_pan(const Vbap *vbap, const float direction[3], float *gains)
+void vbap_pan(const Vbap *vbap, const float direction[3], PanHint *hint, float *gains)
 {
-    const Triangle *triangle = find_triangle(vbap, direction);
+    const Triangle *triangle = &vbap->triangles[*hint];
     Four weights = weigh(triangle, direction[0], direction[1], direction[2]);
+    if (!(depth_of(weights) >= 0)) {
+        triangle = find_triangle(vbap, direction);
+        weights = weigh(triangle, direction[0], direction[1], direction[2]);
+        *hint = (PanHint)(triangle - vbap->triangles);
+    }
     weights = (Four)((weights > NEGLIGIBLE) & (FourBits)weights);
     Four next = {weights[1], weights[2], weights[0], 0};
     Four powers = weights * (weights + next * triangle->overlap);

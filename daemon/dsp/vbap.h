@@ -6,9 +6,12 @@
 
 typedef struct Vbap Vbap;
 
+// The triangle that a source was last in, which saves searching for it. 0 will do to begin with.
+typedef unsigned PanHint;
+
 // Channels with no direction are left silent. At least one must have a direction.
 Vbap *vbap_new(const Channel *channels, int count);
 void vbap_free(Vbap *vbap);
 
 // Real-time. The gains have a power of 1.
-void vbap_pan(const Vbap *vbap, const float direction[3], float *gains);
+void vbap_pan(const Vbap *vbap, const float direction[3], PanHint *hint, float *gains);

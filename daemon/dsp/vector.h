@@ -1,8 +1,11 @@
 // The vector types of *.simd.c files, and every intrinsic and compiler difference that they need.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "daemon/dsp/block.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -63,6 +66,12 @@ static inline vfloat viota(void)
     return vload(counting);
 }
 
+// How far through the segment each lane is, at frame `at` of the block.
+static inline vfloat vprogress(Block block, int at)
+{
+    return (viota() + (float)(block.first + at)) * (1.0F / block.segment);
+}
+
 static inline vfloat vfrom_int(vint v)
 {
     return __builtin_convertvector(v, vfloat);
@@ -78,6 +87,11 @@ static inline vfloat vfinite_or_zero(vfloat v)
     return (vfloat)((vint)v & (vabs(v) < __builtin_inff()));
 }
 
+static inline vfloat vselect(vint truths, vfloat if_true, vfloat if_false)
+{
+    return (vfloat)((truths & (vint)if_true) | (~truths & (vint)if_false));
+}
+
 // `b` where either is not a number.
 static inline vfloat vmax(vfloat a, vfloat b)
 {
@@ -88,8 +102,7 @@ static inline vfloat vmax(vfloat a, vfloat b)
 #elif defined(__x86_64__)
     return _mm_max_ps(a, b);
 #else
-    vint is_greater = a > b;
-    return (vfloat)((is_greater & (vint)a) | (~is_greater & (vint)b));
+    return vselect(a > b, a, b);
 #endif
 }
 
@@ -106,6 +119,11 @@ static inline unsigned vbits(vint truths)
     vint bits = truths & (vint){1, 2, 4, 8};
     return bits[0] | bits[1] | bits[2] | bits[3];
 #endif
+}
+
+static inline bool vany(vint truths)
+{
+    return vbits(truths) != 0;
 }
 
 // Lane i is window[index[i]], for a window of two vectors. Only AVX-512 has this in one step.

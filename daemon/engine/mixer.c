@@ -56,22 +56,18 @@ static void flush(const Pass *pass, int kind)
     batch->count = 0;
 }
 
-// Where the next strand will read, to be fetched while this one is resampled.
-static const float *upcoming(const Voice *voice, int channel, Frame now)
+// Tells an earlier strand what to prefetch for this one in the next block. Voices come and go
+// meanwhile, but a wrong guess costs only time.
+static inline void announce(Mixer *mixer, Strand *strand, const float *next_read)
 {
-    if (++channel == voice->channels) {
-        voice = voice->next;
-        channel = 0;
-    }
-    if (!voice || !voice->sample)
-        return SILENT_BLOCK;
-    const Playhead *head = &voice->playhead;
-    Frame index = head->index + ((now - head->at) * head->stride.step >> POSITION_BITS);
-    return sample_hint(voice->sample, channel, head->is_looping, index);
+    Strand **earlier = &mixer->recent[mixer->resampled++ % PREFETCH_LEAD];
+    if (*earlier)
+        (*earlier)->upcoming = next_read;
+    *earlier = strand;
 }
 
-static inline const float *read_strand(const Pass *pass, const Voice *voice, int channel,
-                                       float *scratch)
+static inline const float *read_strand(const Pass *pass, const Voice *voice, Strand *strand,
+                                       int channel, float *scratch)
 {
     Mixer *mixer = &pass->engine->mixer;
     if (!voice->sample)
@@ -88,8 +84,8 @@ static inline const float *read_strand(const Pass *pass, const Voice *voice, int
     int span = (int)(stride_position(stride, frames - 1) >> POSITION_BITS) + 1;
     const float *in = sample_window(voice->sample, channel, is_looping, index - before,
                                     before + span + after, mixer->window);
-    interpolator_run(interpolator, scratch, in + before, stride, frames,
-                     upcoming(voice, channel, now));
+    announce(mixer, strand, in + before + span);
+    interpolator_run(interpolator, scratch, in + before, stride, frames, strand->upcoming);
     return scratch;
 }
 
@@ -119,7 +115,7 @@ void mixer_add_voices(Engine *engine, const Voice *first, float *const *channels
                        (voice->is_binaural ? BATCH_BINAURAL : 0);
             Batch *batch = &engine->mixer.batches[kind];
             float *scratch = batch->audio[batch->count];
-            const float *samples = read_strand(&pass, voice, channel, scratch);
+            const float *samples = read_strand(&pass, voice, strand, channel, scratch);
             if (engine->mixed < voice->onset_end)
                 samples = shape_onset(&pass, voice, samples, scratch);
             batch->rows[batch->count] = (MixRow){samples, strand->gains};

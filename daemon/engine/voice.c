@@ -7,14 +7,14 @@ static const double ONSET_SECONDS = 0.005;
 // A stream must be this many segments ahead, so that a voice can fade out before it runs dry.
 enum { STREAM_LEAD = 3 };
 
-static void pan(const Engine *engine, const Voice *voice, int channel, float *gains)
+static void pan(const Engine *engine, Voice *voice, int channel, float *gains)
 {
     const Panner *panner = engine->config.panner;
     if (!voice->is_placed)
         panner_bed(panner, voice->bed, channel, voice->channels, &engine->view.listener.bearing,
                    gains);
     else if (voice->channels == 1)
-        panner_point(panner, &voice->sound.aim, gains);
+        panner_follow(panner, &voice->sound.aim, &voice->pan_hint, gains);
     else
         panner_source(panner, &voice->sound.aim, channel, voice->channels, gains);
     if (voice->emitter && voice->emitter->traits->has_speakers)

@@ -17,7 +17,8 @@ typedef struct {
 // One channel of a voice: a row of the mix.
 typedef struct Strand {
     struct Strand *next;
-    Binaural *binaural; // its own on headphones, else NULL
+    Binaural *binaural;    // its own on headphones, else NULL
+    const float *upcoming; // what a later strand will read, to be fetched while this one is mixed
     Lowpass lowpass;
     Spline gains[]; // for each output, then the reverb
 } Strand;
@@ -32,6 +33,7 @@ struct Voice {
     Frame begin, onset_end; // it is silent before the first, and fades in until the second
     Frame aimed_at;
     Sounding sound;
+    PanHint pan_hint;
     float priority;
     uint8_t channels, input, bed, tail_ticks;
     bool is_placed, is_binaural, is_starved;
