@@ -60,10 +60,8 @@ void buses_set_traits(Engine *engine, uint32_t slot, const BusTraits *traits)
     }
 }
 
-float bus_gain(Engine *engine, Bus *bus)
+float bus_work_out_gain(Engine *engine, Bus *bus)
 {
-    if (bus->total_gain.epoch == engine->view.epoch)
-        return bus->total_gain.value;
     const BusTraits *traits = bus->traits;
     float gain = traits->is_muted ? 0 : glide_at(&bus->gain, engine->view.time);
     gain *= db_to_gain(view_modulate(engine, &traits->curves, NULL).db);

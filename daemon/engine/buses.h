@@ -30,8 +30,8 @@ void buses_clear(Buses *buses);
 
 void buses_set_traits(Engine *engine, uint32_t slot, const BusTraits *traits);
 
-// Its own gain times those of the buses above it, in the engine's current view.
-float bus_gain(Engine *engine, Bus *bus);
+// Its own gain times those of the buses above it, in the engine's current view. See bus_gain().
+float bus_work_out_gain(Engine *engine, Bus *bus);
 
 // At a tick, before anything reads a meter.
 void buses_read_meters(Engine *engine);

@@ -72,6 +72,7 @@ static void place_listener(Engine *engine, Placement placement, Vec3 point)
 
 static void apply_to_emitter(Engine *engine, Emitter *emitter, const Command *command)
 {
+    emitter->changed_at = engine->moment;
     switch (command->type) {
     case COMMAND_GLIDE:
         emitter_glide(engine, emitter, command->which, command->move);

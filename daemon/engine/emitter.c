@@ -64,6 +64,7 @@ void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *t
     const EmitterTraits *old = emitter->traits;
     bool is_playing = emitter->life == LIFE_PLAYING && !emitter_has_ended(engine, emitter);
     emitter->traits = traits;
+    emitter->changed_at = engine->moment;
     if (is_playing) {
         if (old->is_looping != traits->is_looping)
             set_looping(engine, emitter, traits->is_looping);

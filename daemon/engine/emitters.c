@@ -10,6 +10,9 @@
 enum { WAITING_PER_TICK = 2048, RETURNS_PER_TICK = 4096 };
 enum { SCAN_STEP = 16 };
 
+// After a change, a voice's gains and filters have settled within this many segments.
+enum { SETTLING_TICKS = 12 };
+
 bool emitters_init(Emitters *emitters, const EngineConfig *config)
 {
     int count = config->emitters, padded = (count / SCAN_STEP + 2) * SCAN_STEP;
@@ -151,13 +154,34 @@ void emitters_seat(Engine *engine, bool is_final)
     emitters->seated = list->count;
 }
 
-// Brings it up to this tick. False if it has ended.
-static inline bool update(Engine *engine, Emitter *emitter, Hearing *hearing)
+// Whether hearing it anew would change nothing, in it or in its voice.
+static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
+{
+    const View *view = &engine->view;
+    const EmitterTraits *traits = emitter->traits;
+    Frame settled = emitter->heard_at - SETTLING_TICKS * engine->segment;
+    if (emitter->changed_at >= settled || emitter->glides_end >= settled ||
+        emitter->motion.arrival >= settled || view->master_changed_at >= settled)
+        return false;
+    bool minds_listener = traits->is_placed || (emitter->voice && emitter->voice->bed == BED_AMBIX);
+    if (minds_listener && view->listener.moved_at >= settled)
+        return false;
+    return !traits->curves.count && traits->doppler == 0 &&
+           !(emitter->voice && emitter->sample && emitter->sample->is_streamed) &&
+           hear_shared_gain(engine, traits) == emitter->shared_gain;
+}
+
+// Brings its playhead up to this tick. False if it has ended.
+static inline bool advance(Engine *engine, Emitter *emitter)
 {
     Playhead *head = &emitter->playhead;
     playhead_advance(head, emitter->sample, engine->moment, engine->segment);
-    if (emitter_has_an_end(emitter) && emitter_expire(engine, emitter, head))
-        return false;
+    return !emitter_has_an_end(emitter) || !emitter_expire(engine, emitter, head);
+}
+
+static inline void hear_anew(Engine *engine, Emitter *emitter, Hearing *hearing)
+{
+    Playhead *head = &emitter->playhead;
     hear(engine, emitter, hearing);
     if (emitter->is_away && !hearing->is_away && emitter->traits->restarts_on_return &&
         emitter->ends_at == FRAME_NEVER) {
@@ -166,15 +190,23 @@ static inline bool update(Engine *engine, Emitter *emitter, Hearing *hearing)
         playhead_set_step(head, hearing->step);
     }
     playhead_steer(head, hearing->step, engine->segment);
-    return true;
+    if (hearing->shared_gain != emitter->shared_gain)
+        emitter->changed_at = engine->moment;
+    emitter->shared_gain = hearing->shared_gain;
+    emitter->heard_at = engine->moment;
 }
 
 static void tick_voice(Engine *engine, Voice *voice)
 {
     Emitter *emitter = voice->emitter;
-    Hearing hearing;
-    if (!update(engine, emitter, &hearing))
+    if (!advance(engine, emitter))
         return;
+    if (is_at_rest(engine, emitter)) {
+        voice_keep_time(voice, engine->moment);
+        return;
+    }
+    Hearing hearing;
+    hear_anew(engine, emitter, &hearing);
     if (hearing.sound.level > 0) {
         voice_follow(engine, voice, &hearing.sound);
     } else {
@@ -187,9 +219,11 @@ static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
 {
     for (int i = 0; i < count; i++) {
         Emitter *emitter = &engine->emitters.all[slots[i]];
-        Hearing hearing;
-        if (emitter->voice || emitter->life != LIFE_PLAYING || !update(engine, emitter, &hearing))
+        if (emitter->voice || emitter->life != LIFE_PLAYING || !advance(engine, emitter) ||
+            (emitter->shared_gain == 0 && is_at_rest(engine, emitter)))
             continue;
+        Hearing hearing;
+        hear_anew(engine, emitter, &hearing);
         if (hearing.sound.level > 0 && voices_contend(engine, emitter, hearing.sound.level)) {
             voice_prepare(engine, emitter->voice, &hearing.sound);
             voice_follow(engine, emitter->voice, &hearing.sound);

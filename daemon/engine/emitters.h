@@ -1,8 +1,10 @@
 // Emitters: sounds as the client sees them, cheap enough to have 100,000 of.
 //
-// One that plays is in one of three conditions. It has a voice, and is heard anew at each tick. Or
+// One that plays is in one of three conditions. It has a voice, and is looked at each tick. Or
 // it is *waiting*, too quiet or outranked, and is looked at in turn with the others that wait. Or
 // it is out of range, and only a vector scan of positions watches for the listener's return.
+//
+// One that is looked at is heard anew, unless it is *at rest*: nothing about it has changed.
 #pragma once
 
 #include "daemon/dsp/cull.h"
@@ -20,8 +22,11 @@ typedef struct {
     alignas(CACHE_LINE) const EmitterTraits *traits;
     Sample *sample;
     Voice *voice;
-    Frame ends_at;    // after a stop, else FRAME_NEVER
-    Frame glides_end; // from then on, `settled` holds each glide's value
+    Frame ends_at;     // after a stop, else FRAME_NEVER
+    Frame glides_end;  // from then on, `settled` holds each glide's value
+    Frame heard_at;    // the last tick at which it was heard anew
+    Frame changed_at;  // the last command for it, new voice, or change of `shared_gain`
+    float shared_gain; // of its tags, ambience and buses, as of `heard_at`
     float settled[EMITTER_GLIDES];
     float random_gain, random_pitch;
     float pitch, pitch_ratio; // the last pair worked out

@@ -140,6 +140,17 @@ static inline float tags_factor(View *view, const EmitterTraits *traits)
     return factor;
 }
 
+static inline float ambience_factor(Engine *engine, const EmitterTraits *traits)
+{
+    return traits->layer == NO_SLOT ? 1 : sqrtf(layers_share(engine, traits->layer));
+}
+
+float hear_shared_gain(Engine *engine, const EmitterTraits *traits)
+{
+    return tags_factor(&engine->view, traits) * ambience_factor(engine, traits) *
+           bus_gain(engine, &engine->buses.all[traits->bus]);
+}
+
 static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
 {
     if (pitch != emitter->pitch) {
@@ -171,8 +182,7 @@ static inline void gather_factors(Engine *engine, const Emitter *emitter, const 
         traits->is_placed ? distance_factor(&traits->rolloff, bearing->distance) : 1;
     factors[FACTOR_CONE] = cone_factor(&traits->cone, bearing->angle);
     factors[FACTOR_OCCLUSION] = decibels(value_of(emitter, GLIDE_OCCLUSION_DB, time));
-    factors[FACTOR_AMBIENCE] =
-        traits->layer == NO_SLOT ? 1 : sqrtf(layers_share(engine, traits->layer));
+    factors[FACTOR_AMBIENCE] = ambience_factor(engine, traits);
     factors[FACTOR_STOP] =
         traits->is_ambience ? 1 : value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
     factors[FACTOR_BUSES] = bus_gain(engine, &engine->buses.all[traits->bus]);
@@ -190,9 +200,9 @@ void hear(Engine *engine, Emitter *emitter, Hearing *hearing)
 
     const float *f = hearing->factors;
     gather_factors(engine, emitter, &bearing, &curves, hearing->factors);
-    emitter->open_level = (f[FACTOR_GAIN] * f[FACTOR_TAGS]) * (f[FACTOR_CURVES] * f[FACTOR_STOP]) *
-                          (f[FACTOR_CONE] * f[FACTOR_AMBIENCE]) * f[FACTOR_BUSES] *
-                          f[FACTOR_DISTANCE];
+    hearing->shared_gain = f[FACTOR_TAGS] * f[FACTOR_AMBIENCE] * f[FACTOR_BUSES];
+    emitter->open_level = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
+                          hearing->shared_gain * f[FACTOR_DISTANCE];
     float level = emitter->open_level * f[FACTOR_OCCLUSION];
     sound->level = level > SILENCE ? MIN(level, 1e6F) : 0;
     sound->send = value_of(emitter, GLIDE_REVERB, time) + curves.reverb;

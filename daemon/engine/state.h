@@ -41,6 +41,12 @@ struct Engine {
     _Atomic Frame clock;
 };
 
+static inline float bus_gain(Engine *engine, Bus *bus)
+{
+    return bus->total_gain.epoch == engine->view.epoch ? bus->total_gain.value
+                                                       : bus_work_out_gain(engine, bus);
+}
+
 static inline void engine_report(Engine *engine, Event event)
 {
     Event *slot = queue_stage(&engine->events);

@@ -41,6 +41,11 @@ void view_set_curve(Engine *engine, uint32_t slot, const Curve *curve)
     engine_return_loan(engine, old);
 }
 
+static bool differ(Vec3 a, Vec3 b)
+{
+    return a.x != b.x || a.y != b.y || a.z != b.z;
+}
+
 static void look(Engine *engine, Frame time, Frame place_time)
 {
     View *view = &engine->view;
@@ -53,10 +58,14 @@ static void look(Engine *engine, Frame time, Frame place_time)
 
     const World *world = &engine->config.world;
     Listener *listener = &view->listener;
-    listener->place = motion_place(&listener->position, place_time);
-    listener->velocity = motion_velocity(&listener->position, engine->moment, &view->scale);
+    Vec3 place = motion_place(&listener->position, place_time);
     Basis facing = world_face(world, motion_place(&listener->forward, place_time),
                               motion_place(&listener->up, place_time), &listener->facing);
+    if (differ(place, listener->place) || differ(facing.forward, listener->facing.forward) ||
+        differ(facing.up, listener->facing.up))
+        listener->moved_at = engine->moment;
+    listener->place = place;
+    listener->velocity = motion_velocity(&listener->position, engine->moment, &view->scale);
     listener->facing = facing;
     listener->bearing =
         (Basis){basis_to_local(&world->axes, facing.right), basis_to_local(&world->axes, facing.up),
@@ -71,6 +80,11 @@ void view_now(Engine *engine)
 void view_ahead(Engine *engine)
 {
     look(engine, engine->moment + engine->segment * 3 / 2, engine->moment);
+    View *view = &engine->view;
+    float master_gain = bus_gain(engine, &engine->buses.all[BUS_MASTER]);
+    if (master_gain != view->master_gain)
+        view->master_changed_at = engine->moment;
+    view->master_gain = master_gain;
 }
 
 static float shared_curve_value(Engine *engine, CurveSlot *slot)

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     Motion position, forward, up;
+    Frame moved_at; // when `place` or `facing` last changed
     Vec3 place, velocity;
     Basis facing;
     Basis bearing; // the same, in right-up-forward coordinates, as a bed wants it
@@ -34,6 +35,8 @@ typedef struct {
     Frame place_time; // of movement; FRAME_NEVER takes each position as last reported
     uint64_t epoch;
     bool is_stale;
+    float master_gain; // at the last tick
+    Frame master_changed_at;
     MotionScale scale;
     Listener listener;
     Dial *tags, *params;

@@ -129,10 +129,9 @@ void voice_follow(Engine *engine, Voice *voice, const Sounding *sound)
     const Playhead *head = &voice->emitter->playhead;
     bool is_same_speed = head->stride.step == voice->playhead.stride.step &&
                          head->next_step == voice->playhead.next_step;
-    voice->playhead = *head;
+    voice_keep_time(voice, engine->moment);
     voice->sound = *sound;
     voice->priority = voice->emitter->traits->priority;
-    voice->aimed_at = engine->moment;
     if (!is_same_speed)
         choose_interpolator(engine, voice);
     aim_strands(engine, voice, level_allowed(engine, voice, sound->level), false);

@@ -84,6 +84,7 @@ static void take(Engine *engine, Emitter *emitter, float level)
     if (voice->sample)
         sample_retain(voice->sample);
     emitter->voice = voice;
+    emitter->changed_at = engine->moment;
     voices->count++;
 }
 

@@ -88,3 +88,10 @@ void voice_prepare(Engine *engine, Voice *voice, const Sounding *sound);
 void voice_follow(Engine *engine, Voice *voice, const Sounding *sound);
 // Begins a segment of a tail.
 void voice_fade(Engine *engine, Voice *voice);
+
+// Begins a segment that sounds as the last one did.
+static inline void voice_keep_time(Voice *voice, Frame now)
+{
+    voice->playhead = voice->emitter->playhead;
+    voice->aimed_at = now;
+}
