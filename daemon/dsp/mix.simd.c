@@ -4,12 +4,13 @@
 
 // Vectors of an output that stay in registers while every row is added to them. Tiles lie on a
 // grid in the segment, so a gain is rounded alike however the segment is cut into blocks.
-enum { TILE = LANES == 16 ? 4 : 8, TILE_FRAMES = TILE * LANES };
+enum { TILE = 8, TILE_FRAMES = TILE * LANES };
 
 // A row's share in one output. Its gain is a polynomial in the vectors since the segment began.
 typedef struct {
     const float *samples;
     Ramp gain;
+    float twice_bend;
 } Term;
 
 // What one output hears. Listing it first makes sparse panning as cheap as it is sparse.
@@ -42,7 +43,7 @@ static inline void list_terms(Terms *terms, const MixRow *rows, int row_count, i
             Ramp ramp = spline_ramp(gain);
             ramp.slope *= vector_part;
             ramp.bend *= vector_part * vector_part;
-            terms->moving[moving++] = (Term){rows[r].samples, ramp};
+            terms->moving[moving++] = (Term){rows[r].samples, ramp, 2 * ramp.bend};
         }
     }
     terms->steady_count = steady;
@@ -72,30 +73,16 @@ TEMPLATE void mix_tile(float *output, const Terms *terms, Block block, int at, i
             if (v >= first && v < end)
                 sums[v] += vload(term->samples + (at + v * LANES)) * gain;
             gain += step;
-            step += vsplat(term->gain.bend) + vsplat(term->gain.bend);
+            step += term->twice_bend;
         }
     }
     FOR_EACH_VECTOR (v)
         vstore(output + (at + v * LANES), sums[v]);
 }
 
-// An aligned row is most likely a buffer that was just written. Any other lies in a sample, far
-// from the cache. A short block is over before memory can answer, so it asks for the next one.
-TEMPLATE void prefetch_rows(const MixRow *rows, int row_count, int frames)
-{
-    int ahead = frames < BLOCK_MAX / 2 ? frames : 0;
-    for (int r = 0; r < row_count; r++) {
-        if ((uintptr_t)rows[r].samples % (LINE_FLOATS * sizeof(float)) == 0)
-            continue;
-        for (int i = 0; i <= frames; i += LINE_FLOATS)
-            prefetch(rows[r].samples, ahead + i);
-    }
-}
-
 static void mix(float *const *outputs, int output_count, const MixRow *rows, int row_count,
                 Block block)
 {
-    prefetch_rows(rows, row_count, block.frames);
     for (int o = 0; o < output_count; o++) {
         Terms terms;
         list_terms(&terms, rows, row_count, o, (float)LANES / block.segment);

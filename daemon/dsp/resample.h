@@ -28,7 +28,7 @@ static inline int64_t stride_position(Stride stride, int64_t output)
 
 typedef struct Interpolator Interpolator;
 typedef void Interpolate(const Interpolator *interpolator, float *out, const float *in,
-                         Stride stride, int frames, const float *upcoming);
+                         const Stride *stride, int frames, const float *upcoming);
 
 // A way to resample, good up to some speed.
 struct Interpolator {
@@ -57,7 +57,7 @@ const Interpolator *resampler_choose(const Resampler *resampler, int32_t fastest
 static inline void interpolator_run(const Interpolator *interpolator, float *out, const float *in,
                                     Stride stride, int frames, const float *upcoming)
 {
-    interpolator->run(interpolator, out, in, stride, frames, upcoming);
+    interpolator->run(interpolator, out, in, &stride, frames, upcoming);
 }
 
 typedef struct {

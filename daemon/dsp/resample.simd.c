@@ -88,12 +88,12 @@ enum {
 };
 
 static void cubic_by_lookup(const Interpolator *interpolator, float *out, const float *in,
-                            Stride stride, int frames, const float *upcoming)
+                            const Stride *stride, int frames, const float *upcoming)
 {
     upcoming = prefetch_start(interpolator, upcoming);
-    VectorWalk lanes = vector_walk_begin(stride);
-    Walk starts = {stride.fraction, stride_position(stride, LANES) - stride.fraction,
-                   (int64_t)stride.accel * LANES * LANES};
+    VectorWalk lanes = vector_walk_begin(*stride);
+    Walk starts = {stride->fraction, stride_position(*stride, LANES) - stride->fraction,
+                   (int64_t)stride->accel * LANES * LANES};
     for (int i = 0; i < frames; i += LANES) {
         int64_t start = walk_next(&starts), frame = start >> POSITION_BITS;
         prefetch_quantum(upcoming, start, 0);
@@ -125,14 +125,14 @@ TEMPLATE void cubic_block(float *out, const float *in, Stride stride, int frames
     }
 }
 
-static void cubic(const Interpolator *interpolator, float *out, const float *in, Stride stride,
-                  int frames, const float *upcoming)
+static void cubic(const Interpolator *interpolator, float *out, const float *in,
+                  const Stride *stride, int frames, const float *upcoming)
 {
     upcoming = prefetch_start(interpolator, upcoming);
-    if (stride.accel == 0)
-        cubic_block(out, in, (Stride){stride.fraction, stride.step, 0}, frames, upcoming);
+    if (stride->accel == 0)
+        cubic_block(out, in, (Stride){stride->fraction, stride->step, 0}, frames, upcoming);
     else
-        cubic_block(out, in, stride, frames, upcoming);
+        cubic_block(out, in, *stride, frames, upcoming);
 }
 
 // A position's low bits are the way from its phase to the next.
@@ -178,19 +178,19 @@ TEMPLATE void sinc_block(const float *table, int taps, float *out, const float *
 }
 
 // The two shortest filters serve every speed up to 1.5.
-static void sinc(const Interpolator *interpolator, float *out, const float *in, Stride stride,
-                 int frames, const float *upcoming)
+static void sinc(const Interpolator *interpolator, float *out, const float *in,
+                 const Stride *stride, int frames, const float *upcoming)
 {
     const float *table = interpolator->table;
     int taps = interpolator->before + 1 + interpolator->after;
     in -= interpolator->before;
     upcoming = prefetch_start(interpolator, upcoming);
     if (taps == SINC_TAPS_MIN)
-        sinc_block(table, SINC_TAPS_MIN, out, in, stride, frames, upcoming);
+        sinc_block(table, SINC_TAPS_MIN, out, in, *stride, frames, upcoming);
     else if (taps == SINC_TAPS_MIN + SINC_GROUP)
-        sinc_block(table, SINC_TAPS_MIN + SINC_GROUP, out, in, stride, frames, upcoming);
+        sinc_block(table, SINC_TAPS_MIN + SINC_GROUP, out, in, *stride, frames, upcoming);
     else
-        sinc_block(table, taps, out, in, stride, frames, upcoming);
+        sinc_block(table, taps, out, in, *stride, frames, upcoming);
 }
 
 const ResampleKernels SIMD_TABLE(resample_kernels) = {

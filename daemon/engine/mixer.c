@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "daemon/dsp/vector.h"
 #include "daemon/engine/state.h"
 
 static const float SILENT_BLOCK[BLOCK_MAX];
@@ -60,7 +61,7 @@ static void flush(const Pass *pass, int kind)
 // meanwhile, but a wrong guess costs only time.
 static inline void announce(Mixer *mixer, Strand *strand, const float *next_read)
 {
-    Strand **earlier = &mixer->recent[mixer->resampled++ % PREFETCH_LEAD];
+    Strand **earlier = &mixer->recent[mixer->reads++ % PREFETCH_LEAD];
     if (*earlier)
         (*earlier)->upcoming = next_read;
     *earlier = strand;
@@ -77,8 +78,13 @@ static inline const float *read_strand(const Pass *pass, const Voice *voice, Str
     bool is_looping = voice->playhead.is_looping;
     Stride stride = playhead_stride(&voice->playhead, now, &index);
     const Interpolator *interpolator = voice->interpolator;
-    if (!interpolator)
-        return sample_window(voice->sample, channel, is_looping, index, frames, scratch);
+    if (!interpolator) {
+        const float *in = sample_window(voice->sample, channel, is_looping, index, frames, scratch);
+        announce(mixer, strand, in + frames);
+        for (int i = 0; i <= frames; i += LINE_FLOATS)
+            prefetch(strand->upcoming, i);
+        return in;
+    }
 
     int before = interpolator->before, after = interpolator->after;
     int span = (int)(stride_position(stride, frames - 1) >> POSITION_BITS) + 1;

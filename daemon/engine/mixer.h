@@ -14,16 +14,16 @@ typedef struct {
 
 enum { BATCH_FILTERED = 1, BATCH_BINAURAL = 2, BATCH_KINDS = 4 };
 
-// Memory takes about as long to answer as this many strands take to resample.
-enum { PREFETCH_LEAD = 4 };
+// Memory takes about as long to answer as this many strands take to mix.
+enum { PREFETCH_LEAD = 8 };
 
 typedef struct {
     Batch batches[BATCH_KINDS];
     alignas(CACHE_LINE) float ears[2][MIX_BATCH][BLOCK_MAX];
     float window[BLOCK_MAX * RESAMPLE_SPEED_MAX + 4 * RESAMPLE_REACH_MAX];
     const float *inputs[INPUTS_MAX]; // from the block's first frame; NULL for silence
-    Strand *recent[PREFETCH_LEAD];   // the last to be resampled
-    unsigned resampled;
+    Strand *recent[PREFETCH_LEAD];   // the last to be read
+    unsigned reads;
 } Mixer;
 
 // Adds a bus's voices to its `width` channels.
