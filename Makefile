@@ -45,6 +45,7 @@ CORE := $(PROTOCOL) $(filter-out daemon/host/main.c,$(wildcard daemon/*/*.c))
 all: $(BUILD)/earfield $(BUILD)/earfieldctl
 
 include daemon/trace/trace.mk
+include config/config.mk
 include tests/tests.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
