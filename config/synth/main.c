@@ -14,7 +14,7 @@ static const double RMS = 0.1, PEAK = 0.7;
 typedef struct {
     const char *name;
     Clip (*make)(void);
-    int channels; // each is a take of its own, which makes a wide bed
+    unsigned channels; // each is a take of its own, which makes a wide bed
 } Recipe;
 
 static const Recipe RECIPES[] = {
@@ -43,10 +43,10 @@ static double levelling_gain(Clip clip)
 static short *cook(const Recipe *recipe, int *frames)
 {
     short *samples = NULL;
-    for (int channel = 0; channel < recipe->channels; channel++) {
+    for (unsigned channel = 0; channel < recipe->channels; channel++) {
         Clip clip = recipe->make();
         double gain = G_MAXSHORT * levelling_gain(clip);
-        samples = samples ? samples : g_new(short, (size_t)clip.frames * recipe->channels);
+        samples = samples ? samples : g_new(short, clip.frames * recipe->channels);
         for (int i = 0; i < clip.frames; i++)
             samples[i * recipe->channels + channel] = (short)lrint(clip.samples[i] * gain);
         *frames = clip.frames;
