@@ -33,7 +33,7 @@ Clip rain(void)
 {
     Clip clip = waver(clip_of_noise(8, BANDPASS, 2200, 0.4), 0.7, 0.2);
     add_clip(clip, clip_of_noise(8, BANDPASS, 350, 0.6), 0.9);
-    add_ticks(clip, 350, 1200, 7000, 2.5);
+    add_ticks(clip, 500, 1200, 7000, 1.3);
     for (int i = 0; i < 120; i++)
         add_bubble(clip, anywhere(clip), between_in_octaves(1200, 4000), rarely_loud(0.25));
     return filter(clip, LOWPASS, 8000, 0.6);
@@ -84,7 +84,7 @@ Clip drips(void)
     for (int i = 0; i < 12; i++)
         add_bubble(clip, (i + between(0, 0.8)) * clip.seconds / 12, between_in_octaves(600, 1700),
                    between(0.3, 1));
-    echo(echo(clip, between(0.06, 0.09), 0.35), between(0.2, 0.3), 0.3);
+    echo(echo(clip, between(0.06, 0.09), 0.15), between(0.2, 0.3), 0.3);
     add_clip(clip, clip_of_noise(10, BANDPASS, 120, 1.5), 0.4);
     return clip;
 }

@@ -43,8 +43,8 @@ Clip room(void)
     Clip clip = filter(clip_of_noise(4, BANDPASS, 140, 0.8), LOWPASS, 500, 0.6);
     for (int second = 0; second < 4; second++) {
         double hertz = second % 2 ? 1250 : 1600;
-        add_burst(clip, second + 0.5, (Burst){2 * hertz, 4, 0.12, 0, 0.02});
-        add_tone(clip, second + 0.5, (Tone){hertz, 0.08, 0.0005, 0.05});
+        add_burst(clip, second + 0.5, (Burst){2 * hertz, 4, 0.25, 0, 0.02});
+        add_tone(clip, second + 0.5, (Tone){hertz, 0.16, 0.0005, 0.05});
     }
     return clip;
 }
