@@ -1,4 +1,4 @@
-# What the examples need: their sounds, and the scores of those that move. The Makefile includes this.
+# The examples' sounds, and the scores of those that move. The Makefile includes this.
 
 SYNTH_SOURCES := $(wildcard config/synth/*.c)
 ROUTE_SCORES := $(patsubst %.route,%.score,$(wildcard config/*.route))

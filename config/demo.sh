@@ -73,7 +73,7 @@ find_jack() {
         start_jack dummy || fail "jackd would not start:"$'\n'"$(cat "$logs/jackd")"
         wav=$build/$name.wav
         "$build/earfield" render "$scene" "$score" -o "$wav" >/dev/null
-        echo "No sound card could be opened, so jackd is on its dummy driver and you will hear nothing."
+        echo "No sound card could be opened, so jackd is on its dummy driver, which is silent."
         echo "The same performance is in $wav."
     fi
 }
@@ -100,7 +100,7 @@ introduce() {
 Playing $scene with $score. Ctrl-C stops it.
 Meanwhile, send it messages of your own from another terminal:
 
-    $control send /play bell 3 1 -2
+    $control send /play bell 2 0 -1 relative yes
     $control status
 
 Afterwards, \`$build/earfield run $scene\` runs the scene for as long as you like, given JACK.

@@ -2,7 +2,7 @@
 #
 #     2..6 /listener/position 0 1.7 -5
 #
-# That line becomes 20 a second, which slide there from the address's last values, as a game's would.
+# That line becomes 20 a second, which slide there from the address's last values.
 
 FNR == 1 { print "# `make` writes this from " FILENAME ", which is the one to read and edit." }
 
