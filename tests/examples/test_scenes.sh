@@ -1,0 +1,117 @@
+#!/usr/bin/env bash
+# Every example is free of faults, and does what its comments say.
+# shellcheck source=tests/examples/lib.sh
+. tests/examples/lib.sh
+
+test_demo() {
+    perform config/demo '1 /ambience/valley/level' '13.5 /ambience/shower/level' \
+        '22 /ambience/cave/level' '22 /ambience/valley/level' '3.7 /emitter/fire/level'
+    expect_near 'the wind at first' "$(reply 1 /ambience/valley/level)" 1 0.001
+    expect_near 'the rain, half-way in' "$(reply 13.5 /ambience/shower/level)" 0.5 0.01
+    expect_near 'the cave' "$(reply 22 /ambience/cave/level)" 1 0.001
+    expect_near 'the wind in the cave' "$(reply 22 /ambience/valley/level)" 0 0.001
+    expect_near 'the fire from within min_distance' "$(reply 3.7 /emitter/fire/level)" 1 0.001
+    expect_below 'the balance beside the fire' "$(balance 3 4.5)" -3
+    expect_above 'the balance beside the stream' "$(balance 10.5 11.5)" 3
+}
+
+# The stems are in phase, so each is measured with the other silent.
+test_construct() {
+    copy_with_sines music/sneak music/chase
+    perform "$scratch/config/construct" '0 /emitter/chase/gain 0' '12 /emitter/*/time'
+    expect_near 'the outgoing stem' "$(rms 8.95 9.05)" "$SINE + $(db 'sqrt(3) / 2')" 0.1
+    expect_equal 'the place of the chase' "$(reply 12 /emitter/chase/time)" \
+        "$(reply 12 /emitter/sneak/time)"
+    perform "$scratch/config/construct" '0 /emitter/sneak/gain 0'
+    expect_near 'the incoming stem' "$(rms 8.95 9.05)" "$SINE + $(db '1 / 2')" 0.1
+}
+
+test_xact() {
+    copy_with_sines organ engine
+    perform "$scratch/config/xact"
+    expect_near 'the sustain' "$(rms 2 3)" "$SINE - 6" 0.05
+    expect_near 'half of the release' "$(rms 3.98 4.02)" "$SINE - 6 - 30" 0.2
+    expect_below 'what follows the kill' "$(rms 8.025 9)" -120
+    expect_near 'the octave at full revs' "$(rms 14.2 14.8 bandpass 200 20q)" "$SINE" 0.5
+}
+
+test_sweej() {
+    perform config/sweej '12 /ambience/*/level' '18 /ambience/*/level' '24 /ambience/*/level'
+    expect_near 'the wood, tied with the brook' "$(reply 12 /ambience/wood/level)" 0.5 0.001
+    expect_near 'the storm' "$(reply 18 /ambience/storm/level)" 0.75 0.001
+    expect_near 'the brook in the storm' "$(reply 18 /ambience/brook/level)" '0.25 / 2' 0.001
+    expect_near 'the storm in the cave' "$(reply 24 /ambience/storm/level)" 0 0.001
+}
+
+test_sfml() {
+    copy_with_sines radio engine
+    perform "$scratch/config/sfml"
+    local turn='(1 - 4 / sqrt(41)) * atan2(1, 1)' tangent
+    tangent=$(db "sin($turn) / cos($turn)")
+    expect_near 'the radio' "$(rms 1 2)" "$SINE + $(db '3 / sqrt(41)')" 0.05
+    expect_near 'its balance' "$(balance 1 2)" "$tangent" 0.05
+    expect_near 'its balance after the turn' "$(balance 6 7)" "-$tangent" 0.05
+    expect_near 'the steeper rolloff' "$(rms 8 9)" "$SINE + $(db '3 / (5 * sqrt(41) - 12)')" 0.05
+    # 200 Hz * 343.5 / (343.5 - 20) is 212 Hz.
+    expect_near 'the car in the band of its Doppler shift' "$(rms 13 14 bandpass 212 30q)" \
+        "$(rms 13 14)" 0.5
+}
+
+# At Z = -20 the camp and the inn overlap. They are in phase, so each is measured alone.
+expect_brakeza_levels() {
+    local stand=('30 /listener/position 0 0 -20' '30 /emitter/*/play' '30 /bus/master/gain 1'
+        '30 /emitter/taproom/max_distance 32' '31 /emitter/camp/stop' '32 /emitter/camp/play'
+        '32 /emitter/taproom/stop' '33 /server/panic')
+    perform "$1" "${stand[@]}"
+    expect_near 'the inn' "$(rms 31.2 31.8)" \
+        "$SINE + $(db '96 / 128 * (1 - (sqrt(4^2 + 20^2) - 8) / (32 - 8))')" 0.05
+    expect_near 'the camp' "$(rms 32.2 32.8)" \
+        "$SINE + $(db '1 - (sqrt(3^2 + 20^2) - 5) / (30 - 5)')" 0.05
+}
+
+test_brakeza() {
+    copy_with_sines fire crowd stream
+    expect_brakeza_levels "$scratch/config/brakeza"
+    earfield import config/brakeza.json >"$scratch/config/imported.ini"
+    touch "$scratch/config/imported.score"
+    expect_clean_scene "$scratch/config/imported.ini"
+    expect_brakeza_levels "$scratch/config/imported"
+}
+
+test_game() {
+    perform config/game {4.5,7}' /emitter/tavern/level' {7.99,8.01}' /tag/chase/state' \
+        {14.5,16.5}' /emitter/tavern/time' {20,23,25}' /emitter/sneak/state' \
+        '23 /ambience/rain/level'
+    local distance='6 / sqrt(6^2 + 0.2^2)'
+    expect_near 'the tavern, shut' "$(reply 4.5 /emitter/tavern/level)" \
+        "$distance * 10^(-12 / 20)" 0.001
+    expect_near 'the tavern, open' "$(reply 7 /emitter/tavern/level)" "$distance" 0.001
+    expect_equal 'the chase before the bar' "$(reply 7.99 /tag/chase/state)" idle
+    expect_equal 'the chase after the bar' "$(reply 8.01 /tag/chase/state)" crossfade
+    expect_near 'the paused tavern' "$(reply 16.5 /emitter/tavern/time)" \
+        "$(reply 14.5 /emitter/tavern/time)" 0
+    expect_equal 'the silent stem' "$(reply 20 /emitter/sneak/state)" virtual
+    expect_equal 'the music after the crash' "$(reply 23 /emitter/sneak/state)" stopped
+    expect_equal 'the rain after the crash' "$(reply 23 /ambience/rain/level)" 1
+    expect_equal 'the music after the restart' "$(reply 25 /emitter/sneak/state)" playing
+}
+
+test_gallery() {
+    perform config/gallery '0 /ambience/air/gain 0' {8,12}' /emitter/fire/level'
+    expect_equal 'the count of outputs' "$(soxi -V1 -c "$scratch/out.wav")" 12
+    expect_near 'the fire with a visitor' "$(reply 8 /emitter/fire/level)" 1 0.001
+    expect_near 'the fire once the sensor is stale' "$(reply 12 /emitter/fire/level)" 0.01 0.0001
+    expect_above 'the river in the alcove' "$(rms 0 2 remix 5)" "$(rms 0 2 remix 8) + 6"
+}
+
+test_piece() {
+    perform config/piece
+    expect_below 'the balance with the radio on the left' "$(balance 3 5)" -3
+    expect_above 'the balance with the radio on the right' "$(balance 11 13)" 3
+}
+
+for scene in config/*.ini; do
+    expect_clean_scene "$scene"
+    name=$(basename "$scene" .ini)
+    [ "$name" = house ] || "test_$name"
+done
