@@ -46,7 +46,7 @@ sanitized-%:
 		$(patsubst %.c,$(BUILD)/$*/%,$(filter %.c,$(SANITIZED_$*)) $(wildcard tests/tools/*.c))
 	@BUILD=$(BUILD)/$* tests/run-tests $(JOBS) $(patsubst %.c,$(BUILD)/$*/%,$(SANITIZED_$*))
 
-C_FILES = $(shell find daemon protocol clients tests -name '*.[ch]')
+C_FILES = $(shell find daemon protocol clients config tests -name '*.[ch]')
 SHELL_FILES = $(shell grep -rlIE '^\#! ?/(usr/)?bin/(env )?(ba)?sh|^\# shellcheck shell' \
 	.ci clients config debian systemd tests 2>/dev/null)
 
