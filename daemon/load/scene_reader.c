@@ -82,6 +82,7 @@ Scene *scene_read_despite_faults(Faults *faults)
     settle_output(scene, faults);
     scene_check(scene, faults);
     scene_check_cues(scene, faults);
+    scene_advise(scene, faults);
     return g_steal_pointer(&scene);
 }
 

@@ -14,6 +14,7 @@ bool scene_parse_ini(Scene *scene, Faults *faults); // false if the file cannot 
 void scene_find_files(Scene *scene, const char *folder, Faults *faults);
 void scene_check(Scene *scene, Faults *faults);
 void scene_check_cues(Scene *scene, Faults *faults);
+void scene_advise(const Scene *scene, Faults *faults);
 
 // These report a name that refers to nothing, and mark what it refers to as used.
 bool scene_check_name(Scene *scene, Kind kind, const char *name, int line, Faults *faults);

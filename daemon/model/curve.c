@@ -5,13 +5,14 @@
 
 #include "protocol/name.h"
 
+const char *const OWN_INPUTS[INPUT_PARAM] = {"attack_time", "release_time", "distance", "angle",
+                                             "instances"};
+
 CurveInput curve_read_input(const char *text, char **source_name)
 {
-    static const char *const own[] = {"attack_time", "release_time", "distance", "angle",
-                                      "instances"};
     *source_name = NULL;
-    for (size_t input = 0; input < G_N_ELEMENTS(own); input++)
-        if (name_equal(text, own[input]))
+    for (CurveInput input = 0; input < INPUT_PARAM; input++)
+        if (name_equal(text, OWN_INPUTS[input]))
             return input;
     const char *point = strrchr(text, '.');
     bool is_meter = point && name_equal(point, ".level");

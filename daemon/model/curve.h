@@ -30,6 +30,8 @@ typedef struct {
     CurvePoint points[];
 } Curve;
 
+extern const char *const OWN_INPUTS[INPUT_PARAM];
+
 // What kind of input `text` names. `*source_name` gets the parameter's or bus's name, or NULL;
 // the caller frees it.
 CurveInput curve_read_input(const char *text, char **source_name);

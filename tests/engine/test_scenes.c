@@ -67,6 +67,21 @@ static void every_fault_is_told_at_once_with_its_line(void **state)
     assert_null(*fault);
 }
 
+static void a_likely_slip_is_a_warning(void **state)
+{
+    (void)state;
+    const char *faults =
+        stage_faults("[param rain]\n[ambience a]\nsound = hum\nweight_param = rian\nreverb = 1\n"
+                     "[curve c]\ninput = distnace\npoints = 0 0\n");
+    assert_contains(
+        faults, ":4: warning: weight_param: \"rian\" is a new parameter; did you mean \"rain\"");
+    assert_contains(faults, ":5: warning: reverb: there is no [reverb NAME]");
+    assert_contains(
+        faults, ":7: warning: input: \"distnace\" is a new parameter; did you mean \"distance\"");
+    assert_string_equal(
+        stage_faults("[param rain]\n[ambience a]\nsound = hum\nweight_param = wind\n"), "");
+}
+
 #define PLAYING MONO "[emitter music]\nsound = hum\nloop = yes\ngain = 0.5\ntags = t\nbus = b\n"
 
 static void reloading_the_same_scene_cannot_be_heard(void **state)
@@ -128,6 +143,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_reads_the_same_however_it_was_typed),
         cmocka_unit_test(every_fault_is_told_at_once_with_its_line),
+        cmocka_unit_test(a_likely_slip_is_a_warning),
         cmocka_unit_test(reloading_the_same_scene_cannot_be_heard),
         cmocka_unit_test(what_changed_glides_what_is_new_starts_and_what_is_gone_stops),
         cmocka_unit_test(a_broken_scene_is_refused_and_the_old_one_plays_on),
