@@ -60,6 +60,12 @@ static inline void *queue_front(const Queue *queue)
     return consumed == published ? NULL : queue_item(queue, consumed);
 }
 
+// The item this far behind the oldest, which the caller knows to have been published.
+static inline const void *queue_peek(const Queue *queue, size_t behind)
+{
+    return queue_item(queue, atomic_load_explicit(&queue->consumed, memory_order_relaxed) + behind);
+}
+
 static inline void queue_pop(Queue *queue)
 {
     size_t consumed = atomic_load_explicit(&queue->consumed, memory_order_relaxed);

@@ -24,8 +24,7 @@ static float slew_at(int rate)
 void lowpass_reset(Lowpass *filter, float hz, int rate)
 {
     float darkness = darkness_at(hz, rate);
-    *filter = (Lowpass){
-        .darkness = spline_holding(darkness), .hz = hz, .aim = darkness, .slew = slew_at(rate)};
+    *filter = (Lowpass){.darkness = spline_holding(darkness), .hz = hz, .aim = darkness};
 }
 
 void lowpass_aim(Lowpass *filter, float hz, int rate)
@@ -33,6 +32,7 @@ void lowpass_aim(Lowpass *filter, float hz, int rate)
     if (hz != filter->hz) {
         filter->hz = hz;
         filter->aim = darkness_at(hz, rate);
+        filter->slew = filter->slew ? filter->slew : slew_at(rate);
     }
     if (lowpass_is_open(filter))
         filter->is_joining = true;

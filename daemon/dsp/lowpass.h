@@ -19,7 +19,7 @@ typedef struct {
     // filter is slow to follow.
     Spline darkness;
     float hz, aim;   // the latest request, and its darkness
-    float slew;      // the most that the darkness moves in a segment
+    float slew;      // the most that the darkness moves in a segment; 0 until it first has to
     float band, low; // the integrators
     bool is_joining; // it was open until now, so the integrators know nothing of the signal
 } Lowpass;

@@ -1,4 +1,10 @@
+#include "daemon/dsp/vector.h"
 #include "daemon/engine/state.h"
+
+// A start takes as long as this many other commands, and so counts for as many in the budget.
+enum { START_COST = 32 };
+
+enum { COMMANDS_AHEAD = 8 };
 
 static bool is_earlier(const Pending *a, const Pending *b)
 {
@@ -53,15 +59,32 @@ static void move_to(Engine *engine, Frame frame)
     }
 }
 
+// A wildcard visits thousands of emitters that are in no cache. Any other slot is a wasted guess.
+TEMPLATE void prefetch_target(const Engine *engine, const Command *command)
+{
+    if (command->slot >= (uint32_t)engine->config.emitters)
+        return;
+    const Emitter *emitter = &engine->emitters.all[command->slot];
+    __builtin_prefetch(emitter);
+    __builtin_prefetch(emitter->settled + 1);
+    __builtin_prefetch(&emitter->life);
+    if (command->type == COMMAND_GLIDE && command->which < EMITTER_GLIDES)
+        __builtin_prefetch(&emitter->glides[command->which]);
+    else
+        __builtin_prefetch(&emitter->motion.reported_at);
+}
+
 static void take_batch(Engine *engine, bool is_due)
 {
     const Command *header = queue_front(&engine->commands);
     Frame frame = header->batch.frame;
     uint32_t count = header->batch.count;
-    engine->timeline.budget -= count;
     queue_pop(&engine->commands);
     for (uint32_t i = 0; i < count; i++) {
         const Command *command = queue_front(&engine->commands);
+        if (i + COMMANDS_AHEAD < count)
+            prefetch_target(engine, queue_peek(&engine->commands, COMMANDS_AHEAD));
+        engine->timeline.budget -= command->type == COMMAND_START ? START_COST : 1;
         if (is_due)
             engine_apply(engine, command);
         else

@@ -1,5 +1,6 @@
 // One voice, segment by segment: its gains, its filters and its way of reading the sample.
 
+#include "daemon/dsp/vector.h"
 #include "daemon/engine/state.h"
 
 static const double ONSET_SECONDS = 0.005;
@@ -94,10 +95,22 @@ static inline float level_allowed(Engine *engine, Voice *voice, float level)
     return is_starved ? 0 : level;
 }
 
+// From its second block on, the mixer sees to this.
+TEMPLATE void prefetch_first_block(const Voice *voice)
+{
+    const Playhead *head = &voice->playhead;
+    for (int channel = 0; voice->sample && channel < voice->channels; channel++) {
+        const float *first = sample_hint(voice->sample, channel, head->is_looping, head->index);
+        for (int i = 0; i <= BLOCK_MAX; i += LINE_FLOATS)
+            prefetch(first, i);
+    }
+}
+
 static void start(Engine *engine, Voice *voice, const Sounding *sound, float level)
 {
     const EmitterTraits *traits = voice->emitter->traits;
     voice->playhead = voice->emitter->playhead;
+    prefetch_first_block(voice);
     voice->sound = *sound;
     voice->is_placed = traits->is_placed;
     voice->bed = traits->is_ambix && voice->channels == 4 ? BED_AMBIX
