@@ -13,6 +13,14 @@ static inline Four four_at(const float *from)
     return *(const Four *)from;
 }
 
+// sin(πp/2) for p from 0 to 1, within 1e-6: Taylor's series, with its last term bent to reach 1.
+static inline float quarter_sine(float p)
+{
+    float q = p * p;
+    return p * (1.5707963F +
+                q * (-0.6459641F + q * (0.07969263F + q * (-0.00468175F + q * 0.00015690F))));
+}
+
 static inline void gains_clear(float *gains, int count)
 {
     memset(gains, 0, count * sizeof *gains);

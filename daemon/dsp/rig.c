@@ -1,7 +1,6 @@
 #include "daemon/dsp/rig.h"
 
 #include "daemon/dsp/ambisonics.h"
-#include "daemon/dsp/gains.h"
 #include "protocol/error.h"
 
 static const double NAMED_RADIUS = 2;  // metres from the origin to a named layout's speakers

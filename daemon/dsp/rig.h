@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "daemon/dsp/dbap.h"
+#include "daemon/dsp/gains.h"
 #include "daemon/dsp/layout.h"
 #include "daemon/dsp/vbap.h"
 
@@ -28,14 +29,6 @@ int rig_find(const Rig *rig, Role role);
 
 // Real-time. Pans by direction, on a DBAP rig too.
 void rig_pan(const Rig *rig, const float direction[3], float spread, PanHint *hint, float *gains);
-
-// sin(πp/2) for p from 0 to 1, within 1e-6: Taylor's series, with its last term bent to reach 1.
-static inline float quarter_sine(float p)
-{
-    float q = p * p;
-    return p * (1.5707963F +
-                q * (-0.6459641F + q * (0.07969263F + q * (-0.00468175F + q * 0.00015690F))));
-}
 
 static inline void rig_pan_stereo(const float direction[3], float spread, float *gains)
 {

@@ -60,11 +60,18 @@ void buses_set_traits(Engine *engine, uint32_t slot, const BusTraits *traits)
     }
 }
 
+static Modulation modulation_of(Engine *engine, const Bus *bus)
+{
+    Modulation sum = modulation_none();
+    view_modulate(engine, &bus->traits->curves, NULL, &sum);
+    return sum;
+}
+
 float bus_work_out_gain(Engine *engine, Bus *bus)
 {
     const BusTraits *traits = bus->traits;
     float gain = traits->is_muted ? 0 : glide_at(&bus->gain, engine->view.time);
-    gain *= db_to_gain(view_modulate(engine, &traits->curves, NULL).db);
+    gain *= db_to_gain(modulation_of(engine, bus).db);
     if (traits->parent != NO_SLOT)
         gain *= bus_gain(engine, &engine->buses.all[traits->parent]);
     bus->total_gain = (Memo){engine->view.epoch, gain};
@@ -85,7 +92,7 @@ void buses_tick(Engine *engine)
 {
     for (Bus *bus = engine->buses.all; bus < engine->buses.all + engine->buses.count; bus++) {
         float hz = cutoff_hz(glide_at(&bus->lowpass, engine->view.time),
-                             view_modulate(engine, &bus->traits->curves, NULL).lowpass);
+                             modulation_of(engine, bus).lowpass);
         if (hz >= LOWPASS_OPEN_HZ && lowpass_is_open(bus->filters))
             continue;
         for (int channel = 0; channel <= engine->channels; channel++)

@@ -98,7 +98,8 @@ static Frame own_time(const Engine *engine, const Emitter *emitter)
     return emitter->is_paused ? emitter->playhead.at : engine->view.time;
 }
 
-static Modulation modulate(Engine *engine, const Emitter *emitter, const Bearing *bearing)
+static void modulate(Engine *engine, const Emitter *emitter, const Bearing *bearing,
+                     Modulation *sum)
 {
     Frame time = own_time(engine, emitter);
     float second = engine->view.scale.rate;
@@ -111,7 +112,7 @@ static Modulation modulate(Engine *engine, const Emitter *emitter, const Bearing
         [INPUT_ANGLE] = bearing->angle,
         [INPUT_INSTANCES] = (float)engine->emitters.instances[emitter->traits->sound],
     }};
-    return view_modulate(engine, &emitter->traits->curves, &inputs);
+    view_modulate(engine, &emitter->traits->curves, &inputs, sum);
 }
 
 static inline float decibels(float db)
@@ -125,7 +126,8 @@ float hear_presence(Engine *engine, const Emitter *emitter, int layer, float *li
     if (emitter->life != LIFE_PLAYING || !emitter->traits->is_ambience ||
         emitter->traits->layer != layer)
         return 0;
-    Modulation curves = modulate(engine, emitter, &(Bearing){0});
+    Modulation curves = modulation_none();
+    modulate(engine, emitter, &(Bearing){0}, &curves);
     *limit = curves.weight;
     float gain = value_of(emitter, GLIDE_STOP, own_time(engine, emitter)) *
                  decibels(MIN(curves.release_db, 0));
@@ -195,8 +197,9 @@ void hear(Engine *engine, Emitter *emitter, Hearing *hearing)
     Sounding *sound = &hearing->sound;
     sound->aim = (Aim){.direction = {0, 0, 1}};
     Bearing bearing = traits->is_placed ? locate(engine, emitter, &sound->aim) : (Bearing){0};
-    Modulation curves =
-        traits->curves.count ? modulate(engine, emitter, &bearing) : modulation_none();
+    Modulation curves = modulation_none();
+    if (traits->curves.count)
+        modulate(engine, emitter, &bearing, &curves);
 
     const float *f = hearing->factors;
     gather_factors(engine, emitter, &bearing, &curves, hearing->factors);

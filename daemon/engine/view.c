@@ -100,7 +100,7 @@ static float shared_curve_value(Engine *engine, CurveSlot *slot)
     return slot->memo.value;
 }
 
-static void add_output(Modulation *sum, const Curve *curve, float value)
+static inline void add_output(Modulation *sum, const Curve *curve, float value)
 {
     switch (curve->output) {
     case OUTPUT_DB:
@@ -122,16 +122,15 @@ static void add_output(Modulation *sum, const Curve *curve, float value)
     }
 }
 
-Modulation view_modulate(Engine *engine, const CurveList *curves, const CurveInputs *inputs)
+void view_modulate(Engine *engine, const CurveList *curves, const CurveInputs *inputs,
+                   Modulation *sum)
 {
-    Modulation sum = modulation_none();
     for (int i = 0; i < curves->count; i++) {
         CurveSlot *slot = &engine->view.curves[curves->slots[i]];
         const Curve *curve = slot->curve;
         if (curve && curve->input >= INPUT_PARAM)
-            add_output(&sum, curve, shared_curve_value(engine, slot));
+            add_output(sum, curve, shared_curve_value(engine, slot));
         else if (curve && inputs && !isnan(inputs->values[curve->input]))
-            add_output(&sum, curve, curve_at(curve, inputs->values[curve->input]));
+            add_output(sum, curve, curve_at(curve, inputs->values[curve->input]));
     }
-    return sum;
 }

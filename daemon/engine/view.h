@@ -80,4 +80,6 @@ static inline Modulation modulation_none(void)
     return (Modulation){.lowpass = INFINITY, .weight = 1};
 }
 
-Modulation view_modulate(Engine *engine, const CurveList *curves, const CurveInputs *inputs);
+// Adds the curves' outputs to `sum`.
+void view_modulate(Engine *engine, const CurveList *curves, const CurveInputs *inputs,
+                   Modulation *sum);

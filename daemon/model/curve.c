@@ -1,8 +1,8 @@
 #include "daemon/model/curve.h"
 
-#include <math.h>
 #include <string.h>
 
+#include "daemon/dsp/gains.h"
 #include "protocol/name.h"
 
 const char *const OWN_INPUTS[INPUT_PARAM] = {"attack_time", "release_time", "distance", "angle",
@@ -38,7 +38,7 @@ static float bend(PointShape shape, float t)
     case POINT_SLOW:
         return t * t;
     case POINT_SMOOTH:
-        return (1 - cosf((float)M_PI * t)) / 2;
+        return quarter_sine(t) * quarter_sine(t);
     case POINT_STEP:
         return 0;
     default:

@@ -139,6 +139,42 @@ static void a_hundred_thousand_emitters_need_only_the_voices_in_range(void **sta
     assert_near(stage_ask(0.3, "/status/emitters"), 0, 0);
 }
 
+// One with a curve is heard anew at every tick, so a curve that does nothing makes a reference.
+static void an_emitter_at_rest_follows_every_change(void **state)
+{
+    (void)state;
+    const char *const changes[] = {
+        "/emitter/a/position 3 0 1",
+        "/emitter/a/forward 1 0 0",
+        "/emitter/a/gain 0.2 0.3",
+        "/emitter/a/lowpass 20",
+        "/emitter/a/pitch 3",
+        "/emitter/a/seek 1",
+        "/emitter/a/attenuation 3",
+        "/emitter/a/stop 0.3",
+        "/listener/position 1 0 0",
+        "/listener/forward 1 0 0",
+        "/listener/up 1 1 0",
+        "/tag/t/fade 0.1 0.3",
+        "/tag/t/gain 0 | /at 0.3 /tag/t/gain 1",
+        "/bus/world/gain 0.5",
+        "/bus/master/gain 0.5 | /bus/world/gain 2",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        g_autofree float *restless = NULL;
+        for (int rests = 0; rests < 2; rests++) {
+            stage_open("[curve idle]\ninput = distance\noutput = db\npoints = 0 0, 1 0\n"
+                       "[reverb hall]\ndecay = 0.3\n");
+            stage_send(0, "/emitter/a/spawn noise1 1 1 -2 loop 1 tags t reverb 0.5 %s",
+                       rests ? "" : "curves idle");
+            stage_send(0, "/emitter/a/cone 10 350 0.1");
+            stage_send(0.3, "%s", changes[i]);
+            restless = restless ? restless : stage_copy(0, 0, 1);
+        }
+        assert_below(stage_difference_db(restless, 0, 0, 1), -140);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,6 +187,7 @@ int main(void)
         cmocka_unit_test(a_one_shot_without_a_voice_keeps_time_and_expires),
         cmocka_unit_test(a_full_pool_is_refused_and_ended_emitters_make_room),
         cmocka_unit_test(a_hundred_thousand_emitters_need_only_the_voices_in_range),
+        cmocka_unit_test(an_emitter_at_rest_follows_every_change),
     };
     return stage_run_tests(tests);
 }
