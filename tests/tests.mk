@@ -3,11 +3,12 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 SHELL_TESTS := $(wildcard tests/*/test_*.sh)
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+SUPPORT := $(wildcard tests/support/*.c)
 
 .PHONY: test programs unit shell sanitized lint lint-all
 .SECONDARY: $(call objects,$(wildcard tests/*/test_*.c tests/tools/*.c))
 
-$(BUILD)/libsupport.a: $(call objects,$(wildcard tests/support/*.c))
+$(BUILD)/libsupport.a: $(call objects,$(SUPPORT))
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libcore.a
 	@mkdir -p $(@D)

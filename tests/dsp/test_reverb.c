@@ -105,9 +105,9 @@ static double energy(const float *signal, int frames)
 
 static double peak(const float *signal, int frames)
 {
-    double most = 0;
+    float most = 0; // as a double, this loop crashes gcc 12 for arm64
     for (int i = 0; i < frames; i++)
-        most = fmax(most, fabsf(signal[i]));
+        most = fmaxf(most, fabsf(signal[i]));
     return most;
 }
 
