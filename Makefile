@@ -2,8 +2,10 @@
 # make deps       installs what building, the demo and the tests need (Debian 12)
 # make demo       plays config/demo.ini, or config/NAME.ini with SCENE=NAME
 # make test       runs every test; `unit`, `shell` and `sanitized` each run a part
+# make cross-test runs the kernel tests on arm64, under emulation
 # make lint       checks format, clang-tidy, shellcheck, includes and the generated reference
 # make bench      measures speed beside OpenAL Soft; ONLY='static sinc' picks rows
+# make bench-docs writes the figures and chart of docs/speed.md afresh
 # make docs       writes docs/reference.md from the schema
 
 BUILD ?= build
@@ -48,6 +50,7 @@ include daemon/trace/trace.mk
 include config/config.mk
 include tests/tests.mk
 include tests/bench/bench.mk
+include tests/cross/cross.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)

@@ -1,11 +1,16 @@
 # The benchmarks. The Makefile includes this.
 
-.PHONY: bench
+.PHONY: bench bench-programs bench-docs
 
 $(BUILD)/bench: $(call objects,$(wildcard tests/bench/*.c)) $(BUILD)/libsupport.a $(BUILD)/libcore.a
 	$(LINK) -lcmocka
 
-bench:
+bench-programs:
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(BENCH_PACKAGES)
 	@+$(AGAIN) all $(BUILD)/bench
+
+bench: bench-programs
 	@BUILD=$(BUILD) tests/bench/run.sh $(ONLY)
+
+bench-docs: bench-programs
+	@BUILD=$(BUILD) tests/bench/publish.sh
