@@ -52,8 +52,10 @@ Wav *wav_create(const char *path, int rate, Layout layout, int channels, Frame f
         (void)refuse(error, "%s: cannot write it: %s", path, sf_strerror(NULL));
         return NULL;
     }
-    // That chunk holds the time of day, so two equal renders would be unequal files.
-    sf_command(file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
+    // That chunk holds the time of day, so two equal renders would be unequal files. RF64 has none,
+    // and would be given one by this very call.
+    if (!is_long)
+        sf_command(file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
     if (is_surround)
         name_channels(file, layout, channels);
     Wav *wav = g_malloc(sizeof(Wav) + sizeof(float) * BUFFER_FRAMES * channels);

@@ -384,6 +384,13 @@ Sample *loader_sample(Loader *loader, const char *path, StreamMode mode)
     return &entry->recording.sample;
 }
 
+static void unpin(Entry *entry)
+{
+    account(entry, entry->bytes, false);
+    if (entry->state == ENTRY_READY)
+        put_first(entry, &entry->loader->evictable);
+}
+
 static gboolean forget_if_changed(void *path, void *value, void *data)
 {
     Entry *entry = value;
@@ -396,9 +403,7 @@ static gboolean forget_if_changed(void *path, void *value, void *data)
         return false;
 
     pthread_mutex_lock(&loader->lock);
-    account(entry, entry->bytes, false);
-    if (entry->state == ENTRY_READY)
-        put_first(entry, &loader->evictable);
+    unpin(entry);
     pthread_mutex_unlock(&loader->lock);
     return true;
 }
@@ -433,8 +438,12 @@ void loader_pin(Loader *loader, Sample *const *samples, size_t count)
 {
     Crew helpers = {0};
     pthread_mutex_lock(&loader->lock);
+    for (guint i = 0; i < loader->entries->len; i++)
+        if (((Entry *)loader->entries->pdata[i])->is_pinned)
+            unpin(loader->entries->pdata[i]);
     for (size_t i = 0; i < count; i++)
         pin((Entry *)samples[i]);
+    evict_down_to_budget(loader);
 
     int threads = (int)MIN(g_get_num_processors(), loader->required.length);
     for (int busy = 1 + loader->workers.count; busy < threads; busy++)

@@ -40,7 +40,7 @@ void loader_forget_changed(Loader *loader);
 // A file that failed is tried again once it has changed.
 LoadState loader_require(Loader *loader, Sample *sample);
 
-// Loads these now, on every core, and keeps them outside the budget.
+// Loads these now, on every core, and keeps them outside the budget, in place of any pinned before.
 void loader_pin(Loader *loader, Sample *const *samples, size_t count);
 
 // Loads a sample when there is nothing else to do, if the budget has room for it.

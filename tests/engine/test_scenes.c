@@ -138,6 +138,20 @@ static void a_loop_whose_file_has_changed_plays_the_new_one(void **state)
     assert_db_near(stage_amplitude(0, 300, 1.5, 2), 0.5, 0.001);
 }
 
+static void files_that_a_reload_leaves_behind_go_from_memory(void **state)
+{
+    (void)state;
+    for (int day = 0; day < 5; day++) {
+        g_autofree char *name = g_strdup_printf("day%d.wav", day);
+        g_autofree char *scene =
+            g_strdup_printf("[server]\nmemory = 1\n[sound news]\nfile = %s\n", name);
+        soundfile_write(name, (ToneFile){.frames = 1 << 19, .hertz = 100});
+        (day ? stage_write_scene : stage_open)(scene);
+        stage_send(day, "/server/reload");
+        assert_near(stage_ask(day, "/status/memory"), 2, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +162,7 @@ int main(void)
         cmocka_unit_test(what_changed_glides_what_is_new_starts_and_what_is_gone_stops),
         cmocka_unit_test(a_broken_scene_is_refused_and_the_old_one_plays_on),
         cmocka_unit_test(a_loop_whose_file_has_changed_plays_the_new_one),
+        cmocka_unit_test(files_that_a_reload_leaves_behind_go_from_memory),
     };
     return stage_run_tests(tests);
 }
