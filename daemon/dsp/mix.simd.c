@@ -50,18 +50,19 @@ static inline void list_terms(Terms *terms, const MixRow *rows, int row_count, i
     terms->moving_count = moving;
 }
 
-// Each vector of a tile that lies in the block.
-#define FOR_EACH_VECTOR(v) UNROLLED for (int v = 0; v < TILE; v++) if (v >= first && v < end)
-
 // Mixes vectors `first` to `end` of the tile at frame `at` of the block, which may be negative.
 TEMPLATE void mix_tile(float *output, const Terms *terms, Block block, int at, int first, int end)
 {
     vfloat sums[TILE] = {0};
-    FOR_EACH_VECTOR (v)
-        sums[v] = vload(output + (at + v * LANES));
+    UNROLLED
+    for (int v = 0; v < TILE; v++)
+        if (v >= first && v < end)
+            sums[v] = vload(output + (at + v * LANES));
     for (const Term *term = terms->steady; term < terms->steady + terms->steady_count; term++) {
-        FOR_EACH_VECTOR (v)
-            sums[v] += vload(term->samples + (at + v * LANES)) * term->gain.start;
+        UNROLLED
+        for (int v = 0; v < TILE; v++)
+            if (v >= first && v < end)
+                sums[v] += vload(term->samples + (at + v * LANES)) * term->gain.start;
     }
     // Gains go on by differences: processors have adders to spare while their multipliers are busy.
     vfloat x = (viota() + (float)(block.first + at)) * (1.0F / LANES);
@@ -76,8 +77,10 @@ TEMPLATE void mix_tile(float *output, const Terms *terms, Block block, int at, i
             step += term->twice_bend;
         }
     }
-    FOR_EACH_VECTOR (v)
-        vstore(output + (at + v * LANES), sums[v]);
+    UNROLLED
+    for (int v = 0; v < TILE; v++)
+        if (v >= first && v < end)
+            vstore(output + (at + v * LANES), sums[v]);
 }
 
 static void mix(float *const *outputs, int output_count, const MixRow *rows, int row_count,

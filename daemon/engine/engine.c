@@ -8,7 +8,7 @@
 // Room for a wildcard over every emitter, and for much else in the same bundle.
 enum { COMMANDS_BESIDES_EMITTERS = 65536 };
 
-// This bounds a period's work. It comes to 1.5 million commands a second at 48 kHz.
+// This bounds a period's work. At 48 kHz it is 1.5 million commands a second, or 40,000 spawns.
 enum { COMMANDS_PER_FRAME = 32 };
 
 static bool init_queues(Engine *engine)

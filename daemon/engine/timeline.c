@@ -66,7 +66,7 @@ TEMPLATE void prefetch_target(const Engine *engine, const Command *command)
         return;
     const Emitter *emitter = &engine->emitters.all[command->slot];
     __builtin_prefetch(emitter);
-    __builtin_prefetch(emitter->settled + 1);
+    __builtin_prefetch(&emitter->settled[GLIDE_PITCH]);
     __builtin_prefetch(&emitter->life);
     if (command->type == COMMAND_GLIDE && command->which < EMITTER_GLIDES)
         __builtin_prefetch(&emitter->glides[command->which]);

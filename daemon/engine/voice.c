@@ -51,8 +51,9 @@ static inline void aim_strands(Engine *engine, Voice *voice, float level, bool i
     for (Strand *strand = voice->strands; strand; strand = strand->next, channel++) {
         float gains[SPEAKERS_MAX];
         pan(engine, voice, channel, gains);
+        // The analyser cannot tell that the stereo law is used only with two outputs.
         for (int output = 0; output < outputs; output++)
-            spline_aim(&strand->gains[output], gains[output] * level);
+            spline_aim(&strand->gains[output], gains[output] * level); // NOLINT(*Undefined*)
         spline_aim(&strand->gains[outputs], send_of(engine, voice, channel, level));
         if (is_first) {
             for (int output = 0; output <= outputs; output++)
