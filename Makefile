@@ -44,13 +44,11 @@ CORE := $(PROTOCOL) $(filter-out daemon/host/main.c,$(wildcard daemon/*/*.c))
 
 all: $(BUILD)/earfield $(BUILD)/earfieldctl
 
+include clients/ctl/ctl.mk
 include daemon/trace/trace.mk
 include tests/tests.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
-	$(LINK)
-
-$(BUILD)/earfieldctl: $(call objects,$(wildcard clients/ctl/*.c) $(PROTOCOL))
 	$(LINK)
 
 $(BUILD)/libcore.a: $(call objects,$(CORE))

@@ -1,0 +1,138 @@
+#include "clients/ctl/web/method.h"
+
+#include <string.h>
+
+#include "clients/ctl/web/json.h"
+
+// A bound this large in the schema stands for none, and would make a useless slider.
+static const double BOUNDLESS = 1e6;
+
+// The proposal's names for the schema's units.
+static const char *const UNITS[][2] = {
+    {"s", "time.second"},        {"Hz", "time.hz"}, {"beats a minute", "time.bpm"},
+    {"degrees", "angle.degree"}, {"dB", "gain.db"}, {"dBFS", "gain.db"},
+    {"m/s", "speed.m/s"},
+};
+
+bool method_exists(KeyId key)
+{
+    return KEYS[key].access != ACCESS_PRIVATE && KEYS[key].access != ACCESS_EVENT;
+}
+
+static int access_of(KeyId key)
+{
+    Access access = KEYS[key].access;
+    bool is_writable = access != ACCESS_SCENE && access != ACCESS_READING;
+    return (key_is_readable(key) ? MAY_READ : 0) | (is_writable ? MAY_WRITE : 0);
+}
+
+static char number_tag(const Key *key)
+{
+    return key->type == TYPE_INTEGER || key->type == TYPE_BOOLEAN ? 'i' : 'f';
+}
+
+static char *usual_tags(const Key *key)
+{
+    switch (key->type) {
+    case TYPE_NOTHING:
+        return g_strdup("");
+    case TYPE_NUMBERS:
+        return g_strnfill(key->most <= 3 ? key->most : key->fewest, 'f');
+    case TYPE_INTEGER:
+    case TYPE_BOOLEAN:
+    case TYPE_OFFSET:
+        return g_strnfill(1, number_tag(key));
+    case TYPE_AT:
+        return g_strdup("fs");
+    default:
+        return g_strdup("s");
+    }
+}
+
+// Lists vary in length, so a value decides its own type.
+static char *tags_of(const Key *key, const Message *value)
+{
+    if (!value)
+        return usual_tags(key);
+    char *tags = g_strnfill(value->count, number_tag(key));
+    for (int i = 0; i < value->count; i++)
+        if (value->atoms[i].type == ATOM_TEXT)
+            tags[i] = 's';
+    return tags;
+}
+
+static json_t *span(double min, double max)
+{
+    json_t *range = json_object();
+    if (min < max && min > -BOUNDLESS)
+        json_object_set_new(range, "MIN", json_real(min));
+    if (min < max && max < BOUNDLESS)
+        json_object_set_new(range, "MAX", json_real(max));
+    return range;
+}
+
+static json_t *range_of(KeyId id, const Entry *entry)
+{
+    const Key *key = &KEYS[id];
+    if (key->choices) {
+        json_t *choices = json_array();
+        for (const char *const *choice = key->choices; *choice; choice++)
+            json_array_append_new(choices, json_string(*choice));
+        return json_pack("{so}", "VALS", choices);
+    }
+    const Message *own = id == KEY_VALUE ? entry_reply(entry, KEY_RANGE) : NULL;
+    if (own && own->count)
+        return span(reply_number(own, 0), reply_number(own, 1));
+    return key->type == TYPE_BOOLEAN || id == KEY_SHARE ? span(0, 1) : span(key->min, key->max);
+}
+
+static const char *clip_mode(const json_t *range)
+{
+    bool has_min = json_object_get(range, "MIN"), has_max = json_object_get(range, "MAX");
+    return has_min ? (has_max ? "both" : "low") : (has_max ? "high" : "none");
+}
+
+static const char *unit_of(const Key *key)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(UNITS); i++)
+        if (!g_strcmp0(key->unit, UNITS[i][0]))
+            return UNITS[i][1];
+    return NULL;
+}
+
+// Sets an attribute that has an item for each argument. It takes the item.
+static void set_for_each(json_t *node, const char *attribute, size_t count, json_t *item)
+{
+    json_t *items = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append(items, item);
+    json_decref(item);
+    json_object_set_new(node, attribute, items);
+}
+
+static void describe_arguments(json_t *node, KeyId key, const Entry *entry, size_t count)
+{
+    json_auto_t *range = range_of(key, entry);
+    if (json_object_size(range))
+        set_for_each(node, "RANGE", count, json_incref(range));
+    if (json_object_size(range) && (access_of(key) & MAY_WRITE) && !KEYS[key].choices)
+        set_for_each(node, "CLIPMODE", count, json_string(clip_mode(range)));
+    if (unit_of(&KEYS[key]))
+        set_for_each(node, "UNIT", count, json_string(unit_of(&KEYS[key])));
+}
+
+void method_describe(json_t *node, KeyId key, const Entry *entry)
+{
+    const Message *reply = entry_reply(entry, key), *value = reply && reply->count ? reply : NULL;
+    g_autofree char *tags = tags_of(&KEYS[key], value);
+    json_object_set_new(node, "DESCRIPTION", json_string(KEYS[key].help));
+    json_object_set_new(node, "ACCESS", json_integer(access_of(key)));
+    if (*tags)
+        json_object_set_new(node, "TYPE", json_string(tags));
+    describe_arguments(node, key, entry, strlen(tags));
+    if (!value)
+        return;
+    json_t *items = message_to_json(value);
+    json_array_remove(items, 0);
+    json_object_set_new(node, "VALUE", items);
+}
