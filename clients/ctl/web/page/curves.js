@@ -1,0 +1,107 @@
+// Each curve as a plot, with a dot where its input stands if that is a parameter or a bus's level.
+
+import { circle, colour, fill, font, freshPen, stroke, trace } from "./canvas.js";
+import { make, setText } from "./dom.js";
+import { things } from "./model.js";
+import { clamp, formatAtoms } from "./units.js";
+import { makeSection } from "./widgets.js";
+
+/** @typedef {import("./model.js").Thing} Thing */
+/** @typedef {{x: number, y: number, shape: string}} Point */
+
+const PLOTS_MAX = 16;
+const MARGIN = { left: 34, right: 9, top: 9, bottom: 18 };
+
+/** @type {Record<string, (t: number) => number>} */
+const SHAPES = {
+  linear: (t) => t,
+  fast: (t) => 1 - (1 - t) ** 2,
+  slow: (t) => t * t,
+  smooth: (t) => (1 - Math.cos(Math.PI * t)) / 2,
+  step: () => 0,
+};
+
+/** @param {Thing} curve @returns {Point[]} */
+function pointsOf(curve) {
+  const atoms = curve.values.points ?? [];
+  return atoms.flatMap((x, i) => (i % 3 ? [] : [{ x: Number(x), y: Number(atoms[i + 1]), shape: String(atoms[i + 2]) }]));
+}
+
+/** @param {Point[]} points @param {number} x */
+function valueAt(points, x) {
+  const next = points.findIndex((point) => point.x > x);
+  if (next <= 0) return points[next ? points.length - 1 : 0].y;
+  const [from, to] = [points[next - 1], points[next]];
+  return from.y + (to.y - from.y) * SHAPES[from.shape]((x - from.x) / (to.x - from.x));
+}
+
+/** @param {Thing} curve */
+function inputNow(curve) {
+  const input = curve.text("input");
+  const bus = input.endsWith(".level") ? things("bus").get(input.replace(/\.level$/, "")) : undefined;
+  return bus ? bus.number("level") : things("param").get(input)?.number("");
+}
+
+/** @param {number[]} values */
+const spanOf = (values) => [Math.min(...values), Math.max(...values)];
+
+/** @param {number} value @param {number[]} span @param {number} from @param {number} to */
+const rescale = (value, [low, high], from, to) => from + (to - from) * (high > low ? (value - low) / (high - low) : 0.5);
+
+/** @param {import("./canvas.js").Pen} pen @param {number[]} xs @param {number[]} ys @param {number[]} box */
+function drawBounds(pen, xs, ys, [left, top, right, bottom]) {
+  const brief = (/** @type {number} */ value) => (Math.abs(value) >= 1e4 ? `${formatAtoms([value / 1000])}k` : formatAtoms([value]));
+  Object.assign(pen, { font: font(9.5), fillStyle: colour("quiet"), textBaseline: "middle", textAlign: "right" });
+  pen.fillText(brief(ys[1]), left - 7, top);
+  pen.fillText(brief(ys[0]), left - 7, bottom);
+  pen.fillText(brief(xs[1]), right, bottom + 10);
+  pen.textAlign = "left";
+  pen.fillText(brief(xs[0]), left, bottom + 10);
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Thing} curve @param {Point[]} given */
+function plot(canvas, curve, given) {
+  // Cut-offs move in octaves.
+  const points = curve.text("output") === "lowpass" ? given.map((point) => ({ ...point, y: Math.log2(point.y) })) : given;
+  const [xs, ys] = [spanOf(points.map(({ x }) => x)), spanOf(points.map(({ y }) => y))];
+  const [left, top] = [MARGIN.left, MARGIN.top];
+  const [right, bottom] = [canvas.clientWidth - MARGIN.right, canvas.clientHeight - MARGIN.bottom];
+  const pixelAt = (/** @type {number} */ x) => [rescale(x, xs, left, right), rescale(valueAt(points, x), ys, bottom, top)];
+  const line = Array.from({ length: 121 }, (_, i) => pixelAt(rescale(i, [0, 120], xs[0], xs[1])));
+  const pen = freshPen(canvas, canvas.clientWidth, canvas.clientHeight);
+  trace(pen, [[left, bottom], ...line, [right, bottom]]);
+  fill(pen, colour("param", 0.13));
+  trace(pen, line);
+  stroke(pen, colour("param"), 1.5);
+  drawBounds(pen, xs, spanOf(given.map(({ y }) => y)), [left, top, right, bottom]);
+  const now = inputNow(curve);
+  if (now === undefined) return;
+  circle(pen, pixelAt(clamp(now, xs[0], xs[1])), 3.5);
+  fill(pen, colour("listener"));
+}
+
+/** @param {Thing} curve */
+function curveFigure(curve) {
+  const [canvas, note] = [make("canvas"), make("span", { className: "note" })];
+  const caption = make("figcaption", {}, make("span", { className: "name" }, curve.name), note);
+  let [width, drawnFor] = [0, ""];
+  new ResizeObserver(() => void (width = canvas.clientWidth)).observe(canvas);
+  function update() {
+    const inputs = JSON.stringify([curve.values, inputNow(curve), width]);
+    if (inputs === drawnFor || !curve.values.points?.length) return;
+    drawnFor = inputs;
+    setText(note, `${curve.text("input")} → ${curve.text("output")}`);
+    plot(canvas, curve, pointsOf(curve));
+  }
+  return { element: make("figure", {}, caption, canvas), update };
+}
+
+export const curveSection = () =>
+  makeSection({
+    title: "Curves",
+    className: "plots",
+    most: PLOTS_MAX,
+    items: () => [...things("curve").values()],
+    nameOf: ({ name }) => name,
+    create: curveFigure,
+  });

@@ -1,0 +1,114 @@
+// Emitters on the map. All are dots; those that are heard glow by their level; and the few that
+// matter most have their radii, cones and names.
+
+import { camera, isInSight, toScreen } from "./camera.js";
+import { circle, colour, fill, freshPen, stroke } from "./canvas.js";
+import { addLabel } from "./labels.js";
+import { passesFilter, selected, state, things } from "./model.js";
+import { bearingOf, groundOf, listenerBearing, radians, toGround } from "./space.js";
+import { formatDb, meterFraction, toDb } from "./units.js";
+
+/** @typedef {import("./canvas.js").Pen} Pen */
+/** @typedef {import("./model.js").Thing} Thing */
+/** @typedef {{emitter?: Thing, label: string, at: number[], db: number}} Mark */
+
+/** Up to this many emitters, each is drawn in full. */
+const FEW = 40;
+const FULL_IN_CROWD = 10;
+
+const crowd = { canvas: document.createElement("canvas"), drawnFor: "" };
+
+export const shownEmitters = () => [...things("emitter").values()].filter(({ name }) => passesFilter(name));
+
+/** The dots are kept as a picture, since most frames change none of them. @param {Pen} pen */
+function drawCrowd(pen) {
+  const inputs = JSON.stringify([camera, state.censuses, state.filter, devicePixelRatio]);
+  if (inputs !== crowd.drawnFor) {
+    crowd.drawnFor = inputs;
+    const dots = freshPen(crowd.canvas, camera.width, camera.height);
+    dots.fillStyle = colour("emitter", 0.4);
+    for (const emitter of shownEmitters()) {
+      const ground = groundOf(emitter);
+      const at = ground && toScreen(ground);
+      if (at && isInSight(at)) dots.fillRect(Math.round(at[0]) - 1, Math.round(at[1]) - 1, 2, 2);
+    }
+  }
+  pen.drawImage(crowd.canvas, 0, 0, camera.width, camera.height);
+}
+
+/** @param {Thing} emitter @param {number} [level] @returns {Mark[]} */
+function markOf(emitter, level = emitter.number("level")) {
+  const ground = groundOf(emitter);
+  return ground ? [{ emitter, label: emitter.name, at: toScreen(ground), db: toDb(level) }] : [];
+}
+
+/** The selected one, then the loudest, nameless ones too, then the rest if they are few. */
+function marks() {
+  const emitters = things("emitter");
+  const heard = state.loudest.flatMap(({ name, sound, position, level }) => {
+    const emitter = emitters.get(name);
+    if (!position || emitter === (selected() ?? null) || !passesFilter(name || sound)) return [];
+    if (emitter) return markOf(emitter, level);
+    return [{ label: name || sound, at: toScreen(toGround(position)), db: toDb(level) }];
+  });
+  const chosen = [selected()].flatMap((it) => (it?.kind === "emitter" ? markOf(it) : []));
+  const marked = new Set([...chosen, ...heard].map((mark) => mark.emitter));
+  const shown = emitters.size <= FEW || state.filter ? shownEmitters() : [];
+  const rest = shown.length <= FEW ? shown.filter((emitter) => !marked.has(emitter)) : [];
+  return [...chosen, ...heard, ...rest.flatMap((emitter) => markOf(emitter))];
+}
+
+/** @param {Pen} pen @param {Thing} emitter @param {number[]} at @param {number} strength */
+function drawRadii(pen, emitter, at, strength) {
+  if (emitter.text("rolloff") === "none") return;
+  circle(pen, at, emitter.number("min_distance") * camera.scale);
+  fill(pen, colour("emitter", 0.06 * strength));
+  stroke(pen, colour("emitter", 0.6 * strength));
+  const far = emitter.number("max_distance") * camera.scale;
+  circle(pen, at, far);
+  // Dashes are worked out all the way round, in sight or not.
+  stroke(pen, colour("emitter", 0.5 * strength), 1, far < 2 * camera.width ? [2, 5] : []);
+}
+
+/** @param {Pen} pen @param {Thing} emitter @param {number[]} at */
+function drawCone(pen, emitter, [x, y]) {
+  const [inner = 360, outer] = emitter.numbers("cone");
+  if (inner >= 360) return;
+  const turn = emitter.number("relative") ? listenerBearing() : 0;
+  const aim = bearingOf(emitter.numbers("forward")) + turn - Math.PI / 2;
+  for (const width of [inner, outer]) {
+    pen.beginPath();
+    pen.moveTo(x, y);
+    pen.arc(x, y, 48, aim - radians(width / 2), aim + radians(width / 2));
+    fill(pen, colour("emitter", 0.14));
+  }
+}
+
+/** @param {Pen} pen @param {Mark} mark */
+function drawInFull(pen, { emitter, label, at, db }) {
+  const isSelected = emitter === (selected() ?? null);
+  const loudness = meterFraction(db);
+  if (emitter) drawRadii(pen, emitter, at, isSelected ? 1 : 0.5);
+  if (emitter) drawCone(pen, emitter, at);
+  if (!isInSight(at)) return;
+  circle(pen, at, 5 + 16 * loudness);
+  fill(pen, colour("emitter", 0.22));
+  circle(pen, at, 5);
+  fill(pen, colour(loudness > 0 ? "emitter" : "ground"));
+  stroke(pen, colour(isSelected ? "listener" : "emitter"), isSelected ? 2 : 1);
+  const note = emitter?.text("state") === "stopped" ? "stopped" : formatDb(db);
+  addLabel({ text: label, note, at: [at[0] + 12 + 12 * loudness, at[1]], paint: colour("emitter") });
+}
+
+/** @param {Pen} pen */
+export function drawEmitters(pen) {
+  if (things("emitter").size > FEW) drawCrowd(pen);
+  const all = marks();
+  const inFull = all.length > FEW ? FULL_IN_CROWD : FEW;
+  pen.fillStyle = colour("emitter", 0.8);
+  for (const { at, db } of all.slice(inFull)) {
+    circle(pen, at, 1.5 + 3 * meterFraction(db));
+    pen.fill();
+  }
+  for (const mark of all.slice(0, inFull)) drawInFull(pen, mark);
+}

@@ -1,0 +1,71 @@
+// A thing's verbs and properties, built from its OSCQuery node, so that no list is kept here.
+
+import { make } from "./dom.js";
+import { send, set } from "./edits.js";
+import { logRefusal } from "./log.js";
+import { changed } from "./model.js";
+import { fetchJson } from "./server.js";
+import { formatAtoms } from "./units.js";
+
+/** @typedef {import("./model.js").Thing} Thing */
+/** @typedef {{ACCESS: number, DESCRIPTION: string, TYPE?: string, RANGE?: {VALS?: string[]}[]}} Method */
+
+const WRITE_ONLY = 2;
+const READ_AND_WRITE = 3;
+
+/** It stays as the user left it, from one selection to the next. */
+let isUnfolded = false;
+
+/** The server reads a number from its spelling. @param {string} text */
+const toWords = (text) => (text.match(/"[^"]*"|[^\s,]+/g) ?? [""]).map((word) => word.replace(/^"|"$/g, ""));
+
+/** @param {Thing} thing @param {string} key @param {Method} method */
+function propertyField(thing, key, method) {
+  const choices = method.RANGE?.[0].VALS;
+  const field = choices
+    ? make("select", {}, ...choices.map((choice) => make("option", {}, choice)))
+    : make("input", { spellcheck: false });
+  field.onchange = () => {
+    send([thing.address(key), ...toWords(field.value)]);
+    field.blur();
+  };
+  const title = method.DESCRIPTION;
+  const element = make("label", { className: "property", title }, make("span", { className: "name" }, key), field);
+  function update() {
+    if (document.activeElement !== field) field.value = formatAtoms(thing.values[key] ?? []);
+  }
+  return { element, update };
+}
+
+/** @param {Thing} thing @param {[string, Method][]} methods */
+function verbButtons(thing, methods) {
+  return methods.flatMap(([key, { ACCESS, TYPE, DESCRIPTION: title }]) => {
+    if (key === "pause")
+      return [make("button", { title, onclick: () => set(thing, key, [Number(!thing.number(key))]) }, key)];
+    const isBareVerb = ACCESS === WRITE_ONLY && !TYPE;
+    return isBareVerb ? [make("button", { title, onclick: () => send([thing.address(key)]) }, key)] : [];
+  });
+}
+
+/** @param {Thing} thing */
+export function describe(thing) {
+  const verbs = make("div", { className: "chips", hidden: true });
+  const list = make("details", { open: isUnfolded || !["emitter", "ambience"].includes(thing.kind) });
+  const summary = make("summary", { onclick: () => void (isUnfolded = !list.open) });
+  summary.append(make("h2", {}, "Properties"));
+  list.append(summary);
+  /** @type {ReturnType<typeof propertyField>[]} */
+  let fields = [];
+  /** @param {{CONTENTS: Record<string, Method>}} node */
+  function fillIn(node) {
+    const methods = Object.entries(node.CONTENTS);
+    const properties = methods.filter(([, method]) => method.ACCESS === READ_AND_WRITE);
+    fields = properties.map(([key, method]) => propertyField(thing, key, method));
+    list.append(...fields.map((field) => field.element));
+    verbs.append(...verbButtons(thing, methods));
+    verbs.hidden = verbs.childElementCount === 0;
+    changed();
+  }
+  fetchJson(`/${thing.kind}/${encodeURIComponent(thing.name)}`).then(fillIn, (error) => logRefusal(thing.address(), error));
+  return { elements: [verbs, list], update: () => void (list.open && fields.forEach((field) => field.update())) };
+}

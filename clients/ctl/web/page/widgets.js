@@ -1,0 +1,77 @@
+// The parts that the side panels are made of.
+
+import { keyedList, make, setText } from "./dom.js";
+import { onChange, passesFilter, state } from "./model.js";
+import { clamp } from "./units.js";
+
+const PEAK_HOLD_MS = 1500;
+
+export function makeMeter() {
+  const element = make("div", { className: "meter" }, make("i"), make("b"));
+  let peak = { fraction: 0, at: 0 };
+  /** @param {number} fraction */
+  function show(fraction) {
+    const now = performance.now();
+    if (fraction >= peak.fraction || now - peak.at > PEAK_HOLD_MS) peak = { fraction, at: now };
+    element.style.setProperty("--level", fraction.toFixed(3));
+    element.style.setProperty("--peak", peak.fraction.toFixed(3));
+  }
+  return { element, show };
+}
+
+/** @param {string} label @param {(value: number) => void} moved @param {() => void} reset */
+export function makeFader(label, moved, reset) {
+  const element = make("input", { type: "range", ariaLabel: label, ondblclick: reset });
+  element.title = `${label}; a double click resets it`;
+  element.oninput = () => moved(element.valueAsNumber);
+  /** @param {number} value @param {number[]} range low, high and step */
+  function show(value, [min, max, step]) {
+    if (`${element.min} ${element.max}` !== `${min} ${max}`) Object.assign(element, { min, max, step });
+    if (element.valueAsNumber !== value) element.valueAsNumber = value;
+    element.style.setProperty("--level", clamp((value - min) / (max - min), 0, 1).toFixed(3));
+  }
+  return { element, show };
+}
+
+/** A name, a note, a small meter and a reading, on one line. @param {HTMLElement} name */
+export function makeRow(name) {
+  const [note, reading] = ["note", "reading"].map((className) => make("span", { className }));
+  const meter = makeMeter();
+  const element = make("div", {}, make("div", {}, name, note), meter.element, reading);
+  /** @param {{style: string, name: string, note?: string, fraction: number, reading: string}} row */
+  function show(row) {
+    element.className = `row ${row.style}`;
+    setText(name, row.name);
+    setText(note, row.note ?? "");
+    setText(reading, row.reading);
+    meter.show(row.fraction);
+  }
+  return { element, show };
+}
+
+/**
+ * A folding list that keeps itself current, obeys the filter, and hides while it is empty.
+ * @template Item
+ * @param {object} list
+ * @param {string} list.title
+ * @param {string} [list.className]
+ * @param {number} list.most how many to show
+ * @param {() => Item[]} list.items
+ * @param {(item: Item) => string} list.nameOf
+ * @param {(item: Item, index: number) => unknown} [list.keyOf]
+ * @param {(item: Item) => import("./dom.js").View<Item>} list.create
+ */
+export function makeSection({ title, className = "", most, items, nameOf, keyOf = (item) => item, create }) {
+  const [count, body] = [make("span"), make("div", { className })];
+  const section = make("details", { open: true, id: title.toLowerCase() });
+  section.append(make("summary", {}, make("h2", {}, title), count), body);
+  const show = keyedList(body, keyOf, create);
+  onChange(() => {
+    const all = items();
+    const found = state.filter ? all.filter((item) => passesFilter(nameOf(item))) : all;
+    section.hidden = found.length === 0;
+    setText(count, found.length > most ? `${most} of ${found.length}` : "");
+    if (section.open) show(found.slice(0, most));
+  });
+  return section;
+}
