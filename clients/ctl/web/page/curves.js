@@ -59,10 +59,8 @@ function drawBounds(pen, xs, ys, [left, top, right, bottom]) {
   pen.fillText(brief(xs[0]), left, bottom + 10);
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Thing} curve @param {Point[]} given */
-function plot(canvas, curve, given) {
-  // Cut-offs move in octaves.
-  const points = curve.text("output") === "lowpass" ? given.map((point) => ({ ...point, y: Math.log2(point.y) })) : given;
+/** @param {HTMLCanvasElement} canvas @param {Thing} curve @param {Point[]} points */
+function plot(canvas, curve, points) {
   const [xs, ys] = [spanOf(points.map(({ x }) => x)), spanOf(points.map(({ y }) => y))];
   const [left, top] = [MARGIN.left, MARGIN.top];
   const [right, bottom] = [canvas.clientWidth - MARGIN.right, canvas.clientHeight - MARGIN.bottom];
@@ -73,7 +71,7 @@ function plot(canvas, curve, given) {
   fill(pen, colour("param", 0.13));
   trace(pen, line);
   stroke(pen, colour("param"), 1.5);
-  drawBounds(pen, xs, spanOf(given.map(({ y }) => y)), [left, top, right, bottom]);
+  drawBounds(pen, xs, ys, [left, top, right, bottom]);
   const now = inputNow(curve);
   if (now === undefined) return;
   circle(pen, pixelAt(clamp(now, xs[0], xs[1])), 3.5);

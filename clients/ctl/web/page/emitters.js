@@ -2,11 +2,11 @@
 // matter most have their radii, cones and names.
 
 import { camera, isInSight, toScreen } from "./camera.js";
-import { circle, colour, fill, freshPen, stroke } from "./canvas.js";
+import { circle, colour, fill, freshPen, stroke, trace } from "./canvas.js";
 import { addLabel } from "./labels.js";
-import { passesFilter, selected, state, things } from "./model.js";
-import { bearingOf, groundOf, listenerBearing, radians, toGround } from "./space.js";
-import { formatDb, meterFraction, toDb } from "./units.js";
+import { passesFilter, selected, state, thing, things } from "./model.js";
+import { bearingOf, distance, groundOf, listenerBearing, listenerGround, metre, radians, toGround } from "./space.js";
+import { fixed, formatDb, meterFraction, toDb } from "./units.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {import("./model.js").Thing} Thing */
@@ -15,6 +15,7 @@ import { formatDb, meterFraction, toDb } from "./units.js";
 /** Up to this many emitters, each is drawn in full. */
 const FEW = 40;
 const FULL_IN_CROWD = 10;
+const REACH_LABEL_PIXELS = 100;
 
 const crowd = { canvas: document.createElement("canvas"), drawnFor: "" };
 
@@ -84,12 +85,25 @@ function drawCone(pen, emitter, [x, y]) {
   }
 }
 
+/** A line to the listener, with its length through the air. @param {Pen} pen @param {Thing} emitter @param {number[]} at */
+function drawReach(pen, emitter, at) {
+  const ears = toScreen(listenerGround());
+  trace(pen, [ears, at]);
+  stroke(pen, colour("emitter", 0.7), 1, [1, 4]);
+  const from = emitter.number("relative") ? [] : thing("listener").numbers("position");
+  const metres = Math.hypot(...emitter.numbers("position").map((value, i) => value - (from[i] ?? 0))) / metre();
+  const middle = [(ears[0] + at[0]) / 2 + 8, (ears[1] + at[1]) / 2];
+  if (distance(ears, at) > REACH_LABEL_PIXELS)
+    addLabel({ text: "", note: `${fixed(metres, 1)} m`, at: middle, paint: colour("quiet") });
+}
+
 /** @param {Pen} pen @param {Mark} mark */
 function drawInFull(pen, { emitter, label, at, db }) {
   const isSelected = emitter === (selected() ?? null);
   const loudness = meterFraction(db);
   if (emitter) drawRadii(pen, emitter, at, isSelected ? 1 : 0.5);
   if (emitter) drawCone(pen, emitter, at);
+  if (emitter && isSelected) drawReach(pen, emitter, at);
   if (!isInSight(at)) return;
   circle(pen, at, 5 + 16 * loudness);
   fill(pen, colour("emitter", 0.22));

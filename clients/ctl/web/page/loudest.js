@@ -3,7 +3,7 @@
 import { make } from "./dom.js";
 import { select, state, things } from "./model.js";
 import { formatDb, meterFraction, toDb } from "./units.js";
-import { makeRow, makeSection } from "./widgets.js";
+import { makePicker, makeRow, makeSection } from "./widgets.js";
 
 /** @typedef {import("./model.js").Loud} Loud */
 
@@ -47,14 +47,4 @@ function unheard() {
 }
 
 /** So that one without a place on the map can be asked why, too. */
-export const unheardSection = () =>
-  makeSection({
-    title: "Quiet",
-    className: "chips",
-    most: 2 * ROWS_MAX,
-    items: unheard,
-    nameOf: ({ name }) => name,
-    create: (emitter) => ({
-      element: make("button", { className: "emitter", onclick: () => select(emitter) }, emitter.name),
-    }),
-  });
+export const unheardSection = () => makePicker("Quiet", unheard);

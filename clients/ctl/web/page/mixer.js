@@ -4,7 +4,7 @@ import { find, isPressed, make, setPressed, setText } from "./dom.js";
 import { set } from "./edits.js";
 import { select, selected, things } from "./model.js";
 import { fixed, formatDb, METER_FLOOR_DB, meterFraction, SILENCE_DB } from "./units.js";
-import { makeFader, makeMeter, makeSection } from "./widgets.js";
+import { makeFader, makeMeter, makePicker, makeSection } from "./widgets.js";
 
 /** @typedef {import("./model.js").Thing} Thing */
 
@@ -24,6 +24,8 @@ import { makeFader, makeMeter, makeSection } from "./widgets.js";
  */
 
 const STRIPS_MAX = 48;
+/** These have no strip, only properties. */
+const OTHER_KINDS = ["geometry", "scatter", "detector", "tracer", "clock"];
 
 /** @param {number} value */
 const twoDecimals = (value) => fixed(value, Math.abs(value) < 1000 ? 2 : 0);
@@ -134,4 +136,5 @@ export function startMixer() {
     const section = makeSection({ title, most: STRIPS_MAX, items, nameOf: ({ name }) => name, create: makeStrip });
     find("mixer", HTMLElement).append(section);
   }
+  find("mixer", HTMLElement).append(makePicker("More", () => OTHER_KINDS.flatMap((kind) => [...things(kind).values()])));
 }

@@ -4,7 +4,7 @@
 /** @typedef {import("./server.js").Message} Message */
 /** @typedef {{level: number, name: string, sound: string, position: number[] | null}} Loud */
 
-const UNNAMED_KINDS = new Set(["listener", "status", "world", "output", "tracer"]);
+const UNNAMED_KINDS = new Set(["listener", "status", "world", "output", "tracer", "clock"]);
 
 export class Thing {
   /** @param {string} kind @param {string} name */

@@ -20,7 +20,7 @@ function cutHeight() {
 }
 
 export async function refreshOutline() {
-  const meshes = [...things("geometry").values()];
+  const meshes = [...things("geometry").values()].map(({ name, values }) => [name, values.position, values.rotation, values.enabled]);
   const height = cutHeight();
   const inputs = JSON.stringify([thing("status").number("boot_id"), height, meshes]);
   const askedAt = performance.now();

@@ -30,7 +30,10 @@ const MIXER_KEYS = {
 const SCENE_QUERIES = [
   "/world/{axes,units_per_metre}",
   "/output/{layout,panning}",
-  "/tracer/{start_offset,min_hit_distance}",
+  "/tracer/start_offset",
+  "/clock/tempo",
+  "/scatter/*/sound",
+  "/detector/*/range",
   "/speaker/*/position",
   "/curve/*/*",
   "/geometry/*/{position,rotation,enabled}",
@@ -56,7 +59,7 @@ function pollMixer() {
   return refresh(["/listener/{position,forward}", ...queries], Object.keys(MIXER_KEYS));
 }
 
-const pollScene = () => refresh(SCENE_QUERIES, ["speaker", "curve", "geometry"]);
+const pollScene = () => refresh(SCENE_QUERIES, ["speaker", "curve", "geometry", "scatter", "detector"]);
 
 async function pollStatus() {
   const count = await refresh(["/status/*"]);
@@ -114,6 +117,7 @@ async function pollSelection() {
 
 async function pollNames() {
   state.names = await fetchJson("/inspector/names");
+  state.names.sounds.sort(new Intl.Collator("en", { numeric: true }).compare);
   return state.names.sounds.length + state.names.cues.length;
 }
 

@@ -49,7 +49,7 @@ function startLoadHistory() {
     fill(pen, colour(paint, 0.25));
     trace(pen, line);
     stroke(pen, colour(paint));
-    setText(find("load-now", HTMLElement), `${Math.round(100 * load)}%`);
+    setText(find("load-now", HTMLElement), `${(100 * load).toFixed(1)}%`);
   }, HISTORY.stepMs);
 }
 

@@ -1,10 +1,11 @@
 // The parts that the side panels are made of.
 
 import { keyedList, make, setText } from "./dom.js";
-import { onChange, passesFilter, state } from "./model.js";
+import { onChange, passesFilter, select, state } from "./model.js";
 import { clamp } from "./units.js";
 
 const PEAK_HOLD_MS = 1500;
+const PICKS_MAX = 24;
 
 export function makeMeter() {
   const element = make("div", { className: "meter" }, make("i"), make("b"));
@@ -75,3 +76,19 @@ export function makeSection({ title, className = "", most, items, nameOf, keyOf 
   });
   return section;
 }
+
+/**
+ * A button for each of some things, which selects it.
+ * @param {string} title @param {() => import("./model.js").Thing[]} items
+ */
+export const makePicker = (title, items) =>
+  makeSection({
+    title,
+    className: "chips",
+    most: PICKS_MAX,
+    items,
+    nameOf: ({ name }) => name,
+    create: (thing) => ({
+      element: make("button", { className: thing.kind, title: thing.kind, onclick: () => select(thing) }, thing.name || thing.kind),
+    }),
+  });

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# earfieldctl web without a browser: whom it refuses, and OSCQuery.
+# shellcheck source=tests/inspector/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# get PATH [CURL_OPTION...]
+get() {
+    curl -s --noproxy '*' "${@:2}" "$url$1"
+}
+
+# expect_status STATUS PATH [CURL_OPTION...]
+expect_status() {
+    expect_equal "the status of ${*:2}" "$(get "${@:2}" -o /dev/null -w '%{http_code}')" "$1"
+}
+
+# expect_post STATUS BODY [CURL_OPTION...]
+expect_post() {
+    expect_status "$1" /inspector/exchange -H 'Content-Type: application/json' -d "${@:2}"
+}
+
+# expect_json PATH FILTER JSON
+expect_json() {
+    expect_equal "$2 of $1" "$(get "$1" | jq -c "$2")" "$3"
+}
+
+start_scene
+start_web
+
+rain='[["/param/rain", 3]]'
+expect_status 403 / -H 'Host: elsewhere.example'
+expect_status 403 / -H 'Host: 127.0.0.1.elsewhere.example'
+expect_status 403 / -H 'Host:'
+expect_status 403 /inspector/feed -H 'Sec-Fetch-Site: cross-site'
+expect_post 403 "$rain" -H 'Host: elsewhere.example' -H 'Origin: http://elsewhere.example'
+expect_post 403 "$rain" -H 'Origin: http://elsewhere.example'
+expect_post 403 "$rain" -H 'Origin: http://127.0.0.1:1'
+expect_post 403 "$rain" -H 'Origin: null'
+expect_status 415 /inspector/exchange -d "$rain"
+expect_status 405 /inspector/exchange
+for body in '{' '{}' '[[]]' '[[7]]' '["rain"]' '[["/param/rain", 3], ["/play", {}]]'; do
+    expect_post 400 "$body"
+done
+head -c 2000000 /dev/zero | tr '\0' x | expect_post 413 @-
+expect_equal "rain after the refusals" "$(earfieldctl get /param/rain)" 0
+expect_post 200 "$rain" -H "Origin: $url"
+expect_equal "rain" "$(earfieldctl get /param/rain)" 3
+expect_status 200 / -H 'Host: localhost:8000'
+expect_contains "the page's headers" "$(get '/?HTML' -i)" "Policy: default-src 'none'"
+expect_status 404 /inspector/../web.c --path-as-is
+
+node "$here/oscquery.js" "$url" "$port"
+expect_json '/param/rain?VALUE' . '{"VALUE":[3]}'
+expect_json '/Emitter/TORCH/position?VALUE' . '{"VALUE":[-4,0,0]}'
+expect_json /bus/master/lowpass '[.UNIT, .CLIPMODE]' '[["time.hz"],["both"]]'
+expect_json '/ambience/cave/box?VALUE' . '{}'
+expect_status 204 '/emitter/torch/stop?VALUE'
+expect_status 400 '/param/rain?COLOUR'
+for path in /nothing /emitter/tor /tag/unheard_of /emitter/torch/nothing /server/allow; do
+    expect_status 404 "$path"
+done
+expect_json /tag .CONTENTS '{}' # asking has not made the tag
+expect_equal "the server's errors" "$(earfieldctl get /status/errors)" 0
+
+for i in $(seq 200); do echo "0 /emitter/crowd$i/spawn hum $i 0 0 loop 1"; done >"$scratch/crowd"
+earfieldctl play "$scratch/crowd"
+expect_json /emitter '.CONTENTS | [length, .crowd200.CONTENTS]' '[202,{}]'
+expect_json /emitter/crowd200 .CONTENTS.position.VALUE '[200,0,0]'
+
+refusal=$(earfieldctl web --listen "${url#http://}" 2>&1) && fail "two listen on one port"
+expect_contains "the refusal" "$refusal" "already in use"
+stop_daemon
+expect_status 502 /listener
+stop_web
