@@ -19,6 +19,7 @@ const REACH_LABEL_PIXELS = 100;
 
 const crowd = { canvas: document.createElement("canvas"), drawnFor: "" };
 
+export const areMany = () => things("emitter").size > FEW;
 export const shownEmitters = () => [...things("emitter").values()].filter(({ name }) => passesFilter(name));
 
 /** The dots are kept as a picture, since most frames change none of them. @param {Pen} pen */
@@ -27,7 +28,7 @@ function drawCrowd(pen) {
   if (inputs !== crowd.drawnFor) {
     crowd.drawnFor = inputs;
     const dots = freshPen(crowd.canvas, camera.width, camera.height);
-    dots.fillStyle = colour("emitter", 0.4);
+    dots.fillStyle = colour("emitter", 0.3);
     for (const emitter of shownEmitters()) {
       const ground = groundOf(emitter);
       const at = ground && toScreen(ground);
@@ -54,7 +55,7 @@ function marks() {
   });
   const chosen = [selected()].flatMap((it) => (it?.kind === "emitter" ? markOf(it) : []));
   const marked = new Set([...chosen, ...heard].map((mark) => mark.emitter));
-  const shown = emitters.size <= FEW || state.filter ? shownEmitters() : [];
+  const shown = !areMany() || state.filter ? shownEmitters() : [];
   const rest = shown.length <= FEW ? shown.filter((emitter) => !marked.has(emitter)) : [];
   return [...chosen, ...heard, ...rest.flatMap((emitter) => markOf(emitter))];
 }
@@ -116,7 +117,7 @@ function drawInFull(pen, { emitter, label, at, db }) {
 
 /** @param {Pen} pen */
 export function drawEmitters(pen) {
-  if (things("emitter").size > FEW) drawCrowd(pen);
+  if (areMany()) drawCrowd(pen);
   const all = marks();
   const inFull = all.length > FEW ? FULL_IN_CROWD : FEW;
   pen.fillStyle = colour("emitter", 0.8);

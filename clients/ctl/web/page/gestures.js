@@ -2,14 +2,19 @@
 
 import { fromScreen, pin, toScreen, zoom } from "./camera.js";
 import { set } from "./edits.js";
-import { shownEmitters } from "./emitters.js";
+import { areMany, shownEmitters } from "./emitters.js";
 import { nosePixel } from "./listener.js";
 import { canvas, fitAll, holdView, isShown, stopFollowing } from "./map.js";
-import { changed, select, thing } from "./model.js";
+import { changed, select, selected, thing } from "./model.js";
 import * as space from "./space.js";
 import { placeSound, SOUND_TYPE } from "./triggers.js";
 
-/** @typedef {{target: import("./model.js").Thing | null, move: (pixel: number[]) => void}} Grip */
+/**
+ * @typedef {object} Grip
+ * @property {import("./model.js").Thing | null} target what a click selects
+ * @property {(pixel: number[]) => void} move what a drag does
+ * @property {boolean} [isPan]
+ */
 
 const REACH_PIXELS = 13;
 const CLICK_PIXELS = 3;
@@ -50,7 +55,9 @@ function gripAt(pixel) {
     return { target: listener, move: (to) => face(space.subtract(fromScreen(to), space.listenerGround())) };
   const target = isNear(toScreen(space.listenerGround())) ? listener : nearestEmitter(pixel);
   const held = fromScreen(pixel);
-  if (!target) return { target, move: (to) => pan(held, to) };
+  // Among many there is no bare ground to pan by, so one moves only once it has been selected.
+  const isLoose = target === listener || target === selected() || !areMany();
+  if (!target || !isLoose) return { target, isPan: true, move: (to) => pan(held, to) };
   const offset = space.subtract(space.groundOf(target) ?? held, held);
   return { target, move: (to) => set(target, "position", space.positionAt(target, space.add(fromScreen(to), offset))) };
 }
@@ -70,7 +77,7 @@ function hover(event) {
 /** @param {PointerEvent} press */
 function beginDrag(press) {
   if (press.button === 2) return;
-  const { target, move } = gripAt(pixelOf(press));
+  const { target, move, isPan } = gripAt(pixelOf(press));
   let hasMoved = false;
   holdView(true);
   canvas.setPointerCapture(press.pointerId);
@@ -81,7 +88,7 @@ function beginDrag(press) {
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => {
     // To walk about leaves the selection alone, so that its explanation can be watched.
-    if (!hasMoved || target?.kind === "emitter") select(target);
+    if (!hasMoved || (!isPan && target !== listener)) select(target);
     holdView(false);
     canvas.onpointerup = canvas.onpointercancel = null;
     canvas.onpointermove = hover;

@@ -51,7 +51,7 @@ async function refresh(queries, wholeKinds = []) {
   const replies = await exchange(queries.map((query) => [query]));
   const seen = absorb(replies, askedAt);
   for (const kind of wholeKinds) forgetAllBut(kind, seen);
-  return replies.length;
+  return replies;
 }
 
 function pollMixer() {
@@ -62,9 +62,9 @@ function pollMixer() {
 const pollScene = () => refresh(SCENE_QUERIES, ["speaker", "curve", "geometry", "scatter", "detector"]);
 
 async function pollStatus() {
-  const count = await refresh(["/status/*"]);
+  const replies = await refresh(["/status/*"]);
   state.trouble = "";
-  return count;
+  return replies;
 }
 
 /** @param {Message} reply */
@@ -85,47 +85,51 @@ async function pollHearing() {
   // In a crowd this is how those that matter move between one census and the next.
   const placed = state.loudest.filter(({ name, position }) => position && things("emitter").has(name));
   absorb(placed.map((loud) => [`/emitter/${loud.name}/position`, ...(loud.position ?? [])]), askedAt);
-  return replies.length;
+  return replies;
 }
 
 async function pollEmitters() {
   if (!thing("status").values.emitters) await pollStatus();
   state.isCrowded = Math.max(things("emitter").size, thing("status").number("emitters")) > CROWD;
   const keys = state.isCrowded ? PLACE_KEYS : DETAIL_KEYS;
-  const count = await refresh([`/emitter/*/{${keys}}`], ["emitter"]);
+  const replies = await refresh([`/emitter/*/{${keys}}`], ["emitter"]);
+  // One that has been spawned again without a position says nothing of it.
+  const answered = new Set(replies.map(([address]) => address));
+  for (const emitter of things("emitter").values())
+    if (!answered.has(`/emitter/${emitter.name}/position`)) delete emitter.values.position;
   state.censuses++;
-  return count;
+  return replies;
 }
 
 async function pollLoudDetails() {
   const names = state.loudest.map(({ name }) => name).filter((name) => /^[^,]+$/.test(name));
   names.splice(DETAILED_IN_CROWD);
   while (new Blob([names.join()]).size > NAME_LIST_BYTES) names.pop();
-  return state.isCrowded && names.length ? refresh([`/emitter/{${names}}/{${DETAIL_KEYS}}`]) : 0;
+  return state.isCrowded && names.length ? refresh([`/emitter/{${names}}/{${DETAIL_KEYS}}`]) : [];
 }
 
 async function pollSelection() {
-  if (!state.selection) return 0;
+  if (!state.selection) return [];
   const { kind, name } = state.selection;
   // The braces make a pattern of the name, so that it is no error if the thing has gone.
   const folder = name ? `/${kind}/${name}{}` : `/${kind}`;
   const canExplain = kind === "emitter" || kind === "ambience";
-  const count = await refresh([`${folder}/*`, ...(canExplain ? [`${folder}/explain`] : [])]);
-  if (count === 0) things(kind).delete(name);
-  return count;
+  const replies = await refresh([`${folder}/*`, ...(canExplain ? [`${folder}/explain`] : [])]);
+  if (replies.length === 0) things(kind).delete(name);
+  return replies;
 }
 
 async function pollNames() {
   state.names = await fetchJson("/inspector/names");
   state.names.sounds.sort(new Intl.Collator("en", { numeric: true }).compare);
-  return state.names.sounds.length + state.names.cues.length;
+  return [...state.names.sounds, ...state.names.cues];
 }
 
 /** @param {number} milliseconds */
 const rest = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
- * @param {() => Promise<number>} poll gives the number of replies
+ * @param {() => Promise<unknown[]>} poll gives its replies
  * @param {number} leastMs
  */
 async function repeat(poll, leastMs) {
@@ -134,7 +138,7 @@ async function repeat(poll, leastMs) {
     try {
       // Only the status is asked for while the server is away, and nothing while the page is.
       if (!document.hidden && (!state.trouble || poll === pollStatus))
-        pause = Math.max(leastMs, (1000 * (await poll())) / REPLIES_PER_SECOND);
+        pause = Math.max(leastMs, (1000 * (await poll()).length) / REPLIES_PER_SECOND);
     } catch (error) {
       state.trouble = error instanceof TypeError ? "earfieldctl web has stopped" : String(error);
     }
