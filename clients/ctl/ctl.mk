@@ -40,5 +40,7 @@ shell lint-web: $(NODE_MODULES)/.package-lock.json
 lint-all: lint-web
 
 lint-web:
+	$(NODE_MODULES)/.bin/prettier --print-width 100 --log-level warn --check \
+		$(PAGE)/*.js $(PAGE)/*.css $(PAGE)/*.html tests/inspector/*.js
 	$(NODE_MODULES)/.bin/tsc -p tests/inspector
 	$(NODE_MODULES)/.bin/eslint -c tests/inspector/eslint.config.js $(PAGE) tests/inspector/*.js

@@ -3,10 +3,15 @@ import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
 export function launch() {
-  const found = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  const found = () =>
+    execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? found(),
-    args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ],
   });
 }
 
@@ -17,7 +22,10 @@ export function launch() {
  */
 export async function pixelOf(page, ground) {
   const module = "/inspector/camera.js";
-  const [x, y] = await page.evaluate(async (it) => (await import(it.module)).toScreen(it.ground), { module, ground });
+  const [x, y] = await page.evaluate(async (it) => (await import(it.module)).toScreen(it.ground), {
+    module,
+    ground,
+  });
   const box = await page.locator("#map").boundingBox();
   if (!box) throw new Error("the map is not shown");
   return [box.x + x, box.y + y];

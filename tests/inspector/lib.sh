@@ -10,7 +10,8 @@ export MARKUP='<img src=x onerror=alert(1)>'
 # write_scene [AXES]: the listener starts at the origin, and a cave lies 8 m to its front and
 # 6 m to its right, where each engine's axes have that.
 write_scene() {
-    local -A caves=([opengl]='6 0 -8 2' [unity]='6 0 8 2' [blender]='6 8 0 2' [unreal]='800 600 0 200')
+    local -A caves=([opengl]='6 0 -8 2' [unity]='6 0 8 2'
+        [blender]='6 8 0 2' [unreal]='800 600 0 200')
     local axes=${1:-opengl}
     mkdir -p "$scratch/deep/down"
     sox -n -r 48000 "$scratch/hum.wav" synth 1 sine 200 gain -12
@@ -25,6 +26,10 @@ sphere = ${caves[$axes]}
 sound = hum
 loop = yes
 position = -4 0 0
+[emitter ember]
+sound = hum
+loop = yes
+gain = 0
 [emitter $MARKUP]
 sound = hum
 loop = yes
@@ -42,10 +47,17 @@ start_scene() {
     start_daemon "$scene"
 }
 
+# Without the old log, whose port would be taken for the new one's.
+start_daemon_again() {
+    rm "$scratch/daemon.log"
+    start_daemon "$scene"
+}
+
 start_web() {
     earfieldctl web --listen 127.0.0.1:0 >"$scratch/web.log" &
     web_pid=$!
     wait_for grep -q http: "$scratch/web.log"
+    # shellcheck disable=SC2034 # the tests read it
     url=$(grep -o 'http://[^/]*' "$scratch/web.log")
 }
 

@@ -16,7 +16,11 @@ page.setDefaultTimeout(PATIENCE_MS);
 const faults = [];
 page.on("pageerror", (error) => faults.push(String(error.stack)));
 // Requests do fail while the server restarts.
-page.on("console", (line) => line.type() === "error" && !/status of 502/.test(line.text()) && faults.push(line.text()));
+page.on(
+  "console",
+  (line) =>
+    line.type() === "error" && !/status of 502/.test(line.text()) && faults.push(line.text()),
+);
 
 /** @param {string[]} words */
 const ctl = (...words) => execFileSync("earfieldctl", words, { encoding: "utf8" }).trim();
@@ -89,6 +93,7 @@ try {
   await page.goto(url);
   await shows("#loudest .name", "torch");
   await shows("#whereabouts", "opengl");
+  await shows("#quiet button", "ember"); // so the emitters have been counted
   await press("Fit");
   await explainAndMoveAnEmitter();
   await walkIntoTheCave(1);

@@ -61,13 +61,23 @@ done
 expect_json /tag .CONTENTS '{}' # asking has not made the tag
 expect_equal "the server's errors" "$(earfieldctl get /status/errors)" 0
 
-for i in $(seq 200); do echo "0 /emitter/crowd$i/spawn hum $i 0 0 loop 1"; done >"$scratch/crowd"
+for i in $(seq 400); do echo "0 /emitter/crowd$i/spawn hum $i 0 0 loop 1"; done >"$scratch/crowd"
 earfieldctl play "$scratch/crowd"
-expect_json /emitter '.CONTENTS | [length, .crowd200.CONTENTS]' '[202,{}]'
-expect_json /emitter/crowd200 .CONTENTS.position.VALUE '[200,0,0]'
+expect_json /emitter '.CONTENTS | [length, .crowd400.CONTENTS]' '[403,{}]'
+expect_json /emitter/crowd400 .CONTENTS.position.VALUE '[400,0,0]'
+
+# The log samples a flood, and still has the refusal that follows it.
+flood_is_sampled() {
+    earfieldctl play "$scratch/crowd" && osc /emitter/troch/stop &&
+        grep -q '"isSampled":true' "$scratch/feed" && grep -q '"/error".*troch' "$scratch/feed"
+}
+get /inspector/feed -N >"$scratch/feed" &
+feed_pid=$!
+wait_for flood_is_sampled
 
 refusal=$(earfieldctl web --listen "${url#http://}" 2>&1) && fail "two listen on one port"
 expect_contains "the refusal" "$refusal" "already in use"
 stop_daemon
+wait "$feed_pid" || fail "the feed did not end with the server"
 expect_status 502 /listener
 stop_web

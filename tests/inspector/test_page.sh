@@ -11,7 +11,7 @@ page_pid=$!
 while read -r -u "$requests" axes; do
     stop_daemon
     write_scene "$axes"
-    start_daemon "$scene"
+    start_daemon_again
 done
 wait "$page_pid" || fail "page.js failed"
 stop_web

@@ -43,7 +43,7 @@ wait_for shows '^Loudest {41}dB$'
 
 stop_daemon
 wait_for shows 'lost the server'
-start_daemon "$scene"
+start_daemon_again
 wait_for shows 'the server has restarted'
 wait_for shows '^cave .* 0\.00'
 

@@ -67,8 +67,8 @@ static void add_loudest(Panel *panel, const GPtrArray *replies)
 {
     for (guint i = 0; i < replies->len; i++) {
         const Message *reply = replies->pdata[i];
-        const char *id = reply_text(reply, 2);
-        add_meter(panel, *id ? id : "/play", g_strdup(reply_text(reply, 3)),
+        const char *id = reply_text(reply, 2), *sound = reply_text(reply, 3);
+        add_meter(panel, *id ? id : "/play", strcmp(id, sound) != 0 ? g_strdup(sound) : NULL,
                   20 * log10(reply_number(reply, 1)), INK_GOOD);
     }
 }

@@ -32,9 +32,9 @@ void census_queue(Connection *connection, Kind kind, const char *only)
     for (int depth = 0; kind == KIND_SOUND && depth < SOUND_FOLDERS_MAX; depth++)
         queue_query(connection, kind, g_string_append(pattern, "/*")->str, key);
     // To name a tag or a parameter would create it, and an unknown name counts as an error. A
-    // pattern does neither.
+    // pattern does neither, and empty braces make one.
     bool is_narrowed = only && kind != KIND_SOUND && name_check(only, false, NULL);
-    g_autofree char *narrowed = g_strconcat(is_narrowed ? only : "", "*", NULL);
+    g_autofree char *narrowed = is_narrowed ? g_strconcat(only, "{}", NULL) : g_strdup("*");
     queue_query(connection, kind, narrowed, key);
 }
 

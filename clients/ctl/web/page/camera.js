@@ -26,7 +26,11 @@ export function isInSight([x, y], margin = 0) {
   return x > -margin && y > -margin && x < camera.width + margin && y < camera.height + margin;
 }
 
-/** Moves the map so that a place lies under a pixel. @param {number[]} ground @param {number[]} pixel */
+/**
+ * Moves the map so that a place lies under a pixel.
+ * @param {number[]} ground
+ * @param {number[]} pixel
+ */
 export function pin(ground, pixel) {
   const now = fromScreen(pixel);
   camera.centre = camera.centre.map((value, axis) => value + ground[axis] - now[axis]);
@@ -45,7 +49,10 @@ export function fit(places) {
     const low = places.reduce((least, place) => Math.min(least, place[axis]), Infinity);
     const high = places.reduce((most, place) => Math.max(most, place[axis]), -Infinity);
     const room = Math.max(pixels - 2 * FIT_MARGIN_PIXELS, pixels / 2, 1);
-    return { middle: (low + high) / 2, scale: room / Math.max(high - low, LEAST_FIT_METRES * metre()) };
+    return {
+      middle: (low + high) / 2,
+      scale: room / Math.max(high - low, LEAST_FIT_METRES * metre()),
+    };
   });
   camera.centre = spans.map(({ middle }) => middle);
   camera.scale = Math.min(...spans.map(({ scale }) => scale));

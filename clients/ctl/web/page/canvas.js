@@ -17,7 +17,12 @@ function themed(name) {
 
 /** @param {string} name @param {number} [opacity] */
 export function colour(name, opacity = 1) {
-  return themed(name) + Math.round(clamp(opacity, 0, 1) * 255).toString(16).padStart(2, "0");
+  return (
+    themed(name) +
+    Math.round(clamp(opacity, 0, 1) * 255)
+      .toString(16)
+      .padStart(2, "0")
+  );
 }
 
 /** @param {number} pixels */
@@ -45,7 +50,12 @@ export function trace(pen, points) {
   for (const [x, y] of points) pen.lineTo(x, y);
 }
 
-/** Begins a path round a circle. @param {Pen} pen @param {number[]} centre @param {number} radius */
+/**
+ * Begins a path round a circle.
+ * @param {Pen} pen
+ * @param {number[]} centre
+ * @param {number} radius
+ */
 export function circle(pen, [x, y], radius) {
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);

@@ -24,7 +24,9 @@ const SHAPES = {
 /** @param {Thing} curve @returns {Point[]} */
 function pointsOf(curve) {
   const atoms = curve.values.points ?? [];
-  return atoms.flatMap((x, i) => (i % 3 ? [] : [{ x: Number(x), y: Number(atoms[i + 1]), shape: String(atoms[i + 2]) }]));
+  return atoms.flatMap((x, i) =>
+    i % 3 ? [] : [{ x: Number(x), y: Number(atoms[i + 1]), shape: String(atoms[i + 2]) }],
+  );
 }
 
 /** @param {Point[]} points @param {number} x */
@@ -38,7 +40,9 @@ function valueAt(points, x) {
 /** @param {Thing} curve */
 function inputNow(curve) {
   const input = curve.text("input");
-  const bus = input.endsWith(".level") ? things("bus").get(input.replace(/\.level$/, "")) : undefined;
+  const bus = input.endsWith(".level")
+    ? things("bus").get(input.replace(/\.level$/, ""))
+    : undefined;
   return bus ? bus.number("level") : things("param").get(input)?.number("");
 }
 
@@ -46,12 +50,24 @@ function inputNow(curve) {
 const spanOf = (values) => [Math.min(...values), Math.max(...values)];
 
 /** @param {number} value @param {number[]} span @param {number} from @param {number} to */
-const rescale = (value, [low, high], from, to) => from + (to - from) * (high > low ? (value - low) / (high - low) : 0.5);
+const rescale = (value, [low, high], from, to) =>
+  from + (to - from) * (high > low ? (value - low) / (high - low) : 0.5);
 
-/** @param {import("./canvas.js").Pen} pen @param {number[]} xs @param {number[]} ys @param {number[]} box */
+/**
+ * @param {import("./canvas.js").Pen} pen
+ * @param {number[]} xs
+ * @param {number[]} ys
+ * @param {number[]} box
+ */
 function drawBounds(pen, xs, ys, [left, top, right, bottom]) {
-  const brief = (/** @type {number} */ value) => (Math.abs(value) >= 1e4 ? `${formatAtoms([value / 1000])}k` : formatAtoms([value]));
-  Object.assign(pen, { font: font(9.5), fillStyle: colour("quiet"), textBaseline: "middle", textAlign: "right" });
+  const brief = (/** @type {number} */ value) =>
+    Math.abs(value) >= 1e4 ? `${formatAtoms([value / 1000])}k` : formatAtoms([value]);
+  Object.assign(pen, {
+    font: font(9.5),
+    fillStyle: colour("quiet"),
+    textBaseline: "middle",
+    textAlign: "right",
+  });
   pen.fillText(brief(ys[1]), left - 7, top);
   pen.fillText(brief(ys[0]), left - 7, bottom);
   pen.fillText(brief(xs[1]), right, bottom + 10);
@@ -64,7 +80,10 @@ function plot(canvas, curve, points) {
   const [xs, ys] = [spanOf(points.map(({ x }) => x)), spanOf(points.map(({ y }) => y))];
   const [left, top] = [MARGIN.left, MARGIN.top];
   const [right, bottom] = [canvas.clientWidth - MARGIN.right, canvas.clientHeight - MARGIN.bottom];
-  const pixelAt = (/** @type {number} */ x) => [rescale(x, xs, left, right), rescale(valueAt(points, x), ys, bottom, top)];
+  const pixelAt = (/** @type {number} */ x) => [
+    rescale(x, xs, left, right),
+    rescale(valueAt(points, x), ys, bottom, top),
+  ];
   const line = Array.from({ length: 121 }, (_, i) => pixelAt(rescale(i, [0, 120], xs[0], xs[1])));
   const pen = freshPen(canvas, canvas.clientWidth, canvas.clientHeight);
   trace(pen, [[left, bottom], ...line, [right, bottom]]);

@@ -5,7 +5,16 @@ import { camera, isInSight, toScreen } from "./camera.js";
 import { circle, colour, fill, freshPen, stroke, trace } from "./canvas.js";
 import { addLabel } from "./labels.js";
 import { passesFilter, selected, state, thing, things } from "./model.js";
-import { bearingOf, distance, groundOf, listenerBearing, listenerGround, metre, radians, toGround } from "./space.js";
+import {
+  bearingOf,
+  distance,
+  groundOf,
+  listenerBearing,
+  listenerGround,
+  metre,
+  radians,
+  toGround,
+} from "./space.js";
 import { fixed, formatDb, meterFraction, toDb } from "./units.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
@@ -20,7 +29,8 @@ const REACH_LABEL_PIXELS = 100;
 const crowd = { canvas: document.createElement("canvas"), drawnFor: "" };
 
 export const areMany = () => things("emitter").size > FEW;
-export const shownEmitters = () => [...things("emitter").values()].filter(({ name }) => passesFilter(name));
+export const shownEmitters = () =>
+  [...things("emitter").values()].filter(({ name }) => passesFilter(name));
 
 /** The dots are kept as a picture, since most frames change none of them. @param {Pen} pen */
 function drawCrowd(pen) {
@@ -86,13 +96,19 @@ function drawCone(pen, emitter, [x, y]) {
   }
 }
 
-/** A line to the listener, with its length through the air. @param {Pen} pen @param {Thing} emitter @param {number[]} at */
+/**
+ * A line to the listener, with its length through the air.
+ * @param {Pen} pen
+ * @param {Thing} emitter
+ * @param {number[]} at
+ */
 function drawReach(pen, emitter, at) {
   const ears = toScreen(listenerGround());
   trace(pen, [ears, at]);
   stroke(pen, colour("emitter", 0.7), 1, [1, 4]);
   const from = emitter.number("relative") ? [] : thing("listener").numbers("position");
-  const metres = Math.hypot(...emitter.numbers("position").map((value, i) => value - (from[i] ?? 0))) / metre();
+  const metres =
+    Math.hypot(...emitter.numbers("position").map((value, i) => value - (from[i] ?? 0))) / metre();
   const middle = [(ears[0] + at[0]) / 2 + 8, (ears[1] + at[1]) / 2];
   if (distance(ears, at) > REACH_LABEL_PIXELS)
     addLabel({ text: "", note: `${fixed(metres, 1)} m`, at: middle, paint: colour("quiet") });
@@ -112,7 +128,12 @@ function drawInFull(pen, { emitter, label, at, db }) {
   fill(pen, colour(loudness > 0 ? "emitter" : "ground"));
   stroke(pen, colour(isSelected ? "listener" : "emitter"), isSelected ? 2 : 1);
   const note = emitter?.text("state") === "stopped" ? "stopped" : formatDb(db);
-  addLabel({ text: label, note, at: [at[0] + 12 + 12 * loudness, at[1]], paint: colour("emitter") });
+  addLabel({
+    text: label,
+    note,
+    at: [at[0] + 12 + 12 * loudness, at[1]],
+    paint: colour("emitter"),
+  });
 }
 
 /** @param {Pen} pen */

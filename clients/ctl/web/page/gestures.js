@@ -52,14 +52,21 @@ function nearestEmitter(pixel) {
 function gripAt(pixel) {
   const isNear = (/** @type {number[]} */ at) => space.distance(at, pixel) < REACH_PIXELS;
   if (isNear(nosePixel()))
-    return { target: listener, move: (to) => face(space.subtract(fromScreen(to), space.listenerGround())) };
+    return {
+      target: listener,
+      move: (to) => face(space.subtract(fromScreen(to), space.listenerGround())),
+    };
   const target = isNear(toScreen(space.listenerGround())) ? listener : nearestEmitter(pixel);
   const held = fromScreen(pixel);
   // Among many there is no bare ground to pan by, so one moves only once it has been selected.
   const isLoose = target === listener || target === selected() || !areMany();
   if (!target || !isLoose) return { target, isPan: true, move: (to) => pan(held, to) };
   const offset = space.subtract(space.groundOf(target) ?? held, held);
-  return { target, move: (to) => set(target, "position", space.positionAt(target, space.add(fromScreen(to), offset))) };
+  return {
+    target,
+    move: (to) =>
+      set(target, "position", space.positionAt(target, space.add(fromScreen(to), offset))),
+  };
 }
 
 /** @param {number[]} ground @param {number[]} pixel */
@@ -102,11 +109,15 @@ function takeKey(event) {
   const [step, turn] = [STEPS[event.key], TURNS[event.key]];
   if (step) {
     const length = STEP_METRES * space.metre() * (event.shiftKey ? 8 : 1);
-    const to = space.add(space.listenerGround(), step.map((part) => part * length));
+    const to = space.add(
+      space.listenerGround(),
+      step.map((part) => part * length),
+    );
     set(listener, "position", space.positionAt(listener, to));
     event.preventDefault();
   }
-  if (turn) face(space.turnRight([0, 1], space.listenerBearing() + space.radians(turn * TURN_DEGREES)));
+  if (turn)
+    face(space.turnRight([0, 1], space.listenerBearing() + space.radians(turn * TURN_DEGREES)));
   if (event.key === "f") fitAll();
 }
 

@@ -41,7 +41,11 @@ export function drawGrid(pen) {
 export function drawScale(pen) {
   const [x, y] = [20.5, camera.height - 24.5];
   const length = cellMetres() * metre() * camera.scale;
-  trace(pen, [[x, y - length], [x, y], [x + length, y]]);
+  trace(pen, [
+    [x, y - length],
+    [x, y],
+    [x + length, y],
+  ]);
   stroke(pen, colour("quiet"));
   Object.assign(pen, { font: font(11), fillStyle: colour("quiet") });
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });

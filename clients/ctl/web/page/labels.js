@@ -6,6 +6,7 @@ import { colour, font } from "./canvas.js";
 const LINE_PIXELS = 15;
 const LENGTH_MAX = 32;
 
+/** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {{text: string, note: string, at: number[], paint: string}} Label */
 /** @type {Label[]} */
 let labels = [];
@@ -13,24 +14,37 @@ let labels = [];
 /** @param {Label} label */
 export const addLabel = (label) => void labels.push(label);
 
-/** @param {import("./canvas.js").Pen} pen @param {string} text @param {number} x @param {number} y @param {string} paint */
+/**
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @param {string} paint
+ */
 function write(pen, text, x, y, paint) {
   pen.strokeText(text, x, y);
   pen.fillStyle = paint;
   pen.fillText(text, x, y);
 }
 
-/** @param {import("./canvas.js").Pen} pen */
+/** @param {Pen} pen */
 export function drawLabels(pen) {
   Object.assign(pen, { font: font(12), textBaseline: "middle", textAlign: "left" });
   Object.assign(pen, { strokeStyle: colour("ground", 0.85), lineWidth: 4, lineJoin: "round" });
   pen.setLineDash([]);
   /** @type {number[][]} */
   const taken = [];
-  for (const { text, note, at: [x, y], paint } of labels) {
+  for (const {
+    text,
+    note,
+    at: [x, y],
+    paint,
+  } of labels) {
     const name = `${text.length > LENGTH_MAX ? `${text.slice(0, LENGTH_MAX)}…` : text}  `;
     const right = x + pen.measureText(name + note).width;
-    const isCovering = taken.some((box) => x < box[1] && right > box[0] && Math.abs(y - box[2]) < LINE_PIXELS);
+    const isCovering = taken.some(
+      (box) => x < box[1] && right > box[0] && Math.abs(y - box[2]) < LINE_PIXELS,
+    );
     if (isCovering || x > camera.width) continue;
     taken.push([x, right, y]);
     write(pen, name, x, y, paint);

@@ -12,7 +12,15 @@ const NOSE_PIXELS = 46;
 const SPEAKER_RING_PIXELS = 30;
 
 /** The named layouts' speakers have no positions, only these angles to the right. */
-const ITU_DEGREES = { centre: 0, "": 30, top_front_: 45, side_: 90, surround_: 110, rear_: 135, top_rear_: 135 };
+const ITU_DEGREES = {
+  centre: 0,
+  "": 30,
+  top_front_: 45,
+  side_: 90,
+  surround_: 110,
+  rear_: 135,
+  top_rear_: 135,
+};
 /** @type {Record<string, number | undefined>} */
 const FRONT_DEGREES = { quad: 45, binaural: 90 };
 
@@ -67,8 +75,16 @@ function drawSpeaker(pen, [x, y]) {
   const [listenerX, listenerY] = around(0);
   pen.save();
   pen.translate(x, y);
+  pen.scale(1.3, 1.3);
   pen.rotate(Math.atan2(listenerY - y, listenerX - x));
-  trace(pen, [[-4, -2], [-1, -2], [3, -5], [3, 5], [-1, 2], [-4, 2]]);
+  trace(pen, [
+    [-4, -2],
+    [-1, -2],
+    [3, -5],
+    [3, 5],
+    [-1, 2],
+    [-4, 2],
+  ]);
   fill(pen, colour("quiet"));
   pen.restore();
 }
@@ -79,6 +95,7 @@ export function drawSpeakers(pen) {
     const ground = speakerGround(speaker);
     const at = ground ? toScreen(ground) : namedSpeakerPixel(speaker.name);
     if (at) drawSpeaker(pen, at);
-    if (at && ground) addLabel({ text: speaker.name, note: "", at: [at[0] + 10, at[1]], paint: colour("quiet") });
+    if (at && ground)
+      addLabel({ text: speaker.name, note: "", at: [at[0] + 10, at[1]], paint: colour("quiet") });
   }
 }

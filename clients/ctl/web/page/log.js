@@ -5,7 +5,15 @@ import { find, isPressed, keyedList, make, makeToggle } from "./dom.js";
 import { changed, onChange, passesFilter } from "./model.js";
 import { formatAtoms } from "./units.js";
 
-/** @typedef {{style: string, address: string, text: string, at: number, count: number, element?: HTMLElement}} Line */
+/**
+ * @typedef {object} Line
+ * @property {string} style
+ * @property {string} address
+ * @property {string} text
+ * @property {number} at
+ * @property {number} count
+ * @property {HTMLElement} [element]
+ */
 
 /** Refusals have a share of their own, which a flood of other messages cannot take. */
 const KEPT_MAX = 100;
@@ -83,13 +91,20 @@ function paint() {
   if (wasAtEnd) list.scrollTop = list.scrollHeight;
 }
 
-const showLines = keyedList(list, (element) => element, (/** @type {HTMLElement} */ element) => ({ element }));
+const showLines = keyedList(
+  list,
+  (element) => element,
+  (/** @type {HTMLElement} */ element) => ({ element }),
+);
 
 export function startLog() {
   makeToggle(pause);
-  makeToggle(find("log-refusals", HTMLElement), (isOn) => list.classList.toggle("refusals-only", isOn));
+  makeToggle(find("log-refusals", HTMLElement), (isOn) =>
+    list.classList.toggle("refusals-only", isOn),
+  );
   find("log-clear", HTMLElement).onclick = () => {
     [lines, hasNews] = [[], true];
+    recent.clear();
     changed();
   };
   onChange(paint);

@@ -10,7 +10,8 @@ import { makePicker, makeRow, makeSection } from "./widgets.js";
 const ROWS_MAX = 8;
 
 /** @param {Loud} loud */
-const kindOf = ({ name, position }) => (!position && things("ambience").has(name) ? "ambience" : "emitter");
+const kindOf = ({ name, position }) =>
+  !position && things("ambience").has(name) ? "ambience" : "emitter";
 
 /** @returns {import("./dom.js").View<Loud>} */
 function loudRow() {
@@ -23,7 +24,13 @@ function loudRow() {
     button.disabled = !name;
     button.onclick = () => select({ kind: kindOf(loud), name });
     const note = sound === name ? "" : sound;
-    show({ style: kindOf(loud), name: name || "/play", note, fraction: meterFraction(db), reading: formatDb(db) });
+    show({
+      style: kindOf(loud),
+      name: name || "/play",
+      note,
+      fraction: meterFraction(db),
+      reading: formatDb(db),
+    });
   }
   return { element, update };
 }
@@ -43,7 +50,9 @@ function unheard() {
   const heard = new Set(state.loudest.map(({ name }) => name));
   const isSilent = (/** @type {import("./model.js").Thing} */ it) => it.numbers("level")[0] === 0;
   if (state.isCrowded && !state.filter) return [];
-  return [...things("emitter").values()].filter((it) => !heard.has(it.name) && (state.filter || isSilent(it)));
+  return [...things("emitter").values()].filter(
+    (it) => !heard.has(it.name) && (state.filter || isSilent(it)),
+  );
 }
 
 /** So that one without a place on the map can be asked why, too. */

@@ -13,7 +13,13 @@ import { groundOf, listenerGround } from "./space.js";
 import { fixed } from "./units.js";
 import { drawZones, zoneCorners } from "./zones.js";
 
-const LAYERS = { Zones: drawZones, Rays: drawRays, Walls: drawWalls, Emitters: drawEmitters, Speakers: drawSpeakers };
+const LAYERS = {
+  Zones: drawZones,
+  Rays: drawRays,
+  Walls: drawWalls,
+  Emitters: drawEmitters,
+  Speakers: drawSpeakers,
+};
 
 export const canvas = find("map", HTMLCanvasElement);
 const follow = find("follow", HTMLButtonElement);
@@ -36,13 +42,26 @@ export function holdView(isDragging) {
 export const stopFollowing = () => setPressed(follow, false);
 
 export function fitAll() {
-  const placed = [...shownEmitters().map(groundOf), ...[...things("speaker").values()].map(speakerGround)];
-  fit([listenerGround(), ...walls().flat(), ...zoneCorners(), ...placed.filter((place) => place !== null)]);
+  const placed = [
+    ...shownEmitters().map(groundOf),
+    ...[...things("speaker").values()].map(speakerGround),
+  ];
+  fit([
+    listenerGround(),
+    ...walls().flat(),
+    ...zoneCorners(),
+    ...placed.filter((place) => place !== null),
+  ]);
   changed();
 }
 
 function aimCamera() {
-  const parts = [state.censuses, state.outline.length, things("speaker").size, thing("listener").values.position];
+  const parts = [
+    state.censuses,
+    state.outline.length,
+    things("speaker").size,
+    thing("listener").values.position,
+  ];
   const scene = JSON.stringify([thing("world"), parts.map(Boolean), camera.width, camera.height]);
   if (!isUsersView && scene !== fittedTo) fitAll();
   fittedTo = scene;
@@ -58,8 +77,13 @@ function draw() {
   drawListener(pen);
   drawScale(pen);
   find("legend", HTMLElement).hidden = !hasRays() || !isShown("Rays");
-  const position = thing("listener").numbers("position").map((value) => fixed(value, 2));
-  setText(find("whereabouts", HTMLElement), `listener at ${position.join(", ")} · ${thing("world").text("axes")} axes`);
+  const position = thing("listener")
+    .numbers("position")
+    .map((value) => fixed(value, 2));
+  setText(
+    find("whereabouts", HTMLElement),
+    `listener at ${position.join(", ")} · ${thing("world").text("axes")} axes`,
+  );
 }
 
 /** @param {string} name */

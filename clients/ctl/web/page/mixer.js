@@ -39,7 +39,10 @@ const GAIN = {
   toValue: (db) => (db > METER_FLOOR_DB ? db : SILENCE_DB),
 };
 
-/** Without a range, a parameter's fader spans the values that it has had. @type {WeakMap<Thing, number[]>} */
+/**
+ * Without a range, a parameter's fader spans the values that it has had.
+ * @type {WeakMap<Thing, number[]>}
+ */
 const spans = new WeakMap();
 
 /** @param {Thing} param */
@@ -48,7 +51,9 @@ function paramRange(param) {
   const inputs = read.flatMap((curve) => curve.numbers("points").filter((_, i) => i % 3 === 0));
   const known = [...(spans.get(param) ?? [0, 1]), param.number(""), ...inputs];
   spans.set(param, [Math.min(...known), Math.max(...known)]);
-  const [low, high] = param.numbers("range").length ? param.numbers("range") : (spans.get(param) ?? []);
+  const [low, high] = param.numbers("range").length
+    ? param.numbers("range")
+    : (spans.get(param) ?? []);
   return [low, high, (high - low) / 200];
 }
 
@@ -69,12 +74,18 @@ const DESIGNS = {
   reverb: { title: "Reverbs", ...ZONE },
   param: {
     title: "Parameters",
-    control: { key: "", range: paramRange, usual: (param) => param.number("default"), format: twoDecimals },
+    control: {
+      key: "",
+      range: paramRange,
+      usual: (param) => param.number("default"),
+      format: twoDecimals,
+    },
   },
   tag: {
     title: "Tags",
     control: GAIN,
-    note: (tag) => ({ in: "fading in", out: "fading out", crossfade: "crossfading" })[tag.text("state")] ?? "",
+    note: (tag) =>
+      ({ in: "fading in", out: "fading out", crossfade: "crossfading" })[tag.text("state")] ?? "",
   },
 };
 
@@ -110,7 +121,13 @@ function headingLine(thing, design) {
   const name = make("button", { className: "name", onclick: () => select(thing) }, thing.name);
   const mute = make("button", { className: "mute", ariaLabel: `${thing.name} mute` }, "mute");
   mute.onclick = () => set(thing, "mute", [Number(!isPressed(mute))]);
-  const element = make("div", { className: "heading" }, name, note, ...(thing.kind === "bus" ? [mute] : []));
+  const element = make(
+    "div",
+    { className: "heading" },
+    name,
+    note,
+    ...(thing.kind === "bus" ? [mute] : []),
+  );
   function update() {
     setText(note, design.note?.(thing) ?? "");
     setPressed(mute, Boolean(thing.number("mute")));
@@ -125,7 +142,11 @@ function makeStrip(thing) {
   const meter = design.meter ? [meterLine(thing, design.meter)] : [];
   const lines = [headingLine(thing, design), ...meter, faderLine(thing, design.control)];
   return {
-    element: make("div", { className: `strip ${thing.kind}` }, ...lines.flatMap((line) => line.elements)),
+    element: make(
+      "div",
+      { className: `strip ${thing.kind}` },
+      ...lines.flatMap((line) => line.elements),
+    ),
     update: () => lines.forEach((line) => line.update()),
   };
 }
@@ -133,8 +154,16 @@ function makeStrip(thing) {
 export function startMixer() {
   for (const [kind, { title }] of Object.entries(DESIGNS)) {
     const items = () => [...things(kind).values()];
-    const section = makeSection({ title, most: STRIPS_MAX, items, nameOf: ({ name }) => name, create: makeStrip });
+    const section = makeSection({
+      title,
+      most: STRIPS_MAX,
+      items,
+      nameOf: ({ name }) => name,
+      create: makeStrip,
+    });
     find("mixer", HTMLElement).append(section);
   }
-  find("mixer", HTMLElement).append(makePicker("More", () => OTHER_KINDS.flatMap((kind) => [...things(kind).values()])));
+  find("mixer", HTMLElement).append(
+    makePicker("More", () => OTHER_KINDS.flatMap((kind) => [...things(kind).values()])),
+  );
 }

@@ -20,12 +20,18 @@ function cutHeight() {
 }
 
 export async function refreshOutline() {
-  const meshes = [...things("geometry").values()].map(({ name, values }) => [name, values.position, values.rotation, values.enabled]);
+  const meshes = [...things("geometry").values()].map(({ name, values }) => [
+    name,
+    values.position,
+    values.rotation,
+    values.enabled,
+  ]);
   const height = cutHeight();
   const inputs = JSON.stringify([thing("status").number("boot_id"), height, meshes]);
   const askedAt = performance.now();
   const restMs = REST_PER_WORK * last.tookMs;
-  if (askedAt - last.askedAt < (inputs === last.inputs ? STALE_MS + 10 * restMs : restMs)) return [];
+  if (askedAt - last.askedAt < (inputs === last.inputs ? STALE_MS + 10 * restMs : restMs))
+    return [];
   const replies = meshes.length ? await exchange([["/tracer/outline", height]]) : [];
   state.outline = replies.map((reply) => reply.slice(2).map(Number));
   last = { inputs, askedAt, tookMs: performance.now() - askedAt };

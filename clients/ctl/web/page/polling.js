@@ -59,7 +59,8 @@ function pollMixer() {
   return refresh(["/listener/{position,forward}", ...queries], Object.keys(MIXER_KEYS));
 }
 
-const pollScene = () => refresh(SCENE_QUERIES, ["speaker", "curve", "geometry", "scatter", "detector"]);
+const pollScene = () =>
+  refresh(SCENE_QUERIES, ["speaker", "curve", "geometry", "scatter", "detector"]);
 
 async function pollStatus() {
   const replies = await refresh(["/status/*"]);
@@ -83,8 +84,13 @@ async function pollHearing() {
   state.loudest = replies.filter(([address]) => address === "/status/loudest").map(toLoud);
   noteRays(replies.filter((reply) => reply[0] === "/tracer/results" && reply.length > 1));
   // In a crowd this is how those that matter move between one census and the next.
-  const placed = state.loudest.filter(({ name, position }) => position && things("emitter").has(name));
-  absorb(placed.map((loud) => [`/emitter/${loud.name}/position`, ...(loud.position ?? [])]), askedAt);
+  const placed = state.loudest.filter(
+    ({ name, position }) => position && things("emitter").has(name),
+  );
+  absorb(
+    placed.map((loud) => [`/emitter/${loud.name}/position`, ...(loud.position ?? [])]),
+    askedAt,
+  );
   return replies;
 }
 

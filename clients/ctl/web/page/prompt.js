@@ -8,7 +8,8 @@ import { exchange } from "./server.js";
 async function run(line) {
   try {
     // A refusal comes by the feed as well.
-    for (const reply of await exchange([line])) if (reply[0] !== "/error") logMessage(reply, "reply");
+    for (const reply of await exchange([line]))
+      if (reply[0] !== "/error") logMessage(reply, "reply");
   } catch (error) {
     logRefusal(line, /** @type {Error} */ (error));
   }

@@ -8,7 +8,13 @@ import { fetchJson } from "./server.js";
 import { formatAtoms } from "./units.js";
 
 /** @typedef {import("./model.js").Thing} Thing */
-/** @typedef {{ACCESS: number, DESCRIPTION: string, TYPE?: string, RANGE?: {VALS?: string[]}[]}} Method */
+/**
+ * @typedef {object} Method
+ * @property {number} ACCESS
+ * @property {string} DESCRIPTION
+ * @property {string} [TYPE]
+ * @property {{MAX?: number, VALS?: string[]}[]} [RANGE]
+ */
 
 const WRITE_ONLY = 2;
 const READ_AND_WRITE = 3;
@@ -17,11 +23,18 @@ const READ_AND_WRITE = 3;
 let isUnfolded = false;
 
 /** The server reads a number from its spelling. @param {string} text */
-const toWords = (text) => (text.match(/"[^"]*"|[^\s,]+/g) ?? [""]).map((word) => word.replace(/^"|"$/g, ""));
+const toWords = (text) =>
+  (text.match(/"[^"]*"|[^\s,]+/g) ?? [""]).map((word) => word.replace(/^"|"$/g, ""));
 
-/** @param {Thing} thing @param {string} key @param {Method} method */
-function propertyField(thing, key, method) {
-  const choices = method.RANGE?.[0].VALS;
+/** @param {Thing} thing @param {string} key */
+function switchField(thing, key) {
+  const field = make("input", { type: "checkbox" });
+  field.onchange = () => set(thing, key, [Number(field.checked)]);
+  return { field, update: () => void (field.checked = Boolean(thing.number(key))) };
+}
+
+/** @param {Thing} thing @param {string} key @param {string[]} [choices] */
+function textField(thing, key, choices) {
   const field = choices
     ? make("select", {}, ...choices.map((choice) => make("option", {}, choice)))
     : make("input", { spellcheck: false });
@@ -29,28 +42,46 @@ function propertyField(thing, key, method) {
     send([thing.address(key), ...toWords(field.value)]);
     field.blur();
   };
-  const title = method.DESCRIPTION;
-  const element = make("label", { className: "property", title }, make("span", { className: "name" }, key), field);
   function update() {
     if (document.activeElement !== field) field.value = formatAtoms(thing.values[key] ?? []);
   }
-  return { element, update };
+  return { field, update };
+}
+
+/** @param {Thing} thing @param {string} key @param {Method} method */
+function propertyField(thing, key, { TYPE, RANGE, DESCRIPTION: title }) {
+  const isSwitch = TYPE === "i" && RANGE?.[0].MAX === 1;
+  const { field, update } = isSwitch
+    ? switchField(thing, key)
+    : textField(thing, key, RANGE?.[0].VALS);
+  const name = make("span", { className: "name" }, key);
+  return { element: make("label", { className: "property", title }, name, field), update };
 }
 
 /** @param {Thing} thing @param {[string, Method][]} methods */
 function verbButtons(thing, methods) {
   return methods.flatMap(([key, { ACCESS, TYPE, DESCRIPTION: title }]) => {
     if (key === "pause")
-      return [make("button", { title, onclick: () => set(thing, key, [Number(!thing.number(key))]) }, key)];
+      return [
+        make(
+          "button",
+          { title, onclick: () => set(thing, key, [Number(!thing.number(key))]) },
+          key,
+        ),
+      ];
     const isBareVerb = ACCESS === WRITE_ONLY && !TYPE;
-    return isBareVerb ? [make("button", { title, onclick: () => send([thing.address(key)]) }, key)] : [];
+    return isBareVerb
+      ? [make("button", { title, onclick: () => send([thing.address(key)]) }, key)]
+      : [];
   });
 }
 
 /** @param {Thing} thing */
 export function describe(thing) {
   const verbs = make("div", { className: "chips", hidden: true });
-  const list = make("details", { open: isUnfolded || !["emitter", "ambience"].includes(thing.kind) });
+  const list = make("details", {
+    open: isUnfolded || !["emitter", "ambience"].includes(thing.kind),
+  });
   const summary = make("summary", { onclick: () => void (isUnfolded = !list.open) });
   summary.append(make("h2", {}, "Properties"));
   list.append(summary);
@@ -66,6 +97,11 @@ export function describe(thing) {
     verbs.hidden = verbs.childElementCount === 0;
     changed();
   }
-  fetchJson(`/${thing.kind}/${encodeURIComponent(thing.name)}`).then(fillIn, (error) => logRefusal(thing.address(), error));
-  return { elements: [verbs, list], update: () => void (list.open && fields.forEach((field) => field.update())) };
+  fetchJson(`/${thing.kind}/${encodeURIComponent(thing.name)}`).then(fillIn, (error) =>
+    logRefusal(thing.address(), error),
+  );
+  return {
+    elements: [verbs, list],
+    update: () => void (list.open && fields.forEach((field) => field.update())),
+  };
 }

@@ -1,4 +1,4 @@
-// The tracer's rays, coloured by what they found. Old ones fade over a lifetime of the user's choice.
+// The tracer's rays, coloured by what they found. Old ones fade over the chosen lifetime.
 
 import { toScreen } from "./camera.js";
 import { circle, colour, fill, stroke, trace } from "./canvas.js";
@@ -23,7 +23,9 @@ const lifeLeft = (ray) =>
 /** @param {import("./server.js").Message[]} replies INDEX RAY X Y Z X Y Z HIT NAME */
 export function noteRays(replies) {
   newest = performance.now();
-  const upward = new Map(replies.filter((reply) => reply[2] === "vertical").map((reply) => [reply[1], reply[9]]));
+  const upward = new Map(
+    replies.filter((reply) => reply[2] === "vertical").map((reply) => [reply[1], reply[9]]),
+  );
   for (const [, index, which, ...rest] of replies) {
     if (which !== "horizontal") continue;
     const [from, to] = [rest.slice(0, 3), rest.slice(3, 6)].map((point) => point.map(Number));

@@ -9,7 +9,8 @@ import { makeRow } from "./widgets.js";
 /** @typedef {import("./model.js").Thing} Thing */
 /** @typedef {{name: string, db: number, style: string}} Factor */
 
-const HINT = "Click an emitter to see why it sounds as it does. Drag it, or the listener, to hear the difference.";
+const HINT =
+  "Click an emitter to see why it sounds as it does. Drag it, or the listener, and listen.";
 
 /** @param {Thing} thing @returns {Factor[]} */
 function factorsOf(thing) {
@@ -28,13 +29,17 @@ function factorRow() {
   const { element, show } = makeRow(make("span", { className: "name" }));
   return {
     element,
-    update: ({ name, db, style }) => show({ name, style, fraction: meterFraction(db), reading: formatDb(db) }),
+    update: ({ name, db, style }) =>
+      show({ name, style, fraction: meterFraction(db), reading: formatDb(db) }),
   };
 }
 
 /** @param {Thing} thing */
 function explanation(thing) {
-  const [verdict, factors] = [make("p", { className: "verdict" }), make("div", { className: "factors" })];
+  const [verdict, factors] = [
+    make("p", { className: "verdict" }),
+    make("div", { className: "factors" }),
+  ];
   const showFactors = keyedList(factors, (_, index) => index, factorRow);
   function update() {
     verdict.hidden = factors.hidden = !thing.values.explain;
@@ -50,7 +55,8 @@ function heading(thing) {
   const note = make("span", { className: "note" });
   const close = make("button", { ariaLabel: "Deselect", onclick: () => select(null) }, "✕");
   const name = make("h3", { className: "name" }, thing.name || thing.kind);
-  const update = () => setText(note, [thing.name && thing.kind, thing.text("state")].filter(Boolean).join(" · "));
+  const update = () =>
+    setText(note, [thing.name && thing.kind, thing.text("state")].filter(Boolean).join(" · "));
   return { elements: [make("div", { className: "heading" }, name, note, close)], update };
 }
 
@@ -62,7 +68,10 @@ export function selectionPanel() {
   onChange(() => {
     const thing = selected();
     if (thing !== shown.thing) {
-      shown = { thing, parts: thing ? [heading, explanation, describe].map((part) => part(thing)) : [] };
+      shown = {
+        thing,
+        parts: thing ? [heading, explanation, describe].map((part) => part(thing)) : [],
+      };
       panel.className = thing?.kind ?? "";
       panel.replaceChildren(...(thing ? shown.parts.flatMap((part) => part.elements) : [hint]));
     }

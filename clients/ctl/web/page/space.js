@@ -34,7 +34,11 @@ export function fromGround(ground, height) {
   return point;
 }
 
-/** A polygon's corner is X Z where Y is up, and X Y where Z is. @param {number} a @param {number} b */
+/**
+ * A polygon's corner is X Z where Y is up, and X Y where Z is.
+ * @param {number} a
+ * @param {number} b
+ */
 export const cornerToGround = (a, b) => toGround(axes().up === 1 ? [a, 0, b] : [a, b, 0]);
 
 export function axisNames() {

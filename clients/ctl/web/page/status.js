@@ -7,7 +7,9 @@ import { logNote } from "./log.js";
 import { changed, onChange, state, thing } from "./model.js";
 
 const COUNTS = ["voices", "virtual"];
-const FAULTS = ["xruns", "dropped", "starved", "errors"];
+/** A narrow window shows these only once they have happened. */
+const RARE_FAULTS = ["dropped", "starved"];
+const FAULTS = ["xruns", ...RARE_FAULTS, "errors"];
 const HISTORY = { length: 72, height: 22, stepMs: 500 };
 const HIGH_LOAD = 0.7;
 
@@ -27,7 +29,8 @@ function showLink() {
 /** @param {string} name @param {() => string} read @param {boolean} [isFault] */
 function addCounter(name, read, isFault = false) {
   const value = make("dd");
-  const counter = make("div", {}, make("dt", {}, name), value);
+  const className = RARE_FAULTS.includes(name) ? "rare" : "";
+  const counter = make("div", { className }, make("dt", {}, name), value);
   find("counters", HTMLElement).append(counter);
   onChange(() => {
     setText(value, read());

@@ -36,12 +36,24 @@ function soundButton(name) {
 }
 
 /** @param {string} name */
-const cueButton = (name) => make("button", { className: "cue", onclick: () => send([`/cue/${name}`]) }, name);
+const cueButton = (name) =>
+  make("button", { className: "cue", onclick: () => send([`/cue/${name}`]) }, name);
 
-/** @param {string} title @param {() => string[]} items @param {(name: string) => HTMLElement} button */
+/**
+ * @param {string} title
+ * @param {() => string[]} items
+ * @param {(name: string) => HTMLElement} button
+ */
 function buttonSection(title, items, button) {
   const create = (/** @type {string} */ name) => ({ element: button(name) });
-  return makeSection({ title, className: "chips", most: BUTTONS_MAX, items, nameOf: String, create });
+  return makeSection({
+    title,
+    className: "chips",
+    most: BUTTONS_MAX,
+    items,
+    nameOf: String,
+    create,
+  });
 }
 
 export const cueSection = () => buttonSection("Cues", () => state.names.cues, cueButton);

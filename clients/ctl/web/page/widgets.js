@@ -27,7 +27,8 @@ export function makeFader(label, moved, reset) {
   element.oninput = () => moved(element.valueAsNumber);
   /** @param {number} value @param {number[]} range low, high and step */
   function show(value, [min, max, step]) {
-    if (`${element.min} ${element.max}` !== `${min} ${max}`) Object.assign(element, { min, max, step });
+    if (`${element.min} ${element.max}` !== `${min} ${max}`)
+      Object.assign(element, { min, max, step });
     if (element.valueAsNumber !== value) element.valueAsNumber = value;
     element.style.setProperty("--level", clamp((value - min) / (max - min), 0, 1).toFixed(3));
   }
@@ -39,7 +40,9 @@ export function makeRow(name) {
   const [note, reading] = ["note", "reading"].map((className) => make("span", { className }));
   const meter = makeMeter();
   const element = make("div", {}, make("div", {}, name, note), meter.element, reading);
-  /** @param {{style: string, name: string, note?: string, fraction: number, reading: string}} row */
+  /**
+   * @param {{style: string, name: string, note?: string, fraction: number, reading: string}} row
+   */
   function show(row) {
     element.className = `row ${row.style}`;
     setText(name, row.name);
@@ -62,7 +65,15 @@ export function makeRow(name) {
  * @param {(item: Item, index: number) => unknown} [list.keyOf]
  * @param {(item: Item) => import("./dom.js").View<Item>} list.create
  */
-export function makeSection({ title, className = "", most, items, nameOf, keyOf = (item) => item, create }) {
+export function makeSection({
+  title,
+  className = "",
+  most,
+  items,
+  nameOf,
+  keyOf = (item) => item,
+  create,
+}) {
   const [count, body] = [make("span"), make("div", { className })];
   const section = make("details", { open: true, id: title.toLowerCase() });
   section.append(make("summary", {}, make("h2", {}, title), count), body);
@@ -89,6 +100,10 @@ export const makePicker = (title, items) =>
     items,
     nameOf: ({ name }) => name,
     create: (thing) => ({
-      element: make("button", { className: thing.kind, title: thing.kind, onclick: () => select(thing) }, thing.name || thing.kind),
+      element: make(
+        "button",
+        { className: thing.kind, title: thing.kind, onclick: () => select(thing) },
+        thing.name || thing.kind,
+      ),
     }),
   });

@@ -19,11 +19,16 @@ function cornersOf(zone) {
   const [sphere, box, polygon] = ["sphere", "box", "polygon"].map((key) => zone.numbers(key));
   if (!sphere.length && !box.length)
     return polygon.flatMap((a, i) => (i % 2 ? [] : [cornerToGround(a, polygon[i + 1])]));
-  const [x, y] = box.length ? toGround(box.slice(3)).map((side) => side / 2) : [sphere[3], sphere[3]];
+  const [x, y] = box.length
+    ? toGround(box.slice(3)).map((side) => side / 2)
+    : [sphere[3], sphere[3]];
   const centre = toGround(box.length ? box : sphere);
-  return [[-x, -y], [x, -y], [x, y], [-x, y]].map((corner) =>
-    add(centre, turnRight(corner, radians(box[6] ?? 0))),
-  );
+  return [
+    [-x, -y],
+    [x, -y],
+    [x, y],
+    [-x, y],
+  ].map((corner) => add(centre, turnRight(corner, radians(box[6] ?? 0))));
 }
 
 export const zoneCorners = () => zones().flatMap(cornersOf);
@@ -36,7 +41,12 @@ function traceShape(pen, zone, corners) {
   pen.closePath();
 }
 
-/** A wide line along the edge, less its inner half. @param {Pen} pen @param {Thing} zone @param {number[][]} corners */
+/**
+ * A wide line along the edge, less its inner half.
+ * @param {Pen} pen
+ * @param {Thing} zone
+ * @param {number[][]} corners
+ */
 function drawFringe(pen, zone, corners) {
   const width = 2 * zone.number("attenuation_distance") * camera.scale;
   if (width < 1) return;
@@ -50,7 +60,11 @@ function drawFringe(pen, zone, corners) {
   pen.restore();
 }
 
-/** Above an ambience and below a reverb, as the two often share a shape. @param {Thing} zone @param {number[][]} corners */
+/**
+ * Above an ambience and below a reverb, as the two often share a shape.
+ * @param {Thing} zone
+ * @param {number[][]} corners
+ */
 function labelPlace(zone, corners) {
   const side = zone.kind === "reverb" ? 1 : -1;
   const [x, y] = corners.reduce((a, b) => (side * (b[1] - a[1]) > (b[0] - a[0]) / 10 ? b : a));
@@ -65,7 +79,12 @@ function drawZone(pen, zone, corners) {
   traceShape(pen, zone, corners);
   fill(pen, colour(zone.kind, 0.08 + 0.1 * level));
   const isSelected = zone === selected();
-  stroke(pen, colour(zone.kind, isSelected ? 1 : 0.45 + 0.4 * level), isSelected ? 2 : 1, zone.kind === "reverb" ? [5, 4] : []);
+  stroke(
+    pen,
+    colour(zone.kind, isSelected ? 1 : 0.45 + 0.4 * level),
+    isSelected ? 2 : 1,
+    zone.kind === "reverb" ? [5, 4] : [],
+  );
 }
 
 /** @param {Pen} pen */
@@ -77,6 +96,11 @@ export function drawZones(pen) {
     drawZone(pen, zone, corners);
     const at = labelPlace(zone, corners);
     if (isInSight(at) && labelled++ < LABELS_MAX)
-      addLabel({ text: zone.name, note: fixed(zone.number("level"), 2), at, paint: colour(zone.kind) });
+      addLabel({
+        text: zone.name,
+        note: fixed(zone.number("level"), 2),
+        at,
+        paint: colour(zone.kind),
+      });
   }
 }
