@@ -133,6 +133,7 @@ function drawInFull(pen, { emitter, label, at, db }) {
     note,
     at: [at[0] + 12 + 12 * loudness, at[1]],
     paint: colour("emitter"),
+    isFirst: true,
   });
 }
 

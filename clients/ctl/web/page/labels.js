@@ -7,7 +7,14 @@ const LINE_PIXELS = 15;
 const LENGTH_MAX = 32;
 
 /** @typedef {import("./canvas.js").Pen} Pen */
-/** @typedef {{text: string, note: string, at: number[], paint: string}} Label */
+/**
+ * @typedef {object} Label
+ * @property {string} text
+ * @property {string} note
+ * @property {number[]} at
+ * @property {string} paint
+ * @property {boolean} [isFirst] it has the first claim to its place
+ */
 /** @type {Label[]} */
 let labels = [];
 
@@ -34,12 +41,9 @@ export function drawLabels(pen) {
   pen.setLineDash([]);
   /** @type {number[][]} */
   const taken = [];
-  for (const {
-    text,
-    note,
-    at: [x, y],
-    paint,
-  } of labels) {
+  labels.sort((a, b) => Number(b.isFirst ?? false) - Number(a.isFirst ?? false));
+  for (const { text, note, at, paint } of labels) {
+    const [x, y] = at;
     const name = `${text.length > LENGTH_MAX ? `${text.slice(0, LENGTH_MAX)}…` : text}  `;
     const right = x + pen.measureText(name + note).width;
     const isCovering = taken.some(

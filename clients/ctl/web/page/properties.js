@@ -2,7 +2,6 @@
 
 import { make } from "./dom.js";
 import { send, set } from "./edits.js";
-import { logRefusal } from "./log.js";
 import { changed } from "./model.js";
 import { fetchJson } from "./server.js";
 import { formatAtoms } from "./units.js";
@@ -97,8 +96,10 @@ export function describe(thing) {
     verbs.hidden = verbs.childElementCount === 0;
     changed();
   }
-  fetchJson(`/${thing.kind}/${encodeURIComponent(thing.name)}`).then(fillIn, (error) =>
-    logRefusal(thing.address(), error),
+  // A short sound may have ended already, and then this panel goes too.
+  fetchJson(`/${thing.kind}/${encodeURIComponent(thing.name)}`).then(
+    fillIn,
+    () => (list.hidden = true),
   );
   return {
     elements: [verbs, list],
