@@ -67,6 +67,21 @@ static void every_fault_is_told_at_once_with_its_line(void **state)
     assert_null(*fault);
 }
 
+static void a_likely_slip_is_a_warning(void **state)
+{
+    (void)state;
+    const char *faults =
+        stage_faults("[param rain]\n[ambience a]\nsound = hum\nweight_param = rian\nreverb = 1\n"
+                     "[curve c]\ninput = distnace\npoints = 0 0\n");
+    assert_contains(
+        faults, ":4: warning: weight_param: \"rian\" is a new parameter; did you mean \"rain\"");
+    assert_contains(faults, ":5: warning: reverb: there is no [reverb NAME]");
+    assert_contains(
+        faults, ":7: warning: input: \"distnace\" is a new parameter; did you mean \"distance\"");
+    assert_string_equal(
+        stage_faults("[param rain]\n[ambience a]\nsound = hum\nweight_param = wind\n"), "");
+}
+
 #define PLAYING MONO "[emitter music]\nsound = hum\nloop = yes\ngain = 0.5\ntags = t\nbus = b\n"
 
 static void reloading_the_same_scene_cannot_be_heard(void **state)
@@ -123,15 +138,31 @@ static void a_loop_whose_file_has_changed_plays_the_new_one(void **state)
     assert_db_near(stage_amplitude(0, 300, 1.5, 2), 0.5, 0.001);
 }
 
+static void files_that_a_reload_leaves_behind_go_from_memory(void **state)
+{
+    (void)state;
+    for (int day = 0; day < 5; day++) {
+        g_autofree char *name = g_strdup_printf("day%d.wav", day);
+        g_autofree char *scene =
+            g_strdup_printf("[server]\nmemory = 1\n[sound news]\nfile = %s\n", name);
+        soundfile_write(name, (ToneFile){.frames = 1 << 19, .hertz = 100});
+        (day ? stage_write_scene : stage_open)(scene);
+        stage_send(day, "/server/reload");
+        assert_near(stage_ask(day, "/status/memory"), 2, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_reads_the_same_however_it_was_typed),
         cmocka_unit_test(every_fault_is_told_at_once_with_its_line),
+        cmocka_unit_test(a_likely_slip_is_a_warning),
         cmocka_unit_test(reloading_the_same_scene_cannot_be_heard),
         cmocka_unit_test(what_changed_glides_what_is_new_starts_and_what_is_gone_stops),
         cmocka_unit_test(a_broken_scene_is_refused_and_the_old_one_plays_on),
         cmocka_unit_test(a_loop_whose_file_has_changed_plays_the_new_one),
+        cmocka_unit_test(files_that_a_reload_leaves_behind_go_from_memory),
     };
     return stage_run_tests(tests);
 }
