@@ -46,6 +46,7 @@ CORE := $(PROTOCOL) $(filter-out daemon/host/main.c,$(wildcard daemon/*/*.c))
 
 all: $(BUILD)/earfield $(BUILD)/earfieldctl
 
+include clients/ctl/ctl.mk
 include daemon/trace/trace.mk
 include config/config.mk
 include tests/tests.mk
@@ -53,9 +54,6 @@ include tests/bench/bench.mk
 include tests/cross/cross.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
-	$(LINK)
-
-$(BUILD)/earfieldctl: $(call objects,$(wildcard clients/ctl/*.c) $(PROTOCOL))
 	$(LINK)
 
 $(BUILD)/libcore.a: $(call objects,$(CORE))
