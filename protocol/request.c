@@ -86,8 +86,8 @@ static bool take_override(Request *request, const Atom **atom, const Atom *end, 
     if (is_key) {
         if (!schema_find_key(kind, (*atom)++->text, false, &key, error))
             return false;
-        if (key == KEY_SOUND ||
-            (KEYS[key].access != ACCESS_PROPERTY && KEYS[key].access != ACCESS_LIVE))
+        bool is_property = KEYS[key].access == ACCESS_PROPERTY || KEYS[key].access == ACCESS_LIVE;
+        if (key == KEY_SOUND || (!is_property && key != KEY_RESUME))
             return refuse(error, "\"%s\" cannot be given with a spawn", KEYS[key].name);
     } else if (kind == KIND_AMBIENCE || request->overrides->len) {
         char buffer[ATOM_TEXT_SIZE];

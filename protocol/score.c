@@ -6,7 +6,6 @@
 
 #include "protocol/printable.h"
 
-enum { SCORE_MEGABYTES_MAX = 1024 };
 static const double SECONDS_MAX = 1e9;
 static const char SPACES[] = " \t\f\v";
 
@@ -84,8 +83,14 @@ static int compare_times(gconstpointer a, gconstpointer b)
 bool score_open(Score *score, const char *path, GError **error)
 {
     *score = (Score){0};
-    if (!lines_open(&score->file, path, SCORE_MEGABYTES_MAX, error))
-        return false;
+    Lines file;
+    return lines_open(&file, path, SCORE_MEGABYTES_MAX, error) &&
+           score_take_lines(score, file, path, error);
+}
+
+bool score_take_lines(Score *score, Lines file, const char *path, GError **error)
+{
+    *score = (Score){.file = file};
     const char *first = score->file.next;
     if (g_str_has_prefix(first, SCORE_HEADER) &&
         strtol(first + strlen(SCORE_HEADER), NULL, 10) > SCORE_VERSION) {

@@ -6,7 +6,9 @@
 
 // The first line of a score that earfield writes. One without it is taken as version 1.
 #define SCORE_HEADER "# earfield score "
-enum { SCORE_VERSION = 1 };
+// The last line of a dump, which shows that it is whole.
+#define SCORE_TRAILER "# end\n"
+enum { SCORE_VERSION = 1, SCORE_MEGABYTES_MAX = 1024 };
 
 typedef struct {
     double seconds;
@@ -23,6 +25,8 @@ typedef struct {
 
 // Refuses only a file that cannot be read at all. A bad line is found when it is parsed.
 bool score_open(Score *score, const char *path, GError **error);
+// The same for a text that is in memory already.
+bool score_take_lines(Score *score, Lines file, const char *path, GError **error);
 void score_close(Score *score);
 
 // Parses a line, once. The message lasts until the next call.

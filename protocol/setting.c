@@ -4,7 +4,7 @@
 
 Setting *setting_of_numbers(KeyId key, const double *numbers, int count)
 {
-    Setting *setting = g_rc_box_alloc(sizeof(Setting) + count * sizeof(double));
+    Setting *setting = g_atomic_rc_box_alloc(sizeof(Setting) + count * sizeof(double));
     *setting = (Setting){.key = key, .seconds = NO_SECONDS, .count = count};
     for (int i = 0; i < count; i++)
         setting->numbers[i] = numbers[i];
@@ -31,7 +31,7 @@ const Setting *setting_default(KeyId key)
 
 Setting *setting_ref(const Setting *setting)
 {
-    return g_rc_box_acquire((Setting *)setting);
+    return g_atomic_rc_box_acquire((Setting *)setting);
 }
 
 static void clear_setting(gpointer data)
@@ -43,7 +43,7 @@ static void clear_setting(gpointer data)
 
 void setting_unref(Setting *setting)
 {
-    g_rc_box_release_full(setting, clear_setting);
+    g_atomic_rc_box_release_full(setting, clear_setting);
 }
 
 // For messages from a scene, whose atoms are all text.

@@ -9,7 +9,7 @@ typedef struct {
     GArray *steps;
     bool is_for_later;
     GHashTable *births[KIND_COUNT]; // names that earlier steps will bring into being
-    int nameless, scheduled;
+    int nameless, scheduled, dumps;
     int64_t commands;
     const Thing *cues[CUE_DEPTH_MAX]; // those being opened up
     int depth;
@@ -94,6 +94,8 @@ static bool check_setting(Review *review, const Setting *setting)
         return rule_foreign_address(setting->words[0], review->error);
     if (setting->key == KEY_SUBSCRIBE)
         return subscriptions_check(control, setting, review->error);
+    if (setting->key == KEY_DUMP)
+        return dump_check(control, ++review->dumps, review->error);
     return true;
 }
 
@@ -197,6 +199,8 @@ static bool admit_message(Review *review, Step step, const Message *message)
     for (guint i = 0; request->overrides && i < request->overrides->len; i++)
         if (!check_setting(review, request->overrides->pdata[i]))
             return false;
+    if (request->key == KEY_UNDERWAY)
+        return resume_check_glide(request->kind, request->setting, review->error);
     if (request->key == KEY_AT)
         return admit_at(review, request->setting, step.is_from_cue);
     if (request->key == KEY_FIRE && rule_fires(request->setting) && !review->is_for_later)

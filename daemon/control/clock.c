@@ -52,12 +52,28 @@ static void read_settings(Control *control, bool has_restarted)
     schedule_follow_clock(control, has_restarted);
 }
 
-void clock_start(Control *control)
+void clock_seek(Control *control, ClockPlace place)
 {
     Clock *clock = &control->clock;
-    clock->anchor_beat = 0;
-    clock->bar_beat = clock->bar = clock->announced = 0;
+    clock->anchor_beat = place.beat - 1;
+    clock->bar_beat = 0;
+    clock->bar = place.bar - 1;
+    clock->announced = (int64_t)ceil(clock->anchor_beat);
     read_settings(control, true);
+}
+
+void clock_start(Control *control)
+{
+    clock_seek(control, (ClockPlace){1, 1});
+}
+
+ClockPlace clock_place(const Control *control)
+{
+    const Clock *clock = &control->clock;
+    double beats = MAX(beat_at(clock, control->draft.frame), 0);
+    int64_t beat = (int64_t)beats;
+    return (ClockPlace){bar_of(clock, beat) + 1,
+                        beats - (double)(beat - beat_in_bar(clock, beat)) + 1};
 }
 
 void clock_follow_settings(Control *control)

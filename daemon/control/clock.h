@@ -13,7 +13,15 @@ typedef struct {
     Timer timer;
 } Clock;
 
-// Both act on the frame of the batch.
+// Both count from 1.
+typedef struct {
+    int64_t bar;
+    double beat;
+} ClockPlace;
+
+// These act on the frame of the batch.
+ClockPlace clock_place(const Control *control);
+void clock_seek(Control *control, ClockPlace place);
 void clock_start(Control *control);
 void clock_follow_settings(Control *control);
 

@@ -88,7 +88,9 @@ static void free_things(Control *control)
 
 void control_free(Control *control)
 {
+    reload_clear(control);
     g_clear_pointer(&control->engine, engine_free);
+    dump_clear(control);
     tickets_clear(control);
     sounds_clear(control);
     tracing_clear(control);
@@ -128,6 +130,13 @@ void control_begin(Control *control)
     batch_commit(control);
 }
 
+void control_inherit(Control *control, Control *old)
+{
+    control->boot_id = old->boot_id;
+    control->errors = old->errors;
+    subscriptions_inherit(control, old);
+}
+
 void control_set_period(Control *control, int frames)
 {
     control->period = frames;
@@ -153,6 +162,8 @@ bool control_service(Control *control, Frame now)
     batch_begin(control, now, NULL);
     control_take_events(control);
     players_tidy(control);
+    dump_service(control);
+    reload_service(control);
     sounds_service(control);
     tracing_service(control);
     schedule_run(control);
@@ -166,7 +177,12 @@ Frame control_next_due(const Control *control)
 
 bool control_is_waiting(const Control *control)
 {
-    return control->tickets.length > 0 || control->loads.length > 0;
+    return control->tickets.length > 0 || control_has_loads(control);
+}
+
+bool control_has_loads(const Control *control)
+{
+    return control->loads.length > 0 || control->dumps.length > 0;
 }
 
 Frame control_horizon(const Control *control)

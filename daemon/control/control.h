@@ -32,6 +32,8 @@ typedef struct {
     void (*status)(void *context, HostStatus *status);
     void (*set_reply_port)(void *context, const Peer *peer, int port);
     bool (*is_connected)(void *context, const Peer *peer);
+    // Each message from outside, as it applies.
+    void (*record)(void *context, const Message *message, Frame when);
 } Host;
 
 typedef struct {
@@ -63,6 +65,9 @@ Frame control_next_due(const Control *control);
 // Whether it is waiting for the engine or the loader, and so should be serviced soon.
 bool control_is_waiting(const Control *control);
 
+// The same without questions to the engine, of which a tracer or a subscriber always has more.
+bool control_has_loads(const Control *control);
+
 // A live host's period, from which follows how early scheduled messages go to the engine.
 void control_set_period(Control *control, int frames);
 
@@ -78,3 +83,21 @@ void control_refuse(Control *control, const Peer *from, const char *address, con
 // The frame by which every fade and scheduled message will have landed, and the last sound so far
 // has ended. What recurs for ever does not count.
 Frame control_horizon(const Control *control);
+
+// Writes the state as a score, which restores it when applied to the freshly loaded scene. The text
+// comes in whole lines, over as many services as it takes to keep each of them short.
+typedef void DumpSink(void *context, const char *lines, bool is_last);
+void control_dump(Control *control, DumpSink *sink, void *context);
+
+// Reloads. With threads they load in the background. One whose scene needs another engine, other
+// ports or other sockets then waits for the host to build a successor.
+bool control_is_reloading(const Control *control);
+// That scene, or NULL.
+const Scene *control_misfit(const Control *control);
+// Ends that reload. `error` is NULL if there is a successor.
+void control_end_misfit(Control *control, const GError *error);
+// Gives up every reload, so that no sync waits for one. True if there was any.
+bool control_drop_reloads(Control *control);
+
+// Takes over what no dump holds: the boot id, the count of errors and the subscribers.
+void control_inherit(Control *control, Control *old);

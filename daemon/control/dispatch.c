@@ -76,6 +76,21 @@ static void set_reply_port(Control *control, const Setting *verb)
                                      (int)verb->numbers[0]);
 }
 
+static void set_due(Control *control, Thing *thing, double seconds)
+{
+    if (thing->kind == KIND_SCATTER)
+        scatter_play_in(control, (Scatter *)thing, seconds);
+    else
+        param_go_stale_in(control, thing, seconds);
+}
+
+static void seed(Control *control, uint32_t number)
+{
+    g_rand_set_seed(control->random, number);
+    FOR_EACH_THING (Sound, sound, control, KIND_SOUND)
+        sound->last_variation = 0;
+}
+
 static void act(Control *control, Thing *thing, const Request *request, void *unused)
 {
     (void)unused;
@@ -105,6 +120,18 @@ static void act(Control *control, Thing *thing, const Request *request, void *un
         return schedule_at(control, setting);
     case KEY_START_CLOCK:
         return clock_start(control);
+    case KEY_SEEK_CLOCK:
+        return clock_seek(control, (ClockPlace){(int64_t)setting->numbers[0], setting->numbers[1]});
+    case KEY_RESUME:
+        return player_resume(control, (Player *)thing, setting);
+    case KEY_UNDERWAY:
+        return resume_glide(control, thing, setting);
+    case KEY_DUE:
+        return set_due(control, thing, setting->numbers[0]);
+    case KEY_SEED:
+        return seed(control, (uint32_t)setting->numbers[0]);
+    case KEY_DUMP:
+        return dump_to_peer(control);
     case KEY_TEST:
         return test_speaker(control, thing, setting);
     case KEY_OUTLINE:
@@ -116,7 +143,7 @@ static void act(Control *control, Thing *thing, const Request *request, void *un
     case KEY_REPLY_PORT:
         return set_reply_port(control, setting);
     case KEY_RELOAD:
-        return staging_reload(control);
+        return reload_ask(control);
     case KEY_RESET:
         return staging_reset(control);
     case KEY_PANIC:
@@ -165,6 +192,9 @@ bool dispatch(Control *control, const Message *messages, int count, Frame when, 
         for (guint i = 0; i < steps->len; i++) {
             const Step *step = &g_array_index(steps, Step, i);
             control->draft.cause.line = step->source ? step->source->line : 0;
+            if (control->host.record && cause->hops == 0 && !step->source)
+                control->host.record(control->host.context, step->request.message,
+                                     MAX(when, control->now));
             perform(control, &step->request);
         }
         batch_commit(control);

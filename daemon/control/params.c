@@ -20,14 +20,19 @@ static void go_stale(Control *control, void *owner)
     property_send(control, param, KEY_VALUE, own_pace(control, param));
 }
 
-static void watch_for_staleness(Control *control, Thing *param)
+void param_go_stale_in(Control *control, Thing *param, double seconds)
 {
     Timer *timer = &((Param *)param)->stale;
-    Frame frames = control_frames(control, thing_number(control, param, KEY_STALE, 0));
+    Frame frames = control_frames(control, seconds);
     if (frames > 0 && thing_given(param, KEY_VALUE))
         timer_set(control, timer, control->draft.frame + frames, go_stale, param);
     else
         timer_cancel(timer);
+}
+
+static void watch_for_staleness(Control *control, Thing *param)
+{
+    param_go_stale_in(control, param, thing_number(control, param, KEY_STALE, 0));
 }
 
 void param_set(Control *control, Thing *param, double value, double seconds)

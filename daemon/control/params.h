@@ -14,6 +14,8 @@ double param_value(const Control *control, const Thing *param);
 
 // With NO_SECONDS it takes the parameter's own glide.
 void param_set(Control *control, Thing *param, double value, double seconds);
+// 0 means never.
+void param_go_stale_in(Control *control, Thing *param, double seconds);
 void param_follow_settings(Control *control, Thing *param, KeyId key, Pace pace);
 
 // The parameters that a foreign address feeds, or NULL.

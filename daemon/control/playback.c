@@ -106,42 +106,61 @@ static void join_instances(Control *control, Player *player)
 
 typedef enum { START_AFRESH, START_AGAIN, START_UNLESS_PLAYING } StartMode;
 
-static void start(Control *control, Player *player, StartMode mode)
+static void note_start(Control *control, Player *player, const Start *start,
+                       const Setting *resumption)
+{
+    player->is_stopping = false;
+    player->sample = start->sample;
+    player->variation = ((Sound *)player->thing.sound)->last_variation;
+    player->started_at = control->draft.frame;
+    g_clear_pointer(&player->resumption, setting_unref);
+    if (resumption)
+        resume_adopt(control, player, resumption);
+    else
+        join_instances(control, player);
+}
+
+static void start(Control *control, Player *player, StartMode mode, const Setting *resumption)
 {
     Start start = {.is_update = mode == START_UNLESS_PLAYING,
-                   .is_recurring = control->draft.cause.is_recurring};
+                   .is_recurring = control->draft.cause.is_recurring || player->scatter};
     g_autoptr(GError) error = NULL;
-    if (!sound_choose(control, &player->thing, &start, &error)) {
+    if (!sound_choose(control, &player->thing, resume_variation(resumption), &start, &error)) {
         player_refuse_start(control, player, error->message);
         if (!player->is_live)
             player_retire(control, player);
         return;
     }
     draw_variation(control, &player->thing, &start);
+    resume_draws(resumption, &start);
     player->run = start.run = ++control->players.runs;
     player->is_live = true;
     player->is_recurring = start.is_recurring;
     if (mode == START_AFRESH)
         send_everything(control, player);
-    if (!start.is_update) {
-        player->is_stopping = false;
-        player->sample = start.sample;
-        join_instances(control, player);
-    }
+    if (!start.is_update)
+        note_start(control, player, &start, resumption);
     add(control, player, (Command){COMMAND_START, .start = start});
+    if (resumption)
+        resume_send(control, player);
 }
 
-void player_restart(Control *control, Player *player)
+void player_resume(Control *control, Player *player, const Setting *resumption)
 {
     const Thing *sound = things_find_named(control, thing_own(&player->thing, KEY_SOUND));
     if (sound)
         player->thing.sound = sound;
-    start(control, player, START_AFRESH);
+    start(control, player, START_AFRESH, resumption);
+}
+
+void player_restart(Control *control, Player *player)
+{
+    player_resume(control, player, NULL);
 }
 
 void player_play(Control *control, Player *player)
 {
-    start(control, player, player->is_live ? START_AGAIN : START_AFRESH);
+    start(control, player, player->is_live ? START_AGAIN : START_AFRESH, NULL);
 }
 
 void player_change_sound(Control *control, Player *player, const Setting *sound)
@@ -152,7 +171,7 @@ void player_change_sound(Control *control, Player *player, const Setting *sound)
     thing_store(&player->thing, sound);
     player->thing.sound = wanted;
     if (player->is_live && !player->is_stopping)
-        start(control, player, START_AFRESH);
+        start(control, player, START_AFRESH, NULL);
 }
 
 // The engine may have finished a one-shot that is still thought to be playing, so it has the last
@@ -164,7 +183,7 @@ static void update(Control *control, Player *player, const GPtrArray *overrides)
         if (!setting_equal(setting, thing_own(&player->thing, setting->key)))
             property_set(control, &player->thing, setting);
     }
-    start(control, player, START_UNLESS_PLAYING);
+    start(control, player, START_UNLESS_PLAYING, NULL);
 }
 
 Player *player_spawn(Control *control, Kind kind, const char *name, const Setting *sound_name,
@@ -176,7 +195,9 @@ Player *player_spawn(Control *control, Kind kind, const char *name, const Settin
                     registry_room(&control->things[kind]) > 0;
     if (!sound || (!player && !has_room))
         return NULL;
-    if (player && player->is_live && !player->is_stopping && player->thing.sound == sound) {
+    const Setting *resumption = settings_find(overrides, KEY_RESUME);
+    if (player && player->is_live && !player->is_stopping && player->thing.sound == sound &&
+        !resumption) {
         update(control, player, overrides);
         return player;
     }
@@ -186,8 +207,12 @@ Player *player_spawn(Control *control, Kind kind, const char *name, const Settin
     g_autoptr(Setting) own_sound = setting_of_word(KEY_SOUND, sound->name);
     thing_store(&player->thing, own_sound);
     for (guint i = 0; i < overrides->len; i++)
-        thing_store(&player->thing, overrides->pdata[i]);
-    player_restart(control, player);
+        if (overrides->pdata[i] != resumption)
+            thing_store(&player->thing, overrides->pdata[i]);
+    scatter_adopt(control, player);
+    player_resume(control, player, resumption);
+    if (!name)
+        control->players.last_played = player;
     return player;
 }
 

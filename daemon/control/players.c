@@ -63,6 +63,9 @@ void player_free(Control *control, Player *player)
 {
     player_enqueue(player, NULL);
     player_leave_tags(player);
+    g_clear_pointer(&player->resumption, setting_unref);
+    if (control->players.last_played == player)
+        control->players.last_played = NULL;
     if (player->thing.kind == KIND_AMBIENCE)
         registry_free_slot(&control->things[KIND_EMITTER], player->emitter,
                            player->thing.busy_until);

@@ -18,7 +18,10 @@ typedef struct {
     uint32_t emitter;     // the engine's slot; an ambience's own slot is its layer's
     uint32_t birth;       // tells it from the slot's earlier owners
     const Sample *sample; // that it last started, only to be compared
+    int variation;        // and which of its sound's files that was, from 1
     uint32_t run;         // the number of its latest start
+    Frame started_at;
+    Setting *resumption; // what that start was to take up, or NULL
     bool is_live, is_stopping, is_paused, is_placed, is_recurring;
     int questions; // that the engine has yet to answer about it
     GQueue *queue; // that `link` is in: its sound's instances, or those that have ended
@@ -33,6 +36,7 @@ typedef struct {
 typedef struct {
     GQueue remembered; // oldest first
     GQueue nameless;
+    Player *last_played; // by /play, while it lasts
     uint32_t runs;
 } Players;
 
@@ -77,6 +81,8 @@ Player *player_spawn(Control *control, Kind kind, const char *name, const Settin
 void player_play(Control *control, Player *player);
 // Starts it from its values alone, whatever it was doing.
 void player_restart(Control *control, Player *player);
+// The same, but from where a dump says that it had got.
+void player_resume(Control *control, Player *player, const Setting *resumption);
 void player_change_sound(Control *control, Player *player, const Setting *sound);
 // `frames` is STOP_BY_RELEASE, 0 to kill, or the length of a fade.
 void player_stop(Control *control, Player *player, Frame frames, EndReason reason);

@@ -53,13 +53,17 @@ static float in_engine_units(KeyId key, double value)
     return key == KEY_LOWPASS ? cutoff_octaves(value) : (float)value;
 }
 
+double property_from_engine(KeyId key, float value)
+{
+    return key == KEY_LOWPASS ? LOWPASS_OPEN_HZ * exp2((double)value) : value;
+}
+
 double property_value(const Control *control, const Thing *thing, KeyId key)
 {
     const Glide *glide = thing_glide(thing, key);
     if (!glide || control->draft.frame >= glide->end)
         return final_value(control, thing, key);
-    double value = glide_at(glide, control->draft.frame);
-    return key == KEY_LOWPASS ? LOWPASS_OPEN_HZ * exp2(value) : value;
+    return property_from_engine(key, glide_at(glide, control->draft.frame));
 }
 
 void property_pin(Control *control, Thing *thing, KeyId key)
@@ -90,7 +94,15 @@ void property_move(Control *control, Thing *thing, KeyId key, Move move)
     Glide *glide = thing_glide(thing, key);
     if (glide)
         glide_start(glide, control->draft.frame, move);
-    batch_extend_horizon(control, control->draft.frame + move.frames);
+    batch_extend_horizon(control, control->draft.frame + move.frames - move.elapsed);
+}
+
+void property_move_from(Control *control, Thing *thing, KeyId key, double from, Move move)
+{
+    property_pin(control, thing, key);
+    property_move(control, thing, key, move_at_once(in_engine_units(key, from)));
+    move.to = in_engine_units(key, final_value(control, thing, key));
+    property_move(control, thing, key, move);
 }
 
 static void send_glide(Control *control, Thing *thing, KeyId key, Pace pace)

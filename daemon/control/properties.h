@@ -24,12 +24,16 @@ void properties_send_all(Control *control, Thing *thing);
 
 // For a key that glides: starts the move, here and in the engine.
 void property_move(Control *control, Thing *thing, KeyId key, Move move);
+// The same, from `from` in the key's own units to the value that the key has.
+void property_move_from(Control *control, Thing *thing, KeyId key, double from, Move move);
 bool property_glides(const Thing *thing, KeyId key);
 // Its value at the frame of the batch, part-way through a glide too.
 double property_value(const Control *control, const Thing *thing, KeyId key);
 
 // A cut-off as the engine has it.
 float cutoff_octaves(double hz);
+// A glide's value in the key's own units.
+double property_from_engine(KeyId key, float value);
 
 // These build a thing's traits from its values, and lend them to the engine. In traits.c.
 void traits_send_layer(Control *control, Thing *thing);

@@ -16,6 +16,7 @@ struct Ticket {
     Peer peer;
     Frame frame;
     KeyId key;
+    void *owner;
     Message *reply;           // the address to answer on, and a sync's token
     GHashTable *last_replies; // a subscription's, which is sent only what has changed; or NULL
 };

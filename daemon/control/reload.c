@@ -1,207 +1,181 @@
-// Reading the scene again, and applying only the difference.
-
+#include "daemon/base/job.h"
 #include "daemon/control/state.h"
 #include "daemon/load/scene_reader.h"
 
-static const Pace RELOAD_PACE = {0.25, FADE_POWER};
+enum { ASKERS_MAX = 64 };
 
-static bool sections_agree(const Section *a, const Section *b, KeyId key)
+typedef enum { RELOAD_QUEUED, RELOAD_READING, RELOAD_LOADING, RELOAD_MISFIT } Phase;
+
+typedef struct {
+    Control *control;
+    Phase phase;
+    Peer askers[ASKERS_MAX];
+    int asker_count;
+    Load *hold;
+    Job reader;
+    GPtrArray *samples;
+
+    // What the reader finds.
+    Scene *scene;
+    GStrv faults;
+    GHashTable *meshes;
+    GError *error, *misfit;
+} Reload;
+
+static const char *first_error(GStrv lines)
 {
-    return setting_equal(a ? section_get(a, key) : setting_default(key),
-                         b ? section_get(b, key) : setting_default(key));
+    while (lines[1] && strstr(*lines, ": warning: "))
+        lines++;
+    return *lines;
 }
 
-// These shape the engine, its ports or its sockets.
-static bool check_fixed_keys(const Section *old, const Section *new, GError **error)
+// Of the control it reads only the scene and the geometry, which nothing but a reload changes.
+static void read_files(void *data)
 {
-    for (KeyId key = 0; key < KEY_COUNT; key++)
-        if (key_belongs(key, new->kind) && KEYS[key].access != ACCESS_PROPERTY &&
-            key != KEY_SOUNDS && !sections_agree(old, new, key))
-            return refuse(error, "`%s` in [%s] has changed, which takes a restart", KEYS[key].name,
-                          KINDS[new->kind].name);
-    return true;
-}
-
-static bool check_shape(const Scene *old, const Scene *new, GError **error)
-{
-    const Kind kinds[] = {KIND_SERVER, KIND_WORLD, KIND_OUTPUT};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (!check_fixed_keys(scene_find(old, kinds[i], NULL), scene_find(new, kinds[i], NULL),
-                              error))
-            return false;
-    if (new->channels != old->channels || new->inputs > old->inputs)
-        return refuse(error, "the JACK ports would change, which takes a restart");
-    for (int i = 0; i < new->channels; i++) {
-        const Section *before = old->sections[KIND_SPEAKER]->pdata[i];
-        const Section *after = new->sections[KIND_SPEAKER]->pdata[i];
-        if (!name_equal(before->name, after->name))
-            return refuse(error, "speaker %d has another name, which takes a restart", i + 1);
-        if (!check_fixed_keys(before, after, error))
-            return false;
-    }
-    return true;
-}
-
-static bool make_room(Control *control, const Scene *scene, GError **error)
-{
-    int births[KIND_COUNT] = {0};
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        const Registry *registry = &control->things[kind];
-        for (guint i = 0; kind_is_named(kind) && i < scene->sections[kind]->len; i++) {
-            const Section *section = scene->sections[kind]->pdata[i];
-            Thing *thing = g_hash_table_lookup(registry->by_name, section->name);
-            // One that no section holds might be forgotten to make the room.
-            births[kind] += !thing || (!thing->section && thing_is_present(thing));
-        }
-        if (KINDS[kind].is_implicit && !implicit_make_room(control, kind, births[kind], error))
-            return false;
-        if (!kind_is_player(kind) && registry_room(registry) < births[kind])
-            return refuse(error,
-                          "there have been more than %d names of [%s], which takes a restart",
-                          KINDS[kind].most, KINDS[kind].name);
-    }
-    return players_make_room(control, births[KIND_EMITTER], births[KIND_AMBIENCE], error);
-}
-
-static Scene *read_scene(Control *control, GError **error)
-{
+    Reload *reload = data;
+    const Scene *old = reload->control->scene;
     Faults faults;
-    faults_init(&faults, control->scene->path);
-    Scene *scene = scene_read(&faults);
-    g_auto(GStrv) lines = faults_list(&faults);
-    const char *first_error = NULL;
-    for (char **line = lines; *line; line++) {
-        control_log(control, false, "%s", *line);
-        if (!first_error && !strstr(*line, ": warning: "))
-            first_error = *line;
-    }
-    if (!scene)
-        (void)refuse(error, "%s%s", first_error,
+    faults_init(&faults, old->path);
+    reload->scene = scene_read(&faults);
+    reload->faults = faults_list(&faults);
+    if (!reload->scene)
+        (void)refuse(&reload->error, "%s%s", first_error(reload->faults),
                      faults.errors > 1 ? " (and more; see the log)" : "");
+    else if (staging_fits(old, reload->scene, &reload->misfit))
+        reload->meshes = tracing_load_meshes(reload->control, reload->scene, &reload->error);
     faults_clear(&faults);
-    return scene;
 }
 
-typedef void Difference(Control *control, Thing *thing, KeyId key);
-
-static void for_each_difference(Control *control, Thing *thing, const Section *old,
-                                const Section *new, Difference *action)
+static void free_reload(Reload *reload)
 {
-    bool is_done[KEY_COUNT] = {0};
-    const Section *both[] = {old, new};
-    for (size_t side = 0; side < G_N_ELEMENTS(both); side++) {
-        for (guint i = 0; both[side] && i < both[side]->settings->len; i++) {
-            KeyId key = ((const Setting *)both[side]->settings->pdata[i])->key;
-            bool is_same = old && new &&setting_equal(settings_find(old->settings, key),
-                                                      settings_find(new->settings, key));
-            if (!is_done[key] && !is_same)
-                action(control, thing, key);
-            is_done[key] = true;
-        }
-    }
+    job_join(&reload->reader);
+    sounds_release(reload->hold);
+    g_clear_pointer(&reload->samples, g_ptr_array_unref);
+    g_clear_pointer(&reload->meshes, g_hash_table_unref);
+    g_clear_pointer(&reload->scene, scene_free);
+    g_strfreev(reload->faults);
+    g_clear_error(&reload->error);
+    g_clear_error(&reload->misfit);
+    g_free(reload);
 }
 
-static void pin(Control *control, Thing *thing, KeyId key)
+static void finish(Control *control, const GError *error)
 {
-    property_pin(control, thing, key == KEY_DEFAULT || key == KEY_RANGE ? KEY_VALUE : key);
-    if (thing->kind == KIND_SOUND)
-        players_pin(control, (Sound *)thing, key);
-}
-
-// The edit is the latest word on that key, so it also replaces what a message had set.
-static void apply(Control *control, Thing *thing, KeyId key)
-{
-    thing_forget(thing, key);
-    if (key == KEY_SOUND && kind_is_player(thing->kind))
-        player_restart(control, (Player *)thing);
-    else
-        property_send(control, thing, key, RELOAD_PACE);
-}
-
-static void take_away(Control *control, Thing *thing)
-{
-    Frame fade = control_frames(control, RELOAD_PACE.seconds);
-    if (kind_is_player(thing->kind) && ((Player *)thing)->is_live)
-        player_stop(control, (Player *)thing, fade, END_STOPPED);
-    else if (kind_is_player(thing->kind))
-        player_retire(control, (Player *)thing);
-    else if (thing->kind == KIND_SCATTER)
-        scatter_stop(control, (Scatter *)thing, fade, END_STOPPED);
-    else if (thing->kind == KIND_SOUND)
-        for (Player *player; (player = g_queue_peek_head(&((Sound *)thing)->instances));)
-            player_stop(control, player, fade, END_STOPPED);
-    else
-        properties_send_all(control, thing);
-}
-
-// A player whose file has been replaced, or is no longer among its sound's, starts again.
-static void follow_files(Control *control, Sound *sound)
-{
-    for (GList *link = sound->instances.head, *next; link; link = next) {
-        next = link->next;
-        Player *player = link->data;
-        bool loops = player->thing.kind == KIND_AMBIENCE ||
-                     thing_number(control, &player->thing, KEY_LOOP, 0);
-        if (loops && !sound_offers(control, &player->thing, player->sample))
-            player_play(control, player);
-    }
-}
-
-static void update(Control *control, Thing *thing, const Section *old, bool is_newborn)
-{
-    if (is_newborn || (!old && thing->section && !KINDS[thing->kind].is_implicit)) {
-        thing_forget_all(thing);
-        staging_introduce(control, thing);
-    } else if (old && !thing->section && !KINDS[thing->kind].is_implicit) {
-        take_away(control, thing);
+    Reload *reload = g_queue_pop_head(&control->reloads);
+    if (error) {
+        g_autofree char *text = g_strconcat("the old scene plays on: ", error->message, NULL);
+        for (int i = 0; i < reload->asker_count; i++)
+            control_refuse(control, &reload->askers[i], "/server/reload", text);
     } else {
-        for_each_difference(control, thing, old, thing->section, apply);
+        control_log(control, false, "reloaded %s", control->scene->path);
     }
-    // A bus's depth changes with any parent above it.
-    if (thing->kind == KIND_BUS)
-        traits_send_bus(control, thing);
-    if (thing->kind == KIND_SOUND && thing->section)
-        follow_files(control, (Sound *)thing);
+    free_reload(reload);
 }
 
-static void change_scene(Control *control, Scene *scene, GHashTable *meshes)
+static void leave_to_host(Control *control, Reload *reload)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL); // each thing, to its old section
-    for (const Kind *kind = STAGING_ORDER; *kind != KIND_COUNT; kind++) {
-        FOR_EACH_THING (Thing, thing, control, *kind) {
-            g_hash_table_insert(known, thing, (gpointer)thing->section);
-            if (thing->name || !kind_is_named(*kind))
-                for_each_difference(control, thing, thing->section,
-                                    scene_find(scene, *kind, thing->name), pin);
-        }
-    }
-    g_autoptr(Scene) old = control->scene;
-    control->scene = scene;
-    staging_bind(control);
+    reload->phase = RELOAD_MISFIT;
+    if (control->has_threads)
+        return;
+    g_prefix_error(&reload->misfit, "a render cannot start again: ");
+    finish(control, reload->misfit);
+}
+
+static void load_sounds(Control *control, Reload *reload)
+{
+    for (char **line = reload->faults; *line; line++)
+        control_log(control, false, "%s", *line);
+    if (reload->error)
+        return finish(control, reload->error);
+    if (reload->misfit)
+        return leave_to_host(control, reload);
     loader_forget_changed(control->loader);
-    sounds_load(control);
-    tracing_adopt_meshes(control, meshes);
-    for (const Kind *kind = STAGING_ORDER; *kind != KIND_COUNT; kind++)
-        FOR_EACH_THING (Thing, thing, control, *kind)
-            update(control, thing, g_hash_table_lookup(known, thing),
-                   thing->section && !g_hash_table_contains(known, thing));
-    g_clear_pointer(&control->foreign, g_hash_table_unref);
+    reload->samples = sounds_load_ahead(control, reload->scene);
+    reload->phase = RELOAD_LOADING;
 }
 
-void staging_reload(Control *control)
+static void change_scene(Control *control, Reload *reload)
 {
+    if (!staging_make_room(control, reload->scene, &reload->misfit))
+        return leave_to_host(control, reload);
+    staging_change(control, g_steal_pointer(&reload->scene), reload->meshes);
+    finish(control, NULL);
+}
+
+// False if it has to wait.
+static bool take_step(Control *control, Reload *reload)
+{
+    if (reload->phase == RELOAD_QUEUED) {
+        reload->phase = RELOAD_READING;
+        job_start(&reload->reader, read_files, reload, control->has_threads);
+    } else if (reload->phase == RELOAD_READING && job_is_done(&reload->reader)) {
+        load_sounds(control, reload);
+    } else if (reload->phase == RELOAD_LOADING && sounds_have_arrived(control, reload->samples)) {
+        change_scene(control, reload);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void advance(Control *control)
+{
+    while (control->reloads.head && take_step(control, control->reloads.head->data))
+        continue;
+}
+
+void reload_ask(Control *control)
+{
+    Reload *reload = g_queue_peek_tail(&control->reloads);
+    // One that has begun may have read the file before the edit.
+    if (!reload || reload->phase != RELOAD_QUEUED) {
+        reload = g_new0(Reload, 1);
+        reload->control = control;
+        reload->hold = sounds_hold(control);
+        g_queue_push_tail(&control->reloads, reload);
+    }
+    if (reload->asker_count < ASKERS_MAX)
+        reload->askers[reload->asker_count++] = control->draft.cause.peer;
+    if (control->has_threads)
+        return;
     // Making room may forget things, which the batch so far must not still hold.
     batch_commit(control);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Scene) scene = read_scene(control, &error);
-    g_autoptr(GHashTable) meshes = NULL;
-    if (scene && check_shape(control->scene, scene, &error) && make_room(control, scene, &error))
-        meshes = tracing_load_meshes(control, scene, &error);
-    if (!meshes) {
-        g_prefix_error(&error, "the old scene plays on: ");
-        control_refuse(control, &control->draft.cause.peer, "/server/reload", error->message);
+    advance(control);
+}
+
+void reload_service(Control *control)
+{
+    if (!control_is_reloading(control))
         return;
-    }
-    change_scene(control, g_steal_pointer(&scene), meshes);
-    control_log(control, false, "reloaded %s", control->scene->path);
+    batch_begin(control, control->now, &(Cause){0});
+    advance(control);
+    batch_commit(control);
+}
+
+void reload_clear(Control *control)
+{
+    g_queue_clear_full(&control->reloads, (GDestroyNotify)free_reload);
+}
+
+bool control_is_reloading(const Control *control)
+{
+    return control->reloads.length > 0;
+}
+
+const Scene *control_misfit(const Control *control)
+{
+    const Reload *reload = control->reloads.head ? control->reloads.head->data : NULL;
+    return reload && reload->phase == RELOAD_MISFIT ? reload->scene : NULL;
+}
+
+void control_end_misfit(Control *control, const GError *error)
+{
+    finish(control, error);
+}
+
+bool control_drop_reloads(Control *control)
+{
+    bool had_any = control_is_reloading(control);
+    reload_clear(control);
+    return had_any;
 }

@@ -22,15 +22,21 @@ static void drop_one(Control *control, const Thing *scatter)
     // A looping one would never end, and they would pile up.
     g_ptr_array_add(overrides, setting_ref(setting_default(KEY_LOOP)));
     for (KeyId key = 0; key < KEY_COUNT; key++) {
-        bool is_passed_on = key == KEY_GATE || (key_belongs(key, KIND_SOUND) && key != KEY_LOOP);
+        bool is_passed_on = key_belongs(key, KIND_SOUND) && key != KEY_LOOP;
         const Setting *setting = is_passed_on ? thing_own(scatter, key) : NULL;
         if (setting)
             g_ptr_array_add(overrides, setting_ref(setting));
     }
-    Player *player =
-        player_spawn(control, KIND_EMITTER, NULL, thing_own(scatter, KEY_SOUND), overrides);
-    if (player)
-        player->scatter = scatter;
+    g_ptr_array_add(overrides, setting_of_word(KEY_SCATTERED_BY, scatter->name));
+    player_spawn(control, KIND_EMITTER, NULL, thing_own(scatter, KEY_SOUND), overrides);
+}
+
+void scatter_adopt(Control *control, Player *player)
+{
+    player->scatter = things_find_named(control, thing_own(&player->thing, KEY_SCATTERED_BY));
+    const Setting *gate = player->scatter ? thing_own(player->scatter, KEY_GATE) : NULL;
+    if (gate)
+        thing_store(&player->thing, gate);
 }
 
 static void fire(Control *control, void *owner)
@@ -43,8 +49,13 @@ static void fire(Control *control, void *owner)
 
 void scatter_play(Control *control, Scatter *scatter)
 {
-    Frame wait = control_frames(control, control_draw(control, &scatter->thing, KEY_INTERVAL));
-    timer_set(control, &scatter->next, control->draft.frame + wait, fire, scatter);
+    scatter_play_in(control, scatter, control_draw(control, &scatter->thing, KEY_INTERVAL));
+}
+
+void scatter_play_in(Control *control, Scatter *scatter, double seconds)
+{
+    timer_set(control, &scatter->next, control->draft.frame + control_frames(control, seconds),
+              fire, scatter);
 }
 
 void scatter_stop(Control *control, Scatter *scatter, Frame frames, EndReason reason)

@@ -183,3 +183,12 @@ Frame schedule_horizon(const Schedule *schedule)
     }
     return last;
 }
+
+void schedule_visit(const Schedule *schedule, LaterVisit *visit, void *data)
+{
+    for (const GList *link = schedule->laters.head; link; link = link->next) {
+        const Later *later = link->data;
+        for (int i = 0; i < later->count; i++)
+            visit(later->messages[i], later->timer.frame, later->beat, data);
+    }
+}

@@ -49,3 +49,7 @@ void schedule_run(Control *control);
 Frame schedule_next_wake(const Schedule *schedule);
 // The frame of the last message that does not recur.
 Frame schedule_horizon(const Schedule *schedule);
+
+// Shows each message that waits, in the order in which they came.
+typedef void LaterVisit(const Message *message, Frame frame, int64_t beat, void *data);
+void schedule_visit(const Schedule *schedule, LaterVisit *visit, void *data);

@@ -5,14 +5,15 @@ typedef struct {
     Sample *sample;
 } Waiter;
 
-// Either starts that wait together, or an action that waits for all before it.
-typedef struct {
+// Starts that wait together, or an action that waits for all before it, or a hold on such actions.
+struct Load {
     GArray *waiters;
     Cause cause;
     void (*action)(Control *, void *);
     void *data;
     GDestroyNotify free_data;
-} Load;
+    bool is_held;
+};
 
 static StreamMode stream_mode(const Control *control, const Thing *thing)
 {
@@ -135,7 +136,7 @@ bool sound_offers(Control *control, const Thing *player, const Sample *sample)
     return sample ? g_ptr_array_find(samples, sample, NULL) : samples->len == 0;
 }
 
-bool sound_choose(Control *control, const Thing *player, Start *start, GError **error)
+bool sound_choose(Control *control, const Thing *player, int wanted, Start *start, GError **error)
 {
     Sound *sound = (Sound *)player->sound;
     if (!thing_is_present(&sound->thing))
@@ -147,8 +148,9 @@ bool sound_choose(Control *control, const Thing *player, Start *start, GError **
     }
     g_autoptr(GPtrArray) samples = samples_for(control, player);
     LoadState state = LOAD_FAILED;
-    int variation = require_any(control, samples, draw_variation(control, sound, (int)samples->len),
-                                &state, error);
+    int count = (int)samples->len;
+    int first = wanted > 0 ? (wanted - 1) % count : draw_variation(control, sound, count);
+    int variation = require_any(control, samples, first, &state, error);
     if (variation < 0)
         return false;
     sound->last_variation = variation + 1;
@@ -190,6 +192,42 @@ void sounds_after_loads(Control *control, void (*action)(Control *, void *), voi
     g_queue_push_tail(&control->loads, load);
 }
 
+Load *sounds_hold(Control *control)
+{
+    Load *hold = g_new(Load, 1);
+    *hold = (Load){.is_held = true};
+    g_queue_push_tail(&control->loads, hold);
+    return hold;
+}
+
+void sounds_release(Load *hold)
+{
+    hold->is_held = false;
+}
+
+GPtrArray *sounds_load_ahead(Control *control, const Scene *scene)
+{
+    GPtrArray *needed = g_ptr_array_new_with_free_func((GDestroyNotify)sample_release);
+    for (guint i = 0; i < scene->sections[KIND_SOUND]->len; i++) {
+        const Thing sound = {KIND_SOUND, .section = scene->sections[KIND_SOUND]->pdata[i]};
+        if (!sound.section->is_used)
+            continue;
+        g_autoptr(GPtrArray) samples = find_samples(control, &sound, stream_mode(control, &sound));
+        for (guint j = 0; j < samples->len; j++)
+            if (require(control, samples->pdata[j]) != LOAD_FAILED)
+                g_ptr_array_add(needed, samples->pdata[j]);
+    }
+    return needed;
+}
+
+bool sounds_have_arrived(Control *control, const GPtrArray *samples)
+{
+    for (guint i = samples->len; i-- > 0;)
+        if (loader_require(control->loader, samples->pdata[i]) == LOAD_PENDING)
+            return false;
+    return true;
+}
+
 static bool has_arrived(Control *control, const GArray *waiters)
 {
     for (guint i = 0; i < waiters->len; i++)
@@ -209,6 +247,8 @@ static void release_waiter(Control *control, const Waiter *waiter)
         player_refuse_start(control, player, loader_failure(control->loader, waiter->sample));
     batch_add(control, &player->thing,
               (Command){COMMAND_LOADED, has_failed, waiter->emitter, .sample = waiter->sample});
+    if (player->resumption && player->run == waiter->run)
+        resume_send(control, player);
 }
 
 static void free_load(gpointer data)
@@ -228,7 +268,8 @@ void sounds_service(Control *control)
     for (GList *link = control->loads.head, *next; link; link = next) {
         next = link->next;
         Load *load = link->data;
-        if (load->waiters ? !has_arrived(control, load->waiters) : link != control->loads.head)
+        if (load->waiters ? !has_arrived(control, load->waiters)
+                          : load->is_held || link != control->loads.head)
             continue;
         g_queue_delete_link(&control->loads, link);
         batch_begin(control, control->now, &load->cause);

@@ -22,7 +22,8 @@ void sound_forget_samples(Sound *sound);
 bool sound_check(Control *control, Sound *sound, GError **error);
 
 // Fills in the sample or the input, for `player`. The sample is retained for the engine.
-bool sound_choose(Control *control, const Thing *player, Start *start, GError **error);
+// `wanted` is a variation, from 1, or 0 to draw one.
+bool sound_choose(Control *control, const Thing *player, int wanted, Start *start, GError **error);
 
 // Whether the sample is still one that the player could be given.
 bool sound_offers(Control *control, const Thing *player, const Sample *sample);
@@ -33,6 +34,15 @@ void sounds_hold_batch(Control *control);
 // Calls `action` in a batch of its own once every load asked for so far is done, or now.
 void sounds_after_loads(Control *control, void (*action)(Control *, void *), void *data,
                         GDestroyNotify free_data);
+
+// Other work that takes time, such as a reload, holds up those actions until it is released.
+typedef struct Load Load;
+Load *sounds_hold(Control *control);
+void sounds_release(Load *hold);
+
+// Starts loading what sounds_load() will want of a scene, and retains it.
+GPtrArray *sounds_load_ahead(Control *control, const Scene *scene);
+bool sounds_have_arrived(Control *control, const GPtrArray *samples);
 
 void sounds_service(Control *control);
 void sounds_clear(Control *control);

@@ -8,8 +8,12 @@ bool staging_open(Control *control, GError **error);
 void staging_reset(Control *control);
 void staging_panic(Control *control);
 
-// What is unchanged plays on and what changed glides. A scene with a fault is refused whole.
-void staging_reload(Control *control);
+// Whether a scene can take this one's place in the same engine, with the same ports and sockets.
+// Any thread may ask.
+bool staging_fits(const Scene *old, const Scene *new, GError **error);
+bool staging_make_room(Control *control, const Scene *scene, GError **error);
+// Takes a scene that fits. What is unchanged plays on, and what has changed glides.
+void staging_change(Control *control, Scene *scene, GHashTable *meshes);
 
 // The steps that they share.
 

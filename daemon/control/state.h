@@ -4,10 +4,13 @@
 #include "daemon/control/batch.h"
 #include "daemon/control/clock.h"
 #include "daemon/control/dispatch.h"
+#include "daemon/control/dump.h"
 #include "daemon/control/params.h"
 #include "daemon/control/players.h"
 #include "daemon/control/properties.h"
 #include "daemon/control/queries.h"
+#include "daemon/control/reload.h"
+#include "daemon/control/resume.h"
 #include "daemon/control/scatter.h"
 #include "daemon/control/schedule.h"
 #include "daemon/control/sounds.h"
@@ -46,6 +49,8 @@ struct Control {
     Players players;
     GQueue loads;   // of Load, in the order asked for
     GQueue tickets; // lent to the engine
+    GQueue dumps;   // being written
+    GQueue reloads; // the one under way, and one to follow it
     Schedule schedule;
     Clock clock;
     Subscriptions subscriptions;

@@ -147,3 +147,15 @@ void publish(Control *control, Frame when, const Message *message)
     if (control->subscriptions.all->len)
         publish_and_send(control, when, message, NULL);
 }
+
+void subscriptions_inherit(Control *control, Control *old)
+{
+    Subscriptions *subscriptions = &control->subscriptions;
+    while (old->subscriptions.all->len) {
+        Subscription *subscription = g_ptr_array_steal_index(old->subscriptions.all, 0);
+        double left = (double)(subscription->expiry - old->now) / old->rate;
+        subscription->expiry = control->now + control_frames(control, left);
+        g_ptr_array_add(subscriptions->all, subscription);
+    }
+    timer_set(control, &subscriptions->poll, control->now, poll_all, subscriptions);
+}

@@ -14,6 +14,8 @@ enum { SUBSCRIPTIONS_MAX = 1024 };
 void subscriptions_init(Subscriptions *subscriptions);
 void subscriptions_clear(Subscriptions *subscriptions);
 
+void subscriptions_inherit(Control *control, Control *old);
+
 // Both are for the peer of the batch.
 bool subscriptions_check(Control *control, const Setting *verb, GError **error);
 void subscribe(Control *control, const Setting *verb);

@@ -23,6 +23,12 @@ static Move move_of(const Control *control, const Setting *setting, float to)
     return (Move){to, control_frames(control, MAX(setting->seconds, 0)), setting->shape, 0};
 }
 
+void tag_note_fade(Control *control, Tag *tag, bool is_crossfade)
+{
+    tag->is_crossfading = is_crossfade;
+    timer_set(control, &tag->faded, thing_glide(&tag->thing, KEY_GAIN)->end, announce_faded, tag);
+}
+
 void tag_fade(Control *control, Tag *tag, const Setting *fade)
 {
     start_fade(control, tag, move_of(control, fade, (float)fade->numbers[0]),

@@ -16,6 +16,20 @@ static EmitterState state_of(const Emitter *emitter)
     return emitter->voice ? STATE_PLAYING : STATE_VIRTUAL;
 }
 
+// Its place in the sound, `ago` frames before the moment.
+static double seconds_into(const Engine *engine, const Emitter *emitter, Frame ago)
+{
+    const Sample *sample = emitter->sample;
+    Playhead head = emitter_playhead_now(engine, emitter);
+    bool is_looping = head.is_looping && sample;
+    Frame place = is_looping ? sample_place(sample, head.index) : head.index;
+    Frame earlier = place - llround((double)ago * head.next_step / UNIT_STEP);
+    if (is_looping && place >= sample->loop_start && earlier < sample->loop_start)
+        earlier = sample->loop_end - 1 -
+                  (sample->loop_start - 1 - earlier) % (sample->loop_end - sample->loop_start);
+    return (double)MAX(earlier, 0) / engine->config.rate;
+}
+
 static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
 {
     bool is_playing = !emitter_has_ended(engine, emitter) && emitter->life == LIFE_PLAYING;
@@ -33,11 +47,48 @@ static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
     if (inquiry->emitter.state == STATE_VIRTUAL || inquiry->emitter.state == STATE_PLAYING)
         inquiry->emitter.state =
             hearing.sound.level > 0 && inquiry->emitter.has_voice ? STATE_PLAYING : STATE_VIRTUAL;
+    inquiry->emitter.seconds = seconds_into(engine, emitter, 0);
+}
 
-    Playhead head = emitter_playhead_now(engine, emitter);
-    Frame place =
-        head.is_looping && emitter->sample ? sample_place(emitter->sample, head.index) : head.index;
-    inquiry->emitter.seconds = (double)place / engine->config.rate;
+static Progress progress_at(const Engine *engine, const Emitter *emitter, Frame frame)
+{
+    Frame now = emitter->is_paused ? emitter->playhead.at : engine->moment;
+    Frame then = MAX(MIN(frame, now), emitter->started_at);
+    bool will_restart = emitter->is_away && emitter->traits->restarts_on_return;
+    Progress progress = {will_restart ? 0 : seconds_into(engine, emitter, now - then),
+                         then - emitter->started_at};
+    if (emitter->ends_at == FRAME_NEVER)
+        return progress;
+    then = MAX(then, emitter->stopped_at);
+    const Glide *fade = &emitter->glides[GLIDE_STOP];
+    progress.stop.since = then - emitter->stopped_at;
+    progress.stop.left = emitter->ends_at - then;
+    progress.stop.is_release = emitter->is_releasing;
+    progress.stop.from = fade->from;
+    progress.stop.seconds = (float)(fade->end - fade->start) / (float)engine->config.rate;
+    return progress;
+}
+
+static Bookmark bookmark_of(Engine *engine, Emitter *emitter, Frame frame)
+{
+    Bookmark mark = {.run = emitter->run, .has_ended = emitter_has_ended(engine, emitter)};
+    if (emitter->life != LIFE_PLAYING)
+        return mark;
+    Frame length = emitter->sample ? emitter->sample->frames : 0;
+    mark.has_begun = true;
+    mark.progress = progress_at(engine, emitter, frame);
+    mark.offset =
+        emitter->start_offset + emitter->start_share * (double)length / engine->config.rate;
+    mark.gain = emitter->random_gain;
+    mark.pitch = emitter->random_pitch;
+    return mark;
+}
+
+static void fill_bookmarks(Engine *engine, Inquiry *inquiry)
+{
+    Emitter *first = &engine->emitters.all[inquiry->bookmarks.first];
+    for (uint32_t i = 0; i < inquiry->bookmarks.count; i++)
+        inquiry->bookmarks.each[i] = bookmark_of(engine, first + i, inquiry->bookmarks.frame);
 }
 
 static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *inquiry)
@@ -84,6 +135,9 @@ void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
     case ASK_SURVEY:
         emitters_seat(engine, false);
         survey(engine, inquiry);
+        break;
+    case ASK_BOOKMARKS:
+        fill_bookmarks(engine, inquiry);
         break;
     case ASK_NOTHING:
         break;

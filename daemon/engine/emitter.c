@@ -221,7 +221,7 @@ void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reas
 }
 
 // Envelopes and a stop under way stand still in a pause too.
-static void resume(Engine *engine, Emitter *emitter)
+static void end_pause(Engine *engine, Emitter *emitter)
 {
     Frame pause = engine->moment - emitter->playhead.at;
     emitter->playhead.at = engine->moment;
@@ -247,7 +247,7 @@ void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused)
     }
     emitter->is_paused = is_paused;
     if (is_playing && !is_paused)
-        resume(engine, emitter);
+        end_pause(engine, emitter);
 }
 
 void emitter_seek(Engine *engine, Emitter *emitter, double seconds)
@@ -265,4 +265,31 @@ void emitter_seek(Engine *engine, Emitter *emitter, double seconds)
     emitter->playhead.is_looping = emitter->traits->is_looping;
     voices_hand_over(engine, emitter);
     emitters_notice(engine, emitter);
+}
+
+static void resume_stop(Engine *engine, Emitter *emitter, const Progress *progress)
+{
+    emitter->stopped_at = engine->moment - progress->stop.since;
+    emitter->ends_at = engine->moment + progress->stop.left;
+    emitter->reason = END_STOPPED;
+    emitter->is_releasing = progress->stop.is_release;
+    Frame fade = llround((double)progress->stop.seconds * engine->config.rate);
+    if (fade > 0) {
+        fade = MAX(fade, progress->stop.left);
+        hold(emitter, GLIDE_STOP, progress->stop.from);
+        emitter_glide(engine, emitter, GLIDE_STOP,
+                      (Move){0, fade, FADE_POWER, .elapsed = fade - progress->stop.left});
+    }
+}
+
+void emitter_resume(Engine *engine, Emitter *emitter, const Progress *progress)
+{
+    if (emitter->life != LIFE_PLAYING)
+        return;
+    emitter->started_at = engine->moment - progress->age;
+    emitter->playhead =
+        playhead_new(engine->moment, index_at(engine, emitter, progress->seconds, 0),
+                     emitter->traits->is_looping);
+    if (progress->stop.left > 0)
+        resume_stop(engine, emitter, progress);
 }

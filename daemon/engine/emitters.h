@@ -78,6 +78,7 @@ void emitter_rewind(Engine *engine, Emitter *emitter);
 void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reason);
 void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused);
 void emitter_seek(Engine *engine, Emitter *emitter, double seconds);
+void emitter_resume(Engine *engine, Emitter *emitter, const Progress *progress);
 
 // Ends it if its time is up, and says whether it has ended. `head` is its playhead as of now.
 bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head);

@@ -1,193 +1,304 @@
 #include "daemon/host/jack.h"
 
-#include <jack/jack.h>
 #include <pthread.h>
-#include <time.h>
+#include <string.h>
 
 #include "daemon/host/connections.h"
+#include "daemon/host/log.h"
 
-// JACK's estimate of its own timing wavers. Following it only past this keeps timetags that are a
-// second apart a second of frames apart.
-static const double CLOCK_SLACK = 0.002, CLOCK_JUMP = 0.05;
-enum { LOAD_MICROSECONDS = 500000 };
-
-struct Jack {
-    jack_client_t *client;
-    Engine *engine;
-    int rate, input_count, output_count;
-    jack_port_t *inputs[INPUTS_MAX], *outputs[SPEAKERS_MAX];
-
-    _Atomic int64_t epoch; // JACK's time, in microseconds, of the engine's frame 0
-    _Atomic int64_t xruns;
-    atomic_bool is_lost;
-
-    int64_t steady_epoch, steadied_at;
-    int64_t load_time, load_cpu;
-    double load;
+enum {
+    TICK_MICROSECONDS = 100000,
+    // Closing at once kills a jackd that is on its way out, with SIGPIPE.
+    PARTING_MICROSECONDS = 300000,
+    // A server takes a moment to notice that this client's last life has ended.
+    CLASH_MICROSECONDS = 1500000,
+    FROZEN_MICROSECONDS = 1000000,
+    // By then it may be that the server runs, and has dropped this client.
+    GIVE_UP_MICROSECONDS = 10000000,
+    STOP_MICROSECONDS = 2000000,
 };
 
-static int process(jack_nframes_t frames, void *context) REALTIME
-{
-    Jack *jack = context;
-    const float *inputs[INPUTS_MAX];
-    float *outputs[SPEAKERS_MAX];
-    for (int i = 0; i < jack->input_count; i++)
-        inputs[i] = jack_port_get_buffer(jack->inputs[i], frames);
-    for (int i = 0; i < jack->output_count; i++)
-        outputs[i] = jack_port_get_buffer(jack->outputs[i], frames);
+typedef struct {
+    Scene *scene;
+    int latency;
+} Wiring;
 
-    jack_nframes_t first;
-    jack_time_t start, next;
-    float period;
-    if (jack_get_cycle_times(jack->client, &first, &start, &next, &period) == 0)
-        jack->epoch =
-            (int64_t)start - llround((double)engine_clock(jack->engine) * 1e6 / jack->rate);
-    engine_render(jack->engine, inputs, outputs, (int)frames);
-    return 0;
+struct Jack {
+    char *name, *server;
+    Playout *playout;
+    Pulse pulse;
+    pthread_t thread;
+
+    // The thread's own.
+    Client client;
+    Connections connections;
+    Wiring wiring;
+    int64_t clash_began;
+    bool has_run;
+    char *complaint; // the last, which is not made twice running
+
+    pthread_mutex_t lock; // for the rest; never held while talking to the server
+    pthread_cond_t has_news;
+    Wiring next;
+    bool is_stopping;
+    JackPhase phase;
+    double load;
+    int64_t cycles, cycled_at;
+    GError *refusal;
+};
+
+static struct timespec time_after(clockid_t clock, int64_t microseconds)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    microseconds += time.tv_nsec / 1000;
+    return (struct timespec){time.tv_sec + microseconds / G_USEC_PER_SEC,
+                             microseconds % G_USEC_PER_SEC * 1000};
 }
 
-static int count_xrun(void *context)
+static void set_phase(Jack *jack, JackPhase phase)
 {
-    ((Jack *)context)->xruns++;
-    return 0;
+    pthread_mutex_lock(&jack->lock);
+    if (phase == JACK_RUNNING && jack->phase != JACK_RUNNING)
+        jack->cycled_at = g_get_monotonic_time();
+    jack->phase = phase;
+    jack->load = jack->client.load;
+    pthread_mutex_unlock(&jack->lock);
 }
 
-static void note_loss(jack_status_t code, const char *reason, void *context)
+// With the lock held.
+static bool has_been_still_for(Jack *jack, int64_t microseconds)
 {
-    (void)code;
-    (void)reason;
-    ((Jack *)context)->is_lost = true;
+    int64_t now = g_get_monotonic_time(), cycles = jack->pulse.cycles;
+    if (cycles != jack->cycles)
+        jack->cycled_at = now;
+    jack->cycles = cycles;
+    int64_t period = (int64_t)jack->pulse.period * G_USEC_PER_SEC / MAX(jack->pulse.rate, 1);
+    return jack->phase == JACK_RUNNING && now > jack->cycled_at + microseconds + 2 * period;
 }
 
-static void declare_latency(jack_latency_callback_mode_t mode, void *context)
+static void complain(Jack *jack, const char *text)
 {
-    const Jack *jack = context;
-    jack_nframes_t delay = engine_latency(jack->engine);
-    bool is_capture = mode == JackCaptureLatency;
-    for (int i = 0; i < (is_capture ? jack->output_count : jack->input_count); i++) {
-        jack_latency_range_t range = {0};
-        if (!is_capture || jack->input_count)
-            jack_port_get_latency_range(is_capture ? jack->inputs[0] : jack->outputs[0], mode,
-                                        &range);
-        range = (jack_latency_range_t){range.min + delay, range.max + delay};
-        jack_port_set_latency_range(is_capture ? jack->outputs[i] : jack->inputs[i], mode, &range);
+    if (g_strcmp0(text, jack->complaint) != 0)
+        log_limited("%s", text);
+    g_free(jack->complaint);
+    jack->complaint = g_strdup(text);
+}
+
+// At the start someone is there to put it right. Later there may not be, and it may pass.
+static void note_refusal(Jack *jack, const GError *error)
+{
+    if (jack->has_run)
+        return complain(jack, error->message);
+    pthread_mutex_lock(&jack->lock);
+    if (!jack->refusal)
+        jack->refusal = g_error_copy(error);
+    pthread_mutex_unlock(&jack->lock);
+}
+
+static void note_absence(Jack *jack)
+{
+    const char *server = jack->server ? jack->server : g_getenv("JACK_DEFAULT_SERVER");
+    g_autofree char *text = g_strdup_printf(
+        "waiting for the JACK server \"%s\"; start it as this user (`jackd -d alsa`), or name "
+        "another with --jack-server, or on PipeWire run earfield under `pw-jack`",
+        server ? server : "default");
+    if (!jack->has_run)
+        complain(jack, text);
+    set_phase(jack, JACK_ABSENT);
+}
+
+static void note_clash(Jack *jack)
+{
+    int64_t now = g_get_monotonic_time();
+    jack->clash_began = jack->clash_began ? jack->clash_began : now;
+    if (now < jack->clash_began + CLASH_MICROSECONDS)
+        return;
+    g_autoptr(GError) error = NULL;
+    (void)refuse(
+        &error,
+        "JACK has a client named \"%s\" already; stop that, or give this one another --name",
+        jack->name);
+    note_refusal(jack, error);
+}
+
+static void open_client(Jack *jack)
+{
+    ClientOpening opening =
+        client_open(&jack->client, jack->name, jack->server, &jack->pulse, jack->playout);
+    if (opening == CLIENT_NAME_TAKEN)
+        return note_clash(jack);
+    jack->clash_began = 0;
+    if (opening == CLIENT_NO_SERVER)
+        return note_absence(jack);
+    set_phase(jack, JACK_OPEN);
+}
+
+static void close_client(Jack *jack, JackPhase phase)
+{
+    if (jack->pulse.is_lost)
+        g_usleep(PARTING_MICROSECONDS);
+    client_close(&jack->client);
+    connections_await_all(&jack->connections);
+    set_phase(jack, phase);
+}
+
+static void activate(Jack *jack)
+{
+    const Scene *scene = jack->wiring.scene;
+    g_autoptr(GError) error = NULL;
+    if (client_add_ports(&jack->client, scene->inputs, scene->channels, &error) &&
+        client_activate(&jack->client, jack->wiring.latency)) {
+        jack->has_run = true;
+        g_clear_pointer(&jack->complaint, g_free);
+        return;
     }
+    if (error && !jack->pulse.is_lost)
+        note_refusal(jack, error);
+    else
+        complain(jack, "JACK will not start the client; trying again. See jackd's own log");
+    close_client(jack, JACK_ABSENT);
 }
 
-static void ignore_message(const char *text)
+static void take_wiring(Jack *jack)
 {
-    (void)text;
+    pthread_mutex_lock(&jack->lock);
+    Wiring next = jack->next;
+    jack->next.scene = NULL;
+    if (next.scene && jack->phase == JACK_RUNNING)
+        jack->phase = JACK_OPEN;
+    pthread_mutex_unlock(&jack->lock);
+    if (!next.scene)
+        return;
+    const Client *client = &jack->client;
+    if (client->is_active &&
+        (next.scene->channels != client->output_count ||
+         next.scene->inputs != client->input_count || next.latency != client->latency))
+        close_client(jack, JACK_OPEN);
+    g_clear_pointer(&jack->wiring.scene, scene_free);
+    jack->wiring = next;
 }
 
-Jack *jack_open(const char *client_name, const char *server, GError **error)
+static bool is_forsaken(Jack *jack)
 {
-    jack_set_error_function(ignore_message);
-    jack_set_info_function(ignore_message);
-    jack_status_t status;
-    jack_options_t options = JackNoStartServer | JackUseExactName | (server ? JackServerName : 0);
-    jack_client_t *client = jack_client_open(client_name, options, &status, server);
-    if (!client) {
-        if (status & JackServerFailed)
-            (void)refuse(error,
-                         "no JACK server \"%s\" runs for this user; start one, as with "
-                         "`jackd -d alsa`, or name another with --jack-server",
-                         server ? server : "default");
-        else
-            (void)refuse(error,
-                         "JACK refuses a client named \"%s\"; if one is running already, "
-                         "give this one another --name",
-                         client_name);
-        return NULL;
-    }
-    Jack *jack = g_new0(Jack, 1);
-    jack->client = client;
-    jack->rate = (int)jack_get_sample_rate(client);
-    return jack;
+    pthread_mutex_lock(&jack->lock);
+    bool is_still = has_been_still_for(jack, GIVE_UP_MICROSECONDS);
+    pthread_mutex_unlock(&jack->lock);
+    return jack->pulse.is_lost || is_still;
 }
 
-void jack_close(Jack *jack)
+static void tick(Jack *jack)
 {
-    jack_client_close(jack->client);
+    Client *client = &jack->client;
+    if (client->handle && is_forsaken(jack))
+        close_client(jack, JACK_ABSENT);
+    take_wiring(jack);
+    if (!client->handle)
+        open_client(jack);
+    if (client->handle && !client->is_active && jack->wiring.scene)
+        activate(jack);
+    if (!client->is_active)
+        return;
+    connections_tend(&jack->connections, client, jack->wiring.scene);
+    client_measure(client);
+    set_phase(jack, JACK_RUNNING);
+}
+
+// False when it is time to stop.
+static bool rest(Jack *jack)
+{
+    struct timespec until = time_after(CLOCK_MONOTONIC, TICK_MICROSECONDS);
+    pthread_mutex_lock(&jack->lock);
+    if (!jack->is_stopping && !jack->next.scene)
+        pthread_cond_clockwait(&jack->has_news, &jack->lock, CLOCK_MONOTONIC, &until);
+    bool goes_on = !jack->is_stopping;
+    pthread_mutex_unlock(&jack->lock);
+    return goes_on;
+}
+
+static void *keep_client(void *data)
+{
+    Jack *jack = data;
+    do
+        tick(jack);
+    while (rest(jack));
+    if (jack->client.handle)
+        close_client(jack, JACK_ABSENT);
+    return NULL;
+}
+
+static void free_jack(Jack *jack)
+{
+    g_clear_pointer(&jack->wiring.scene, scene_free);
+    g_clear_pointer(&jack->next.scene, scene_free);
+    connections_clear(&jack->connections);
+    g_clear_error(&jack->refusal);
+    g_free(jack->complaint);
+    g_free(jack->name);
+    g_free(jack->server);
     g_free(jack);
 }
 
-int jack_rate(const Jack *jack)
+Jack *jack_start(const char *client_name, const char *server, Playout *playout, GError **error)
 {
-    return jack->rate;
-}
-
-static bool register_ports(Jack *jack, jack_port_t **ports, int count, bool is_input,
-                           GError **error)
-{
-    for (int i = 0; i < count; i++) {
-        g_autofree char *name = g_strdup_printf("%s_%d", is_input ? "in" : "out", i + 1);
-        ports[i] = jack_port_register(jack->client, name, JACK_DEFAULT_AUDIO_TYPE,
-                                      is_input ? JackPortIsInput : JackPortIsOutput, 0);
-        if (!ports[i])
-            return refuse(error, "JACK has no room for the port %s; raise jackd's --port-max",
-                          name);
+    int longest = jack_client_name_size() - 2;
+    if (!*client_name || (int)strlen(client_name) > longest || strchr(client_name, ':')) {
+        (void)refuse(error, "a JACK client's --name has 1 to %d bytes, and no ':'", longest);
+        return NULL;
     }
-    return true;
+    Jack *jack = g_new(Jack, 1);
+    *jack = (Jack){g_strdup(client_name), g_strdup(server), playout,
+                   .lock = PTHREAD_MUTEX_INITIALIZER, .has_news = PTHREAD_COND_INITIALIZER};
+    connections_init(&jack->connections);
+    int failure = pthread_create(&jack->thread, NULL, keep_client, jack);
+    if (!failure)
+        return jack;
+    (void)refuse(error, "cannot start a thread for JACK: %s", g_strerror(failure));
+    free_jack(jack);
+    return NULL;
 }
 
-bool jack_play(Jack *jack, Engine *engine, const Scene *scene, GError **error)
+bool jack_stop(Jack *jack)
 {
-    jack->engine = engine;
-    jack->input_count = scene->inputs;
-    jack->output_count = scene->channels;
-    if (!register_ports(jack, jack->outputs, jack->output_count, false, error) ||
-        !register_ports(jack, jack->inputs, jack->input_count, true, error))
+    pthread_mutex_lock(&jack->lock);
+    jack->is_stopping = true;
+    pthread_cond_signal(&jack->has_news);
+    pthread_mutex_unlock(&jack->lock);
+    struct timespec deadline = time_after(CLOCK_REALTIME, STOP_MICROSECONDS);
+    if (pthread_timedjoin_np(jack->thread, NULL, &deadline))
         return false;
-    jack->epoch =
-        (int64_t)jack_get_time() - llround((double)engine_clock(engine) * 1e6 / jack->rate);
-    jack_set_process_callback(jack->client, process, jack);
-    jack_set_xrun_callback(jack->client, count_xrun, jack);
-    jack_set_latency_callback(jack->client, declare_latency, jack);
-    jack_on_info_shutdown(jack->client, note_loss, jack);
-    if (jack_activate(jack->client))
-        return refuse(error, "JACK will not start the client; see jackd's own log");
-    connections_make(jack->client, jack->outputs, scene);
+    free_jack(jack);
     return true;
 }
 
-bool jack_is_lost(const Jack *jack)
+void jack_wire(Jack *jack, const Scene *scene, int latency)
 {
-    return jack->is_lost;
+    pthread_mutex_lock(&jack->lock);
+    g_clear_pointer(&jack->next.scene, scene_free);
+    jack->next = (Wiring){scene_ref(scene), latency};
+    pthread_cond_signal(&jack->has_news);
+    pthread_mutex_unlock(&jack->lock);
 }
 
-// The audio thread's own CPU clock is read from here, which costs that thread nothing.
-static void measure_load(Jack *jack)
+JackStatus jack_status(Jack *jack)
 {
-    int64_t now = g_get_monotonic_time();
-    clockid_t clock;
-    struct timespec spent;
-    if (now < jack->load_time + LOAD_MICROSECONDS ||
-        pthread_getcpuclockid(jack_client_thread_id(jack->client), &clock) ||
-        clock_gettime(clock, &spent))
-        return;
-    int64_t cpu = spent.tv_sec * G_USEC_PER_SEC + spent.tv_nsec / 1000;
-    if (jack->load_time)
-        jack->load = (double)(cpu - jack->load_cpu) / (double)(now - jack->load_time);
-    jack->load_time = now;
-    jack->load_cpu = cpu;
+    const Pulse *pulse = &jack->pulse;
+    pthread_mutex_lock(&jack->lock);
+    JackStatus status = {jack->phase, pulse->rate, pulse->period, pulse->xruns, jack->load};
+    if (pulse->is_lost)
+        status.phase = JACK_ABSENT;
+    else if (has_been_still_for(jack, FROZEN_MICROSECONDS))
+        status.phase = JACK_FROZEN;
+    else if (status.phase == JACK_RUNNING && jack->next.scene)
+        status.phase = JACK_OPEN;
+    pthread_mutex_unlock(&jack->lock);
+    return status;
 }
 
-void jack_status(Jack *jack, HostStatus *status)
+bool jack_check(Jack *jack, GError **error)
 {
-    measure_load(jack);
-    status->load = jack->load;
-    status->xruns = jack->xruns;
-    status->period = (int)jack_get_buffer_size(jack->client);
-}
-
-Frame jack_frame_after(Jack *jack, double seconds)
-{
-    int64_t now = (int64_t)jack_get_time(), error = jack->epoch - jack->steady_epoch;
-    int64_t slew = (now - jack->steadied_at) / 1000;
-    if (ABS(error) > CLOCK_JUMP * 1e6)
-        jack->steady_epoch += error;
-    else if (ABS(error) > CLOCK_SLACK * 1e6)
-        jack->steady_epoch += CLAMP(error, -slew, slew);
-    jack->steadied_at = now;
-    return llround(((double)(now - jack->steady_epoch) / 1e6 + seconds) * jack->rate);
+    pthread_mutex_lock(&jack->lock);
+    bool is_fine = !jack->refusal || refuse(error, "%s", jack->refusal->message);
+    pthread_mutex_unlock(&jack->lock);
+    return is_fine;
 }

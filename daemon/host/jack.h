@@ -1,22 +1,36 @@
-// The JACK client: its ports, their connections, and the callback that is the audio thread.
+// JACK as it comes and goes. A thread of its own waits for the server, connects, and starts again
+// when that has gone. Only that thread talks to the server, so nothing here ever blocks.
 #pragma once
 
-#include "daemon/control/control.h"
+#include "daemon/host/playout.h"
+#include "daemon/model/scene.h"
 
 typedef struct Jack Jack;
 
+typedef enum {
+    JACK_UNTRIED,
+    JACK_ABSENT,
+    JACK_OPEN,    // but not yet wired for the scene
+    JACK_RUNNING, // wired, and calling for audio
+    JACK_FROZEN,
+} JackPhase;
+
+typedef struct {
+    JackPhase phase;
+    int rate, period; // 0 until there has been a server
+    int64_t xruns;
+    double load;
+} JackStatus;
+
 // `server` is NULL for the default one.
-Jack *jack_open(const char *client_name, const char *server, GError **error);
-void jack_close(Jack *jack);
+Jack *jack_start(const char *client_name, const char *server, Playout *playout, GError **error);
+// False if the server is frozen. The thread is then still there, and the process must _exit().
+bool jack_stop(Jack *jack);
 
-int jack_rate(const Jack *jack);
+// The ports and connections are to be this scene's. `latency` is the engine's.
+void jack_wire(Jack *jack, const Scene *scene, int latency);
 
-// Registers the scene's ports, and has the engine render from now until jack_close().
-bool jack_play(Jack *jack, Engine *engine, const Scene *scene, GError **error);
+JackStatus jack_status(Jack *jack);
 
-// Whether the server has gone.
-bool jack_is_lost(const Jack *jack);
-void jack_status(Jack *jack, HostStatus *status);
-
-// The engine's frame that sounds so many seconds from now.
-Frame jack_frame_after(Jack *jack, double seconds);
+// False if the first server would not have this client. A later one is tried again and again.
+bool jack_check(Jack *jack, GError **error);

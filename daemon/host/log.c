@@ -1,5 +1,6 @@
 #include "daemon/host/log.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
 enum { BURST = 50, LINE_MICROSECONDS = 200000 };
@@ -31,19 +32,28 @@ void log_line(const char *format, ...)
     va_end(arguments);
 }
 
-void log_limited(const char *format, ...)
+// -1 if there is no room for a line now; else how many there has been no room for.
+static gint64 pay_for_line(void)
 {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static gint64 paid_until, left_out;
     gint64 now = g_get_monotonic_time();
+    pthread_mutex_lock(&lock);
     paid_until = MAX(paid_until, now - BURST * LINE_MICROSECONDS);
-    if (paid_until > now) {
-        left_out++;
+    gint64 missed = paid_until > now ? -1 : left_out;
+    left_out = missed < 0 ? left_out + 1 : 0;
+    paid_until += missed < 0 ? 0 : LINE_MICROSECONDS;
+    pthread_mutex_unlock(&lock);
+    return missed;
+}
+
+void log_limited(const char *format, ...)
+{
+    gint64 left_out = pay_for_line();
+    if (left_out < 0)
         return;
-    }
-    paid_until += LINE_MICROSECONDS;
     if (left_out)
         log_line("(%" G_GINT64_FORMAT " lines were left out)", left_out);
-    left_out = 0;
     va_list arguments;
     va_start(arguments, format);
     write_line("earfield: ", format, arguments);

@@ -45,19 +45,26 @@ static bool adopt_sockets(Network *network, const int *fds, int count, GError **
     return is_fine;
 }
 
-static bool start_listening(Network *network, const char *listen, const char *allow, GError **error)
+bool network_allow(Network *network, const char *allow, GError **error)
 {
-    const AllowList *allowed = network->intake.allowed = allow_parse(allow, error);
+    g_autoptr(GArray) allowed = allow_parse(allow, error);
     if (!allowed)
         return false;
-    Address address;
-    if (network->sockets.count == 0)
-        return parse_listen(&address, listen, allowed, error) &&
-               sockets_open(&network->sockets, &address, error);
     for (int i = 0; i < network->sockets.count; i++)
         if (!allow_check_listening(allowed, &network->sockets.each[i].address, error))
             return false;
+    g_clear_pointer(&network->intake.allowed, g_array_unref);
+    network->intake.allowed = g_steal_pointer(&allowed);
     return true;
+}
+
+static bool start_listening(Network *network, const char *listen, const char *allow, GError **error)
+{
+    Address address;
+    return network_allow(network, allow, error) &&
+           (network->sockets.count > 0 ||
+            (parse_listen(&address, listen, network->intake.allowed, error) &&
+             sockets_open(&network->sockets, &address, error)));
 }
 
 Network *network_open(const char *listen, const char *allow, const int *inherited_fds,
@@ -91,6 +98,11 @@ void network_close(Network *network)
     troubles_clear(&network->intake.troubles);
     sockets_close(&network->sockets);
     g_free(network);
+}
+
+void network_flush(Network *network)
+{
+    tcp_flush(network->tcp);
 }
 
 const char *network_address(const Network *network)

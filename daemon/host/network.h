@@ -20,6 +20,11 @@ Network *network_open(const char *listen, const char *allow, const int *inherite
                       int inherited_count, GError **error);
 void network_close(Network *network);
 
+// Changes who may send, and keeps the sockets. A refusal changes nothing.
+bool network_allow(Network *network, const char *allow, GError **error);
+// Sends what TCP can take now, as before closing.
+void network_flush(Network *network);
+
 // HOST:PORT as bound; of several sockets, the first.
 const char *network_address(const Network *network);
 

@@ -1,27 +1,20 @@
-// `earfield run`: the control thread's loop, between the network and JACK.
+// `earfield run`: from the start to the end, and the control thread's loop between them.
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "daemon/host/commands.h"
-#include "daemon/host/jack.h"
+#include "daemon/host/locking.h"
 #include "daemon/host/log.h"
-#include "daemon/host/network.h"
-#include "protocol/osc.h"
+#include "daemon/host/server.h"
 
 // The audio thread cannot wake anyone, so its events are looked for this often.
 enum { IDLE_MILLISECONDS = 4, WAITING_MILLISECONDS = 1 };
-enum { FADE_OUT_MILLISECONDS = 100 };
+enum { RATE_WITHOUT_JACK = 48000 };
+static const double FADE_OUT_SECONDS = 0.1;
 
-typedef struct {
-    char *listen, *jack_server, *client_name;
-    Network *network;
-    Jack *jack;
-    Control *control;
-    Packet packet;
-    bool is_playing;
-} Server;
-
-static volatile sig_atomic_t wants_stop, wants_reload;
+// Any thread may be the one to take a signal.
+static atomic_bool wants_stop, wants_reload;
 
 static void note_signal(int number)
 {
@@ -32,149 +25,151 @@ static void catch_signals(void)
 {
     const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        sigaction(numbers[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
+        sigaction(numbers[i],
+                  &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 }
 
-static void send_message(void *context, const Peer *to, int count, const Message *message,
-                         Frame when)
+static void keep_files(Server *server)
 {
-    (void)when;
-    network_send(((Server *)context)->network, to, count, message);
+    if (server->state_file)
+        state_file_service(server->state_file, server->control);
+    if (server->recorder)
+        recorder_service(server->recorder);
 }
 
-static void log_text(void *context, const char *text, bool is_fault)
+// Without JACK there is nothing that a restart would mend. With one that is frozen there may be: a
+// call into it can hang for good.
+static void keep_manager_informed(Server *server, Frame *last_seen)
 {
-    (void)context;
-    (void)is_fault;
-    log_limited("%s", text);
+    Frame clock = engine_clock(server->playout.engine);
+    if (clock != *last_seen && server->jack_status.phase != JACK_FROZEN)
+        manager_note_progress(&server->manager);
+    *last_seen = clock;
+    manager_note_reloading(&server->manager, control_is_reloading(server->control));
 }
 
-static void log_refusal(void *context, const Peer *from, const char *address, const char *text)
+static void poll_network(Server *server)
 {
-    (void)context;
-    char sender[128];
-    network_describe(from, sender, sizeof sender);
-    log_limited("%s: %s%s%s", sender, address, *address ? ": " : "", text);
-}
-
-static void wait_for_engine(void *context, Engine *engine)
-{
-    const Server *server = context;
-    if (server->is_playing && !jack_is_lost(server->jack))
-        g_usleep(200);
-    else
-        engine_settle(engine, engine_clock(engine));
-}
-
-static void fill_status(void *context, HostStatus *status)
-{
-    Server *server = context;
-    jack_status(server->jack, status);
-    status->dropped = (int64_t)network_dropped(server->network);
-}
-
-static void set_reply_port(void *context, const Peer *peer, int port)
-{
-    network_set_reply_port(((Server *)context)->network, peer, port);
-}
-
-static bool is_connected(void *context, const Peer *peer)
-{
-    return network_is_connected(((Server *)context)->network, peer);
-}
-
-static void service(Server *server)
-{
-    control_service(server->control, engine_clock(control_engine(server->control)));
-}
-
-static Frame frame_of(Server *server, Timetag time)
-{
-    if (time == TIMETAG_NOW)
-        return 0;
-    return jack_frame_after(server->jack,
-                            timetag_difference(time, timetag_from_unix(g_get_real_time())));
-}
-
-// Bundles within a bundle may be for later than it is. Each time's messages apply together.
-static void handle_packet(void *context, const Peer *from, const void *bytes, size_t size)
-{
-    Server *server = context;
-    Packet *packet = &server->packet;
-    g_autoptr(GError) error = NULL;
-    service(server);
-    if (!packet_decode(packet, bytes, size, &error))
-        return control_refuse(server->control, from, packet->bad_address, error->message);
-    const Message *messages = (Message *)packet->messages->data;
-    const Timetag *times = (Timetag *)packet->times->data;
-    int count = (int)packet->messages->len;
-    for (int first = 0, end = 0; first < count; first = end) {
-        while (end < count && times[end] == times[first])
-            end++;
-        bool is_first_of_several = first == 0 && end < count;
-        if ((is_first_of_several && !control_vet(server->control, messages, count, from)) ||
-            !control_submit(server->control, messages + first, end - first,
-                            frame_of(server, times[first]), from))
-            return;
-    }
-}
-
-static void tell(Server *server, const Message *message)
-{
-    control_submit(server->control, message, 1, 0, &(Peer){.type = PEER_SERVER});
+    for (char *warning; (warning = network_take_warning(server->network)); g_free(warning))
+        log_limited("%s", warning);
+    int timeout = control_is_waiting(server->control) ? WAITING_MILLISECONDS : IDLE_MILLISECONDS;
+    network_poll(server->network, timeout, server_handle_packet, server);
 }
 
 static bool serve(Server *server, GError **error)
 {
-    while (!wants_stop) {
-        if (jack_is_lost(server->jack))
-            return refuse(error, "the JACK server has gone");
-        HostStatus status;
-        jack_status(server->jack, &status);
-        control_set_period(server->control, status.period);
-        service(server);
-        if (wants_reload) {
-            wants_reload = false;
-            tell(server, &(Message){.address = "/server/reload"});
-        }
-        for (char *warning; (warning = network_take_warning(server->network)); g_free(warning))
-            log_limited("%s", warning);
-        network_poll(server->network,
-                     control_is_waiting(server->control) ? WAITING_MILLISECONDS : IDLE_MILLISECONDS,
-                     handle_packet, server);
+    for (Frame last_seen = 0; !wants_stop;) {
+        server_follow_jack(server);
+        server_service(server);
+        if (!jack_check(server->jack, error) || !rebuild_service(server, error))
+            return false;
+        if (atomic_exchange(&wants_reload, false))
+            server_tell(server, &(Message){.address = "/server/reload"});
+        keep_files(server);
+        keep_manager_informed(server, &last_seen);
+        poll_network(server);
     }
-    tell(server,
-         &MESSAGE("/bus/master/gain", INTEGER_ATOM(0), FLOAT_ATOM(FADE_OUT_MILLISECONDS / 1e3)));
-    g_usleep(2 * FADE_OUT_MILLISECONDS * 1000);
     return true;
 }
 
-static bool start(Server *server, Scene *taken, GError **error)
+// The fade is outside the engine, so the state knows nothing of it.
+static void bow_out(Server *server)
 {
-    g_autoptr(Scene) scene = taken;
+    manager_tell_stopping();
+    playout_fade_and_take_back(&server->playout, FADE_OUT_SECONDS);
+    rebuild_abandon(server);
+    control_drop_reloads(server->control);
+    if (!server->state_file)
+        return;
+    g_autoptr(GString) dump = server_wind_up(server);
+    state_file_save(server->state_file, dump->str);
+}
+
+static bool open_network(Server *server, const Scene *scene, GError **error)
+{
+    g_autofree int *fds = NULL;
+    int count = manager_take_sockets(&fds);
+    server->has_own_sockets = !server->listen && count == 0;
     server->network = network_open(server->listen ? server->listen : scene_word(scene, KEY_LISTEN),
-                                   scene_word(scene, KEY_ALLOW), NULL, 0, error);
-    if (server->network)
-        server->jack = jack_open(server->client_name ? server->client_name : "earfield",
-                                 server->jack_server, error);
+                                   scene_word(scene, KEY_ALLOW), fds, count, error);
+    return server->network;
+}
+
+static bool meet_jack(Server *server, GError **error)
+{
+    server->jack = jack_start(server->client_name ? server->client_name : "earfield",
+                              server->jack_server, &server->playout, error);
     if (!server->jack)
         return false;
-    Host host = {server,          send_message, log_text,       log_refusal,
-                 wait_for_engine, fill_status,  set_reply_port, is_connected};
-    ControlOptions options = {jack_rate(server->jack), 0, g_random_int(), true, host};
-    server->control = control_new(g_steal_pointer(&scene), &options, error);
-    if (!server->control)
+    server_await_jack(server, JACK_UNTRIED);
+    return jack_check(server->jack, error);
+}
+
+static bool open_files(Server *server, Score *state, GError **error)
+{
+    if (server->state_path) {
+        server->state_file = state_file_open(server->state_path, state, error);
+        if (!server->state_file)
+            return false;
+    }
+    if (server->record_path)
+        server->recorder = recorder_open(server->record_path, error);
+    return server->recorder || !server->record_path;
+}
+
+// The files come last: a second server, started by mistake, must leave the first one's alone.
+static bool start(Server *server, const Scene *scene, GError **error)
+{
+    lock_memory();
+    if (!open_network(server, scene, error) || !meet_jack(server, error))
         return false;
-    control_begin(server->control);
-    // However large the scene, it all starts on the first frame.
-    Engine *engine = control_engine(server->control);
-    engine_settle(engine, engine_clock(engine));
-    server->is_playing = jack_play(server->jack, engine, control_scene(server->control), error);
-    if (server->is_playing)
-        log_line("playing %s at %d Hz; OSC at %s", control_scene(server->control)->path,
-                 options.rate, network_address(server->network));
-    return server->is_playing;
+    int rate = server->jack_status.rate ? server->jack_status.rate : RATE_WITHOUT_JACK;
+    server->control = server_new_control(server, scene_ref(scene), rate, error);
+    Score state = {0};
+    bool is_open = server->control && open_files(server, &state, error);
+    if (is_open)
+        server_install(server, server->control, rate, &state, server->state_path);
+    if (is_open && state.lines)
+        log_line("restored %s", server->state_path);
+    if (state.lines)
+        score_close(&state);
+    if (!is_open || !jack_check(server->jack, error))
+        return false;
+    server_follow_jack(server);
+    if (server->announced == JACK_UNTRIED)
+        server_announce(server);
+    manager_tell_ready();
+    return true;
+}
+
+static int run(Server *server, const char *path)
+{
+    Scene *scene = command_read_scene(path);
+    if (!scene)
+        return EXIT_REFUSED;
+    GError *error = NULL;
+    bool has_started = start(server, scene, &error);
+    scene_free(scene);
+    if (has_started && serve(server, &error))
+        bow_out(server);
+    return error ? command_fail(error) : EXIT_DONE;
+}
+
+static void close_all(Server *server, int status)
+{
+    playout_take_back(&server->playout);
+    g_clear_pointer(&server->state_file, state_file_close);
+    g_clear_pointer(&server->recorder, recorder_close);
+    if (server->jack && !jack_stop(server->jack)) {
+        log_line("JACK does not answer; leaving without closing the client");
+        _exit(status);
+    }
+    rebuild_abandon(server);
+    g_clear_pointer(&server->control, control_free);
+    g_clear_pointer(&server->network, network_close);
+    packet_clear(&server->packet);
 }
 
 int command_run(char **arguments)
@@ -187,22 +182,21 @@ int command_run(char **arguments)
          "The JACK server (the default one)", "NAME"},
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &server.client_name,
          "The JACK client's name (earfield)", "CLIENT"},
+        {"state", 0, 0, G_OPTION_ARG_FILENAME, &server.state_path,
+         "Keep the state there, and take it up again at the start", "FILE"},
+        {"record", 0, 0, G_OPTION_ARG_FILENAME, &server.record_path,
+         "Keep the messages there, as a score for `render`", "FILE"},
         {0},
     };
-    if (!command_parse(&arguments, options, 1))
-        return EXIT_USAGE;
-    catch_signals();
-    packet_init(&server.packet);
-    Scene *scene = command_read_scene(arguments[1]);
-    GError *error = NULL;
-    bool is_done = scene && start(&server, scene, &error) && serve(&server, &error);
-
-    g_clear_pointer(&server.jack, jack_close);
-    g_clear_pointer(&server.control, control_free);
-    g_clear_pointer(&server.network, network_close);
-    packet_clear(&server.packet);
-    g_free(server.listen);
-    g_free(server.jack_server);
-    g_free(server.client_name);
-    return error ? command_fail(error) : is_done ? EXIT_DONE : EXIT_REFUSED;
+    int status = EXIT_USAGE;
+    if (command_parse(&arguments, options, 1)) {
+        catch_signals();
+        manager_init(&server.manager);
+        packet_init(&server.packet);
+        status = run(&server, arguments[1]);
+        close_all(&server, status);
+    }
+    for (const GOptionEntry *option = options; option->long_name; option++)
+        g_free(*(char **)option->arg_data);
+    return status;
 }

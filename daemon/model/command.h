@@ -19,7 +19,8 @@ typedef enum {
     COMMAND_STOP,   // `which` is an EndReason; over 0 frames it is a kill
     COMMAND_PAUSE,  // `which` is a boolean
     COMMAND_SEEK,
-    COMMAND_HUSH, // ends the reverbs' tails
+    COMMAND_RESUME, // follows the start, and moves it on to where an earlier run had got
+    COMMAND_HUSH,   // ends the reverbs' tails
     COMMAND_SPEED_OF_SOUND,
     COMMAND_SPEAKER_DELAY,
     COMMAND_SPEAKER_TEST,
@@ -80,6 +81,26 @@ typedef struct {
     bool is_recurring; // there will always be more like it, so a render does not wait for it
 } Start;
 
+// How far a run has got. Its envelopes and its stop stand still in a pause, and so do these.
+typedef struct {
+    double seconds; // its place in the sound
+    Frame age;
+    struct {
+        Frame since, left;   // the latter is 0 unless it is stopping
+        float from, seconds; // of the whole fade, if there is one
+        bool is_release;
+    } stop;
+} Progress;
+
+// All that it takes to start a run again where it is.
+typedef struct {
+    Progress progress;
+    double offset; // this and the next two are what its start drew
+    float gain, pitch;
+    uint32_t run;
+    bool has_begun, has_ended;
+} Bookmark;
+
 typedef enum {
     STATE_STOPPED,
     STATE_LOADING,
@@ -103,7 +124,15 @@ typedef enum {
     FACTOR_COUNT
 } Factor;
 
-typedef enum { ASK_NOTHING, ASK_EMITTER, ASK_LAYER, ASK_BUS, ASK_COUNTS, ASK_SURVEY } Question;
+typedef enum {
+    ASK_NOTHING,
+    ASK_EMITTER,
+    ASK_LAYER,
+    ASK_BUS,
+    ASK_COUNTS,
+    ASK_SURVEY,
+    ASK_BOOKMARKS
+} Question;
 
 typedef struct {
     uint32_t slot;
@@ -130,6 +159,11 @@ typedef struct {
             Sighting *sightings; // emitters that are heard, or would be but for a wall
             int count, room;
         } survey;
+        struct {
+            Bookmark *each; // of the emitters in `count` slots from `first`
+            uint32_t first, count;
+            Frame frame; // wound back to here, so that several answers speak of one moment
+        } bookmarks;
     };
 } Inquiry;
 
@@ -145,6 +179,7 @@ typedef struct {
         void *loan;
         Vec3 point;
         Start start;
+        Progress progress;
         const Sample *sample;
         Frame frames; // of a stop, or -1 for its release curves; of a test
         double number;

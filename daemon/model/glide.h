@@ -26,6 +26,7 @@ typedef struct {
     FadeShape shape;
     // Above 0 for the incoming half of a crossfade: the gain from which the other half falls.
     float partner;
+    Frame elapsed; // of `frames`, for one that is taken up part-way through
 } Move;
 
 typedef struct {
@@ -55,6 +56,7 @@ static inline float glide_at(const Glide *glide, Frame time)
 // Starts from wherever it stands.
 static inline void glide_start(Glide *glide, Frame now, Move move)
 {
-    *glide =
-        (Glide){glide_at(glide, now), move.to, now, now + move.frames, move.shape, move.partner};
+    Frame start = now - move.elapsed;
+    *glide = (Glide){glide_at(glide, now), move.to,    start,
+                     start + move.frames,  move.shape, move.partner};
 }

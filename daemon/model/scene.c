@@ -12,7 +12,7 @@ static void free_section(gpointer data)
 
 Scene *scene_new(const char *path)
 {
-    Scene *scene = g_new0(Scene, 1);
+    Scene *scene = g_atomic_rc_box_new0(Scene);
     scene->path = g_strdup(path);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         scene->sections[kind] = g_ptr_array_new_with_free_func(free_section);
@@ -25,14 +25,24 @@ Scene *scene_new(const char *path)
     return scene;
 }
 
-void scene_free(Scene *scene)
+static void clear_scene(gpointer data)
 {
+    Scene *scene = data;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         g_hash_table_unref(scene->by_name[kind]);
         g_ptr_array_unref(scene->sections[kind]);
     }
     g_free(scene->path);
-    g_free(scene);
+}
+
+Scene *scene_ref(const Scene *scene)
+{
+    return g_atomic_rc_box_acquire((Scene *)scene);
+}
+
+void scene_free(Scene *scene)
+{
+    g_atomic_rc_box_release_full(scene, clear_scene);
 }
 
 Section *scene_find(const Scene *scene, Kind kind, const char *name)

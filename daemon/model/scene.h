@@ -26,6 +26,8 @@ typedef struct {
 } Scene;
 
 Scene *scene_new(const char *path);
+// Once read it never changes, so threads may share it. It lasts until each has freed it.
+Scene *scene_ref(const Scene *scene);
 void scene_free(Scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 

@@ -1,0 +1,108 @@
+#include "daemon/host/recorder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "daemon/base/job.h"
+#include "daemon/host/disk.h"
+#include "daemon/host/log.h"
+#include "protocol/score.h"
+
+enum { WRITE_MICROSECONDS = 250000, BACKLOG_MAX = 32 << 20 };
+
+struct Recorder {
+    char *path;
+    int fd;
+    GString *gathered;
+    int64_t lost, due_at;
+
+    Job writer; // the rest is the writer's while that runs
+    GString *unwritten;
+    int failure;
+};
+
+// A pipe or a device holds no earlier recording.
+static int create(const char *path)
+{
+    struct stat status;
+    bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    return open(path, O_WRONLY | O_CLOEXEC | (is_special ? O_NONBLOCK : O_CREAT | O_EXCL), 0666);
+}
+
+Recorder *recorder_open(const char *path, GError **error)
+{
+    for (int number = 1;; number++) {
+        g_autofree char *numbered = disk_numbered_path(path, number);
+        int fd = create(numbered);
+        if (fd < 0 && errno == EEXIST)
+            continue;
+        if (fd < 0) {
+            (void)refuse(error, "cannot record to %s: %s", numbered, g_strerror(errno));
+            return NULL;
+        }
+        if (number > 1)
+            log_line("%s exists, so this recording is %s", path, numbered);
+        Recorder *recorder = g_new(Recorder, 1);
+        *recorder = (Recorder){g_steal_pointer(&numbered), fd, g_string_new(NULL),
+                               .unwritten = g_string_new(NULL)};
+        g_string_printf(recorder->gathered, SCORE_HEADER "%d\n", SCORE_VERSION);
+        return recorder;
+    }
+}
+
+void recorder_add(Recorder *recorder, double seconds, const Message *message)
+{
+    if (recorder->gathered->len < BACKLOG_MAX)
+        score_append_line(recorder->gathered, seconds, message);
+    else
+        recorder->lost++;
+}
+
+void recorder_note_rate(Recorder *recorder, int rate)
+{
+    g_string_append_printf(recorder->gathered, "# played at --rate %d\n", rate);
+}
+
+static void write_lines(void *data)
+{
+    Recorder *recorder = data;
+    disk_report(recorder->path, disk_write(recorder->fd, recorder->unwritten), &recorder->failure);
+}
+
+static void pass_to_writer(Recorder *recorder)
+{
+    if (recorder->lost)
+        g_string_append_printf(recorder->gathered,
+                               "# %" G_GINT64_FORMAT " messages are missing here\n",
+                               recorder->lost);
+    recorder->lost = 0;
+    g_string_append_len(recorder->unwritten, recorder->gathered->str,
+                        (gssize)recorder->gathered->len);
+    g_string_truncate(recorder->gathered, 0);
+}
+
+void recorder_service(Recorder *recorder)
+{
+    int64_t now = g_get_monotonic_time();
+    if (now < recorder->due_at || !job_is_done(&recorder->writer))
+        return;
+    recorder->due_at = now + WRITE_MICROSECONDS;
+    if (recorder->unwritten->len == 0)
+        pass_to_writer(recorder);
+    if (recorder->unwritten->len)
+        job_start(&recorder->writer, write_lines, recorder, true);
+}
+
+void recorder_close(Recorder *recorder)
+{
+    job_join(&recorder->writer);
+    pass_to_writer(recorder);
+    write_lines(recorder);
+    close(recorder->fd);
+    g_string_free(recorder->gathered, TRUE);
+    g_string_free(recorder->unwritten, TRUE);
+    g_free(recorder->path);
+    g_free(recorder);
+}

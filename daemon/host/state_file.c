@@ -1,0 +1,149 @@
+#include "daemon/host/state_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "daemon/base/job.h"
+#include "daemon/host/disk.h"
+#include "daemon/host/log.h"
+
+// Half of the second that the file may be old, which leaves the other half for the disk.
+enum { SAVE_MICROSECONDS = 500000 };
+
+struct StateFile {
+    char *path, *draft_path, *folder;
+    GString *text; // the writer's while that runs
+    Job writer;
+    int failure;
+    bool is_dumping;
+    int64_t due_at;
+};
+
+static bool read_dump(const char *path, Score *score, GError **error)
+{
+    Lines lines;
+    if (!lines_open(&lines, path, SCORE_MEGABYTES_MAX, error))
+        return false;
+    g_autofree char *text = g_strchomp(g_strdup(lines.next));
+    g_autofree char *trailer = g_strchomp(g_strdup(SCORE_TRAILER));
+    bool has_header = g_str_has_prefix(text, SCORE_HEADER);
+    if (has_header && g_str_has_suffix(text, trailer))
+        return score_take_lines(score, lines, path, error);
+    lines_close(&lines);
+    return has_header
+               ? refuse(error, "%s: it is cut short, as its last line is not \"%s\"", path, trailer)
+               : refuse(error, "%s:1: it does not begin with \"%s%d\"", path, SCORE_HEADER,
+                        SCORE_VERSION);
+}
+
+static bool set_aside(const char *path, const char *cause, GError **error)
+{
+    g_autofree char *first = g_strconcat(path, ".damaged", NULL);
+    for (int number = 1;; number++) {
+        g_autofree char *aside = disk_numbered_path(first, number);
+        if (g_file_test(aside, G_FILE_TEST_EXISTS))
+            continue;
+        if (rename(path, aside))
+            return refuse(error, "%s; and it cannot be set aside: %s", cause, g_strerror(errno));
+        log_line("%s; it is now %s, and the scene starts from the top", cause, aside);
+        return true;
+    }
+}
+
+StateFile *state_file_open(const char *path, Score *score, GError **error)
+{
+    *score = (Score){0};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) {
+        (void)refuse(error, "%s: --state takes an ordinary file, which it replaces", path);
+        return NULL;
+    }
+    g_autoptr(GError) damage = NULL;
+    if (exists && !read_dump(path, score, &damage) && !set_aside(path, damage->message, error))
+        return NULL;
+    StateFile *file = g_new(StateFile, 1);
+    *file = (StateFile){g_strdup(path), g_strconcat(path, ".new", NULL), g_path_get_dirname(path),
+                        g_string_new(NULL)};
+    return file;
+}
+
+void state_file_close(StateFile *file)
+{
+    job_join(&file->writer);
+    g_string_free(file->text, TRUE);
+    g_free(file->path);
+    g_free(file->draft_path);
+    g_free(file->folder);
+    g_free(file);
+}
+
+// Until its folder is on disk, a power cut can undo a rename.
+static void sync_folder(const char *folder)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0) {
+        fsync(fd);
+        close(fd);
+    }
+}
+
+// GLib's own atomic write uses a new name each time, and each kill -9 could leave one behind.
+static int replace(StateFile *file)
+{
+    int fd = open(file->draft_path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return errno;
+    int failure = disk_write(fd, file->text);
+    if (close(fd) && !failure)
+        failure = errno;
+    if (!failure && rename(file->draft_path, file->path))
+        failure = errno;
+    if (failure)
+        unlink(file->draft_path);
+    else
+        sync_folder(file->folder);
+    return failure;
+}
+
+static void write_text(void *data)
+{
+    StateFile *file = data;
+    disk_report(file->path, replace(file), &file->failure);
+}
+
+static void gather(void *context, const char *lines, bool is_last)
+{
+    StateFile *file = context;
+    g_string_append(file->text, lines);
+    if (!is_last)
+        return;
+    file->is_dumping = false;
+    job_start(&file->writer, write_text, file, true);
+}
+
+void state_file_service(StateFile *file, Control *control)
+{
+    int64_t now = g_get_monotonic_time();
+    if (file->is_dumping || now < file->due_at || !job_is_done(&file->writer))
+        return;
+    file->due_at = now + SAVE_MICROSECONDS;
+    file->is_dumping = true;
+    g_string_truncate(file->text, 0);
+    control_dump(control, gather, file);
+}
+
+void state_file_save(StateFile *file, const char *dump)
+{
+    job_join(&file->writer);
+    g_string_assign(file->text, dump);
+    write_text(file);
+}
+
+void state_file_start_over(StateFile *file)
+{
+    file->is_dumping = false;
+}
