@@ -4,6 +4,7 @@
 # make test       runs every test; `unit`, `shell` and `sanitized` each run a part
 # make lint       checks format, clang-tidy, shellcheck, includes and the generated reference
 # make bench      measures speed beside OpenAL Soft; ONLY='static sinc' picks rows
+# make soak       churns for 24 simulated hours and ten live minutes, and watches for leaks
 # make docs       writes docs/reference.md from the schema
 
 BUILD ?= build
@@ -48,6 +49,7 @@ all: $(BUILD)/earfield $(BUILD)/earfieldctl
 include daemon/trace/trace.mk
 include config/config.mk
 include tests/tests.mk
+include tests/soak/soak.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)

@@ -151,7 +151,8 @@ static bool agree(const char *a, const char *b)
     if (strncmp(a, b, name) != 0 || !text_to_number(a + name, &first) ||
         !text_to_number(b + name, &second))
         return !strcmp(a, b);
-    return fabs(first - second) <= 1e-4 + first * (g_str_has_prefix(a, "rms") ? 1e-2 : 1e-3);
+    // A jump is smoothed on the engine's grid, which the restored scene has a few milliseconds off.
+    return fabs(first - second) <= 1e-4 + first * (g_str_has_prefix(a, "rms") ? 5e-2 : 1e-3);
 }
 
 static void check_one_history(uint32_t seed)

@@ -6,12 +6,13 @@ set -euo pipefail
 BUILD=$(realpath "${BUILD:-build}")
 PATH=$BUILD:$BUILD/tests/tools:$PATH
 scratch=$(mktemp -d)
-jack_pid='' daemon_pid='' port=''
+jack_pid='' daemon_pid='' port='' helper_pids=''
 export JACK_NO_START_SERVER=1 JACK_NO_AUDIO_RESERVATION=1
 
 # JACK has room for eight servers, and one that is killed keeps its place until its name is used
 # again. So tests take turns at a few names.
 claim_jack_name() {
+    [ -z "${jack_lock:-}" ] || return 0
     while :; do
         for slot in 1 2 3 4 5 6; do
             exec {jack_lock}>"${TMPDIR:-/tmp}/earfield-test-$UID-$slot.lock"
@@ -40,11 +41,14 @@ wait_for() {
     done
 }
 
-# start_jack [RATE [PERIOD]]. Synchronous mode makes a late client wait rather than lose a period.
+# Synchronous mode makes a late client wait rather than lose a period. It waits as long for one that
+# has been killed, so a test that kills clients empties this.
+jack_mode=(--sync --timeout 5000)
+
+# start_jack [RATE [PERIOD]]
 start_jack() {
-    [ -n "${JACK_DEFAULT_SERVER_CLAIMED:-}" ] || claim_jack_name
-    JACK_DEFAULT_SERVER_CLAIMED=yes
-    jackd -n "$JACK_DEFAULT_SERVER" --no-realtime --sync --timeout 5000 \
+    claim_jack_name
+    jackd -n "$JACK_DEFAULT_SERVER" --no-realtime "${jack_mode[@]}" \
         -d dummy -r "${1:-48000}" -p "${2:-256}" >"$scratch/jackd.log" 2>&1 &
     jack_pid=$!
     wait_for jack_lsp
@@ -52,8 +56,13 @@ start_jack() {
 
 # start_daemon SCENE [OPTION...]: sets $port, and points earfieldctl at it.
 start_daemon() {
+    : >"$scratch/daemon.log"
     earfield run "$@" --listen "127.0.0.1:${port:-0}" 2>"$scratch/daemon.log" &
     daemon_pid=$!
+    await_daemon
+}
+
+await_daemon() {
     wait_for grep -q 'OSC at' "$scratch/daemon.log"
     port=$(sed -n 's/.*OSC at [^ ]*:\([0-9]*\).*/\1/p' "$scratch/daemon.log" | head -n 1)
     export EARFIELD_TO=127.0.0.1:$port
@@ -67,7 +76,7 @@ stop_daemon() {
 }
 
 clean_up() {
-    for pid in $daemon_pid $jack_pid; do
+    for pid in $helper_pids $daemon_pid $jack_pid; do
         kill -CONT "$pid" 2>/dev/null && kill "$pid" 2>/dev/null && wait "$pid" || :
     done
     rm -rf "$scratch"

@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# `render` of a recording does what the live run did; and a burst of spawns loses none unseen.
+. tests/live/lib.sh
+. tests/live/faults.sh
+. tests/live/recording.sh
+
+write_scene 'random_db = -20 0' '[sound drip]' 'file = hum.wav' 'random_pitch = -5 5' \
+    '[scatter drips]' 'sound = drip' 'interval = 0.02 0.05'
+echo earlier >"$scratch/run.score"
+start_jack
+start_daemon "$scene" --record "$scratch/run.score"
+earfieldctl send /emitter/guest/spawn hum 1 0 0 random_db -9 0 offset random
+earfieldctl send /tag/t/fade 0 100
+printf '%s\n' '0 /param/first 1' '0.25 /param/second 1' '0.25 /play drip' >"$scratch/timed.score"
+earfieldctl play "$scratch/timed.score"
+wait_for answers /param/second 1
+earfieldctl send /play nothing 2>/dev/null && fail "an unknown sound was played"
+earfieldctl dump >"$scratch/live"
+stop_daemon
+
+expect_equal "the earlier recording" "$(<"$scratch/run.score")" earlier
+recording=$scratch/run-2.score
+expect_near "the time between two timetags" \
+    "$(awk '$3 == 1 { at[$2] = $1 } END { print at["/param/second"] - at["/param/first"] }' "$recording")" 0.25 0.1
+earfield render "$scene" "$recording" -o "$scratch/again.wav" |
+    sed -n 's|^[0-9.]* /server/dump "\(.*\)"$|\1|p' >"$scratch/rendered"
+
+# The dumps hold each draw, each place to the frame, and the scatter's next time. Slots are reused
+# as ends are heard of, so the order may differ. On a busy machine a start can be late, so the
+# engine's own times are left out.
+control_side() { sed -E 's/resume [^ ]+ [^ ]+/resume/' "$1" | grep -v '^0 /play' | sort; }
+diff <(control_side "$scratch/live") <(control_side "$scratch/rendered")
+newest_drop() { grep '^0 /play drip position' "$1" | sed -E 's/(.*) resume [^ ]+ ([^ ]+)/\2 \1/' | sort -g | cut -d' ' -f2- | sed -n 1,3p | sort; }
+[ -n "$(newest_drop "$scratch/live")" ] || fail "the scatter has dropped nothing"
+while read -r drop; do
+    sed -E 's/resume [^ ]+ [^ ]+ //' "$scratch/rendered" | grep -F -- "$drop" >/dev/null || fail "the render lacks: $drop"
+done < <(newest_drop "$scratch/live")
+
+write_scene
+start_daemon "$scene"
+churn "$port" burst 5000
+all_counted() {
+    osc /server/sync i 1 # the kernel tells of its losses with the next packet
+    (($(earfieldctl get /status/emitters) + $(earfieldctl get /status/dropped) >= 5001))
+}
+wait_for all_counted
+dropped=$(earfieldctl get /status/dropped)
+echo "a burst of 5000 spawns lost $dropped"
+if (($(</proc/sys/net/core/rmem_max) >= 4 << 20)); then
+    expect_equal "the spawns lost" "$dropped" 0
+elif ((dropped > 0)); then
+    wait_for logged rmem_max
+fi
+stop_daemon

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# The units; and readiness, reload, the watchdog and socket activation, without a manager.
+. tests/live/lib.sh
+. tests/live/faults.sh
+
+# The units name the installed program, for which this build stands in.
+mkdir -p "$scratch/units/user"
+for unit in systemd/*.service systemd/*.socket systemd/user/*; do
+    sed "s|/usr/bin/earfield|$BUILD/earfield|" "$unit" >"$scratch/units/${unit#systemd/}"
+done
+complaints=$(systemd-analyze verify --recursive-errors=no --man=no "$scratch"/units/earfield* 2>&1 &&
+    XDG_RUNTIME_DIR=$scratch systemd-analyze --user verify --recursive-errors=no --man=no \
+        "$scratch"/units/user/* 2>&1) || fail "$complaints"
+expect_equal "what systemd-analyze says" "$complaints" ''
+for unit in earfield earfield-jackd; do
+    systemd-analyze security --offline=true --threshold=30 "$scratch/units/$unit.service" \
+        >"$scratch/security" || fail "$(<"$scratch/security")"
+done
+systemd-sysusers --dry-run --root="$scratch" "$PWD/systemd/earfield.sysusers" >/dev/null 2>&1
+
+# A first run finds a free port.
+write_scene
+start_jack
+start_daemon "$scene"
+stop_daemon
+
+notices "$scratch/notify" >"$scratch/notices" &
+helper_pids+=" $!"
+wait_for test -S "$scratch/notify"
+: >"$scratch/daemon.log"
+systemd-socket-activate --datagram -l "127.0.0.1:$port" -E JACK_DEFAULT_SERVER -E JACK_NO_START_SERVER \
+    -E "NOTIFY_SOCKET=$scratch/notify" -E WATCHDOG_USEC=100000 \
+    "$BUILD/earfield" run "$scene" --state "$scratch/state.score" 2>"$scratch/daemon.log" &
+daemon_pid=$!
+wait_for logged 'Listening on'
+osc /param/first f 5
+
+count() { grep -c "^$1" "$scratch/notices" || :; }
+has_more() { (($(count "$1") > $2)); }
+wait_for has_more READY=1 0
+wait_for grep -q '/param/first 5' "$scratch/state.score"
+wait_for has_more "STATUS=playing .*:$port" 0
+wait_for has_more WATCHDOG=1 2
+
+kill -HUP "$daemon_pid"
+wait_for has_more READY=1 1
+expect_equal "the notices of reloading" "$(count RELOADING=1)" 1
+
+# No sign of life may come between the news of a freeze and the news of its end.
+kill -STOP "$jack_pid"
+wait_for has_more 'STATUS=JACK has stopped' 0
+osc /at fsf 0.3 /param/later 1
+wait_for grep -q '/param/later 1 0' "$scratch/state.score"
+expect_contains "the last notice in a freeze" "$(tail -n 1 "$scratch/notices")" 'JACK has stopped'
+kill -KILL "$jack_pid"
+wait "$jack_pid" 2>/dev/null || :
+jack_pid=
+wait_for has_more 'STATUS=there is no JACK' 0
+wait_for has_more WATCHDOG=1 "$(count WATCHDOG=1)"
+
+stop_daemon
+wait_for has_more STOPPING=1 0
+# A server that was killed holds its place in JACK's registry until the name is used again.
+start_jack
