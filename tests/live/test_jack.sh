@@ -73,5 +73,9 @@ listen
 expect_near "the hum at 44.1 kHz" "$(measure "$take" 1 100)" "0.5 * 0.25 * sqrt(0.5)" 0.003
 
 # It must be able to leave a frozen server too.
+kill_jack
+jack_mode=()
+start_jack
+wait_for is_heard
 kill -STOP "$jack_pid"
 stop_daemon
