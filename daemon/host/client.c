@@ -85,7 +85,10 @@ ClientOpening client_open(Client *client, const char *name, const char *server, 
     *client = (Client){jack_client_open(name, options, &status, server), pulse, playout};
     if (!client->handle)
         return CLIENT_NO_SERVER;
-    if (strcmp(jack_get_client_name(client->handle), name) != 0) {
+    // JACK renames the newcomer. PipeWire lets it think that it has the name.
+    g_autofree char *first_port = g_strconcat(name, ":out_1", NULL);
+    if (strcmp(jack_get_client_name(client->handle), name) != 0 ||
+        jack_port_by_name(client->handle, first_port)) {
         client_close(client);
         return CLIENT_NAME_TAKEN;
     }
@@ -132,10 +135,9 @@ static void compare_clocks(Client *client)
         client->clock_offset = offset;
 }
 
-bool client_activate(Client *client, int latency)
+bool client_activate(Client *client)
 {
     jack_client_t *handle = client->handle;
-    client->latency = latency;
     compare_clocks(client);
     jack_set_process_callback(handle, process, client);
     jack_set_latency_callback(handle, declare_latency, client);
@@ -144,6 +146,12 @@ bool client_activate(Client *client, int latency)
     jack_set_port_registration_callback(handle, count_port, client->pulse);
     client->is_active = jack_activate(handle) == 0;
     return client->is_active;
+}
+
+void client_set_latency(Client *client, int latency)
+{
+    if (atomic_exchange(&client->latency, latency) != latency)
+        jack_recompute_total_latencies(client->handle);
 }
 
 // The audio thread's own CPU clock is read from here, which costs that thread nothing.

@@ -18,7 +18,8 @@ typedef struct {
     Pulse *pulse;
     Playout *playout;
     bool is_active;
-    int latency, input_count, output_count;
+    _Atomic int latency;
+    int input_count, output_count;
     jack_port_t *inputs[INPUTS_MAX], *outputs[SPEAKERS_MAX];
     _Atomic int64_t clock_offset; // from JACK's clock to the monotonic one
     int64_t load_time, load_cpu;
@@ -33,8 +34,10 @@ ClientOpening client_open(Client *client, const char *name, const char *server, 
 void client_close(Client *client);
 
 bool client_add_ports(Client *client, int inputs, int outputs, GError **error);
-// `latency` is the frames by which the outputs lag. False if the server will not have it.
-bool client_activate(Client *client, int latency);
+// False if the server will not have it.
+bool client_activate(Client *client);
+// The frames by which the outputs lag.
+void client_set_latency(Client *client, int latency);
 
 // Call now and then: follows JACK's clock, and brings the load up to date.
 void client_measure(Client *client);

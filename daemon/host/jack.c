@@ -148,7 +148,7 @@ static void activate(Jack *jack)
     const Scene *scene = jack->wiring.scene;
     g_autoptr(GError) error = NULL;
     if (client_add_ports(&jack->client, scene->inputs, scene->channels, &error) &&
-        client_activate(&jack->client, jack->wiring.latency)) {
+        client_activate(&jack->client)) {
         jack->has_run = true;
         g_clear_pointer(&jack->complaint, g_free);
         return;
@@ -172,8 +172,7 @@ static void take_wiring(Jack *jack)
         return;
     const Client *client = &jack->client;
     if (client->is_active &&
-        (next.scene->channels != client->output_count ||
-         next.scene->inputs != client->input_count || next.latency != client->latency))
+        (next.scene->channels != client->output_count || next.scene->inputs != client->input_count))
         close_client(jack, JACK_OPEN);
     g_clear_pointer(&jack->wiring.scene, scene_free);
     jack->wiring = next;
@@ -199,6 +198,7 @@ static void tick(Jack *jack)
         activate(jack);
     if (!client->is_active)
         return;
+    client_set_latency(client, jack->wiring.latency);
     connections_tend(&jack->connections, client, jack->wiring.scene);
     client_measure(client);
     set_phase(jack, JACK_RUNNING);

@@ -121,7 +121,7 @@ static void observe(double seconds, GPtrArray *seen)
 {
     stage_send(seconds,
                "/emitter/*/level | /emitter/*/state | /ambience/*/level | /reverb/hall/level | "
-               "/tag/t0/state | /tag/t1/gain | /param/heat | /status/emitters | /status/scheduled");
+               "/tag/t0/state | /tag/t1/gain | /param/heat | /status/scheduled");
     g_auto(GStrv) replies = g_strsplit(stage_replies(), "\n", -1);
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
     for (char **reply = replies; **reply; reply++)

@@ -57,6 +57,8 @@ expect_whole "while JACK is frozen"
 kill -CONT "$jack_pid"
 wait_for is_heard
 
+jack_disconnect earfield:out_1 system:playback_1
+let_play 1
 jack_bufsize 1024 >/dev/null
 wait_for answers /status/period 1024
 
@@ -65,6 +67,7 @@ start_jack 44100
 wait_for answers /status/rate 44100
 wait_for is_heard
 expect_whole "at another rate"
+! are_connected earfield:out_1 system:playback_1 || fail "what the user disconnected is back"
 expect_equal "the boot id" "$(earfieldctl get /status/boot_id)" "$boot_id"
 earfieldctl send /param/news 7
 wait_for grep -q '/param/news 7' "$scratch/watched"

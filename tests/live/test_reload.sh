@@ -40,6 +40,18 @@ wait_for are_connected earfield:out_1 system:playback_1
 expect_whole "in quad"
 expect_equal "the boot id" "$(earfieldctl get /status/boot_id)" "$boot_id"
 
+# A scene that is a pipe takes as long to read as the test likes. The schedule runs meanwhile.
+earfieldctl watch /param/meanwhile >"$scratch/watched" &
+helper_pids+=" $!"
+is_watching() { osc /param/meanwhile f 1 && grep -q 'meanwhile 1' "$scratch/watched"; }
+wait_for is_watching
+mv "$scene" "$scratch/slow.ini"
+mkfifo "$scene"
+osc /server/reload
+osc /at fsf 0.1 /param/meanwhile 2
+wait_for grep -q 'meanwhile 2' "$scratch/watched"
+printf '%s\n' "$(<"$scratch/slow.ini")" '[param slow]' 'default = 3' >"$scene"
+expect_equal "what a sync waits for" "$(earfieldctl sync && earfieldctl get /param/slow)" 3
 stop_daemon
 
 # Without --listen, the scene says where the sockets are.
