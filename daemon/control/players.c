@@ -49,7 +49,7 @@ void player_join_tags(Control *control, Player *player)
     const Setting *lists[] = {thing_own(player->thing.sound, KEY_TAGS),
                               thing_own(&player->thing, KEY_TAGS)};
     player->tags =
-        g_new(Membership, (lists[0] ? lists[0]->count : 0) + (lists[1] ? lists[1]->count : 0));
+        g_new0(Membership, (lists[0] ? lists[0]->count : 0) + (lists[1] ? lists[1]->count : 0));
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
         for (int i = 0; lists[list] && i < lists[list]->count; i++) {
             Tag *tag = implicit_mention(control, KIND_TAG, lists[list]->words[i]);

@@ -143,7 +143,7 @@ void schedule_follow_clock(Control *control, bool has_restarted)
         if (later->beat < 0)
             continue;
         // A start is a beat and a bar, so what was waiting for either has it now.
-        later->beat = has_restarted ? 0 : later->beat;
+        later->beat = has_restarted ? control->clock.announced : later->beat;
         arm(control, &later->timer, clock_frame_of(control, later->beat), lead_of(control));
     }
 }

@@ -49,9 +49,11 @@ Thing *thing_new(Control *control, Kind kind, const char *name, size_t size);
 void thing_free(Control *control, Thing *thing);
 
 // Runs the block for each thing of a kind, in the order of their slots.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
 #define FOR_EACH_THING(Type, thing, control, wanted)              \
     for (Type *thing = things_next(control, wanted, NULL); thing; \
          thing = things_next(control, wanted, (Thing *)(thing)))
+// NOLINTEND(bugprone-macro-parentheses)
 void *things_next(const Control *control, Kind kind, const Thing *previous);
 
 // NULL if there is none, or if a reload has taken it away.

@@ -118,12 +118,24 @@ static bool finish_building(Server *server, GError **error)
     return goes_on;
 }
 
+// A reload may have changed the scene while an engine for a new rate was being built.
+static bool is_outdated(const Server *server)
+{
+    const Successor *next = &server->successor;
+    return !next->is_for_reload && next->control &&
+           control_scene(next->control) != control_scene(server->control);
+}
+
 bool rebuild_service(Server *server, GError **error)
 {
-    if (!server->successor.is_under_way)
+    const Successor *next = &server->successor;
+    if (!next->is_under_way)
         start_building(server);
-    else if (job_is_done(&server->successor.job))
+    if (!next->is_under_way || !job_is_done(&next->job))
+        return true;
+    if (!is_outdated(server))
         return finish_building(server, error);
+    rebuild_abandon(server);
     return true;
 }
 

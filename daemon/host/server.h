@@ -55,7 +55,7 @@ void server_follow_jack(Server *server);
 void server_await_jack(Server *server, JackPhase passing);
 void server_announce(Server *server);
 void server_service(Server *server);
-void server_handle_packet(void *server, const Peer *from, const void *bytes, size_t size);
+void server_handle_packet(void *context, const Peer *from, const void *bytes, size_t size);
 void server_tell(Server *server, const Message *message);
 
 // With the engine in hand: finishes what clients are waiting for, and returns the state.

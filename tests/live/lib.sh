@@ -77,7 +77,7 @@ stop_daemon() {
 
 clean_up() {
     for pid in $helper_pids $daemon_pid $jack_pid; do
-        kill -CONT "$pid" 2>/dev/null && kill "$pid" 2>/dev/null && wait "$pid" || :
+        { kill -CONT "$pid" && kill "$pid" && wait "$pid"; } 2>/dev/null || :
     done
     rm -rf "$scratch"
 }

@@ -12,7 +12,7 @@ furnish
 let_play 0.1
 expect_whole "before there is a JACK"
 boot_id=$(earfieldctl get /status/boot_id)
-earfieldctl watch /param/news >"$scratch/watched" &
+earfieldctl watch /param/news >"$scratch/watched" 2>&1 &
 helper_pids+=" $!"
 start_traffic
 

@@ -41,7 +41,7 @@ expect_whole "in quad"
 expect_equal "the boot id" "$(earfieldctl get /status/boot_id)" "$boot_id"
 
 # A scene that is a pipe takes as long to read as the test likes. The schedule runs meanwhile.
-earfieldctl watch /param/meanwhile >"$scratch/watched" &
+earfieldctl watch /param/meanwhile >"$scratch/watched" 2>&1 &
 helper_pids+=" $!"
 is_watching() { osc /param/meanwhile f 1 && grep -q 'meanwhile 1' "$scratch/watched"; }
 wait_for is_watching

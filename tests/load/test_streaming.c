@@ -43,15 +43,6 @@ static off_t size_of(const char *path)
     return status.st_size;
 }
 
-static unsigned open_descriptors(void)
-{
-    g_autoptr(GDir) folder = g_dir_open("/proc/self/fd", 0, NULL);
-    unsigned count = 0;
-    while (g_dir_read_name(folder))
-        count++;
-    return count;
-}
-
 typedef struct {
     Sample *streamed, *whole;
     Frame index;

@@ -55,7 +55,7 @@ static void ignore_reply(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Messag
 {
 }
 
-static void ignore_log(G_GNUC_UNUSED void *context, const char *text, bool is_fault)
+static void fail_on_fault(G_GNUC_UNUSED void *context, const char *text, bool is_fault)
 {
     if (is_fault)
         fail_msg("%s", text);
@@ -83,15 +83,6 @@ static void churn(Offline *offline, int second)
     }
 }
 
-static int count_descriptors(void)
-{
-    g_autoptr(GDir) folder = g_dir_open("/proc/self/fd", 0, NULL);
-    int count = 0;
-    while (g_dir_read_name(folder))
-        count++;
-    return count;
-}
-
 static void memory_and_descriptors_stay_flat(void **state)
 {
     (void)state;
@@ -104,21 +95,21 @@ static void memory_and_descriptors_stay_flat(void **state)
     float loudest;
     Offline *offline = offline_new(scene,
                                    &(OfflineOptions){RATE, 1024, .context = &loudest, note_sound,
-                                                     ignore_reply, fail_on_refusal, ignore_log},
+                                                     ignore_reply, fail_on_refusal, fail_on_fault},
                                    NULL);
     size_t half_way = 0;
-    int descriptors = count_descriptors();
+    unsigned descriptors = open_descriptors();
     for (int hour = 1; hour <= hours; hour++) {
         loudest = 0;
         for (int second = (hour - 1) * HOUR; second < hour * HOUR; second++)
             churn(offline, second);
         struct mallinfo2 heap = mallinfo2();
         size_t bytes = heap.uordblks + heap.hblkhd;
-        printf("hour %2d: heap %zu kB, %d descriptors\n", hour, bytes >> 10, count_descriptors());
+        printf("hour %2d: heap %zu kB, %u descriptors\n", hour, bytes >> 10, open_descriptors());
         fflush(stdout);
         half_way = hour <= (hours + 1) / 2 ? MAX(half_way, bytes) : half_way;
         assert_in_range(bytes, 1, half_way + SLACK_BYTES);
-        assert_int_equal(count_descriptors(), descriptors);
+        assert_int_equal(open_descriptors(), descriptors);
         assert_true(loudest > 0.01 && loudest <= 1);
     }
     offline_free(offline);

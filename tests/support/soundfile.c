@@ -130,3 +130,12 @@ void soundfile_expect_warning(Loader *loader, const char *words)
     if (!warning || !strstr(warning, words))
         fail_msg("expected a warning with \"%s\", got \"%s\"", words, warning ? warning : "none");
 }
+
+unsigned open_descriptors(void)
+{
+    g_autoptr(GDir) folder = g_dir_open("/proc/self/fd", 0, NULL);
+    unsigned count = 0;
+    while (g_dir_read_name(folder))
+        count++;
+    return count;
+}

@@ -49,3 +49,6 @@ double soundfile_error_db(const Sample *sample, int channel, bool looping, Span 
 
 // Fails the test unless the next warning has these words.
 void soundfile_expect_warning(Loader *loader, const char *words);
+
+// How many this process has, to show that files are closed again.
+unsigned open_descriptors(void);
