@@ -119,6 +119,9 @@ static int compare_lines(gconstpointer a, gconstpointer b)
 // Each is `ADDRESS VALUE`, in order of address.
 static void observe(double seconds, GPtrArray *seen)
 {
+    // An end is noticed at the next tick, or when asked about; wildcards reach it until then.
+    stage_send(seconds, "/emitter/*/state | /ambience/*/state");
+    stage_replies();
     stage_send(seconds,
                "/emitter/*/level | /emitter/*/state | /ambience/*/level | /reverb/hall/level | "
                "/tag/t0/state | /tag/t1/gain | /param/heat | /status/scheduled");

@@ -133,9 +133,9 @@ void soundfile_expect_warning(Loader *loader, const char *words)
 
 unsigned open_descriptors(void)
 {
-    g_autoptr(GDir) folder = g_dir_open("/proc/self/fd", 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open("/proc/self/fd", 0, NULL);
     unsigned count = 0;
-    while (g_dir_read_name(folder))
+    while (g_dir_read_name(listing))
         count++;
     return count;
 }
