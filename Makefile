@@ -6,6 +6,7 @@
 # make lint       checks format, clang-tidy, shellcheck, includes and the generated reference
 # make bench      measures speed beside OpenAL Soft; ONLY='static sinc' picks rows
 # make bench-docs writes the figures and chart of docs/speed.md afresh
+# make soak       churns for 24 simulated hours and ten live minutes, and watches for leaks
 # make docs       writes docs/reference.md from the schema
 
 BUILD ?= build
@@ -14,14 +15,15 @@ JOBS ?= $(shell nproc)
 
 # Debian's packages, by what they are for.
 BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev liblo-dev libinih-dev \
-	libsndfile1-dev libsoxr-dev libjansson-dev libmysofa-dev libassimp-dev libembree-dev
+	libsndfile1-dev libsoxr-dev libjansson-dev libmysofa-dev libassimp-dev libembree-dev \
+	libsystemd-dev
 DEMO_PACKAGES := jackd2 sox
 TEST_PACKAGES := libcmocka-dev liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
-	libclang-rt-22-dev
+	libclang-rt-22-dev systemd
 BENCH_PACKAGES := libopenal-dev libcmocka-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 
-LIBRARIES := glib-2.0 jack liblo inih sndfile soxr jansson libmysofa
+LIBRARIES := glib-2.0 jack liblo inih sndfile soxr jansson libmysofa libsystemd
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LINKS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
 LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread $(LIBRARY_FLAGS) $(CPPFLAGS)
@@ -52,6 +54,7 @@ include config/config.mk
 include tests/tests.mk
 include tests/bench/bench.mk
 include tests/cross/cross.mk
+include tests/soak/soak.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)

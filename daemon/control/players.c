@@ -49,7 +49,7 @@ void player_join_tags(Control *control, Player *player)
     const Setting *lists[] = {thing_own(player->thing.sound, KEY_TAGS),
                               thing_own(&player->thing, KEY_TAGS)};
     player->tags =
-        g_new(Membership, (lists[0] ? lists[0]->count : 0) + (lists[1] ? lists[1]->count : 0));
+        g_new0(Membership, (lists[0] ? lists[0]->count : 0) + (lists[1] ? lists[1]->count : 0));
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
         for (int i = 0; lists[list] && i < lists[list]->count; i++) {
             Tag *tag = implicit_mention(control, KIND_TAG, lists[list]->words[i]);
@@ -63,6 +63,9 @@ void player_free(Control *control, Player *player)
 {
     player_enqueue(player, NULL);
     player_leave_tags(player);
+    g_clear_pointer(&player->resumption, setting_unref);
+    if (control->players.last_played == player)
+        control->players.last_played = NULL;
     if (player->thing.kind == KIND_AMBIENCE)
         registry_free_slot(&control->things[KIND_EMITTER], player->emitter,
                            player->thing.busy_until);
