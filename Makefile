@@ -46,6 +46,7 @@ all: $(BUILD)/earfield $(BUILD)/earfieldctl
 
 include daemon/trace/trace.mk
 include tests/tests.mk
+include clients/clients.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)

@@ -1,0 +1,60 @@
+# libearfield, and what the other clients' tests and linters need. The Makefile includes this.
+
+CLIENT_PACKAGES := lua5.1 lua5.4 luajit lua-socket python3-liblo mono-mcs godot3-server
+TEST_PACKAGES += $(CLIENT_PACKAGES) puredata-core love g++ python3-pip python3-setuptools python3-wheel
+BENCH_PACKAGES += $(CLIENT_PACKAGES) puredata-core liblo-tools
+LINT_PACKAGES += lua-check mypy flake8 mono-mcs
+
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+OBJCOPY ?= objcopy
+LIBEARFIELD_VERSION := $(shell sed -n 's/.*EARFIELD_VERSION "\(.*\)"/\1/p' protocol/error.h)
+LIBEARFIELD_SONAME := libearfield.so.0
+LIBEARFIELD_OBJECTS := $(call objects,$(wildcard clients/c/*.c))
+
+.PHONY: lint-clients
+
+all: $(BUILD)/libearfield.a $(BUILD)/libearfield.so $(BUILD)/earfield.pc
+shell programs: $(BUILD)/clients/driver $(BUILD)/clients/orbit
+lint-all: lint-clients
+
+# Symbols cannot be made local in objects that await link-time optimisation.
+$(LIBEARFIELD_OBJECTS): COMPILE += -fPIC -fvisibility=hidden -fno-lto
+
+# One object with its inner names made local, so that they cannot clash with a game's.
+$(BUILD)/obj/libearfield.o: $(LIBEARFIELD_OBJECTS)
+	$(LD) -r -o $@ $^
+	$(OBJCOPY) --localize-hidden $@
+
+$(BUILD)/libearfield.a: $(BUILD)/obj/libearfield.o
+
+$(BUILD)/$(LIBEARFIELD_SONAME): $(LIBEARFIELD_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -o $@ $^
+
+$(BUILD)/libearfield.so: $(BUILD)/$(LIBEARFIELD_SONAME)
+	ln -sf $(<F) $@
+
+# $(call libearfield_pc,PREFIX,LIBDIR) prints the pkg-config file for that place.
+libearfield_pc = sed -e 's|@PREFIX@|$1|' -e 's|@LIBDIR@|$2|' -e 's|@VERSION@|$(LIBEARFIELD_VERSION)|' \
+	clients/c/earfield.pc.in
+
+$(BUILD)/earfield.pc: clients/c/earfield.pc.in protocol/error.h
+	@mkdir -p $(@D)
+	$(call libearfield_pc,$(PREFIX),$(LIBDIR)) >$@
+
+# These include <earfield.h>, as a game does.
+LANGUAGE_FLAGS += -Iclients/c
+
+$(BUILD)/clients/driver: $(call objects,tests/clients/driver.c)
+$(BUILD)/clients/orbit: $(call objects,clients/c/example/orbit.c)
+$(BUILD)/clients/driver $(BUILD)/clients/orbit: $(BUILD)/libearfield.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(BUILD)/libearfield.a -lm
+
+lint-clients:
+	luacheck --quiet --config clients/lua/.luacheckrc clients/lua tests/clients
+	flake8 --max-line-length 100 clients/python tests/clients
+	MYPYPATH=clients/python mypy --strict --cache-dir $(BUILD)/mypy clients/python tests/clients
+	@mkdir -p $(BUILD)/clients
+	mcs -warn:4 -warnaserror -target:library -out:$(BUILD)/clients/Earfield.dll \
+		clients/unity/Runtime/Core/*.cs
