@@ -1,0 +1,72 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Net;
+using System.Net.Sockets;
+
+namespace Earfield
+{
+    /// <summary>A UDP socket that never waits, and sends bundles that fit a datagram.</summary>
+    sealed class Channel : IDisposable
+    {
+        // A network's datagram stays within one Ethernet frame. Loopback takes more, in fewer calls.
+        const int NetworkLimit = 1400, LoopbackLimit = 8192, HeaderSize = 16;
+
+        readonly Socket socket;
+        readonly int limit;
+        readonly byte[] received = new byte[LoopbackLimit];
+        readonly List<Value> scratch = new List<Value>();
+        byte[] bundle = new byte[LoopbackLimit];
+        int size = HeaderSize;
+
+        public Channel(string host, int port)
+        {
+            // The server listens on IPv4 unless told otherwise, so "localhost" should mean that.
+            IPAddress server = Dns.GetHostAddresses(host)
+                .OrderBy(each => each.AddressFamily != AddressFamily.InterNetwork).First();
+            limit = IPAddress.IsLoopback(server) ? LoopbackLimit : NetworkLimit;
+            socket = new Socket(server.AddressFamily, SocketType.Dgram, ProtocolType.Udp);
+            socket.Connect(server, port);
+            socket.Blocking = false;
+            socket.ReceiveBufferSize = 1 << 20;
+            Osc.Write(bundle, 0, "#bundle");
+            Osc.Write(bundle, 12, 1); // the timetag for "now"
+        }
+
+        public void Add(string address, params Value[] values)
+        {
+            scratch.Clear();
+            scratch.AddRange(values);
+            Add(address, scratch);
+        }
+
+        public void Add(string address, List<Value> values)
+        {
+            int length = Osc.SizeOf(address, values);
+            if (size + 4 + length > limit)
+                Flush();
+            if (size + 4 + length > bundle.Length)
+                Array.Resize(ref bundle, size + 4 + length);
+            size = Osc.Write(bundle, Osc.Write(bundle, size, length), address, values);
+        }
+
+        public void Flush()
+        {
+            // A failure means that the server is away, which the heartbeat notices.
+            if (size > HeaderSize)
+                socket.Send(bundle, 0, size, SocketFlags.None, out SocketError _);
+            Array.Clear(bundle, HeaderSize, size - HeaderSize);
+            size = HeaderSize;
+        }
+
+        /// <summary>Null if nothing is waiting.</summary>
+        public Value[] Receive(out string address)
+        {
+            int length = socket.Receive(received, 0, received.Length, SocketFlags.None,
+                out SocketError error);
+            return Osc.Read(received, error == SocketError.Success ? length : 0, out address);
+        }
+
+        public void Dispose() => socket.Close();
+    }
+}

@@ -1,0 +1,83 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+
+namespace Earfield
+{
+    /// <summary>
+    /// Say how things are as often as you like, and call Update once a frame. It sends what has
+    /// changed, and everything again if the server has restarted. It belongs to one thread.
+    /// </summary>
+    public sealed partial class Client : Scope, IDisposable
+    {
+        const double HeartbeatSeconds = 0.25;
+
+        internal readonly Dictionary<string, Player> Players = new Dictionary<string, Player>();
+        internal readonly string Session = Guid.NewGuid().ToString("N").Substring(0, 8);
+        internal long Serial;
+        internal int Unconfirmed;
+        readonly Channel channel;
+        readonly Stopwatch clock = Stopwatch.StartNew();
+        readonly float lease;
+        double now, heardAt, beatAt = double.NegativeInfinity;
+        float bootId;
+        long beats;
+        bool hasLostBundle;
+
+        /// <summary>With the address that was refused, and why.</summary>
+        public event Action<string, string> Refused;
+        /// <summary>Answers to queries, and whatever has been subscribed to.</summary>
+        public event Action<string, Value[]> Replied;
+
+        public bool IsConnected => bootId != 0 && now - heardAt < lease;
+        internal string Tag => "client-" + Session;
+
+        /// <summary>
+        /// The server need not be running yet. The client's sounds stop after `lease` seconds
+        /// without an update.
+        /// </summary>
+        public Client(string host = "127.0.0.1", int port = 7733, float lease = 5)
+            : base(new List<Entry>(), State.Live)
+        {
+            channel = new Channel(host, port);
+            this.lease = Math.Max(lease, 1);
+        }
+
+        /// <summary>It starts at the next update. The label begins its name on the server.</summary>
+        public Player Emitter(string sound, string label = null) =>
+            new Player(this, false, sound, label ?? sound);
+
+        public Player Ambience(string sound, string label = null) =>
+            new Player(this, true, sound, label ?? sound);
+
+        public void Update()
+        {
+            now = clock.Elapsed.TotalSeconds;
+            TakeReplies();
+            if (hasLostBundle)
+                RequeueRecent();
+            hasLostBundle = false;
+            if (now - beatAt >= HeartbeatSeconds)
+            {
+                SendHeartbeat();
+                RetrySpawns();
+            }
+            SendQueue();
+        }
+
+        /// <summary>Sends what is waiting, and stops the client's emitters and ambiences.</summary>
+        public void Dispose()
+        {
+            if (State == State.Ended)
+                return;
+            foreach (Player player in new List<Player>(Players.Values))
+                player.SetState(State.Ended);
+            SendQueue();
+            SendFarewell();
+            channel.Dispose();
+            State = State.Ended;
+        }
+
+        internal void Report(string address, string text) => Refused?.Invoke(address, text);
+    }
+}

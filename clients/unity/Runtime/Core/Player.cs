@@ -1,0 +1,124 @@
+using System.Collections.Generic;
+using System.Text.RegularExpressions;
+
+namespace Earfield
+{
+    /// <summary>An emitter or an ambience.</summary>
+    public sealed class Player : Scope
+    {
+        const int LabelMax = 32;
+
+        readonly Client client;
+        readonly Value[] point = new Value[3];
+        internal readonly Entry Spawn;
+        internal readonly bool IsAmbience;
+        internal bool Repeats;
+        internal double? SentAt;
+
+        /// <summary>Its name on the server.</summary>
+        public string Id { get; }
+        public bool HasEnded => State == State.Ended;
+        /// <summary>With the reason of /event/ended, or "lost". Not after Stop.</summary>
+        public event System.Action<string> Ended;
+
+        /// <summary>Asked for with a spawn. The answer confirms it, and tells if it loops.</summary>
+        internal string Probe => IsAmbience ? "priority" : "loop";
+
+        internal Player(Client client, bool isAmbience, string sound, string label)
+            : base(client.Queue, State.Waiting)
+        {
+            this.client = client;
+            IsAmbience = isAmbience;
+            // No ID is used twice, so that news of an old sound is never taken for a new one's.
+            string name = label.Length > LabelMax ? label.Substring(0, LabelMax) : label;
+            Id = $"{Regex.Replace(name, "[^A-Za-z0-9._-]", "_")}-{client.Session}-{++client.Serial}";
+            Prefix = (isAmbience ? "/ambience/" : "/emitter/") + Id + "/";
+            Spawn = new Entry { Scope = this, Address = Prefix + "spawn", IsKept = true };
+            Spawn.Values.Add(sound);
+            client.Players[Id] = this;
+            Enqueue(Spawn);
+        }
+
+        public override void Set(string key, params Value[] values)
+        {
+            // Tags replace the ones before, and the lease's must stay among them.
+            if (key == "tags")
+                values = new Value[] { client.Tag + " " + string.Join(" ", values) };
+            base.Set(key, values);
+        }
+
+        /// <summary>As Set with three numbers, but it makes no garbage.</summary>
+        public void SetPoint(string key, float x, float y, float z)
+        {
+            if (float.IsNaN(x + y + z) || float.IsInfinity(x + y + z))
+            {
+                client.Report(Prefix + key, "NaN and infinity are not values");
+                return;
+            }
+            point[0] = x;
+            point[1] = y;
+            point[2] = z;
+            base.Set(key, point);
+        }
+
+        public void Move(float x, float y, float z) => SetPoint("position", x, y, z);
+
+        /// <summary>Stops it over a time, or through its release curves.</summary>
+        public void Stop(float? seconds = null)
+        {
+            if (SentAt != null && !HasEnded)
+                client.Send(Prefix + "stop",
+                    seconds == null ? new Value[0] : new Value[] { seconds.Value });
+            SetState(State.Ended);
+        }
+
+        internal void SetState(State state)
+        {
+            client.Unconfirmed += (state == State.Sent ? 1 : 0) - (State == State.Sent ? 1 : 0);
+            State = state;
+            if (HasEnded)
+                client.Players.Remove(Id);
+        }
+
+        internal void Respawn()
+        {
+            SetState(State.Waiting);
+            Enqueue(Spawn);
+        }
+
+        internal void Finish(string reason)
+        {
+            SetState(State.Ended);
+            Ended?.Invoke(reason);
+        }
+
+        /// <summary>A loop comes back. A one-shot's moment has passed.</summary>
+        internal void Revive()
+        {
+            if (State == State.Live && Repeats)
+                Respawn();
+            else if (State == State.Live)
+                Finish("lost");
+        }
+
+        /// <summary>A suspect property follows the spawn, as does a glide from its start.</summary>
+        internal List<Value> TakeSpawnValues()
+        {
+            var values = new List<Value>(Spawn.Values) { "tags", client.Tag };
+            foreach (KeyValuePair<string, Entry> property in Kept)
+            {
+                Entry entry = property.Value;
+                List<Value> start = entry.Seconds > 0 ? entry.BeforeGlide : entry.Values;
+                if (entry.IsSuspect || entry.Seconds > 0)
+                    Enqueue(entry);
+                else
+                    entry.IsQueued = false;
+                if (entry.IsSuspect || start.Count == 0)
+                    continue;
+                values.Add(property.Key);
+                values.AddRange(start);
+            }
+            return values;
+        }
+    }
+}

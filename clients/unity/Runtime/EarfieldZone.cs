@@ -1,0 +1,43 @@
+using UnityEngine;
+
+namespace Earfield
+{
+    /// <summary>An ambience that is heard in a box or a sphere round its object.</summary>
+    [AddComponentMenu("Earfield/Zone")]
+    public sealed class EarfieldZone : EarfieldSource
+    {
+        public enum Shape { Box, Sphere, Everywhere }
+
+        public Shape shape;
+        [Tooltip("In world units. A box turns about the vertical only.")]
+        public Vector3 size = new Vector3(10, 4, 10);
+        [Min(0)] public float radius = 5;
+        [Tooltip("It fades to nothing this far outside."), Min(0)]
+        public float attenuationDistance = 1;
+        [Tooltip("A higher priority takes its share first.")]
+        public float priority;
+
+        protected override Player Create(Client client) => client.Ambience(sound, name);
+
+        protected override void Place()
+        {
+            Vector3 at = transform.position;
+            if (shape == Shape.Box)
+                Player.Set("box", at.x, at.y, at.z, size.x, size.y, size.z, transform.eulerAngles.y);
+            else if (shape == Shape.Sphere)
+                Player.Set("sphere", at.x, at.y, at.z, radius);
+            Player.Set("attenuation_distance", attenuationDistance);
+            Player.Set("priority", priority);
+        }
+
+        void OnDrawGizmosSelected()
+        {
+            Quaternion yaw = Quaternion.Euler(0, transform.eulerAngles.y, 0);
+            Gizmos.matrix = Matrix4x4.TRS(transform.position, yaw, Vector3.one);
+            if (shape == Shape.Box)
+                Gizmos.DrawWireCube(Vector3.zero, size);
+            else if (shape == Shape.Sphere)
+                Gizmos.DrawWireSphere(Vector3.zero, radius);
+        }
+    }
+}
