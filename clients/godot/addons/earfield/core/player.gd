@@ -1,0 +1,110 @@
+extends "scope.gd"
+# An emitter or an ambience.
+
+# With the reason of /event/ended, or "lost". Not after stop().
+signal ended(reason)
+
+const LABEL_MAX: int = 32
+const PLAIN: String = "abcdefghijklmnopqrstuvwxyz0123456789._-"
+
+var id: String  # its name on the server
+var is_ambience: bool
+var repeats: bool = false
+var probe: String  # asked for with a spawn; the answer confirms it, and tells if an emitter loops
+var spawn: Entry
+var sent_at: float = -INF
+var _client
+
+
+func begin(client, kind: String, sound: String, label: String) -> void:
+	_client = client
+	# No ID is used twice, so that news of an old sound is never taken for a new one's.
+	client.serial += 1
+	id = "%s-%s-%d" % [_plain(label), client.session, client.serial]
+	prefix = "/%s/%s/" % [kind, id]
+	is_ambience = kind == "ambience"
+	probe = "priority" if is_ambience else "loop"
+	queue = client.queue
+	spawn = _new_entry("spawn")
+	spawn.values = [sound]
+	client.players[id] = self
+	respawn()
+
+
+func has_ended() -> bool:
+	return state == State.ENDED
+
+
+func keep(key: String, values: Array) -> void:
+	if key != "tags":
+		_keep(key, values.duplicate(), 0.0)
+		return
+	# Tags replace the ones before, and the lease's must stay among them.
+	var tags: String = _client.tag
+	for tag in values:
+		tags += " " + str(tag)
+	_keep(key, [tags], 0.0)
+
+
+func move(to: Vector3) -> void:
+	if abs(to.x + to.y + to.z) < INF:
+		_keep("position", [to.x, to.y, to.z], 0.0)
+	else:
+		_client.emit_signal("refused", prefix + "position", "NaN and infinity are not values")
+
+
+# Over `seconds`, or without them through its release curves.
+func stop(seconds: float = -1.0) -> void:
+	if sent_at > -INF and not has_ended():
+		_client.send(prefix + "stop", [seconds] if seconds >= 0 else [])
+	change_state(State.ENDED)
+
+
+func change_state(to: int) -> void:
+	_client.unconfirmed += int(to == State.SENT) - int(state == State.SENT)
+	state = to
+	if has_ended():
+		# Entries refer back to their scope, and counted references free no cycle.
+		kept.clear()
+		spawn = null
+		_client.players.erase(id)
+
+
+func respawn() -> void:
+	change_state(State.WAITING)
+	enqueue(spawn)
+
+
+func finish(reason: String) -> void:
+	change_state(State.ENDED)
+	emit_signal("ended", reason)
+
+
+# A loop comes back. A one-shot's moment has passed.
+func revive() -> void:
+	if state == State.LIVE and repeats:
+		respawn()
+	elif state == State.LIVE:
+		finish("lost")
+
+
+# A suspect property follows the spawn, and so does a glide, from the value before it.
+func take_spawn_values() -> Array:
+	var values: Array = spawn.values + ["tags", _client.tag]
+	for key in kept:
+		var entry: Entry = kept[key]
+		var start: Array = entry.before_glide if entry.seconds > 0 else entry.values
+		if entry.is_suspect or entry.seconds > 0:
+			enqueue(entry)
+		else:
+			entry.is_queued = false
+		if not entry.is_suspect and start.size() > 0:
+			values += [key] + start
+	return values
+
+
+static func _plain(label: String) -> String:
+	var plain: String = ""
+	for letter in label.substr(0, LABEL_MAX):
+		plain += letter if letter.to_lower() in PLAIN else "_"
+	return plain

@@ -1,0 +1,87 @@
+# What goes out, and in whose company. A bundle applies whole or not at all, so only changes to
+# properties that have never been refused share one.
+
+const Scope = preload("scope.gd")
+
+# More spawns than this at once, or their answers, could overflow a socket's buffer.
+const UNCONFIRMED_MAX: int = 128
+# How long after a bundle its refusal may still come.
+const REFUSAL_SECONDS: float = 2.0
+# A spawn is sent again if the server has answered a heartbeat this much later, and not it.
+const RETRY_SECONDS: float = 1.0
+
+
+static func send_heartbeat(client) -> void:
+	client.channel.add("/tag/%s/lease" % client.tag, [client.lease])
+	client.channel.add("/status/boot_id", [])
+	client.channel.flush()
+	# Apart, since a server with too many subscribers refuses it.
+	client.channel.add("/server/subscribe", ["/event/ended", 2 * client.lease])
+	client.channel.flush()
+	client.beat_at = client.now
+	client.beats += 1
+
+
+static func send_farewell(client) -> void:
+	client.channel.add("/tag/%s/stop" % client.tag, [])
+	client.channel.add("/tag/%s/lease" % client.tag, [0])
+	client.channel.add("/server/subscribe", ["/event/ended", 0])
+	client.channel.flush()
+
+
+static func send_queue(client) -> void:
+	var held: Array = []
+	for entry in client.queue:
+		if entry.is_queued and entry.scope.state != Scope.State.ENDED:
+			_send_or_hold(client, entry, held)
+	client.channel.flush()
+	client.queue.clear()
+	for entry in held:
+		entry.scope.enqueue(entry)
+
+
+static func requeue_recent(client) -> void:
+	for scope in [client] + client.players.values():
+		for entry in scope.kept.values():
+			if not entry.is_suspect and client.now - entry.bundled_at < REFUSAL_SECONDS:
+				scope.enqueue(entry)
+
+
+static func retry_spawns(client) -> void:
+	for player in client.players.values():
+		if player.state == Scope.State.SENT and client.heard_at - player.sent_at > RETRY_SECONDS:
+			player.respawn()
+
+
+static func _send_or_hold(client, entry, held: Array) -> void:
+	var is_spawn: bool = entry.scope != client and entry == entry.scope.spawn
+	entry.is_queued = false
+	if is_spawn and client.unconfirmed < UNCONFIRMED_MAX:
+		_send_spawn(client, entry.scope)
+	elif not is_spawn and entry.scope.state == Scope.State.LIVE:
+		_send_entry(client, entry)
+	elif entry.is_kept or client.now - client.heard_at <= client.lease:
+		held.append(entry)
+
+
+static func _send_spawn(client, player) -> void:
+	client.channel.flush()
+	client.channel.add(player.spawn.address, player.take_spawn_values())
+	client.channel.add(player.prefix + player.probe, [])
+	client.channel.flush()
+	player.change_state(Scope.State.SENT)
+	player.sent_at = client.now
+
+
+static func _send_entry(client, entry) -> void:
+	if entry.is_kept and not entry.is_suspect and entry.seconds <= 0:
+		client.channel.add(entry.address, entry.values)
+		entry.bundled_at = client.now
+	else:
+		client.channel.flush()
+		client.channel.add(entry.address, entry.values + ([entry.seconds] if entry.seconds > 0 else []))
+		client.channel.flush()
+		entry.seconds = 0.0
+		entry.bundled_at = -INF
+	if entry.scope != client and entry == entry.scope.kept.get(entry.scope.probe):
+		client.channel.add(entry.address, [])

@@ -1,0 +1,22 @@
+class_name EarfieldEmitter3D
+extends EarfieldSource3D
+## A sound that follows its node.
+
+## Loops it even if the server's scene does not.
+@export var loop: bool = false
+## Sends the way that it faces, for a sound with a cone.
+@export var directional: bool = false
+
+
+func _create(client: Client) -> Player:
+	var emitter: Player = super(client)
+	if loop:
+		emitter.keep("loop", [true])
+	return emitter
+
+
+func _place() -> void:
+	super()
+	if directional:
+		var forward: Vector3 = -global_transform.basis.z
+		player.keep("forward", [forward.x, forward.y, forward.z])
