@@ -27,11 +27,28 @@ end
 ---@param values earfield.Value[]
 function Channel:add(address, values)
     local message = osc.encode(address, values)
-    if self.size + 4 + #message > self.limit then
+    self:add_element(osc.word(#message) .. message)
+end
+
+---@param entry earfield.Entry
+function Channel:add_entry(entry)
+    local values = entry.values
+    if #values == 3 and type(values[1]) == "number" and type(values[2]) == "number"
+        and type(values[3]) == "number" then
+        entry.point_head = entry.point_head or osc.point_head(entry.address)
+        self:add_element(osc.point(entry.point_head, values))
+    else
+        self:add(entry.address, values)
+    end
+end
+
+---@param element string
+function Channel:add_element(element)
+    if self.size + #element > self.limit then
         self:flush()
     end
-    self.parts[#self.parts + 1] = osc.word(#message) .. message
-    self.size = self.size + 4 + #message
+    self.parts[#self.parts + 1] = element
+    self.size = self.size + #element
 end
 
 function Channel:flush()

@@ -24,7 +24,23 @@ local function float_by_arithmetic(x)
     return osc.word(sign + (exponent + 125) * 0x800000 + floor(fraction * 0x1000000 + 0.5))
 end
 
-local float = string.pack and function(x) return string.pack(">f", x) end or float_by_arithmetic
+local function choose_float_writer()
+    local has_ffi, ffi = pcall(require, "ffi")
+    if has_ffi then
+        local cell = ffi.new("union { float real; uint8_t bytes[4]; }")
+        local a, b, c, d = 0, 1, 2, 3
+        if ffi.abi("le") then
+            a, b, c, d = d, c, b, a
+        end
+        return function(x)
+            cell.real = x
+            return char(cell.bytes[a], cell.bytes[b], cell.bytes[c], cell.bytes[d])
+        end
+    end
+    return string.pack and function(x) return string.pack(">f", x) end or float_by_arithmetic
+end
+
+local float = choose_float_writer()
 
 local function padded(text)
     return text .. ("\0"):rep(4 - #text % 4)
@@ -47,6 +63,21 @@ function osc.encode(address, values)
         end
     end
     return padded(address) .. padded(types) .. data
+end
+
+---A point is most of what a game sends, so what goes before its numbers is worth keeping.
+---@param address string
+---@return string head of a bundle's element
+function osc.point_head(address)
+    local message = osc.encode(address, {0, 0, 0})
+    return osc.word(#message) .. message:sub(1, -13)
+end
+
+---@param head string
+---@param point number[]
+---@return string element
+function osc.point(head, point)
+    return head .. float(point[1]) .. float(point[2]) .. float(point[3])
 end
 
 local function read_text(bytes, at)

@@ -10,6 +10,7 @@
 ---@field seconds number? of a glide that has yet to be sent
 ---@field before_glide earfield.Value[]?
 ---@field bundled_at number?
+---@field point_head string?
 
 ---@class earfield.Scope
 ---@field prefix string
@@ -20,7 +21,11 @@ local Scope = {}
 Scope.__index = Scope
 
 local function are_equal(a, b)
-    for i = 1, math.max(#a, #b) do
+    -- LuaJIT compiles a caller's loop poorly round a short one, so points are spared it.
+    if #a ~= #b or a[1] ~= b[1] or a[2] ~= b[2] or a[3] ~= b[3] then
+        return false
+    end
+    for i = 4, #a do
         if a[i] ~= b[i] then
             return false
         end

@@ -38,7 +38,7 @@ end
 local function send_entry(client, entry)
     local channel, scope = client.channel, entry.scope
     if entry.is_kept and not entry.is_suspect and not entry.seconds then
-        channel:add(entry.address, entry.values)
+        channel:add_entry(entry)
         entry.bundled_at = client.now
     else
         local glide = entry.seconds and {entry.values[1], entry.seconds}
@@ -47,7 +47,7 @@ local function send_entry(client, entry)
         channel:flush()
         entry.seconds, entry.bundled_at = nil, nil
     end
-    if entry == scope.kept[scope.probe] then
+    if scope.probe and entry == scope.kept[scope.probe] then
         channel:add(entry.address, {})
     end
 end

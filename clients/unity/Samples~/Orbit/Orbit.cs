@@ -15,6 +15,9 @@ public sealed class Orbit : MonoBehaviour
         fire.Play();
     }
 
-    void Update() =>
-        transform.position = ears.position + 2 * new Vector3(Mathf.Sin(Time.time), 0, Mathf.Cos(Time.time));
+    void Update()
+    {
+        var direction = new Vector3(Mathf.Sin(Time.time), 0, Mathf.Cos(Time.time));
+        transform.position = ears.position + 2 * direction;
+    }
 }

@@ -5,6 +5,7 @@
 const NETWORK_LIMIT: int = 1400
 const LOOPBACK_LIMIT: int = 8192
 const HEADER_SIZE: int = 16
+const POINT_SIZE: int = 12
 const RECEIVE_BUFFER_BYTES: int = 1 << 18
 const COMMA: int = 44
 const LETTER_F: int = 102
@@ -19,7 +20,9 @@ var _text: StreamPeerBuffer = _new_buffer()
 
 func open(host: String, port: int) -> int:
 	# The server listens on IPv4 unless told otherwise, so "localhost" should mean that.
-	var number: String = host if host.is_valid_ip_address() else IP.resolve_hostname(host, IP.TYPE_IPV4)
+	var number: String = host
+	if not host.is_valid_ip_address():
+		number = IP.resolve_hostname(host, IP.TYPE_IPV4)
 	if number == "":
 		return ERR_CANT_RESOLVE
 	var is_loopback: bool = number.begins_with("127.") or number == "::1"
@@ -35,13 +38,24 @@ func close() -> void:
 
 func add(address: String, values: Array) -> void:
 	_encode(address, values)
-	if _bundle.get_size() + 4 + _message.get_size() > _limit:
-		flush()
-	if _bundle.get_size() == 0:
-		_bundle.put_data(_padded("#bundle"))
-		_bundle.put_64(1)  # the timetag for "now"
-	_bundle.put_32(_message.get_size())
+	_begin_element(_message.get_size())
 	_bundle.put_data(_message.data_array)
+
+
+# A point is most of what a game sends, so what goes before its numbers is kept in its entry.
+func add_entry(entry) -> void:
+	var values: Array = entry.values
+	if not (values.size() == 3 and values[0] is float and values[1] is float and values[2] is float):
+		add(entry.address, values)
+		return
+	if entry.point_head == null:
+		_encode(entry.address, values)
+		_message.seek(0)
+		entry.point_head = _message.get_data(_message.get_size() - POINT_SIZE)[1]
+	_begin_element(entry.point_head.size() + POINT_SIZE)
+	_bundle.put_data(entry.point_head)
+	for value in values:
+		_bundle.put_float(value)
 
 
 func flush() -> void:
@@ -79,6 +93,15 @@ static func _new_buffer() -> StreamPeerBuffer:
 
 static func _is_number(value) -> bool:
 	return value is float or value is int or value is bool
+
+
+func _begin_element(size: int) -> void:
+	if _bundle.get_size() + 4 + size > _limit:
+		flush()
+	if _bundle.get_size() == 0:
+		_bundle.put_data(_padded("#bundle"))
+		_bundle.put_64(1)  # the timetag for "now"
+	_bundle.put_32(size)
 
 
 func _encode(address: String, values: Array) -> void:

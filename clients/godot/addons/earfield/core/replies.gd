@@ -60,7 +60,7 @@ static func _take_end(player, reason: String) -> void:
 
 static func _take_error(client, address: String, text: String) -> void:
 	var player = _player_in(client, address)
-	if client.session in address and text.get_slice(' "', 0) in UNKNOWN_PLAYER:
+	if client.session in address and text.split(' "')[0] in UNKNOWN_PLAYER:
 		client.has_lost_bundle = true
 		if player != null:
 			player.revive()

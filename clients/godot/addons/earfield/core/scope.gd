@@ -14,6 +14,7 @@ class Entry:
 	var seconds: float = 0.0  # of a glide that has yet to be sent
 	var before_glide: Array = []
 	var bundled_at: float = -INF
+	var point_head = null
 
 
 var prefix: String = ""

@@ -75,7 +75,7 @@ static func _send_spawn(client, player) -> void:
 
 static func _send_entry(client, entry) -> void:
 	if entry.is_kept and not entry.is_suspect and entry.seconds <= 0:
-		client.channel.add(entry.address, entry.values)
+		client.channel.add_entry(entry)
 		entry.bundled_at = client.now
 	else:
 		client.channel.flush()
