@@ -1,0 +1,130 @@
+# shellcheck shell=bash
+# Runs the engine clients. Each has a driver, a game loop that takes its orders from a file:
+#
+#     emitter|ambience NAME SOUND [LABEL]      move NAME X Y Z      stop NAME
+#     set|send NAME KEY VALUE...               glide NAME KEY VALUE SECONDS
+#     crowd COUNT      so many loops, which move in every frame
+#     time FRAMES      prints what moving them and updating costs in each of the next frames
+#     quit
+#
+# Tabs part the words. NAME is a digit, and 0 is the client itself. A driver's arguments are the
+# port, the lease and that file. It prints "error ADDRESS TEXT", "ended NAME REASON",
+# "reply ADDRESS VALUE" and "cost MICROSECONDS".
+
+# shellcheck source=tests/live/lib.sh
+. tests/live/lib.sh
+
+export PYTHONPATH=$PWD/clients/python PYTHONDONTWRITEBYTECODE=1
+export LUA_PATH="$PWD/clients/lua/?.lua;$PWD/clients/lua/?/init.lua;;"
+export XDG_DATA_HOME=$scratch XDG_CONFIG_HOME=$scratch XDG_CACHE_HOME=$scratch
+client_pid=
+
+end_client() {
+    [ -z "$client_pid" ] || { kill -KILL "$client_pid" && wait "$client_pid"; } 2>/dev/null || :
+    client_pid=
+}
+
+finish() {
+    local status=$?
+    end_client
+    [ "$status" = 0 ] || [ ! -e "$scratch/client.log" ] || tail -n 20 "$scratch/client.log" >&2
+    clean_up
+}
+trap finish EXIT
+
+# The sounds that the examples name, and a short one. `crowd` and `fire` outlast any test.
+make_sounds() {
+    mkdir -p "$scratch/sounds"
+    sox -n -r 8000 -b 16 "$scratch/sounds/fire.wav" synth 1 sine 200 gain -20 repeat 199
+    sox -n -r 48000 -b 16 "$scratch/sounds/tick.wav" synth 0.02 sine 400 gain -20
+    sox -n -r 48000 -b 16 "$scratch/sounds/hum.wav" synth 1 sine 100 gain -20
+    for name in crowd bell rain wind 'é a'; do
+        ln "$scratch/sounds/fire.wav" "$scratch/sounds/$name.wav"
+    done
+    printf '[server]\nsounds = sounds\nvoices = 16\n' >"$scratch/scene.ini"
+}
+
+# JACK refuses two clients that open under one name at one moment, even on different servers.
+run_daemon() {
+    start_daemon "$scratch/scene.ini" --name "earfield-$$"
+}
+
+start_server() {
+    make_sounds
+    start_jack 48000 512
+    run_daemon
+}
+
+# start_client COMMAND...
+start_client() {
+    "$@" >"$scratch/client.log" 2>&1 &
+    client_pid=$!
+}
+
+prepare_driver() {
+    case $1 in
+    csharp)
+        [ -e "$scratch/driver.exe" ] ||
+            mcs -warn:4 -warnaserror -optimize -out:"$scratch/driver.exe" \
+                clients/unity/Runtime/Core/*.cs tests/clients/Driver.cs
+        ;;
+    godot)
+        mkdir -p "$scratch/godot"
+        cp -r clients/godot/addons/earfield/core tests/clients/driver.gd "$scratch/godot"
+        echo 'config_version=4' >"$scratch/godot/project.godot"
+        ;;
+    esac
+}
+
+# start_driver CLIENT LEASE
+start_driver() {
+    local command
+    prepare_driver "$1"
+    case $1 in
+    c) command=("$BUILD/clients/driver") ;;
+    python) command=(/usr/bin/python3 tests/clients/driver.py) ;;
+    lua*) command=("$1" tests/clients/driver.lua) ;;
+    csharp) command=(mono "$scratch/driver.exe") ;;
+    godot) command=(env LANG=en_US.UTF-8 godot3-server --path "$scratch/godot" --script driver.gd) ;;
+    esac
+    start_client "${command[@]}" "$port" "$2" "$scratch/orders"
+}
+
+# order LINE...: all for one frame. Spaces part the words, and ~ is a space within one.
+order() {
+    printf '%s\n' "$@" | tr ' ~' '\t ' >"$scratch/orders.new"
+    mv "$scratch/orders.new" "$scratch/orders"
+    wait_for test ! -e "$scratch/orders"
+}
+
+has_printed() {
+    grep -q -- "$1" "$scratch/client.log"
+}
+
+# wait_until ADDRESS TEXT. An address with a wildcard is answered with each match's own.
+wait_until() {
+    wait_for reads "$@"
+}
+
+reads() {
+    [ "$(earfieldctl get "$1" | sed 's|^/[^ ]* ||')" = "$2" ]
+}
+
+# Once the client has heard this answer, it has heard all that the server said before.
+syncs=0
+sync_client() {
+    syncs=$((syncs + 1))
+    order "send 0 /server/sync token$syncs"
+    wait_for has_printed "^reply /server/sync token$syncs\$"
+}
+
+# plays_at SOUND POSITION, both as regular expressions.
+plays_at() {
+    earfieldctl get /status/loudest | grep -E " $1 $2\$"
+}
+
+# start_pd PATCH MESSAGES, which are sent once it has loaded.
+start_pd() {
+    start_client pd -nogui -nosound -nomidi -noprefs -nrt -stderr -path clients/pd \
+        -open "$1" -send "$2"
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# The Pd abstractions, and their help patches.
+
+# shellcheck source=tests/clients/lib.sh
+. tests/clients/lib.sh
+
+start_server
+sed "s/PORT/$port/" tests/clients/driver.pd >"$scratch/driver.pd"
+start_pd "$scratch/driver.pd" 'listener position 1 0 0; rain 0.25; rain bang;
+    torch-keys loop 1 gain 0.5; torch 9 9 9; torch 1; torch 5 0 0; torch pitch 3;
+    raw /bus/world/gain; raw /play humm; poll 1'
+wait_until /emitter/7/level 0.125
+wait_until /emitter/7/loop 1
+wait_until /emitter/7/pitch 3
+wait_for has_printed '^reply: param rain 0.25'
+wait_for has_printed '^reply: bus world gain 1'
+wait_for has_printed '^refusal: .*/play .*did.*you.*mean.*"hum"'
+expect_equal 'the count of refusals' "$(grep -c ^refusal "$scratch/client.log")" 1
+
+stop_daemon
+run_daemon
+wait_until /param/alive 1
+end_client
+
+start_pd "$scratch/driver.pd" 'torch-keys loop 1; torch bang; torch 0'
+wait_until /emitter/7/state stopped
+end_client
+
+# The help patches send nothing until they are clicked.
+for patch in clients/pd/*-help.pd; do
+    start_pd "$patch" 'pd quit'
+    wait "$client_pid" || fail "Pd exited with status $? on $patch"
+    expect_equal "what Pd says of $patch" "$(cat "$scratch/client.log")" ''
+done
