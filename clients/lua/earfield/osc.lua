@@ -27,14 +27,10 @@ end
 local function choose_float_writer()
     local has_ffi, ffi = pcall(require, "ffi")
     if has_ffi then
-        local cell = ffi.new("union { float real; uint8_t bytes[4]; }")
-        local a, b, c, d = 0, 1, 2, 3
-        if ffi.abi("le") then
-            a, b, c, d = d, c, b, a
-        end
+        local cell = ffi.new("union { float real; uint32_t bits; }")
         return function(x)
             cell.real = x
-            return char(cell.bytes[a], cell.bytes[b], cell.bytes[c], cell.bytes[d])
+            return osc.word(cell.bits)
         end
     end
     return string.pack and function(x) return string.pack(">f", x) end or float_by_arithmetic
