@@ -1,7 +1,8 @@
 # libearfield, and what the other clients' tests and linters need. The Makefile includes this.
 
 CLIENT_PACKAGES := lua5.1 lua5.4 luajit lua-socket python3-liblo mono-mcs godot3-server
-TEST_PACKAGES += $(CLIENT_PACKAGES) puredata-core love g++ python3-pip python3-setuptools python3-wheel
+TEST_PACKAGES += $(CLIENT_PACKAGES) puredata-core love g++ \
+	python3-pip python3-setuptools python3-wheel
 BENCH_PACKAGES += $(CLIENT_PACKAGES) puredata-core liblo-tools
 LINT_PACKAGES += lua-check mypy flake8 mono-mcs
 
@@ -35,8 +36,8 @@ $(BUILD)/libearfield.so: $(BUILD)/$(LIBEARFIELD_SONAME)
 	ln -sf $(<F) $@
 
 # $(call libearfield_pc,PREFIX,LIBDIR) prints the pkg-config file for that place.
-libearfield_pc = sed -e 's|@PREFIX@|$1|' -e 's|@LIBDIR@|$2|' -e 's|@VERSION@|$(LIBEARFIELD_VERSION)|' \
-	clients/c/earfield.pc.in
+libearfield_pc = sed -e 's|@PREFIX@|$1|' -e 's|@LIBDIR@|$2|' \
+	-e 's|@VERSION@|$(LIBEARFIELD_VERSION)|' clients/c/earfield.pc.in
 
 $(BUILD)/earfield.pc: clients/c/earfield.pc.in protocol/error.h
 	@mkdir -p $(@D)

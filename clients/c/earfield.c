@@ -18,19 +18,26 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-Earfield *earfield_open(const EarfieldOptions *given)
+static EarfieldOptions with_defaults(const EarfieldOptions *given)
 {
     EarfieldOptions options = given ? *given : (EarfieldOptions){0};
+    options.host = options.host ? options.host : "127.0.0.1";
+    options.port = options.port ? options.port : 7733;
     options.lease = options.lease >= 1 ? options.lease : options.lease > 0 ? 1 : 5;
+    return options;
+}
+
+Earfield *earfield_open(const EarfieldOptions *options)
+{
+    EarfieldOptions chosen = with_defaults(options);
     uint32_t session;
     Earfield *client = calloc(1, sizeof *client);
     if (!client || getentropy(&session, sizeof session) ||
-        !channel_open(&client->channel, options.host ? options.host : "127.0.0.1",
-                      options.port ? options.port : 7733)) {
+        !channel_open(&client->channel, chosen.host, chosen.port)) {
         free(client);
         return NULL;
     }
-    client->options = options;
+    client->options = chosen;
     client->now = client->heard_at = seconds_now();
     client->beat_at = -INFINITY;
     snprintf(client->session, sizeof client->session, "%08x", session);

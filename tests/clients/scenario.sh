@@ -70,6 +70,7 @@ check_restart() {
     order 'crowd 300' 'emitter 8 fire late'
     wait_until /status/emitters 305
     order 'set 8 loop 1'
+    wait_until '/emitter/late-*/loop' 1
     sync_client
     stop_daemon
     order 'set 1 gain 2' 'ambience 9 hum meanwhile' 'set 9 group apart'
@@ -77,10 +78,17 @@ check_restart() {
     wait_for has_printed '^ended 5 lost'
     wait_until /status/emitters 305
     check_scene
+    wait_for is_crowd_in_line
     wait_until '/emitter/torch-*/level' 0.25
     wait_until '/emitter/late-*/loop' 1
     wait_until '/ambience/meanwhile-*/level' 1
     expect_equal 'the count of ends' "$(grep -c '^ended' "$scratch/client.log")" 3
+}
+
+# Each of them has a whole number of its own for X.
+is_crowd_in_line() {
+    earfieldctl get '/emitter/hum-*/position' |
+        awk '$2 ~ /^[0-9]+$/ && $3 == 0 && !seen[$2]++ { count++ } END { exit count != 300 }'
 }
 
 check_quitting() {
