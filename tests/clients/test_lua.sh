@@ -19,7 +19,7 @@ check_example crowd lua5.4 tests/clients/brakeza_host.lua "$port" clients/lua/ex
 wait_until '/emitter/tavern-*/level' 0.5
 
 # LÖVE itself, without a window: the two modules that need one give fixed answers.
-cp -rL clients/lua/examples/love "$scratch/love"
-cp tests/clients/love_conf.lua "$scratch/love/conf.lua"
-LUA_PATH='' check_example fire love "$scratch/love" "$port"
+cp -r clients/lua "$scratch/lua"
+cp tests/clients/love_conf.lua "$scratch/lua/examples/love/conf.lua"
+LUA_PATH='' check_example fire love "$scratch/lua/examples/love" "$port"
 wait_until '/emitter/fire-*/position' '2 0 -1'
