@@ -11,7 +11,7 @@
 // A network's datagram stays within one Ethernet frame. Loopback takes more, in fewer calls.
 enum { NETWORK_LIMIT = 1400, RECEIVE_BUFFER_BYTES = 1 << 20 };
 
-static const char BUNDLE_FOR_NOW[16] = "#bundle\0\0\0\0\0\0\0\0\1";
+static const char BUNDLE_FOR_NOW[16] = {'#', 'b', 'u', 'n', 'd', 'l', 'e', [15] = 1};
 
 static bool is_loopback(const struct sockaddr *address)
 {
