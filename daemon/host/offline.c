@@ -157,17 +157,6 @@ void offline_run(Offline *offline, Frame frames)
         advance_one_segment(offline);
 }
 
-static double longest_reverb(const Scene *scene)
-{
-    double longest = 0;
-    for (guint i = 0; i < scene->sections[KIND_REVERB]->len; i++) {
-        const Section *reverb = scene->sections[KIND_REVERB]->pdata[i];
-        longest = MAX(longest, section_get(reverb, KEY_DECAY)->numbers[0] +
-                                   section_get(reverb, KEY_PREDELAY)->numbers[0]);
-    }
-    return longest;
-}
-
 Frame offline_run_out(Offline *offline)
 {
     Frame origin = offline->options.origin, end = offline->now;
@@ -177,11 +166,17 @@ Frame offline_run_out(Offline *offline)
     } while (offline->now <= end || engine_awaits_endings(offline->engine));
 
     // A tail falls 120 dB in twice its decay. What still sounds after that is a loop.
-    Frame tail = llround(longest_reverb(control_scene(offline->control)) * offline->options.rate);
+    Frame tail = engine_reverb_frames(offline->engine),
+          delay = engine_delay_frames(offline->engine);
     Frame limit = end + (tail ? 2 * tail + offline->options.rate : 0) + 5 * offline->segment;
     while (!engine_is_quiet(offline->engine) && offline->now < limit)
         advance_one_segment(offline);
     bool is_quiet = engine_is_quiet(offline->engine);
-    offline_run(offline, offline->now - origin);
-    return is_quiet ? MAX(end - origin, offline->sounded) : end - origin + tail;
+    offline_run(offline, offline->now - origin + delay);
+    return is_quiet ? MAX(end - origin, offline->sounded) : end - origin + tail + delay;
+}
+
+const Control *offline_control(const Offline *offline)
+{
+    return offline->control;
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "daemon/host/commands.h"
+#include "daemon/host/destination.h"
 #include "daemon/host/log.h"
 #include "daemon/host/offline.h"
 #include "daemon/host/wav.h"
@@ -19,6 +20,7 @@ typedef struct {
     double seconds; // NaN unless given
     int rate, period;
     gint64 seed;
+    Destination destination;
     Wav *wav;
     Frame expected; // frames, as far as is known
     bool has_refusals, is_on_terminal;
@@ -50,6 +52,7 @@ static void write_audio(void *context, const float *const *channels, int frames)
     if (!wav_write(render->wav, channels, frames)) {
         clear_progress(render);
         wav_close(render->wav, FRAME_NEVER, &error);
+        destination_close(&render->destination, NULL, NULL);
         exit(command_fail(error));
     }
     show_progress(render);
@@ -113,32 +116,46 @@ static void print_result(Render *render, Frame frames, float peak)
                   level ? level : "silent", seconds / taken);
 }
 
+static bool write_score(Render *render, Offline *offline, Score *score, GError **error)
+{
+    const Scene *scene = control_scene(offline_control(offline));
+    if (scene->inputs)
+        log_line("a render has no JACK, so sounds that are live inputs are silent in it");
+    Frame frames = isnan(render->seconds) ? FRAME_NEVER : llround(render->seconds * render->rate);
+    render->wav = wav_create(render->destination.path, render->rate, scene->layout, scene->channels,
+                             frames, error);
+    if (!render->wav)
+        return false;
+    guint lines = score->lines->len;
+    double last = lines ? g_array_index(score->lines, ScoreLine, lines - 1).seconds : 0;
+    render->expected = frames == FRAME_NEVER ? llround(last * render->rate) : frames;
+    play_score(render, offline, score, frames);
+    if (frames == FRAME_NEVER)
+        frames = offline_run_out(offline);
+    offline_run(offline, frames);
+
+    float peak = wav_peak(render->wav);
+    if (!wav_close(render->wav, frames, error))
+        return false;
+    print_result(render, frames, peak);
+    return true;
+}
+
 static bool render_score(Render *render, Scene *scene, Score *score, GError **error)
 {
-    Layout layout = scene->layout;
-    int channels = scene->channels;
     OfflineOptions options = {
         render->rate,         render->period,       (uint32_t)render->seed,   .context = render,
         .write = write_audio, .reply = print_reply, .refused = print_refusal, .log = print_log};
     Offline *offline = offline_new(scene, &options, error);
-    Frame frames = isnan(render->seconds) ? FRAME_NEVER : llround(render->seconds * render->rate);
-    if (offline)
-        render->wav = wav_create(render->out_path, render->rate, layout, channels, frames, error);
-    if (render->wav) {
-        guint lines = score->lines->len;
-        double last = lines ? g_array_index(score->lines, ScoreLine, lines - 1).seconds : 0;
-        render->expected = frames == FRAME_NEVER ? llround(last * render->rate) : frames;
-        play_score(render, offline, score, frames);
-        if (frames == FRAME_NEVER)
-            frames = offline_run_out(offline);
-        offline_run(offline, frames);
-    }
-    g_clear_pointer(&offline, offline_free);
-    float peak = render->wav ? wav_peak(render->wav) : 0;
-    if (!render->wav || !wav_close(render->wav, frames, error))
+    if (!offline)
         return false;
-    print_result(render, frames, peak);
-    return true;
+    const Control *control = offline_control(offline);
+    bool is_done = destination_open(&render->destination, render->out_path,
+                                    control_scene(control)->path, render->score_path, error) &&
+                   write_score(render, offline, score, error);
+    is_done = destination_close(&render->destination, is_done ? control : NULL, error);
+    offline_free(offline);
+    return is_done;
 }
 
 static const char *check_options(const Render *render)

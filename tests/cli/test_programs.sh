@@ -47,6 +47,14 @@ expect 1 'nowhere.score: cannot open' earfield render sounds nowhere.score -o ou
 expect 1 'cannot write' earfield render sounds good.score -o nowhere/out.wav
 expect 1 'cannot write' earfield render sounds good.score -o /dev/full
 
+# It never writes over what it was made from.
+cp good.score kept.score
+cp "sounds/año 1/beep.WAV" kept.wav
+expect 1 'give -o another name' earfield render sounds good.score -o good.score
+expect 1 'a sound that the score plays' earfield render sounds good.score -o "sounds/año 1/beep.WAV"
+cmp good.score kept.score
+cmp "sounds/año 1/beep.WAV" kept.wav
+
 # On a terminal it ends with the duration, the peak and the speed.
 expect 0 'out.wav: 1.00 s, peak -15.' script -qec 'earfield render sounds good.score -o out.wav --seconds 1' /dev/null
 
