@@ -7,7 +7,7 @@ $(BUILD)/bench: $(call objects,$(wildcard tests/bench/*.c)) $(BUILD)/libsupport.
 
 bench-programs:
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(BENCH_PACKAGES)
-	@+$(AGAIN) all $(BUILD)/bench
+	@+$(AGAIN) all $(BUILD)/bench $(BUILD)/tests/bench/live/live $(TEST_TOOLS)
 
 bench: bench-programs
 	@BUILD=$(BUILD) tests/bench/run.sh $(ONLY)

@@ -78,6 +78,7 @@ for size in 10000 100000; do
     stop_daemon
 done
 
+printf '\n### The control thread\n\n'
 echo '| control, start to exit | ms | ms at ten times the size |'
 echo '| --- | --- | --- |'
 for name in "${rows[@]}"; do echo "| $name |${times[$name]}"; done

@@ -11,6 +11,7 @@ control_ticks() { awk '{ print $14 + $15 }' "/proc/$daemon_pid/task/$daemon_pid/
 mkdir "$scratch/short" "$scratch/long"
 sox -V1 -r 48000 -n "$scratch/short/noise.wav" synth 4 noise vol 0.1
 sox -V1 -r 48000 -n "$scratch/short/tick.wav" synth 0.002 square 1 vol 0.25
+printf '\n### Live\n\n'
 row live result
 row --- ---
 start_jack 48000 256

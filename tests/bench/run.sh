@@ -1,7 +1,7 @@
 #!/bin/sh
 # BUILD=build run.sh [NAME...]
 # Runs the benchmarks. A name is a workload, or one of the tables: ratios, features, emitters,
-# tracer, sizes, periods.
+# tracer, sizes, periods, clients, control, live.
 set -eu
 
 here=$(dirname "$0")
@@ -24,6 +24,9 @@ fi
 echo "- Processor: $(lscpu | sed -n 's/^Model name: *//p' | head -n 1), $(nproc) cores"
 echo "- The peer comes from $origin"
 LD_PRELOAD=$preload "$BUILD/bench" "$@"
-if [ -x "$here/clients.sh" ]; then
-    "$here/clients.sh" "$@"
-fi
+"$here/clients.sh" "$@"
+for table in control live; do
+    case " $* " in
+    '  ' | *" $table "*) "$here/$table.sh" ;;
+    esac
+done
