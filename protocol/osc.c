@@ -154,6 +154,29 @@ static bool decode_element(Packet *packet, const char *bytes, size_t size, Timet
     return true;
 }
 
+static bool is_before(Timetag a, Timetag b)
+{
+    return b != TIMETAG_NOW && (a == TIMETAG_NOW || timetag_difference(a, b) < 0);
+}
+
+// An insertion sort, since it is stable and nearly every packet has one time.
+static void sort_by_time(Packet *packet)
+{
+    Message *messages = (Message *)packet->messages->data;
+    Timetag *times = (Timetag *)packet->times->data;
+    for (guint i = 1; i < packet->times->len; i++) {
+        Message message = messages[i];
+        Timetag time = times[i];
+        guint j = i;
+        for (; j > 0 && is_before(time, times[j - 1]); j--) {
+            messages[j] = messages[j - 1];
+            times[j] = times[j - 1];
+        }
+        messages[j] = message;
+        times[j] = time;
+    }
+}
+
 bool packet_decode(Packet *packet, const void *bytes, size_t size, GError **error)
 {
     g_array_set_size(packet->messages, 0);
@@ -169,6 +192,7 @@ bool packet_decode(Packet *packet, const void *bytes, size_t size, GError **erro
         message->atoms = message->count ? &g_array_index(packet->atoms, Atom, first) : NULL;
         first += message->count;
     }
+    sort_by_time(packet);
     return true;
 }
 

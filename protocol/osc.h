@@ -18,7 +18,7 @@ double timetag_difference(Timetag to, Timetag from);
 
 // The messages of one packet. It is used again for each, and points into the bytes decoded.
 typedef struct {
-    GArray *messages; // of Message
+    GArray *messages; // of Message, in order of time
     GArray *times;    // of Timetag, one for each message
     GArray *atoms;
     GPtrArray *decoded;

@@ -45,6 +45,7 @@ const char *const POINT_SHAPES[] = {"linear", "fast", "slow", "smooth", "step", 
 #define PRIVATE .access = ACCESS_PRIVATE
 #define READING .access = ACCESS_READING
 #define VERB .access = ACCESS_VERB
+#define BUTTON VERB, .type = TYPE_BUTTON, .arguments = "[1|0]"
 #define EVENT(shown) .access = ACCESS_EVENT, ANYTHING(shown)
 #define COUNTER READING, INTEGER(0, 0)
 

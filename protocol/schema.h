@@ -63,7 +63,7 @@ typedef enum {
     TYPE_INTEGER,
     TYPE_BOOLEAN,
     TYPE_CHOICE,
-    TYPE_OFFSET, // seconds, or "random", which is OFFSET_RANDOM
+    TYPE_BUTTON, // nothing, or a button's 1; its release, 0, does nothing
     TYPE_POINTS, // X Y [SHAPE], again and again; kept as three numbers each
     TYPE_NAME,
     TYPE_NAMES,
@@ -96,6 +96,7 @@ typedef struct {
     const char *initial; // the default, as a scene would give it; NULL if it has none
     const char *help;
     const char *const *choices;
+    const char *word; // may stand in place of its number, and is kept as THE_WORD
     double min, max;
     int fewest, most; // how many numbers, names or points
     unsigned kinds;
@@ -117,7 +118,7 @@ typedef enum { AXES_OPENGL, AXES_GODOT, AXES_UNITY, AXES_UNREAL, AXES_BLENDER } 
 typedef enum { SWITCH_AUTO, SWITCH_YES, SWITCH_NO } Switch;
 enum { ON_RETURN_RESTART = 1, RESAMPLER_CUBIC = 1, PANNING_DBAP = 1 };
 
-enum { OFFSET_RANDOM = -1, TAGS_EACH_MAX = 16, CURVES_EACH_MAX = 16, INPUTS_MAX = 128 };
+enum { THE_WORD = -1, TAGS_EACH_MAX = 32, CURVES_EACH_MAX = 16, INPUTS_MAX = 128 };
 
 extern const KindInfo KINDS[KIND_COUNT];
 extern const Key KEYS[KEY_COUNT];

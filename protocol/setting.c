@@ -79,8 +79,8 @@ static Atom atom_at(const Setting *setting, int index, AtomType real_type)
         return TEXT_ATOM(key->choices[(int)number]);
     if (key->type == TYPE_POINTS && index % 3 == 2)
         return TEXT_ATOM(POINT_SHAPES[(int)number]);
-    if (key->type == TYPE_OFFSET && number == OFFSET_RANDOM)
-        return TEXT_ATOM("random");
+    if (key->word && number == THE_WORD)
+        return TEXT_ATOM(key->word);
     if (key->type == TYPE_INTEGER || key->type == TYPE_BOOLEAN)
         return INTEGER_ATOM((int64_t)number);
     return real_type == ATOM_FLOAT ? FLOAT_ATOM(number) : DOUBLE_ATOM(number);

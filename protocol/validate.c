@@ -224,8 +224,7 @@ static Setting *take_choice(Parser *parser)
                : NULL;
 }
 
-// A time, or one of `words`, which stand for -1, -2, ...
-static Setting *take_time_or_word(Parser *parser, const char *const *words)
+static Setting *take_when(Parser *parser)
 {
     const Atom *atom = parser->next++;
     double number;
@@ -233,11 +232,9 @@ static Setting *take_time_or_word(Parser *parser, const char *const *words)
         return check_finite(number, parser->error) && fit_range(parser, &number)
                    ? one_number(parser, number)
                    : NULL;
-    for (int i = 0; words[i]; i++)
-        if (name_equal(atom->text, words[i]))
-            return one_number(parser, -1 - i);
-    g_autofree char *list = g_strjoinv(" or ", (char **)words);
-    (void)refuse(parser->error, "\"%.80s\" is not seconds, as in 0.5, or %s", atom->text, list);
+    if (name_equal(atom->text, "beat") || name_equal(atom->text, "bar"))
+        return one_number(parser, name_equal(atom->text, "bar") ? AT_BAR : AT_BEAT);
+    (void)refuse(parser->error, "\"%.80s\" is not seconds, as in 0.5, or beat or bar", atom->text);
     return NULL;
 }
 
@@ -357,7 +354,7 @@ static Message take_rest(Parser *parser, const char *address)
 
 static Setting *take_at(Parser *parser)
 {
-    g_autoptr(Setting) setting = take_time_or_word(parser, (const char *[]){"beat", "bar", NULL});
+    g_autoptr(Setting) setting = take_when(parser);
     if (!setting)
         return NULL;
     if (parser->next == parser->end || parser->next->type != ATOM_TEXT) {
@@ -380,22 +377,26 @@ static Setting *take_value(Parser *parser, bool is_alone)
     const Key *key = parser->key;
     if (key->type == TYPE_ANYTHING)
         return take_anything(parser);
-    if (key->type == TYPE_NOTHING || (parser->id == KEY_FIRE && parser->next == parser->end))
+    if (key->type == TYPE_NOTHING || (key->type == TYPE_BUTTON && parser->next == parser->end))
         return setting_of_numbers(parser->id, NULL, 0);
     if (parser->next == parser->end) {
         refuse_missing(parser);
         return NULL;
+    }
+    if (key->word && parser->next->type == ATOM_TEXT && name_equal(parser->next->text, key->word)) {
+        parser->next++;
+        return one_number(parser, THE_WORD);
     }
     switch (key->type) {
     case TYPE_NUMBERS:
     case TYPE_INTEGER:
         return take_numbers(parser);
     case TYPE_BOOLEAN:
+    case TYPE_BUTTON:
         return take_boolean(parser);
     case TYPE_CHOICE:
         return take_choice(parser);
-    case TYPE_OFFSET:
-        return take_time_or_word(parser, (const char *[]){"random", NULL});
+
     case TYPE_POINTS:
         return take_points(parser);
     case TYPE_NAMES:

@@ -6,7 +6,7 @@
 
 enum { WIDEST_VECTOR = 64, HUGE_PAGE = 2 << 20 };
 
-void *memory_resident(size_t count, size_t size)
+void *memory_reserved(size_t count, size_t size)
 {
     size_t bytes;
     void *memory;
@@ -16,7 +16,14 @@ void *memory_resident(size_t count, size_t size)
     // Faulting small pages in would be most of the start-up. Where this is refused, it still is.
     if (bytes >= HUGE_PAGE)
         madvise(memory, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
+}
+
+void *memory_resident(size_t count, size_t size)
+{
+    void *memory = memory_reserved(count, size);
     // Unlike memset(), this cannot be turned into a request for untouched zero pages.
-    explicit_bzero(memory, bytes);
+    if (memory)
+        explicit_bzero(memory, count * size);
     return memory;
 }

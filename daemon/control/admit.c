@@ -2,7 +2,7 @@
 #include "daemon/model/curve.h"
 #include "protocol/pattern.h"
 
-enum { STEPS_MAX = 65536, COMMANDS_PER_SPAWN = 6 };
+enum { STEPS_MAX = 65536, SEARCHED_MAX = 4000000, COMMANDS_PER_SPAWN = 6, READINGS_MAX = 4 };
 
 typedef struct {
     Control *control;
@@ -10,7 +10,7 @@ typedef struct {
     bool is_for_later;
     GHashTable *births[KIND_COUNT]; // names that earlier steps will bring into being
     int nameless, scheduled, dumps;
-    int64_t commands;
+    int64_t commands, searched;
     const Thing *cues[CUE_DEPTH_MAX]; // those being opened up
     int depth;
     GError **error;
@@ -43,6 +43,7 @@ static void expect(Review *review, Kind kind, const char *name)
     Thing *thing = things_find(review->control, kind, name);
     if (thing) {
         thing->used_at = review->control->now;
+        thing->named_in = review->control->draft.dispatches;
         return;
     }
     if (!review->births[kind])
@@ -60,7 +61,7 @@ static bool check_name(Review *review, Kind kind, const char *name)
 {
     if (kind == KIND_PARAM && !rule_param_name(name, review->error))
         return false;
-    if (KINDS[kind].is_implicit)
+    if (KINDS[kind].is_implicit || things_find(review->control, kind, name))
         expect(review, kind, name);
     if (exists(review, kind, name))
         return true;
@@ -120,27 +121,48 @@ static bool check_subject(Review *review, const Step *step)
     return check_name(review, request->kind, request->name);
 }
 
-static void count_commands(Control *control, Thing *thing, const Request *request, void *data)
+// How many things a message for one thing may reach.
+static int64_t reach_of(const Control *control, const Thing *thing, KeyId key)
 {
-    (void)control;
-    bool is_over_members =
-        thing->kind == KIND_TAG &&
-        (request->key == KEY_STOP || request->key == KEY_KILL || request->key == KEY_PAUSE);
-    *(int64_t *)data += is_over_members ? ((Tag *)thing)->members.length : 1;
+    bool is_stop = key == KEY_STOP || key == KEY_KILL;
+    if (thing->kind == KIND_TAG && (is_stop || key == KEY_PAUSE))
+        return ((const Tag *)thing)->members.length;
+    if (thing->kind == KIND_SOUND)
+        return ((const Sound *)thing)->instances.length;
+    if (key == KEY_PANIC || key == KEY_RESET || key == KEY_RELOAD ||
+        (thing->kind == KIND_SCATTER && is_stop))
+        return control->things[KIND_EMITTER].by_slot->len;
+    return key == KEY_PLAY ? COMMANDS_PER_SPAWN : 1;
 }
 
+static void count_commands(Control *control, Thing *thing, const Request *request, void *review)
+{
+    int readings = request->key_pattern ? READINGS_MAX : 1;
+    ((Review *)review)->commands +=
+        request->setting ? reach_of(control, thing, request->key) : readings;
+}
+
+// The first message may reach everything, so only those after it need be counted.
 static bool check_size(Review *review, const Request *request)
 {
-    // One message over everything is always allowed, so its matches need not be counted.
-    if (review->steps->len > 1 && (request->is_pattern || request->kind == KIND_TAG))
-        request_visit(review->control, request, count_commands, &review->commands);
-    review->commands += request->overrides ? COMMANDS_PER_SPAWN : 1;
-    return (review->steps->len <= STEPS_MAX &&
-            review->commands <= batch_capacity(review->control)) ||
+    Control *control = review->control;
+    if (review->steps->len == 1)
+        return true;
+    if (request->is_pattern)
+        review->searched += control->things[request->kind].by_slot->len;
+    if (request->overrides)
+        review->commands += COMMANDS_PER_SPAWN;
+    else
+        request_visit(control, request, count_commands, review);
+    if (review->searched > SEARCHED_MAX)
+        return refuse(review->error,
+                      "these wildcards search more than %d names; send them in parts",
+                      SEARCHED_MAX);
+    return (review->steps->len <= STEPS_MAX && review->commands <= batch_capacity(control)) ||
            refuse(review->error,
                   "this is too much to apply in one period (%d messages, or %d "
                   "changes); send it in parts",
-                  STEPS_MAX, batch_capacity(review->control));
+                  STEPS_MAX, batch_capacity(control));
 }
 
 static bool admit_inner(Review *review, const Setting *source, bool is_from_cue)
@@ -276,6 +298,16 @@ bool admit_for_later(Control *control, const Message *messages, int count, const
     g_autoptr(GArray) steps = steps_new();
     Review review = {.control = control, .steps = steps, .is_for_later = true, .error = error};
     bool is_admitted = admit_all(&review, messages, count, address);
+    clear_review(&review);
+    return is_admitted;
+}
+
+bool admit_again(Control *control, const Message *messages, int count, GArray *steps)
+{
+    g_autoptr(GError) error = NULL;
+    const char *address;
+    Review review = {.control = control, .steps = steps, .error = &error};
+    bool is_admitted = admit_all(&review, messages, count, &address);
     clear_review(&review);
     return is_admitted;
 }

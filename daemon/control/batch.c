@@ -6,37 +6,79 @@ void draft_init(Draft *draft)
 {
     draft->commands = g_array_new(FALSE, FALSE, sizeof(Command));
     draft->touched = g_ptr_array_new();
+    draft->anchored = g_ptr_array_new();
 }
 
 void draft_clear(Draft *draft)
 {
     g_array_unref(draft->commands);
     g_ptr_array_unref(draft->touched);
+    g_ptr_array_unref(draft->anchored);
 }
 
 void batch_begin(Control *control, Frame frame, const Cause *cause)
 {
     Draft *draft = &control->draft;
-    draft->frame = MAX(frame, control->now);
+    draft->asked = draft->frame = MAX(frame, control->now);
+    draft->touched_mask = 0;
     draft->is_timed = frame > control->now;
     draft->cause = cause ? *cause : (Cause){.is_recurring = true};
 }
 
-void batch_follow(Control *control, const Thing *thing)
+static uint64_t bit_of(const Thing *thing)
 {
-    control->draft.frame = MAX(control->draft.frame, thing->busy_until);
+    return UINT64_C(1) << (thing->slot + 7 * thing->kind) % 64;
+}
+
+static void overtake(Draft *draft, Thing *thing)
+{
+    thing->overtaken_in = draft->dispatches;
+    draft->overtaken_mask |= bit_of(thing);
+}
+
+void batch_follow(Control *control, Thing *thing)
+{
+    Draft *draft = &control->draft;
+    draft->frame = MAX(draft->frame, thing->not_before);
+    if (thing->busy_until > draft->asked)
+        overtake(draft, thing);
+}
+
+bool batch_has_overtaken(const Control *control, const Thing *thing)
+{
+    return thing->overtaken_in == control->draft.dispatches;
+}
+
+void batch_follow_all(Control *control)
+{
+    control->draft.frame = MAX(control->draft.frame, control->draft.latest);
+}
+
+// Offline, every batch is for now, and there is nothing to keep track of.
+void batch_touch(Control *control, Thing *thing)
+{
+    if (!control->period)
+        return;
+    batch_follow(control, thing);
+    g_ptr_array_add(control->draft.touched, thing);
+    control->draft.touched_mask |= bit_of(thing);
+}
+
+void batch_anchor(Control *control, Thing *thing)
+{
+    batch_touch(control, thing);
+    if (control->period)
+        g_ptr_array_add(control->draft.anchored, thing);
+    // A wildcard that has been sent ahead should have reached it.
+    if (control->draft.latest > control->draft.asked)
+        overtake(&control->draft, thing);
 }
 
 void batch_add(Control *control, Thing *thing, Command command)
 {
-    Draft *draft = &control->draft;
-    g_array_append_val(draft->commands, command);
-    if (!thing)
-        return;
-    batch_follow(control, thing);
-    // Offline, every batch is for now, and nothing is ever put off.
-    if (control->period)
-        g_ptr_array_add(draft->touched, thing);
+    g_array_append_val(control->draft.commands, command);
+    if (thing)
+        batch_touch(control, thing);
 }
 
 void batch_extend_horizon(Control *control, Frame frame)
@@ -64,13 +106,26 @@ static void enqueue(Control *control, const Command *commands, uint32_t count)
     control->draft.batches++;
 }
 
+// A batch that was put off is not dispatched again, so nothing may overtake it.
+static void note_frame(Draft *draft)
+{
+    for (guint i = 0; i < draft->touched->len; i++) {
+        Thing *thing = draft->touched->pdata[i];
+        thing->busy_until = MAX(thing->busy_until, draft->frame);
+    }
+    const GPtrArray *fixed = draft->frame > draft->asked ? draft->touched : draft->anchored;
+    for (guint i = 0; i < fixed->len; i++)
+        ((Thing *)fixed->pdata[i])->not_before = draft->frame;
+    g_ptr_array_set_size(draft->touched, 0);
+    g_ptr_array_set_size(draft->anchored, 0);
+    draft->latest = MAX(draft->latest, draft->frame);
+}
+
 void batch_commit(Control *control)
 {
     Draft *draft = &control->draft;
     sounds_hold_batch(control);
-    for (guint i = 0; i < draft->touched->len; i++)
-        ((Thing *)draft->touched->pdata[i])->busy_until = draft->frame;
-    g_ptr_array_set_size(draft->touched, 0);
+    note_frame(draft);
     if (!draft->is_timed)
         draft->settled_by = MAX(draft->settled_by, draft->frame);
 

@@ -1,4 +1,8 @@
 // Commands on their way to the engine. They are gathered here, and published whole.
+//
+// A live server sends scheduled messages a little ahead, so one that arrives later may be for an
+// earlier frame. It *overtakes* them, and they are then dispatched again, so that each thing is
+// left as the order of time would leave it. Nothing can overtake a thing's birth or a start.
 #pragma once
 
 #include "daemon/control/things.h"
@@ -13,11 +17,14 @@ typedef struct {
 } Cause;
 
 typedef struct {
-    Frame frame;
+    Frame asked, frame; // the second is later if the batch has been put off
     Cause cause;
     GArray *commands;
-    GPtrArray *touched; // the things that they are for
-    Frame settled_by;   // when every message that was meant for at once will have applied
+    GPtrArray *touched, *anchored;         // the things that they are for
+    uint64_t touched_mask, overtaken_mask; // a bit for each thing, which it may share
+    uint64_t dispatches;
+    Frame latest;     // of all batches so far
+    Frame settled_by; // when every message that was meant for at once will have applied
     bool is_timed;
     bool must_wait; // one of its starts needs a file that has not arrived
     uint64_t batches;
@@ -29,11 +36,18 @@ void draft_clear(Draft *draft);
 // `cause` is NULL for the server's own doing.
 void batch_begin(Control *control, Frame frame, const Cause *cause);
 
-// Adds a command for a thing, or for none. The batch is put off, if need be, until the thing's
-// earlier commands have applied.
+// Adds a command for a thing, or for none.
 void batch_add(Control *control, Thing *thing, Command command);
-// Puts it off in the same way, for a thing that its commands only read.
-void batch_follow(Control *control, const Thing *thing);
+
+// Each of these puts the batch off if it would pass what cannot be overtaken. They are for a thing
+// that it reads, one that it changes, and one that it gives birth to or starts.
+void batch_follow(Control *control, Thing *thing);
+void batch_touch(Control *control, Thing *thing);
+void batch_anchor(Control *control, Thing *thing);
+// Puts it off until all that has been sent ahead has applied.
+void batch_follow_all(Control *control);
+
+bool batch_has_overtaken(const Control *control, const Thing *thing);
 
 // Notes that something lasts until `frame`, so that a render goes on until then.
 void batch_extend_horizon(Control *control, Frame frame);

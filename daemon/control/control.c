@@ -195,7 +195,8 @@ bool control_vet(Control *control, const Message *messages, int count, const Pee
     g_autoptr(GError) error = NULL;
     const char *address;
     batch_begin(control, control->now, &(Cause){.peer = *from});
-    if (!admit_for_later(control, messages, count, &address, &error))
+    if (!admit_for_later(control, messages, count, &address, &error) ||
+        !schedule_check_room(control, count, &error))
         control_refuse(control, from, address, error->message);
     return !error;
 }
@@ -206,13 +207,8 @@ bool control_submit(Control *control, const Message *messages, int count, Frame 
     Cause cause = {.peer = *from};
     if (when <= control->now)
         return dispatch(control, messages, count, when, &cause);
-    g_autoptr(GError) error = NULL;
     if (!control_vet(control, messages, count, from))
         return false;
-    if (!schedule_check_room(control, count, &error)) {
-        control_refuse(control, from, messages[0].address, error->message);
-        return false;
-    }
     schedule_messages(control, messages, count, when, -1, &cause);
     schedule_run(control);
     return true;
@@ -264,7 +260,10 @@ void control_refuse(Control *control, const Peer *from, const char *address, con
 {
     control->errors++;
     g_autofree char *shown = g_strndup(address, 2 * NAME_LENGTH_MAX);
+    // Two servers must not answer each other's refusals for ever.
+    bool is_answered =
+        from->type != PEER_SERVER && (from->type != PEER_UDP || !name_equal(address, "/error"));
     publish_and_send(control, control->now, &MESSAGE("/error", TEXT_ATOM(shown), TEXT_ATOM(text)),
-                     from->type == PEER_SERVER ? NULL : from);
+                     is_answered ? from : NULL);
     control->host.refused(control->host.context, from, shown, text);
 }

@@ -74,7 +74,7 @@ void control_set_period(Control *control, int frames);
 // Applies the messages whole, on the frame `when` or at once if that has passed; or refuses them.
 bool control_submit(Control *control, const Message *messages, int count, Frame when,
                     const Peer *from);
-// Whether they are well formed. Refuses them if not.
+// Whether they could be scheduled. Refuses them if not.
 bool control_vet(Control *control, const Message *messages, int count, const Peer *from);
 
 // Counts a refusal, and tells the sender, the subscribers and the log.
@@ -83,6 +83,9 @@ void control_refuse(Control *control, const Peer *from, const char *address, con
 // The frame by which every fade and scheduled message will have landed, and the last sound so far
 // has ended. What recurs for ever does not count.
 Frame control_horizon(const Control *control);
+
+// Whether anything has started that sound.
+bool control_has_played(const Control *control, const Section *sound);
 
 // Writes the state as a score, which restores it when applied to the freshly loaded scene. The text
 // comes in whole lines, over as many services as it takes to keep each of them short.

@@ -12,10 +12,10 @@ void request_visit(Control *control, const Request *request, Visit *visit, void 
         return;
     }
     FOR_EACH_THING (Thing, thing, control, request->kind) {
-        bool is_visible = kind_is_player(thing->kind) ? player_is_visible((Player *)thing)
-                          : thing->kind == KIND_SPEAKER
-                              ? (int)thing->slot < control->scene->channels
-                              : thing_is_present(thing);
+        bool is_visible =
+            kind_is_player(thing->kind)   ? player_is_visible((Player *)thing, control->draft.asked)
+            : thing->kind == KIND_SPEAKER ? (int)thing->slot < control->scene->channels
+                                          : thing_is_present(thing);
         if (is_visible && pattern_matches(request->name, thing->name))
             visit(control, thing, request, data);
     }
@@ -116,6 +116,8 @@ static void act(Control *control, Thing *thing, const Request *request, void *un
         return tag_lease(control, (Tag *)thing, setting->numbers[0]);
     case KEY_FIRE:
         return; // its messages are the next steps
+    case KEY_STOP_CUE:
+        return schedule_drop_messages(&control->schedule, thing->section);
     case KEY_AT:
         return schedule_at(control, setting);
     case KEY_START_CLOCK:
@@ -155,10 +157,14 @@ static void act(Control *control, Thing *thing, const Request *request, void *un
 
 static void perform(Control *control, const Request *request)
 {
+    if (request->setting && !rule_fires(request->setting))
+        return;
     if (KINDS[request->kind].is_implicit && !request->is_pattern)
         implicit_mention(control, request->kind, request->name);
     if (!request->setting)
         return query_answer(control, request, NULL);
+    if (request->is_pattern)
+        control->draft.touched_mask = UINT64_MAX;
     if (request->overrides)
         player_spawn(control, request->name ? request->kind : KIND_EMITTER, request->name,
                      request->setting, request->overrides);
@@ -186,6 +192,8 @@ bool dispatch(Control *control, const Message *messages, int count, Frame when, 
     g_autoptr(GError) error = NULL;
     const char *address;
     batch_begin(control, when, cause);
+    control->draft.dispatches++;
+    control->draft.overtaken_mask = 0;
     if (admit(control, messages, count, steps, &address, &error)) {
         if (when <= control->now && cause->hops == 0 && needs_known_frame(steps))
             control->draft.frame += 2 * control->period;
@@ -202,5 +210,39 @@ bool dispatch(Control *control, const Message *messages, int count, Frame when, 
         control_refuse(control, &cause->peer, address, error->message);
     }
     g_array_set_size(steps, 0);
+    uint64_t touched_mask = control->draft.touched_mask;
+    schedule_repeat_overtaken(control);
+    control->draft.touched_mask = touched_mask;
     return !error;
+}
+
+static void act_again(Control *control, Thing *thing, const Request *request, void *unused)
+{
+    bool reaches_players =
+        thing->kind == KIND_SOUND ||
+        (thing->kind == KIND_TAG && (request->key == KEY_STOP || request->key == KEY_KILL));
+    if (!reaches_players && !batch_has_overtaken(control, thing))
+        return;
+    if (request->overrides)
+        player_spawn(control, thing->kind, thing->name, request->setting, request->overrides);
+    else
+        act(control, thing, request, unused);
+    // Any traits that went ahead were built without the overtaker's change.
+    if (kind_is_player(thing->kind) && ((Player *)thing)->is_live)
+        traits_send_player(control, thing);
+}
+
+void dispatch_again(Control *control, const Message *messages, int count, Frame when,
+                    const Cause *cause)
+{
+    g_autoptr(GArray) steps = steps_new();
+    batch_begin(control, when, cause);
+    if (!admit_again(control, messages, count, steps))
+        return;
+    for (guint i = 0; i < steps->len; i++) {
+        const Request *request = &g_array_index(steps, Step, i).request;
+        if (request->setting && rule_fires(request->setting))
+            request_visit(control, request, act_again, NULL);
+    }
+    batch_commit(control);
 }

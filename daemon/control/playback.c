@@ -30,7 +30,7 @@ static void send_position(Control *control, Player *player, bool is_jump)
     bool was_placed = player->is_placed;
     if (was_placed != (thing_own(&player->thing, KEY_POSITION) != NULL))
         traits_send_player(control, &player->thing);
-    if (is_jump || !was_placed)
+    if (is_jump || !was_placed || player->started_at == control->draft.frame)
         tracing_occlude_now(control, player);
 }
 
@@ -58,7 +58,7 @@ static void send_everything(Control *control, Player *player)
     Thing *thing = &player->thing;
     add(control, player, (Command){.type = COMMAND_CLEAR});
     player->is_paused = false;
-    player->occlusion_db = player->occlusion_octaves = 0;
+
     g_clear_pointer(&thing->changes, g_array_unref);
     player_send(control, player, KEY_TAGS);
 
@@ -73,7 +73,7 @@ static void send_everything(Control *control, Player *player)
         property_send(control, thing, KEY_WEIGHT, AT_ONCE);
         property_send(control, thing, KEY_MAX_WEIGHT, AT_ONCE);
     }
-    tracing_occlude_now(control, player);
+    tracing_start_over(control, player);
 }
 
 void player_refuse_start(Control *control, const Player *player, const char *cause)
@@ -89,7 +89,7 @@ static void draw_variation(Control *control, const Thing *thing, Start *start)
 {
     double offset = thing_number(control, thing, KEY_OFFSET, 0);
     start->offset = MAX(offset, 0) + control_draw(control, thing, KEY_RANDOM_OFFSET);
-    start->share = offset == OFFSET_RANDOM ? (float)g_rand_double(control->random) : 0;
+    start->share = offset == THE_WORD ? (float)g_rand_double(control->random) : 0;
     start->gain = db_to_gain((float)control_draw(control, thing, KEY_RANDOM_DB));
     start->pitch = (float)control_draw(control, thing, KEY_RANDOM_PITCH);
 }
@@ -113,6 +113,8 @@ static void note_start(Control *control, Player *player, const Start *start,
     player->sample = start->sample;
     player->variation = ((Sound *)player->thing.sound)->last_variation;
     player->started_at = control->draft.frame;
+
+    tracing_note_start(control, player);
     g_clear_pointer(&player->resumption, setting_unref);
     if (resumption)
         resume_adopt(control, player, resumption);
@@ -134,12 +136,14 @@ static void start(Control *control, Player *player, StartMode mode, const Settin
     draw_variation(control, &player->thing, &start);
     resume_draws(resumption, &start);
     player->run = start.run = ++control->players.runs;
+    player->live_from = player->is_live ? player->live_from : control->draft.asked;
     player->is_live = true;
     player->is_recurring = start.is_recurring;
     if (mode == START_AFRESH)
         send_everything(control, player);
     if (!start.is_update)
         note_start(control, player, &start, resumption);
+    batch_anchor(control, &player->thing);
     add(control, player, (Command){COMMAND_START, .start = start});
     if (resumption)
         resume_send(control, player);
@@ -160,7 +164,12 @@ void player_restart(Control *control, Player *player)
 
 void player_play(Control *control, Player *player)
 {
-    start(control, player, player->is_live ? START_AGAIN : START_AFRESH, NULL);
+    // One that is stopping has not been kept up with its sound's values.
+    bool is_current = player->is_live && !player->is_stopping;
+    thing_forget(&player->thing, KEY_PAUSE);
+    if (is_current)
+        send_pause(control, player);
+    start(control, player, is_current ? START_AGAIN : START_AFRESH, NULL);
 }
 
 void player_change_sound(Control *control, Player *player, const Setting *sound)
@@ -218,11 +227,17 @@ Player *player_spawn(Control *control, Kind kind, const char *name, const Settin
 
 void player_stop(Control *control, Player *player, Frame frames, EndReason reason)
 {
-    if (!player->is_live)
+    if (!player_is_live_at(player, control->draft.asked))
         return;
     player->is_stopping = true;
     player_enqueue(player, NULL);
     add(control, player, (Command){COMMAND_STOP, reason, .frames = frames});
+}
+
+void player_abort(Control *control, Player *player)
+{
+    player->live_from = 0;
+    player_stop(control, player, 0, END_KILLED);
 }
 
 void player_seek(Control *control, Player *player, double seconds)
@@ -248,7 +263,11 @@ void players_inherit(Control *control, Sound *sound, KeyId key, Pace pace)
 {
     if (key == KEY_STREAM)
         sound_forget_samples(sound);
-    for (const GList *link = sound->instances.head; link && key != KEY_COUNT; link = link->next)
-        if (inherits(link->data, key))
-            property_send(control, link->data, key, pace);
+    for (const GList *link = sound->instances.head; link && key != KEY_COUNT; link = link->next) {
+        Thing *player = link->data;
+        // One may have been given its own value since the sound's was sent ahead to it.
+        if (inherits(link->data, key) ||
+            (batch_has_overtaken(control, player) && key_belongs(key, player->kind)))
+            property_send(control, player, key, pace);
+    }
 }

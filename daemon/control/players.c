@@ -13,6 +13,7 @@ Player *player_new(Control *control, Kind kind, const char *name)
     player->emitter = kind == KIND_EMITTER
                           ? player->thing.slot
                           : registry_take_slot(&control->things[KIND_EMITTER], &player->thing);
+    engine_prepare_emitter(control->engine, player->emitter);
     return player;
 }
 
@@ -104,13 +105,18 @@ void players_note_end(Control *control, const Event *event)
     player_retire(control, player);
 }
 
+static bool may_forget(const Control *control, const Player *player)
+{
+    return player->questions == 0 &&
+           (control->steps->len == 0 || player->thing.named_in != control->draft.dispatches);
+}
+
 static void forget_oldest(Control *control, GQueue *queue, guint keep)
 {
     for (GList *link = queue->head, *next; link && queue->length > keep; link = next) {
         next = link->next;
-        Player *player = link->data;
-        if (player->questions == 0)
-            player_free(control, player);
+        if (may_forget(control, link->data))
+            player_free(control, link->data);
     }
 }
 
@@ -122,21 +128,33 @@ void players_tidy(Control *control)
 
 bool players_make_room(Control *control, int emitters, int ambiences, GError **error)
 {
-    const Registry *slots = &control->things[KIND_EMITTER],
-                   *layers = &control->things[KIND_AMBIENCE];
-    GQueue *remembered = &control->players.remembered;
-    int wanted = emitters + ambiences;
-    if (registry_room(slots) < wanted)
-        players_tidy(control);
-    if (registry_room(slots) < wanted)
-        forget_oldest(control, remembered,
-                      MAX(0, (int)remembered->length - wanted + registry_room(slots)));
-    if (registry_room(layers) < ambiences)
-        forget_oldest(control, remembered, 0);
-    if (registry_room(slots) < wanted)
+    const Registry *slots = &control->things[KIND_EMITTER];
+    const Registry *layers = &control->things[KIND_AMBIENCE];
+    if (registry_room(slots) < emitters + ambiences)
+        forget_oldest(control, &control->players.nameless, 0);
+    int slots_short = emitters + ambiences - registry_room(slots);
+    int layers_short = ambiences - registry_room(layers);
+    if (slots_short <= 0 && layers_short <= 0)
+        return true;
+
+    // A refusal changes nothing, so none is forgotten unless that makes room enough.
+    g_autoptr(GPtrArray) spare = g_ptr_array_new();
+    for (const GList *link = control->players.remembered.head;
+         link && (slots_short > 0 || layers_short > 0); link = link->next) {
+        Player *player = link->data;
+        if (may_forget(control, player)) {
+            g_ptr_array_add(spare, player);
+            slots_short--;
+            layers_short -= player->thing.kind == KIND_AMBIENCE;
+        }
+    }
+    if (slots_short > 0)
         return refuse(error,
                       "all %d emitters are in use; stop some, or raise `emitters` in [server]",
                       slots->capacity);
-    return registry_room(layers) >= ambiences ||
-           refuse(error, "all %d ambiences are in use; stop some", layers->capacity);
+    if (layers_short > 0)
+        return refuse(error, "all %d ambiences are in use; stop some", layers->capacity);
+    for (guint i = 0; i < spare->len; i++)
+        player_free(control, spare->pdata[i]);
+    return true;
 }

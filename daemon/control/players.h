@@ -20,7 +20,7 @@ typedef struct {
     const Sample *sample; // that it last started, only to be compared
     int variation;        // and which of its sound's files that was, from 1
     uint32_t run;         // the number of its latest start
-    Frame started_at;
+    Frame started_at, live_from;
     Setting *resumption; // what that start was to take up, or NULL
     bool is_live, is_stopping, is_paused, is_placed, is_recurring;
     int questions; // that the engine has yet to answer about it
@@ -63,10 +63,16 @@ void player_retire(Control *control, Player *player);
 void players_note_end(Control *control, const Event *event);
 void player_announce_end(Control *control, const Player *player, EndReason reason, Frame when);
 
-// Whether a wildcard reaches it: ended ones that are only remembered are out of sight.
-static inline bool player_is_visible(const Player *player)
+// Its start may have been sent ahead, and be still to come.
+static inline bool player_is_live_at(const Player *player, Frame frame)
 {
-    return player->thing.name && (player->is_live || player->thing.section);
+    return player->is_live && player->live_from <= frame;
+}
+
+// Whether a wildcard reaches it: ended ones that are only remembered are out of sight.
+static inline bool player_is_visible(const Player *player, Frame frame)
+{
+    return player->thing.name && (player_is_live_at(player, frame) || player->thing.section);
 }
 
 // Takes its tags from its values, or leaves them all.
@@ -86,6 +92,8 @@ void player_resume(Control *control, Player *player, const Setting *resumption);
 void player_change_sound(Control *control, Player *player, const Setting *sound);
 // `frames` is STOP_BY_RELEASE, 0 to kill, or the length of a fade.
 void player_stop(Control *control, Player *player, Frame frames, EndReason reason);
+// Kills it even if its start, sent ahead, is still to come.
+void player_abort(Control *control, Player *player);
 void player_seek(Control *control, Player *player, double seconds);
 void player_refuse_start(Control *control, const Player *player, const char *cause);
 

@@ -45,7 +45,10 @@ float cutoff_octaves(double hz)
 
 static double final_value(const Control *control, const Thing *thing, KeyId key)
 {
-    return key == KEY_VALUE ? param_value(control, thing) : thing_number(control, thing, key, 0);
+    if (key == KEY_VALUE)
+        return param_value(control, thing);
+    double value = thing_number(control, thing, key, 0);
+    return key == KEY_OCCLUSION ? MAX(value, 0) : value;
 }
 
 static float in_engine_units(KeyId key, double value)
@@ -112,6 +115,8 @@ static void send_glide(Control *control, Thing *thing, KeyId key, Pace pace)
                   (Move){in_engine_units(key, final_value(control, thing, key)),
                          control_frames(control, pace.seconds), is_gain ? pace.shape : FADE_LINEAR,
                          0});
+    if (key == KEY_OCCLUSION)
+        tracing_start_over(control, (Player *)thing);
 }
 
 static void add_placement(Control *control, Thing *thing, Placement placement, KeyId key)
@@ -138,6 +143,7 @@ static void send_listener(Control *control, Thing *listener, KeyId key)
     if (key == KEY_POSITION || key == KEY_TELEPORT) {
         add_placement(control, listener,
                       key == KEY_POSITION ? PLACE_LISTENER : PLACE_LISTENER_AT_ONCE, KEY_POSITION);
+        tracing_follow_listener(control);
     } else if (key == KEY_UP) {
         add_placement(control, listener, PLACE_LISTENER_UP, KEY_UP);
     } else if (facing && facing->key == KEY_TARGET) {

@@ -144,6 +144,7 @@ static void update(Control *control, Thing *thing, const Section *old, bool is_n
 
 void staging_change(Control *control, Scene *scene, GHashTable *meshes)
 {
+    batch_follow_all(control);
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL); // each thing, to its old section
     for (const Kind *kind = STAGING_ORDER; *kind != KIND_COUNT; kind++) {
         FOR_EACH_THING (Thing, thing, control, *kind) {

@@ -39,10 +39,28 @@ void scatter_adopt(Control *control, Player *player)
         thing_store(&player->thing, gate);
 }
 
+static bool has_paused_tag(const Control *control, const Thing *thing)
+{
+    const Setting *names = thing_own(thing, KEY_TAGS);
+    for (int i = 0; names && i < names->count; i++) {
+        const Thing *tag = things_find(control, KIND_TAG, names->words[i]);
+        if (tag && thing_number(control, tag, KEY_PAUSE, 0))
+            return true;
+    }
+    return false;
+}
+
+// Sounds that cannot end would pile up: those born paused, and a live input.
+static bool could_end(const Control *control, const Thing *scatter)
+{
+    return scatter->sound && !thing_own(scatter->sound, KEY_INPUT) &&
+           !has_paused_tag(control, scatter) && !has_paused_tag(control, scatter->sound);
+}
+
 static void fire(Control *control, void *owner)
 {
     Scatter *scatter = owner;
-    if (players_make_room(control, 1, 0, NULL))
+    if (could_end(control, &scatter->thing) && players_make_room(control, 1, 0, NULL))
         drop_one(control, &scatter->thing);
     scatter_play(control, scatter);
 }

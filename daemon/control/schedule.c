@@ -11,6 +11,7 @@ typedef struct {
     GList link;
     Cause cause;
     int64_t beat;
+    uint64_t touched_mask; // of its batch, once it has been sent
     size_t bytes;
     int count;
     Message *messages[];
@@ -23,7 +24,7 @@ void schedule_init(Schedule *schedule)
 
 void schedule_clear(Schedule *schedule)
 {
-    schedule_drop_messages(schedule);
+    schedule_drop_messages(schedule, NULL);
     g_sequence_free(schedule->timers);
 }
 
@@ -91,6 +92,42 @@ static void free_later(Later *later)
     g_free(later);
 }
 
+static Message *list_messages(const Later *later)
+{
+    Message *messages = g_new(Message, later->count);
+    for (int i = 0; i < later->count; i++)
+        messages[i] = *later->messages[i];
+    return messages;
+}
+
+static void keep_until_due(Schedule *schedule, Later *later)
+{
+    GList *before = schedule->sent.tail;
+    while (before && ((Later *)before->data)->timer.frame > later->timer.frame)
+        before = before->prev;
+    g_queue_insert_after_link(&schedule->sent, before, &later->link);
+}
+
+static void forget_sent(Schedule *schedule, Frame until)
+{
+    while (schedule->sent.head && ((Later *)schedule->sent.head->data)->timer.frame <= until)
+        free_later(g_queue_pop_head_link(&schedule->sent)->data);
+}
+
+void schedule_repeat_overtaken(Control *control)
+{
+    Frame overtaker = control->draft.asked;
+    for (const GList *link = control->schedule.sent.head; link && control->draft.overtaken_mask;
+         link = link->next) {
+        const Later *later = link->data;
+        if (later->timer.frame <= overtaker ||
+            !(later->touched_mask & control->draft.overtaken_mask))
+            continue;
+        g_autofree Message *messages = list_messages(later);
+        dispatch_again(control, messages, later->count, later->timer.frame, &later->cause);
+    }
+}
+
 static void fire_later(Control *control, void *owner)
 {
     Schedule *schedule = &control->schedule;
@@ -101,11 +138,13 @@ static void fire_later(Control *control, void *owner)
         schedule->fired = 0;
     }
     schedule->fired += later->count;
-    g_autofree Message *messages = g_new(Message, later->count);
-    for (int i = 0; i < later->count; i++)
-        messages[i] = *later->messages[i];
-    dispatch(control, messages, later->count, later->timer.frame, &later->cause);
-    free_later(later);
+    g_autofree Message *messages = list_messages(later);
+    bool is_sent = dispatch(control, messages, later->count, later->timer.frame, &later->cause);
+    later->touched_mask = control->draft.touched_mask;
+    if (is_sent && later->timer.frame > control->now)
+        keep_until_due(schedule, later);
+    else
+        free_later(later);
 }
 
 void schedule_messages(Control *control, const Message *messages, int count, Frame frame,
@@ -128,12 +167,26 @@ void schedule_messages(Control *control, const Message *messages, int count, Fra
     arm(control, &later->timer, frame, lead_of(control));
 }
 
-void schedule_drop_messages(Schedule *schedule)
+static bool is_from(const Later *later, const Section *cue)
 {
-    for (Later *later; (later = g_queue_peek_head(&schedule->laters));) {
-        unlist(schedule, later);
-        free_later(later);
+    for (guint i = 0; i < cue->settings->len; i++)
+        if (((const Setting *)cue->settings->pdata[i])->line == later->cause.line)
+            return true;
+    return false;
+}
+
+void schedule_drop_messages(Schedule *schedule, const Section *cue)
+{
+    for (GList *link = schedule->laters.head, *next; link; link = next) {
+        next = link->next;
+        Later *later = link->data;
+        if (!cue || is_from(later, cue)) {
+            unlist(schedule, later);
+            free_later(later);
+        }
     }
+    if (!cue)
+        forget_sent(schedule, FRAME_NEVER);
 }
 
 void schedule_follow_clock(Control *control, bool has_restarted)
@@ -156,6 +209,7 @@ static Timer *first_timer(const Schedule *schedule)
 
 void schedule_run(Control *control)
 {
+    forget_sent(&control->schedule, control->now);
     for (int i = 0; i < TIMERS_PER_RUN; i++) {
         Timer *timer = first_timer(&control->schedule);
         if (!timer || timer->wake > control->now)

@@ -19,6 +19,7 @@ typedef struct {
     GSequence *timers;
     uint64_t serial;
     GQueue laters; // scheduled bundles
+    GQueue sent;   // those that have gone to the engine ahead of their time, in order of that
     int messages;  // in all those
     size_t bytes;
     Frame second; // of the count below
@@ -40,7 +41,10 @@ bool schedule_check_room(const Control *control, int messages, GError **error);
 // `beat` is the clock's beat that they wait for, so that they follow the tempo; else -1.
 void schedule_messages(Control *control, const Message *messages, int count, Frame frame,
                        int64_t beat, const Cause *cause);
-void schedule_drop_messages(Schedule *schedule);
+// Those that one cue has scheduled, or with NULL all of them.
+void schedule_drop_messages(Schedule *schedule, const Section *cue);
+// After a dispatch: does again what it has overtaken. See batch.h.
+void schedule_repeat_overtaken(Control *control);
 
 // After a change of tempo, or after the clock has started again.
 void schedule_follow_clock(Control *control, bool has_restarted);

@@ -141,6 +141,7 @@ bool sound_choose(Control *control, const Thing *player, int wanted, Start *star
     Sound *sound = (Sound *)player->sound;
     if (!thing_is_present(&sound->thing))
         return refuse(error, "the scene no longer has the sound \"%s\"", sound->thing.name);
+    sound->has_played = true;
     const Setting *input = thing_own(&sound->thing, KEY_INPUT);
     if (input) {
         start->input = (uint8_t)(input->numbers[0] - 1);
@@ -158,6 +159,11 @@ bool sound_choose(Control *control, const Thing *player, int wanted, Start *star
     start->is_loading = state == LOAD_PENDING;
     control->draft.must_wait |= start->is_loading;
     return true;
+}
+
+bool control_has_played(const Control *control, const Section *sound)
+{
+    return ((const Sound *)things_find(control, KIND_SOUND, sound->name))->has_played;
 }
 
 void sounds_hold_batch(Control *control)

@@ -10,6 +10,7 @@ typedef struct {
     Thing thing;
     GQueue instances;   // the players of it that have not been stopped, oldest first
     GPtrArray *samples; // one for each variation, in the sound's own stream mode; or NULL
+    bool has_played;
     int last_variation; // counted from 1
 } Sound;
 

@@ -75,13 +75,14 @@ bool staging_open(Control *control, GError **error)
 
 void staging_panic(Control *control)
 {
-    schedule_drop_messages(&control->schedule);
+    schedule_drop_messages(&control->schedule, NULL);
+    batch_follow_all(control);
     FOR_EACH_THING (Scatter, scatter, control, KIND_SCATTER)
         timer_cancel(&scatter->next);
     const GPtrArray *players = control->things[KIND_EMITTER].by_slot;
     for (guint i = 0; i < players->len; i++)
         if (players->pdata[i])
-            player_stop(control, players->pdata[i], 0, END_KILLED);
+            player_abort(control, players->pdata[i]);
     FOR_EACH_THING (Thing, speaker, control, KIND_SPEAKER)
         batch_add(control, speaker, (Command){COMMAND_SPEAKER_TEST, .slot = speaker->slot});
     batch_add(control, NULL, (Command){.type = COMMAND_HUSH});

@@ -61,6 +61,7 @@ TagState tag_state(const Control *control, const Tag *tag)
 
 void tag_stop(Control *control, Tag *tag, Frame frames, EndReason reason)
 {
+    batch_touch(control, &tag->thing);
     for (const GList *link = tag->members.head; link; link = link->next)
         player_stop(control, link->data, frames, reason);
 }
@@ -77,13 +78,17 @@ static void expire(Control *control, void *owner)
     control_log(control, false, "the lease of tag \"%s\" has run out; stopping its %u emitters",
                 tag->thing.name, tag->members.length);
     tag_stop(control, tag, STOP_BY_RELEASE, END_EXPIRED);
+    // A client that crashed in its pause menu must not come back to silence.
+    thing_forget(&tag->thing, KEY_PAUSE);
+    tag_send_pause(control, tag);
 }
 
 void tag_lease(Control *control, Tag *tag, double seconds)
 {
+    Frame end = control->draft.frame + control_frames(control, seconds);
+    batch_extend_horizon(control, end);
     if (seconds > 0)
-        timer_set(control, &tag->lease, control->draft.frame + control_frames(control, seconds),
-                  expire, tag);
+        timer_set(control, &tag->lease, end, expire, tag);
     else
         timer_cancel(&tag->lease);
 }

@@ -27,7 +27,7 @@ uint32_t registry_take_slot(Registry *registry, Thing *thing)
     }
     FreeSlot taken = g_array_index(free_slots, FreeSlot, free_slots->len - 1);
     g_array_set_size(free_slots, free_slots->len - 1);
-    thing->busy_until = MAX(thing->busy_until, taken.busy_until);
+    thing->not_before = thing->busy_until = MAX(thing->busy_until, taken.busy_until);
     registry->by_slot->pdata[taken.slot] = thing;
     return taken.slot;
 }
@@ -47,6 +47,7 @@ Thing *thing_new(Control *control, Kind kind, const char *name, size_t size)
     thing->slot = registry_take_slot(registry, thing);
     if (name)
         g_hash_table_insert(registry->by_name, thing->name, thing);
+    batch_anchor(control, thing);
     return thing;
 }
 

@@ -21,8 +21,11 @@ typedef struct Thing {
     const struct Thing *sound; // a player's or a scatter's, whose values it inherits
     GPtrArray *settings;       // set by messages; NULL until one is
     GArray *changes;           // the glides among those; NULL until there is one
-    Frame busy_until;          // the frame of the last command sent for it
+    Frame busy_until;          // the latest frame of any command sent for it
+    Frame not_before;          // no further command may pass those up to this frame
+    uint64_t overtaken_in;     // the last dispatch that passed a command sent ahead for it
     Frame used_at;
+    uint64_t named_in; // the last dispatch that named it, during which it is not forgotten
 } Thing;
 
 typedef struct {

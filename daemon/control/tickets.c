@@ -32,7 +32,9 @@ void ticket_send(Control *control, Ticket *ticket, Thing *about)
     Draft *draft = &control->draft;
     draft->frame = MAX(draft->frame, draft->settled_by);
     g_queue_push_tail_link(&control->tickets, &ticket->link);
-    batch_add(control, about, (Command){COMMAND_ASK, .slot = slot, .inquiry = &ticket->inquiry});
+    if (about)
+        draft->frame = MAX(draft->frame, about->not_before);
+    batch_add(control, NULL, (Command){COMMAND_ASK, .slot = slot, .inquiry = &ticket->inquiry});
 }
 
 void ticket_free(Ticket *ticket)

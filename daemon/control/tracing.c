@@ -14,6 +14,7 @@ void tracing_clear(Control *control)
         g_clear_pointer(&geometry->stamp, g_free);
     g_clear_pointer(&tracing->tracer, tracer_free);
     g_clear_pointer(&tracing->sources, g_array_unref);
+    g_clear_pointer(&tracing->starters, g_array_unref);
 }
 
 static Vec3 listener_point(const Control *control, KeyId key)
@@ -24,7 +25,7 @@ static Vec3 listener_point(const Control *control, KeyId key)
 static bool is_traced(const Control *control, const Player *player)
 {
     return player && player->is_live && player->is_placed &&
-           !thing_given(&player->thing, KEY_OCCLUSION) &&
+           thing_number(control, &player->thing, KEY_OCCLUSION, 0) == THE_WORD &&
            !thing_number(control, &player->thing, KEY_RELATIVE, 0);
 }
 
@@ -53,12 +54,43 @@ void tracing_occlude_now(Control *control, Player *player)
     Vec3 listener = listener_point(control, KEY_POSITION);
     Vec3 place = thing_point(control, thing, KEY_POSITION);
     Rolloff rolloff = traits_rolloff(control, thing);
-    if (rolloff.type != ROLLOFF_NONE &&
-        vec3_length(vec3_sub(place, listener)) > rolloff.max_distance)
-        return;
+    // One that is out of range counts as walled in, so that it cannot leak before its first rays.
+    bool is_away = rolloff.type != ROLLOFF_NONE &&
+                   vec3_length(vec3_sub(place, listener)) > rolloff.max_distance;
     float size = (float)thing_number(control, thing, KEY_SIZE, 0);
-    occlude(control, player, tracer_occlusion_now(control->tracing.tracer, listener, place, size),
+    occlude(control, player,
+            is_away ? (Occlusion){0, OCCLUSION_OPEN_HZ}
+                    : tracer_occlusion_now(control->tracing.tracer, listener, place, size),
             0);
+    if (is_away)
+        player->traced_at = INT64_MIN / 2;
+}
+
+void tracing_start_over(Control *control, Player *player)
+{
+    player->occlusion_db = player->occlusion_octaves = 0;
+    tracing_occlude_now(control, player);
+}
+
+void tracing_note_start(Control *control, const Player *player)
+{
+    Tracing *tracing = &control->tracing;
+    if (!tracing->starters)
+        return;
+    if (tracing->start_frame != control->draft.frame)
+        g_array_set_size(tracing->starters, 0);
+    tracing->start_frame = control->draft.frame;
+    g_array_append_val(tracing->starters, player->emitter);
+}
+
+void tracing_follow_listener(Control *control)
+{
+    const Tracing *tracing = &control->tracing;
+    if (!tracing->starters || tracing->start_frame != control->draft.frame)
+        return;
+    for (guint i = 0; i < tracing->starters->len; i++)
+        tracing_occlude_now(control,
+                            players_at(control, g_array_index(tracing->starters, uint32_t, i)));
 }
 
 static void submit(Control *control, Ticket *ticket)
@@ -104,6 +136,7 @@ void tracing_begin(Control *control)
     if (!tracing->tracer)
         return;
     tracing->sources = g_array_new(FALSE, FALSE, sizeof(TraceSource));
+    tracing->starters = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     tracing->facing = control->scene->world.axes;
     tracing->origin = control->now;
     tracing->logged_hits = -1;

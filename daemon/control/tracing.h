@@ -19,6 +19,8 @@ typedef struct {
     int64_t frames; // of the tracer's, since the origin
     bool has_begun, is_surveying;
     GArray *sources;
+    GArray *starters; // the slots of the players that started on this frame
+    Frame start_frame;
     Basis facing;
     const TraceReport *report; // the latest
     int logged_hits;
@@ -39,6 +41,12 @@ void tracing_service(Control *control);
 
 // For a player that starts or jumps, and must not wait for the tracer's next frame.
 void tracing_occlude_now(Control *control, Player *player);
+// The same, when the engine has just been told that nothing is in its way.
+void tracing_start_over(Control *control, Player *player);
+
+// The listener may yet be moved on the frame on which a player starts.
+void tracing_note_start(Control *control, const Player *player);
+void tracing_follow_listener(Control *control);
 
 void tracing_reply_outline(Control *control, const Request *request);
 void tracing_reply_results(Control *control, const Ticket *ticket);

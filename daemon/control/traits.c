@@ -73,6 +73,8 @@ static void add_placing(const Control *control, const Thing *thing, EmitterTrait
 {
     traits->is_placed = true;
     traits->rolloff = traits_rolloff(control, thing);
+    // Messages change the two one at a time, and may cross them on the way.
+    traits->rolloff.max_distance = MAX(traits->rolloff.max_distance, traits->rolloff.min_distance);
     const double *cone = thing_get(thing, KEY_CONE)->numbers;
     traits->cone = (Cone){(float)cone[0] / 2, (float)cone[1] / 2, (float)cone[2]};
     traits->size = (float)thing_number(control, thing, KEY_SIZE, 0);
@@ -101,6 +103,7 @@ void traits_send_player(Control *control, Thing *thing)
         .tag_count = player->tag_count,
         .curves = curves_of(control, thing),
     };
+    batch_follow(control, traits_bus(control, thing));
     for (int i = 0; i < player->tag_count; i++)
         traits->tags[i] = player->tags[i].tag->thing.slot;
     player->is_placed = thing_own(thing, KEY_POSITION);

@@ -78,7 +78,7 @@ static void append_setting(Control *control, const Thing *thing, KeyId key, GArr
 
 static double occlusion_of(Control *control, const Thing *thing)
 {
-    if (!kind_is_player(thing->kind) || thing_given(thing, KEY_OCCLUSION))
+    if (!kind_is_player(thing->kind) || thing_number(control, thing, KEY_OCCLUSION, 0) != THE_WORD)
         return property_value(control, thing, KEY_OCCLUSION);
     double db = ((const Player *)thing)->occlusion_db;
     return db < 0 ? db / MIN(db, scene_number(control->scene, KEY_OCCLUSION_DB)) : 0;
@@ -92,7 +92,9 @@ void value_append(Control *control, const Thing *thing, KeyId key, GArray *atoms
         return append_listener(control, thing, key, atoms);
     switch (key) {
     case KEY_DB:
-        return append(atoms, FLOAT_ATOM(gain_to_db(property_value(control, thing, KEY_GAIN))));
+        return append(
+            atoms,
+            FLOAT_ATOM(fmax(SILENCE_DB, 20 * log10(property_value(control, thing, KEY_GAIN)))));
     case KEY_TAG_STATE:
         return append(atoms, TEXT_ATOM(KEYS[key].choices[tag_state(control, (const Tag *)thing)]));
     case KEY_STEPS:

@@ -170,3 +170,20 @@ bool engine_is_quiet(const Engine *engine)
 {
     return engine->voices.count + engine->voices.tails == 0 && rooms_are_idle(&engine->rooms);
 }
+
+Frame engine_reverb_frames(const Engine *engine)
+{
+    double longest = 0;
+    for (const Room *room = engine->rooms.all; room < engine->rooms.all + ROOM_COUNT; room++)
+        if (room->layer != NO_SLOT && !reverb_is_idle(room->reverb))
+            longest = MAX(longest, room->settings.decay + room->settings.predelay);
+    return llround(longest * engine->config.rate);
+}
+
+Frame engine_delay_frames(const Engine *engine)
+{
+    double longest = 0;
+    for (int channel = 0; channel < engine->channels; channel++)
+        longest = MAX(longest, engine->output.speakers[channel].delay);
+    return llround(longest * engine->config.rate);
+}

@@ -21,9 +21,23 @@ void emitter_face(Emitter *emitter, Vec3 forward)
     emitter->forward[2] = (float)forward.z;
 }
 
+static void let_go(Engine *engine, Emitter *emitter)
+{
+    emitters_withdraw(engine, emitter);
+    if (emitter->sample)
+        sample_release(emitter->sample);
+    emitter->sample = NULL;
+    emitter->life = LIFE_ENDED;
+    engine->emitters.alive--;
+    engine->emitters.instances[emitter->counted_sound]--;
+    engine->view.is_stale |= emitter->traits->is_ambience;
+}
+
 void emitter_clear(Engine *engine, Emitter *emitter)
 {
-    emitter_stop(engine, emitter, 0, END_REPLACED);
+    // A start follows at once, so for its client the emitter has not ended.
+    if (!emitter_has_ended(engine, emitter))
+        let_go(engine, emitter);
     for (GlideTarget target = 0; target < EMITTER_GLIDES; target++)
         hold(emitter, target, target == GLIDE_GAIN || target == GLIDE_STOP);
     emitter->glides_end = 0;
@@ -98,18 +112,6 @@ static void begin(Engine *engine, Emitter *emitter)
     emitter->life = LIFE_PLAYING;
     emitter_rewind(engine, emitter);
     emitters_enter(engine, emitter);
-}
-
-static void let_go(Engine *engine, Emitter *emitter)
-{
-    emitters_withdraw(engine, emitter);
-    if (emitter->sample)
-        sample_release(emitter->sample);
-    emitter->sample = NULL;
-    emitter->life = LIFE_ENDED;
-    engine->emitters.alive--;
-    engine->emitters.instances[emitter->counted_sound]--;
-    engine->view.is_stale |= emitter->traits->is_ambience;
 }
 
 void emitter_start(Engine *engine, Emitter *emitter, const Start *start)
@@ -201,10 +203,20 @@ static Frame release_frames(const Engine *engine, const Emitter *emitter)
     return llround(MAX(seconds, 0) * (double)engine->config.rate);
 }
 
+// A release counts from the stop that asked for it, and the attack stands where the first left it.
+static void note_stop(Emitter *emitter, Frame now)
+{
+    if (emitter->is_releasing)
+        return;
+    if (emitter->stopped_at != FRAME_NEVER)
+        emitter->started_at += now - emitter->stopped_at;
+    emitter->stopped_at = now;
+}
+
 void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reason)
 {
     bool is_release = frames < 0;
-    if (emitter_has_ended(engine, emitter) || (is_release && emitter->ends_at != FRAME_NEVER))
+    if (emitter_has_ended(engine, emitter) || (is_release && emitter->is_releasing))
         return;
     if (is_release)
         frames = release_frames(engine, emitter);
@@ -212,7 +224,7 @@ void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reas
         emitter_end(engine, emitter, reason, engine->moment);
     } else if (engine->moment + frames < emitter->ends_at) {
         emitter->ends_at = engine->moment + frames;
-        emitter->stopped_at = MIN(emitter->stopped_at, engine->moment);
+        note_stop(emitter, engine->moment);
         emitter->reason = reason;
         emitter->is_releasing |= is_release;
         if (!is_release)

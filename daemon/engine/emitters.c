@@ -17,7 +17,7 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
 {
     int count = config->emitters, padded = (count / SCAN_STEP + 2) * SCAN_STEP;
     *emitters = (Emitters){
-        .all = memory_resident(count, sizeof(Emitter)),
+        .all = memory_reserved(count, sizeof(Emitter)),
         .instances = memory_resident(KINDS[KIND_SOUND].most, sizeof(uint32_t)),
         .starting.slots = memory_resident(count, sizeof(uint32_t)),
         .waiting.slots = memory_resident(count, sizeof(uint32_t)),
@@ -33,14 +33,19 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
     emitters->reach = emitters->z + padded;
     for (int i = 0; i < padded; i++)
         emitters->reach[i] = -1;
-    for (int i = 0; i < count; i++)
-        emitters->all[i].waiting_index = NO_SLOT;
     return true;
 }
 
-void emitters_clear(Emitters *emitters, int count)
+void engine_prepare_emitter(Engine *engine, uint32_t slot)
 {
-    for (int i = 0; emitters->all && i < count; i++)
+    Emitters *emitters = &engine->emitters;
+    for (; emitters->prepared <= slot; emitters->prepared++)
+        emitters->all[emitters->prepared] = (Emitter){.waiting_index = NO_SLOT};
+}
+
+void emitters_clear(Emitters *emitters)
+{
+    for (uint32_t i = 0; i < emitters->prepared; i++)
         g_free((void *)emitters->all[i].traits);
     free(emitters->all);
     free(emitters->instances);
@@ -144,6 +149,9 @@ void emitters_seat(Engine *engine, bool is_final)
     SlotList *list = &emitters->starting;
     if (list->count)
         view_now(engine);
+    // All at once, or each would have the voices ranked anew.
+    for (int i = 0; is_final && i < emitters->seated; i++)
+        voices_release(engine, &emitters->all[list->slots[i]]);
     for (int i = is_final ? 0 : emitters->seated; i < list->count; i++) {
         Emitter *emitter = &emitters->all[list->slots[i]];
         emitter->is_starting = !is_final;

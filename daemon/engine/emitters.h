@@ -53,6 +53,7 @@ typedef struct {
 
 typedef struct {
     Emitter *all;
+    uint32_t prepared; // how many of them are in memory; the control thread's own
     int alive;
     uint32_t *instances; // of each sound
 
@@ -69,7 +70,7 @@ typedef struct {
 } Emitters;
 
 bool emitters_init(Emitters *emitters, const EngineConfig *config);
-void emitters_clear(Emitters *emitters, int count);
+void emitters_clear(Emitters *emitters);
 
 // The life of one, in emitter.c. Each acts at the engine's moment.
 

@@ -70,7 +70,7 @@ void engine_free(Engine *engine)
     buses_clear(&engine->buses);
     layers_clear(&engine->layers);
     voices_clear(&engine->voices);
-    emitters_clear(&engine->emitters, engine->config.emitters);
+    emitters_clear(&engine->emitters);
     view_clear(&engine->view);
     queue_clear(&engine->commands);
     queue_clear(&engine->events);
@@ -99,7 +99,7 @@ int engine_latency(const Engine *engine)
     return limiter_delay(engine->output.limiter);
 }
 
-void engine_settle(Engine *engine, Frame frame)
+void engine_settle(Engine *engine, Frame frame) REALTIME
 {
     FpuMode mode = fpu_flush_denormals();
     engine->timeline.budget = INT64_MAX;

@@ -25,7 +25,7 @@ typedef struct {
     StreamLink *streams;
 } EngineConfig;
 
-// Allocates and touches all that it will ever need. NULL if there is not enough memory.
+// Allocates all that it will ever need. NULL if there is not enough memory.
 Engine *engine_new(const EngineConfig *config);
 // Frees what it has on loan too. Inquiries stay their sender's.
 void engine_free(Engine *engine);
@@ -34,6 +34,10 @@ void engine_free(Engine *engine);
 // each batch is published.
 Queue *engine_commands(Engine *engine);
 Queue *engine_events(Engine *engine);
+
+// For the control thread, before it names an emitter's slot in a command. The pool is the one thing
+// not touched at the start, since most scenes use little of it.
+void engine_prepare_emitter(Engine *engine, uint32_t slot);
 
 // For any thread: the first frame not yet mixed, which is when a command sent now would apply.
 Frame engine_clock(const Engine *engine);
@@ -47,9 +51,12 @@ void engine_render(Engine *engine, const float *const *inputs, float *const *out
 
 // Applies every command due by `frame` without mixing, which must have reached that frame's
 // segment. A host without a deadline uses this to answer a query before it goes on.
-void engine_settle(Engine *engine, Frame frame);
+void engine_settle(Engine *engine, Frame frame) REALTIME;
 
 // Whether any sound is on its way to an end, those that recur aside.
 bool engine_awaits_endings(const Engine *engine);
 // Whether no voice or reverb is sounding.
 bool engine_is_quiet(const Engine *engine);
+// The frames that the longest reverb in use takes to fall by 60 dB, and the longest speaker delay.
+Frame engine_reverb_frames(const Engine *engine);
+Frame engine_delay_frames(const Engine *engine);

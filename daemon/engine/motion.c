@@ -2,7 +2,8 @@
 
 #include <glib.h>
 
-static const float STREAM_GAP = 0.07F;     // seconds: 20 reports a second, and some jitter
+static const float STREAM_GAP = 0.125F;    // seconds: 10 reports a second, and some jitter
+static const float SLIDE_MAX = 0.07F;      // seconds; reports farther apart give only a velocity
 static const float SPEED_SMOOTHING = 0.1F; // seconds
 static const float SUDDEN_SPEED = 12;      // m/s that a real thing might gain between two reports
 
@@ -61,12 +62,12 @@ void motion_report(Motion *motion, Vec3 place, Frame now, const MotionScale *sca
     bool is_possible = length < 3 * motion->stride + SUDDEN_SPEED * scale->metre * seconds &&
                        length < scale->speed_of_sound * seconds;
     motion->stride = length;
-    if (is_possible) {
+    if (is_possible)
         track_velocity(motion, step, length, frames, scale);
+    if (is_possible && seconds < SLIDE_MAX)
         slide_to(motion, place, now);
-    } else {
+    else
         motion_teleport(motion, place, now);
-    }
 }
 
 void motion_teleport(Motion *motion, Vec3 place, Frame now)

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     alignas(CACHE_LINE) float noise[BLOCK_MAX];
     Carry carry;
-    Speaker speakers[SPEAKERS_MAX];
+    Speaker speakers[2 * SPEAKERS_MAX]; // those of a rig that is not in use follow the channels
     bool is_testing;
     uint32_t seed;
     float pink[3];

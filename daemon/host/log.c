@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "protocol/printable.h"
+
 enum { BURST = 50, LINE_MICROSECONDS = 200000 };
 
 G_GNUC_PRINTF(2, 0)
@@ -10,9 +12,7 @@ static void write_line(const char *prefix, const char *format, va_list arguments
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     g_autofree char *line = g_utf8_make_valid(text, -1);
-    for (char *c = line; *c; c++)
-        if (g_ascii_iscntrl(*c))
-            *c = '?';
+    make_printable(line);
     fprintf(stderr, "%s%s\n", prefix, line);
 }
 

@@ -33,7 +33,13 @@ static void doubt_param(const Scene *scene, const char *name, const Setting *set
                     KEYS[setting->key].name, name, nearest.best);
 }
 
-static void doubt_setting(const Scene *scene, const Setting *setting, Faults *faults)
+static bool is_input(const Scene *scene, const char *name)
+{
+    const Section *sound = scene_find(scene, KIND_SOUND, name);
+    return sound && section_get(sound, KEY_INPUT);
+}
+
+static void doubt_setting(const Scene *scene, Kind kind, const Setting *setting, Faults *faults)
 {
     g_autofree char *source = NULL;
     if (setting->key == KEY_WEIGHT_PARAM)
@@ -41,6 +47,10 @@ static void doubt_setting(const Scene *scene, const Setting *setting, Faults *fa
     else if (setting->key == KEY_CURVE_INPUT &&
              curve_read_input(setting->words[0], &source) == INPUT_PARAM)
         doubt_param(scene, source, setting, faults);
+    else if (setting->key == KEY_SOUND && kind == KIND_SCATTER &&
+             is_input(scene, setting->words[0]))
+        faults_warn(faults, setting->line,
+                    "sound: a live input never ends, so it is not scattered");
     else if (setting->key == KEY_REVERB && setting->numbers[0] > 0 &&
              scene->sections[KIND_REVERB]->len == 0)
         faults_warn(faults, setting->line, "reverb: there is no [reverb NAME] section to send to");
@@ -53,7 +63,7 @@ void scene_advise(const Scene *scene, Faults *faults)
         for (guint i = 0; i < scene->sections[kind]->len && faults->warnings < ENOUGH; i++) {
             const Section *section = scene->sections[kind]->pdata[i];
             for (guint j = 0; j < section->settings->len; j++)
-                doubt_setting(scene, section->settings->pdata[j], faults);
+                doubt_setting(scene, kind, section->settings->pdata[j], faults);
         }
     }
 }

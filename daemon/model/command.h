@@ -1,7 +1,7 @@
 // What passes between the control thread and the audio thread.
 //
-// Commands travel in batches, which apply whole on one frame. Two commands for one thing always
-// apply in the order sent, because the control thread never gives the later an earlier frame.
+// Commands travel in batches, which apply whole on one frame. No command is for a frame
+// before the birth or the latest start of the thing that it names.
 #pragma once
 
 #include "daemon/base/vec3.h"

@@ -31,9 +31,10 @@ bool rule_foreign_address(const char *address, GError **error)
     return !address_is_ours(address) || refuse(error, "%s lies among the server's own", address);
 }
 
-bool rule_fires(const Setting *fire)
+bool rule_fires(const Setting *setting)
 {
-    return fire->count == 0 || fire->numbers[0] != 0;
+    return KEYS[setting->key].type != TYPE_BUTTON || setting->count == 0 ||
+           setting->numbers[0] != 0;
 }
 
 bool rule_is_at_once(const Setting *at)

@@ -14,8 +14,8 @@ Rolloff rule_rolloff(const World *world, const Setting *type, const Setting *min
 bool rule_param_name(const char *name, GError **error);
 bool rule_foreign_address(const char *address, GError **error);
 
-// Whether a cue's message fires it, and is not a button's release.
-bool rule_fires(const Setting *fire);
+// False only for a button's release.
+bool rule_fires(const Setting *setting);
 
 // Whether an /at is too short a wait to tell from none.
 bool rule_is_at_once(const Setting *at);

@@ -142,6 +142,16 @@ static void a_scatter_keeps_its_intervals_and_distances_and_follows_its_gate(voi
     assert_near(stage_peak(0, 10.025, 12), 0, 0);
 }
 
+static void a_scatter_rests_while_its_tag_is_paused(void **state)
+{
+    (void)state;
+    stage_open(MONO "[scatter birds]\nsound = blip\ninterval = 0.2 0.2\ntags = level\n");
+    stage_send(0.25, "/tag/level/pause 1");
+    assert_near(stage_ask(20, "/status/emitters"), 1, 0);
+    stage_send(20.05, "/tag/level/pause 0");
+    assert_between(stage_peak(0, 21, 22), 0.01, 0.5 / 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +163,7 @@ int main(void)
         cmocka_unit_test(a_polygon_may_be_concave_and_has_a_height),
         cmocka_unit_test(a_spawned_ambience_takes_over_and_gives_way_without_a_gap),
         cmocka_unit_test(a_scatter_keeps_its_intervals_and_distances_and_follows_its_gate),
+        cmocka_unit_test(a_scatter_rests_while_its_tag_is_paused),
     };
     return stage_run_tests(tests);
 }

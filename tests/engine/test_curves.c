@@ -199,6 +199,17 @@ static void a_bus_s_level_ducks_another_quickly_and_lets_go_slowly(void **state)
     assert_db_near(stage_amplitude(0, 100, 2.8, 3), 0.5, 0.01);
 }
 
+static void a_stop_cuts_a_longer_fade_short_through_the_release(void **state)
+{
+    (void)state;
+    stage_open(ENVELOPES);
+    stage_send(0, "/emitter/a/spawn flat curves \"attack short\"");
+    stage_send(0.5, "/emitter/a/stop 1000");
+    stage_send(3, "/emitter/a/stop");
+    assert_near(db_at(3.5), -20 - 5, 0.05);
+    assert_near(stage_peak(0, 4.025, 5), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +227,7 @@ int main(void)
         cmocka_unit_test(ducking_the_world_leaves_the_music_alone),
         cmocka_unit_test(buses_form_a_tree_with_mutes_filters_and_meters),
         cmocka_unit_test(a_bus_s_level_ducks_another_quickly_and_lets_go_slowly),
+        cmocka_unit_test(a_stop_cuts_a_longer_fade_short_through_the_release),
     };
     return stage_run_tests(tests);
 }

@@ -152,6 +152,15 @@ static void a_lease_lasts_while_it_is_renewed(void **state)
     assert_near(stage_gain(3.53), 0.1, 1e-6);
 }
 
+static void a_lease_that_runs_out_lifts_its_tag_s_pause(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    stage_send(0, "/tag/game/lease 1 | /tag/game/pause 1");
+    stage_send(2, "/play flat tags game");
+    assert_near(stage_gain(2.5), 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +173,7 @@ int main(void)
         cmocka_unit_test(a_tag_tells_its_state_and_when_a_fade_has_landed),
         cmocka_unit_test(tags_multiply_persist_and_outlive_a_stop),
         cmocka_unit_test(a_lease_lasts_while_it_is_renewed),
+        cmocka_unit_test(a_lease_that_runs_out_lifts_its_tag_s_pause),
     };
     return stage_run_tests(tests);
 }

@@ -244,6 +244,41 @@ static void streamed_and_loaded_playback_match_in_each_format(void **state)
     }
 }
 
+static void play_starts_it_from_its_present_values_even_when_paused_or_stopping(void **state)
+{
+    (void)state;
+    stage_open(MONO "[sound ramp]\nloop = yes\n");
+    stage_send(0, "/server/subscribe /event/ended | /emitter/a/spawn ramp | /emitter/a/pause 1");
+    stage_send(1, "/emitter/a/play");
+    stage_send(2, "/emitter/a/stop 5");
+    stage_send(2.1, "/emitter/a/sound blip | /sound/blip/gain 0.5 | /emitter/a/play");
+    assert_near(stage_sample(0, 1.5) * 8, 0.5, 1e-5);
+    assert_near(stage_gain(2.15), 0.5, 1e-6);
+    assert_near(stage_peak(0, 2.2, 3), 0, 0);
+    assert_string_equal(stage_replies(), "2.2 /event/ended a finished\n");
+}
+
+static void a_button_s_press_fires_a_verb_and_its_release_does_not(void **state)
+{
+    (void)state;
+    stage_open(MONO "[emitter a]\nsound = flat\n");
+    stage_send(0.1, "/server/panic 0 | /emitter/a/kill 0");
+    stage_send(0.5, "/server/panic 1");
+    assert_near(stage_gain(0.4), 1, 0);
+    assert_near(stage_gain(0.6), 0, 0);
+}
+
+static void a_render_waits_for_a_speaker_s_delay_and_a_reverb_as_they_now_are(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    stage_send(0, "/speaker/*/delay 0.4 | /play blip");
+    assert_near(stage_run_out(), 0.5, 1e-9);
+    stage_open(MONO "[reverb r]\ndecay = 0.2\n");
+    stage_send(0, "/reverb/r/decay 5 | /play blip reverb 1");
+    assert_between(stage_run_out(), 5, 12);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +299,9 @@ int main(void)
         cmocka_unit_test(the_limiter_holds_the_ceiling_and_then_lets_go),
         cmocka_unit_test(a_render_ends_with_its_last_fade_and_ignores_what_recurs),
         cmocka_unit_test(streamed_and_loaded_playback_match_in_each_format),
+        cmocka_unit_test(play_starts_it_from_its_present_values_even_when_paused_or_stopping),
+        cmocka_unit_test(a_button_s_press_fires_a_verb_and_its_release_does_not),
+        cmocka_unit_test(a_render_waits_for_a_speaker_s_delay_and_a_reverb_as_they_now_are),
     };
     return stage_run_tests(tests);
 }

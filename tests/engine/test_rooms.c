@@ -78,9 +78,11 @@ static void a_client_s_own_occlusion_overrules_the_geometry(void **state)
     stage_send(0, "/emitter/a/spawn flat 10 0 0 loop 1 rolloff none");
     stage_send(1, "/emitter/a/occlusion 0");
     stage_send(2, "/emitter/a/occlusion 0.5");
+    stage_send(3, "/emitter/a/occlusion auto");
     assert_near(decibels(stage_gain(0.5)), -20, 0.001);
     assert_near(decibels(stage_gain(1.5)), 0, 0.001);
     assert_near(decibels(stage_gain(2.5)), -9, 0.001);
+    assert_near(decibels(stage_gain(3.5)), -20, 0.001);
 }
 
 // From how far the tail falls between two windows.
@@ -153,6 +155,24 @@ static void the_master_gain_takes_the_tail_with_it(void **state)
     assert_near(stage_peak(0, 0.525, 1), 0, 0);
 }
 
+static void a_shot_is_occluded_as_the_messages_for_its_frame_leave_things(void **state)
+{
+    (void)state;
+    const char *const bundles[] = {
+        "/emitter/a/spawn flat 0 0 0 rolloff none | /emitter/a/position 10 0 0",
+        "/play flat 1 0 0 rolloff none | /listener/position 20 0 0",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(bundles); i++) {
+        open_hut("");
+        stage_send(0.1003, "%s", bundles[i]);
+        assert_between(stage_peak(0, 0, 1), 0.5 * 0.1, 0.5 * 0.11);
+    }
+    open_hut("[listener]\nposition = 0 0 500\n");
+    stage_send(0.1, "/play flat 10 0 0 rolloff linear");
+    stage_send(0.5, "/listener/teleport 0 0 0");
+    assert_between(stage_peak(0, 0, 1), 0.5 * 0.1, 0.5 * 0.11);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +184,7 @@ int main(void)
         cmocka_unit_test(sends_come_from_a_value_or_a_curve),
         cmocka_unit_test(leaving_a_zone_cuts_no_tail_and_makes_no_click),
         cmocka_unit_test(the_master_gain_takes_the_tail_with_it),
+        cmocka_unit_test(a_shot_is_occluded_as_the_messages_for_its_frame_leave_things),
     };
     return stage_run_tests(tests);
 }

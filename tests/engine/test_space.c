@@ -34,6 +34,7 @@ static void each_rolloff_follows_its_formula(void **state)
     expect_level("rolloff linear", 60, 0);
     expect_level("rolloff linear exponent 2 min_distance 5 max_distance 22", 10, pow(12.0 / 17, 2));
     expect_level("rolloff linear min_distance 99999 max_distance 100000", 5000, 1);
+    expect_level("rolloff linear min_distance 80", 70, 1);
     expect_level("rolloff none max_distance 10", 1e6, 1);
     expect_level("min_distance 5 attenuation 10", 7, 0.2);
     assert_near(sqrt(power_at(0.1, 2)), 0.2, 1e-5);
@@ -210,8 +211,8 @@ static void doppler_follows_the_formula(void **state)
         approach("/emitter/a", speeds[i], 60, 0);
         assert_near(stage_hertz(0, 0.2, 0.3) * (343.5 - speeds[i]) / 343.5, 1000, 2);
         assert_near(stage_hertz(0, 3.2, 3.3), 1000, 0.01);
-        approach("/listener", speeds[i], 60, 0);
-        assert_near(stage_hertz(0, 0.2, 0.3) * 343.5 / (343.5 + speeds[i]), 1000, 2);
+        approach("/listener", speeds[i], i % 2 ? 60 : 10, 0);
+        assert_near(stage_hertz(0, 0.4, 0.5) * 343.5 / (343.5 + speeds[i]), 1000, 2);
     }
 }
 

@@ -112,6 +112,15 @@ static void a_panic_kills_everything_and_a_reset_brings_the_scene_back(void **st
     assert_between(stage_sample(0, 4.55) - 1.55 / 8, 0.5 / 15, 0.5 / 3);
 }
 
+static void stopping_a_cue_ends_its_loop_alone(void **state)
+{
+    (void)state;
+    stage_open(MONO "[cue pulse]\ndo = /play blip\ndo = /at 0.5 /cue/pulse\n");
+    stage_send(0, "/cue/pulse | /at 2 /play blip");
+    stage_send(0.7, "/cue/pulse/stop");
+    assert_onsets(3, "0 24000 96000");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +132,7 @@ int main(void)
         cmocka_unit_test(the_schedule_is_bounded_and_a_panic_clears_it),
         cmocka_unit_test(a_mistake_in_a_later_message_is_refused_now),
         cmocka_unit_test(a_panic_kills_everything_and_a_reset_brings_the_scene_back),
+        cmocka_unit_test(stopping_a_cue_ends_its_loop_alone),
     };
     return stage_run_tests(tests);
 }

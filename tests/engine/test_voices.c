@@ -175,6 +175,27 @@ static void an_emitter_at_rest_follows_every_change(void **state)
     }
 }
 
+static void making_room_spares_the_ended_emitters_that_a_bundle_names(void **state)
+{
+    (void)state;
+    stage_open(MONO "[server]\nemitters = 2\n");
+    stage_send(0, "/emitter/old/spawn blip | /play hum loop 1");
+    assert_contains(stage_refuse(1, "/emitter/old/spawn flat | /emitter/new/spawn flat"), "in use");
+    assert_string_equal(stage_ask_text(1, "/emitter/old/state"), "stopped");
+}
+
+static void a_bundle_that_would_reach_too_much_is_refused(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    for (int i = 0; i < 5000; i++)
+        stage_send(0, "/play flat gain 0");
+    g_autoptr(GString) bundle = g_string_new("/sound/flat/pitch 1");
+    for (int i = 0; i < 60; i++)
+        g_string_append(bundle, " | /sound/flat/pitch 1");
+    assert_contains(stage_refuse(0, "%s", bundle->str), "too much to apply in one period");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +209,8 @@ int main(void)
         cmocka_unit_test(a_full_pool_is_refused_and_ended_emitters_make_room),
         cmocka_unit_test(a_hundred_thousand_emitters_need_only_the_voices_in_range),
         cmocka_unit_test(an_emitter_at_rest_follows_every_change),
+        cmocka_unit_test(making_room_spares_the_ended_emitters_that_a_bundle_names),
+        cmocka_unit_test(a_bundle_that_would_reach_too_much_is_refused),
     };
     return stage_run_tests(tests);
 }

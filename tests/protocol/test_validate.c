@@ -20,7 +20,7 @@ TEST(values_have_many_spellings)
     assert_number(KEY_LOOP, "false", FROM_SCENE, 0);
     assert_number(KEY_ROLLOFF, "LINEAR", FROM_SCENE, ROLLOFF_LINEAR);
     assert_number(KEY_STREAM, "0", FROM_SCENE, SWITCH_NO);
-    assert_number(KEY_OFFSET, "random", FROM_SCENE, OFFSET_RANDOM);
+    assert_number(KEY_OFFSET, "random", FROM_SCENE, THE_WORD);
     assert_number(KEY_POSITION, "-4, 5", FROM_SCENE, -4);
 }
 

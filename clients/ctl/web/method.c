@@ -35,12 +35,13 @@ static char *usual_tags(const Key *key)
 {
     switch (key->type) {
     case TYPE_NOTHING:
+    case TYPE_BUTTON:
         return g_strdup("");
     case TYPE_NUMBERS:
         return g_strnfill(key->most <= 3 ? key->most : key->fewest, 'f');
     case TYPE_INTEGER:
     case TYPE_BOOLEAN:
-    case TYPE_OFFSET:
+
         return g_strnfill(1, number_tag(key));
     case TYPE_AT:
         return g_strdup("fs");
