@@ -50,7 +50,7 @@ TEST(bad_scene_values_are_refused_with_the_cause)
         {KEY_POINTS, "0 0, 1", "no Y"},
         {KEY_SPHERE, "0 0 0 -1", "negative"},
         {KEY_BUS, "a/b", "'/'"},
-        {KEY_TAGS, "a b c d e f g h i", "at most"},
+        {KEY_TAGS, "a b c d e f g h i j k l m n o p q", "at most"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
