@@ -55,7 +55,11 @@ static Dump *begin(Control *control)
 {
     Dump *dump = g_new0(Dump, 1);
     Scribe *scribe = &dump->scribe;
-    *scribe = (Scribe){control, control->draft.frame, g_string_new(NULL), g_string_new(NULL),
+    *scribe = (Scribe){control,
+                       control->draft.frame,
+                       control->players.runs,
+                       g_string_new(NULL),
+                       g_string_new(NULL),
                        g_array_new(FALSE, FALSE, sizeof(Atom))};
     scribe_schedule(scribe);
     dump->ending = g_strconcat(scribe->text->str, SCORE_TRAILER, NULL);

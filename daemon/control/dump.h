@@ -14,7 +14,8 @@ void dump_clear(Control *control);
 
 typedef struct {
     Control *control;
-    Frame frame; // that the dump speaks of
+    Frame frame;   // that the dump speaks of
+    uint32_t runs; // the count of starts by then
     GString *text, *address;
     GArray *atoms; // of the line being written
 } Scribe;

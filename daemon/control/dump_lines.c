@@ -132,10 +132,18 @@ static bool is_playing(const Player *player, const Bookmark *mark)
     return player->is_live && !mark->has_ended && !awaits_stop;
 }
 
+// The timer that started one of these is in the dump too, and would start it a second time.
+static bool is_nameless_latecomer(const Scribe *scribe, const Player *player)
+{
+    uint32_t runs = scribe->control->players.runs;
+    return !player->thing.name && runs - player->run < runs - scribe->runs;
+}
+
 void scribe_player(Scribe *scribe, uint32_t slot, const Bookmark *mark)
 {
     const Player *player = players_at(scribe->control, slot);
-    if (!player || !player->thing.sound || !thing_is_present(player->thing.sound))
+    if (!player || !player->thing.sound || !thing_is_present(player->thing.sound) ||
+        is_nameless_latecomer(scribe, player))
         return;
     const Thing *thing = &player->thing;
     Bookmark unbegun = {.progress.seconds =

@@ -44,6 +44,9 @@ void player_send(Control *control, Player *player, KeyId key)
         send_pause(control, player);
     } else if (!key_belongs(key, KIND_EMITTER) && key_belongs(key, KIND_AMBIENCE)) {
         traits_send_layer(control, &player->thing);
+    } else if (key == KEY_SCATTERED_BY) {
+        scatter_adopt(control, player);
+        traits_send_player(control, &player->thing);
     } else if (key == KEY_TAGS) {
         player_join_tags(control, player);
         traits_send_player(control, &player->thing);

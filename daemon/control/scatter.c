@@ -37,6 +37,8 @@ void scatter_adopt(Control *control, Player *player)
     const Setting *gate = player->scatter ? thing_own(player->scatter, KEY_GATE) : NULL;
     if (gate)
         thing_store(&player->thing, gate);
+    else
+        thing_forget(&player->thing, KEY_GATE);
 }
 
 static void fire(Control *control, void *owner)

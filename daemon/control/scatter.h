@@ -10,7 +10,7 @@ typedef struct {
 
 void scatter_play(Control *control, Scatter *scatter);
 void scatter_play_in(Control *control, Scatter *scatter, double seconds);
-// Makes a new player one of a scatter's, if its values say so.
+// Makes a player one of a scatter's, if its values say so.
 void scatter_adopt(Control *control, Player *player);
 // Stops the sounds that it has started too. `frames` is as for player_stop().
 void scatter_stop(Control *control, Scatter *scatter, Frame frames, EndReason reason);

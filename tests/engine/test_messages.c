@@ -23,9 +23,10 @@ static void every_property_of_an_emitter_reads_back(void **state)
         {"ambix", "no"},          {"voice_priority", "7"},
         {"max_instances", "3"},   {"on_return", "restart"},
         {"stream", "yes"},        {"pause", "1"},
-        {"sound", "hum"},
+        {"sound", "hum"},         {"scatter", "s"},
     };
-    stage_open("[curve c]\ninput = p\npoints = 0 0\n[emitter a]\nsound = flat\n");
+    stage_open("[curve c]\ninput = p\npoints = 0 0\n[emitter a]\nsound = flat\n"
+               "[scatter s]\nsound = blip\n");
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
         g_autofree char *address = g_strconcat("/emitter/a/", values[i][0], NULL);
         stage_send(0, "%s %s", address, values[i][1]);

@@ -30,11 +30,9 @@ earfield render "$scene" "$recording" -o "$scratch/again.wav" |
 # engine's own times are left out.
 control_side() { sed -E 's/resume [^ ]+ [^ ]+/resume/' "$1" | grep -v '^0 /play' | sort; }
 diff <(control_side "$scratch/live") <(control_side "$scratch/rendered")
-newest_drop() { grep '^0 /play drip position' "$1" | sed -E 's/(.*) resume [^ ]+ ([^ ]+)/\2 \1/' | sort -g | cut -d' ' -f2- | sed -n 1,3p | sort; }
-[ -n "$(newest_drop "$scratch/live")" ] || fail "the scatter has dropped nothing"
-while read -r drop; do
-    sed -E 's/resume [^ ]+ [^ ]+ //' "$scratch/rendered" | grep -F -- "$drop" >/dev/null || fail "the render lacks: $drop"
-done < <(newest_drop "$scratch/live")
+drops() { sed -nE 's|^0 /play drip position (.*) resume .*|\1|p' "$1" | sort; }
+shared=$(comm -12 <(drops "$scratch/live") <(drops "$scratch/rendered") | wc -l)
+((shared >= 3)) || fail "the render has only $shared of the scatter's places"
 
 write_scene
 start_daemon "$scene"
