@@ -1,6 +1,8 @@
 // A new sample rate, layout or number of voices takes a new engine. That is built while the old one
 // plays. Then a dump carries the state across, in a short gap between two fades.
 
+#include <malloc.h>
+
 #include "daemon/host/log.h"
 #include "daemon/host/server.h"
 #include "protocol/endpoint.h"
@@ -98,6 +100,7 @@ static bool change_over(Server *server, Control *control, Network *opened, GErro
     if (is_fine)
         server_follow_jack(server);
     control_free(old);
+    malloc_trim(0);
     return is_fine;
 }
 

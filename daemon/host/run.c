@@ -1,5 +1,6 @@
 // `earfield run`: from the start to the end, and the control thread's loop between them.
 
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -10,7 +11,7 @@
 
 // The audio thread cannot wake anyone, so its events are looked for this often.
 enum { IDLE_MILLISECONDS = 4, WAITING_MILLISECONDS = 1 };
-enum { RATE_WITHOUT_JACK = 48000 };
+enum { RATE_WITHOUT_JACK = 48000, LARGE_BLOCK_BYTES = 128 << 10 };
 static const double FADE_OUT_SECONDS = 0.1;
 
 // Any thread may be the one to take a signal.
@@ -122,6 +123,9 @@ static bool open_files(Server *server, Score *state, GError **error)
 // The files come last: a second server, started by mistake, must leave the first one's alone.
 static bool start(Server *server, const Scene *scene, GError **error)
 {
+    // Left alone, glibc raises this as blocks are freed, and each engine that is replaced then
+    // stays behind in the arena of whichever thread built it.
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
     lock_memory();
     if (!open_network(server, scene, error) || !meet_jack(server, error))
         return false;
