@@ -36,7 +36,7 @@ SANITIZE_realtime := realtime
 SANITIZE_thread := thread
 SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c tests/load/test_*.c)
 SANITIZED_realtime := $(wildcard tests/engine/test_*.c tests/live/test_core.sh)
-SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh)
+SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh tests/live/test_reload.sh)
 
 sanitized:
 	@+set -e; for name in $(SANITIZERS); do $(MAKE) --no-print-directory sanitized-$$name; done
