@@ -189,8 +189,11 @@ static bool is_forsaken(Jack *jack)
 static void tick(Jack *jack)
 {
     Client *client = &jack->client;
-    if (client->handle && is_forsaken(jack))
+    if (client->handle && is_forsaken(jack)) {
+        // Closing waits for a frozen server to thaw, and nothing must play in that last moment.
+        set_phase(jack, JACK_FROZEN);
         close_client(jack, JACK_ABSENT);
+    }
     take_wiring(jack);
     if (!client->handle)
         open_client(jack);
