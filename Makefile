@@ -55,6 +55,7 @@ include tests/tests.mk
 include tests/bench/bench.mk
 include tests/cross/cross.mk
 include tests/soak/soak.mk
+include clients/clients.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)
