@@ -51,6 +51,7 @@ include daemon/trace/trace.mk
 include config/config.mk
 include tests/tests.mk
 include tests/soak/soak.mk
+include clients/clients.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)
