@@ -6,6 +6,7 @@
 # make bench      measures speed beside OpenAL Soft; ONLY='static sinc' picks rows
 # make soak       churns for 24 simulated hours and ten live minutes, and watches for leaks
 # make docs       writes docs/reference.md from the schema
+# make install    installs under PREFIX; docs/installing.md has `uninstall`, `deb` and `dist` too
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -52,6 +53,7 @@ include config/config.mk
 include tests/tests.mk
 include tests/soak/soak.mk
 include clients/clients.mk
+include debian/install.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)

@@ -1,0 +1,76 @@
+# Installing, the source tarball and the Debian packages. Include this after clients.mk, which has
+# PREFIX, LIBDIR and the version.
+
+TEST_PACKAGES += bash-completion man-db git
+DEB_PACKAGES := build-essential debhelper fakeroot lintian git
+
+# Under any other prefix, nothing is written outside it.
+SYSTEM_PREFIX := $(filter /usr /usr/local,$(PREFIX:/=))
+
+BINDIR = $(PREFIX)/bin
+INCLUDEDIR = $(PREFIX)/include
+DATADIR = $(PREFIX)/share
+SYSCONFDIR = $(if $(SYSTEM_PREFIX),,$(PREFIX))/etc
+MANDIR = $(DATADIR)/man
+DOCDIR = $(DATADIR)/doc/earfield
+PKGCONFIGDIR = $(LIBDIR)/pkgconfig
+COMPLETIONDIR = $(DATADIR)/bash-completion/completions
+UNITDIR = $(PREFIX)/lib/systemd/system
+# Of the two, systemd searches only share/ under ~/.local.
+USERUNITDIR = $(if $(SYSTEM_PREFIX),$(PREFIX)/lib,$(DATADIR))/systemd/user
+SYSUSERSDIR = $(PREFIX)/lib/sysusers.d
+LDCONFIG = $(if $(DESTDIR),,$(if $(SYSTEM_PREFIX),ldconfig))
+
+DIRECTORIES := PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR SYSCONFDIR MANDIR DOCDIR PKGCONFIGDIR \
+	COMPLETIONDIR UNITDIR USERUNITDIR SYSUSERSDIR
+MAN_PAGES := $(addprefix $(BUILD)/man/,earfield.1 earfieldctl.1 earfield.7)
+RELEASE := earfield-$(LIBEARFIELD_VERSION)
+TARBALL := $(BUILD)/$(RELEASE).tar.gz
+
+quoted = '$(subst ','\'',$1)'
+INSTALL_FILES = $(foreach name,BUILD DESTDIR $(DIRECTORIES),$(name)=$(call quoted,$($(name)))) \
+	debian/install-files
+
+.PHONY: install uninstall dist deb distcheck
+
+all: $(MAN_PAGES)
+
+install: all
+	@$(INSTALL_FILES) install $(DIRECTORIES)
+	$(LDCONFIG)
+
+uninstall:
+	@$(INSTALL_FILES) uninstall $(DIRECTORIES)
+	$(LDCONFIG)
+
+$(BUILD)/man/%.1: docs/man/%.1.in $(BUILD)/% docs/man/help.awk docs/man/roff.awk
+	@mkdir -p $(@D)
+	$(call man_page,help) -v program=$(BUILD)/$* $< >$@
+
+$(BUILD)/man/earfield.7: docs/man/earfield.7.in $(BUILD)/earfield docs/man/reference.awk \
+		docs/man/roff.awk
+	@mkdir -p $(@D)
+	$(call man_page,reference) -v program=$(BUILD)/earfield $< >$@
+
+man_page = LC_ALL=C awk -f docs/man/roff.awk -f docs/man/$1.awk -v version=$(LIBEARFIELD_VERSION)
+
+dist:
+	@mkdir -p $(BUILD)
+	debian/make-tarball $(RELEASE) $(TARBALL)
+
+# Built from the tarball, so that neither this tree's objects nor its make variables get in.
+deb:
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEB_PACKAGES)
+	@+$(AGAIN) dist
+	$(RM) -r $(BUILD)/deb
+	mkdir $(BUILD)/deb
+	tar -xf $(TARBALL) -C $(BUILD)/deb
+	cd $(BUILD)/deb/$(RELEASE) && env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin \
+		DEB_BUILD_OPTIONS="$$DEB_BUILD_OPTIONS" dpkg-buildpackage --no-sign -J$(JOBS)
+	$(RM) -r $(BUILD)/deb/$(RELEASE)
+	lintian --fail-on error,warning $(BUILD)/deb/*.changes
+
+distcheck: deb
+	@$(INSTALL_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
+	@+$(AGAIN) $(TEST_TOOLS)
+	BUILD=$(BUILD) JOBS=$(JOBS) tests/install/distcheck.sh
