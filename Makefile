@@ -2,8 +2,10 @@
 # make deps       installs what building, the demo and the tests need (Debian 12)
 # make demo       plays config/demo.ini, or config/NAME.ini with SCENE=NAME
 # make test       runs every test; `unit`, `shell` and `sanitized` each run a part
+# make cross-test runs the kernel tests on arm64, under emulation
 # make lint       checks format, clang-tidy, shellcheck, includes and the generated reference
 # make bench      measures speed beside OpenAL Soft; ONLY='static sinc' picks rows
+# make bench-docs writes the figures and chart of docs/speed.md afresh
 # make soak       churns for 24 simulated hours and ten live minutes, and watches for leaks
 # make docs       writes docs/reference.md from the schema
 # make install    installs under PREFIX; docs/installing.md has `uninstall`, `deb` and `dist` too
@@ -19,7 +21,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev lib
 DEMO_PACKAGES := jackd2 sox
 TEST_PACKAGES := libcmocka-dev liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
 	libclang-rt-22-dev systemd
-BENCH_PACKAGES := libopenal-dev
+BENCH_PACKAGES := libopenal-dev libcmocka-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 
 LIBRARIES := glib-2.0 jack liblo inih sndfile soxr jansson libmysofa libsystemd
@@ -51,6 +53,8 @@ include clients/ctl/ctl.mk
 include daemon/trace/trace.mk
 include config/config.mk
 include tests/tests.mk
+include tests/bench/bench.mk
+include tests/cross/cross.mk
 include tests/soak/soak.mk
 include clients/clients.mk
 include debian/install.mk

@@ -1,7 +1,6 @@
 #include "daemon/dsp/rig.h"
 
 #include "daemon/dsp/ambisonics.h"
-#include "daemon/dsp/gains.h"
 #include "protocol/error.h"
 
 static const double NAMED_RADIUS = 2;  // metres from the origin to a named layout's speakers
@@ -115,10 +114,10 @@ int rig_find(const Rig *rig, Role role)
     return -1;
 }
 
-void rig_pan(const Rig *rig, const float direction[3], float spread, float *gains)
+void rig_pan(const Rig *rig, const float direction[3], float spread, PanHint *hint, float *gains)
 {
     if (rig->vbap) {
-        vbap_pan(rig->vbap, direction, gains);
+        vbap_pan(rig->vbap, direction, hint, gains);
         if (spread > 0) {
             gains_blend(gains, 1 - spread, rig->everywhere, spread, rig->count);
             gains_normalise(gains, rig->count);

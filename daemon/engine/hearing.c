@@ -98,7 +98,8 @@ static Frame own_time(const Engine *engine, const Emitter *emitter)
     return emitter->is_paused ? emitter->playhead.at : engine->view.time;
 }
 
-static Modulation modulate(Engine *engine, const Emitter *emitter, const Bearing *bearing)
+static void modulate(Engine *engine, const Emitter *emitter, const Bearing *bearing,
+                     Modulation *sum)
 {
     Frame time = own_time(engine, emitter);
     float second = engine->view.scale.rate;
@@ -111,7 +112,7 @@ static Modulation modulate(Engine *engine, const Emitter *emitter, const Bearing
         [INPUT_ANGLE] = bearing->angle,
         [INPUT_INSTANCES] = (float)engine->emitters.instances[emitter->traits->sound],
     }};
-    return view_modulate(engine, &emitter->traits->curves, &inputs);
+    view_modulate(engine, &emitter->traits->curves, &inputs, sum);
 }
 
 static inline float decibels(float db)
@@ -125,7 +126,8 @@ float hear_presence(Engine *engine, const Emitter *emitter, int layer, float *li
     if (emitter->life != LIFE_PLAYING || !emitter->traits->is_ambience ||
         emitter->traits->layer != layer)
         return 0;
-    Modulation curves = modulate(engine, emitter, &(Bearing){0});
+    Modulation curves = modulation_none();
+    modulate(engine, emitter, &(Bearing){0}, &curves);
     *limit = curves.weight;
     float gain = value_of(emitter, GLIDE_STOP, own_time(engine, emitter)) *
                  decibels(MIN(curves.release_db, 0));
@@ -138,6 +140,17 @@ static inline float tags_factor(View *view, const EmitterTraits *traits)
     for (int i = 0; i < traits->tag_count; i++)
         factor *= view_dial(view, &view->tags[traits->tags[i]]);
     return factor;
+}
+
+static inline float ambience_factor(Engine *engine, const EmitterTraits *traits)
+{
+    return traits->layer == NO_SLOT ? 1 : sqrtf(layers_share(engine, traits->layer));
+}
+
+float hear_shared_gain(Engine *engine, const EmitterTraits *traits)
+{
+    return tags_factor(&engine->view, traits) * ambience_factor(engine, traits) *
+           bus_gain(engine, &engine->buses.all[traits->bus]);
 }
 
 static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
@@ -171,8 +184,7 @@ static inline void gather_factors(Engine *engine, const Emitter *emitter, const 
         traits->is_placed ? distance_factor(&traits->rolloff, bearing->distance) : 1;
     factors[FACTOR_CONE] = cone_factor(&traits->cone, bearing->angle);
     factors[FACTOR_OCCLUSION] = decibels(value_of(emitter, GLIDE_OCCLUSION_DB, time));
-    factors[FACTOR_AMBIENCE] =
-        traits->layer == NO_SLOT ? 1 : sqrtf(layers_share(engine, traits->layer));
+    factors[FACTOR_AMBIENCE] = ambience_factor(engine, traits);
     factors[FACTOR_STOP] =
         traits->is_ambience ? 1 : value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
     factors[FACTOR_BUSES] = bus_gain(engine, &engine->buses.all[traits->bus]);
@@ -185,14 +197,15 @@ void hear(Engine *engine, Emitter *emitter, Hearing *hearing)
     Sounding *sound = &hearing->sound;
     sound->aim = (Aim){.direction = {0, 0, 1}};
     Bearing bearing = traits->is_placed ? locate(engine, emitter, &sound->aim) : (Bearing){0};
-    Modulation curves =
-        traits->curves.count ? modulate(engine, emitter, &bearing) : modulation_none();
+    Modulation curves = modulation_none();
+    if (traits->curves.count)
+        modulate(engine, emitter, &bearing, &curves);
 
     const float *f = hearing->factors;
     gather_factors(engine, emitter, &bearing, &curves, hearing->factors);
-    emitter->open_level = (f[FACTOR_GAIN] * f[FACTOR_TAGS]) * (f[FACTOR_CURVES] * f[FACTOR_STOP]) *
-                          (f[FACTOR_CONE] * f[FACTOR_AMBIENCE]) * f[FACTOR_BUSES] *
-                          f[FACTOR_DISTANCE];
+    hearing->shared_gain = f[FACTOR_TAGS] * f[FACTOR_AMBIENCE] * f[FACTOR_BUSES];
+    emitter->open_level = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
+                          hearing->shared_gain * f[FACTOR_DISTANCE];
     float level = emitter->open_level * f[FACTOR_OCCLUSION];
     sound->level = level > SILENCE ? MIN(level, 1e6F) : 0;
     sound->send = value_of(emitter, GLIDE_REVERB, time) + curves.reverb;

@@ -1,5 +1,6 @@
 // One voice, segment by segment: its gains, its filters and its way of reading the sample.
 
+#include "daemon/dsp/vector.h"
 #include "daemon/engine/state.h"
 
 static const double ONSET_SECONDS = 0.005;
@@ -7,14 +8,14 @@ static const double ONSET_SECONDS = 0.005;
 // A stream must be this many segments ahead, so that a voice can fade out before it runs dry.
 enum { STREAM_LEAD = 3 };
 
-static void pan(const Engine *engine, const Voice *voice, int channel, float *gains)
+static void pan(const Engine *engine, Voice *voice, int channel, float *gains)
 {
     const Panner *panner = engine->config.panner;
     if (!voice->is_placed)
         panner_bed(panner, voice->bed, channel, voice->channels, &engine->view.listener.bearing,
                    gains);
     else if (voice->channels == 1)
-        panner_point(panner, &voice->sound.aim, gains);
+        panner_follow(panner, &voice->sound.aim, &voice->pan_hint, gains);
     else
         panner_source(panner, &voice->sound.aim, channel, voice->channels, gains);
     if (voice->emitter && voice->emitter->traits->has_speakers)
@@ -50,8 +51,9 @@ static inline void aim_strands(Engine *engine, Voice *voice, float level, bool i
     for (Strand *strand = voice->strands; strand; strand = strand->next, channel++) {
         float gains[SPEAKERS_MAX];
         pan(engine, voice, channel, gains);
+        // The analyser cannot tell that the stereo law is used only with two outputs.
         for (int output = 0; output < outputs; output++)
-            spline_aim(&strand->gains[output], gains[output] * level);
+            spline_aim(&strand->gains[output], gains[output] * level); // NOLINT(*Undefined*)
         spline_aim(&strand->gains[outputs], send_of(engine, voice, channel, level));
         if (is_first) {
             for (int output = 0; output <= outputs; output++)
@@ -94,10 +96,22 @@ static inline float level_allowed(Engine *engine, Voice *voice, float level)
     return is_starved ? 0 : level;
 }
 
+// From its second block on, the mixer sees to this.
+TEMPLATE void prefetch_first_block(const Voice *voice)
+{
+    const Playhead *head = &voice->playhead;
+    for (int channel = 0; voice->sample && channel < voice->channels; channel++) {
+        const float *first = sample_hint(voice->sample, channel, head->is_looping, head->index);
+        for (int i = 0; i <= BLOCK_MAX; i += LINE_FLOATS)
+            prefetch(first, i);
+    }
+}
+
 static void start(Engine *engine, Voice *voice, const Sounding *sound, float level)
 {
     const EmitterTraits *traits = voice->emitter->traits;
     voice->playhead = voice->emitter->playhead;
+    prefetch_first_block(voice);
     voice->sound = *sound;
     voice->is_placed = traits->is_placed;
     voice->bed = traits->is_ambix && voice->channels == 4 ? BED_AMBIX
@@ -129,10 +143,9 @@ void voice_follow(Engine *engine, Voice *voice, const Sounding *sound)
     const Playhead *head = &voice->emitter->playhead;
     bool is_same_speed = head->stride.step == voice->playhead.stride.step &&
                          head->next_step == voice->playhead.next_step;
-    voice->playhead = *head;
+    voice_keep_time(voice, engine->moment);
     voice->sound = *sound;
     voice->priority = voice->emitter->traits->priority;
-    voice->aimed_at = engine->moment;
     if (!is_same_speed)
         choose_interpolator(engine, voice);
     aim_strands(engine, voice, level_allowed(engine, voice, sound->level), false);
