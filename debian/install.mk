@@ -72,5 +72,5 @@ deb:
 
 distcheck: deb
 	@$(INSTALL_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
-	@+$(AGAIN) $(TEST_TOOLS)
+	@+$(AGAIN) all $(TEST_TOOLS)
 	BUILD=$(BUILD) JOBS=$(JOBS) tests/install/distcheck.sh
