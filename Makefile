@@ -8,6 +8,7 @@
 # make bench-docs writes the figures and chart of docs/speed.md afresh
 # make soak       churns for 24 simulated hours and ten live minutes, and watches for leaks
 # make docs       writes docs/reference.md from the schema
+# make install    installs under PREFIX; docs/installing.md has `uninstall`, `deb` and `dist` too
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -56,6 +57,7 @@ include tests/bench/bench.mk
 include tests/cross/cross.mk
 include tests/soak/soak.mk
 include clients/clients.mk
+include debian/install.mk
 
 $(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
 	$(LINK)
