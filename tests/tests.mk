@@ -47,6 +47,11 @@ sanitized-%:
 		$(patsubst %.c,$(BUILD)/$*/%,$(filter %.c,$(SANITIZED_$*)) $(wildcard tests/tools/*.c))
 	@BUILD=$(BUILD)/$* tests/run-tests $(JOBS) $(patsubst %.c,$(BUILD)/$*/%,$(SANITIZED_$*))
 
+.PHONY: mutants
+mutants:
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@BUILD=$(BUILD) JOBS=$(JOBS) tests/mutants/run.sh
+
 C_FILES = $(shell find daemon protocol clients config tests -name '*.[ch]')
 SHELL_FILES = $(shell grep -rlIE '^\#! ?/(usr/)?bin/(env )?(ba)?sh|^\# shellcheck shell' \
 	.ci clients config debian systemd tests 2>/dev/null)

@@ -67,7 +67,7 @@ static void the_shortest_release_of_the_level_wins_and_the_others_apply(void **s
 {
     (void)state;
     stage_open(ENVELOPES);
-    stage_send(0, "/emitter/a/spawn flat curves \"release short droop\"");
+    stage_send(0, "/emitter/a/spawn flat curves \"short release droop\"");
     stage_send(1, "/emitter/a/stop");
     assert_near(db_at(1.75), -15 - 7.5, 0.05);
     assert_near(stage_peak(0, 2.025, 3), 0, 0);
@@ -210,6 +210,29 @@ static void a_stop_cuts_a_longer_fade_short_through_the_release(void **state)
     assert_near(stage_peak(0, 4.025, 5), 0, 0);
 }
 
+static void envelopes_stand_still_in_a_pause(void **state)
+{
+    (void)state;
+    stage_open(ENVELOPES);
+    stage_send(0, "/emitter/a/spawn flat curves \"attack release\"");
+    stage_send(0.25, "/emitter/a/pause 1");
+    stage_send(2, "/emitter/a/pause 0");
+    stage_send(5, "/emitter/a/stop");
+    stage_send(5.5, "/emitter/a/pause 1");
+    stage_send(9, "/emitter/a/pause 0");
+    assert_near(db_at(2.25), -20, 0.05);
+    assert_near(db_at(9.5), -6 - 20, 0.05);
+}
+
+static void an_emitter_moved_to_another_bus_goes_through_that_one_s_filter(void **state)
+{
+    (void)state;
+    stage_open(MONO "[bus dull]\nlowpass = 250\n");
+    stage_send(0, "/emitter/a/spawn tone loop 1");
+    stage_send(0.5, "/emitter/a/bus dull");
+    assert_db_near(stage_amplitude(0, 1000, 1, 1.5), 0.5 * lowpass_gain(1000, 250), 0.05);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +251,8 @@ int main(void)
         cmocka_unit_test(buses_form_a_tree_with_mutes_filters_and_meters),
         cmocka_unit_test(a_bus_s_level_ducks_another_quickly_and_lets_go_slowly),
         cmocka_unit_test(a_stop_cuts_a_longer_fade_short_through_the_release),
+        cmocka_unit_test(envelopes_stand_still_in_a_pause),
+        cmocka_unit_test(an_emitter_moved_to_another_bus_goes_through_that_one_s_filter),
     };
     return stage_run_tests(tests);
 }

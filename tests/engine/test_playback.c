@@ -279,6 +279,17 @@ static void a_render_waits_for_a_speaker_s_delay_and_a_reverb_as_they_now_are(vo
     assert_between(stage_run_out(), 5, 12);
 }
 
+static void random_ranges_add_to_the_gain_the_pitch_and_the_offset(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    stage_send(0, "/emitter/a/spawn tone db -3 pitch 2 random_db -9 -8 random_pitch 5 6 offset 0.1 "
+                  "random_offset 0.2 0.3");
+    assert_between(stage_ask(0, "/emitter/a/time"), 0.3, 0.4);
+    assert_between(decibels(stage_peak(0, 0.1, 0.3) / 0.5), -12, -11);
+    assert_between(12 * log2(stage_hertz(0, 0.1, 0.3) / 1000), 7, 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -302,6 +313,7 @@ int main(void)
         cmocka_unit_test(play_starts_it_from_its_present_values_even_when_paused_or_stopping),
         cmocka_unit_test(a_button_s_press_fires_a_verb_and_its_release_does_not),
         cmocka_unit_test(a_render_waits_for_a_speaker_s_delay_and_a_reverb_as_they_now_are),
+        cmocka_unit_test(random_ranges_add_to_the_gain_the_pitch_and_the_offset),
     };
     return stage_run_tests(tests);
 }

@@ -173,6 +173,18 @@ static void a_shot_is_occluded_as_the_messages_for_its_frame_leave_things(void *
     assert_between(stage_peak(0, 0, 1), 0.5 * 0.1, 0.5 * 0.11);
 }
 
+static void a_zone_s_send_is_the_root_of_its_share(void **state)
+{
+    (void)state;
+    double tails[2];
+    for (int i = 0; i < 2; i++) {
+        stage_open(i ? MONO "[reverb r]\nweight = 0.25\n" : MONO "[reverb r]\n");
+        stage_send(0, "/play blip reverb 1");
+        tails[i] = stage_rms(0, 0.2, 0.5);
+    }
+    assert_db_near(tails[1], tails[0] / 2, 0.001);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +197,7 @@ int main(void)
         cmocka_unit_test(leaving_a_zone_cuts_no_tail_and_makes_no_click),
         cmocka_unit_test(the_master_gain_takes_the_tail_with_it),
         cmocka_unit_test(a_shot_is_occluded_as_the_messages_for_its_frame_leave_things),
+        cmocka_unit_test(a_zone_s_send_is_the_root_of_its_share),
     };
     return stage_run_tests(tests);
 }

@@ -253,6 +253,16 @@ static void positions_at_20_hz_give_a_gain_without_steps(void **state)
         assert_near((stage_gain(i * 0.01) - stage_gain(i * 0.01 + 0.01)) / 0.01, 10.0 / 45, 0.02);
 }
 
+static void a_sound_that_travels_with_the_listener_is_not_shifted(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    stage_send(0, "/play tone 2 0 0 loop 1 doppler 1 relative 1");
+    for (int i = 1; i < 60; i++)
+        stage_send(i / 60.0, "/listener/position %g 0 0", i / 2.0);
+    assert_near(stage_hertz(0, 0.5, 0.9), 1000, 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,6 +281,7 @@ int main(void)
         cmocka_unit_test(jitter_makes_the_pitch_waver_by_under_five_cents),
         cmocka_unit_test(a_jump_gives_no_chirp),
         cmocka_unit_test(positions_at_20_hz_give_a_gain_without_steps),
+        cmocka_unit_test(a_sound_that_travels_with_the_listener_is_not_shifted),
     };
     return stage_run_tests(tests);
 }

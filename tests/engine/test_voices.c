@@ -196,6 +196,16 @@ static void a_bundle_that_would_reach_too_much_is_refused(void **state)
     assert_contains(stage_refuse(0, "%s", bundle->str), "too much to apply in one period");
 }
 
+static void one_voice_serves_any_number_of_sounds_in_turn(void **state)
+{
+    (void)state;
+    stage_open("[server]\nvoices = 1\n");
+    for (int i = 0; i < 500; i++)
+        stage_send(i * 0.002, "/emitter/a/spawn pair | /emitter/a/play");
+    assert_near(stage_ask(1.1, "/status/voices"), 1, 0);
+    assert_near(stage_amplitude(1, 2000, 1.1, 1.5), 0.5, 1e-5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +221,7 @@ int main(void)
         cmocka_unit_test(an_emitter_at_rest_follows_every_change),
         cmocka_unit_test(making_room_spares_the_ended_emitters_that_a_bundle_names),
         cmocka_unit_test(a_bundle_that_would_reach_too_much_is_refused),
+        cmocka_unit_test(one_voice_serves_any_number_of_sounds_in_turn),
     };
     return stage_run_tests(tests);
 }
