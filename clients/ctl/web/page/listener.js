@@ -4,25 +4,12 @@ import { toScreen } from "./camera.js";
 import { circle, colour, fill, stroke, trace } from "./canvas.js";
 import { addLabel } from "./labels.js";
 import { thing, things } from "./model.js";
-import { fromListener, listenerBearing, listenerGround, radians, toGround } from "./space.js";
+import { fromListener, listenerBearing, listenerGround, toGround } from "./space.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 
 const NOSE_PIXELS = 46;
 const SPEAKER_RING_PIXELS = 30;
-
-/** The named layouts' speakers have no positions, only these angles to the right. */
-const ITU_DEGREES = {
-  centre: 0,
-  "": 30,
-  top_front_: 45,
-  side_: 90,
-  surround_: 110,
-  rear_: 135,
-  top_rear_: 135,
-};
-/** @type {Record<string, number | undefined>} */
-const FRONT_DEGREES = { quad: 45, binaural: 90 };
 
 /** @param {number} pixels from the listener @param {number} [turn] radians right of its forward */
 function around(pixels, turn = 0) {
@@ -53,14 +40,13 @@ export function drawListener(pen) {
   fill(pen, colour("ground"));
 }
 
-/** @param {string} name */
-function namedSpeakerPixel(name) {
-  const role = name.replace(/left$|right$/, "");
-  const usual = Object.entries(ITU_DEGREES).find(([prefix]) => prefix === role)?.[1];
-  const degrees = (role ? undefined : FRONT_DEGREES[thing("output").text("layout")]) ?? usual;
-  if (degrees === undefined) return null;
-  const pixels = SPEAKER_RING_PIXELS + (role.startsWith("top") ? 12 : 0);
-  return around(pixels, radians(name.endsWith("left") ? -degrees : degrees));
+/** A named layout's speakers have only directions, so they are drawn on a small ring.
+ * @param {import("./model.js").Thing} speaker */
+function namedSpeakerPixel(speaker) {
+  const [right, forward] = toGround(speaker.numbers("position"));
+  if (!right && !forward) return null;
+  const pixels = SPEAKER_RING_PIXELS + (speaker.name.startsWith("top") ? 12 : 0);
+  return around(pixels, Math.atan2(right, forward));
 }
 
 /** @param {import("./model.js").Thing} speaker */
@@ -93,7 +79,7 @@ function drawSpeaker(pen, [x, y]) {
 export function drawSpeakers(pen) {
   for (const speaker of things("speaker").values()) {
     const ground = speakerGround(speaker);
-    const at = ground ? toScreen(ground) : namedSpeakerPixel(speaker.name);
+    const at = ground ? toScreen(ground) : namedSpeakerPixel(speaker);
     if (at) drawSpeaker(pen, at);
     if (at && ground)
       addLabel({ text: speaker.name, note: "", at: [at[0] + 10, at[1]], paint: colour("quiet") });
