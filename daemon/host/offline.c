@@ -8,8 +8,8 @@ struct Offline {
     OfflineOptions options;
     Control *control;
     Engine *engine;
-    int channels, segment;
-    float *audio;
+    int inputs, channels, segment;
+    float *audio;           // a segment of each output, then of each input
     Frame now, mixed;       // by the engine's clock
     Frame written, sounded; // frames in all, and up to the last that was not silent
     bool has_begun;
@@ -45,11 +45,15 @@ Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error
 {
     Offline *offline = g_new(Offline, 1);
     *offline = (Offline){.options = *options,
+                         .inputs = options->read ? scene->inputs : 0,
                          .channels = scene->channels,
                          .segment = segment_frames(options->rate),
                          .now = options->origin,
                          .mixed = options->origin};
-    offline->audio = g_new(float, offline->channels * offline->segment);
+    offline->audio = g_new(float, (offline->channels + offline->inputs) * offline->segment);
+    // At any other period the engine would have to delay the inputs.
+    if (offline->inputs)
+        offline->options.period = (options->period + QUANTUM - 1) / QUANTUM * QUANTUM;
     Host host = {offline, .send = send_reply, .log = send_log, .refused = send_refusal,
                  .wait = drain};
     offline->control = control_new(
@@ -106,10 +110,13 @@ static void mix_segment(Offline *offline)
         int period = offline->options.period;
         frames = MIN(offline->segment - done,
                      period - (int)((offline->mixed - offline->options.origin + done) % period));
-        float *channels[SPEAKERS_MAX];
-        for (int channel = 0; channel < offline->channels; channel++)
+        float *channels[SPEAKERS_MAX + INPUTS_MAX], **inputs = channels + offline->channels;
+        for (int channel = 0; channel < offline->channels + offline->inputs; channel++)
             channels[channel] = offline->audio + channel * offline->segment + done;
-        engine_render(offline->engine, NULL, channels, frames);
+        if (offline->inputs)
+            offline->options.read(offline->options.context, inputs, offline->inputs, frames);
+        engine_render(offline->engine, offline->inputs ? (const float *const *)inputs : NULL,
+                      channels, frames);
     }
     write_segment(offline);
     offline->mixed += offline->segment;

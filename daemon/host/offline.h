@@ -18,6 +18,8 @@ typedef struct {
     // `line` is the score's, or 0.
     void (*refused)(void *context, int line, const char *address, const char *text);
     void (*log)(void *context, const char *text, bool is_fault);
+    // The live inputs in order. NULL for silence.
+    void (*read)(void *context, float *const *inputs, int channels, int frames);
 } OfflineOptions;
 
 // Takes the scene.

@@ -48,6 +48,9 @@ void playout_render(Playout *playout, Format format, const float *const *inputs,
         own->outputs == format.outputs) {
         if (time)
             set_epoch(playout, time);
+        if (playout->tape)
+            tape_capture(playout->tape, playout->tape_origin + engine_clock(playout->engine),
+                         inputs, frames);
         engine_render(playout->engine, inputs, outputs, frames);
         apply_fade(playout, outputs, frames);
     } else {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "daemon/engine/engine.h"
+#include "daemon/host/tape.h"
 
 typedef struct {
     int rate, inputs, outputs;
@@ -19,6 +20,8 @@ typedef struct {
     // These belong to the holder.
     Engine *engine;
     Format format;
+    Tape *tape;        // that takes the inputs, or NULL
+    Frame tape_origin; // its frame at the engine's frame 0
 
     int64_t steady_epoch, steadied_at;
 } Playout;

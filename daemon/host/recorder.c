@@ -16,6 +16,7 @@ struct Recorder {
     char *path;
     int fd;
     GString *gathered;
+    Tape *tape;
     int64_t lost, due_at;
 
     Job writer; // the rest is the writer's while that runs
@@ -35,6 +36,9 @@ Recorder *recorder_open(const char *path, GError **error)
 {
     for (int number = 1;; number++) {
         g_autofree char *numbered = disk_numbered_path(path, number);
+        g_autofree char *inputs = tape_path(numbered);
+        if (g_file_test(inputs, G_FILE_TEST_EXISTS))
+            continue;
         int fd = create(numbered);
         if (fd < 0 && errno == EEXIST)
             continue;
@@ -65,6 +69,24 @@ void recorder_note_rate(Recorder *recorder, int rate)
     g_string_append_printf(recorder->gathered, "# played at --rate %d\n", rate);
 }
 
+Tape *recorder_tape(Recorder *recorder, int rate, int inputs)
+{
+    if (inputs == 0 || (recorder->tape && tape_fits(recorder->tape, rate, inputs)))
+        return inputs ? recorder->tape : NULL;
+    if (recorder->tape) {
+        log_line("the rate or the number of inputs has changed, so they are no longer recorded");
+        return NULL;
+    }
+    g_autofree char *path = tape_path(recorder->path);
+    g_autoptr(GError) error = NULL;
+    if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR))
+        recorder->tape = tape_create(path, rate, inputs, &error);
+    if (recorder->tape || error)
+        log_line("%s%s", error ? "" : "recording the live inputs to ",
+                 error ? error->message : path);
+    return recorder->tape;
+}
+
 static void write_lines(void *data)
 {
     Recorder *recorder = data;
@@ -85,6 +107,8 @@ static void pass_to_writer(Recorder *recorder)
 
 void recorder_service(Recorder *recorder)
 {
+    if (recorder->tape)
+        tape_service(recorder->tape);
     int64_t now = g_get_monotonic_time();
     if (now < recorder->due_at || !job_is_done(&recorder->writer))
         return;
@@ -97,6 +121,7 @@ void recorder_service(Recorder *recorder)
 
 void recorder_close(Recorder *recorder)
 {
+    g_clear_pointer(&recorder->tape, tape_close);
     job_join(&recorder->writer);
     pass_to_writer(recorder);
     write_lines(recorder);

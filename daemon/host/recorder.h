@@ -1,7 +1,7 @@
 // --record: each message that applies, as a score line with the time of its frame.
 #pragma once
 
-#include "protocol/error.h"
+#include "daemon/host/tape.h"
 #include "protocol/message.h"
 
 typedef struct Recorder Recorder;
@@ -14,6 +14,9 @@ void recorder_close(Recorder *recorder);
 void recorder_add(Recorder *recorder, double seconds, const Message *message);
 // Notes the rate at which the lines from here on were played.
 void recorder_note_rate(Recorder *recorder, int rate);
+
+// Where live inputs of this format go, or NULL after logging why they cannot.
+Tape *recorder_tape(Recorder *recorder, int rate, int inputs);
 
 // Has another thread write what has gathered, when that is due.
 void recorder_service(Recorder *recorder);

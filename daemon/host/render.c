@@ -8,6 +8,7 @@
 #include "daemon/host/destination.h"
 #include "daemon/host/log.h"
 #include "daemon/host/offline.h"
+#include "daemon/host/tape.h"
 #include "daemon/host/wav.h"
 #include "protocol/score.h"
 
@@ -22,7 +23,8 @@ typedef struct {
     gint64 seed;
     Destination destination;
     Wav *wav;
-    Frame expected; // frames, as far as is known
+    Playback *inputs; // NULL if there are none to play
+    Frame expected;   // frames, as far as is known
     bool has_refusals, is_on_terminal;
     gint64 began, shown;
 } Render;
@@ -56,6 +58,11 @@ static void write_audio(void *context, const float *const *channels, int frames)
         exit(command_fail(error));
     }
     show_progress(render);
+}
+
+static void read_inputs(void *context, float *const *inputs, int channels, int frames)
+{
+    playback_read(((Render *)context)->inputs, inputs, channels, frames);
 }
 
 static void print_reply(void *context, const Message *message, Frame when)
@@ -119,8 +126,7 @@ static void print_result(Render *render, Frame frames, float peak)
 static bool write_score(Render *render, Offline *offline, Score *score, GError **error)
 {
     const Scene *scene = control_scene(offline_control(offline));
-    if (scene->inputs)
-        log_line("a render has no JACK, so sounds that are live inputs are silent in it");
+
     Frame frames = isnan(render->seconds) ? FRAME_NEVER : llround(render->seconds * render->rate);
     render->wav = wav_create(render->destination.path, render->rate, scene->layout, scene->channels,
                              frames, error);
@@ -130,6 +136,8 @@ static bool write_score(Render *render, Offline *offline, Score *score, GError *
     double last = lines ? g_array_index(score->lines, ScoreLine, lines - 1).seconds : 0;
     render->expected = frames == FRAME_NEVER ? llround(last * render->rate) : frames;
     play_score(render, offline, score, frames);
+    if (frames == FRAME_NEVER && render->inputs)
+        offline_advance(offline, playback_frames(render->inputs));
     if (frames == FRAME_NEVER)
         frames = offline_run_out(offline);
     offline_run(offline, frames);
@@ -141,11 +149,28 @@ static bool write_score(Render *render, Offline *offline, Score *score, GError *
     return true;
 }
 
+static bool find_inputs(Render *render, GError **error)
+{
+    g_autofree char *path = tape_path(render->score_path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        log_line("there is no %s, so the live inputs are silent", path);
+        return true;
+    }
+    render->inputs = playback_open(path, render->rate, error);
+    return render->inputs;
+}
+
 static bool render_score(Render *render, Scene *scene, Score *score, GError **error)
 {
-    OfflineOptions options = {
-        render->rate,         render->period,       (uint32_t)render->seed,   .context = render,
-        .write = write_audio, .reply = print_reply, .refused = print_refusal, .log = print_log};
+    OfflineOptions options = {render->rate,
+                              render->period,
+                              (uint32_t)render->seed,
+                              .context = render,
+                              .write = write_audio,
+                              .reply = print_reply,
+                              .refused = print_refusal,
+                              .log = print_log,
+                              .read = render->inputs ? read_inputs : NULL};
     Offline *offline = offline_new(scene, &options, error);
     if (!offline)
         return false;
@@ -176,8 +201,10 @@ static int render_files(Render *render, const char *scene_path)
     GError *error = NULL;
     if (!score_open(&score, render->score_path, &error))
         return command_fail(error);
-    Scene *scene = command_read_scene(scene_path);
-    bool is_done = scene && render_score(render, scene, &score, &error);
+    g_autoptr(Scene) scene = command_read_scene(scene_path);
+    bool is_done = scene && (!scene->inputs || find_inputs(render, &error)) &&
+                   render_score(render, g_steal_pointer(&scene), &score, &error);
+    g_clear_pointer(&render->inputs, playback_close);
     score_close(&score);
     if (error)
         return command_fail(error);

@@ -234,6 +234,9 @@ void server_install(Server *server, Control *control, int rate, Score *score, co
     server_await_jack(server, JACK_OPEN);
     playout_load(&server->playout, engine, (Format){rate, scene->inputs, scene->channels},
                  !score->lines);
+    server->playout.tape =
+        server->recorder ? recorder_tape(server->recorder, rate, scene->inputs) : NULL;
+    server->playout.tape_origin = llround(server->began * rate);
     server->announced = JACK_UNTRIED;
 }
 

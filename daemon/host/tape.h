@@ -1,0 +1,32 @@
+// The live inputs of a recording, in a sound file beside its score, so that a render can play them.
+#pragma once
+
+#include "daemon/base/realtime.h"
+#include "protocol/error.h"
+
+typedef struct Tape Tape;
+
+// show.inputs.wav for show.score. The caller frees it.
+char *tape_path(const char *score_path);
+
+// Never over a file that is there.
+Tape *tape_create(const char *path, int rate, int channels, GError **error);
+// Writes what is left. Nothing may be capturing.
+void tape_close(Tape *tape);
+
+bool tape_fits(const Tape *tape, int rate, int channels);
+
+// For the audio thread. Frames that are never captured are silence in the file.
+void tape_capture(Tape *tape, Frame first, const float *const *inputs, int frames) REALTIME;
+
+// Has another thread write what has been captured, when that is due.
+void tape_service(Tape *tape);
+
+// Playing one back. Channels that it lacks, and all after its end, are silence.
+
+typedef struct Playback Playback;
+
+Playback *playback_open(const char *path, int rate, GError **error);
+void playback_close(Playback *playback);
+Frame playback_frames(const Playback *playback);
+void playback_read(Playback *playback, float *const *inputs, int channels, int frames);

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# A live input is recorded with the messages, and a render plays it where it was.
+. tests/live/lib.sh
+. tests/live/recording.sh
+
+printf '[sound mic]\ninput = 2\n' >"$scratch/scene.ini"
+start_jack
+start_daemon "$scratch/scene.ini" --record "$scratch/show.score"
+wait_for jack_lsp earfield:in_2
+earfieldctl send /play mic -2 0 0
+RECORD_FEED=earfield:in_2 record "$take" 1 earfield:out_1 >/dev/null
+stop_daemon
+
+earfield render "$scratch/scene.ini" "$scratch/show.score" -o "$scratch/again.wav" --period 100
+fed=$(measure "$scratch/show.inputs.wav" 2 energy)
+expect_near "the energy of a second or more at -9 dB" "$fed" -6 3.1
+expect_near "the render's energy at 2 m" "$(measure "$scratch/again.wav" 1 energy)" "$fed - 6.0206" 0.01
+expect_near "its length" "$(measure "$scratch/again.wav" 1 length)" \
+    "$(measure "$scratch/show.inputs.wav" 2 length)" 0.001
+expect_near "its right channel" "$(measure "$scratch/again.wav" 2 length)" 0 0
+! earfield render "$scratch/scene.ini" "$scratch/show.score" -o "$take" --rate 44100 2>/dev/null ||
+    fail "inputs were played at another rate"
