@@ -38,16 +38,20 @@ bool lines_open(Lines *lines, const char *path, int megabytes_max, GError **erro
     return true;
 }
 
-// Text pasted from a web page has these where its reader saw spaces.
+// Text pasted from a web page has these where its reader saw spaces. In quotes they are meant.
 static void replace_no_break_spaces(char *line)
 {
-    static const char no_break_space[] = "\xC2\xA0";
-    char *out = strstr(line, no_break_space);
-    for (const char *in = out; out; in++, out = *out ? out + 1 : NULL) {
-        bool is_space = in[0] == no_break_space[0] && in[1] == no_break_space[1];
-        *out = is_space ? ' ' : *in;
+    if (!strstr(line, NO_BREAK_SPACE))
+        return;
+    bool is_quoted = false;
+    char *out = line;
+    for (const char *in = line; *in; in++) {
+        is_quoted ^= *in == '"';
+        bool is_space = !is_quoted && !strncmp(in, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE));
+        *out++ = is_space ? ' ' : *in;
         in += is_space;
     }
+    *out = '\0';
 }
 
 char *lines_next(Lines *lines)

@@ -3,6 +3,8 @@
 
 #include "protocol/error.h"
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 typedef struct {
     GString *text;
     char *next;

@@ -132,7 +132,7 @@ static bool needs_quotes(const char *text)
     for (const char *c = text; *c; c++)
         if (*c == ' ' || *c == '"' || control_length(c))
             return true;
-    return !*text || *text == '#' || *text == ';';
+    return !*text || *text == '#' || *text == ';' || strstr(text, NO_BREAK_SPACE);
 }
 
 void score_append_atom(GString *out, const Atom *atom)

@@ -7,6 +7,7 @@ void draft_init(Draft *draft)
     draft->commands = g_array_new(FALSE, FALSE, sizeof(Command));
     draft->touched = g_ptr_array_new();
     draft->anchored = g_ptr_array_new();
+    draft->round = 1;
 }
 
 void draft_clear(Draft *draft)
@@ -32,7 +33,7 @@ static uint64_t bit_of(const Thing *thing)
 
 static void overtake(Draft *draft, Thing *thing)
 {
-    thing->overtaken_in = draft->dispatches;
+    thing->overtaken_in = draft->round;
     draft->overtaken_mask |= bit_of(thing);
 }
 
@@ -46,7 +47,7 @@ void batch_follow(Control *control, Thing *thing)
 
 bool batch_has_overtaken(const Control *control, const Thing *thing)
 {
-    return thing->overtaken_in == control->draft.dispatches;
+    return thing->overtaken_in == control->draft.round;
 }
 
 void batch_follow_all(Control *control)

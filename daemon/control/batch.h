@@ -22,8 +22,8 @@ typedef struct {
     GArray *commands;
     GPtrArray *touched, *anchored;         // the things that they are for
     uint64_t touched_mask, overtaken_mask; // a bit for each thing, which it may share
-    uint64_t dispatches;
-    Frame latest;     // of all batches so far
+    uint64_t dispatches, round;            // a round ends when what has been overtaken is repeated
+    Frame latest;                          // of all batches so far
     Frame settled_by; // when every message that was meant for at once will have applied
     bool is_timed;
     bool must_wait; // one of its starts needs a file that has not arrived

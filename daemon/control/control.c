@@ -158,7 +158,10 @@ void control_take_events(Control *control)
 bool control_service(Control *control, Frame now)
 {
     uint64_t batches = control->draft.batches;
-    control->now = now;
+    if (now != control->now) {
+        control->now = now;
+        schedule_repeat_overtaken(control);
+    }
     batch_begin(control, now, NULL);
     control_take_events(control);
     players_tidy(control);

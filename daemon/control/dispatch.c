@@ -117,7 +117,7 @@ static void act(Control *control, Thing *thing, const Request *request, void *un
     case KEY_FIRE:
         return; // its messages are the next steps
     case KEY_STOP_CUE:
-        return schedule_drop_messages(&control->schedule, thing->section);
+        return schedule_drop_messages(&control->schedule, thing);
     case KEY_AT:
         return schedule_at(control, setting);
     case KEY_START_CLOCK:
@@ -193,7 +193,7 @@ bool dispatch(Control *control, const Message *messages, int count, Frame when, 
     const char *address;
     batch_begin(control, when, cause);
     control->draft.dispatches++;
-    control->draft.overtaken_mask = 0;
+
     if (admit(control, messages, count, steps, &address, &error)) {
         if (when <= control->now && cause->hops == 0 && needs_known_frame(steps))
             control->draft.frame += 2 * control->period;
@@ -210,18 +210,21 @@ bool dispatch(Control *control, const Message *messages, int count, Frame when, 
         control_refuse(control, &cause->peer, address, error->message);
     }
     g_array_set_size(steps, 0);
-    uint64_t touched_mask = control->draft.touched_mask;
-    schedule_repeat_overtaken(control);
-    control->draft.touched_mask = touched_mask;
+
     return !error;
+}
+
+// Whether it acts on other things than the one that it names.
+static bool reaches_others(const Thing *thing, KeyId key)
+{
+    return thing->kind == KIND_SOUND ||
+           (thing->kind == KIND_TAG &&
+            (key == KEY_STOP || key == KEY_KILL || key == KEY_CROSSFADE));
 }
 
 static void act_again(Control *control, Thing *thing, const Request *request, void *unused)
 {
-    bool reaches_players =
-        thing->kind == KIND_SOUND ||
-        (thing->kind == KIND_TAG && (request->key == KEY_STOP || request->key == KEY_KILL));
-    if (!reaches_players && !batch_has_overtaken(control, thing))
+    if (!reaches_others(thing, request->key) && !batch_has_overtaken(control, thing))
         return;
     if (request->overrides)
         player_spawn(control, thing->kind, thing->name, request->setting, request->overrides);

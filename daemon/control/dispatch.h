@@ -25,7 +25,7 @@ GArray *steps_new(void);
 // Both passes, now, for the frame `when`.
 bool dispatch(Control *control, const Message *messages, int count, Frame when, const Cause *cause);
 
-// The second pass once more, for just the things that the latest dispatch has overtaken.
+// The second pass once more, for just the things that have been overtaken.
 void dispatch_again(Control *control, const Message *messages, int count, Frame when,
                     const Cause *cause);
 

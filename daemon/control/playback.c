@@ -103,7 +103,7 @@ static void join_instances(Control *control, Player *player)
     player_enqueue(player, NULL);
     guint most = (guint)thing_number(control, &player->thing, KEY_MAX_INSTANCES, 0);
     while (most && instances->length >= most)
-        player_stop(control, g_queue_peek_head(instances), STOP_BY_RELEASE, END_REPLACED);
+        player_dismiss(control, g_queue_peek_head(instances), STOP_BY_RELEASE, END_REPLACED);
     player_enqueue(player, instances);
 }
 
@@ -165,14 +165,18 @@ void player_restart(Control *control, Player *player)
     player_resume(control, player, NULL);
 }
 
-void player_play(Control *control, Player *player)
+void player_retrigger(Control *control, Player *player)
 {
     // One that is stopping has not been kept up with its sound's values.
     bool is_current = player->is_live && !player->is_stopping;
-    thing_forget(&player->thing, KEY_PAUSE);
-    if (is_current)
-        send_pause(control, player);
     start(control, player, is_current ? START_AGAIN : START_AFRESH, NULL);
+}
+
+void player_play(Control *control, Player *player)
+{
+    thing_forget(&player->thing, KEY_PAUSE);
+    property_send(control, &player->thing, KEY_PAUSE, AT_ONCE);
+    player_retrigger(control, player);
 }
 
 void player_change_sound(Control *control, Player *player, const Setting *sound)
@@ -237,10 +241,10 @@ void player_stop(Control *control, Player *player, Frame frames, EndReason reaso
     add(control, player, (Command){COMMAND_STOP, reason, .frames = frames});
 }
 
-void player_abort(Control *control, Player *player)
+void player_dismiss(Control *control, Player *player, Frame frames, EndReason reason)
 {
     player->live_from = 0;
-    player_stop(control, player, 0, END_KILLED);
+    player_stop(control, player, frames, reason);
 }
 
 void player_seek(Control *control, Player *player, double seconds)

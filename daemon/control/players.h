@@ -84,6 +84,8 @@ void player_leave_tags(Player *player);
 // `name` is NULL for one to fire and forget.
 Player *player_spawn(Control *control, Kind kind, const char *name, const Setting *sound,
                      const GPtrArray *overrides);
+void player_retrigger(Control *control, Player *player);
+// The same, and lifts its own pause.
 void player_play(Control *control, Player *player);
 // Starts it from its values alone, whatever it was doing.
 void player_restart(Control *control, Player *player);
@@ -92,8 +94,8 @@ void player_resume(Control *control, Player *player, const Setting *resumption);
 void player_change_sound(Control *control, Player *player, const Setting *sound);
 // `frames` is STOP_BY_RELEASE, 0 to kill, or the length of a fade.
 void player_stop(Control *control, Player *player, Frame frames, EndReason reason);
-// Kills it even if its start, sent ahead, is still to come.
-void player_abort(Control *control, Player *player);
+// The same, even if its start was sent ahead and is still to come.
+void player_dismiss(Control *control, Player *player, Frame frames, EndReason reason);
 void player_seek(Control *control, Player *player, double seconds);
 void player_refuse_start(Control *control, const Player *player, const char *cause);
 

@@ -234,6 +234,7 @@ void property_set(Control *control, Thing *thing, const Setting *setting)
 {
     KeyId key = setting->key;
     Pace pace = {MAX(setting->seconds, 0), setting->shape};
+    batch_touch(control, thing);
     if (key == KEY_POSE)
         return set_pose(control, thing, setting);
     if (key == KEY_TARGET)

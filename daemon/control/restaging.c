@@ -100,14 +100,14 @@ static void take_away(Control *control, Thing *thing)
 {
     Frame fade = control_frames(control, RELOAD_PACE.seconds);
     if (kind_is_player(thing->kind) && ((Player *)thing)->is_live)
-        player_stop(control, (Player *)thing, fade, END_STOPPED);
+        player_dismiss(control, (Player *)thing, fade, END_STOPPED);
     else if (kind_is_player(thing->kind))
         player_retire(control, (Player *)thing);
     else if (thing->kind == KIND_SCATTER)
         scatter_stop(control, (Scatter *)thing, fade, END_STOPPED);
     else if (thing->kind == KIND_SOUND)
         for (Player *player; (player = g_queue_peek_head(&((Sound *)thing)->instances));)
-            player_stop(control, player, fade, END_STOPPED);
+            player_dismiss(control, player, fade, END_STOPPED);
     else
         properties_send_all(control, thing);
 }
@@ -121,7 +121,7 @@ static void follow_files(Control *control, Sound *sound)
         bool loops = player->thing.kind == KIND_AMBIENCE ||
                      thing_number(control, &player->thing, KEY_LOOP, 0);
         if (loops && !sound_offers(control, &player->thing, player->sample))
-            player_play(control, player);
+            player_retrigger(control, player);
     }
 }
 

@@ -116,16 +116,18 @@ static void forget_sent(Schedule *schedule, Frame until)
 
 void schedule_repeat_overtaken(Control *control)
 {
-    Frame overtaker = control->draft.asked;
-    for (const GList *link = control->schedule.sent.head; link && control->draft.overtaken_mask;
+    Draft *draft = &control->draft;
+    for (const GList *link = control->schedule.sent.head; link && draft->overtaken_mask;
          link = link->next) {
         const Later *later = link->data;
-        if (later->timer.frame <= overtaker ||
-            !(later->touched_mask & control->draft.overtaken_mask))
-            continue;
-        g_autofree Message *messages = list_messages(later);
-        dispatch_again(control, messages, later->count, later->timer.frame, &later->cause);
+        if (later->touched_mask & draft->overtaken_mask) {
+            g_autofree Message *messages = list_messages(later);
+            dispatch_again(control, messages, later->count, later->timer.frame, &later->cause);
+        }
     }
+    draft->overtaken_mask = 0;
+    draft->round++;
+    forget_sent(&control->schedule, control->now);
 }
 
 static void fire_later(Control *control, void *owner)
@@ -167,20 +169,23 @@ void schedule_messages(Control *control, const Message *messages, int count, Fra
     arm(control, &later->timer, frame, lead_of(control));
 }
 
-static bool is_from(const Later *later, const Section *cue)
+static bool fires(const Message *message, const Thing *cue)
 {
-    for (guint i = 0; i < cue->settings->len; i++)
-        if (((const Setting *)cue->settings->pdata[i])->line == later->cause.line)
-            return true;
-    return false;
+    Request request;
+    bool does =
+        request_parse(&request, message, FROM_MESSAGE, NULL) &&
+        (request.key == KEY_AT ? fires(request.setting->message, cue)
+                               : request.key == KEY_FIRE && name_equal(request.name, cue->name));
+    request_clear(&request);
+    return does;
 }
 
-void schedule_drop_messages(Schedule *schedule, const Section *cue)
+void schedule_drop_messages(Schedule *schedule, const Thing *cue)
 {
     for (GList *link = schedule->laters.head, *next; link; link = next) {
         next = link->next;
         Later *later = link->data;
-        if (!cue || is_from(later, cue)) {
+        if (!cue || (later->count == 1 && fires(later->messages[0], cue))) {
             unlist(schedule, later);
             free_later(later);
         }
@@ -209,7 +214,6 @@ static Timer *first_timer(const Schedule *schedule)
 
 void schedule_run(Control *control)
 {
-    forget_sent(&control->schedule, control->now);
     for (int i = 0; i < TIMERS_PER_RUN; i++) {
         Timer *timer = first_timer(&control->schedule);
         if (!timer || timer->wake > control->now)

@@ -41,9 +41,9 @@ bool schedule_check_room(const Control *control, int messages, GError **error);
 // `beat` is the clock's beat that they wait for, so that they follow the tempo; else -1.
 void schedule_messages(Control *control, const Message *messages, int count, Frame frame,
                        int64_t beat, const Cause *cause);
-// Those that one cue has scheduled, or with NULL all of them.
-void schedule_drop_messages(Schedule *schedule, const Section *cue);
-// After a dispatch: does again what it has overtaken. See batch.h.
+// Those that would fire one cue, or with NULL all of them.
+void schedule_drop_messages(Schedule *schedule, const Thing *cue);
+// Once a period: does again what has been overtaken. See batch.h.
 void schedule_repeat_overtaken(Control *control);
 
 // After a change of tempo, or after the clock has started again.

@@ -82,7 +82,7 @@ void staging_panic(Control *control)
     const GPtrArray *players = control->things[KIND_EMITTER].by_slot;
     for (guint i = 0; i < players->len; i++)
         if (players->pdata[i])
-            player_abort(control, players->pdata[i]);
+            player_dismiss(control, players->pdata[i], 0, END_KILLED);
     FOR_EACH_THING (Thing, speaker, control, KIND_SPEAKER)
         batch_add(control, speaker, (Command){COMMAND_SPEAKER_TEST, .slot = speaker->slot});
     batch_add(control, NULL, (Command){.type = COMMAND_HUSH});

@@ -23,7 +23,7 @@ typedef struct Thing {
     GArray *changes;           // the glides among those; NULL until there is one
     Frame busy_until;          // the latest frame of any command sent for it
     Frame not_before;          // no further command may pass those up to this frame
-    uint64_t overtaken_in;     // the last dispatch that passed a command sent ahead for it
+    uint64_t overtaken_in;     // the last round in which a command sent ahead for it was passed
     Frame used_at;
     uint64_t named_in; // the last dispatch that named it, during which it is not forgotten
 } Thing;

@@ -23,11 +23,14 @@ typedef struct {
     int latency;
 } Wiring;
 
+enum { HUNG_MICROSECONDS = 15000000 };
+
 struct Jack {
     char *name, *server;
     Playout *playout;
     Pulse pulse;
     pthread_t thread;
+    _Atomic int64_t busy_since; // when the thread last began to talk to the server; 0 at rest
 
     // The thread's own.
     Client client;
@@ -222,9 +225,11 @@ static bool rest(Jack *jack)
 static void *keep_client(void *data)
 {
     Jack *jack = data;
-    do
+    do {
+        jack->busy_since = g_get_monotonic_time();
         tick(jack);
-    while (rest(jack));
+        jack->busy_since = 0;
+    } while (rest(jack));
     if (jack->client.handle)
         close_client(jack, JACK_ABSENT);
     return NULL;
@@ -288,9 +293,12 @@ JackStatus jack_status(Jack *jack)
     const Pulse *pulse = &jack->pulse;
     pthread_mutex_lock(&jack->lock);
     JackStatus status = {jack->phase, pulse->rate, pulse->period, pulse->xruns, jack->load};
-    if (pulse->is_lost)
+    // libjack can hang for good, as in closing the client of a server that has restarted.
+    int64_t busy_since = jack->busy_since;
+    bool is_hung = busy_since && g_get_monotonic_time() > busy_since + HUNG_MICROSECONDS;
+    if (pulse->is_lost && !is_hung)
         status.phase = JACK_ABSENT;
-    else if (has_been_still_for(jack, FROZEN_MICROSECONDS))
+    else if (is_hung || has_been_still_for(jack, FROZEN_MICROSECONDS))
         status.phase = JACK_FROZEN;
     else if (status.phase == JACK_RUNNING && jack->next.scene)
         status.phase = JACK_OPEN;

@@ -27,6 +27,9 @@ static const char *const CHOICES[] = {
     "/bus/b/mute 0",
     "/sound/flat/bus b",
     "/sound/flat/gain 0.15",
+    "/emitter/a/pause 0",
+    "/emitter/a/pause 1",
+    "/tag/u/crossfade t 0.01",
     "/emitter/a/position 2 0 0",
     "/emitter/a/position 4 0 0",
 };
@@ -94,10 +97,19 @@ static void a_message_for_an_earlier_frame_does_not_undo_one_sent_ahead(void **s
                                   2);
 }
 
+static void an_instance_sent_ahead_can_make_way_for_another(void **state)
+{
+    (void)state;
+    expect_as_in_a_render(
+        (const char *[]){"/play flat max_instances 1", "/play flat max_instances 1"},
+        (Frame[]){5 * FRAMES_APART, 0}, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_for_an_earlier_frame_does_not_undo_one_sent_ahead),
+        cmocka_unit_test(an_instance_sent_ahead_can_make_way_for_another),
     };
     return stage_run_tests(tests);
 }

@@ -179,7 +179,7 @@ static void a_zone_s_send_is_the_root_of_its_share(void **state)
     double tails[2];
     for (int i = 0; i < 2; i++) {
         stage_open(i ? MONO "[reverb r]\nweight = 0.25\n" : MONO "[reverb r]\n");
-        stage_send(0, "/play blip reverb 1");
+        stage_send(0, "/play blip reverb 1 gain 0.1");
         tails[i] = stage_rms(0, 0.2, 0.5);
     }
     assert_db_near(tails[1], tails[0] / 2, 0.001);

@@ -117,6 +117,8 @@ static void stopping_a_cue_ends_its_loop_alone(void **state)
     (void)state;
     stage_open(MONO "[cue pulse]\ndo = /play blip\ndo = /at 0.5 /cue/pulse\n");
     stage_send(0, "/cue/pulse | /at 2 /play blip");
+    stage_write_scene("# edited\n" MONO "[cue pulse]\ndo = /play blip\ndo = /at 0.5 /cue/pulse\n");
+    stage_send(0.6, "/server/reload");
     stage_send(0.7, "/cue/pulse/stop");
     assert_onsets(3, "0 24000 96000");
 }

@@ -201,9 +201,9 @@ static void one_voice_serves_any_number_of_sounds_in_turn(void **state)
     (void)state;
     stage_open("[server]\nvoices = 1\n");
     for (int i = 0; i < 500; i++)
-        stage_send(i * 0.002, "/emitter/a/spawn pair | /emitter/a/play");
+        stage_send(i * 0.002, "/emitter/a/spawn pair gain 0.05 | /emitter/a/play");
     assert_near(stage_ask(1.1, "/status/voices"), 1, 0);
-    assert_near(stage_amplitude(1, 2000, 1.1, 1.5), 0.5, 1e-5);
+    assert_near(stage_amplitude(1, 2000, 1.1, 1.5), 0.025, 1e-6);
 }
 
 int main(void)
