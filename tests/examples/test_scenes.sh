@@ -80,8 +80,8 @@ test_brakeza() {
 
 test_game() {
     perform config/game {4.5,7}' /emitter/tavern/level' {7.99,8.01}' /tag/chase/state' \
-        {14.5,16.5}' /emitter/tavern/time' {20,23,25}' /emitter/sneak/state' \
-        '23 /ambience/rain/level'
+        {14.5,16.5}' /emitter/tavern/time' {20,22.5,25}' /emitter/sneak/state' \
+        '13 /ambience/rain/level' '22.5 /tag/level/pause' '25 /ambience/breeze/state'
     local distance='6 / sqrt(6^2 + 0.2^2)'
     expect_near 'the tavern, shut' "$(reply 4.5 /emitter/tavern/level)" \
         "$distance * 10^(-12 / 20)" 0.001
@@ -91,9 +91,20 @@ test_game() {
     expect_near 'the paused tavern' "$(reply 16.5 /emitter/tavern/time)" \
         "$(reply 14.5 /emitter/tavern/time)" 0
     expect_equal 'the silent stem' "$(reply 20 /emitter/sneak/state)" virtual
-    expect_equal 'the music after the crash' "$(reply 23 /emitter/sneak/state)" stopped
-    expect_equal 'the rain after the crash' "$(reply 23 /ambience/rain/level)" 1
+    expect_equal 'the music after the crash' "$(reply 22.5 /emitter/sneak/state)" stopped
+    expect_equal 'the rain' "$(reply 13 /ambience/rain/level)" 1
+    expect_equal 'the pause after the crash' "$(reply 22.5 /tag/level/pause)" 0
+    expect_below 'what follows the crash' "$(rms 22.5 22.9)" -120
     expect_equal 'the music after the restart' "$(reply 25 /emitter/sneak/state)" playing
+    expect_equal 'the weather after the restart' "$(reply 25 /ambience/breeze/state)" playing
+
+    # Back before the lease has run out, with the menu open and a crossfade waiting for its bar.
+    perform config/game '19.5 /cue/spotted' '19.6 /server/reset' '19.75 /cue/start' \
+        '20.25 '/{ambience/breeze/state,bus/music/lowpass,tag/chase/state,emitter/sneak/time}
+    expect_equal 'the weather after a quick restart' "$(reply 20.25 /ambience/breeze/state)" playing
+    expect_equal 'the filter' "$(reply 20.25 /bus/music/lowpass)" 20000
+    expect_equal 'the chase' "$(reply 20.25 /tag/chase/state)" idle
+    expect_near 'the place of the music' "$(reply 20.25 /emitter/sneak/time)" 0.5 0.001
 }
 
 test_gallery() {
@@ -102,6 +113,8 @@ test_gallery() {
     expect_near 'the fire with a visitor' "$(reply 8 /emitter/fire/level)" 1 0.001
     expect_near 'the fire once the sensor is stale' "$(reply 12 /emitter/fire/level)" 0.01 0.0001
     expect_above 'the river in the alcove' "$(rms 0 2 remix 5)" "$(rms 0 2 remix 8) + 6"
+    expect_below 'the night' "$(rms 21.1 21.9)" -120
+    expect_above 'the morning' "$(rms 26 27)" -60
 }
 
 test_piece() {
