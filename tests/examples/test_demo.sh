@@ -10,7 +10,7 @@ expect_only_ours_left() {
 
 cp -rs "$PWD/config" "$scratch/config"
 cp config/piece.ini "$scratch/config/short.ini"
-printf '# at 0: Listen.\n0.2 /emitter/voice/state\n' >"$scratch/config/short.score"
+printf '# at 0: Listen.\n0 /emitter/voice/spawn live\n0.2 /emitter/voice/state\n' >"$scratch/config/short.score"
 start_jack 48000
 start_daemon config/sounds
 export BUILD DEMO_PORT=$port
@@ -26,7 +26,7 @@ demo_pid=$!
 wait_for grep -q '0 s ' "$scratch/said"
 # The piece's input, put on the right by the command that the demo suggests.
 read -ra control < <(sed -n 's/ status$//p' "$scratch/said")
-"${control[@]}" send /emitter/shadow/kill
+wait_for "${control[@]}" send /emitter/shadow/kill
 "${control[@]}" send /emitter/voice/kill
 "${control[@]}" send /play live 1 0 0
 RECORD_FEED=earfield-$demo_pid:in_1 record "$scratch/out.wav" 0.5 "earfield-$demo_pid":out_{1,2}
