@@ -144,11 +144,12 @@ void score_append_atom(GString *out, const Atom *atom)
         return;
     }
     g_string_append_c(out, '"');
-    for (const char *c = text; *c; c += MAX(1, control_length(c))) {
+    for (const char *c = text, *control_end = c; *c; c++) {
+        control_end = MAX(control_end, c + control_length(c));
         if (*c == '"' || *c == '\\')
             g_string_append_c(out, '\\');
         // Control characters are valid in no name, and between the items of a list mean a space.
-        g_string_append_c(out, control_length(c) ? ' ' : *c);
+        g_string_append_c(out, c < control_end ? ' ' : *c);
     }
     g_string_append_c(out, '"');
 }

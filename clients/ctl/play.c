@@ -13,7 +13,7 @@
 #include "protocol/score.h"
 
 #define MARK_PREFIX "earfieldctl-mark-"
-enum { LEAD_MICROSECONDS = 100000, LINES_PER_TURN = 256, LINES_IN_FLIGHT_MAX = 16384 };
+enum { LEAD_MICROSECONDS = 200000, LINES_PER_TURN = 256, LINES_IN_FLIGHT_MAX = 16384 };
 
 typedef struct {
     const char *path;

@@ -111,8 +111,7 @@ static bool check_subject(Review *review, const Step *step)
         return true;
     if (kind_is_player(request->kind)) {
         // A cue may well say "stop this, if it is playing".
-        bool is_lenient =
-            step->is_from_cue && (request->key == KEY_STOP || request->key == KEY_KILL);
+        bool is_lenient = step->cue && (request->key == KEY_STOP || request->key == KEY_KILL);
         if (review->is_for_later || is_lenient)
             return true;
     }
@@ -165,9 +164,10 @@ static bool check_size(Review *review, const Request *request)
                   STEPS_MAX, batch_capacity(control));
 }
 
-static bool admit_inner(Review *review, const Setting *source, bool is_from_cue)
+static bool admit_inner(Review *review, const Setting *source)
 {
-    Step step = {.source = setting_ref(source), .is_from_cue = is_from_cue};
+    Step step = {.source = setting_ref(source),
+                 .cue = review->depth ? review->cues[review->depth - 1] : NULL};
     if (admit_message(review, step, source->message))
         return true;
     g_prefix_error(review->error, "%.255s: ", source->message->address);
@@ -187,15 +187,15 @@ static void open_cue(Control *control, Thing *cue, const Request *request, void 
     review->cues[review->depth++] = cue;
     const GPtrArray *lines = cue->section->settings;
     for (guint i = 0; i < lines->len && !*review->error; i++)
-        admit_inner(review, lines->pdata[i], true);
+        admit_inner(review, lines->pdata[i]);
     review->depth--;
 }
 
 // What it carries is checked now as far as can be, and again when its time comes.
-static bool admit_at(Review *review, const Setting *at, bool is_from_cue)
+static bool admit_at(Review *review, const Setting *at)
 {
     if (rule_is_at_once(at))
-        return admit_inner(review, at, is_from_cue);
+        return admit_inner(review, at);
     review->scheduled++;
     const char *address;
     if (admit_for_later(review->control, at->message, 1, &address, review->error))
@@ -224,7 +224,7 @@ static bool admit_message(Review *review, Step step, const Message *message)
     if (request->key == KEY_UNDERWAY)
         return resume_check_glide(request->kind, request->setting, review->error);
     if (request->key == KEY_AT)
-        return admit_at(review, request->setting, step.is_from_cue);
+        return admit_at(review, request->setting);
     if (request->key == KEY_FIRE && rule_fires(request->setting) && !review->is_for_later)
         request_visit(review->control, request, open_cue, review);
     return !*review->error;

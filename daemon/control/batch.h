@@ -10,9 +10,11 @@
 // Why something is being done.
 typedef struct {
     Peer peer;
-    int64_t hops;      // how many /at messages lie between the peer's own and this
-    int line;          // of the scene, if a cue says it
-    int landmark;      // an earlier such line on the way here
+    int64_t hops;     // how many /at messages lie between the peer's own and this
+    int line;         // of the scene, if a cue says it
+    int landmark;     // an earlier such line on the way here
+    const Thing *cue; // the last on the way here, or NULL
+    bool is_timetagged;
     bool is_recurring; // it comes of a scatter, or of a cue that loops
 } Cause;
 

@@ -207,7 +207,7 @@ bool control_vet(Control *control, const Message *messages, int count, const Pee
 bool control_submit(Control *control, const Message *messages, int count, Frame when,
                     const Peer *from)
 {
-    Cause cause = {.peer = *from};
+    Cause cause = {.peer = *from, .is_timetagged = when > 0};
     if (when <= control->now)
         return dispatch(control, messages, count, when, &cause);
     if (!control_vet(control, messages, count, from))

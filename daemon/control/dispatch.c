@@ -117,7 +117,7 @@ static void act(Control *control, Thing *thing, const Request *request, void *un
     case KEY_FIRE:
         return; // its messages are the next steps
     case KEY_STOP_CUE:
-        return schedule_drop_messages(&control->schedule, thing);
+        return schedule_drop_cue(&control->schedule, thing);
     case KEY_AT:
         return schedule_at(control, setting);
     case KEY_START_CLOCK:
@@ -200,6 +200,7 @@ bool dispatch(Control *control, const Message *messages, int count, Frame when, 
         for (guint i = 0; i < steps->len; i++) {
             const Step *step = &g_array_index(steps, Step, i);
             control->draft.cause.line = step->source ? step->source->line : 0;
+            control->draft.cause.cue = step->cue ? step->cue : cause->cue;
             if (control->host.record && cause->hops == 0 && !step->source)
                 control->host.record(control->host.context, step->request.message,
                                      MAX(when, control->now));

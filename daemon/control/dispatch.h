@@ -7,9 +7,9 @@
 
 typedef struct {
     Request request;
-    Setting *source; // holds the message, if that came from a cue or an /at
-    Message *own;    // or this does, if it was made for a foreign address
-    bool is_from_cue;
+    Setting *source;  // holds the message, if that came from a cue or an /at
+    Message *own;     // or this does, if it was made for a foreign address
+    const Thing *cue; // that it is a line of, or NULL
 } Step;
 
 // The first pass, in admit.c. Fills `steps`; on a refusal, `*address` is the message at fault.

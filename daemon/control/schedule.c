@@ -24,7 +24,7 @@ void schedule_init(Schedule *schedule)
 
 void schedule_clear(Schedule *schedule)
 {
-    schedule_drop_messages(schedule, NULL);
+    schedule_drop_messages(schedule, &(Cause){0});
     g_sequence_free(schedule->timers);
 }
 
@@ -180,18 +180,37 @@ static bool fires(const Message *message, const Thing *cue)
     return does;
 }
 
-void schedule_drop_messages(Schedule *schedule, const Thing *cue)
+static void drop(Schedule *schedule, Later *later)
+{
+    unlist(schedule, later);
+    free_later(later);
+}
+
+void schedule_drop_cue(Schedule *schedule, const Thing *cue)
 {
     for (GList *link = schedule->laters.head, *next; link; link = next) {
         next = link->next;
         Later *later = link->data;
-        if (!cue || (later->count == 1 && fires(later->messages[0], cue))) {
-            unlist(schedule, later);
-            free_later(later);
-        }
+        if (later->cause.cue == cue || (later->count == 1 && fires(later->messages[0], cue)))
+            drop(schedule, later);
     }
-    if (!cue)
-        forget_sent(schedule, FRAME_NEVER);
+}
+
+// A sequencer sends ahead, so what follows its own timetagged reset is here already.
+static bool is_sequel(const Later *later, const Cause *cause)
+{
+    return cause->is_timetagged && later->cause.hops == 0 &&
+           peer_equal(&later->cause.peer, &cause->peer);
+}
+
+void schedule_drop_messages(Schedule *schedule, const Cause *cause)
+{
+    for (GList *link = schedule->laters.head, *next; link; link = next) {
+        next = link->next;
+        if (!is_sequel(link->data, cause))
+            drop(schedule, link->data);
+    }
+    forget_sent(schedule, FRAME_NEVER);
 }
 
 void schedule_follow_clock(Control *control, bool has_restarted)

@@ -41,8 +41,10 @@ bool schedule_check_room(const Control *control, int messages, GError **error);
 // `beat` is the clock's beat that they wait for, so that they follow the tempo; else -1.
 void schedule_messages(Control *control, const Message *messages, int count, Frame frame,
                        int64_t beat, const Cause *cause);
-// Those that would fire one cue, or with NULL all of them.
-void schedule_drop_messages(Schedule *schedule, const Thing *cue);
+// For a panic or a reset of this cause.
+void schedule_drop_messages(Schedule *schedule, const Cause *cause);
+// Those that it has scheduled, and those that would fire it.
+void schedule_drop_cue(Schedule *schedule, const Thing *cue);
 // Once a period: does again what has been overtaken. See batch.h.
 void schedule_repeat_overtaken(Control *control);
 

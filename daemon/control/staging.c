@@ -75,7 +75,7 @@ bool staging_open(Control *control, GError **error)
 
 void staging_panic(Control *control)
 {
-    schedule_drop_messages(&control->schedule, NULL);
+    schedule_drop_messages(&control->schedule, &control->draft.cause);
     batch_follow_all(control);
     FOR_EACH_THING (Scatter, scatter, control, KIND_SCATTER)
         timer_cancel(&scatter->next);

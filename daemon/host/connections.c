@@ -52,11 +52,11 @@ static Link *mention(Connections *connections, const char *source, const char *d
     return link;
 }
 
-// The playback ports, or with a client's name, that client's inputs.
-static void add_ports_of(jack_client_t *client, const char *owner, GPtrArray *names)
+// The sound card's ports of one direction, or with a client's name, that client's.
+static void add_ports_of(jack_client_t *client, int direction, const char *owner, GPtrArray *names)
 {
     const char **ports = jack_get_ports(client, NULL, JACK_DEFAULT_AUDIO_TYPE,
-                                        JackPortIsInput | (owner ? 0 : JackPortIsPhysical));
+                                        direction | (owner ? 0 : JackPortIsPhysical));
     for (const char **port = ports; port && *port; port++)
         if (!owner || (g_str_has_prefix(*port, owner) && (*port)[strlen(owner)] == ':'))
             g_ptr_array_add(names, g_strdup(*port));
@@ -68,13 +68,14 @@ static bool connects_nothing(const char *connect)
     return connect && (name_equal(connect, "none") || name_equal(connect, "no"));
 }
 
-static GPtrArray *list_destinations(jack_client_t *client, const char *connect)
+static GPtrArray *list_ports(jack_client_t *client, int direction, const char *connect)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     if (connects_nothing(connect))
         return names;
     if (!connect || !strchr(connect, ':')) {
-        add_ports_of(client, connect && !name_equal(connect, "yes") ? connect : NULL, names);
+        add_ports_of(client, direction, connect && !name_equal(connect, "yes") ? connect : NULL,
+                     names);
         return names;
     }
     // A port's name may hold spaces, and then commas must do the separating.
@@ -86,36 +87,48 @@ static GPtrArray *list_destinations(jack_client_t *client, const char *connect)
     return names;
 }
 
-static void want(Connections *connections, const Client *client, int channel,
-                 const char *destination)
+static void want_link(Connections *connections, const Client *client, const jack_port_t *own,
+                      const char *other)
 {
     // The scene may use an alias, and JACK lists connections by the real name.
-    const jack_port_t *port = jack_port_by_name(client->handle, destination);
-    Link *link = mention(connections, jack_port_name(client->outputs[channel]),
-                         port ? jack_port_name(port) : destination);
+    const jack_port_t *port = jack_port_by_name(client->handle, other);
+    other = port ? jack_port_name(port) : other;
+    Link *link = jack_port_flags(own) & JackPortIsInput
+                     ? mention(connections, other, jack_port_name(own))
+                     : mention(connections, jack_port_name(own), other);
     link->is_from_scene = link->is_wanted = true;
+}
+
+// Nothing feeds an input unless the scene says so: a microphone near the speakers would howl.
+static void want_sources(Connections *connections, const Client *client, const Scene *scene)
+{
+    const char *inputs = scene_word(scene, KEY_INPUTS);
+    g_autoptr(GPtrArray) sources = list_ports(client->handle, JackPortIsOutput, inputs);
+    for (int i = 0; i < MIN(scene->inputs, (int)sources->len); i++)
+        want_link(connections, client, client->inputs[i], sources->pdata[i]);
 }
 
 static void want_scene_links(Connections *connections, const Client *client, const Scene *scene)
 {
     const char *connect = scene_word(scene, KEY_CONNECT);
-    g_autoptr(GPtrArray) destinations = list_destinations(client->handle, connect);
+    g_autoptr(GPtrArray) destinations = list_ports(client->handle, JackPortIsInput, connect);
     int unconnected = 0;
     for (int channel = 0; channel < scene->channels; channel++) {
         const Setting *port = section_get(scene->sections[KIND_SPEAKER]->pdata[channel], KEY_PORT);
         if (port)
-            want(connections, client, channel, port->words[0]);
+            want_link(connections, client, client->outputs[channel], port->words[0]);
         else if (channel < (int)destinations->len)
-            want(connections, client, channel, destinations->pdata[channel]);
+            want_link(connections, client, client->outputs[channel], destinations->pdata[channel]);
         else
             unconnected++;
     }
     // One output belongs in both of a pair of speakers.
     if (scene->layout == LAYOUT_MONO && !connect && destinations->len >= 2)
-        want(connections, client, 0, destinations->pdata[1]);
+        want_link(connections, client, client->outputs[0], destinations->pdata[1]);
     if (unconnected > connections->unconnected && !connects_nothing(connect))
         log_limited("%d of the %d outputs have no port to go to yet", unconnected, scene->channels);
     connections->unconnected = unconnected;
+    want_sources(connections, client, scene);
 }
 
 static void note_links_of(Connections *connections, const Client *client, const jack_port_t *port,

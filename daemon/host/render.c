@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "daemon/host/commands.h"
@@ -103,6 +104,10 @@ static void play_score(Render *render, Offline *offline, Score *score, Frame end
         offline_advance(offline, when);
         Message message;
         g_autoptr(GError) error = NULL;
+        if (strstr(line->text, "/server/reload"))
+            log_plain(
+                "%s:%d: warning: a render has only the scene as it is now, before a reload too",
+                render->score_path, line->number);
         if (score_parse(score, line, &message, &error))
             offline_send(offline, &message, 1, line->number);
         else

@@ -24,7 +24,7 @@ struct Tcp {
     Intake *intake;
     GPtrArray *clients;    // oldest first
     GHashTable *by_number; // the open ones
-    uint32_t last_number;
+
     size_t backlog;
     int64_t accept_again;
 };
@@ -108,7 +108,9 @@ static void add_client(Tcp *tcp, int fd, const Address *address)
     socket_set_option(fd, IPPROTO_TCP, TCP_KEEPINTVL, 10);
     socket_set_option(fd, IPPROTO_TCP, TCP_KEEPCNT, 3);
     Client *client = g_new(Client, 1);
-    *client = (Client){.peer = {PEER_TCP, ++tcp->last_number, *address}, .fd = fd};
+    // For the whole process, since a subscription can outlive the network that it came by.
+    static uint32_t last_number;
+    *client = (Client){.peer = {PEER_TCP, ++last_number, *address}, .fd = fd};
     deframer_init(&client->input);
     g_ptr_array_add(tcp->clients, client);
     g_hash_table_insert(tcp->by_number, GUINT_TO_POINTER(client->peer.number), client);

@@ -115,7 +115,8 @@ static void a_panic_kills_everything_and_a_reset_brings_the_scene_back(void **st
 static void stopping_a_cue_ends_its_loop_alone(void **state)
 {
     (void)state;
-    stage_open(MONO "[cue pulse]\ndo = /play blip\ndo = /at 0.5 /cue/pulse\n");
+    stage_open(MONO
+               "[cue pulse]\ndo = /play blip\ndo = /at 0.5 /cue/pulse\ndo = /at 1.2 /play flat\n");
     stage_send(0, "/cue/pulse | /at 2 /play blip");
     stage_write_scene("# edited\n" MONO "[cue pulse]\ndo = /play blip\ndo = /at 0.5 /cue/pulse\n");
     stage_send(0.6, "/server/reload");

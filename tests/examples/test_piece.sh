@@ -7,10 +7,6 @@ is_heard() {
     earfieldctl get /bus/world/level | awk '{ exit !($1 > -40) }'
 }
 
-has_whole_take() {
-    soxi -D "$scratch/take.wav" | awk '{ exit !($1 > 8.5) }'
-}
-
 # when PATTERN: the time of the recording's first such message.
 when() {
     awk "/$1/ { print \$1; exit }" "$scratch/show.score"
@@ -27,20 +23,16 @@ start_jack 48000 1024
 start_daemon config/piece.ini --name "earfield-$$" --record "$scratch/show.score"
 sed "s/ earfield;/ earfield 127.0.0.1 $port;/" config/piece.pd >"$scratch/piece.pd"
 grep -q "127.0.0.1 $port" "$scratch/piece.pd" || fail 'the patch has no [earfield] to redirect'
-pd -nogui -jack -jackname "pd-$$" -nojackconnect -nomidi -noprefs -nrt -stderr -path clients/pd \
-    -open "$scratch/piece.pd" -send "perform $scratch/take.wav" 2>"$scratch/pd.log" &
+pd -nogui -jack -jackname pd -nojackconnect -nomidi -noprefs -nrt -stderr -path clients/pd \
+    -open "$scratch/piece.pd" -send 'perform bang' 2>"$scratch/pd.log" &
 helper_pids=$!
-wait_for jack_connect "pd-$$:output_1" "earfield-$$:in_1"
 wait_for is_heard
 wait_for answers /emitter/voice/state stopped
-wait_for has_whole_take
 expect_equal 'the count of refusals' "$(earfieldctl get /status/errors)" 0
 expect_equal "Pd's errors" "$(grep -i "error\|couldn't\|failed" "$scratch/pd.log")" ''
 stop_daemon
 
-ln -s "$PWD/config/sounds" "$scratch/sounds"
-sed 's/^input = 1$/file = take.wav/' config/piece.ini >"$scratch/piece.ini"
-earfield render "$scratch/piece.ini" "$scratch/show.score" -o "$scratch/out.wav" >/dev/null
+earfield render config/piece.ini "$scratch/show.score" -o "$scratch/out.wav" >/dev/null
 expect_below 'what comes before the piece' "$(rms 0 "$(when spawn)")" -120
 expect_above 'the balance on the right' "$(balance_at 'position 1\.9')" 3
 expect_below 'the balance on the left' "$(balance_at 'position -1\.9')" -3

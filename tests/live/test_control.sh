@@ -33,6 +33,10 @@ expect_equal "the status of play" $status 1
 expect_contains "its refusal" "$(cat "$scratch/err")" 'live.score:3: '
 expect_near "the gain half-way" "$(awk '{ print $3 }' "$scratch/out")" 0.5 0.45
 
+printf '0 /server/reset\n0.05 /param/later 1\n' >"$scratch/reset.score"
+earfieldctl play "$scratch/reset.score"
+expect_equal "a line after a reset" "$(earfieldctl get /param/later)" 1
+
 earfieldctl watch '/event/ended' >"$scratch/watched" &
 watcher=$!
 hears_an_end() {

@@ -3,10 +3,11 @@
 . tests/live/lib.sh
 . tests/live/recording.sh
 
-printf '[sound mic]\ninput = 2\n' >"$scratch/scene.ini"
+printf '[server]\ninputs = system:capture_2\n[sound mic]\ninput = 2\n' >"$scratch/scene.ini"
 start_jack
 start_daemon "$scratch/scene.ini" --record "$scratch/show.score"
-wait_for jack_lsp earfield:in_2
+is_fed() { jack_lsp -c earfield:in_1 | grep -q system:capture_2; }
+wait_for is_fed
 earfieldctl send /play mic -2 0 0
 RECORD_FEED=earfield:in_2 record "$take" 1 earfield:out_1 >/dev/null
 stop_daemon
