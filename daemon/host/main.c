@@ -103,7 +103,7 @@ int command_import(char **arguments)
 
 static int command_help(char **arguments)
 {
-    if (!arguments[1]) {
+    if (!arguments[1] || arguments[1][0] == '-') {
         print_usage(stdout);
         putchar('\n');
         help_print_summary(stdout);
