@@ -39,6 +39,6 @@ double property_from_engine(KeyId key, float value);
 void traits_send_layer(Control *control, Thing *thing);
 void traits_send_bus(Control *control, Thing *bus);
 void traits_send_curve(Control *control, Thing *curve);
-void traits_send_player(Control *control, Thing *player);
+void traits_send_player(Control *control, Thing *thing);
 Rolloff traits_rolloff(const Control *control, const Thing *thing);
 Thing *traits_bus(const Control *control, const Thing *player);

@@ -137,15 +137,16 @@ static int find_family(const GPtrArray *settings, KeyId family)
     return -1;
 }
 
+static const Setting *family_in(const GPtrArray *settings, KeyId family)
+{
+    int index = find_family(settings, family);
+    return settings && index >= 0 ? settings->pdata[index] : NULL;
+}
+
 const Setting *thing_family(const Thing *thing, KeyId family)
 {
-    const GPtrArray *layers[] = {thing->settings, thing->section ? thing->section->settings : NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
-        int index = find_family(layers[i], family);
-        if (index >= 0)
-            return layers[i]->pdata[index];
-    }
-    return NULL;
+    const Setting *set = family_in(thing->settings, family);
+    return set || !thing->section ? set : family_in(thing->section->settings, family);
 }
 
 void thing_store(Thing *thing, const Setting *setting)

@@ -6,7 +6,7 @@
 // message and timer then has a frame that is known and can still be met, as it has in a render.
 static const double RECORDING_LEAD_SECONDS = 0.02;
 
-enum { TIMERS_PER_SERVICE = 4096, WAIT_MICROSECONDS = 200, LOADS_MICROSECONDS = 10000000 };
+enum { TIMERS_PER_SERVICE = 4096 };
 enum { JACK_MICROSECONDS = 3000000 };
 
 static void send_message(void *context, const Peer *to, int count, const Message *message,
@@ -66,7 +66,7 @@ static bool is_connected(void *context, const Peer *peer)
     return network_is_connected(((Server *)context)->network, peer);
 }
 
-static double seconds_at(const Server *server, Frame frame)
+double server_seconds_at(const Server *server, Frame frame)
 {
     return server->began + (frame ? (double)frame / server->playout.format.rate : 0);
 }
@@ -75,7 +75,7 @@ static void record(void *context, const Message *message, Frame when)
 {
     Server *server = context;
     if (server->recorder)
-        recorder_add(server->recorder, seconds_at(server, when), message);
+        recorder_add(server->recorder, server_seconds_at(server, when), message);
 }
 
 Control *server_new_control(Server *server, Scene *scene, int rate, GError **error)
@@ -141,103 +141,9 @@ void server_service(Server *server)
     service_at(server, now);
 }
 
-static Frame frame_of(Server *server, Timetag time)
-{
-    if (time == TIMETAG_NOW)
-        return 0;
-    return playout_frame_after(&server->playout,
-                               timetag_difference(time, timetag_from_unix(g_get_real_time())));
-}
-
-// Bundles within a bundle may be for later than it is. Each time's messages apply together.
-void server_handle_packet(void *context, const Peer *from, const void *bytes, size_t size)
-{
-    Server *server = context;
-    Packet *packet = &server->packet;
-    g_autoptr(GError) error = NULL;
-    server_service(server);
-    if (!packet_decode(packet, bytes, size, &error))
-        return control_refuse(server->control, from, packet->bad_address, error->message);
-    const Message *messages = (Message *)packet->messages->data;
-    const Timetag *times = (Timetag *)packet->times->data;
-    int count = (int)packet->messages->len;
-    for (int first = 0, end = 0; first < count; first = end) {
-        while (end < count && times[end] == times[first])
-            end++;
-        bool is_first_of_several = first == 0 && end < count;
-        if ((is_first_of_several && !control_vet(server->control, messages, count, from)) ||
-            !control_submit(server->control, messages + first, end - first,
-                            frame_of(server, times[first]), from))
-            return;
-    }
-}
-
 void server_tell(Server *server, const Message *message)
 {
     control_submit(server->control, message, 1, 0, &(Peer){.type = PEER_SERVER});
-}
-
-static void replay(Server *server, Score *score, int rate)
-{
-    for (guint i = 0; i < score->lines->len; i++) {
-        ScoreLine *line = &g_array_index(score->lines, ScoreLine, i);
-        Peer peer = {PEER_SCORE, line->number};
-        Message message;
-        g_autoptr(GError) error = NULL;
-        if (score_parse(score, line, &message, &error))
-            control_submit(server->control, &message, 1, llround(line->seconds * rate), &peer);
-        else
-            control_refuse(server->control, &peer, "", error->message);
-    }
-}
-
-// However large the scene, and whatever it has to load, it all starts on the first frame.
-static void settle_first_frame(Server *server)
-{
-    Engine *engine = control_engine(server->control);
-    int64_t deadline = g_get_monotonic_time() + LOADS_MICROSECONDS;
-    for (;;) {
-        engine_settle(engine, 0);
-        if (control_service(server->control, 0))
-            continue;
-        if (!control_has_loads(server->control) || g_get_monotonic_time() > deadline)
-            return;
-        g_usleep(WAIT_MICROSECONDS);
-    }
-}
-
-// The scene's own first draws were made before the seed could be told, so they are made again.
-static void open_recording(Server *server, int rate)
-{
-    recorder_note_rate(server->recorder, rate);
-    server_tell(server, &MESSAGE("/server/seed", INTEGER_ATOM(g_random_int_range(0, INT32_MAX))));
-    server_tell(server, &(Message){.address = "/server/reset"});
-}
-
-void server_install(Server *server, Control *control, int rate, Score *score, const char *name)
-{
-    server->began = seconds_at(server, server->now);
-    server->control = control;
-    server->now = 0;
-    if (server->recorder)
-        open_recording(server, rate);
-    server->score = name;
-    if (score->lines)
-        replay(server, score, rate);
-    control_begin(control);
-    settle_first_frame(server);
-    server->score = NULL;
-
-    const Scene *scene = control_scene(control);
-    Engine *engine = control_engine(control);
-    jack_wire(server->jack, scene, engine_latency(engine));
-    server_await_jack(server, JACK_OPEN);
-    playout_load(&server->playout, engine, (Format){rate, scene->inputs, scene->channels},
-                 !score->lines);
-    server->playout.tape =
-        server->recorder ? recorder_tape(server->recorder, rate, scene->inputs) : NULL;
-    server->playout.tape_origin = llround(server->began * rate);
-    server->announced = JACK_UNTRIED;
 }
 
 void server_await_jack(Server *server, JackPhase passing)
@@ -246,38 +152,4 @@ void server_await_jack(Server *server, JackPhase passing)
     while ((server->jack_status = jack_status(server->jack)).phase == passing &&
            jack_check(server->jack, NULL) && g_get_monotonic_time() < deadline)
         g_usleep(1000);
-}
-
-typedef struct {
-    GString *text;
-    bool is_whole;
-} Gathering;
-
-static void gather(void *context, const char *lines, bool is_last)
-{
-    Gathering *gathering = context;
-    g_string_append(gathering->text, lines);
-    gathering->is_whole = is_last;
-}
-
-static void take_both_turns(Server *server)
-{
-    Engine *engine = server->playout.engine;
-    playout_keep_time(&server->playout);
-    engine_settle(engine, engine_clock(engine));
-    server_service(server);
-    g_usleep(WAIT_MICROSECONDS);
-}
-
-GString *server_wind_up(Server *server)
-{
-    int64_t deadline = g_get_monotonic_time() + LOADS_MICROSECONDS;
-    do
-        take_both_turns(server);
-    while (control_has_loads(server->control) && g_get_monotonic_time() < deadline);
-    Gathering gathering = {g_string_new(NULL)};
-    control_dump(server->control, gather, &gathering);
-    while (!gathering.is_whole)
-        take_both_turns(server);
-    return gathering.text;
 }

@@ -10,6 +10,9 @@
 #include "protocol/osc.h"
 
 // A control being built in the background, for another scene or another rate.
+// The pause between two looks at something that the control thread is waiting for.
+enum { WAIT_MICROSECONDS = 200 };
+
 typedef struct {
     Job job;
     bool is_under_way, is_for_reload;
@@ -67,3 +70,6 @@ GString *server_wind_up(Server *server);
 // False if the server cannot go on.
 bool rebuild_service(Server *server, GError **error);
 void rebuild_abandon(Server *server);
+
+// The time of one of the present engine's frames, counted from the start of the first.
+double server_seconds_at(const Server *server, Frame frame);
