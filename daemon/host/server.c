@@ -6,8 +6,7 @@
 // message and timer then has a frame that is known and can still be met, as it has in a render.
 static const double RECORDING_LEAD_SECONDS = 0.02;
 
-enum { TIMERS_PER_SERVICE = 4096 };
-enum { JACK_MICROSECONDS = 3000000 };
+enum { TIMERS_PER_SERVICE = 4096, JACK_MICROSECONDS = 3000000 };
 
 static void send_message(void *context, const Peer *to, int count, const Message *message,
                          Frame when)

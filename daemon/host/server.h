@@ -9,10 +9,10 @@
 #include "daemon/host/state_file.h"
 #include "protocol/osc.h"
 
-// A control being built in the background, for another scene or another rate.
 // The pause between two looks at something that the control thread is waiting for.
 enum { WAIT_MICROSECONDS = 200 };
 
+// A control being built in the background, for another scene or another rate.
 typedef struct {
     Job job;
     bool is_under_way, is_for_reload;
