@@ -3,6 +3,7 @@
 // Cuts are integers, which lets running sums return to exactly nothing.
 #include "daemon/dsp/limiter.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -51,7 +52,8 @@ Limiter *limiter_new(int channels, int rate, float ceiling)
     if (!limiter)
         return NULL;
     int millisecond = rate / 1000;
-    int half_delay = (millisecond < DELAY_MAX ? millisecond : DELAY_MAX) / 2;
+    // Two thirds of a millisecond leaves the rest of one for a message to reach the engine in.
+    int half_delay = MIN(millisecond * 2 / 3, DELAY_MAX) / 2;
     limiter->channels = channels;
     limiter->delay = 2 * half_delay;
     limiter->ceiling = ceiling;

@@ -6,7 +6,7 @@
 #include "daemon/dsp/limiter.h"
 #include "tests/support/signal.h"
 
-enum { RATE = 48000, DELAY = RATE / 1000, FRAMES = 2 * RATE };
+enum { RATE = 48000, DELAY = RATE / 1500, FRAMES = 2 * RATE };
 
 static const float ceiling = 0.891F;
 
