@@ -25,7 +25,8 @@ report() {
 }
 
 start_server
-printf '\n%s\n\n' "Clients: $EMITTERS moving emitters, in ms a frame"
+printf '\n%s\n' '### Clients' "$EMITTERS moving emitters, in ms a frame."
+echo
 printf '%s\n' '| client  |  median | 9 in 10 |' '|---------|--------:|--------:|'
 for client in c csharp luajit lua5.4 python godot; do
     start_driver $client 100
