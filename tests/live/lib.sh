@@ -60,6 +60,8 @@ start_daemon() {
     earfield run "$@" --listen "127.0.0.1:${port:-0}" 2>"$scratch/daemon.log" &
     daemon_pid=$!
     await_daemon
+    # Clients of one name that join different JACK servers at once can fail, and must try again.
+    [ -z "$jack_pid" ] || wait_for grep -q '^earfield: playing' "$scratch/daemon.log"
 }
 
 await_daemon() {
