@@ -276,38 +276,25 @@ static bool make_room(Review *review)
            (!review->scheduled || schedule_check_room(control, review->scheduled, error));
 }
 
-static void clear_review(Review *review)
+static bool conduct(Review review, const Message *messages, int count, const char **address)
 {
+    bool is_admitted =
+        admit_all(&review, messages, count, address) && (review.is_for_later || make_room(&review));
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        if (review->births[kind])
-            g_hash_table_unref(review->births[kind]);
+        g_clear_pointer(&review.births[kind], g_hash_table_unref);
+    return is_admitted;
 }
 
 bool admit(Control *control, const Message *messages, int count, GArray *steps,
            const char **address, GError **error)
 {
-    Review review = {.control = control, .steps = steps, .error = error};
-    bool is_admitted = admit_all(&review, messages, count, address) && make_room(&review);
-    clear_review(&review);
-    return is_admitted;
+    return conduct((Review){control, steps, .error = error}, messages, count, address);
 }
 
 bool admit_for_later(Control *control, const Message *messages, int count, const char **address,
                      GError **error)
 {
     g_autoptr(GArray) steps = steps_new();
-    Review review = {.control = control, .steps = steps, .is_for_later = true, .error = error};
-    bool is_admitted = admit_all(&review, messages, count, address);
-    clear_review(&review);
-    return is_admitted;
-}
-
-bool admit_again(Control *control, const Message *messages, int count, GArray *steps)
-{
-    g_autoptr(GError) error = NULL;
-    const char *address;
-    Review review = {.control = control, .steps = steps, .error = &error};
-    bool is_admitted = admit_all(&review, messages, count, &address);
-    clear_review(&review);
-    return is_admitted;
+    return conduct((Review){control, steps, .is_for_later = true, .error = error}, messages, count,
+                   address);
 }

@@ -20,7 +20,7 @@ void draft_clear(Draft *draft)
 void batch_begin(Control *control, Frame frame, const Cause *cause)
 {
     Draft *draft = &control->draft;
-    draft->asked = draft->frame = MAX(frame, control->now);
+    draft->asked = draft->frame = MAX(MAX(frame, control->now), draft->barrier);
     draft->touched_mask = 0;
     draft->is_timed = frame > control->now;
     draft->cause = cause ? *cause : (Cause){.is_recurring = true};
@@ -52,7 +52,8 @@ bool batch_has_overtaken(const Control *control, const Thing *thing)
 
 void batch_follow_all(Control *control)
 {
-    control->draft.frame = MAX(control->draft.frame, control->draft.latest);
+    Draft *draft = &control->draft;
+    draft->barrier = draft->frame = MAX(draft->frame, draft->latest);
 }
 
 // Offline, every batch is for now, and there is nothing to keep track of.

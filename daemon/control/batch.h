@@ -1,8 +1,4 @@
 // Commands on their way to the engine. They are gathered here, and published whole.
-//
-// A live server sends scheduled messages a little ahead, so one that arrives later may be for an
-// earlier frame. It *overtakes* them, and they are then dispatched again, so that each thing is
-// left as the order of time would leave it. Nothing can overtake a thing's birth or a start.
 #pragma once
 
 #include "daemon/control/things.h"
@@ -26,6 +22,7 @@ typedef struct {
     uint64_t touched_mask, overtaken_mask; // a bit for each thing, which it may share
     uint64_t dispatches, round;            // a round ends when what has been overtaken is repeated
     Frame latest;                          // of all batches so far
+    Frame barrier;                         // no batch may be for an earlier frame
     Frame settled_by; // when every message that was meant for at once will have applied
     bool is_timed;
     bool must_wait; // one of its starts needs a file that has not arrived
@@ -46,7 +43,8 @@ void batch_add(Control *control, Thing *thing, Command command);
 void batch_follow(Control *control, Thing *thing);
 void batch_touch(Control *control, Thing *thing);
 void batch_anchor(Control *control, Thing *thing);
-// Puts it off until all that has been sent ahead has applied.
+// For one that changes everything: puts it off until all that has been sent ahead has applied, and
+// lets no later batch pass it.
 void batch_follow_all(Control *control);
 
 bool batch_has_overtaken(const Control *control, const Thing *thing);

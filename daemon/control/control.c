@@ -95,6 +95,7 @@ void control_free(Control *control)
     sounds_clear(control);
     tracing_clear(control);
     schedule_clear(&control->schedule);
+    overtaking_forget(control, FRAME_NEVER);
     subscriptions_clear(&control->subscriptions);
     free_things(control);
     draft_clear(&control->draft);
@@ -160,7 +161,7 @@ bool control_service(Control *control, Frame now)
     uint64_t batches = control->draft.batches;
     if (now != control->now) {
         control->now = now;
-        schedule_repeat_overtaken(control);
+        overtaking_repeat(control);
     }
     batch_begin(control, now, NULL);
     control_take_events(control);

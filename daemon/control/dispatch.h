@@ -18,17 +18,14 @@ bool admit(Control *control, const Message *messages, int count, GArray *steps,
 // Only what does not depend on when they apply. This starts loading their sounds too.
 bool admit_for_later(Control *control, const Message *messages, int count, const char **address,
                      GError **error);
-// For messages that have been admitted once.
-bool admit_again(Control *control, const Message *messages, int count, GArray *steps);
 GArray *steps_new(void);
 
 // Both passes, now, for the frame `when`.
 bool dispatch(Control *control, const Message *messages, int count, Frame when, const Cause *cause);
 
-// The second pass once more, for just the things that have been overtaken.
-void dispatch_again(Control *control, const Message *messages, int count, Frame when,
-                    const Cause *cause);
-
 // Calls `visit` for each thing that a request addresses.
 typedef void Visit(Control *control, Thing *thing, const Request *request, void *data);
 void request_visit(Control *control, const Request *request, Visit *visit, void *data);
+
+// The visit that does what a request asks, unless that is a spawn. In verbs.c.
+Visit verb_act;

@@ -11,7 +11,6 @@ typedef struct {
     GList link;
     Cause cause;
     int64_t beat;
-    uint64_t touched_mask; // of its batch, once it has been sent
     size_t bytes;
     int count;
     Message *messages[];
@@ -92,44 +91,6 @@ static void free_later(Later *later)
     g_free(later);
 }
 
-static Message *list_messages(const Later *later)
-{
-    Message *messages = g_new(Message, later->count);
-    for (int i = 0; i < later->count; i++)
-        messages[i] = *later->messages[i];
-    return messages;
-}
-
-static void keep_until_due(Schedule *schedule, Later *later)
-{
-    GList *before = schedule->sent.tail;
-    while (before && ((Later *)before->data)->timer.frame > later->timer.frame)
-        before = before->prev;
-    g_queue_insert_after_link(&schedule->sent, before, &later->link);
-}
-
-static void forget_sent(Schedule *schedule, Frame until)
-{
-    while (schedule->sent.head && ((Later *)schedule->sent.head->data)->timer.frame <= until)
-        free_later(g_queue_pop_head_link(&schedule->sent)->data);
-}
-
-void schedule_repeat_overtaken(Control *control)
-{
-    Draft *draft = &control->draft;
-    for (const GList *link = control->schedule.sent.head; link && draft->overtaken_mask;
-         link = link->next) {
-        const Later *later = link->data;
-        if (later->touched_mask & draft->overtaken_mask) {
-            g_autofree Message *messages = list_messages(later);
-            dispatch_again(control, messages, later->count, later->timer.frame, &later->cause);
-        }
-    }
-    draft->overtaken_mask = 0;
-    draft->round++;
-    forget_sent(&control->schedule, control->now);
-}
-
 static void fire_later(Control *control, void *owner)
 {
     Schedule *schedule = &control->schedule;
@@ -140,13 +101,11 @@ static void fire_later(Control *control, void *owner)
         schedule->fired = 0;
     }
     schedule->fired += later->count;
-    g_autofree Message *messages = list_messages(later);
-    bool is_sent = dispatch(control, messages, later->count, later->timer.frame, &later->cause);
-    later->touched_mask = control->draft.touched_mask;
-    if (is_sent && later->timer.frame > control->now)
-        keep_until_due(schedule, later);
-    else
-        free_later(later);
+    g_autofree Message *messages = g_new(Message, later->count);
+    for (int i = 0; i < later->count; i++)
+        messages[i] = *later->messages[i];
+    dispatch(control, messages, later->count, later->timer.frame, &later->cause);
+    free_later(later);
 }
 
 void schedule_messages(Control *control, const Message *messages, int count, Frame frame,
@@ -210,7 +169,6 @@ void schedule_drop_messages(Schedule *schedule, const Cause *cause)
         if (!is_sequel(link->data, cause))
             drop(schedule, link->data);
     }
-    forget_sent(schedule, FRAME_NEVER);
 }
 
 void schedule_follow_clock(Control *control, bool has_restarted)

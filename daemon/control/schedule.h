@@ -19,7 +19,6 @@ typedef struct {
     GSequence *timers;
     uint64_t serial;
     GQueue laters; // scheduled bundles
-    GQueue sent;   // those that have gone to the engine ahead of their time, in order of that
     int messages;  // in all those
     size_t bytes;
     Frame second; // of the count below
@@ -45,8 +44,6 @@ void schedule_messages(Control *control, const Message *messages, int count, Fra
 void schedule_drop_messages(Schedule *schedule, const Cause *cause);
 // Those that it has scheduled, and those that would fire it.
 void schedule_drop_cue(Schedule *schedule, const Thing *cue);
-// Once a period: does again what has been overtaken. See batch.h.
-void schedule_repeat_overtaken(Control *control);
 
 // After a change of tempo, or after the clock has started again.
 void schedule_follow_clock(Control *control, bool has_restarted);

@@ -5,6 +5,7 @@
 #include "daemon/control/clock.h"
 #include "daemon/control/dispatch.h"
 #include "daemon/control/dump.h"
+#include "daemon/control/overtaking.h"
 #include "daemon/control/params.h"
 #include "daemon/control/players.h"
 #include "daemon/control/properties.h"
@@ -47,10 +48,11 @@ struct Control {
     GArray *steps; // of the messages being dispatched
     Draft draft;
     Players players;
-    GQueue loads;   // of Load, in the order asked for
-    GQueue tickets; // lent to the engine
-    GQueue dumps;   // being written
-    GQueue reloads; // the one under way, and one to follow it
+    GQueue loads;      // of Load, in the order asked for
+    GQueue tickets;    // lent to the engine
+    GQueue dumps;      // being written
+    GQueue reloads;    // the one under way, and one to follow it
+    GQueue sent_ahead; // in order of time; see overtaking.h
     Schedule schedule;
     Clock clock;
     Subscriptions subscriptions;

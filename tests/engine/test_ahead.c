@@ -105,11 +105,29 @@ static void an_instance_sent_ahead_can_make_way_for_another(void **state)
         (Frame[]){5 * FRAMES_APART, 0}, 2);
 }
 
+// It takes effect just after, in the engine and in what the control thread remembers alike.
+static void nothing_passes_a_panic_or_a_reset_that_was_sent_ahead(void **state)
+{
+    (void)state;
+    const char *const clearings[] = {"/server/panic", "/server/reset"};
+    for (size_t i = 0; i < G_N_ELEMENTS(clearings); i++) {
+        for (size_t j = 0; j < G_N_ELEMENTS(CHOICES); j++) {
+            const char *const texts[] = {"/tag/t/gain 0.4", clearings[i], CHOICES[j],
+                                         "/emitter/c/spawn flat"};
+            const Frame ahead = 5 * FRAMES_APART, last = 20 * FRAMES_APART;
+            assert_near(play_live(texts, (Frame[]){ahead - FRAMES_APART, ahead, 0, last}, 4),
+                        play_live(texts, (Frame[]){ahead - FRAMES_APART, ahead, ahead, last}, 4),
+                        1e-6);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_for_an_earlier_frame_does_not_undo_one_sent_ahead),
         cmocka_unit_test(an_instance_sent_ahead_can_make_way_for_another),
+        cmocka_unit_test(nothing_passes_a_panic_or_a_reset_that_was_sent_ahead),
     };
     return stage_run_tests(tests);
 }
