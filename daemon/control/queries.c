@@ -124,9 +124,8 @@ static void answer_thing(Control *control, Thing *thing, const Request *request,
     if (!request->key_pattern)
         answer_key(control, thing, request, request->key, last_replies);
     for (KeyId key = 0; request->key_pattern && key < KEY_COUNT; key++) {
-        // A subscription hears of properties as they are set, and polls only for the rest.
-        bool is_wanted = last_replies ? KEYS[key].access == ACCESS_READING : key_is_readable(key);
-        if (is_wanted && key_belongs(key, thing->kind) && KEYS[key].type != TYPE_ANYTHING &&
+        if (key_is_readable(key) && key_belongs(key, thing->kind) &&
+            KEYS[key].type != TYPE_ANYTHING &&
             pattern_matches(request->key_pattern, KEYS[key].name))
             answer_key(control, thing, request, key, last_replies);
     }

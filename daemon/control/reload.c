@@ -68,6 +68,7 @@ static void finish(Control *control, const GError *error)
             control_refuse(control, &reload->askers[i], "/server/reload", text);
     } else {
         control_log(control, false, "reloaded %s", control->scene->path);
+        publish(control, control->now, &(Message){.address = "/event/reloaded"});
     }
     free_reload(reload);
 }

@@ -1,5 +1,6 @@
 #include "daemon/control/state.h"
 #include "protocol/pattern.h"
+#include "protocol/score.h"
 
 static const double DEFAULT_SECONDS = 60, POLL_SECONDS = 0.1;
 
@@ -7,7 +8,7 @@ typedef struct {
     Peer peer;
     Message query; // its address is the pattern
     Frame expiry;
-    GHashTable *last_replies; // if the pattern is of readings, which nothing ever sets
+    GHashTable *last_replies; // if the pattern is of values, which may change with no message
 } Subscription;
 
 static void free_subscription(gpointer data)
@@ -56,17 +57,25 @@ bool subscriptions_check(Control *control, const Setting *verb, GError **error)
     return pattern_check(pattern, error);
 }
 
-static bool is_of_readings(const Message *query)
+static bool is_of_values(const Message *query)
 {
     Request request;
     bool is_polled = request_parse(&request, query, FROM_MESSAGE, NULL) && !request.setting &&
-                     (request.key_pattern ? request.kind == KIND_STATUS
-                                          : KEYS[request.key].access == ACCESS_READING);
+                     (!request.key_pattern || request.kind == KIND_STATUS);
     request_clear(&request);
     return is_polled;
 }
 
-static void poll_readings(Control *control, Subscription *subscription)
+bool note_if_news(GHashTable *last_replies, const Message *reply)
+{
+    GString *text = g_string_new(NULL);
+    score_append_message(text, reply);
+    bool has_changed = g_strcmp0(text->str, g_hash_table_lookup(last_replies, reply->address));
+    g_hash_table_insert(last_replies, g_strdup(reply->address), g_string_free(text, FALSE));
+    return has_changed;
+}
+
+static void poll_values(Control *control, Subscription *subscription)
 {
     // Things come and go, and what is known of the gone must not pile up.
     if (g_hash_table_size(subscription->last_replies) >
@@ -94,7 +103,7 @@ static void poll_all(Control *control, void *owner)
         if (has_lapsed(control, subscription))
             g_ptr_array_remove_index(subscriptions->all, i);
         else if (subscription->last_replies)
-            poll_readings(control, subscription);
+            poll_values(control, subscription);
     }
     if (subscriptions->all->len)
         timer_set(control, &subscriptions->poll,
@@ -111,7 +120,7 @@ void subscribe(Control *control, const Setting *verb)
         subscription = g_new0(Subscription, 1);
         subscription->peer = control->draft.cause.peer;
         subscription->query.address = g_strdup(verb->words[0]);
-        if (is_of_readings(&subscription->query))
+        if (is_of_values(&subscription->query))
             subscription->last_replies =
                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
         g_ptr_array_add(subscriptions->all, subscription);
@@ -133,6 +142,9 @@ void publish_and_send(Control *control, Frame when, const Message *message, cons
         const Subscription *subscription = all->pdata[i];
         bool is_wanted = control->now < subscription->expiry &&
                          pattern_covers(subscription->query.address, message->address);
+        // So that the next poll does not say the same again.
+        if (is_wanted && subscription->last_replies)
+            note_if_news(subscription->last_replies, message);
         for (int j = 0; j < count && is_wanted; j++)
             is_wanted = !is_same_client(&peers[j], &subscription->peer);
         if (is_wanted)

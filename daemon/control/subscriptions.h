@@ -24,3 +24,6 @@ void subscribe(Control *control, const Setting *verb);
 void publish(Control *control, Frame when, const Message *message);
 // The same, and to one more peer.
 void publish_and_send(Control *control, Frame when, const Message *message, const Peer *also);
+
+// Whether it differs from the last of its address in a subscription's table, which then holds it.
+bool note_if_news(GHashTable *last_replies, const Message *reply);

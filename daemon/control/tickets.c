@@ -1,5 +1,4 @@
 #include "daemon/control/state.h"
-#include "protocol/score.h"
 
 enum { SIGHTINGS_BESIDES_VOICES = 1024 };
 
@@ -62,18 +61,9 @@ void tickets_clear(Control *control)
         ticket_free(link->data);
 }
 
-static bool is_news(GHashTable *last_replies, const Message *reply)
-{
-    GString *text = g_string_new(NULL);
-    score_append_message(text, reply);
-    bool has_changed = g_strcmp0(text->str, g_hash_table_lookup(last_replies, reply->address));
-    g_hash_table_insert(last_replies, g_strdup(reply->address), g_string_free(text, FALSE));
-    return has_changed;
-}
-
 void ticket_reply(Control *control, const Ticket *ticket, const Atom *atoms, int count)
 {
     Message reply = {ticket->reply->address, count, atoms};
-    if (!ticket->last_replies || is_news(ticket->last_replies, &reply))
+    if (!ticket->last_replies || note_if_news(ticket->last_replies, &reply))
         control_send(control, &ticket->peer, 1, &reply, ticket->frame);
 }

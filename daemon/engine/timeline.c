@@ -1,3 +1,4 @@
+#include "daemon/base/heap.h"
 #include "daemon/dsp/vector.h"
 #include "daemon/engine/state.h"
 
@@ -11,28 +12,7 @@ static bool is_earlier(const Pending *a, const Pending *b)
     return a->frame != b->frame ? a->frame < b->frame : a->serial < b->serial;
 }
 
-static void push(Timeline *timeline, Frame frame, const Command *command)
-{
-    Pending pending = {frame, timeline->serial++, *command};
-    int index = timeline->count++;
-    for (; index && is_earlier(&pending, &timeline->heap[(index - 1) / 2]); index = (index - 1) / 2)
-        timeline->heap[index] = timeline->heap[(index - 1) / 2];
-    timeline->heap[index] = pending;
-}
-
-static void pop(Timeline *timeline)
-{
-    Pending *heap = timeline->heap;
-    const Pending *last = &heap[--timeline->count];
-    int index = 0;
-    for (int child; (child = 2 * index + 1) < timeline->count; index = child) {
-        child += child + 1 < timeline->count && is_earlier(&heap[child + 1], &heap[child]);
-        if (!is_earlier(&heap[child], last))
-            break;
-        heap[index] = heap[child];
-    }
-    heap[index] = *last;
-}
+DEFINE_HEAP(pending, Pending, is_earlier)
 
 static void tick(Engine *engine)
 {
@@ -76,6 +56,7 @@ TEMPLATE void prefetch_target(const Engine *engine, const Command *command)
 
 static void take_batch(Engine *engine, bool is_due)
 {
+    Timeline *timeline = &engine->timeline;
     const Command *header = queue_front(&engine->commands);
     Frame frame = header->batch.frame;
     uint32_t count = header->batch.count;
@@ -84,11 +65,12 @@ static void take_batch(Engine *engine, bool is_due)
         const Command *command = queue_front(&engine->commands);
         if (i + COMMANDS_AHEAD < count)
             prefetch_target(engine, queue_peek(&engine->commands, COMMANDS_AHEAD));
-        engine->timeline.budget -= command->type == COMMAND_START ? START_COST : 1;
+        timeline->budget -= command->type == COMMAND_START ? START_COST : 1;
         if (is_due)
             engine_apply(engine, command);
         else
-            push(&engine->timeline, frame, command);
+            pending_push(timeline->heap, timeline->count++,
+                         (Pending){frame, timeline->serial++, *command});
         queue_pop(&engine->commands);
     }
 }
@@ -107,7 +89,8 @@ void timeline_run(Engine *engine, Frame frame)
         } else if (pending <= MIN(queued, frame)) {
             move_to(engine, pending);
             engine_apply(engine, &timeline->heap[0].command);
-            pop(timeline);
+            timeline->count--;
+            pending_replace_top(timeline->heap, timeline->count, timeline->heap[timeline->count]);
         } else if (queued <= frame) {
             move_to(engine, queued);
             take_batch(engine, true);

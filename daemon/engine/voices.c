@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "daemon/base/heap.h"
 #include "daemon/base/memory.h"
 #include "daemon/engine/state.h"
 
@@ -139,17 +140,7 @@ static bool is_weaker(const Rank *a, const Rank *b)
     return a->priority != b->priority ? a->priority < b->priority : a->level < b->level;
 }
 
-static void sift_down(Rank *ranks, int count, int index)
-{
-    Rank moving = ranks[index];
-    for (int child; (child = 2 * index + 1) < count; index = child) {
-        child += child + 1 < count && is_weaker(&ranks[child + 1], &ranks[child]);
-        if (!is_weaker(&ranks[child], &moving))
-            break;
-        ranks[index] = ranks[child];
-    }
-    ranks[index] = moving;
-}
+DEFINE_HEAP(rank, Rank, is_weaker)
 
 static void rank_voices(Engine *engine)
 {
@@ -159,11 +150,10 @@ static void rank_voices(Engine *engine)
         for (Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next) {
             float edge = voice->begin == engine->moment ? 1 : HYSTERESIS;
             if (voice->emitter)
-                voices->ranks[count++] = (Rank){voice->priority, voice->sound.level * edge, voice};
+                rank_push(voices->ranks, count++,
+                          (Rank){voice->priority, voice->sound.level * edge, voice});
         }
     }
-    for (int i = count / 2 - 1; i >= 0; i--)
-        sift_down(voices->ranks, count, i);
 }
 
 bool voices_contend(Engine *engine, Emitter *emitter, float level)
@@ -186,8 +176,7 @@ bool voices_contend(Engine *engine, Emitter *emitter, float level)
         emitters_notice(engine, loser);
         take(engine, emitter, level);
         challenger.voice = emitter->voice;
-        voices->ranks[0] = challenger;
-        sift_down(voices->ranks, voices->count, 0);
+        rank_replace_top(voices->ranks, voices->count, challenger);
     }
     voices->is_ranked = true;
     return wins;

@@ -144,8 +144,31 @@ static void a_subscription_brings_changes_and_readings_until_it_expires(void **s
     stage_send(0.95, "/param/rain 0.5 | /tag/t/gain 0");
     stage_send(3, "/param/rain 1");
     stage_rms(0, 0, 4);
-    assert_string_equal(stage_replies(), "0 /ambience/rain/level 0\n0.95 /param/rain 0.5\n"
-                                         "1 /ambience/rain/level 0.5\n");
+    assert_string_equal(stage_replies(),
+                        "0 /param/rain 0\n0 /ambience/rain/level 0\n0.95 /param/rain 0.5\n"
+                        "1 /ambience/rain/level 0.5\n");
+}
+
+static void a_subscriber_to_a_key_hears_of_every_way_to_change_it(void **state)
+{
+    (void)state;
+    const char *const changes[][2] = {
+        {"/tag/t/db -20", "0.1"},          {"/tag/*/gain 0.25", "0.25"},
+        {"/tag/t/fade 0.75 0.01", "0.75"}, {"/tag/t/crossfade u 0.01", "0"},
+        {"/server/reset", "0.5"},          {"/server/reload", "2"},
+    };
+    stage_open("[tag t]\ngain = 0.5\n");
+    stage_write_scene("[tag t]\ngain = 2\n");
+    stage_send(0, "/server/subscribe /tag/t/gain | /server/subscribe /event/reloaded");
+    const char *replies = NULL;
+    for (int i = 0; i < (int)G_N_ELEMENTS(changes); i++) {
+        stage_send(i + 0.05, "%s", changes[i][0]);
+        stage_rms(0, i, i + 0.5);
+        g_autofree char *last = g_strdup_printf(" /tag/t/gain %s\n", changes[i][1]);
+        replies = stage_replies();
+        assert_true(g_str_has_suffix(replies, last));
+    }
+    assert_contains(replies, "5.05 /event/reloaded\n");
 }
 
 static void months_of_fresh_names_fill_no_table(void **state)
@@ -174,6 +197,7 @@ int main(void)
         cmocka_unit_test(a_number_out_of_range_is_clamped),
         cmocka_unit_test(explain_gives_each_factor_and_the_one_that_silences),
         cmocka_unit_test(a_subscription_brings_changes_and_readings_until_it_expires),
+        cmocka_unit_test(a_subscriber_to_a_key_hears_of_every_way_to_change_it),
         cmocka_unit_test(months_of_fresh_names_fill_no_table),
     };
     return stage_run_tests(tests);
