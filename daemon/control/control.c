@@ -106,6 +106,7 @@ void control_free(Control *control)
     g_clear_pointer(&control->panner, panner_free);
     g_rand_free(control->random);
     scene_free(control->scene);
+    g_free(control->scene_copy);
     g_free(control);
 }
 

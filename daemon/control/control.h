@@ -32,8 +32,10 @@ typedef struct {
     void (*status)(void *context, HostStatus *status);
     void (*set_reply_port)(void *context, const Peer *peer, int port);
     bool (*is_connected)(void *context, const Peer *peer);
-    // Each message from outside, as it applies.
+    // Each message from outside that a render would need, as it applies.
     void (*record)(void *context, const Message *message, Frame when);
+    // A reload has put an edit in the place of this text.
+    void (*record_edit)(void *context, const char *old_text, Frame when);
 } Host;
 
 typedef struct {
@@ -99,6 +101,8 @@ bool control_is_reloading(const Control *control);
 const Scene *control_misfit(const Control *control);
 // Ends that reload. `error` is NULL if there is a successor.
 void control_end_misfit(Control *control, const GError *error);
+// Has reloads read this copy of an earlier version, or with NULL the scene itself again.
+void control_reload_from(Control *control, const char *copy);
 // Gives up every reload, so that no sync waits for one. True if there was any.
 bool control_drop_reloads(Control *control);
 

@@ -52,6 +52,14 @@ static bool needs_known_frame(const GArray *steps)
     return false;
 }
 
+// What comes of another message is not recorded, and a reload is once it has taken effect.
+static bool is_recorded(const Step *step, const Cause *cause)
+{
+    KeyId key = step->request.key;
+    return step->request.setting && cause->hops == 0 && !step->source && key != KEY_SYNC &&
+           key != KEY_SUBSCRIBE && key != KEY_REPLY_PORT && key != KEY_OUTLINE && key != KEY_RELOAD;
+}
+
 bool dispatch(Control *control, const Message *messages, int count, Frame when, const Cause *cause)
 {
     GArray *steps = control->steps;
@@ -67,7 +75,7 @@ bool dispatch(Control *control, const Message *messages, int count, Frame when, 
             const Step *step = &g_array_index(steps, Step, i);
             control->draft.cause.line = step->source ? step->source->line : 0;
             control->draft.cause.cue = step->cue ? step->cue : cause->cue;
-            if (control->host.record && cause->hops == 0 && !step->source)
+            if (control->host.record && is_recorded(step, cause))
                 control->host.record(control->host.context, step->request.message,
                                      MAX(when, control->now));
             perform(control, &step->request);

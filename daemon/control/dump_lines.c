@@ -152,10 +152,10 @@ void scribe_player(Scribe *scribe, uint32_t slot, const Bookmark *mark)
         mark = &unbegun;
     bool plays = is_playing(player, mark);
     bool is_spawned = settings_find(thing->settings, KEY_SOUND);
-    // One that has ended is kept for `play`, unless it has no name or has left the scene.
-    if (!plays && (!thing->name || (!is_spawned && !thing->section)))
+    // One that has ended is kept for `play`. One that has left the scene has lost its values.
+    if ((!plays && !thing->name) || (!is_spawned && !thing->section))
         return;
-    if (is_spawned || !thing->section) {
+    if (is_spawned) {
         write_spawn(scribe, player, plays ? mark : &unbegun);
     } else {
         write_settings(scribe, thing);

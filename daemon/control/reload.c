@@ -35,8 +35,9 @@ static void read_files(void *data)
     Reload *reload = data;
     const Scene *old = reload->control->scene;
     Faults faults;
-    faults_init(&faults, old->path);
-    reload->scene = scene_read(&faults);
+    const char *copy = reload->control->scene_copy;
+    faults_init(&faults, copy ? copy : old->path);
+    reload->scene = copy ? scene_read_earlier(&faults, old->path) : scene_read(&faults);
     reload->faults = faults_list(&faults);
     if (!reload->scene)
         (void)refuse(&reload->error, "%s%s", first_error(reload->faults),
@@ -95,10 +96,18 @@ static void load_sounds(Control *control, Reload *reload)
     reload->phase = RELOAD_LOADING;
 }
 
+static void record_edit(Control *control, const Scene *edited)
+{
+    const char *old = control->scene->text;
+    if (control->host.record_edit && old && g_strcmp0(old, edited->text))
+        control->host.record_edit(control->host.context, old, control->now);
+}
+
 static void change_scene(Control *control, Reload *reload)
 {
     if (!staging_make_room(control, reload->scene, &reload->misfit))
         return leave_to_host(control, reload);
+    record_edit(control, reload->scene);
     staging_change(control, g_steal_pointer(&reload->scene), reload->meshes);
     finish(control, NULL);
 }
@@ -169,8 +178,20 @@ const Scene *control_misfit(const Control *control)
     return reload && reload->phase == RELOAD_MISFIT ? reload->scene : NULL;
 }
 
+void control_reload_from(Control *control, const char *copy)
+{
+    g_free(control->scene_copy);
+    control->scene_copy = g_strdup(copy);
+}
+
 void control_end_misfit(Control *control, const GError *error)
 {
+    if (!error) {
+        record_edit(control, control_misfit(control));
+        batch_begin(control, control->now, &(Cause){0});
+        staging_make_way(control, control_misfit(control));
+        batch_commit(control);
+    }
     finish(control, error);
 }
 

@@ -165,3 +165,28 @@ void staging_change(Control *control, Scene *scene, GHashTable *meshes)
                    thing->section && !g_hash_table_contains(known, thing));
     g_clear_pointer(&control->foreign, g_hash_table_unref);
 }
+
+static void forget(Control *control, Thing *thing, KeyId key)
+{
+    (void)control;
+    thing_forget(thing, key);
+}
+
+static void make_way(Control *control, Thing *thing, const Section *new)
+{
+    if (new || !thing->section || KINDS[thing->kind].is_implicit)
+        return for_each_difference(control, thing, thing->section, new, forget);
+    thing_forget_all(thing);
+    if (kind_is_player(thing->kind) || thing->kind == KIND_SOUND || thing->kind == KIND_SCATTER) {
+        thing->section = NULL;
+        take_away(control, thing);
+    }
+}
+
+void staging_make_way(Control *control, const Scene *scene)
+{
+    for (const Kind *kind = STAGING_ORDER; *kind != KIND_COUNT; kind++)
+        FOR_EACH_THING (Thing, thing, control, *kind)
+            if (thing->name || !kind_is_named(*kind))
+                make_way(control, thing, scene_find(scene, *kind, thing->name));
+}

@@ -15,6 +15,10 @@ bool staging_make_room(Control *control, const Scene *scene, GError **error);
 // Takes a scene that fits. What is unchanged plays on, and what has changed glides.
 void staging_change(Control *control, Scene *scene, GHashTable *meshes);
 
+// For a scene that does not fit: forgets what it overrules, so that a dump does not bring that
+// back.
+void staging_make_way(Control *control, const Scene *scene);
+
 // The steps that they share.
 
 // Gives each section its thing, and takes the section from each thing that has lost its own.

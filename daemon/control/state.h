@@ -27,6 +27,7 @@ struct Control {
     int rate;
     bool has_threads;
     Scene *scene;
+    char *scene_copy; // see control_reload_from()
     Panner *panner;
     Hrtf *hrtf;
     Loader *loader;

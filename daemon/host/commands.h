@@ -18,8 +18,9 @@ bool command_parse(char ***arguments, const GOptionEntry *options, int count);
 int command_misused(const char *name, const char *cause);
 
 void command_print_faults(Faults *faults);
-// Prints the scene's faults. NULL if any of them is an error.
-Scene *command_read_scene(const char *path);
+// Prints the scene's faults. NULL if any of them is an error. `copy` is an earlier version, or
+// NULL.
+Scene *command_read_scene(const char *path, const char *copy);
 
 // Prints the error and frees it. Returns EXIT_REFUSED.
 int command_fail(GError *error);

@@ -83,11 +83,11 @@ void command_print_faults(Faults *faults)
         log_plain("%s", *line);
 }
 
-Scene *command_read_scene(const char *path)
+Scene *command_read_scene(const char *path, const char *copy)
 {
     Faults faults;
-    faults_init(&faults, path);
-    Scene *scene = scene_read(&faults);
+    faults_init(&faults, copy ? copy : path);
+    Scene *scene = copy ? scene_read_earlier(&faults, path) : scene_read(&faults);
     command_print_faults(&faults);
     faults_clear(&faults);
     return scene;

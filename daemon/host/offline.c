@@ -183,7 +183,7 @@ Frame offline_run_out(Offline *offline)
     return is_quiet ? MAX(end - origin, offline->sounded) : end - origin + tail + delay;
 }
 
-const Control *offline_control(const Offline *offline)
+Control *offline_control(const Offline *offline)
 {
     return offline->control;
 }

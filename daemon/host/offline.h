@@ -26,7 +26,7 @@ typedef struct {
 Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error);
 void offline_free(Offline *offline);
 
-const Control *offline_control(const Offline *offline);
+Control *offline_control(const Offline *offline);
 
 // Goes on to `when`. False if that has passed.
 bool offline_advance(Offline *offline, Frame when);

@@ -6,21 +6,25 @@
 #include <unistd.h>
 
 #include "daemon/base/job.h"
+#include "daemon/host/companions.h"
 #include "daemon/host/disk.h"
 #include "daemon/host/log.h"
 #include "protocol/score.h"
 
-enum { WRITE_MICROSECONDS = 250000, BACKLOG_MAX = 32 << 20 };
+enum { WRITE_MICROSECONDS = 20000, BACKLOG_MAX = 32 << 20 };
 
 struct Recorder {
     char *path;
     int fd;
     GString *gathered;
+    GQueue old_scenes; // their texts
     Tape *tape;
     int64_t lost, due_at;
 
     Job writer; // the rest is the writer's while that runs
     GString *unwritten;
+    GQueue unwritten_scenes;
+    int scenes_written;
     int failure;
 };
 
@@ -36,8 +40,9 @@ Recorder *recorder_open(const char *path, GError **error)
 {
     for (int number = 1;; number++) {
         g_autofree char *numbered = disk_numbered_path(path, number);
-        g_autofree char *inputs = tape_path(numbered);
-        if (g_file_test(inputs, G_FILE_TEST_EXISTS))
+        g_autofree char *inputs = companion_inputs(numbered);
+        g_autofree char *scene = companion_scene(numbered, 1);
+        if (g_file_test(inputs, G_FILE_TEST_EXISTS) || g_file_test(scene, G_FILE_TEST_EXISTS))
             continue;
         int fd = create(numbered);
         if (fd < 0 && errno == EEXIST)
@@ -64,6 +69,12 @@ void recorder_add(Recorder *recorder, double seconds, const Message *message)
         recorder->lost++;
 }
 
+void recorder_add_edit(Recorder *recorder, double seconds, const char *old_text)
+{
+    g_queue_push_tail(&recorder->old_scenes, g_strdup(old_text));
+    score_append_line(recorder->gathered, seconds, &(Message){.address = "/server/reload"});
+}
+
 void recorder_note_rate(Recorder *recorder, int rate)
 {
     g_string_append_printf(recorder->gathered, "# played at --rate %d\n", rate);
@@ -77,7 +88,7 @@ Tape *recorder_tape(Recorder *recorder, int rate, int inputs)
         log_line("the rate or the number of inputs has changed, so they are no longer recorded");
         return NULL;
     }
-    g_autofree char *path = tape_path(recorder->path);
+    g_autofree char *path = companion_inputs(recorder->path);
     g_autoptr(GError) error = NULL;
     if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR))
         recorder->tape = tape_create(path, rate, inputs, &error);
@@ -87,9 +98,20 @@ Tape *recorder_tape(Recorder *recorder, int rate, int inputs)
     return recorder->tape;
 }
 
+static void write_scene(Recorder *recorder, const char *text)
+{
+    g_autofree char *path = companion_scene(recorder->path, ++recorder->scenes_written);
+    g_autoptr(GError) error = NULL;
+    if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR) &&
+        !g_file_set_contents(path, text, -1, &error))
+        log_limited("the scene before that edit is not recorded: %s", error->message);
+}
+
 static void write_lines(void *data)
 {
     Recorder *recorder = data;
+    for (char *text; (text = g_queue_pop_head(&recorder->unwritten_scenes)); g_free(text))
+        write_scene(recorder, text);
     disk_report(recorder->path, disk_write(recorder->fd, recorder->unwritten), &recorder->failure);
 }
 
@@ -100,6 +122,8 @@ static void pass_to_writer(Recorder *recorder)
                                "# %" G_GINT64_FORMAT " messages are missing here\n",
                                recorder->lost);
     recorder->lost = 0;
+    for (char *text; (text = g_queue_pop_head(&recorder->old_scenes));)
+        g_queue_push_tail(&recorder->unwritten_scenes, text);
     g_string_append_len(recorder->unwritten, recorder->gathered->str,
                         (gssize)recorder->gathered->len);
     g_string_truncate(recorder->gathered, 0);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "daemon/host/commands.h"
+#include "daemon/host/companions.h"
 #include "daemon/host/destination.h"
 #include "daemon/host/log.h"
 #include "daemon/host/offline.h"
@@ -24,8 +25,10 @@ typedef struct {
     gint64 seed;
     Destination destination;
     Wav *wav;
-    Playback *inputs; // NULL if there are none to play
-    Frame expected;   // frames, as far as is known
+    Playback *inputs;  // NULL if there are none to play
+    char *first_scene; // the copy that it begins with, or NULL
+    int scene_copies;  // looked for so far
+    Frame expected;    // frames, as far as is known
     bool has_refusals, is_on_terminal;
     gint64 began, shown;
 } Render;
@@ -94,6 +97,13 @@ static void print_log(void *context, const char *text, bool is_fault)
     log_plain("%s", text);
 }
 
+// A recording keeps the scene as it was until each reload. NULL once the scene itself is next.
+static char *next_scene_copy(Render *render)
+{
+    g_autofree char *path = companion_scene(render->score_path, ++render->scene_copies);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
 static void play_score(Render *render, Offline *offline, Score *score, Frame end)
 {
     for (guint i = 0; i < score->lines->len; i++) {
@@ -104,14 +114,15 @@ static void play_score(Render *render, Offline *offline, Score *score, Frame end
         offline_advance(offline, when);
         Message message;
         g_autoptr(GError) error = NULL;
-        if (strstr(line->text, "/server/reload"))
-            log_plain(
-                "%s:%d: warning: a render has only the scene as it is now, before a reload too",
-                render->score_path, line->number);
-        if (score_parse(score, line, &message, &error))
-            offline_send(offline, &message, 1, line->number);
-        else
+        if (!score_parse(score, line, &message, &error)) {
             print_refusal(render, line->number, "", error->message);
+            continue;
+        }
+        if (!strcmp(message.address, "/server/reload")) {
+            g_autofree char *copy = next_scene_copy(render);
+            control_reload_from(offline_control(offline), copy);
+        }
+        offline_send(offline, &message, 1, line->number);
     }
 }
 
@@ -156,7 +167,7 @@ static bool write_score(Render *render, Offline *offline, Score *score, GError *
 
 static bool find_inputs(Render *render, GError **error)
 {
-    g_autofree char *path = tape_path(render->score_path);
+    g_autofree char *path = companion_inputs(render->score_path);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         log_line("there is no %s, so the live inputs are silent", path);
         return true;
@@ -179,7 +190,8 @@ static bool render_score(Render *render, Scene *scene, Score *score, GError **er
     Offline *offline = offline_new(scene, &options, error);
     if (!offline)
         return false;
-    const Control *control = offline_control(offline);
+    Control *control = offline_control(offline);
+    control_reload_from(control, render->first_scene);
     bool is_done = destination_open(&render->destination, render->out_path,
                                     control_scene(control)->path, render->score_path, error) &&
                    write_score(render, offline, score, error);
@@ -206,7 +218,12 @@ static int render_files(Render *render, const char *scene_path)
     GError *error = NULL;
     if (!score_open(&score, render->score_path, &error))
         return command_fail(error);
-    g_autoptr(Scene) scene = command_read_scene(scene_path);
+    g_autoptr(Scene) scene = command_read_scene(scene_path, NULL);
+    render->first_scene = scene ? next_scene_copy(render) : NULL;
+    if (render->first_scene) {
+        scene_free(scene);
+        scene = command_read_scene(scene_path, render->first_scene);
+    }
     bool is_done = scene && (!scene->inputs || find_inputs(render, &error)) &&
                    render_score(render, g_steal_pointer(&scene), &score, &error);
     g_clear_pointer(&render->inputs, playback_close);
@@ -238,5 +255,6 @@ int command_render(char **arguments)
         status = fault ? command_misused("render", fault) : render_files(&render, arguments[1]);
     }
     g_free(render.out_path);
+    g_free(render.first_scene);
     return status;
 }

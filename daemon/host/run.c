@@ -82,6 +82,10 @@ static void bow_out(Server *server)
     playout_fade_and_take_back(&server->playout, FADE_OUT_SECONDS);
     rebuild_abandon(server);
     control_drop_reloads(server->control);
+    // So that a render lasts as long as the performance did.
+    if (server->recorder)
+        recorder_add(server->recorder, server_seconds_at(server, server->now),
+                     &MESSAGE("/server/sync", TEXT_ATOM("end")));
     if (!server->state_file)
         return;
     g_autoptr(GString) dump = server_wind_up(server);
@@ -156,7 +160,7 @@ static bool start(Server *server, const Scene *scene, GError **error)
 
 static int run(Server *server, const char *path)
 {
-    Scene *scene = command_read_scene(path);
+    Scene *scene = command_read_scene(path, NULL);
     if (!scene)
         return EXIT_REFUSED;
     GError *error = NULL;

@@ -77,10 +77,17 @@ static void record(void *context, const Message *message, Frame when)
         recorder_add(server->recorder, server_seconds_at(server, when), message);
 }
 
+static void record_edit(void *context, const char *old_text, Frame when)
+{
+    Server *server = context;
+    if (server->recorder)
+        recorder_add_edit(server->recorder, server_seconds_at(server, when), old_text);
+}
+
 Control *server_new_control(Server *server, Scene *scene, int rate, GError **error)
 {
     Host host = {server,      send_message,   log_text,     log_refusal, wait_for_engine,
-                 fill_status, set_reply_port, is_connected, record};
+                 fill_status, set_reply_port, is_connected, record,      record_edit};
     return control_new(scene, &(ControlOptions){rate, 0, g_random_int(), true, host}, error);
 }
 

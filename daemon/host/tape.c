@@ -29,14 +29,6 @@ struct Tape {
     int failure;
 };
 
-char *tape_path(const char *score_path)
-{
-    const char *point = strrchr(score_path, '.');
-    bool has_extension = point && !strchr(point, '/');
-    int stem = has_extension ? (int)(point - score_path) : (int)strlen(score_path);
-    return g_strdup_printf("%.*s.inputs.wav", stem, score_path);
-}
-
 Tape *tape_create(const char *path, int rate, int channels, GError **error)
 {
     SF_INFO info = {

@@ -6,9 +6,6 @@
 
 typedef struct Tape Tape;
 
-// show.inputs.wav for show.score. The caller frees it.
-char *tape_path(const char *score_path);
-
 // Never over a file that is there.
 Tape *tape_create(const char *path, int rate, int channels, GError **error);
 // Writes what is left. Nothing may be capturing.

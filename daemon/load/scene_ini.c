@@ -153,14 +153,15 @@ static int take_pair(void *context, const char *section, const char *name, const
     return 1;
 }
 
-bool scene_parse_ini(Scene *scene, Faults *faults)
+bool scene_parse_ini(Scene *scene, const char *path, Faults *faults)
 {
     Reader reader = {.scene = scene, .faults = faults};
     GError *error = NULL;
-    if (!lines_open(&reader.lines, scene->path, SCENE_MEGABYTES_MAX, &error)) {
+    if (!lines_open(&reader.lines, path, SCENE_MEGABYTES_MAX, &error)) {
         faults_take(faults, 0, "", &error);
         return false;
     }
+    scene->text = g_strdup(reader.lines.text->str);
     ini_parse_stream(read_line, &reader, take_pair, &reader);
     lines_close(&reader.lines);
     return true;

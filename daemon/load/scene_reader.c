@@ -68,26 +68,54 @@ static void settle_output(Scene *scene, Faults *faults)
     }
 }
 
-Scene *scene_read_despite_faults(Faults *faults)
+static void settle(Scene *scene, Faults *faults)
 {
-    g_autoptr(Scene) scene = scene_new(faults->path);
-    bool is_folder = g_file_test(scene->path, G_FILE_TEST_IS_DIR);
-    if (!is_folder && !scene_parse_ini(scene, faults))
-        return NULL;
-    g_autofree char *folder = is_folder ? g_strdup(scene->path) : g_path_get_dirname(scene->path);
+    g_autofree char *folder = scene->text ? g_path_get_dirname(scene->path) : g_strdup(scene->path);
     scene_find_files(scene, folder, faults);
-    if (is_folder && scene->sections[KIND_SOUND]->len == 0)
+    if (!scene->text && scene->sections[KIND_SOUND]->len == 0)
         faults_warn(faults, 0, "there are no sound files in this folder");
     settle_world(scene);
     settle_output(scene, faults);
     scene_check(scene, faults);
     scene_check_cues(scene, faults);
     scene_advise(scene, faults);
+}
+
+Scene *scene_read_despite_faults(Faults *faults)
+{
+    g_autoptr(Scene) scene = scene_new(faults->path);
+    if (!g_file_test(scene->path, G_FILE_TEST_IS_DIR) &&
+        !scene_parse_ini(scene, scene->path, faults))
+        return NULL;
+    settle(scene, faults);
     return g_steal_pointer(&scene);
 }
 
 Scene *scene_read(Faults *faults)
 {
     g_autoptr(Scene) scene = scene_read_despite_faults(faults);
+    return faults->errors ? NULL : g_steal_pointer(&scene);
+}
+
+static void swap_sections(Scene *a, Scene *b, Kind kind)
+{
+    const Scene was = *a;
+    a->sections[kind] = b->sections[kind];
+    a->by_name[kind] = b->by_name[kind];
+    b->sections[kind] = was.sections[kind];
+    b->by_name[kind] = was.by_name[kind];
+}
+
+Scene *scene_read_earlier(Faults *faults, const char *present_path)
+{
+    g_autoptr(Scene) scene = scene_new(present_path);
+    g_autoptr(Scene) present = scene_new(present_path);
+    if (!scene_parse_ini(scene, faults->path, faults) ||
+        !scene_parse_ini(present, present_path, faults))
+        return NULL;
+    const Kind kinds[] = {KIND_SERVER, KIND_WORLD, KIND_OUTPUT, KIND_SPEAKER};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        swap_sections(scene, present, kinds[i]);
+    settle(scene, faults);
     return faults->errors ? NULL : g_steal_pointer(&scene);
 }

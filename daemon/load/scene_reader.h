@@ -9,8 +9,12 @@ Scene *scene_read(Faults *faults);
 // For finding further faults only: keys may be missing, and names may refer to nothing.
 Scene *scene_read_despite_faults(Faults *faults);
 
-// The steps of that. Each goes on past an error.
-bool scene_parse_ini(Scene *scene, Faults *faults); // false if the file cannot be read at all
+// `faults->path` is a copy of what the scene at `present_path` once said. The sections that shape
+// an engine are the present one's, so that every version of a scene fits the same engine.
+Scene *scene_read_earlier(Faults *faults, const char *present_path);
+
+// The steps of those. Each goes on past an error.
+bool scene_parse_ini(Scene *scene, const char *path, Faults *faults); // false if it is unreadable
 void scene_find_files(Scene *scene, const char *folder, Faults *faults);
 void scene_check(Scene *scene, Faults *faults);
 void scene_check_cues(Scene *scene, Faults *faults);

@@ -33,6 +33,7 @@ static void clear_scene(gpointer data)
         g_ptr_array_unref(scene->sections[kind]);
     }
     g_free(scene->path);
+    g_free(scene->text);
 }
 
 Scene *scene_ref(const Scene *scene)

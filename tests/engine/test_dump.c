@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/dsp/block.h"
 #include "protocol/score.h"
 #include "tests/support/stage.h"
 
@@ -147,15 +148,18 @@ static GPtrArray *observe_what_follows(double from)
     return seen;
 }
 
-static bool agree(const char *a, const char *b)
+static bool agree(const char *a, const char *b, bool is_on_grid)
 {
     size_t name = strcspn(a, " ") + 1;
     double first, second;
     if (strncmp(a, b, name) != 0 || !text_to_number(a + name, &first) ||
         !text_to_number(b + name, &second))
         return !strcmp(a, b);
-    // A jump is smoothed on the engine's grid, which the restored scene has a few milliseconds off.
-    return fabs(first - second) <= 1e-4 + first * (g_str_has_prefix(a, "rms") ? 5e-2 : 1e-3);
+    // A jump is smoothed on the engine's grid. Unless the dump was taken on that, the restored
+    // scene
+    // has it a few milliseconds off.
+    return fabs(first - second) <=
+           1e-4 + first * (g_str_has_prefix(a, "rms") && !is_on_grid ? 5e-2 : 1e-3);
 }
 
 static void check_one_history(uint32_t seed)
@@ -167,12 +171,15 @@ static void check_one_history(uint32_t seed)
         send_at_random(random, now);
         now += g_rand_int_range(random, 1, 9600) / (double)STAGE_RATE;
     }
+    bool is_on_grid = seed % 2;
+    const double segment = (double)segment_frames(STAGE_RATE) / STAGE_RATE;
+    now = is_on_grid ? ceil(now / segment) * segment : now;
     g_auto(GStrv) dump = take_dump(now);
     g_autoptr(GPtrArray) original = observe_what_follows(now);
     restore(SCENE, dump);
     g_autoptr(GPtrArray) restored = observe_what_follows(0);
     for (guint i = 0; i < MIN(original->len, restored->len); i++) {
-        if (agree(original->pdata[i], restored->pdata[i]))
+        if (agree(original->pdata[i], restored->pdata[i], is_on_grid))
             continue;
         for (char **line = dump; *line; line++)
             print_error("%s\n", *line);
@@ -244,6 +251,16 @@ static void an_emitter_that_has_ended_can_be_played_again(void **state)
     assert_near(stage_gain(0.55), 0.25, 1e-5);
 }
 
+static void an_emitter_that_is_leaving_the_scene_does_not_come_back(void **state)
+{
+    (void)state;
+    stage_open(MONO "[emitter far]\nsound = flat\nloop = yes\nposition = 100 0 0\n");
+    stage_write_scene(MONO);
+    stage_send(0.5, "/server/reload");
+    dump_and_restore(MONO, 0.55);
+    assert_true(stage_peak(0, 0, 0.2) == 0);
+}
+
 static void scatters_keep_their_time_their_gate_and_their_stop(void **state)
 {
     (void)state;
@@ -300,6 +317,7 @@ int main(void)
         cmocka_unit_test(an_untouched_scene_needs_only_its_places),
         cmocka_unit_test(every_kind_keeps_its_settings),
         cmocka_unit_test(an_emitter_that_has_ended_can_be_played_again),
+        cmocka_unit_test(an_emitter_that_is_leaving_the_scene_does_not_come_back),
         cmocka_unit_test(scatters_keep_their_time_their_gate_and_their_stop),
         cmocka_unit_test(a_nameless_loop_keeps_its_glide),
         cmocka_unit_test(a_crowd_is_dumped_whole_before_the_sync),
