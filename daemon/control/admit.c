@@ -232,15 +232,13 @@ static bool admit_message(Review *review, Step step, const Message *message)
 
 static bool admit_foreign(Review *review, const Message *message, const GPtrArray *params)
 {
-    double number;
-    int first = 0;
-    while (first < message->count && !atom_to_number(&message->atoms[first], &number))
-        first++;
-    if (first == message->count)
-        return refuse(review->error, "this address feeds a parameter, and needs a number");
     for (guint i = 0; i < params->len; i++) {
-        g_autofree char *address = g_strconcat("/param/", ((Thing *)params->pdata[i])->name, NULL);
-        Step step = {.own = message_copy(&MESSAGE(address, message->atoms[first]))};
+        const Thing *param = params->pdata[i];
+        const Atom *value = foreign_value(review->control, param, message, review->error);
+        if (!value)
+            return false;
+        g_autofree char *address = g_strconcat("/param/", param->name, NULL);
+        Step step = {.own = message_copy(&MESSAGE(address, *value))};
         if (!admit_message(review, step, step.own))
             return false;
     }
@@ -249,14 +247,15 @@ static bool admit_foreign(Review *review, const Message *message, const GPtrArra
 
 static bool admit_all(Review *review, const Message *messages, int count, const char **address)
 {
-    // A sensor bundles all that it measures, of which a scene may want only a part.
+    // Whatever shares a bundle with a sensor's address is that sensor's too.
     bool is_from_sensor = false;
     for (int i = 0; i < count && count > 1; i++)
-        is_from_sensor |= params_fed_by(review->control, messages[i].address) != NULL;
+        is_from_sensor |= foreign_params(review->control, messages[i].address) != NULL;
     for (int i = 0; i < count; i++) {
         *address = messages[i].address;
-        const GPtrArray *params = params_fed_by(review->control, *address);
-        if (!params && is_from_sensor && !address_is_ours(*address))
+        const GPtrArray *params = foreign_params(review->control, *address);
+        if (!params && (foreign_ignores(review->control, *address) ||
+                        (is_from_sensor && !address_is_ours(*address))))
             continue;
         if (!(params ? admit_foreign(review, &messages[i], params)
                      : admit_message(review, (Step){0}, &messages[i])))

@@ -3,12 +3,15 @@
 Frame clock_frame_of(const Control *control, int64_t beat)
 {
     const Clock *clock = &control->clock;
+    if (clock->is_paused && (double)beat > clock->anchor_beat)
+        return FRAME_NEVER;
     return clock->anchor + llround(((double)beat - clock->anchor_beat) * clock->beat_frames);
 }
 
 static double beat_at(const Clock *clock, Frame frame)
 {
-    return clock->anchor_beat + (double)(frame - clock->anchor) / clock->beat_frames;
+    Frame since = clock->is_paused ? 0 : frame - clock->anchor;
+    return clock->anchor_beat + (double)since / clock->beat_frames;
 }
 
 static int64_t beat_in_bar(const Clock *clock, int64_t beat)
@@ -47,6 +50,7 @@ static void read_settings(Control *control, bool has_restarted)
     const Thing *thing = things_find(control, KIND_CLOCK, NULL);
     clock->anchor = control->draft.frame;
     clock->beat_frames = control->rate * 60 / thing_number(control, thing, KEY_TEMPO, 0);
+    clock->is_paused = thing_number(control, thing, KEY_PAUSE, 0);
     clock->beats_per_bar = (int)thing_number(control, thing, KEY_BEATS_PER_BAR, 0);
     timer_set(control, &clock->timer, clock_frame_of(control, clock->announced), announce, clock);
     schedule_follow_clock(control, has_restarted);
@@ -64,6 +68,7 @@ void clock_seek(Control *control, ClockPlace place)
 
 void clock_start(Control *control)
 {
+    thing_forget(things_find(control, KIND_CLOCK, NULL), KEY_PAUSE);
     clock_seek(control, (ClockPlace){1, 1});
 }
 

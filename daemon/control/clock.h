@@ -8,6 +8,7 @@ typedef struct {
     Frame anchor;
     double anchor_beat, beat_frames;
     int beats_per_bar;
+    bool is_paused;
     int64_t bar_beat, bar; // that beat began that bar, and bars have been this long since
     int64_t announced;     // the beat that the timer is set for
     Timer timer;
@@ -25,6 +26,7 @@ void clock_seek(Control *control, ClockPlace place);
 void clock_start(Control *control);
 void clock_follow_settings(Control *control);
 
+// FRAME_NEVER for one that a pause holds back.
 Frame clock_frame_of(const Control *control, int64_t beat);
 
 // The first beat, or the first that begins a bar, after `frame`.

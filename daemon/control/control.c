@@ -100,7 +100,7 @@ void control_free(Control *control)
     free_things(control);
     draft_clear(&control->draft);
     g_array_unref(control->steps);
-    g_clear_pointer(&control->foreign, g_hash_table_unref);
+    foreign_clear(&control->foreign);
     g_clear_pointer(&control->loader, loader_free);
     g_clear_pointer(&control->hrtf, hrtf_free);
     g_clear_pointer(&control->panner, panner_free);

@@ -10,7 +10,7 @@ typedef struct {
     Scribe scribe;
     DumpSink *sink;
     void *context;
-    char *ending; // the schedule as it stood at the start
+    char *ending; // as things stood at the start
     Peer peer;    // that asked, if one did; its syncs wait for `hold`
     Load *hold;
     uint32_t next_slot;
@@ -60,8 +60,9 @@ static Dump *begin(Control *control)
                        control->players.runs,
                        g_string_new(NULL),
                        g_string_new(NULL),
-                       g_array_new(FALSE, FALSE, sizeof(Atom))};
-    scribe_schedule(scribe);
+                       g_array_new(FALSE, FALSE, sizeof(Atom)),
+                       g_string_chunk_new(4096)};
+    scribe_ending(scribe);
     dump->ending = g_strconcat(scribe->text->str, SCORE_TRAILER, NULL);
     g_string_printf(scribe->text, SCORE_HEADER "%d\n", SCORE_VERSION);
     scribe_things(scribe);
@@ -112,6 +113,7 @@ static void free_dump(gpointer data)
     g_string_free(dump->scribe.text, TRUE);
     g_string_free(dump->scribe.address, TRUE);
     g_array_unref(dump->scribe.atoms);
+    g_string_chunk_free(dump->scribe.lists);
     g_free(dump->ending);
     g_free(dump);
 }

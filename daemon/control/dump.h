@@ -17,14 +17,15 @@ typedef struct {
     Frame frame;   // that the dump speaks of
     uint32_t runs; // the count of starts by then
     GString *text, *address;
-    GArray *atoms; // of the line being written
+    GArray *atoms;       // of the line being written
+    GStringChunk *lists; // that atoms point into
 } Scribe;
 
-// Their order in a dump: a player must find its tags paused and its scatter stopped, and a message
-// that is due at once must find its player.
+// Their order in a dump: a player must find its tags paused and its scatter stopped. The ending
+// has what must find its player: the schedule, and the ambiences that gate scatters.
 void scribe_things(Scribe *scribe);
 void scribe_player(Scribe *scribe, uint32_t slot, const Bookmark *mark);
-void scribe_schedule(Scribe *scribe);
+void scribe_ending(Scribe *scribe);
 
 // A microsecond names one frame at any rate.
 static inline Atom dump_seconds(double seconds)

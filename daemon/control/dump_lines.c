@@ -1,6 +1,7 @@
 // What a dump says of each thing.
 
 #include "daemon/control/state.h"
+#include "daemon/model/curve.h"
 #include "protocol/score.h"
 
 Atom dump_frames(const Control *control, Frame frames)
@@ -26,10 +27,38 @@ static void write_line(Scribe *scribe, const Thing *thing, KeyId key)
     g_array_set_size(scribe->atoms, 0);
 }
 
+// A reload may have taken away what a message named, and a line with that name would be refused.
+static bool is_gone(const Scribe *scribe, KeyId key, const char *name)
+{
+    g_autofree char *bus = NULL;
+    if (key == KEY_CURVE_INPUT && curve_read_input(name, &bus) != INPUT_PARAM && bus)
+        return !things_find(scribe->control, KIND_BUS, bus);
+    Kind kind = KEYS[key].refers;
+    return kind != KIND_ROOT && !KINDS[kind].is_implicit &&
+           !things_find(scribe->control, kind, name);
+}
+
+static bool is_void(const Scribe *scribe, const Setting *setting)
+{
+    return KEYS[setting->key].type == TYPE_NAME && is_gone(scribe, setting->key, setting->words[0]);
+}
+
+// As one string, since it may stand among a spawn's other keys.
+static void add_list(Scribe *scribe, const Setting *setting)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (int i = 0; i < setting->count; i++)
+        if (!is_gone(scribe, setting->key, setting->words[i]))
+            g_string_append_printf(list, list->len ? " %s" : "%s", setting->words[i]);
+    add(scribe, TEXT_ATOM(g_string_chunk_insert(scribe->lists, list->str)));
+}
+
 // Most numbers arrived as floats, and 0.3 reads better than 0.30000001192092896. A place keeps
 // every digit, as a float's shortest spelling can be off by a lot far from the origin.
 static void add_value(Scribe *scribe, const Setting *setting)
 {
+    if (KEYS[setting->key].type == TYPE_NAMES)
+        return add_list(scribe, setting);
     bool are_floats = !setting->words;
     for (int i = 0; i < setting->count && are_floats; i++)
         are_floats =
@@ -41,6 +70,8 @@ static void write_settings(Scribe *scribe, const Thing *thing)
 {
     for (guint i = 0; thing->settings && i < thing->settings->len; i++) {
         const Setting *setting = thing->settings->pdata[i];
+        if (is_void(scribe, setting) || setting->key == KEY_GATE)
+            continue;
         add_value(scribe, setting);
         if (setting->key == KEY_VALUE)
             add(scribe, INTEGER_ATOM(0)); // and not with the parameter's own glide
@@ -106,19 +137,14 @@ static void write_kind(Scribe *scribe, Kind kind)
 static void write_spawn(Scribe *scribe, const Player *player, const Bookmark *mark)
 {
     const Thing *thing = &player->thing;
-    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func(g_free);
     add(scribe, TEXT_ATOM(thing->sound->name));
     for (guint i = 0; thing->settings && i < thing->settings->len; i++) {
         const Setting *setting = thing->settings->pdata[i];
-        if (setting->key == KEY_SOUND || !key_belongs(setting->key, thing->kind))
+        if (setting->key == KEY_SOUND || !key_belongs(setting->key, thing->kind) ||
+            is_void(scribe, setting))
             continue;
         add(scribe, TEXT_ATOM(KEYS[setting->key].name));
-        if (KEYS[setting->key].type == TYPE_NAMES) {
-            g_ptr_array_add(lists, g_strjoinv(" ", setting->words));
-            add(scribe, TEXT_ATOM(lists->pdata[lists->len - 1]));
-        } else {
-            add_value(scribe, setting);
-        }
+        add_value(scribe, setting);
     }
     add(scribe, TEXT_ATOM(KEYS[KEY_RESUME].name));
     resume_describe(scribe->control, player, mark, scribe->atoms);
@@ -182,7 +208,7 @@ static void write_later(const Message *message, Frame frame, int64_t beat, void 
     Scribe *scribe = data;
     if (beat == clock_next(scribe->control, scribe->frame, false))
         add(scribe, TEXT_ATOM("beat"));
-    else if (beat == clock_next(scribe->control, scribe->frame, true))
+    else if (beat == clock_next(scribe->control, scribe->frame, true) || frame == FRAME_NEVER)
         add(scribe, TEXT_ATOM("bar"));
     else
         add(scribe, time_until(scribe, frame));
@@ -191,7 +217,14 @@ static void write_later(const Message *message, Frame frame, int64_t beat, void 
     write_line(scribe, NULL, KEY_AT);
 }
 
-void scribe_schedule(Scribe *scribe)
+void scribe_ending(Scribe *scribe)
 {
+    FOR_EACH_THING (Thing, scatter, scribe->control, KIND_SCATTER) {
+        const Setting *gate = settings_find(scatter->settings, KEY_GATE);
+        if (gate && thing_is_present(scatter) && !is_void(scribe, gate)) {
+            add_value(scribe, gate);
+            write_line(scribe, scatter, KEY_GATE);
+        }
+    }
     schedule_visit(&scribe->control->schedule, write_later, scribe);
 }

@@ -51,28 +51,5 @@ void param_follow_settings(Control *control, Thing *param, KeyId key, Pace pace)
     else if (key == KEY_STALE)
         watch_for_staleness(control, param);
     else if (key == KEY_ADDRESS || param->section)
-        g_clear_pointer(&control->foreign, g_hash_table_unref);
-}
-
-static GHashTable *index_foreign_addresses(Control *control)
-{
-    GHashTable *index = g_hash_table_new_full(name_hash_func, name_equal_func, g_free,
-                                              (GDestroyNotify)g_ptr_array_unref);
-    FOR_EACH_THING (Thing, param, control, KIND_PARAM) {
-        const Setting *address = thing_given(param, KEY_ADDRESS);
-        if (!address)
-            continue;
-        if (!g_hash_table_contains(index, address->words[0]))
-            g_hash_table_insert(index, g_strdup(address->words[0]), g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(index, address->words[0]), param);
-    }
-    return index;
-}
-
-const GPtrArray *params_fed_by(Control *control, const char *address)
-{
-    if (!control->foreign)
-        control->foreign = index_foreign_addresses(control);
-    return g_hash_table_size(control->foreign) ? g_hash_table_lookup(control->foreign, address)
-                                               : NULL;
+        foreign_clear(&control->foreign);
 }

@@ -18,9 +18,6 @@ void param_set(Control *control, Thing *param, double value, double seconds);
 void param_go_stale_in(Control *control, Thing *param, double seconds);
 void param_follow_settings(Control *control, Thing *param, KeyId key, Pace pace);
 
-// The parameters that a foreign address feeds, or NULL.
-const GPtrArray *params_fed_by(Control *control, const char *address);
-
 // In implicit.c.
 
 // Finds a tag or a parameter, or makes it. NULL if there is no room.

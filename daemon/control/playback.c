@@ -134,6 +134,8 @@ static void start(Control *control, Player *player, StartMode mode, const Settin
         player_refuse_start(control, player, error->message);
         if (!player->is_live)
             player_retire(control, player);
+        else if (mode == START_AFRESH) // its values are no longer those of what it plays
+            player_dismiss(control, player, 0, END_FAILED);
         return;
     }
     draw_variation(control, &player->thing, &start);

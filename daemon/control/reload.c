@@ -29,6 +29,11 @@ static const char *first_error(GStrv lines)
     return *lines;
 }
 
+static bool is_blank(const Scene *scene)
+{
+    return scene->text && !scene->text[strspn(scene->text, " \t\r\n")];
+}
+
 // Of the control it reads only the scene and the geometry, which nothing but a reload changes.
 static void read_files(void *data)
 {
@@ -42,6 +47,9 @@ static void read_files(void *data)
     if (!reload->scene)
         (void)refuse(&reload->error, "%s%s", first_error(reload->faults),
                      faults.errors > 1 ? " (and more; see the log)" : "");
+    else if (is_blank(reload->scene) && !is_blank(old))
+        (void)refuse(&reload->error, "%s is empty, as a file is while it is being saved",
+                     old->path);
     else if (staging_fits(old, reload->scene, &reload->misfit))
         reload->meshes = tracing_load_meshes(reload->control, reload->scene, &reload->error);
     faults_clear(&faults);
@@ -105,6 +113,8 @@ static void record_edit(Control *control, const Scene *edited)
 
 static void change_scene(Control *control, Reload *reload)
 {
+    if (!sounds_check_edit(control, reload->scene, &reload->error))
+        return finish(control, reload->error);
     if (!staging_make_room(control, reload->scene, &reload->misfit))
         return leave_to_host(control, reload);
     record_edit(control, reload->scene);

@@ -163,7 +163,7 @@ void staging_change(Control *control, Scene *scene, GHashTable *meshes)
         FOR_EACH_THING (Thing, thing, control, *kind)
             update(control, thing, g_hash_table_lookup(known, thing),
                    thing->section && !g_hash_table_contains(known, thing));
-    g_clear_pointer(&control->foreign, g_hash_table_unref);
+    foreign_clear(&control->foreign);
 }
 
 static void forget(Control *control, Thing *thing, KeyId key)

@@ -1,7 +1,7 @@
 #include "daemon/control/state.h"
 
 // The arguments of `resume`.
-enum { TIME, AGE, VARIATION, GAIN, PITCH, OFFSET, SINCE, LEFT, RELEASING, FROM, SECONDS };
+enum { TIME, AGE, VARIATION, GAIN, PITCH, OFFSET, SINCE, LEFT, RELEASING, FROM, SECONDS, CUT };
 
 // A parameter's value has no name of its own.
 static const char VALUE_NAME[] = "value";
@@ -23,6 +23,7 @@ void resume_describe(const Control *control, const Player *player, const Bookmar
         [RELEASING] = INTEGER_ATOM(progress->stop.is_release),
         [FROM] = FLOAT_ATOM(progress->stop.from),
         [SECONDS] = FLOAT_ATOM(progress->stop.seconds),
+        [CUT] = FLOAT_ATOM(progress->stop.cut),
     };
     const GPtrArray *files = ((const Sound *)thing->sound)->samples;
     bool has_draws = !files || files->len > 1 || mark->gain != 1 || mark->pitch != 0 ||
@@ -68,7 +69,7 @@ static Progress progress_of(const Control *control, const Setting *resumption)
         .stop = {control_frames(control, seconds_of(resumption, SINCE)),
                  control_frames(control, seconds_of(resumption, LEFT)),
                  (float)argument(resumption, FROM, 1), (float)seconds_of(resumption, SECONDS),
-                 argument(resumption, RELEASING, 1) > 0},
+                 (float)seconds_of(resumption, CUT), argument(resumption, RELEASING, 1) > 0},
     };
 }
 

@@ -91,4 +91,9 @@ void scatter_follow_settings(Control *control, Scatter *scatter, KeyId key)
     scatter->thing.sound = things_find_named(control, thing_own(&scatter->thing, KEY_SOUND));
     if (key == KEY_COUNT || (key == KEY_INTERVAL && scatter->next.place))
         scatter_play(control, scatter);
+    if (key != KEY_GATE)
+        return;
+    FOR_EACH_THING (Player, player, control, KIND_EMITTER)
+        if (player->scatter == &scatter->thing)
+            property_send(control, &player->thing, KEY_SCATTERED_BY, AT_ONCE);
 }

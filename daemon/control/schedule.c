@@ -213,7 +213,7 @@ Frame schedule_horizon(const Schedule *schedule)
     Frame last = 0;
     for (const GList *link = schedule->laters.head; link; link = link->next) {
         const Later *later = link->data;
-        if (!later->cause.is_recurring)
+        if (!later->cause.is_recurring && later->timer.frame != FRAME_NEVER)
             last = MAX(last, later->timer.frame);
     }
     return last;

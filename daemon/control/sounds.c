@@ -234,6 +234,32 @@ bool sounds_have_arrived(Control *control, const GPtrArray *samples)
     return true;
 }
 
+static bool names_file(const Section *sound, const Setting *file)
+{
+    for (guint i = 0; sound && sound->is_used && i < sound->settings->len; i++)
+        if (setting_equal(sound->settings->pdata[i], file))
+            return true;
+    return false;
+}
+
+bool sounds_check_edit(Control *control, const Scene *scene, GError **error)
+{
+    for (guint i = 0; i < scene->sections[KIND_SOUND]->len; i++) {
+        const Section *sound = scene->sections[KIND_SOUND]->pdata[i];
+        const Section *old = scene_find(control->scene, KIND_SOUND, sound->name);
+        StreamMode mode = stream_mode(control, &(Thing){KIND_SOUND, .section = sound});
+        for (guint j = 0; sound->is_used && j < sound->settings->len; j++) {
+            const Setting *file = sound->settings->pdata[j];
+            if (file->key != KEY_FILE || names_file(old, file))
+                continue;
+            Sample *sample = loader_sample(control->loader, file->words[0], mode);
+            if (loader_require(control->loader, sample) == LOAD_FAILED)
+                return refuse(error, "%s", loader_failure(control->loader, sample));
+        }
+    }
+    return true;
+}
+
 static bool has_arrived(Control *control, const GArray *waiters)
 {
     for (guint i = 0; i < waiters->len; i++)

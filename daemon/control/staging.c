@@ -57,7 +57,7 @@ static void start_from_the_top(Control *control)
                 staging_introduce(control, thing);
         }
     }
-    g_clear_pointer(&control->foreign, g_hash_table_unref);
+    foreign_clear(&control->foreign);
     clock_start(control);
 }
 

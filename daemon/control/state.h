@@ -5,6 +5,7 @@
 #include "daemon/control/clock.h"
 #include "daemon/control/dispatch.h"
 #include "daemon/control/dump.h"
+#include "daemon/control/foreign.h"
 #include "daemon/control/overtaking.h"
 #include "daemon/control/params.h"
 #include "daemon/control/players.h"
@@ -44,7 +45,7 @@ struct Control {
     Registry things[KIND_COUNT];
     Frame next_sweep[KIND_COUNT];
     double target_distance; // from the listener to the point that it was last turned to
-    GHashTable *foreign;    // an address, to the parameters that it feeds
+    Foreign foreign;
 
     GArray *steps; // of the messages being dispatched
     Draft draft;

@@ -97,6 +97,9 @@ void value_append(Control *control, const Thing *thing, KeyId key, GArray *atoms
             FLOAT_ATOM(fmax(SILENCE_DB, 20 * log10(property_value(control, thing, KEY_GAIN)))));
     case KEY_TAG_STATE:
         return append(atoms, TEXT_ATOM(KEYS[key].choices[tag_state(control, (const Tag *)thing)]));
+    case KEY_CLOCK_PLACE:
+        append(atoms, INTEGER_ATOM(clock_place(control).bar));
+        return append(atoms, FLOAT_ATOM(clock_place(control).beat));
     case KEY_STEPS:
         return append(atoms, INTEGER_ATOM(thing->section->settings->len));
     case KEY_TAGS:

@@ -66,6 +66,7 @@ static Progress progress_at(const Engine *engine, const Emitter *emitter, Frame 
     progress.stop.is_release = emitter->is_releasing;
     progress.stop.from = fade->from;
     progress.stop.seconds = (float)(fade->end - fade->start) / (float)engine->config.rate;
+    progress.stop.cut = (float)MAX(fade->end - emitter->ends_at, 0) / (float)engine->config.rate;
     return progress;
 }
 

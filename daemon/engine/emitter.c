@@ -288,10 +288,12 @@ static void resume_stop(Engine *engine, Emitter *emitter, const Progress *progre
     emitter->is_releasing = progress->stop.is_release;
     Frame fade = llround((double)progress->stop.seconds * engine->config.rate);
     if (fade > 0) {
-        fade = MAX(fade, progress->stop.left);
+        Frame left =
+            progress->stop.left + llround((double)progress->stop.cut * engine->config.rate);
+        fade = MAX(fade, left);
         hold(emitter, GLIDE_STOP, progress->stop.from);
         emitter_glide(engine, emitter, GLIDE_STOP,
-                      (Move){0, fade, FADE_POWER, .elapsed = fade - progress->stop.left});
+                      (Move){0, fade, FADE_POWER, .elapsed = fade - left});
     }
 }
 

@@ -88,6 +88,7 @@ typedef struct {
     struct {
         Frame since, left;   // the latter is 0 unless it is stopping
         float from, seconds; // of the whole fade, if there is one
+        float cut;           // the seconds of it that a release leaves unplayed
         bool is_release;
     } stop;
 } Progress;

@@ -20,6 +20,8 @@ expect_equal 'the count of refusals' "$(grep -c ^refusal "$scratch/client.log")"
 stop_daemon
 run_daemon
 wait_until /param/alive 1
+wait_until /emitter/7/level 0.1 # its gain over 5 m, as the listener is back at 0
+expect_equal "the boot ids among the replies" "$(grep -c boot_id "$scratch/client.log")" 0
 end_client
 
 start_pd "$scratch/driver.pd" 'torch-keys loop 1; torch bang; torch 0'

@@ -157,7 +157,23 @@ static void a_parameter_has_a_range_a_glide_a_foreign_address_and_goes_stale(voi
     assert_near(stage_ask(5.9, "/param/p"), 4, 0);
     assert_near(stage_ask(6.5, "/param/p"), 3, 1e-5);
     assert_near(stage_ask(7, "/param/p"), 2, 0);
-    assert_contains(stage_refuse(7, "/sensor/2 5"), "unknown address");
+    assert_contains(stage_refuse(7, "/censor/1 5"), "unknown address");
+}
+
+static void a_scene_takes_what_it_wants_of_a_sensor(void **state)
+{
+    (void)state;
+    stage_open(
+        "[param id]\naddress = /sensor/near\n[param cm]\naddress = /sensor/near\nargument = 2\n");
+    stage_send(0, "/sensor/near label 7 140");
+    assert_near(stage_ask(0, "/param/id"), 7, 0);
+    assert_near(stage_ask(0, "/param/cm"), 140, 0);
+    assert_contains(stage_refuse(0, "/sensor/near 8"),
+                    "\"cm\", which needs a number as its argument 2");
+    stage_send(0, "/sensor/battery 90");
+    stage_send(0, "/sensor/battery 89");
+    assert_string_equal(stage_log(),
+                        "/sensor/battery is no parameter's `address`, so it is ignored\n");
 }
 
 static void ducking_the_world_leaves_the_music_alone(void **state)
@@ -247,6 +263,7 @@ int main(void)
         cmocka_unit_test(curves_read_distance_angle_and_instances),
         cmocka_unit_test(the_lowest_lowpass_wins_and_glides_in_octaves),
         cmocka_unit_test(a_parameter_has_a_range_a_glide_a_foreign_address_and_goes_stale),
+        cmocka_unit_test(a_scene_takes_what_it_wants_of_a_sensor),
         cmocka_unit_test(ducking_the_world_leaves_the_music_alone),
         cmocka_unit_test(buses_form_a_tree_with_mutes_filters_and_meters),
         cmocka_unit_test(a_bus_s_level_ducks_another_quickly_and_lets_go_slowly),

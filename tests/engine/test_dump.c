@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "daemon/dsp/block.h"
-#include "protocol/score.h"
+#include "protocol/message.h"
 #include "tests/support/stage.h"
 
 static const char SCENE[] =
@@ -21,37 +21,10 @@ static const char SCENE[] =
          "[cue pulse]\ndo = /bus/side/gain 0.2 0.4\ndo = /at 0.5 /bus/side/gain 1 0.3\n"
          "do = /at 0.9 /cue/pulse\n";
 
-// The dump's lines, without the replies round them.
-static GStrv take_dump(double seconds)
-{
-    stage_send(seconds, "/server/sync before");
-    stage_replies();
-    stage_send(seconds, "/server/dump | /server/sync after");
-    g_auto(GStrv) replies = g_strsplit(stage_replies(), "\n", -1);
-    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-    g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
-    char **reply = replies;
-    for (Message message; strstr(*reply, " /server/dump "); reply++) {
-        assert_true(score_split_message(strchr(*reply, ' '), atoms, &message, NULL));
-        g_strv_builder_add(lines, message.atoms[0].text);
-    }
-    assert_contains(*reply, "/server/sync after");
-    return g_strv_builder_end(lines);
-}
-
-static void restore(const char *scene, GStrv dump)
-{
-    stage_open_with(scene, (StageOptions){.seed = 12345});
-    assert_string_equal(dump[0], SCORE_HEADER "1");
-    for (char **line = dump; *line; line++)
-        if (**line != '#')
-            stage_send(0, "%s", *line + strlen("0 "));
-}
-
 static void dump_and_restore(const char *scene, double seconds)
 {
-    g_auto(GStrv) dump = take_dump(seconds);
-    restore(scene, dump);
+    g_auto(GStrv) dump = stage_dump(seconds);
+    stage_restore(scene, dump);
 }
 
 // In these, E is a digit that picks one of several things, G a gain and S a time.
@@ -174,9 +147,9 @@ static void check_one_history(uint32_t seed)
     bool is_on_grid = seed % 2;
     const double segment = (double)segment_frames(STAGE_RATE) / STAGE_RATE;
     now = is_on_grid ? ceil(now / segment) * segment : now;
-    g_auto(GStrv) dump = take_dump(now);
+    g_auto(GStrv) dump = stage_dump(now);
     g_autoptr(GPtrArray) original = observe_what_follows(now);
-    restore(SCENE, dump);
+    stage_restore(SCENE, dump);
     g_autoptr(GPtrArray) restored = observe_what_follows(0);
     for (guint i = 0; i < MIN(original->len, restored->len); i++) {
         if (agree(original->pdata[i], restored->pdata[i], is_on_grid))
@@ -202,7 +175,7 @@ static void an_untouched_scene_needs_only_its_places(void **state)
 {
     (void)state;
     stage_open(MONO "[emitter a]\nsound = flat\nloop = yes\n[tag quiet]\ngain = 0.5\n");
-    g_auto(GStrv) dump = take_dump(2.25);
+    g_auto(GStrv) dump = stage_dump(2.25);
     g_autofree char *text = g_strjoinv("\n", dump);
     assert_string_equal(
         text, "# earfield score 1\n0 /clock/seek 2 1.5\n0 /emitter/a/resume 0.25 2.25\n# end");
@@ -259,6 +232,18 @@ static void an_emitter_that_is_leaving_the_scene_does_not_come_back(void **state
     stage_send(0.5, "/server/reload");
     dump_and_restore(MONO, 0.55);
     assert_true(stage_peak(0, 0, 0.2) == 0);
+}
+
+static void a_fade_that_a_release_will_cut_short_keeps_its_place(void **state)
+{
+    (void)state;
+    stage_open(SCENE);
+    stage_send(4, "/emitter/e0/stop 4");
+    stage_send(4.5, "/emitter/e0/stop");
+    g_auto(GStrv) dump = stage_dump(5);
+    double level = stage_ask(5.5, "/emitter/e0/level");
+    stage_restore(SCENE, dump);
+    assert_db_near(stage_ask(0.5, "/emitter/e0/level"), level, 0.01);
 }
 
 static void scatters_keep_their_time_their_gate_and_their_stop(void **state)
@@ -318,6 +303,7 @@ int main(void)
         cmocka_unit_test(every_kind_keeps_its_settings),
         cmocka_unit_test(an_emitter_that_has_ended_can_be_played_again),
         cmocka_unit_test(an_emitter_that_is_leaving_the_scene_does_not_come_back),
+        cmocka_unit_test(a_fade_that_a_release_will_cut_short_keeps_its_place),
         cmocka_unit_test(scatters_keep_their_time_their_gate_and_their_stop),
         cmocka_unit_test(a_nameless_loop_keeps_its_glide),
         cmocka_unit_test(a_crowd_is_dumped_whole_before_the_sync),

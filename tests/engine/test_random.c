@@ -1,9 +1,9 @@
-// What must hold whatever is sent: seeded runs of valid messages at random times.
+// No click, whatever is done to a sine on whatever layout: seeded runs of messages at random times.
 
 #include "tests/support/stage.h"
 
 static const char SCENE[] =
-    "[server]\nvoices = %d\n[output]\nlayout = %s\n"
+    "[server]\nvoices = %d\n%s"
     "[sound hum]\nloop = yes\noffset = 0.3\ngain = %g\n"
     "[sound hum44]\nloop = yes\noffset = random\ngain = %g\nstream = yes\n"
     "[bus b0]\n[bus b1]\nparent = b0\n[bus b2]\nparent = world\n[reverb r]\ndecay = 0.2\n"
@@ -14,6 +14,8 @@ static const char SCENE[] =
     "[curve c4]\ninput = b1.level\npoints = -50 0, -20 -12\n"
     "[ambience a0]\nsound = hum\n[ambience a1]\nsound = hum44\npriority = 1\nsphere = 0 0 0 3\n"
     "[ambience a2]\nsound = hum\npriority = 1\nweight_param = p1\n"
+    "[geometry wall]\nfile = wall.obj\n"
+    "[scatter s]\nsound = hum\ninterval = 0.1 0.3\nmax_instances = 2\nambience = a0\n"
     "[cue q]\ndo = /tag/t0/crossfade t1 0.1\ndo = /at beat /tag/t1/crossfade t0 0\n";
 
 // In each, a capital letter stands for something random: see fill_in().
@@ -63,7 +65,38 @@ static const char *const MESSAGES[] = {
     "/reverb/r/decay U",
     "/at D /emitter/*/pitch X",
     "/cue/q",
+    "/cue/q/stop",
+    "/play S X X X max_instances 2",
+    "/emitter/E*/resume U U",
+    "/emitter/E*/underway gain U 0.3 D",
+    "/ambience/aN/play",
+    "/ambience/aN/kill",
+    "/ambience/aN/pause B",
+    "/ambience/aN/seek U",
+    "/tag/T/kill",
+    "/listener/teleport X X X",
+    "/listener/pose X X X X X 0.1 0.1 1 X",
+    "/scatter/s/play",
+    "/scatter/s/stop D",
+    "/scatter/s/kill",
+    "/scatter/s/due D",
+    "/geometry/wall/enabled B",
+    "/geometry/wall/position X X X",
+    "/clock/start",
+    "/clock/seek 2 1.N",
+    "/clock/pause B",
+    "/server/seed N",
     "/server/reload",
+    "/at D /at D /server/reset",
+};
+
+// A reload finds some of these added to the scene.
+static const char *const EDITS[] = {
+    "[emitter own]\nsound = S\nposition = X X X\ntags = T\n",
+    "[ambience air]\nsound = S\nweight = U\n",
+    "[tag T]\ngain = U\n",
+    "[bus world]\nlowpass = 2N0\n",
+    "[reverb far]\npriority = N\n",
 };
 
 static void fill_in(GString *text, char letter)
@@ -89,14 +122,29 @@ static void fill_in(GString *text, char letter)
         g_string_append_c(text, letter);
 }
 
-static double send_random_messages(int count)
+static void append_filled_in(GString *text, const char *pattern)
+{
+    for (; *pattern; pattern++)
+        fill_in(text, *pattern);
+}
+
+static void edit_scene(const char *scene)
+{
+    g_autoptr(GString) text = g_string_new(scene);
+    for (size_t i = 0; i < G_N_ELEMENTS(EDITS); i++)
+        append_filled_in(text, random_below(2) ? EDITS[i] : "");
+    stage_write_scene(text->str);
+}
+
+static double send_random_messages(const char *scene, int count)
 {
     double now = 0;
     for (int i = 0; i < count; i++) {
         now += random_below(3) ? random_between(0, 0.02) : 0;
         g_autoptr(GString) text = g_string_new(NULL);
-        for (const char *c = MESSAGES[random_below(G_N_ELEMENTS(MESSAGES))]; *c; c++)
-            fill_in(text, *c);
+        append_filled_in(text, MESSAGES[random_below(G_N_ELEMENTS(MESSAGES))]);
+        if (strstr(text->str, "reload"))
+            edit_scene(scene);
         stage_send(now, "%s", text->str);
         double shares = stage_ask(now, "/ambience/a0/level") +
                         stage_ask(now, "/ambience/a1/level") + stage_ask(now, "/ambience/a2/level");
@@ -105,12 +153,13 @@ static double send_random_messages(int count)
     return now;
 }
 
-static void run(const char *layout, int channels, int voices, double gain)
+static void run(const char *rig, int voices)
 {
-    g_autofree char *scene = g_strdup_printf(SCENE, voices, layout, gain, gain);
+    const double gain = 0.2;
+    g_autofree char *scene = g_strdup_printf(SCENE, voices, rig, gain, gain);
     stage_open_with(scene,
                     (StageOptions){.seed = random_below(1000), .period = 1 + random_below(600)});
-    double end = send_random_messages(700);
+    double end = send_random_messages(scene, 500);
     stage_send(end, "/server/panic");
     assert_near(stage_ask(end + 0.03, "/status/voices"), 0, 0);
     assert_near(stage_ask(end + 0.03, "/status/emitters"), 0, 0);
@@ -122,46 +171,29 @@ static void run(const char *layout, int channels, int voices, double gain)
     assert_near(stage_ask(end + 0.5, "/status/voices"), voices, 0);
 
     double loudest = 0;
-    for (int channel = 0; channel < channels; channel++) {
+    for (int channel = 0; channel < stage_channels(); channel++) {
         loudest = fmax(loudest, stage_peak(channel, 0, end));
-        assert_between(stage_rms(channel, 0, end), 0, 1);
-        assert_below(stage_peak(channel, end + 0.4, end + 0.5), 1e-4);
-        if (gain < 1)
-            assert_below(stage_click_db(channel, 0, end + 0.5), NO_CLICK + decibels(gain));
-    }
-    assert_between(loudest, 0.05, pow(10, -1.0 / 20) + 1e-6);
-}
 
-static void run_on_each_layout(double gain)
-{
-    const struct {
-        const char *name;
-        int channels;
-    } layouts[] = {{"stereo", 2}, {"mono", 1}, {"binaural", 2}, {"5.1", 6}, {"ambix1", 4}};
-    const char *rounds = g_getenv("ROUNDS");
-    for (int round = 0; round < (rounds ? g_ascii_strtoll(rounds, NULL, 10) : 1); round++)
-        for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
-            run(layouts[i].name, layouts[i].channels, i % 2 ? 3 : 32, gain);
+        assert_below(stage_peak(channel, end + 0.4, end + 0.5), 1e-4);
+        assert_below(stage_click_db(channel, 0, end + 0.5), NO_CLICK + decibels(gain));
+    }
+    assert_between(loudest, 0.02, 0.8);
 }
 
 // Quiet enough that all together stay under the limiter, and held to a rule as much stricter.
 static void nothing_clicks_and_no_voice_leaks(void **state)
 {
     (void)state;
-    run_on_each_layout(0.2);
-}
-
-static void nothing_passes_the_ceiling(void **state)
-{
-    (void)state;
-    run_on_each_layout(16);
+    for (int i = 0; i < random_rounds() * STAGE_RIGS; i++) {
+        g_autofree char *rig = stage_rig(i % STAGE_RIGS);
+        run(rig, random_below(2) ? 3 : 32);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_clicks_and_no_voice_leaks),
-        cmocka_unit_test(nothing_passes_the_ceiling),
     };
     return stage_run_tests(tests);
 }

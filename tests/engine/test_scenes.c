@@ -127,6 +127,28 @@ static void a_broken_scene_is_refused_and_the_old_one_plays_on(void **state)
     assert_db_near(stage_amplitude(0, 100, 1, 2), 0.25, 0.001);
 }
 
+static void an_empty_scene_or_a_newly_named_bad_file_is_refused_too(void **state)
+{
+    (void)state;
+    assert_true(g_file_set_contents(soundfile_path("junk.flac"), "junk", -1, NULL));
+    stage_open(MONO "[ambience a]\nsound = hum\n");
+    stage_write_scene(MONO "[ambience a]\nsound = junk\n");
+    assert_contains(stage_refuse(0.5, "/server/reload"), "junk.flac");
+    stage_write_scene("\n");
+    assert_contains(stage_refuse(0.6, "/server/reload"), "is empty");
+    assert_db_near(stage_amplitude(0, 100, 1, 2), 0.5, 0.001);
+
+    // A file that was bad already must not block every other edit.
+    stage_open(MONO "[sound junk]\n[ambience a]\nsound = hum\n");
+    stage_write_scene(MONO "[sound junk]\n[ambience a]\nsound = junk\n");
+    assert_contains(stage_refuse(0.5, "/server/reload"), "/ambience/a/spawn");
+    assert_string_equal(stage_ask_text(0.6, "/ambience/a/state"), "stopped");
+    assert_int_equal(remove(soundfile_path("junk.flac")), 0);
+    stage_write_scene(MONO "[ambience a]\nsound = hum\n");
+    stage_send(0.7, "/server/reload");
+    assert_db_near(stage_amplitude(0, 100, 1, 2), 0.5, 0.001);
+}
+
 static void a_loop_whose_file_has_changed_plays_the_new_one(void **state)
 {
     (void)state;
@@ -161,6 +183,7 @@ int main(void)
         cmocka_unit_test(reloading_the_same_scene_cannot_be_heard),
         cmocka_unit_test(what_changed_glides_what_is_new_starts_and_what_is_gone_stops),
         cmocka_unit_test(a_broken_scene_is_refused_and_the_old_one_plays_on),
+        cmocka_unit_test(an_empty_scene_or_a_newly_named_bad_file_is_refused_too),
         cmocka_unit_test(a_loop_whose_file_has_changed_plays_the_new_one),
         cmocka_unit_test(files_that_a_reload_leaves_behind_go_from_memory),
     };

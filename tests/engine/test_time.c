@@ -40,6 +40,24 @@ static void what_waits_for_a_beat_follows_a_change_of_tempo(void **state)
                                          "2.25 /event/beat 1 4\n3.25 /event/beat 2 1\n");
 }
 
+static void what_waits_for_a_bar_waits_out_a_pause(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    stage_send(0.5, "/at bar /play blip");
+    stage_send(1.25, "/clock/pause 1");
+    stage_send(1.5, "/at beat /play blip");
+    assert_string_equal(stage_ask_text(2.5, "/clock/position"), "1 3.5");
+    g_auto(GStrv) dump = stage_dump(2.5);
+    stage_send(3.25, "/clock/pause 0");
+    assert_onsets(4.5, "168000 192000");
+
+    stage_restore(MONO, dump);
+    assert_near(stage_run_out(), 0, 0.05);
+    stage_send(1, "/clock/pause 0");
+    assert_onsets(2, "60000 84000");
+}
+
 static void a_cue_that_schedules_itself_is_a_loop_without_drift(void **state)
 {
     (void)state;
@@ -129,6 +147,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(at_lands_on_its_frame_its_beat_or_its_bar),
         cmocka_unit_test(what_waits_for_a_beat_follows_a_change_of_tempo),
+        cmocka_unit_test(what_waits_for_a_bar_waits_out_a_pause),
         cmocka_unit_test(a_cue_that_schedules_itself_is_a_loop_without_drift),
         cmocka_unit_test(a_cue_that_calls_itself_at_once_is_refused),
         cmocka_unit_test(a_cue_applies_whole_and_may_stop_what_is_not_playing),

@@ -33,6 +33,12 @@ int random_below(int limit)
     return (int)random_between(0, limit);
 }
 
+int random_rounds(void)
+{
+    const char *rounds = getenv("ROUNDS");
+    return rounds ? (int)strtol(rounds, NULL, 10) : 1;
+}
+
 int random_block_frames(int most)
 {
     return QUANTUM * (1 + random_below((most < BLOCK_MAX ? most : BLOCK_MAX) / QUANTUM));

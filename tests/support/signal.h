@@ -27,6 +27,8 @@ void check_between(double value, double low, double high, const char *text, cons
 double random_between(double low, double high);
 int random_below(int limit);
 int random_block_frames(int most);
+// How many times over a random test is to run: $ROUNDS, or 1.
+int random_rounds(void);
 
 // Each is allocated to its exact size, so that AddressSanitizer sees a read outside it. Release
 // them with free().

@@ -52,6 +52,8 @@ int stage_setup(void **state)
     soundfile_write("hum44.wav", (ToneFile){.rate = 44100, .frames = 44100, .hertz = 100});
     soundfile_write("tone.wav", (ToneFile){.frames = STAGE_RATE, .hertz = 1000});
     soundfile_write("pair.wav", (ToneFile){.channels = 2, .frames = STAGE_RATE, .hertz = 1000});
+    const char wall[] = "v -99 -99 -1\nv 99 -99 -1\nv 0 99 -1\nf 1 2 3\n";
+    assert_true(g_file_set_contents(soundfile_path("wall.obj"), wall, -1, NULL));
     stage.replies = g_string_new(NULL);
     stage.refusals = g_string_new(NULL);
     stage.log = g_string_new(NULL);
@@ -166,6 +168,25 @@ void stage_open(const char *scene)
     stage_open_with(scene, (StageOptions){0});
 }
 
+char *stage_rig(int index)
+{
+    const char *const *layouts = KEYS[KEY_LAYOUT].choices;
+    assert_int_equal(g_strv_length((char **)layouts) + 1, STAGE_RIGS);
+    if (index < LAYOUT_CUSTOM)
+        return g_strdup_printf("[output]\nlayout = %s\n", layouts[index]);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "[output]\npanning = %s\n", index == LAYOUT_CUSTOM ? "vbap" : "dbap");
+    for (int i = 0; i < 5; i++)
+        g_string_append_printf(text, "[speaker s%d]\nposition = %.2f %.2f %.2f\n", i,
+                               random_between(-5, 5), random_between(-1, 3), random_between(-5, 5));
+    return g_string_free(text, FALSE);
+}
+
+int stage_channels(void)
+{
+    return stage.channels;
+}
+
 static Frame frame_of(double seconds)
 {
     return llround(seconds * stage.rate);
@@ -200,6 +221,15 @@ void stage_send(double seconds, const char *format, ...)
     send_text(seconds, format, arguments);
     va_end(arguments);
     expect_no_refusal();
+}
+
+const char *stage_try(double seconds, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    send_text(seconds, format, arguments);
+    va_end(arguments);
+    return show(stage.refusals);
 }
 
 const char *stage_refuse(double seconds, const char *format, ...)
@@ -315,4 +345,31 @@ double stage_difference_db(const float *copy, int channel, double from, double u
 double stage_run_out(void)
 {
     return (double)offline_run_out(stage.offline) / stage.rate;
+}
+
+GStrv stage_dump(double seconds)
+{
+    stage_send(seconds, "/server/sync before");
+    stage_replies();
+    stage_send(seconds, "/server/dump | /server/sync after");
+    g_auto(GStrv) replies = g_strsplit(stage_replies(), "\n", -1);
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
+    char **reply = replies;
+    for (Message message; !strstr(*reply, " /server/sync after"); reply++) {
+        assert_contains(*reply, " /server/dump ");
+        assert_true(score_split_message(strchr(*reply, ' '), atoms, &message, NULL));
+        g_strv_builder_add(lines, message.atoms[0].text);
+    }
+
+    return g_strv_builder_end(lines);
+}
+
+void stage_restore(const char *scene, GStrv dump)
+{
+    stage_open_with(scene, (StageOptions){.seed = 12345});
+    assert_string_equal(dump[0], SCORE_HEADER "1");
+    for (char **line = dump; *line; line++)
+        if (**line != '#')
+            stage_send(0, "%s", *line + strlen("0 "));
 }

@@ -10,6 +10,8 @@
 //   noise1, noise2  two seconds each of unrelated noise
 //   pair            a second of stereo: 1 kHz on the left and 2 kHz on the right
 //   blip            0.1 s of the constant 0.5
+//
+// It also has wall.obj, a large triangle across the way at z = -1.
 #pragma once
 
 #include <math.h>
@@ -42,6 +44,11 @@ int stage_teardown(void **state);
 void stage_open(const char *scene);
 void stage_open_with(const char *text, StageOptions options);
 
+// The sections that choose one of all the layouts and ways of panning. For g_free().
+enum { STAGE_RIGS = 12 };
+char *stage_rig(int index);
+int stage_channels(void);
+
 // Rewrites the scene file, for a reload.
 void stage_write_scene(const char *scene);
 // What reading it would report, a line each.
@@ -51,6 +58,14 @@ const char *stage_faults(const char *text);
 void stage_send(double seconds, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Returns the refusal's text, and fails if there is none.
 const char *stage_refuse(double seconds, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Returns any refusals since the last message.
+const char *stage_try(double seconds, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// The dump's lines, without the replies round them.
+GStrv stage_dump(double seconds);
+// Opens the scene afresh, and applies those.
+void stage_restore(const char *scene, GStrv dump);
 
 // A query's arguments as text, or its first as a number.
 const char *stage_ask_text(double seconds, const char *address);

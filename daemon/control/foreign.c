@@ -1,0 +1,75 @@
+#include "daemon/control/state.h"
+
+enum { LOGGED_MAX = 64 };
+
+void foreign_clear(Foreign *foreign)
+{
+    g_clear_pointer(&foreign->params, g_hash_table_unref);
+    g_clear_pointer(&foreign->devices, g_hash_table_unref);
+    g_clear_pointer(&foreign->ignored, g_hash_table_unref);
+}
+
+static char *device_of(const char *address)
+{
+    return g_strndup(address, *address ? 1 + strcspn(address + 1, "/") : 0);
+}
+
+static GHashTable *table_new(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(name_hash_func, name_equal_func, g_free, free_value);
+}
+
+static const Foreign *index_of(Control *control)
+{
+    Foreign *foreign = &control->foreign;
+    if (foreign->params)
+        return foreign;
+    *foreign =
+        (Foreign){table_new((GDestroyNotify)g_ptr_array_unref), table_new(NULL), table_new(NULL)};
+    FOR_EACH_THING (Thing, param, control, KIND_PARAM) {
+        const Setting *setting = thing_given(param, KEY_ADDRESS);
+        if (!setting)
+            continue;
+        const char *address = setting->words[0];
+        if (!g_hash_table_contains(foreign->params, address))
+            g_hash_table_insert(foreign->params, g_strdup(address), g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(foreign->params, address), param);
+        g_hash_table_add(foreign->devices, device_of(address));
+    }
+    return foreign;
+}
+
+const GPtrArray *foreign_params(Control *control, const char *address)
+{
+    GHashTable *params = index_of(control)->params;
+    return g_hash_table_size(params) ? g_hash_table_lookup(params, address) : NULL;
+}
+
+bool foreign_ignores(Control *control, const char *address)
+{
+    const Foreign *foreign = index_of(control);
+    if (g_hash_table_size(foreign->devices) == 0)
+        return false;
+    g_autofree char *device = device_of(address);
+    if (!g_hash_table_contains(foreign->devices, device) || address_is_ours(address))
+        return false;
+    if (g_hash_table_size(foreign->ignored) < LOGGED_MAX &&
+        g_hash_table_add(foreign->ignored, g_strndup(address, NAME_LENGTH_MAX)))
+        control_log(control, false, "%.255s is no parameter's `address`, so it is ignored",
+                    address);
+    return true;
+}
+
+const Atom *foreign_value(const Control *control, const Thing *param, const Message *message,
+                          GError **error)
+{
+    int wanted = (int)thing_number(control, param, KEY_ARGUMENT, 0), found = 0;
+    double number;
+    for (int i = 0; i < message->count; i++)
+        if (atom_to_number(&message->atoms[i], &number) && ++found == wanted)
+            return &message->atoms[i];
+    (void)refuse(error,
+                 "this address feeds the parameter \"%s\", which needs a number as its argument %d",
+                 param->name, wanted);
+    return NULL;
+}

@@ -1,0 +1,23 @@
+// Addresses that are not the server's own, such as a sensor's, and the parameters that they feed.
+#pragma once
+
+#include "daemon/control/things.h"
+
+// It is built when it is first wanted.
+typedef struct {
+    GHashTable *params;  // an address, to those that it feeds
+    GHashTable *devices; // the first parts of those addresses
+    GHashTable *ignored; // the addresses that the log has been told of
+} Foreign;
+
+// Call when any parameter's address may have changed.
+void foreign_clear(Foreign *foreign);
+
+// NULL if there are none.
+const GPtrArray *foreign_params(Control *control, const char *address);
+// A sensor sends all that it measures, of which a scene may want only a part. Whether this is one
+// of the rest, and so no mistake. The log is told once.
+bool foreign_ignores(Control *control, const char *address);
+// The number in the message that the parameter takes. Refuses it if there is none.
+const Atom *foreign_value(const Control *control, const Thing *param, const Message *message,
+                          GError **error);
