@@ -27,6 +27,13 @@ static void write_line(Scribe *scribe, const Thing *thing, KeyId key)
     g_array_set_size(scribe->atoms, 0);
 }
 
+// One whose section or sound has left the scene has lost its values.
+static bool can_be_restored(const Thing *player)
+{
+    return player && player->sound && thing_is_present(player->sound) &&
+           (player->section || settings_find(player->settings, KEY_SOUND));
+}
+
 // A reload may have taken away what a message named, and a line with that name would be refused.
 static bool is_gone(const Scribe *scribe, KeyId key, const char *name)
 {
@@ -34,6 +41,8 @@ static bool is_gone(const Scribe *scribe, KeyId key, const char *name)
     if (key == KEY_CURVE_INPUT && curve_read_input(name, &bus) != INPUT_PARAM && bus)
         return !things_find(scribe->control, KIND_BUS, bus);
     Kind kind = KEYS[key].refers;
+    if (kind_is_player(kind))
+        return !can_be_restored(things_find(scribe->control, kind, name));
     return kind != KIND_ROOT && !KINDS[kind].is_implicit &&
            !things_find(scribe->control, kind, name);
 }
@@ -168,8 +177,7 @@ static bool is_nameless_latecomer(const Scribe *scribe, const Player *player)
 void scribe_player(Scribe *scribe, uint32_t slot, const Bookmark *mark)
 {
     const Player *player = players_at(scribe->control, slot);
-    if (!player || !player->thing.sound || !thing_is_present(player->thing.sound) ||
-        is_nameless_latecomer(scribe, player))
+    if (!can_be_restored((const Thing *)player) || is_nameless_latecomer(scribe, player))
         return;
     const Thing *thing = &player->thing;
     Bookmark unbegun = {.progress.seconds =
@@ -177,11 +185,10 @@ void scribe_player(Scribe *scribe, uint32_t slot, const Bookmark *mark)
     if (mark->run != player->run || (!mark->has_begun && !mark->has_ended))
         mark = &unbegun;
     bool plays = is_playing(player, mark);
-    bool is_spawned = settings_find(thing->settings, KEY_SOUND);
-    // One that has ended is kept for `play`. One that has left the scene has lost its values.
-    if ((!plays && !thing->name) || (!is_spawned && !thing->section))
+    // One that has ended is kept for `play`, if it has a name.
+    if (!plays && !thing->name)
         return;
-    if (is_spawned) {
+    if (settings_find(thing->settings, KEY_SOUND)) {
         write_spawn(scribe, player, plays ? mark : &unbegun);
     } else {
         write_settings(scribe, thing);

@@ -206,7 +206,10 @@ static double check_one_run(const char *rig)
     stage_send(0, "/speaker/*/gain");
     g_auto(GStrv) parts = g_strsplit(stage_replies(), "/", 4);
     g_strlcpy(speaker, parts[2], sizeof speaker);
-    double end = send_anything(rig, &scene), loudest = 0;
+    stage_act_live(random_below(2) * 64);
+    double end = send_anything(rig, &scene) + 0.2, loudest = 0;
+    stage_act_live(0);
+    stage_try(end, "/server/sync all");
 
     g_auto(GStrv) dump = stage_dump(end);
 

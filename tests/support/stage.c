@@ -182,6 +182,11 @@ char *stage_rig(int index)
     return g_string_free(text, FALSE);
 }
 
+void stage_act_live(int period)
+{
+    control_set_period(offline_control(stage.offline), period);
+}
+
 int stage_channels(void)
 {
     return stage.channels;

@@ -62,6 +62,9 @@ const char *stage_refuse(double seconds, const char *format, ...) G_GNUC_PRINTF(
 // Returns any refusals since the last message.
 const char *stage_try(double seconds, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+// Has it send scheduled messages ahead, as a live server with that period does. 0 ends that.
+void stage_act_live(int period);
+
 // The dump's lines, without the replies round them.
 GStrv stage_dump(double seconds);
 // Opens the scene afresh, and applies those.
