@@ -16,6 +16,19 @@ static int compare_levels(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+static Vec3 place_in_world(const Control *control, const Thing *emitter)
+{
+    Vec3 place = thing_point(control, emitter, KEY_POSITION);
+    if (!thing_number(control, emitter, KEY_RELATIVE, 0))
+        return place;
+    const World *world = &control->scene->world;
+    const Thing *listener = things_find(control, KIND_LISTENER, NULL);
+    Basis facing = world_face(world, thing_point(control, listener, KEY_FORWARD),
+                              thing_point(control, listener, KEY_UP), &world->axes);
+    return vec3_add(thing_point(control, listener, KEY_POSITION),
+                    basis_to_world(&facing, basis_to_local(&world->axes, place)));
+}
+
 static void reply_loudest(Control *control, const Ticket *ticket)
 {
     Sighting *sightings = ticket->inquiry.survey.sightings;
@@ -23,7 +36,7 @@ static void reply_loudest(Control *control, const Ticket *ticket)
     qsort(sightings, count, sizeof(Sighting), compare_levels);
     for (int i = 0; i < MIN(count, LOUDEST_MAX) && sightings[i].level > 0; i++) {
         const Thing *thing = &players_at(control, sightings[i].slot)->thing;
-        Vec3 place = thing_point(control, thing, KEY_POSITION);
+        Vec3 place = place_in_world(control, thing);
         const Atom atoms[] = {
             INTEGER_ATOM(i + 1),
             FLOAT_ATOM(sightings[i].level),

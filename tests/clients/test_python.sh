@@ -26,3 +26,13 @@ with earfield.Client(port=int(sys.argv[1])) as audio:
 END
 )
 expect_equal 'the answers' "$answer" $'(1.0, 2.0, 3.0)\nunknown bus "wrld"; did you mean "world"?'
+
+socket=$(/usr/bin/python3 - "$port" <<'END'
+import os, subprocess, sys, earfield
+with earfield.Client(port=int(sys.argv[1])):
+    for line in subprocess.check_output(["ss", "-Huanp"], text=True).splitlines():
+        if f"pid={os.getpid()}," in line:
+            print(line.split()[3].split(":")[0], line.split()[4])
+END
+)
+expect_equal 'where the client listens, and to whom' "$socket" "127.0.0.1 127.0.0.1:$port"

@@ -171,6 +171,14 @@ static void a_subscriber_to_a_key_hears_of_every_way_to_change_it(void **state)
     assert_contains(replies, "5.05 /event/reloaded\n");
 }
 
+static void the_loudest_gives_a_relative_emitter_s_place_in_the_world(void **state)
+{
+    (void)state;
+    stage_open(MONO "[listener]\nposition = 10 0 5\nforward = 1 0 0\n");
+    stage_send(0, "/play hum 0 0 -4 relative 1");
+    assert_string_equal(stage_ask_text(0, "/status/loudest"), "1 0.25 \"\" hum 14 0 5");
+}
+
 static void months_of_fresh_names_fill_no_table(void **state)
 {
     (void)state;
@@ -198,6 +206,7 @@ int main(void)
         cmocka_unit_test(explain_gives_each_factor_and_the_one_that_silences),
         cmocka_unit_test(a_subscription_brings_changes_and_readings_until_it_expires),
         cmocka_unit_test(a_subscriber_to_a_key_hears_of_every_way_to_change_it),
+        cmocka_unit_test(the_loudest_gives_a_relative_emitter_s_place_in_the_world),
         cmocka_unit_test(months_of_fresh_names_fill_no_table),
     };
     return stage_run_tests(tests);

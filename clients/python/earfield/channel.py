@@ -36,6 +36,9 @@ class Channel:
         self._limit = LOOPBACK_LIMIT if number.startswith("127.") else NETWORK_LIMIT
         self._target = liblo.Address(number, port)
         self._server = liblo.Server()
+        # liblo listens on every interface. Once connected, its socket hears the server alone.
+        with socket.fromfd(self._server.fileno(), socket.AF_INET, socket.SOCK_DGRAM) as shared:
+            shared.connect((number, port))
         self._server.add_method(None, None, self._take)
         self._received: list[tuple[str, Values]] = []
         self._messages: list[object] = []

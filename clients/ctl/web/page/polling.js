@@ -84,9 +84,10 @@ async function pollHearing() {
   state.loudest = replies.filter(([address]) => address === "/status/loudest").map(toLoud);
   noteRays(replies.filter((reply) => reply[0] === "/tracer/results" && reply.length > 1));
   // In a crowd this is how those that matter move between one census and the next.
-  const placed = state.loudest.filter(
-    ({ name, position }) => position && things("emitter").has(name),
-  );
+  const placed = state.loudest.filter(({ name, position }) => {
+    const emitter = things("emitter").get(name);
+    return position && emitter && !emitter.number("relative");
+  });
   absorb(
     placed.map((loud) => [`/emitter/${loud.name}/position`, ...(loud.position ?? [])]),
     askedAt,

@@ -29,7 +29,8 @@ func open(host: String, port: int) -> int:
 	_limit = LOOPBACK_LIMIT if is_loopback else NETWORK_LIMIT
 	var bind: String = "bind" if _udp.has_method("bind") else "listen"
 	var error: int = _udp.call(bind, 0, number if is_loopback else "*", RECEIVE_BUFFER_BYTES)
-	return error if error != OK else _udp.set_dest_address(number, port)
+	# Once connected, it hears the server alone.
+	return error if error != OK else _udp.connect_to_host(number, port)
 
 
 func close() -> void:
