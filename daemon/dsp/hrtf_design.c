@@ -6,7 +6,11 @@
 // Hertz. Outside these a measurement is mostly noise, so the response is held level.
 static const double LOWEST = 200, HIGHEST = 18000;
 // Hertz. The band in which people hear the time between their ears.
-static const double LAG_LOWEST = 300, LAG_HIGHEST = 1500, LAG_STEP = 100;
+enum { LAG_LOWEST = 300, LAG_HIGHEST = 1500, LAG_STEP = 100 };
+enum { LAG_POINTS = (LAG_HIGHEST - LAG_LOWEST) / LAG_STEP + 1 };
+// Seconds. The search reaches 1 ms each way, which is more than a head gives.
+static const double ROUGH_STEP = 50e-6;
+enum { ROUGH_STEPS = 20 };
 
 static const double FLOOR = 1e-5;        // of the common power
 static const double LOUDNESS_SWAY = 1.4; // 1.5 dB: how far a direction may be from plain stereo
@@ -46,21 +50,46 @@ static void design_filter(const Design *design, double *powers, const double *co
         taps[design->taps - 1 - i] *= (i + 1.0F) / (tail + 1);
 }
 
+static double lag_omega(int point)
+{
+    return 2 * M_PI * (LAG_LOWEST + point * LAG_STEP);
+}
+
+// The peak of the cross-correlation, to the nearest step.
+static double rough_lag(const double complex cross[LAG_POINTS])
+{
+    double best = 0, peak = 0;
+    for (int step = -ROUGH_STEPS; step <= ROUGH_STEPS; step++) {
+        double lag = step * ROUGH_STEP;
+        double complex turn = cexp(2 * I * M_PI * LAG_STEP * lag), sum = 0;
+        for (int point = LAG_POINTS - 1; point >= 0; point--)
+            sum = sum * turn + cross[point];
+        double correlation = creal(sum * cexp(I * lag_omega(0) * lag));
+        if (correlation > peak) {
+            peak = correlation;
+            best = lag;
+        }
+    }
+    return best;
+}
+
 // The seconds by which the left ear is later: the least-squares slope of the phase between the
-// ears. The fit so far unwraps each next phase.
+// ears. The whole band decides how the phases unwrap, since in some sets the bass is only noise.
 static double fit_lag(const float *left, const float *right, int count, double rate)
 {
-    double lag = 0, moment = 0, inertia = 1e-30;
-    for (int step = 0; LAG_LOWEST + step * LAG_STEP <= LAG_HIGHEST; step++) {
-        double hertz = LAG_LOWEST + step * LAG_STEP, omega = 2 * M_PI * hertz;
-        double complex cross =
-            spectrum_at(left, count, hertz / rate) * conj(spectrum_at(right, count, hertz / rate));
-        double phase = omega * lag - carg(cross * cexp(I * omega * lag));
-        moment += cabs(cross) * omega * phase;
-        inertia += cabs(cross) * omega * omega;
-        lag = moment / inertia;
+    double complex cross[LAG_POINTS];
+    for (int point = 0; point < LAG_POINTS; point++) {
+        double frequency = lag_omega(point) / (2 * M_PI * rate);
+        cross[point] =
+            spectrum_at(left, count, frequency) * conj(spectrum_at(right, count, frequency));
     }
-    return lag;
+    double rough = rough_lag(cross), moment = 0, inertia = 1e-30;
+    for (int point = 0; point < LAG_POINTS; point++) {
+        double omega = lag_omega(point), weight = cabs(cross[point]) * omega;
+        moment -= weight * carg(cross[point] * cexp(I * omega * rough));
+        inertia += weight * omega;
+    }
+    return rough + moment / inertia;
 }
 
 // In frames. Minimum-phase filters make a part of the lag by themselves.

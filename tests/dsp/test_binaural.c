@@ -11,7 +11,7 @@
 #define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
 
 enum { RATE = 48000, SEGMENT = 256, LENGTH = 512, SEGMENTS = 40, FRAMES = SEGMENTS * SEGMENT };
-enum { BAND_POINTS = 32 };
+enum { BAND_POINTS = 32, POINT_HERTZ = 50 };
 
 static const int rates[] = {RATE, 22050, 44100, 96000, 192000};
 static Hrtf *heads[G_N_ELEMENTS(rates)];
@@ -71,28 +71,30 @@ static double complex response_at(const Response *response, int ear, double hert
     return sum;
 }
 
-// At one of a band's points, which are spaced as pink noise weighs them.
-static double power_at(const Response *response, int ear, double low, double high, int point)
+// `part` of the way through a band, as pink noise weighs it.
+static double power_at(const Response *response, int ear, double low, double high, double part)
 {
-    double hertz = low * pow(high / low, (point + 0.5) / BAND_POINTS);
-    return pow(cabs(response_at(response, ear, hertz)), 2);
+    return pow(cabs(response_at(response, ear, low * pow(high / low, part))), 2);
 }
 
 static double loudness_db(const Response *response, double low, double high)
 {
     double sum = 0;
     for (int i = 0; i < BAND_POINTS; i++)
-        sum += power_at(response, 0, low, high, i) + power_at(response, 1, low, high, i);
+        for (int ear = 0; ear < EARS; ear++)
+            sum += power_at(response, ear, low, high, (i + 0.5) / BAND_POINTS);
     return 10 * log10(sum / BAND_POINTS);
 }
 
 // From each ear's share at each frequency, so that a colour common to both ears does not count.
+// The points must be closer than a notch is wide, or one that falls in a notch decides the result.
 static double level_difference(const Response *response, double low, double high)
 {
+    int points = MAX(BAND_POINTS, low / POINT_HERTZ);
     double left_share = 0;
-    for (int i = 0; i < BAND_POINTS; i++) {
-        double left = power_at(response, 0, low, high, i);
-        left_share += left / (left + power_at(response, 1, low, high, i)) / BAND_POINTS;
+    for (int i = 0; i < points; i++) {
+        double part = (i + 0.5) / points, left = power_at(response, 0, low, high, part);
+        left_share += left / (left + power_at(response, 1, low, high, part)) / points;
     }
     return 10 * log10(left_share / (1 - left_share));
 }
@@ -118,17 +120,23 @@ static double time_difference(const Response *response)
     return best;
 }
 
+static void check_level(const Response *made, const Response *measured, int low, int high,
+                        double tolerance)
+{
+    assert_near(level_difference(made, low, high), level_difference(measured, low, high),
+                tolerance);
+}
+
 static void check_cues(const Response *measured, Direction direction)
 {
     for (size_t head = 0; head < G_N_ELEMENTS(rates); head++) {
         Response made = respond(head, direction, 0);
         assert_near(time_difference(&made) - time_difference(measured), 0, 40);
-        assert_near(level_difference(&made, 20, 10000) - level_difference(measured, 20, 10000), 0,
-                    1.5);
+        check_level(&made, measured, 20, 10000, 1.5);
         for (int low = 250; low <= 4000; low *= 2)
-            assert_near(level_difference(&made, low, 2 * low) -
-                            level_difference(measured, low, 2 * low),
-                        0, 1.5);
+            check_level(&made, measured, low, 2 * low, 1.5);
+        if (rates[head] > 2 * 16000)
+            check_level(&made, measured, 8000, 16000, 2);
     }
 }
 
@@ -158,6 +166,23 @@ static void test_a_stated_delay_adds_to_the_measured_one(void **state G_GNUC_UNU
     g_autofree EarPair *pair = hrtf_design(&sofa, RATE, 32);
     assert_near(pair->lag, (24 / 96000.0 + 200e-6) * RATE, 1e-3);
     assert_near(pair->filters[0] / pair->filters[32], 0.5, 1e-3);
+}
+
+// A measuring loudspeaker has little bass, so the phase there may be anything.
+static void test_noise_in_the_bass_does_not_mislead_the_lag(void **state G_GNUC_UNUSED)
+{
+    enum { LAG = 30, PERIOD = RATE / 100 };
+    float left[PERIOD] = {[LAG] = 1}, right[PERIOD] = {1};
+    for (int hertz = 300; hertz <= 400; hertz += 100)
+        for (int i = 0; i < PERIOD; i++) // turns that frequency over, and leaves a tenth of it
+            left[i] -= 1.1 * 2 / PERIOD * cos(2 * M_PI * hertz * (i - LAG) / RATE);
+    Measurement measurement = {{1, 0, 0}, {left, right}};
+    Sofa sofa = {.rate = RATE, .length = PERIOD, .count = 1, .measurements = &measurement};
+    g_autofree EarPair *pair = hrtf_design(&sofa, RATE, 32);
+    Response made = {.rate = RATE};
+    memcpy(made.ears[0], pair->filters, 32 * sizeof(float));
+    memcpy(made.ears[1], pair->filters + 32, 32 * sizeof(float));
+    assert_near(time_difference(&made) + 1e6 * pair->lag / RATE, 1e6 * LAG / RATE, 40);
 }
 
 static void test_loudness_and_bass_match_stereo(void **state G_GNUC_UNUSED)
@@ -381,6 +406,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_cues_match_the_file_round_the_horizon),
         cmocka_unit_test(test_a_stated_delay_adds_to_the_measured_one),
+        cmocka_unit_test(test_noise_in_the_bass_does_not_mislead_the_lag),
         cmocka_unit_test(test_loudness_and_bass_match_stereo),
         cmocka_unit_test(test_full_spread_is_plain),
         cmocka_unit_test(test_motion_makes_no_click),
