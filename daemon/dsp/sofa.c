@@ -17,19 +17,38 @@ static char *find_default(void)
     return g_strdup("/usr/share/libmysofa/default.sofa");
 }
 
-static const char *explain(int status)
+static const char *explain_load(int status)
 {
     if (status > 0 && status < MYSOFA_INVALID_FORMAT)
         return g_strerror(status);
-    if (status >= MYSOFA_INVALID_ATTRIBUTES)
-        return "it does not follow the SimpleFreeFieldHRIR convention";
     return "it is not a SOFA file that libmysofa can read";
+}
+
+static const char *explain_check(int status)
+{
+    switch (status) {
+    case MYSOFA_INVALID_FORMAT:
+        return "its ListenerView must be along +X";
+    case MYSOFA_RECEIVERS_WITH_CARTESIAN_SUPPORTED:
+    case MYSOFA_INVALID_RECEIVER_POSITIONS:
+        return "its ReceiverPosition must be cartesian, with the left ear first, on +Y";
+    default:
+        return "it does not follow the SimpleFreeFieldHRIR convention";
+    }
 }
 
 static bool is_finite(const struct MYSOFA_ARRAY *array)
 {
     for (unsigned i = 0; i < array->elements; i++)
         if (!isfinite(array->values[i]))
+            return false;
+    return true;
+}
+
+static bool is_silent(const struct MYSOFA_ARRAY *array)
+{
+    for (unsigned i = 0; i < array->elements; i++)
+        if (array->values[i] != 0)
             return false;
     return true;
 }
@@ -61,18 +80,65 @@ static double stated_lag(const struct MYSOFA_HRTF *file, unsigned index)
     return (pair[0] - pair[1]) / file->DataSamplingRate.values[0];
 }
 
+// libmysofa checks none of what follows its own check, and leaves alone positions of a type that
+// it does not know.
+static const char *find_fault(struct MYSOFA_HRTF *file)
+{
+    int status = mysofa_check(file);
+    if (status != MYSOFA_OK)
+        return explain_check(status);
+    mysofa_tocartesian(file);
+    if (!is_whole(file))
+        return "its data must be complete, finite and 64-bit, at a rate of 8 kHz to 1 MHz";
+    if (is_silent(&file->DataIR))
+        return "its responses are all silent";
+    if (g_strcmp0(mysofa_getAttribute(file->SourcePosition.attributes, "Type"), "cartesian") != 0)
+        return "the Type of its SourcePosition must be \"spherical\" or \"cartesian\"";
+    for (unsigned i = 0; i < file->M; i++)
+        if (vec3_length(source_place(file, i)) == 0)
+            return "a SourcePosition is at distance 0, and so has no direction";
+    return NULL;
+}
+
+static bool is_at(const struct MYSOFA_HRTF *file, unsigned index, double distance)
+{
+    double own = vec3_length(source_place(file, index));
+    return own <= distance && own >= SAME_DISTANCE * distance;
+}
+
+// The farthest, unless a nearer one has over twice the measurements: it may be only a ring.
+static double choose_distance(const struct MYSOFA_HRTF *file)
+{
+    double chosen = 0;
+    unsigned most = 0;
+    for (double beyond = INFINITY;;) {
+        double distance = 0;
+        for (unsigned i = 0; i < file->M; i++)
+            if (vec3_length(source_place(file, i)) < beyond)
+                distance = fmax(distance, vec3_length(source_place(file, i)));
+        if (distance == 0)
+            return chosen;
+        unsigned count = 0;
+        for (unsigned i = 0; i < file->M; i++)
+            count += is_at(file, i, distance);
+        if (count > 2 * most) {
+            most = count;
+            chosen = distance;
+        }
+        beyond = SAME_DISTANCE * distance;
+    }
+}
+
 static void list_measurements(Sofa *sofa)
 {
     const struct MYSOFA_HRTF *file = sofa->file;
     sofa->rate = file->DataSamplingRate.values[0];
     sofa->length = (int)file->N;
     sofa->measurements = g_new(Measurement, file->M);
-    double farthest = 0;
-    for (unsigned i = 0; i < file->M; i++)
-        farthest = fmax(farthest, vec3_length(source_place(file, i)));
+    double distance = choose_distance(file);
     for (unsigned i = 0; i < file->M; i++) {
         const float *left = file->DataIR.values + (size_t)i * EARS * file->N;
-        if (vec3_length(source_place(file, i)) >= SAME_DISTANCE * farthest)
+        if (is_at(file, i, distance))
             sofa->measurements[sofa->count++] = (Measurement){
                 vec3_unit(source_place(file, i)), {left, left + file->N}, stated_lag(file, i)};
     }
@@ -84,14 +150,13 @@ Sofa *sofa_read(const char *path, GError **error)
     Sofa *sofa = g_new0(Sofa, 1);
     int status = MYSOFA_INVALID_FORMAT;
     sofa->file = mysofa_load(chosen, &status);
-    if (sofa->file && status == MYSOFA_OK)
-        status = mysofa_check(sofa->file);
-    if (!sofa->file || status != MYSOFA_OK || !is_whole(sofa->file)) {
-        (void)refuse(error, "cannot load the HRTF \"%s\": %s", chosen, explain(status));
+    const char *fault =
+        sofa->file && status == MYSOFA_OK ? find_fault(sofa->file) : explain_load(status);
+    if (fault) {
+        (void)refuse(error, "cannot load the HRTF \"%s\": %s", chosen, fault);
         sofa_free(sofa);
         return NULL;
     }
-    mysofa_tocartesian(sofa->file);
     list_measurements(sofa);
     return sofa;
 }

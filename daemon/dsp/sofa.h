@@ -17,7 +17,7 @@ typedef struct {
     struct MYSOFA_HRTF *file;
 } Sofa;
 
-// NULL means the file that libmysofa installs. Of several distances, the farthest is kept.
+// NULL means the file that libmysofa installs. Of several distances, one is kept.
 Sofa *sofa_read(const char *path, GError **error);
 void sofa_free(Sofa *sofa);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sofa, sofa_free)
