@@ -1,6 +1,7 @@
 #include "daemon/load/converter.h"
 
 #include <glib.h>
+#include <pthread.h>
 #include <soxr.h>
 
 enum {
@@ -87,6 +88,14 @@ static soxr_t create_resampler(Ratio ratio, int channels)
     return soxr_create(ratio.from, ratio.to, channels, NULL, NULL, &quality, &runtime);
 }
 
+// Where it has no vector code, as on arm64, libsoxr sets up a shared table and its locks on first
+// use. Two threads that get there together can garble their audio.
+static void prime_library(void)
+{
+    soxr_t resampler = create_resampler(ratio_new(44100, 48000), 1);
+    g_clear_pointer(&resampler, soxr_delete);
+}
+
 // libsoxr cannot start between two frames, so it starts where a frame of the source and one of the
 // result coincide, early enough for its filter to be full by `target`.
 static bool start_before(Converter *converter, Frame target)
@@ -97,6 +106,8 @@ static bool start_before(Converter *converter, Frame target)
     converter->source_position = steps * ratio.from;
     converter->position = steps * ratio.to;
 
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prime_library);
     g_clear_pointer(&converter->resampler, soxr_delete);
     converter->resampler = create_resampler(ratio, converter->channels);
     return converter->resampler &&
