@@ -2,9 +2,9 @@
 
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "daemon/load/budget.h"
 #include "daemon/load/crew.h"
 #include "daemon/load/streamer.h"
 #include "daemon/load/warnings.h"
@@ -18,34 +18,8 @@ enum {
     RECHECK_MICROSECONDS = 500000,
 };
 
-// Enough of a file's status to tell that it has changed. All zero if it is missing.
-typedef struct {
-    int64_t inode, size, mode;
-    struct timespec modified, changed;
-} FileStamp;
-
-typedef enum { ENTRY_UNLOADED, ENTRY_LOADING, ENTRY_READY, ENTRY_FAILED } EntryState;
-
-typedef struct {
-    Recording recording; // first, so that a Sample leads back here
-    Loader *loader;
-    EntryState state;
-    bool is_required; // since it was last unloaded; else it is only being preloaded
-    bool is_pinned;
-    size_t bytes;
-    FileStamp stamp;
-
-    GQueue *list; // the one of the loader's lists that it is in, if any
-    GList link;
-
-    GError *failure;
-    gint64 next_recheck;
-} Entry;
-
 struct Loader {
     int rate;
-    size_t budget;
-    atomic_size_t memory;
     Warnings warnings;
     Streamer *streamer;
     Crew workers, preloader;
@@ -55,93 +29,16 @@ struct Loader {
     pthread_mutex_t lock; // guards the rest and the entries, and is not held while loading
     pthread_cond_t has_required, has_preloads, has_settled;
     GQueue required, preloads;
-    GQueue evictable; // ready and not pinned, the least recently required first
-    size_t budget_used;
+    Budget budget;
     bool is_stopping;
 };
-
-static FileStamp stamp_file(const char *path)
-{
-    struct stat file;
-    if (stat(path, &file))
-        return (FileStamp){0};
-    return (FileStamp){(int64_t)file.st_ino, file.st_size, file.st_mode, file.st_mtim,
-                       file.st_ctim};
-}
-
-static bool has_changed(const char *path, FileStamp before)
-{
-    FileStamp now = stamp_file(path);
-    return memcmp(&now, &before, sizeof now) != 0;
-}
-
-static void leave_list(Entry *entry)
-{
-    if (entry->list)
-        g_queue_unlink(entry->list, &entry->link);
-    entry->list = NULL;
-}
-
-static void put_last(Entry *entry, GQueue *list)
-{
-    leave_list(entry);
-    g_queue_push_tail_link(list, &entry->link);
-    entry->list = list;
-}
-
-static void put_first(Entry *entry, GQueue *list)
-{
-    leave_list(entry);
-    g_queue_push_head_link(list, &entry->link);
-    entry->list = list;
-}
-
-// The budget.
-
-static void account(Entry *entry, size_t bytes, bool is_pinned)
-{
-    Loader *loader = entry->loader;
-    loader->budget_used -= entry->is_pinned ? 0 : entry->bytes;
-    loader->budget_used += is_pinned ? 0 : bytes;
-    loader->memory += bytes - entry->bytes;
-    entry->bytes = bytes;
-    entry->is_pinned = is_pinned;
-}
-
-static bool is_in_use(const Sample *sample)
-{
-    // In this order: only a user can add the first hold.
-    return atomic_load(&sample->users) || atomic_load(&sample->stream_holds);
-}
-
-// Samples in use stay, even if they alone exceed the budget.
-static void evict_down_to_budget(Loader *loader)
-{
-    GList *link = loader->evictable.head;
-    while (link && loader->budget_used > loader->budget) {
-        Entry *entry = link->data;
-        link = link->next;
-        if (is_in_use(&entry->recording.sample))
-            continue;
-        leave_list(entry);
-        recording_unload(&entry->recording);
-        account(entry, 0, false);
-        entry->state = ENTRY_UNLOADED;
-        entry->is_required = false;
-    }
-}
 
 static bool admit(Recording *recording, size_t bytes)
 {
     Entry *entry = (Entry *)recording;
     Loader *loader = entry->loader;
     pthread_mutex_lock(&loader->lock);
-    bool fits = loader->budget_used - entry->bytes + bytes <= loader->budget;
-    bool is_admitted = entry->is_required || fits;
-    if (is_admitted) {
-        account(entry, bytes, entry->is_pinned);
-        evict_down_to_budget(loader);
-    }
+    bool is_admitted = budget_admit(&loader->budget, entry, bytes);
     pthread_mutex_unlock(&loader->lock);
     return is_admitted;
 }
@@ -150,15 +47,14 @@ static bool admit(Recording *recording, size_t bytes)
 
 static void enqueue_required(Entry *entry)
 {
-    put_last(entry, &entry->loader->required);
+    entry_put_last(entry, &entry->loader->required);
     pthread_cond_signal(&entry->loader->has_required);
 }
 
 static void settle_as_ready(Entry *entry)
 {
     entry->state = ENTRY_READY;
-    if (!entry->is_pinned)
-        (entry->is_required ? put_last : put_first)(entry, &entry->loader->evictable);
+    budget_keep(&entry->loader->budget, entry);
 }
 
 static void settle_as_failed(Entry *entry, GError *error)
@@ -182,20 +78,21 @@ static void settle_as_declined(Entry *entry)
 static void load(Entry *entry)
 {
     Loader *loader = entry->loader;
-    leave_list(entry);
+    entry_leave_list(entry);
     entry->state = ENTRY_LOADING;
 
     pthread_mutex_unlock(&loader->lock);
     GError *error = NULL;
     char *flaw = NULL;
-    FileStamp stamp = stamp_file(entry->recording.path);
+    FileStamp stamp = file_stamp(entry->recording.path);
     bool is_loaded = recording_load(&entry->recording, admit, &flaw, &error);
     if (flaw)
         warnings_add(&loader->warnings, flaw);
     pthread_mutex_lock(&loader->lock);
 
     entry->stamp = stamp;
-    account(entry, is_loaded ? entry->bytes : 0, entry->is_pinned);
+    if (!is_loaded)
+        budget_refund(&loader->budget, entry);
     if (is_loaded)
         settle_as_ready(entry);
     else if (error)
@@ -218,7 +115,7 @@ static bool deserves_retry(Entry *entry)
         return false;
     entry->next_recheck = now + RECHECK_MICROSECONDS;
     return entry->failure->code == SOUND_ERROR_SYSTEM ||
-           has_changed(entry->recording.path, entry->stamp);
+           file_has_changed(entry->recording.path, entry->stamp);
 }
 
 static void demand(Entry *entry)
@@ -231,8 +128,8 @@ static void demand(Entry *entry)
     }
     if (entry->state == ENTRY_UNLOADED && entry->list != &loader->required)
         enqueue_required(entry);
-    else if (entry->list == &loader->evictable)
-        put_last(entry, &loader->evictable);
+    else
+        budget_touch(&loader->budget, entry);
 }
 
 static LoadState load_state(const Entry *entry)
@@ -297,7 +194,7 @@ Loader *loader_new(int rate, size_t budget, Frame origin)
     Loader *loader = g_new(Loader, 1);
     *loader = (Loader){
         .rate = rate,
-        .budget = budget,
+        .budget.limit = budget,
         .streamer = streamer_new(rate, origin, &loader->warnings),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .has_required = PTHREAD_COND_INITIALIZER,
@@ -384,13 +281,6 @@ Sample *loader_sample(Loader *loader, const char *path, StreamMode mode)
     return &entry->recording.sample;
 }
 
-static void unpin(Entry *entry)
-{
-    account(entry, entry->bytes, false);
-    if (entry->state == ENTRY_READY)
-        put_first(entry, &entry->loader->evictable);
-}
-
 static gboolean forget_if_changed(void *path, void *value, void *data)
 {
     Entry *entry = value;
@@ -399,11 +289,11 @@ static gboolean forget_if_changed(void *path, void *value, void *data)
     bool was_read = load_state(entry) != LOAD_PENDING;
     FileStamp stamp = entry->stamp;
     pthread_mutex_unlock(&loader->lock);
-    if (!was_read || !has_changed(path, stamp))
+    if (!was_read || !file_has_changed(path, stamp))
         return false;
 
     pthread_mutex_lock(&loader->lock);
-    unpin(entry);
+    budget_unpin(&loader->budget, entry);
     pthread_mutex_unlock(&loader->lock);
     return true;
 }
@@ -426,24 +316,18 @@ LoadState loader_require(Loader *loader, Sample *sample)
     return state;
 }
 
-static void pin(Entry *entry)
-{
-    account(entry, entry->bytes, true);
-    if (entry->list == &entry->loader->evictable)
-        leave_list(entry);
-    demand(entry);
-}
-
 void loader_pin(Loader *loader, Sample *const *samples, size_t count)
 {
     Crew helpers = {0};
     pthread_mutex_lock(&loader->lock);
     for (guint i = 0; i < loader->entries->len; i++)
         if (((Entry *)loader->entries->pdata[i])->is_pinned)
-            unpin(loader->entries->pdata[i]);
-    for (size_t i = 0; i < count; i++)
-        pin((Entry *)samples[i]);
-    evict_down_to_budget(loader);
+            budget_unpin(&loader->budget, loader->entries->pdata[i]);
+    for (size_t i = 0; i < count; i++) {
+        budget_pin(&loader->budget, (Entry *)samples[i]);
+        demand((Entry *)samples[i]);
+    }
+    budget_evict(&loader->budget);
 
     int threads = (int)MIN(g_get_num_processors(), loader->required.length);
     for (int busy = 1 + loader->workers.count; busy < threads; busy++)
@@ -461,7 +345,7 @@ void loader_preload(Loader *loader, Sample *sample)
     Entry *entry = (Entry *)sample;
     pthread_mutex_lock(&loader->lock);
     if (entry->state == ENTRY_UNLOADED && !entry->list) {
-        put_last(entry, &loader->preloads);
+        entry_put_last(entry, &loader->preloads);
         pthread_cond_signal(&loader->has_preloads);
     }
     pthread_mutex_unlock(&loader->lock);
@@ -481,7 +365,7 @@ char *loader_take_warning(Loader *loader)
 
 size_t loader_memory(const Loader *loader)
 {
-    return atomic_load(&loader->memory) + streamer_memory(loader->streamer);
+    return atomic_load(&loader->budget.memory) + streamer_memory(loader->streamer);
 }
 
 void loader_step(Loader *loader)

@@ -1,12 +1,13 @@
 // libsoxr's first use is once in a process, so each trial is a process of its own.
+#include <math.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "daemon/load/converter.h"
 #include "daemon/load/crew.h"
-#include "tests/support/signal.h"
 #include "tests/support/text.h"
 
 enum { THREADS = 2, TRIALS = 300, FRAMES = 256 };

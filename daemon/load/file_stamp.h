@@ -1,0 +1,15 @@
+// Enough of a file's status to tell that it has changed.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+typedef struct {
+    int64_t inode, size, mode;
+    struct timespec modified, changed;
+} FileStamp;
+
+// All zero if the file is missing.
+FileStamp file_stamp(const char *path);
+bool file_has_changed(const char *path, FileStamp before);
