@@ -152,7 +152,7 @@ Sofa *sofa_read(const char *path, GError **error)
     sofa->file = mysofa_load(chosen, &status);
     const char *fault =
         sofa->file && status == MYSOFA_OK ? find_fault(sofa->file) : explain_load(status);
-    if (fault) {
+    if (!sofa->file || fault) {
         (void)refuse(error, "cannot load the HRTF \"%s\": %s", chosen, fault);
         sofa_free(sofa);
         return NULL;
