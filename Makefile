@@ -16,15 +16,15 @@ JOBS ?= $(shell nproc)
 
 # Debian's packages, by what they are for.
 BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev liblo-dev libinih-dev \
-	libsndfile1-dev libsoxr-dev libjansson-dev libmysofa-dev libassimp-dev libembree-dev \
-	libsystemd-dev
+	libsndfile1-dev libmpg123-dev libsoxr-dev libjansson-dev libmysofa-dev libassimp-dev \
+	libembree-dev libsystemd-dev
 DEMO_PACKAGES := jackd2 sox
 TEST_PACKAGES := libcmocka-dev liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
 	libclang-rt-22-dev systemd netcdf-bin
 BENCH_PACKAGES := libopenal-dev libcmocka-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 
-LIBRARIES := glib-2.0 jack liblo inih sndfile soxr jansson libmysofa libsystemd
+LIBRARIES := glib-2.0 jack liblo inih sndfile libmpg123 soxr jansson libmysofa libsystemd
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LINKS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
 LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread $(LIBRARY_FLAGS) $(CPPFLAGS)

@@ -1,18 +1,8 @@
-// Reads any stretch of a sound file, at the file's own rate, and hides libsndfile's traps: lengths
+// Reads any stretch of a sound file, at the file's own rate, and hides the codecs' traps: lengths
 // that are untrue, seeks that are inexact, and values that are not audio.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-
-#include "daemon/base/realtime.h"
-
-#define SOUND_ERROR (g_quark_from_static_string("earfield-sound-error"))
-
-typedef enum {
-    SOUND_ERROR_FILE,   // it will fail again until the file changes
-    SOUND_ERROR_SYSTEM, // a lack of memory or descriptors, or a failing disk: it may pass
-} SoundError;
+#include "daemon/load/codec.h"
 
 enum { SOUND_HOURS_MAX = 48 };
 
@@ -21,10 +11,6 @@ typedef struct {
     int rate;
     double seconds; // by the header; 0 if it does not say
 } SoundInfo;
-
-typedef struct {
-    Frame start, end;
-} Span;
 
 typedef struct Decoder Decoder;
 

@@ -148,51 +148,137 @@ static void damage_in_the_middle_ends_the_sound_with_a_warning(void **state)
     loader_free(loader);
 }
 
-static void an_mp3_of_unstated_length_is_whole_or_warned_of(void **state)
+static GByteArray *read_bytes(const char *path)
 {
-    (void)state;
-    // Dense at first and then silent, so that its first frames suggest a short file.
-    ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, .frames = 20 * RATE};
-    float *samples = g_new0(float, tone.frames);
-    g_autoptr(GRand) random = g_rand_new_with_seed(6);
-    for (int i = 0; i < RATE / 4; i++)
-        samples[i] = g_rand_double_range(random, -0.5, 0.5);
-    const char *path = soundfile_write_samples("vbr", tone, samples);
-    g_free(samples);
-    g_autofree char *bytes = NULL;
+    char *bytes;
     size_t size;
     assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-    char *tag = memmem(bytes, size, "Xing", 4);
-    assert_non_null(tag);
-    *tag = 0;
-    assert_true(g_file_set_contents(path, bytes, size, NULL));
-
-    Loader *loader = offline_loader();
-    if (soundfile_load(loader, path, STREAM_NO)->frames < tone.frames)
-        soundfile_expect_warning(loader, "does not state its length");
-    loader_free(loader);
+    return g_byte_array_new_take((guint8 *)bytes, size);
 }
 
-static void an_mp3_may_begin_with_a_large_tag(void **state)
+static void write_bytes(const char *path, const GByteArray *bytes)
+{
+    assert_true(g_file_set_contents(path, (char *)bytes->data, bytes->len, NULL));
+}
+
+static void prepend_bytes(const char *path, const guint8 *start, size_t size)
+{
+    g_autoptr(GByteArray) bytes = read_bytes(path);
+    write_bytes(path, g_byte_array_prepend(bytes, start, size));
+}
+
+// RFC 3533: the checksum covers the page, with its own four bytes as zero.
+static void set_opus_family(const char *path, guint8 family)
+{
+    enum { CHECKSUM = 22, PACKET = 28 };
+    g_autoptr(GByteArray) bytes = read_bytes(path);
+    guint8 *page = bytes->data;
+    page[PACKET + 18] = family;
+    guint32 sum = 0;
+    memcpy(page + CHECKSUM, &sum, sizeof sum);
+    for (int i = 0; i < PACKET + page[PACKET - 1]; i++) {
+        sum ^= (guint32)page[i] << 24;
+        for (int bit = 0; bit < 8; bit++)
+            sum = sum << 1 ^ (sum >> 31 ? 0x04C11DB7 : 0);
+    }
+    sum = GUINT32_TO_LE(sum);
+    memcpy(page + CHECKSUM, &sum, sizeof sum);
+    write_bytes(path, bytes);
+}
+
+static void opus_is_reordered_only_if_it_is_surround(void **state)
 {
     (void)state;
-    enum { TAG_BYTES = 10 + (8 << 14) };
-    ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 2 * RATE, .hertz = 500};
-    const char *path = soundfile_write("tagged", tone);
-    g_autofree char *audio = NULL;
-    size_t size;
-    assert_true(g_file_get_contents(path, &audio, &size, NULL));
-    static const guint8 tag[TAG_BYTES] = {'I', 'D', '3', 3, 0, 0, 0, 8, 0, 0};
-    g_autoptr(GByteArray) file = g_byte_array_append(g_byte_array_new(), tag, sizeof tag);
-    g_byte_array_append(file, (guint8 *)audio, size);
-    assert_true(g_file_set_contents(path, (char *)file->data, file->len, NULL));
+    static const struct {
+        int family, second_harmonic;
+    } cases[] = {{1, 3}, {255, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        ToneFile tone = {SF_FORMAT_OGG | SF_FORMAT_OPUS, RATE, 3, 12000, .hertz = 200};
+        const char *path = soundfile_write("three", tone);
+        set_opus_family(path, cases[i].family);
+        Loader *loader = offline_loader();
+        Sample *sample = soundfile_load(loader, path, STREAM_AUTO);
+        assert_below(error_inside_edges(sample, 1, tone.hertz * cases[i].second_harmonic / 2), -15);
+        loader_free(loader);
+    }
+}
 
+// Its first quarter of a second is far denser than the rest, or far sparser. The first kind ends in
+// a second of tone.
+static const char *write_unstated_mp3(ToneFile tone, bool is_dense_first)
+{
+    g_autofree float *samples = g_new0(float, tone.frames);
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    for (int i = 0; i < tone.frames; i++)
+        if ((i < RATE / 4) == is_dense_first)
+            samples[i] = g_rand_double_range(random, -0.5, 0.5);
+        else if (i > tone.frames - RATE)
+            samples[i] = tone_at(tone.hertz, 0, (double)i / RATE);
+    const char *path = soundfile_write_samples("vbr", tone, samples);
+    g_autoptr(GByteArray) bytes = read_bytes(path);
+    // Without its first frame, which holds the Xing header.
+    static const int kilobits[] = {0,   32,  40,  48,  56,  64,  80, 96,
+                                   112, 128, 160, 192, 224, 256, 320};
+    write_bytes(path,
+                g_byte_array_remove_range(bytes, 0, 144000 * kilobits[bytes->data[2] >> 4] / RATE));
+    return path;
+}
+
+static void an_mp3_of_unstated_length_is_whole(void **state)
+{
+    (void)state;
+    // Nothing says what to trim: LAME's delay, the decoder's, and the padding to a whole block.
+    enum { DELAY = 576 + 529, BLOCK = 1152, TAIL = 2000 };
+    ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 6 * RATE, .hertz = 500};
+    for (int is_dense_first = 0; is_dense_first < 2; is_dense_first++) {
+        const char *path = write_unstated_mp3(tone, is_dense_first);
+        Loader *loader = offline_loader();
+        Sample *whole = soundfile_load(loader, path, STREAM_NO);
+        assert_in_range(whole->frames, tone.frames + DELAY, tone.frames + DELAY + 2 * BLOCK);
+        assert_int_equal(soundfile_load(loader, path, STREAM_YES)->frames, whole->frames);
+        assert_null(loader_take_warning(loader));
+        loader_free(loader);
+    }
+
+    // As a stream reads it: straight to a late place, in a file that has not been measured.
+    Decoder *decoder = decoder_open(write_unstated_mp3(tone, true), NULL);
+    Frame first = tone.frames - 2 * TAIL;
+    float tail[TAIL];
+    decoder_read(decoder, first + DELAY, TAIL, tail);
+    for (int i = 0; i < TAIL; i++)
+        assert_below(fabs(tail[i] - tone_at(tone.hertz, 0, (double)(first + i) / RATE)), 0.01);
+    decoder_close(decoder);
+}
+
+static void an_mp3_may_begin_with_a_large_tag_or_with_padding(void **state)
+{
+    (void)state;
+    enum { TAG_BYTES = 10 + (8 << 14), PADDING = 300 };
+    static const guint8 tag[TAG_BYTES + PADDING] = {'I', 'D', '3', 3, 0, 0, 0, 8, 0, 0};
+    ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 2 * RATE, .hertz = 500};
+    for (int padding = 0; padding <= PADDING; padding += PADDING) {
+        const char *path = soundfile_write("tagged.mp3", tone);
+        prepend_bytes(path, tag, TAG_BYTES + padding);
+        Loader *loader = offline_loader();
+        Sample *sample = soundfile_load(loader, path, STREAM_NO);
+        assert_int_equal(sample->frames, tone.frames);
+        assert_below(error_inside_edges(sample, 0, tone.hertz), -30);
+        assert_int_equal(soundfile_load(loader, path, STREAM_YES)->frames, tone.frames);
+        assert_null(loader_take_warning(loader));
+        loader_free(loader);
+    }
+}
+
+static void joined_mp3s_are_warned_of(void **state)
+{
+    (void)state;
+    ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 4 * RATE, .hertz = 500};
+    const char *path = soundfile_write("joined", tone);
+    g_autoptr(GByteArray) bytes = read_bytes(path);
+    prepend_bytes(path, bytes->data, bytes->len);
     Loader *loader = offline_loader();
-    Sample *sample = soundfile_load(loader, path, STREAM_NO);
-    assert_int_equal(sample->frames, tone.frames);
-    assert_below(error_inside_edges(sample, 0, tone.hertz), -30);
-    assert_int_equal(soundfile_load(loader, path, STREAM_YES)->frames, tone.frames);
-    assert_null(loader_take_warning(loader));
+    assert_int_equal(soundfile_load(loader, path, STREAM_NO)->frames, tone.frames);
+    soundfile_expect_warning(loader, "goes on after the 4.00 seconds");
     loader_free(loader);
 }
 
@@ -219,6 +305,8 @@ static void unusable_files_say_why(void **state)
     expect_failure(soundfile_path("empty"), STREAM_AUTO, "is empty");
     assert_true(g_file_set_contents(soundfile_path("text"), "These are only words.", -1, NULL));
     expect_failure(soundfile_path("text"), STREAM_AUTO, "cannot be decoded");
+    assert_int_equal(rename(soundfile_path("text"), soundfile_path("text.mp3")), 0);
+    expect_failure(soundfile_path("text.mp3"), STREAM_AUTO, "cannot be decoded");
 
     expect_failure(soundfile_write("header", (ToneFile){0}), STREAM_AUTO, "no audio");
     expect_failure(soundfile_write("wide", (ToneFile){.channels = 17, .frames = 9}), STREAM_AUTO,
@@ -280,8 +368,10 @@ int main(void)
         soundfile_test(values_that_are_not_audio_become_silence),
         soundfile_test(a_truncated_file_ends_where_its_audio_does),
         soundfile_test(damage_in_the_middle_ends_the_sound_with_a_warning),
-        soundfile_test(an_mp3_of_unstated_length_is_whole_or_warned_of),
-        soundfile_test(an_mp3_may_begin_with_a_large_tag),
+        soundfile_test(opus_is_reordered_only_if_it_is_surround),
+        soundfile_test(an_mp3_of_unstated_length_is_whole),
+        soundfile_test(an_mp3_may_begin_with_a_large_tag_or_with_padding),
+        soundfile_test(joined_mp3s_are_warned_of),
         soundfile_test(unusable_files_say_why),
         soundfile_test(a_file_too_large_to_hold_must_stream),
         soundfile_test(probing_reads_the_header),
