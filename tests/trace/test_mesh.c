@@ -206,6 +206,37 @@ TEST(obj_is_taken_as_written)
     assert_at(first_corner("v 1 2 3\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", ".obj", &UNREAL), 1, 2, 3);
 }
 
+TEST(obj_may_be_spelled_in_any_way)
+{
+    need_geometry();
+    static const char *const starts[] = {
+        "v .5 -.25 +3.\n",
+        "v 5e-1 -0,25 3\r",
+        " \tv\t0.5 -0.25 3\r\n",
+        "\xEF\xBB\xBFv 0.5 -0.25 3\n",
+        "v 0.5 -0.25 3 # corner 1\n",
+        "v 0.5 -0.25 3 1 0 0 1\n",
+        "v 0.5 \\\r\n-0.25\\\n3\n",
+        "o wire\nusemtl steel\nv 0.5 -0.25 3\nl 1 1\n",
+        "vt .5\nlod 1\nmtllib absent.mtl\nv 0.5 -0.25 3\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        // The spare vertex would stand in for one that was dropped.
+        g_autofree char *text = g_strconcat(starts[i], "v 1 0 0\nv 0 1 0\nv 9 9 9\n o oak #2\n",
+                                            "usemtl bark\n f 1/1 2/1 3/1 # 4", NULL);
+        Mesh *mesh = load_text(text, ".OBJ", &OPENGL, NULL);
+        assert_non_null(mesh);
+        assert_int_equal(mesh_triangle_count(mesh), 1);
+        assert_at(mesh_corner(mesh, 0, 0), 0.5, -0.25, 3);
+        assert_at(mesh_corner(mesh, 0, 2), 0, 1, 0);
+        assert_string_equal(mesh_part_of(mesh, 0)->material, "bark");
+        assert_true(g_str_has_prefix(mesh_part_of(mesh, 0)->object, "oak"));
+        mesh_free(mesh);
+    }
+    assert_refused("v 0 0 0\r\nv 1 0\nv 0 1 0\nv 1 1 1\nf 1 2 3\n", ".obj", MESH_ERROR_BAD,
+                   "line 2: a vertex needs three numbers");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +252,7 @@ int main(void)
         cmocka_unit_test(collada_lines_up_with_each_engine),
         cmocka_unit_test(a_blender_figure_stands_upright),
         cmocka_unit_test(obj_is_taken_as_written),
+        cmocka_unit_test(obj_may_be_spelled_in_any_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

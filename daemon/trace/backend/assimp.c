@@ -7,6 +7,7 @@
 #include <assimp/scene.h>
 #include <pthread.h>
 
+#include "daemon/trace/obj.h"
 #include "daemon/trace/transform.h"
 
 // The axes in which Assimp delivers a format. The last three are right-handed.
@@ -208,8 +209,25 @@ static bool check_size(const struct aiScene *scene, GError **error)
     return true;
 }
 
+static bool is_obj(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && g_ascii_strcasecmp(suffix, ".obj") == 0;
+}
+
+static GString *read_obj(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    size_t size;
+    return g_file_get_contents(path, &text, &size, error) ? obj_respell(text, size, error) : NULL;
+}
+
 static const struct aiScene *read_scene(const char *path, GError **error)
 {
+    g_autoptr(GString) obj = NULL;
+    if (is_obj(path) && !(obj = read_obj(path, error)))
+        return NULL;
+
     // Assimp keeps its last error in a global.
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
@@ -219,8 +237,10 @@ static const struct aiScene *read_scene(const char *path, GError **error)
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     // Validation is what makes every index in the scene safe to follow.
-    const struct aiScene *scene = aiImportFileExWithProperties(
-        path, aiProcess_ValidateDataStructure | aiProcess_Triangulate, NULL, options);
+    unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
+    const struct aiScene *scene =
+        obj ? aiImportFileFromMemoryWithProperties(obj->str, obj->len, steps, "obj", options)
+            : aiImportFileExWithProperties(path, steps, NULL, options);
     aiReleasePropertyStore(options);
     if (!scene) {
         g_autofree char *reason = g_strchomp(g_utf8_make_valid(aiGetErrorString(), -1));
