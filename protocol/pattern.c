@@ -30,16 +30,26 @@ bool pattern_check(const char *pattern, GError **error)
     return true;
 }
 
+// A range is in ASCII's order, so folding its ends would change what lies between them. That is
+// done only to make sense of one like a-Z.
+static bool is_in_range(char low, char high, char c)
+{
+    if (low > high) {
+        low = g_ascii_tolower(low);
+        high = g_ascii_tolower(high);
+    }
+    char lower = g_ascii_tolower(c), upper = g_ascii_toupper(c);
+    return (lower >= low && lower <= high) || (upper >= low && upper <= high);
+}
+
 static bool is_in_set(const char *first, const char *end, char c)
 {
     bool is_negated = *first == '!';
     for (const char *member = first + is_negated; member < end; member++) {
-        char low = g_ascii_tolower(*member), high = low;
-        if (member + 2 < end && member[1] == '-') {
+        char low = *member;
+        if (member + 2 < end && member[1] == '-')
             member += 2;
-            high = g_ascii_tolower(*member);
-        }
-        if (c >= low && c <= high)
+        if (is_in_range(low, *member, c))
             return !is_negated;
     }
     return is_negated;
@@ -48,7 +58,7 @@ static bool is_in_set(const char *first, const char *end, char c)
 static bool accepts(const char *token, const char *end, char c)
 {
     if (*token == '?' || *token == '[')
-        return c && c != '/' && (*token == '?' || is_in_set(token + 1, end, g_ascii_tolower(c)));
+        return c && c != '/' && (*token == '?' || is_in_set(token + 1, end, c));
     return *token == c || g_ascii_tolower(*token) == g_ascii_tolower(c);
 }
 

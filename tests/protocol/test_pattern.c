@@ -42,6 +42,18 @@ TEST(random_patterns_agree_with_fnmatch)
     assert_true(matches > 2000);
 }
 
+// OSC 1.0: "in ASCII collating sequence", where _ lies between Z and a.
+TEST(ranges_follow_ascii)
+{
+    assert_true(pattern_matches("[A-z]", "_"));
+    assert_false(pattern_matches("[0-Z]", "_"));
+    assert_true(pattern_matches("[0-Z]", "q"));
+    assert_true(pattern_matches("[X-b][X-b]", "yA"));
+    assert_false(pattern_matches("[X-b]", "m"));
+    assert_true(pattern_matches("[a-Z]", "m"));
+    assert_true(pattern_matches("[a-][a!]", "-!"));
+}
+
 TEST(many_stars_do_not_backtrack)
 {
     g_autofree char *text = g_strnfill(400, 'a');
@@ -69,6 +81,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_patterns_agree_with_fnmatch),
+        cmocka_unit_test(ranges_follow_ascii),
         cmocka_unit_test(many_stars_do_not_backtrack),
         cmocka_unit_test(a_folder_covers_what_is_in_it),
         cmocka_unit_test(open_and_overlong_patterns_are_refused),
