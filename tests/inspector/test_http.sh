@@ -37,6 +37,9 @@ expect_post 403 "$rain" -H 'Origin: http://127.0.0.1:1'
 expect_post 403 "$rain" -H 'Origin: null'
 expect_status 415 /inspector/exchange -d "$rain"
 expect_status 405 /inspector/exchange
+expect_contains "the answer to PUT" "$(get /listener -i -X PUT)" "Allow: GET, HEAD"
+expect_status 200 /listener --head
+expect_status 200 /inspector/feed --head
 for body in '{' '{}' '[[]]' '[[7]]' '["rain"]' '[["/param/rain", 3], ["/play", {}]]'; do
     expect_post 400 "$body"
 done
@@ -52,6 +55,8 @@ node "$here/oscquery.js" "$url" "$port"
 expect_json '/param/rain?VALUE' . '{"VALUE":[3]}'
 expect_json '/Emitter/TORCH/position?VALUE' . '{"VALUE":[-4,0,0]}'
 expect_json /bus/master/lowpass '[.UNIT, .CLIPMODE]' '[["time.hz"],["both"]]'
+expect_json /emitter/torch/cone '[.RANGE[].MAX]' '[360,360,1]'
+expect_json /at '[.TYPE, .RANGE[1], .CLIPMODE[1]]' '["fs",{},"none"]'
 expect_json '/ambience/cave/box?VALUE' . '{}'
 expect_status 204 '/emitter/torch/stop?VALUE'
 expect_status 400 '/param/rain?COLOUR'
@@ -74,6 +79,14 @@ flood_is_sampled() {
 get /inspector/feed -N >"$scratch/feed" &
 feed_pid=$!
 wait_for flood_is_sampled
+
+# OSC_IP is an address, however the server was named.
+earfieldctl --to "localhost:$port" web --listen 127.0.0.1:0 >"$scratch/named.log" &
+named_pid=$!
+wait_for grep -q http: "$scratch/named.log"
+info=$(url=$(grep -o 'http://[^/]*' "$scratch/named.log") get '/?HOST_INFO' || :)
+kill "$named_pid"
+expect_equal "OSC_IP" "$(jq -r .OSC_IP <<<"$info")" 127.0.0.1
 
 refusal=$(earfieldctl web --listen "${url#http://}" 2>&1) && fail "two listen on one port"
 expect_contains "the refusal" "$refusal" "already in use"

@@ -62,6 +62,14 @@ Outcome answer_text(const Call *call, unsigned status, const char *text)
                   response_taking(g_strconcat(text, *text ? "\n" : "", NULL)));
 }
 
+Outcome answer_wrong_method(const Call *call, const char *allowed)
+{
+    struct MHD_Response *response = response_taking(g_strdup_printf("use %s\n", allowed));
+    if (response)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, allowed);
+    return answer(call, MHD_HTTP_METHOD_NOT_ALLOWED, "text/plain; charset=utf-8", response);
+}
+
 Outcome answer_unreachable(const Call *call, const GError *error)
 {
     g_clear_pointer(call->link, connection_close);

@@ -31,6 +31,7 @@ Connection *call_connect(const Call *call, GError **error);
 Outcome answer(const Call *call, unsigned status, const char *type, struct MHD_Response *response);
 Outcome answer_json(const Call *call, json_t *json);
 Outcome answer_text(const Call *call, unsigned status, const char *text);
+Outcome answer_wrong_method(const Call *call, const char *allowed);
 
 // Says that the server cannot be reached, and drops the link.
 Outcome answer_unreachable(const Call *call, const GError *error);

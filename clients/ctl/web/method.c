@@ -41,7 +41,6 @@ static char *usual_tags(const Key *key)
         return g_strnfill(key->most <= 3 ? key->most : key->fewest, 'f');
     case TYPE_INTEGER:
     case TYPE_BOOLEAN:
-
         return g_strnfill(1, number_tag(key));
     case TYPE_AT:
         return g_strdup("fs");
@@ -120,6 +119,13 @@ static void describe_arguments(json_t *node, KeyId key, const Entry *entry, size
         set_for_each(node, "CLIPMODE", count, json_string(clip_mode(range)));
     if (unit_of(&KEYS[key]))
         set_for_each(node, "UNIT", count, json_string(unit_of(&KEYS[key])));
+    // The schema has one range for a key, and these two have an argument of another kind.
+    if (key == KEY_CONE)
+        json_array_set_new(json_object_get(node, "RANGE"), 2, span(0, 1));
+    if (key == KEY_AT) {
+        json_array_set_new(json_object_get(node, "RANGE"), 1, json_object());
+        json_array_set_new(json_object_get(node, "CLIPMODE"), 1, json_string("none"));
+    }
 }
 
 void method_describe(json_t *node, KeyId key, const Entry *entry)

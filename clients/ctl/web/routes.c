@@ -56,8 +56,10 @@ Outcome route(const Call *call, const char *method)
     bool is_page = wants_page(call), is_exchange = !strcmp(call->path, OURS "exchange");
     if (!guard_admits(call, is_page, &error))
         return answer_text(call, MHD_HTTP_FORBIDDEN, error->message);
-    if (strcmp(method, is_exchange ? MHD_HTTP_METHOD_POST : MHD_HTTP_METHOD_GET) != 0)
-        return answer_text(call, MHD_HTTP_METHOD_NOT_ALLOWED, is_exchange ? "use POST" : "use GET");
+    // The library leaves the body out of an answer to HEAD.
+    bool is_get = !strcmp(method, MHD_HTTP_METHOD_GET) || !strcmp(method, MHD_HTTP_METHOD_HEAD);
+    if (is_exchange ? strcmp(method, MHD_HTTP_METHOD_POST) != 0 : !is_get)
+        return answer_wrong_method(call, is_exchange ? "POST" : "GET, HEAD");
     if (is_exchange)
         return serve_exchange(call);
     if (is_page)
