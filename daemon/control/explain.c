@@ -66,6 +66,8 @@ static const char *reason_for_silence(const Inquiry *answer, const Explanation *
         return explanation->weakest;
     if (!answer->emitter.has_voice)
         return "no voice is free, and those playing have higher priority or are louder";
+    if (answer->emitter.has_broken_off)
+        return "its file was cut short or overwritten as it streamed; reload the scene";
     return answer->emitter.is_starved ? "its stream is waiting for the disk" : NULL;
 }
 

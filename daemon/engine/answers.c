@@ -48,6 +48,10 @@ static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
         inquiry->emitter.state =
             hearing.sound.level > 0 && inquiry->emitter.has_voice ? STATE_PLAYING : STATE_VIRTUAL;
     inquiry->emitter.seconds = seconds_into(engine, emitter, 0);
+    const Sample *sample = emitter->sample;
+    inquiry->emitter.has_broken_off = sample && sample->frames_lost &&
+                                      inquiry->emitter.seconds * engine->config.rate >=
+                                          (double)(sample->frames - sample->frames_lost);
 }
 
 static Progress progress_at(const Engine *engine, const Emitter *emitter, Frame frame)

@@ -7,7 +7,7 @@
 #include "daemon/load/seam.h"
 
 struct PageReader {
-    const Recording *recording;
+    Recording *recording;
     Decoder *decoder;
     Converter *converter;
 };
@@ -181,9 +181,10 @@ void recording_unload(Recording *recording)
     g_clear_pointer(&recording->sample.held, free);
     g_clear_pointer(&recording->sample.pages, free);
     recording->sample.seam.audio = NULL;
+    recording->sample.frames_lost = 0;
 }
 
-PageReader *page_reader_open(const Recording *recording, GError **error)
+PageReader *page_reader_open(Recording *recording, GError **error)
 {
     Decoder *decoder = decoder_open(recording->path, error);
     if (!decoder)
@@ -213,10 +214,12 @@ size_t page_bytes(const Sample *sample)
     return audio_bytes(sample, PAGE_FRAMES);
 }
 
-static char *describe_stream_flaw(const PageReader *reader)
+static char *note_stream_flaw(const PageReader *reader)
 {
-    const Recording *recording = reader->recording;
+    Recording *recording = reader->recording;
     Frame frames = decoder_frames(reader->decoder);
+    recording->sample.frames_lost =
+        (recording->file_frames - frames) * recording->rate / recording->file_rate;
     if (frames == recording->file_frames)
         return decoder_describe_flaw(reader->decoder);
     return g_strdup_printf("%s: broke off after %.2f seconds, and is silent from there; restore "
@@ -231,7 +234,7 @@ float *page_reader_read(PageReader *reader, Frame page, char **flaw, GError **er
         !converter_read(reader->converter, page * PAGE_FRAMES, PAGE_FRAMES, audio, PAGE_FRAMES)) {
         refuse_for_memory(reader->recording, error);
     } else if (decoder_check(reader->decoder, error)) {
-        *flaw = describe_stream_flaw(reader);
+        *flaw = note_stream_flaw(reader);
         return audio;
     }
     g_free(audio);

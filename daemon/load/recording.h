@@ -34,7 +34,7 @@ void recording_unload(Recording *recording);
 // An open file from which to read a loaded recording's pages.
 typedef struct PageReader PageReader;
 
-PageReader *page_reader_open(const Recording *recording, GError **error);
+PageReader *page_reader_open(Recording *recording, GError **error);
 void page_reader_close(PageReader *reader);
 
 size_t page_bytes(const Sample *sample);

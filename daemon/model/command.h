@@ -148,7 +148,7 @@ typedef struct {
         float value; // a layer's share, or a bus's meter
         struct {
             EmitterState state;
-            bool has_voice, is_starved;
+            bool has_voice, is_starved, has_broken_off;
             float level, factors[FACTOR_COUNT];
             double seconds;
         } emitter;

@@ -48,6 +48,7 @@ typedef struct Sample {
     Frame frames;
     Frame loop_start, loop_end; // the file's loop points, else its whole length
     bool is_streamed;
+    _Atomic Frame frames_lost; // from its end, where its file broke off as it streamed
 
     // The rest is for the functions below, and for the loader.
     Frame direct_end[2]; // by `looping`: up to here an index is a place in `held`

@@ -179,6 +179,18 @@ static void the_loudest_gives_a_relative_emitter_s_place_in_the_world(void **sta
     assert_string_equal(stage_ask_text(0, "/status/loudest"), "1 0.25 \"\" hum 14 0 5");
 }
 
+static void explain_tells_of_a_stream_whose_file_has_broken_off(void **state)
+{
+    (void)state;
+    const char *path =
+        soundfile_write("long.wav", (ToneFile){.frames = 8 * STAGE_RATE, .hertz = 100});
+    stage_open(MONO "[emitter e]\nsound = long\nstream = yes\nloop = yes\n");
+    assert_contains(stage_ask_text(0.1, "/emitter/e/explain"), "audible");
+    soundfile_truncate(path, 0.5);
+    assert_contains(stage_ask_text(5, "/emitter/e/explain"), "silent: its file was cut short");
+    assert_contains(stage_ask_text(8.1, "/emitter/e/explain"), "audible");
+}
+
 static void months_of_fresh_names_fill_no_table(void **state)
 {
     (void)state;
@@ -207,6 +219,7 @@ int main(void)
         cmocka_unit_test(a_subscription_brings_changes_and_readings_until_it_expires),
         cmocka_unit_test(a_subscriber_to_a_key_hears_of_every_way_to_change_it),
         cmocka_unit_test(the_loudest_gives_a_relative_emitter_s_place_in_the_world),
+        cmocka_unit_test(explain_tells_of_a_stream_whose_file_has_broken_off),
         cmocka_unit_test(months_of_fresh_names_fill_no_table),
     };
     return stage_run_tests(tests);
