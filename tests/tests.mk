@@ -14,21 +14,6 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libcore.
 	@mkdir -p $(@D)
 	$(LINK) -lcmocka
 
-test:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
-	@+$(AGAIN) programs
-	@+$(AGAIN) unit
-	@+$(AGAIN) shell
-	@+$(AGAIN) sanitized
-
-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
-
-unit: $(UNIT_TESTS)
-	@BUILD=$(BUILD) tests/run-tests $(JOBS) $(UNIT_TESTS)
-
-shell: all $(TEST_TOOLS)
-	@BUILD=$(BUILD) tests/run-tests 1 $(SHELL_TESTS)
-
 # Each sanitizer has a build of its own, and runs the tests that can tell it something.
 SANITIZERS := address realtime thread
 SANITIZE_address := address,undefined -fno-sanitize-recover=all
@@ -38,14 +23,41 @@ SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c te
 SANITIZED_realtime := $(wildcard tests/engine/test_*.c tests/live/test_core.sh)
 SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh tests/live/test_reload.sh)
 
-sanitized:
-	@+set -e; for name in $(SANITIZERS); do $(MAKE) --no-print-directory sanitized-$$name; done
+# $(call sanitized_tests,SANITIZER), as run-tests takes them.
+sanitized_tests = $(patsubst %.sh,%.sh@$(BUILD)/$1,$(SANITIZED_$1:%.c=$(BUILD)/$1/%))
+SANITIZED_TESTS := $(foreach name,$(SANITIZERS),$(call sanitized_tests,$(name)))
+SANITIZED_PROGRAMS := $(SANITIZERS:%=programs-%)
 
-sanitized-%:
+# Most scripts spend most of their time waiting for audio, so there are more tests than cores.
+TEST_JOBS ?= $(shell echo $$((3 * $(JOBS))))
+RUN_TESTS = BUILD=$(BUILD) tests/run-tests $(TEST_JOBS)
+
+test:
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
+	@+$(AGAIN) programs $(SANITIZED_PROGRAMS) $(NODE_MODULES)/.package-lock.json
+	@$(RUN_TESTS) $(SHELL_TESTS) $(SANITIZED_TESTS) $(UNIT_TESTS)
+
+programs: all $(UNIT_TESTS) $(TEST_TOOLS)
+
+# All builds share the examples' sounds, which only one of them may make.
+programs-%: examples
 	@+$(MAKE) --no-print-directory BUILD=$(BUILD)/$* CC=clang-22 \
-		CFLAGS='-O1 -g -fsanitize=$(SANITIZE_$*)' all \
-		$(patsubst %.c,$(BUILD)/$*/%,$(filter %.c,$(SANITIZED_$*)) $(wildcard tests/tools/*.c))
-	@BUILD=$(BUILD)/$* tests/run-tests $(JOBS) $(patsubst %.c,$(BUILD)/$*/%,$(SANITIZED_$*))
+		CFLAGS='-O1 -g -fsanitize=$(SANITIZE_$*)' \
+		$(patsubst %.c,$(BUILD)/$*/%,$(filter %.c,$(SANITIZED_$*))) \
+		$(if $(filter %.sh,$(SANITIZED_$*)),$(addprefix $(BUILD)/$*/,earfield earfieldctl \
+			$(TEST_TOOLS:$(BUILD)/%=%)))
+
+unit: $(UNIT_TESTS)
+	@$(RUN_TESTS) $(UNIT_TESTS)
+
+shell: all $(TEST_TOOLS)
+	@$(RUN_TESTS) $(SHELL_TESTS)
+
+sanitized: $(SANITIZED_PROGRAMS)
+	@$(RUN_TESTS) $(SANITIZED_TESTS)
+
+sanitized-%: programs-%
+	@$(RUN_TESTS) $(call sanitized_tests,$*)
 
 .PHONY: mutants
 mutants:

@@ -8,22 +8,13 @@ PATH=$BUILD:$BUILD/tests/tools:$PATH
 scratch=$(mktemp -d)
 jack_pid='' daemon_pid='' port='' helper_pids=''
 export JACK_NO_START_SERVER=1 JACK_NO_AUDIO_RESERVATION=1
+export JACK_DEFAULT_SERVER=earfield-test
 
-# JACK has room for eight servers, and one that is killed keeps its place until its name is used
-# again. So tests take turns at a few names.
-claim_jack_name() {
+# JACK servers that share a /dev/shm disturb each other. Under tests/isolate there is no wait.
+claim_jack() {
     [ -z "${jack_lock:-}" ] || return 0
-    while :; do
-        for slot in 1 2 3 4 5 6; do
-            exec {jack_lock}>"${TMPDIR:-/tmp}/earfield-test-$UID-$slot.lock"
-            if flock -n "$jack_lock"; then
-                export JACK_DEFAULT_SERVER=earfield-test-$slot
-                return
-            fi
-            exec {jack_lock}>&-
-        done
-        sleep 0.2
-    done
+    exec {jack_lock}>"/dev/shm/earfield-test-$UID.lock"
+    flock "$jack_lock"
 }
 
 fail() {
@@ -32,9 +23,9 @@ fail() {
     exit 1
 }
 
-# wait_for COMMAND...: until it succeeds, for half a minute at most.
+# wait_for COMMAND...: until it succeeds, or for so long that it never will.
 wait_for() {
-    local deadline=$((SECONDS + 30))
+    local deadline=$((SECONDS + 120))
     until "$@" >/dev/null 2>&1; do
         ((SECONDS < deadline)) || fail "timed out waiting for: $*"
         sleep 0.02
@@ -47,7 +38,7 @@ jack_mode=(--sync --timeout 5000)
 
 # start_jack [RATE [PERIOD]]
 start_jack() {
-    claim_jack_name
+    claim_jack
     jackd -n "$JACK_DEFAULT_SERVER" --no-realtime "${jack_mode[@]}" \
         -d dummy -r "${1:-48000}" -p "${2:-256}" >"$scratch/jackd.log" 2>&1 &
     jack_pid=$!
@@ -60,7 +51,6 @@ start_daemon() {
     earfield run "$@" --listen "127.0.0.1:${port:-0}" 2>"$scratch/daemon.log" &
     daemon_pid=$!
     await_daemon
-    # Clients of one name that join different JACK servers at once can fail, and must try again.
     [ -z "$jack_pid" ] || wait_for grep -q '^earfield: playing' "$scratch/daemon.log"
 }
 
@@ -77,8 +67,9 @@ stop_daemon() {
     daemon_pid=
 }
 
+# JACK goes before the helpers, since it would wait for one that ends without closing its client.
 clean_up() {
-    for pid in $helper_pids $daemon_pid $jack_pid; do
+    for pid in $daemon_pid $jack_pid $helper_pids; do
         { kill -CONT "$pid" && kill "$pid" && wait "$pid"; } 2>/dev/null || :
     done
     rm -rf "$scratch"

@@ -5,7 +5,7 @@
 . tests/live/recording.sh
 
 write_scene '[sound mic]' 'input = 1' '[speaker right]' 'port = late:in_1'
-claim_jack_name
+claim_jack
 start_daemon "$scene"
 logged 'waiting for the JACK server' || fail "it does not say that it waits"
 furnish
