@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 // It begins as zeros.
 typedef struct {
@@ -18,6 +19,9 @@ typedef struct {
 // spare, the work is done before this returns.
 void job_start(Job *job, void (*work)(void *data), void *data, bool in_background);
 
+// For work that must not be done on this thread. Returns 0, or an errno.
+int job_start_thread(Job *job, void (*work)(void *data), void *data);
+
 // Once it is true, all that the work wrote can be read.
 static inline bool job_is_done(const Job *job)
 {
@@ -25,3 +29,5 @@ static inline bool job_is_done(const Job *job)
 }
 
 void job_join(Job *job);
+// False if the work is still going on by then.
+bool job_join_within(Job *job, int64_t microseconds);

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "daemon/base/job.h"
 #include "daemon/host/connections.h"
 #include "daemon/host/log.h"
 
@@ -15,6 +16,8 @@ enum {
     FROZEN_MICROSECONDS = 1000000,
     // By then it may be that the server runs, and has dropped this client.
     GIVE_UP_MICROSECONDS = 10000000,
+    // libjack waits for its server without a limit, and can deadlock as it cancels its threads.
+    HUNG_MICROSECONDS = 15000000,
     STOP_MICROSECONDS = 2000000,
 };
 
@@ -23,14 +26,15 @@ typedef struct {
     int latency;
 } Wiring;
 
-enum { HUNG_MICROSECONDS = 15000000 };
-
 struct Jack {
     char *name, *server;
     Playout *playout;
     Pulse pulse;
-    pthread_t thread;
+    Job keeper;
     _Atomic int64_t busy_since; // when the thread last began to talk to the server; 0 at rest
+    atomic_bool has_news, is_stopping;
+    GMutex rest_lock; // guards no data, since ThreadSanitizer cannot see GLib's locks
+    GCond rest_end;
 
     // The thread's own.
     Client client;
@@ -41,23 +45,12 @@ struct Jack {
     char *complaint; // the last, which is not made twice running
 
     pthread_mutex_t lock; // for the rest; never held while talking to the server
-    pthread_cond_t has_news;
     Wiring next;
-    bool is_stopping;
     JackPhase phase;
     double load;
     int64_t cycles, cycled_at;
     GError *refusal;
 };
-
-static struct timespec time_after(clockid_t clock, int64_t microseconds)
-{
-    struct timespec time;
-    clock_gettime(clock, &time);
-    microseconds += time.tv_nsec / 1000;
-    return (struct timespec){time.tv_sec + microseconds / G_USEC_PER_SEC,
-                             microseconds % G_USEC_PER_SEC * 1000};
-}
 
 static void set_phase(Jack *jack, JackPhase phase)
 {
@@ -210,29 +203,35 @@ static void tick(Jack *jack)
     set_phase(jack, JACK_RUNNING);
 }
 
-// False when it is time to stop.
-static bool rest(Jack *jack)
+static void rest(Jack *jack)
 {
-    struct timespec until = time_after(CLOCK_MONOTONIC, TICK_MICROSECONDS);
-    pthread_mutex_lock(&jack->lock);
-    if (!jack->is_stopping && !jack->next.scene)
-        pthread_cond_clockwait(&jack->has_news, &jack->lock, CLOCK_MONOTONIC, &until);
-    bool goes_on = !jack->is_stopping;
-    pthread_mutex_unlock(&jack->lock);
-    return goes_on;
+    int64_t until = g_get_monotonic_time() + TICK_MICROSECONDS;
+    g_mutex_lock(&jack->rest_lock);
+    if (!jack->has_news)
+        g_cond_wait_until(&jack->rest_end, &jack->rest_lock, until);
+    jack->has_news = false;
+    g_mutex_unlock(&jack->rest_lock);
 }
 
-static void *keep_client(void *data)
+static void wake(Jack *jack)
+{
+    g_mutex_lock(&jack->rest_lock);
+    jack->has_news = true;
+    g_cond_signal(&jack->rest_end);
+    g_mutex_unlock(&jack->rest_lock);
+}
+
+static void keep_client(void *data)
 {
     Jack *jack = data;
-    do {
+    while (!jack->is_stopping) {
         jack->busy_since = g_get_monotonic_time();
         tick(jack);
         jack->busy_since = 0;
-    } while (rest(jack));
+        rest(jack);
+    }
     if (jack->client.handle)
         close_client(jack, JACK_ABSENT);
-    return NULL;
 }
 
 static void free_jack(Jack *jack)
@@ -244,21 +243,24 @@ static void free_jack(Jack *jack)
     g_free(jack->complaint);
     g_free(jack->name);
     g_free(jack->server);
+    g_mutex_clear(&jack->rest_lock);
+    g_cond_clear(&jack->rest_end);
     g_free(jack);
 }
 
 Jack *jack_start(const char *client_name, const char *server, Playout *playout, GError **error)
 {
+    // The size counts the NUL, and JACK2 takes one byte less than it says.
     int longest = jack_client_name_size() - 2;
     if (!*client_name || (int)strlen(client_name) > longest || strchr(client_name, ':')) {
         (void)refuse(error, "a JACK client's --name has 1 to %d bytes, and no ':'", longest);
         return NULL;
     }
     Jack *jack = g_new(Jack, 1);
-    *jack = (Jack){g_strdup(client_name), g_strdup(server), playout,
-                   .lock = PTHREAD_MUTEX_INITIALIZER, .has_news = PTHREAD_COND_INITIALIZER};
+    *jack =
+        (Jack){g_strdup(client_name), g_strdup(server), playout, .lock = PTHREAD_MUTEX_INITIALIZER};
     connections_init(&jack->connections);
-    int failure = pthread_create(&jack->thread, NULL, keep_client, jack);
+    int failure = job_start_thread(&jack->keeper, keep_client, jack);
     if (!failure)
         return jack;
     (void)refuse(error, "cannot start a thread for JACK: %s", g_strerror(failure));
@@ -268,12 +270,9 @@ Jack *jack_start(const char *client_name, const char *server, Playout *playout, 
 
 bool jack_stop(Jack *jack)
 {
-    pthread_mutex_lock(&jack->lock);
     jack->is_stopping = true;
-    pthread_cond_signal(&jack->has_news);
-    pthread_mutex_unlock(&jack->lock);
-    struct timespec deadline = time_after(CLOCK_REALTIME, STOP_MICROSECONDS);
-    if (pthread_timedjoin_np(jack->thread, NULL, &deadline))
+    wake(jack);
+    if (!job_join_within(&jack->keeper, STOP_MICROSECONDS))
         return false;
     free_jack(jack);
     return true;
@@ -284,8 +283,8 @@ void jack_wire(Jack *jack, const Scene *scene, int latency)
     pthread_mutex_lock(&jack->lock);
     g_clear_pointer(&jack->next.scene, scene_free);
     jack->next = (Wiring){scene_ref(scene), latency};
-    pthread_cond_signal(&jack->has_news);
     pthread_mutex_unlock(&jack->lock);
+    wake(jack);
 }
 
 JackStatus jack_status(Jack *jack)
@@ -293,7 +292,6 @@ JackStatus jack_status(Jack *jack)
     const Pulse *pulse = &jack->pulse;
     pthread_mutex_lock(&jack->lock);
     JackStatus status = {jack->phase, pulse->rate, pulse->period, pulse->xruns, jack->load};
-    // libjack can hang for good, as in closing the client of a server that has restarted.
     int64_t busy_since = jack->busy_since;
     bool is_hung = busy_since && g_get_monotonic_time() > busy_since + HUNG_MICROSECONDS;
     if (pulse->is_lost && !is_hung)
