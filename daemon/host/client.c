@@ -1,10 +1,20 @@
 #include "daemon/host/client.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/file.h>
 #include <time.h>
+#include <unistd.h>
 
-enum { LOAD_MICROSECONDS = 500000, CLOCK_READING_MICROSECONDS = 50 };
+enum {
+    LOAD_MICROSECONDS = 500000,
+    CLOCK_READING_MICROSECONDS = 50,
+    // Whoever has the turn may be stuck on a frozen server.
+    TURN_MICROSECONDS = 1000000,
+    TURN_POLL_MICROSECONDS = 2000,
+};
 
 static int process(jack_nframes_t frames, void *context) REALTIME
 {
@@ -74,15 +84,36 @@ static void ignore_message(const char *text)
     (void)text;
 }
 
+// As a JACK2 client opens, it listens in /dev/shm under its own name but not its server's. Two of
+// one name would each get the other's server, so earfields take turns. Closing the result ends one.
+static int await_turn(void)
+{
+    int64_t deadline = g_get_monotonic_time() + TURN_MICROSECONDS;
+    int folder = open("/dev/shm", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK &&
+           g_get_monotonic_time() < deadline)
+        g_usleep(TURN_POLL_MICROSECONDS);
+    return folder;
+}
+
 // JackUseExactName would make a clash look like a server that is still starting.
+static jack_client_t *open_handle(const char *name, const char *server)
+{
+    jack_options_t options = JackNoStartServer | (server ? JackServerName : 0);
+    jack_status_t status;
+    int turn = await_turn();
+    jack_client_t *handle = jack_client_open(name, options, &status, server);
+    if (turn >= 0)
+        close(turn);
+    return handle;
+}
+
 ClientOpening client_open(Client *client, const char *name, const char *server, Pulse *pulse,
                           Playout *playout)
 {
     jack_set_error_function(ignore_message);
     jack_set_info_function(ignore_message);
-    jack_status_t status;
-    jack_options_t options = JackNoStartServer | (server ? JackServerName : 0);
-    *client = (Client){jack_client_open(name, options, &status, server), pulse, playout};
+    *client = (Client){open_handle(name, server), pulse, playout};
     if (!client->handle)
         return CLIENT_NO_SERVER;
     // JACK renames the newcomer. PipeWire lets it think that it has the name.
