@@ -53,28 +53,34 @@ static bool set_aside(const char *path, const char *cause, GError **error)
     }
 }
 
+// NULL if it is no link. Any ".." is left to the kernel, since the folder may be a link too.
+static char *follow_link(const char *path)
+{
+    g_autofree char *target = g_file_read_link(path, NULL);
+    if (!target || g_path_is_absolute(target))
+        return g_steal_pointer(&target);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_build_filename(folder, target, NULL);
+}
+
 StateFile *state_file_open(const char *path, Score *score, GError **error)
 {
     *score = (Score){0};
     struct stat status;
-    bool exists = stat(path, &status) == 0, is_absent = !exists && errno == ENOENT;
+    // One that cannot be read is not damaged, and must be neither set aside nor replaced.
+    bool exists = access(path, R_OK) == 0 && stat(path, &status) == 0;
+    if (!exists && errno != ENOENT) {
+        (void)refuse(error, "%s: cannot read it: %s", path, g_strerror(errno));
+        return NULL;
+    }
     if (exists && !S_ISREG(status.st_mode)) {
         (void)refuse(error, "%s: --state takes an ordinary file, which it replaces", path);
         return NULL;
     }
-    // One that cannot be read is not damaged, and must not be set aside.
-    if (exists && access(path, R_OK)) {
-        (void)refuse(error, "%s: cannot read it: %s", path, g_strerror(errno));
-        return NULL;
-    }
     // Renaming over a link would replace the link.
-    g_autofree char *target = exists || is_absent ? g_file_read_link(path, NULL) : NULL;
-    if (target) {
-        g_autofree char *folder = g_path_get_dirname(path);
-        g_autofree char *base = g_canonicalize_filename(folder, NULL);
-        g_autofree char *linked = g_canonicalize_filename(target, base);
+    g_autofree char *linked = follow_link(path);
+    if (linked)
         return state_file_open(linked, score, error);
-    }
     g_autoptr(GError) damage = NULL;
     if (exists && !read_dump(path, score, &damage) && !set_aside(path, damage->message, error))
         return NULL;
