@@ -5,7 +5,7 @@ SHELL_TESTS := $(wildcard tests/*/test_*.sh)
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 SUPPORT := $(wildcard tests/support/*.c)
 
-.PHONY: test programs unit shell sanitized lint lint-all
+.PHONY: test programs test-programs wanted-programs unit shell sanitized lint lint-all
 .SECONDARY: $(call objects,$(wildcard tests/*/test_*.c tests/tools/*.c))
 
 $(BUILD)/libsupport.a: $(call objects,$(SUPPORT))
@@ -34,18 +34,22 @@ RUN_TESTS = BUILD=$(BUILD) tests/run-tests $(TEST_JOBS)
 
 test:
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
-	@+$(AGAIN) programs $(SANITIZED_PROGRAMS) $(NODE_MODULES)/.package-lock.json
+	@+$(AGAIN) test-programs
 	@$(RUN_TESTS) $(SHELL_TESTS) $(SANITIZED_TESTS) $(UNIT_TESTS)
 
 programs: all $(UNIT_TESTS) $(TEST_TOOLS)
 
+test-programs: programs $(SANITIZED_PROGRAMS) $(NODE_MODULES)/.package-lock.json
+	@:
+
 # All builds share the examples' sounds, which only one of them may make.
 programs-%: examples
 	@+$(MAKE) --no-print-directory BUILD=$(BUILD)/$* CC=clang-22 \
-		CFLAGS='-O1 -g -fsanitize=$(SANITIZE_$*)' \
-		$(patsubst %.c,$(BUILD)/$*/%,$(filter %.c,$(SANITIZED_$*))) \
-		$(if $(filter %.sh,$(SANITIZED_$*)),$(addprefix $(BUILD)/$*/,earfield earfieldctl \
-			$(TEST_TOOLS:$(BUILD)/%=%)))
+		CFLAGS='-O1 -g -fsanitize=$(SANITIZE_$*)' WANTED='$(SANITIZED_$*)' wanted-programs
+
+wanted-programs: $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(WANTED))) \
+		$(if $(filter %.sh,$(WANTED)),$(BUILD)/earfield $(BUILD)/earfieldctl $(TEST_TOOLS))
+	@:
 
 unit: $(UNIT_TESTS)
 	@$(RUN_TESTS) $(UNIT_TESTS)

@@ -44,9 +44,8 @@ make_sounds() {
     printf '[server]\nsounds = sounds\nvoices = 16\n' >"$scratch/scene.ini"
 }
 
-# JACK refuses two clients that open under one name at one moment, even on different servers.
 run_daemon() {
-    start_daemon "$scratch/scene.ini" --name "earfield-$$"
+    start_daemon "$scratch/scene.ini"
 }
 
 start_server() {

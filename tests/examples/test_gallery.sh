@@ -6,7 +6,7 @@
 scene=$scratch/gallery.ini state=$scratch/gallery.state
 
 open_gallery() {
-    start_daemon "$scene" --name "earfield-$$" --state "$state"
+    start_daemon "$scene" --state "$state"
 }
 
 expect_late_in_the_river() {

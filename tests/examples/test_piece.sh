@@ -20,7 +20,7 @@ balance_at() {
 }
 
 start_jack 48000 1024
-start_daemon config/piece.ini --name "earfield-$$" --record "$scratch/show.score"
+start_daemon config/piece.ini --record "$scratch/show.score"
 sed "s/ earfield;/ earfield 127.0.0.1 $port;/" config/piece.pd >"$scratch/piece.pd"
 grep -q "127.0.0.1 $port" "$scratch/piece.pd" || fail 'the patch has no [earfield] to redirect'
 pd -nogui -jack -jackname pd -nojackconnect -nomidi -noprefs -nrt -stderr -path clients/pd \

@@ -45,12 +45,17 @@ start_jack() {
     wait_for jack_lsp
 }
 
-# start_daemon SCENE [OPTION...]: sets $port, and points earfieldctl at it.
-start_daemon() {
+# launch_daemon SCENE [OPTION...]: sets $port, and points earfieldctl at it.
+launch_daemon() {
     : >"$scratch/daemon.log"
     earfield run "$@" --listen "127.0.0.1:${port:-0}" 2>"$scratch/daemon.log" &
     daemon_pid=$!
     await_daemon
+}
+
+# The same, and waits until it is heard, if there is a JACK.
+start_daemon() {
+    launch_daemon "$@"
     [ -z "$jack_pid" ] || wait_for grep -q '^earfield: playing' "$scratch/daemon.log"
 }
 

@@ -14,7 +14,7 @@ stop_daemon
 
 earfield render "$scratch/scene.ini" "$scratch/show.score" -o "$scratch/again.wav" --period 100
 fed=$(measure "$scratch/show.inputs.wav" 2 energy)
-expect_near "the energy of a second or more at -9 dB" "$fed" -6 3.1
+expect_near "the energy of a second at half of full scale" "$fed" "10 * log(0.5 ^ 2 / 2) / log(10)" 0.01
 expect_near "the render's energy at 2 m" "$(measure "$scratch/again.wav" 1 energy)" "$fed - 6.0206" 0.01
 expect_near "its length" "$(measure "$scratch/again.wav" 1 length)" \
     "$(measure "$scratch/show.inputs.wav" 2 length)" 0.001

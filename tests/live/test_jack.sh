@@ -7,7 +7,7 @@
 write_scene '[sound mic]' 'input = 1' '[speaker right]' 'port = late:in_1'
 claim_jack
 start_daemon "$scene"
-logged 'waiting for the JACK server' || fail "it does not say that it waits"
+wait_for logged 'waiting for the JACK server'
 furnish
 let_play 0.1
 expect_whole "before there is a JACK"
@@ -29,11 +29,12 @@ status=0
 earfield run "$scene" --listen "127.0.0.1:$port" --name other 2>/dev/null || status=$?
 expect_equal "the status with a busy port" "$status" 1
 
+# By the time that it has found the late port, it has seen these.
+jack_connect system:capture_1 earfield:in_1
+jack_connect earfield:out_1 system:playback_2
 earfield run "$scene" --listen 127.0.0.1:0 --name late 2>/dev/null &
 late_pid=$!
 helper_pids+=" $late_pid"
-jack_connect system:capture_1 earfield:in_1
-jack_connect earfield:out_1 system:playback_2
 wait_for are_connected earfield:out_2 late:in_1
 kill "$late_pid"
 wait "$late_pid"

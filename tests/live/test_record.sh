@@ -44,9 +44,5 @@ all_counted() {
 wait_for all_counted
 dropped=$(earfieldctl get /status/dropped)
 echo "a burst of 5000 spawns lost $dropped"
-if (($(</proc/sys/net/core/rmem_max) >= 4 << 20)); then
-    expect_equal "the spawns lost" "$dropped" 0
-elif ((dropped > 0)); then
-    wait_for logged rmem_max
-fi
+logged rmem_max || expect_equal "the spawns lost from a full-sized buffer" "$dropped" 0
 stop_daemon

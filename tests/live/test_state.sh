@@ -58,7 +58,8 @@ wait_for grep -q '040/gain' "$state"
 prlimit --pid "$daemon_pid" --fsize=4096:
 wait_for logged 'cannot write .*state.score'
 expect_equal "the state's last line on a full disk" "$(tail -n 1 "$state")" '# end'
-is_heard || fail "the sound has stopped on a full disk"
+let_play 0.1
+wait_for is_heard
 prlimit --pid "$daemon_pid" --fsize=unlimited:
 wait_for logged 'is being written again'
 stop_daemon

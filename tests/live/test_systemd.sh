@@ -2,6 +2,7 @@
 # The units; and readiness, reload, the watchdog and socket activation, without a manager.
 . tests/live/lib.sh
 . tests/live/faults.sh
+. tests/live/manager.sh
 
 # The units name the installed program, for which this build stands in.
 mkdir -p "$scratch/units/user"
@@ -24,9 +25,7 @@ start_jack
 start_daemon "$scene"
 stop_daemon
 
-notices "$scratch/notify" >"$scratch/notices" &
-helper_pids+=" $!"
-wait_for test -S "$scratch/notify"
+start_manager
 : >"$scratch/daemon.log"
 systemd-socket-activate --datagram -l "127.0.0.1:$port" -E JACK_DEFAULT_SERVER -E JACK_NO_START_SERVER \
     -E "NOTIFY_SOCKET=$scratch/notify" -E WATCHDOG_USEC=100000 \
@@ -35,8 +34,6 @@ daemon_pid=$!
 wait_for logged 'Listening on'
 osc /param/first f 5
 
-count() { grep -c "^$1" "$scratch/notices" || :; }
-has_more() { (($(count "$1") > $2)); }
 wait_for has_more READY=1 0
 wait_for grep -q '/param/first 5' "$scratch/state.score"
 wait_for has_more "STATUS=playing .*:$port" 0
@@ -60,5 +57,3 @@ wait_for has_more WATCHDOG=1 "$(count WATCHDOG=1)"
 
 stop_daemon
 wait_for has_more STOPPING=1 0
-# A server that was killed holds its place in JACK's registry until the name is used again.
-start_jack

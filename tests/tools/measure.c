@@ -55,7 +55,7 @@ int main(int argc, char **argv)
         printf("%g\n", signal_click_db(signal, frames, rate));
     else if (!strcmp(argv[3], "onsets"))
         print_onsets(signal, frames);
-    else // past the first tenth, in which a recorder's connections were being made
+    else // past the first tenth, in which a recorder's feed is still on its way
         printf("%g\n", signal_tone(signal + frames / 10, frames - frames / 10,
                                    g_ascii_strtod(argv[3], NULL) / rate)
                            .amplitude);

@@ -2,7 +2,7 @@
 //
 // A JACK client that records ports as floats. It prints "recording" once it is, and stops after
 // SECONDS of audio or at SIGTERM. With RECORD_FEED=PORT it also plays 1 kHz at -6 dBFS into that
-// port.
+// port, for just as long.
 
 #include <glib.h>
 #include <jack/jack.h>
@@ -13,24 +13,26 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum { PORTS_MAX = 16 };
+enum { PORTS_MAX = 16, SETTLING_PERIODS = 3 };
 
 static struct {
     jack_port_t *inputs[PORTS_MAX], *feed;
     int channels, rate;
     float *audio;
-    long room, fed;
-    atomic_long frames;
+    long room;
+    atomic_long frames, periods;
     atomic_bool is_rolling, should_stop;
 } recorder;
 
 static int process(jack_nframes_t frames, void *unused)
 {
     (void)unused;
-    float *feed = jack_port_get_buffer(recorder.feed, frames);
-    for (jack_nframes_t i = 0; i < frames; i++)
-        feed[i] = (float)(0.5 * sin(2 * M_PI * 1000 * (double)recorder.fed++ / recorder.rate));
     long count = recorder.is_rolling ? MIN(frames, recorder.room - recorder.frames) : 0;
+    float *feed = jack_port_get_buffer(recorder.feed, frames);
+    for (long i = 0; i < frames; i++) {
+        double turns = 1000 * (double)(recorder.frames + i) / recorder.rate;
+        feed[i] = i < count ? (float)(0.5 * sin(2 * M_PI * turns)) : 0;
+    }
     float *out = recorder.audio + recorder.frames * recorder.channels;
     for (int channel = 0; channel < recorder.channels; channel++) {
         const float *in = jack_port_get_buffer(recorder.inputs[channel], frames);
@@ -38,6 +40,7 @@ static int process(jack_nframes_t frames, void *unused)
             out[i * recorder.channels + channel] = in[i];
     }
     recorder.frames += count;
+    recorder.periods++;
     return 0;
 }
 
@@ -64,9 +67,9 @@ static bool connect_ports(jack_client_t *client, char **sources)
     return !failures && (!fed || !jack_connect(client, jack_port_name(recorder.feed), fed));
 }
 
-static void wait_for_frames(long frames)
+static void wait_for(const atomic_long *count, long enough)
 {
-    while (recorder.frames < frames && !recorder.should_stop)
+    while (*count < enough && !recorder.should_stop)
         g_usleep(2000);
 }
 
@@ -85,11 +88,12 @@ int main(int argc, char **argv)
     if (!connect_ports(client, argv + 3))
         return 1;
     // Connections take effect at the start of a later period.
+    wait_for(&recorder.periods, recorder.periods + SETTLING_PERIODS);
     recorder.is_rolling = true;
-    wait_for_frames(3 * (long)jack_get_buffer_size(client));
     puts("recording");
     fflush(stdout);
-    wait_for_frames(recorder.room);
+    wait_for(&recorder.frames, recorder.room);
+    wait_for(&recorder.periods, recorder.periods + SETTLING_PERIODS);
     jack_client_close(client);
 
     SF_INFO info = {.samplerate = recorder.rate,
