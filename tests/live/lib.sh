@@ -17,9 +17,11 @@ claim_jack() {
     flock "$jack_lock"
 }
 
+# wait_for silences its command, but not a failure within that.
+exec {failures}>&2
 fail() {
-    echo "FAIL: $*" >&2
-    [ ! -s "$scratch/daemon.log" ] || tail -n 40 "$scratch/daemon.log" >&2
+    echo "FAIL: $*" >&"$failures"
+    [ ! -s "$scratch/daemon.log" ] || tail -n 40 "$scratch/daemon.log" >&"$failures"
     exit 1
 }
 
@@ -95,10 +97,14 @@ expect_equal() {
     [ "$2" = "$3" ] || fail "$1 is '$2', not '$3'"
 }
 
-# expect_near WHAT VALUE EXPECTED TOLERANCE. The last two may be awk expressions.
+# is_near VALUE EXPECTED TOLERANCE. The last two may be awk expressions.
+is_near() {
+    awk -v value="$1" "BEGIN { exit !(value != \"\" && (value - ($2)) ^ 2 <= ($3) ^ 2) }"
+}
+
+# expect_near WHAT VALUE EXPECTED TOLERANCE
 expect_near() {
-    awk -v value="$2" "BEGIN { exit !(value != \"\" && (value - ($3)) ^ 2 <= ($4) ^ 2) }" ||
-        fail "$1 is '$2', not $3 within $4"
+    is_near "${@:2}" || fail "$1 is '$2', not $3 within $4"
 }
 
 expect_contains() {

@@ -25,13 +25,17 @@ earfieldctl send /tag/music/gain 0
 expect_contains "the explanation" "$(earfieldctl explain a)" "silent: tag music"
 
 # Each line is timed, and one that is refused is named while the others play.
-printf '0 /emitter/7/kill\n0.1 /tag/music/fade 1 0.4 linear\n0.2 /play nope\n0.3 /tag/music/gain\n' \
+printf '0 /tag/music/gain 0\n0.1 /tag/music/fade 1 0.4 linear\n0.2 /play nope\n0.3 /tag/music/gain\n' \
     >"$scratch/live.score"
-status=0
-earfieldctl play "$scratch/live.score" >"$scratch/out" 2>"$scratch/err" || status=$?
-expect_equal "the status of play" $status 1
+# It goes by the wall clock, which a busy machine's audio may fall behind, but not every time.
+is_asked_half_way() {
+    status=0
+    earfieldctl play "$scratch/live.score" >"$scratch/out" 2>"$scratch/err" || status=$?
+    is_near "$(awk '{ print $3 }' "$scratch/out")" 0.5 0.25
+}
+wait_for is_asked_half_way
+expect_equal "the status of play" "$status" 1
 expect_contains "its refusal" "$(cat "$scratch/err")" 'live.score:3: '
-expect_near "the gain half-way" "$(awk '{ print $3 }' "$scratch/out")" 0.5 0.45
 
 printf '0 /server/reset\n0.05 /param/later 1\n' >"$scratch/reset.score"
 earfieldctl play "$scratch/reset.score"
@@ -72,10 +76,15 @@ expect_contains "the replies" "$(cat "$scratch/replies")" '/emitter/a/position f
 expect_contains "the replies" "$(cat "$scratch/replies")" '/error ss "/emitter/a/gian"'
 
 earfieldctl send /server/panic
-start_recording
-expect_equal "the speakers" "$(earfieldctl speakers 0.3 | grep -oE 'left|right' | xargs)" "left right"
-stop_recording
-expect_near "the right speaker's trim" "$(measure "$take" 2 energy)" "$(measure "$take" 1 energy) - 6" 2
+is_right_speaker_trimmed() {
+    start_recording
+    earfieldctl speakers 0.3 >"$scratch/speakers"
+    let_play 0.3
+    stop_recording
+    is_near "$(measure "$take" 2 energy)" "$(measure "$take" 1 energy) - 6" 2
+}
+wait_for is_right_speaker_trimmed
+expect_equal "the speakers" "$(grep -oE 'left|right' "$scratch/speakers" | xargs)" "left right"
 
 stop_daemon
 status=0

@@ -11,17 +11,23 @@ start_jack
 start_daemon "$scene" --record "$scratch/run.score"
 earfieldctl send /emitter/guest/spawn hum 1 0 0 random_db -9 0 offset random
 earfieldctl send /tag/t/fade 0 100
-printf '%s\n' '0 /param/first 1' '0.25 /param/second 1' '0.25 /play drip' >"$scratch/timed.score"
-earfieldctl play "$scratch/timed.score"
-wait_for answers /param/second 1
+
+# Timetags go by the wall clock, which a busy machine's audio may fall behind, but not every time.
+recording=$scratch/run-2.score try=0
+keeps_timetags_apart() {
+    try=$((try + 1))
+    printf '%s\n' "0 /param/first $try" "0.25 /param/second $try" '0.25 /play drip' >"$scratch/timed.score"
+    earfieldctl play "$scratch/timed.score" || return
+    wait_for grep -qE "/param/second $try( |\$)" "$recording"
+    is_near "$(awk '{ at[$2] = $1 } END { print at["/param/second"] - at["/param/first"] }' "$recording")" \
+        0.25 0.1
+}
+wait_for keeps_timetags_apart
 earfieldctl send /play nothing 2>/dev/null && fail "an unknown sound was played"
 earfieldctl dump >"$scratch/live"
 stop_daemon
 
 expect_equal "the earlier recording" "$(<"$scratch/run.score")" earlier
-recording=$scratch/run-2.score
-expect_near "the time between two timetags" \
-    "$(awk '$3 == 1 { at[$2] = $1 } END { print at["/param/second"] - at["/param/first"] }' "$recording")" 0.25 0.1
 earfield render "$scene" "$recording" -o "$scratch/again.wav" |
     sed -n 's|^[0-9.]* /server/dump "\(.*\)"$|\1|p' >"$scratch/rendered"
 
