@@ -5,7 +5,7 @@ SHELL_TESTS := $(wildcard tests/*/test_*.sh)
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 SUPPORT := $(wildcard tests/support/*.c)
 
-.PHONY: test programs unit shell sanitized lint lint-all
+.PHONY: test programs test-programs wanted-programs unit shell sanitized lint lint-all
 .SECONDARY: $(call objects,$(wildcard tests/*/test_*.c tests/tools/*.c))
 
 $(BUILD)/libsupport.a: $(call objects,$(SUPPORT))
@@ -13,21 +13,6 @@ $(BUILD)/libsupport.a: $(call objects,$(SUPPORT))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libcore.a
 	@mkdir -p $(@D)
 	$(LINK) -lcmocka
-
-test:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
-	@+$(AGAIN) programs
-	@+$(AGAIN) unit
-	@+$(AGAIN) shell
-	@+$(AGAIN) sanitized
-
-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
-
-unit: $(UNIT_TESTS)
-	@BUILD=$(BUILD) tests/run-tests $(JOBS) $(UNIT_TESTS)
-
-shell: all $(TEST_TOOLS)
-	@BUILD=$(BUILD) tests/run-tests 1 $(SHELL_TESTS)
 
 # Each sanitizer has a build of its own, and runs the tests that can tell it something.
 SANITIZERS := address realtime thread
@@ -38,14 +23,45 @@ SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c te
 SANITIZED_realtime := $(wildcard tests/engine/test_*.c tests/live/test_core.sh)
 SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh tests/live/test_reload.sh)
 
-sanitized:
-	@+set -e; for name in $(SANITIZERS); do $(MAKE) --no-print-directory sanitized-$$name; done
+# $(call sanitized_tests,SANITIZER), as run-tests takes them.
+sanitized_tests = $(patsubst %.sh,%.sh@$(BUILD)/$1,$(SANITIZED_$1:%.c=$(BUILD)/$1/%))
+SANITIZED_TESTS := $(foreach name,$(SANITIZERS),$(call sanitized_tests,$(name)))
+SANITIZED_PROGRAMS := $(SANITIZERS:%=programs-%)
 
-sanitized-%:
+# Most scripts spend most of their time waiting for audio, so there are more tests than cores.
+TEST_JOBS ?= $(shell echo $$((3 * $(JOBS))))
+RUN_TESTS = BUILD=$(BUILD) tests/run-tests $(TEST_JOBS)
+
+test:
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
+	@+$(AGAIN) test-programs
+	@$(RUN_TESTS) $(SHELL_TESTS) $(SANITIZED_TESTS) $(UNIT_TESTS)
+
+programs: all $(UNIT_TESTS) $(TEST_TOOLS)
+
+test-programs: programs $(SANITIZED_PROGRAMS) $(NODE_MODULES)/.package-lock.json
+	@:
+
+# All builds share the examples' sounds, which only one of them may make.
+programs-%: examples
 	@+$(MAKE) --no-print-directory BUILD=$(BUILD)/$* CC=clang-22 \
-		CFLAGS='-O1 -g -fsanitize=$(SANITIZE_$*)' all \
-		$(patsubst %.c,$(BUILD)/$*/%,$(filter %.c,$(SANITIZED_$*)) $(wildcard tests/tools/*.c))
-	@BUILD=$(BUILD)/$* tests/run-tests $(JOBS) $(patsubst %.c,$(BUILD)/$*/%,$(SANITIZED_$*))
+		CFLAGS='-O1 -g -fsanitize=$(SANITIZE_$*)' WANTED='$(SANITIZED_$*)' wanted-programs
+
+wanted-programs: $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(WANTED))) \
+		$(if $(filter %.sh,$(WANTED)),$(BUILD)/earfield $(BUILD)/earfieldctl $(TEST_TOOLS))
+	@:
+
+unit: $(UNIT_TESTS)
+	@$(RUN_TESTS) $(UNIT_TESTS)
+
+shell: all $(TEST_TOOLS)
+	@$(RUN_TESTS) $(SHELL_TESTS)
+
+sanitized: $(SANITIZED_PROGRAMS)
+	@$(RUN_TESTS) $(SANITIZED_TESTS)
+
+sanitized-%: programs-%
+	@$(RUN_TESTS) $(call sanitized_tests,$*)
 
 .PHONY: mutants
 mutants:

@@ -8,33 +8,26 @@ PATH=$BUILD:$BUILD/tests/tools:$PATH
 scratch=$(mktemp -d)
 jack_pid='' daemon_pid='' port='' helper_pids=''
 export JACK_NO_START_SERVER=1 JACK_NO_AUDIO_RESERVATION=1
+export JACK_DEFAULT_SERVER=earfield-test
 
-# JACK has room for eight servers, and one that is killed keeps its place until its name is used
-# again. So tests take turns at a few names.
-claim_jack_name() {
+# JACK servers that share a /dev/shm disturb each other. Under tests/isolate there is no wait.
+claim_jack() {
     [ -z "${jack_lock:-}" ] || return 0
-    while :; do
-        for slot in 1 2 3 4 5 6; do
-            exec {jack_lock}>"${TMPDIR:-/tmp}/earfield-test-$UID-$slot.lock"
-            if flock -n "$jack_lock"; then
-                export JACK_DEFAULT_SERVER=earfield-test-$slot
-                return
-            fi
-            exec {jack_lock}>&-
-        done
-        sleep 0.2
-    done
+    exec {jack_lock}>"/dev/shm/earfield-test-$UID.lock"
+    flock "$jack_lock"
 }
 
+# wait_for silences its command, but not a failure within that.
+exec {failures}>&2
 fail() {
-    echo "FAIL: $*" >&2
-    [ ! -s "$scratch/daemon.log" ] || tail -n 40 "$scratch/daemon.log" >&2
+    echo "FAIL: $*" >&"$failures"
+    [ ! -s "$scratch/daemon.log" ] || tail -n 40 "$scratch/daemon.log" >&"$failures"
     exit 1
 }
 
-# wait_for COMMAND...: until it succeeds, for half a minute at most.
+# wait_for COMMAND...: until it succeeds, or for so long that it never will.
 wait_for() {
-    local deadline=$((SECONDS + 30))
+    local deadline=$((SECONDS + 120))
     until "$@" >/dev/null 2>&1; do
         ((SECONDS < deadline)) || fail "timed out waiting for: $*"
         sleep 0.02
@@ -47,20 +40,24 @@ jack_mode=(--sync --timeout 5000)
 
 # start_jack [RATE [PERIOD]]
 start_jack() {
-    claim_jack_name
+    claim_jack
     jackd -n "$JACK_DEFAULT_SERVER" --no-realtime "${jack_mode[@]}" \
         -d dummy -r "${1:-48000}" -p "${2:-256}" >"$scratch/jackd.log" 2>&1 &
     jack_pid=$!
     wait_for jack_lsp
 }
 
-# start_daemon SCENE [OPTION...]: sets $port, and points earfieldctl at it.
-start_daemon() {
+# launch_daemon SCENE [OPTION...]: sets $port, and points earfieldctl at it.
+launch_daemon() {
     : >"$scratch/daemon.log"
     earfield run "$@" --listen "127.0.0.1:${port:-0}" 2>"$scratch/daemon.log" &
     daemon_pid=$!
     await_daemon
-    # Clients of one name that join different JACK servers at once can fail, and must try again.
+}
+
+# The same, and waits until it is heard, if there is a JACK.
+start_daemon() {
+    launch_daemon "$@"
     [ -z "$jack_pid" ] || wait_for grep -q '^earfield: playing' "$scratch/daemon.log"
 }
 
@@ -77,8 +74,9 @@ stop_daemon() {
     daemon_pid=
 }
 
+# JACK goes before the helpers, since it would wait for one that ends without closing its client.
 clean_up() {
-    for pid in $helper_pids $daemon_pid $jack_pid; do
+    for pid in $daemon_pid $jack_pid $helper_pids; do
         { kill -CONT "$pid" && kill "$pid" && wait "$pid"; } 2>/dev/null || :
     done
     rm -rf "$scratch"
@@ -99,10 +97,14 @@ expect_equal() {
     [ "$2" = "$3" ] || fail "$1 is '$2', not '$3'"
 }
 
-# expect_near WHAT VALUE EXPECTED TOLERANCE. The last two may be awk expressions.
+# is_near VALUE EXPECTED TOLERANCE. The last two may be awk expressions.
+is_near() {
+    awk -v value="$1" "BEGIN { exit !(value != \"\" && (value - ($2)) ^ 2 <= ($3) ^ 2) }"
+}
+
+# expect_near WHAT VALUE EXPECTED TOLERANCE
 expect_near() {
-    awk -v value="$2" "BEGIN { exit !(value != \"\" && (value - ($3)) ^ 2 <= ($4) ^ 2) }" ||
-        fail "$1 is '$2', not $3 within $4"
+    is_near "${@:2}" || fail "$1 is '$2', not $3 within $4"
 }
 
 expect_contains() {
