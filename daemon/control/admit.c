@@ -233,13 +233,9 @@ static bool admit_message(Review *review, Step step, const Message *message)
 static bool admit_foreign(Review *review, const Message *message, const GPtrArray *params)
 {
     for (guint i = 0; i < params->len; i++) {
-        const Thing *param = params->pdata[i];
-        const Atom *value = foreign_value(review->control, param, message, review->error);
-        if (!value)
-            return false;
-        g_autofree char *address = g_strconcat("/param/", param->name, NULL);
-        Step step = {.own = message_copy(&MESSAGE(address, *value))};
-        if (!admit_message(review, step, step.own))
+        Step step = {
+            .own = foreign_translate(review->control, params->pdata[i], message, review->error)};
+        if (!step.own || !admit_message(review, step, step.own))
             return false;
     }
     return true;

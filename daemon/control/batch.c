@@ -108,7 +108,7 @@ static void enqueue(Control *control, const Command *commands, uint32_t count)
     control->draft.batches++;
 }
 
-// A batch that was put off is not dispatched again, so nothing may overtake it.
+// A batch that was put off is not done again, so nothing may overtake it.
 static void note_frame(Draft *draft)
 {
     for (guint i = 0; i < draft->touched->len; i++) {

@@ -3,7 +3,7 @@
 Frame clock_frame_of(const Control *control, int64_t beat)
 {
     const Clock *clock = &control->clock;
-    if (clock->is_paused && (double)beat > clock->anchor_beat)
+    if (clock->is_paused && (double)beat >= clock->anchor_beat)
         return FRAME_NEVER;
     return clock->anchor + llround(((double)beat - clock->anchor_beat) * clock->beat_frames);
 }
@@ -25,13 +25,19 @@ static int64_t bar_of(const Clock *clock, int64_t beat)
     return clock->bar + (beat - beat_in_bar(clock, beat) - clock->bar_beat) / clock->beats_per_bar;
 }
 
+int64_t clock_bar_from(const Control *control, int64_t beat)
+{
+    int64_t place = beat_in_bar(&control->clock, beat);
+    return place ? beat + control->clock.beats_per_bar - place : beat;
+}
+
 int64_t clock_next(const Control *control, Frame frame, bool is_bar)
 {
     const Clock *clock = &control->clock;
     int64_t beat = MAX(0, (int64_t)floor(beat_at(clock, frame)));
-    while (clock_frame_of(control, beat) <= frame || (is_bar && beat_in_bar(clock, beat)))
+    while (clock_frame_of(control, beat) <= frame)
         beat++;
-    return beat;
+    return is_bar ? clock_bar_from(control, beat) : beat;
 }
 
 static void announce(Control *control, void *owner)

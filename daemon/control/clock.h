@@ -31,3 +31,5 @@ Frame clock_frame_of(const Control *control, int64_t beat);
 
 // The first beat, or the first that begins a bar, after `frame`.
 int64_t clock_next(const Control *control, Frame frame, bool is_bar);
+// The first beat from this one on that begins a bar.
+int64_t clock_bar_from(const Control *control, int64_t beat);

@@ -214,7 +214,7 @@ bool control_submit(Control *control, const Message *messages, int count, Frame 
         return dispatch(control, messages, count, when, &cause);
     if (!control_vet(control, messages, count, from))
         return false;
-    schedule_messages(control, messages, count, when, -1, &cause);
+    schedule_messages(control, messages, count, (Due){when, -1}, &cause);
     schedule_run(control);
     return true;
 }

@@ -99,12 +99,19 @@ void control_dump(Control *control, DumpSink *sink, void *context);
 bool control_is_reloading(const Control *control);
 // That scene, or NULL.
 const Scene *control_misfit(const Control *control);
+// Refuses an edited scene that names a bad file, unless the one that plays does too. The control
+// must have loaded its sounds.
+bool control_check_edit(Control *control, const Scene *playing, const Scene *scene, GError **error);
 // Ends that reload. `error` is NULL if there is a successor.
 void control_end_misfit(Control *control, const GError *error);
 // Has reloads read this copy of an earlier version, or with NULL the scene itself again.
 void control_reload_from(Control *control, const char *copy);
 // Gives up every reload, so that no sync waits for one. True if there was any.
 bool control_drop_reloads(Control *control);
+
+// After restoring a state that was saved under this earlier version of the scene: what has been
+// edited since replaces what messages had set.
+void control_prefer_edits(Control *control, const Scene *earlier);
 
 // Takes over what no dump holds: the boot id, the count of errors and the subscribers.
 void control_inherit(Control *control, Control *old);

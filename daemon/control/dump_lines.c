@@ -180,6 +180,8 @@ void scribe_player(Scribe *scribe, uint32_t slot, const Bookmark *mark)
     if (!can_be_restored((const Thing *)player) || is_nameless_latecomer(scribe, player))
         return;
     const Thing *thing = &player->thing;
+    if (player->starts_over)
+        return write_settings(scribe, thing);
     Bookmark unbegun = {.progress.seconds =
                             MAX(thing_number(scribe->control, thing, KEY_OFFSET, 0), 0)};
     if (mark->run != player->run || (!mark->has_begun && !mark->has_ended))
@@ -210,18 +212,29 @@ void scribe_things(Scribe *scribe)
             write_kind(scribe, *kind);
 }
 
-static void write_later(const Message *message, Frame frame, int64_t beat, void *data)
+static void write_at(Scribe *scribe, const Message *message, Due due, const Thing *cue)
 {
-    Scribe *scribe = data;
-    if (beat == clock_next(scribe->control, scribe->frame, false))
-        add(scribe, TEXT_ATOM("beat"));
-    else if (beat == clock_next(scribe->control, scribe->frame, true) || frame == FRAME_NEVER)
-        add(scribe, TEXT_ATOM("bar"));
-    else
-        add(scribe, time_until(scribe, frame));
+    bool is_next = due.frame == FRAME_NEVER ||
+                   due.beat == clock_next(scribe->control, scribe->frame, due.is_bar);
+    add(scribe, is_next ? TEXT_ATOM(due.is_bar ? "bar" : "beat") : time_until(scribe, due.frame));
     add(scribe, TEXT_ATOM(message->address));
     g_array_append_vals(scribe->atoms, message->atoms, message->count);
-    write_line(scribe, NULL, KEY_AT);
+    write_line(scribe, cue && thing_is_present(cue) ? cue : NULL, KEY_AT);
+}
+
+// /at takes only the server's own addresses, so a sensor's message becomes its parameters'.
+static void write_later(const Message *message, Due due, const Cause *cause, void *data)
+{
+    Scribe *scribe = data;
+    if (address_is_ours(message->address))
+        return write_at(scribe, message, due, cause->cue);
+    const GPtrArray *params = foreign_params(scribe->control, message->address);
+    for (guint i = 0; params && i < params->len; i++) {
+        g_autofree Message *own =
+            foreign_translate(scribe->control, params->pdata[i], message, NULL);
+        if (own)
+            write_at(scribe, own, due, NULL);
+    }
 }
 
 void scribe_ending(Scribe *scribe)

@@ -60,14 +60,15 @@ bool foreign_ignores(Control *control, const char *address)
     return true;
 }
 
-const Atom *foreign_value(const Control *control, const Thing *param, const Message *message,
-                          GError **error)
+Message *foreign_translate(const Control *control, const Thing *param, const Message *message,
+                           GError **error)
 {
     int wanted = (int)thing_number(control, param, KEY_ARGUMENT, 0), found = 0;
+    g_autofree char *address = g_strconcat("/param/", param->name, NULL);
     double number;
     for (int i = 0; i < message->count; i++)
         if (atom_to_number(&message->atoms[i], &number) && ++found == wanted)
-            return &message->atoms[i];
+            return message_copy(&MESSAGE(address, message->atoms[i]));
     (void)refuse(error,
                  "this address feeds the parameter \"%s\", which needs a number as its argument %d",
                  param->name, wanted);

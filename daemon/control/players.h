@@ -23,8 +23,9 @@ typedef struct {
     Frame started_at, live_from;
     Setting *resumption; // what that start was to take up, or NULL
     bool is_live, is_stopping, is_paused, is_placed, is_recurring;
-    int questions; // that the engine has yet to answer about it
-    GQueue *queue; // that `link` is in: its sound's instances, or those that have ended
+    bool starts_over; // in the next engine, as an edit has changed its sound
+    int questions;    // that the engine has yet to answer about it
+    GQueue *queue;    // that `link` is in: its sound's instances, or those that have ended
     GList link;
     Membership *tags;
     int tag_count;

@@ -113,11 +113,12 @@ static void record_edit(Control *control, const Scene *edited)
 
 static void change_scene(Control *control, Reload *reload)
 {
-    if (!sounds_check_edit(control, reload->scene, &reload->error))
+    if (!control_check_edit(control, control->scene, reload->scene, &reload->error))
         return finish(control, reload->error);
     if (!staging_make_room(control, reload->scene, &reload->misfit))
         return leave_to_host(control, reload);
     record_edit(control, reload->scene);
+    reload->scene->inputs = control->scene->inputs; // the engine keeps those that it has
     staging_change(control, g_steal_pointer(&reload->scene), reload->meshes);
     finish(control, NULL);
 }

@@ -4,66 +4,8 @@
 
 static const Pace RELOAD_PACE = {0.25, FADE_POWER};
 
-static bool sections_agree(const Section *a, const Section *b, KeyId key)
-{
-    return setting_equal(a ? section_get(a, key) : setting_default(key),
-                         b ? section_get(b, key) : setting_default(key));
-}
-
-// These shape the engine, its ports or its sockets.
-static bool check_fixed_keys(const Section *old, const Section *new, GError **error)
-{
-    for (KeyId key = 0; key < KEY_COUNT; key++)
-        if (key_belongs(key, new->kind) && KEYS[key].access != ACCESS_PROPERTY &&
-            key != KEY_SOUNDS && !sections_agree(old, new, key))
-            return refuse(error, "`%s` in [%s] has changed", KEYS[key].name, KINDS[new->kind].name);
-    return true;
-}
-
-bool staging_fits(const Scene *old, const Scene *new, GError **error)
-{
-    const Kind kinds[] = {KIND_SERVER, KIND_WORLD, KIND_OUTPUT};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (!check_fixed_keys(scene_find(old, kinds[i], NULL), scene_find(new, kinds[i], NULL),
-                              error))
-            return false;
-    if (new->channels != old->channels || new->inputs > old->inputs)
-        return refuse(error, "the JACK ports would change");
-    for (int i = 0; i < new->channels; i++) {
-        const Section *before = old->sections[KIND_SPEAKER]->pdata[i];
-        const Section *after = new->sections[KIND_SPEAKER]->pdata[i];
-        if (!name_equal(before->name, after->name))
-            return refuse(error, "speaker %d has another name", i + 1);
-        if (!check_fixed_keys(before, after, error))
-            return false;
-    }
-    return true;
-}
-
-bool staging_make_room(Control *control, const Scene *scene, GError **error)
-{
-    int births[KIND_COUNT] = {0};
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        const Registry *registry = &control->things[kind];
-        for (guint i = 0; kind_is_named(kind) && i < scene->sections[kind]->len; i++) {
-            const Section *section = scene->sections[kind]->pdata[i];
-            Thing *thing = g_hash_table_lookup(registry->by_name, section->name);
-            // One that no section holds might be forgotten to make the room.
-            births[kind] += !thing || (!thing->section && thing_is_present(thing));
-        }
-        if (KINDS[kind].is_implicit && !implicit_make_room(control, kind, births[kind], error))
-            return false;
-        if (!kind_is_player(kind) && registry_room(registry) < births[kind])
-            return refuse(error, "there have been more than %d names of [%s]", KINDS[kind].most,
-                          KINDS[kind].name);
-    }
-    return players_make_room(control, births[KIND_EMITTER], births[KIND_AMBIENCE], error);
-}
-
-typedef void Difference(Control *control, Thing *thing, KeyId key);
-
-static void for_each_difference(Control *control, Thing *thing, const Section *old,
-                                const Section *new, Difference *action)
+void edits_visit(Control *control, Thing *thing, const Section *old, const Section *new,
+                 Difference *action)
 {
     bool is_done[KEY_COUNT] = {0};
     const Section *both[] = {old, new};
@@ -86,17 +28,21 @@ static void pin(Control *control, Thing *thing, KeyId key)
         players_pin(control, (Sound *)thing, key);
 }
 
-// The edit is the latest word on that key, so it also replaces what a message had set.
-static void apply(Control *control, Thing *thing, KeyId key)
+void edits_apply(Control *control, Thing *thing, KeyId key, Pace pace)
 {
     thing_forget(thing, key);
     if (key == KEY_SOUND && kind_is_player(thing->kind))
         player_restart(control, (Player *)thing);
     else
-        property_send(control, thing, key, RELOAD_PACE);
+        property_send(control, thing, key, pace);
 }
 
-static void take_away(Control *control, Thing *thing)
+static void apply(Control *control, Thing *thing, KeyId key)
+{
+    edits_apply(control, thing, key, RELOAD_PACE);
+}
+
+void edits_take_away(Control *control, Thing *thing)
 {
     Frame fade = control_frames(control, RELOAD_PACE.seconds);
     if (kind_is_player(thing->kind) && ((Player *)thing)->is_live)
@@ -131,9 +77,9 @@ static void update(Control *control, Thing *thing, const Section *old, bool is_n
         thing_forget_all(thing);
         staging_introduce(control, thing);
     } else if (old && !thing->section && !KINDS[thing->kind].is_implicit) {
-        take_away(control, thing);
+        edits_take_away(control, thing);
     } else {
-        for_each_difference(control, thing, old, thing->section, apply);
+        edits_visit(control, thing, old, thing->section, apply);
     }
     // A bus's depth changes with any parent above it.
     if (thing->kind == KIND_BUS)
@@ -150,8 +96,8 @@ void staging_change(Control *control, Scene *scene, GHashTable *meshes)
         FOR_EACH_THING (Thing, thing, control, *kind) {
             g_hash_table_insert(known, thing, (gpointer)thing->section);
             if (thing->name || !kind_is_named(*kind))
-                for_each_difference(control, thing, thing->section,
-                                    scene_find(scene, *kind, thing->name), pin);
+                edits_visit(control, thing, thing->section, scene_find(scene, *kind, thing->name),
+                            pin);
         }
     }
     g_autoptr(Scene) old = control->scene;
@@ -164,29 +110,4 @@ void staging_change(Control *control, Scene *scene, GHashTable *meshes)
             update(control, thing, g_hash_table_lookup(known, thing),
                    thing->section && !g_hash_table_contains(known, thing));
     foreign_clear(&control->foreign);
-}
-
-static void forget(Control *control, Thing *thing, KeyId key)
-{
-    (void)control;
-    thing_forget(thing, key);
-}
-
-static void make_way(Control *control, Thing *thing, const Section *new)
-{
-    if (new || !thing->section || KINDS[thing->kind].is_implicit)
-        return for_each_difference(control, thing, thing->section, new, forget);
-    thing_forget_all(thing);
-    if (kind_is_player(thing->kind) || thing->kind == KIND_SOUND || thing->kind == KIND_SCATTER) {
-        thing->section = NULL;
-        take_away(control, thing);
-    }
-}
-
-void staging_make_way(Control *control, const Scene *scene)
-{
-    for (const Kind *kind = STAGING_ORDER; *kind != KIND_COUNT; kind++)
-        FOR_EACH_THING (Thing, thing, control, *kind)
-            if (thing->name || !kind_is_named(*kind))
-                make_way(control, thing, scene_find(scene, *kind, thing->name));
 }

@@ -11,6 +11,7 @@ typedef struct {
     GList link;
     Cause cause;
     int64_t beat;
+    bool is_bar;
     size_t bytes;
     int count;
     Message *messages[];
@@ -108,15 +109,16 @@ static void fire_later(Control *control, void *owner)
     free_later(later);
 }
 
-void schedule_messages(Control *control, const Message *messages, int count, Frame frame,
-                       int64_t beat, const Cause *cause)
+void schedule_messages(Control *control, const Message *messages, int count, Due due,
+                       const Cause *cause)
 {
     Schedule *schedule = &control->schedule;
     Later *later = g_malloc(sizeof(Later) + count * sizeof(Message *));
     *later = (Later){.timer = {.action = fire_later, .owner = later},
                      .link.data = later,
                      .cause = *cause,
-                     .beat = beat,
+                     .beat = due.beat,
+                     .is_bar = due.is_bar,
                      .count = count};
     for (int i = 0; i < count; i++) {
         later->messages[i] = message_copy(&messages[i]);
@@ -125,7 +127,7 @@ void schedule_messages(Control *control, const Message *messages, int count, Fra
     g_queue_push_tail_link(&schedule->laters, &later->link);
     schedule->messages += count;
     schedule->bytes += later->bytes;
-    arm(control, &later->timer, frame, lead_of(control));
+    arm(control, &later->timer, due.frame, lead_of(control));
 }
 
 static bool fires(const Message *message, const Thing *cue)
@@ -179,6 +181,7 @@ void schedule_follow_clock(Control *control, bool has_restarted)
             continue;
         // A start is a beat and a bar, so what was waiting for either has it now.
         later->beat = has_restarted ? control->clock.announced : later->beat;
+        later->beat = later->is_bar ? clock_bar_from(control, later->beat) : later->beat;
         arm(control, &later->timer, clock_frame_of(control, later->beat), lead_of(control));
     }
 }
@@ -224,6 +227,7 @@ void schedule_visit(const Schedule *schedule, LaterVisit *visit, void *data)
     for (const GList *link = schedule->laters.head; link; link = link->next) {
         const Later *later = link->data;
         for (int i = 0; i < later->count; i++)
-            visit(later->messages[i], later->timer.frame, later->beat, data);
+            visit(later->messages[i], (Due){later->timer.frame, later->beat, later->is_bar},
+                  &later->cause, data);
     }
 }

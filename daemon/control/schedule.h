@@ -37,9 +37,14 @@ void timer_cancel(Timer *timer);
 // Refuses if the schedule cannot take this many more messages.
 bool schedule_check_room(const Control *control, int messages, GError **error);
 
-// `beat` is the clock's beat that they wait for, so that they follow the tempo; else -1.
-void schedule_messages(Control *control, const Message *messages, int count, Frame frame,
-                       int64_t beat, const Cause *cause);
+typedef struct {
+    Frame frame;
+    int64_t beat; // the clock's beat that it waits for, so that it follows the tempo; else -1
+    bool is_bar;
+} Due;
+
+void schedule_messages(Control *control, const Message *messages, int count, Due due,
+                       const Cause *cause);
 // For a panic or a reset of this cause.
 void schedule_drop_messages(Schedule *schedule, const Cause *cause);
 // Those that it has scheduled, and those that would fire it.
@@ -54,5 +59,5 @@ Frame schedule_next_wake(const Schedule *schedule);
 Frame schedule_horizon(const Schedule *schedule);
 
 // Shows each message that waits, in the order in which they came.
-typedef void LaterVisit(const Message *message, Frame frame, int64_t beat, void *data);
+typedef void LaterVisit(const Message *message, Due due, const Cause *cause, void *data);
 void schedule_visit(const Schedule *schedule, LaterVisit *visit, void *data);

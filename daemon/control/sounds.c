@@ -242,11 +242,11 @@ static bool names_file(const Section *sound, const Setting *file)
     return false;
 }
 
-bool sounds_check_edit(Control *control, const Scene *scene, GError **error)
+bool control_check_edit(Control *control, const Scene *playing, const Scene *scene, GError **error)
 {
     for (guint i = 0; i < scene->sections[KIND_SOUND]->len; i++) {
         const Section *sound = scene->sections[KIND_SOUND]->pdata[i];
-        const Section *old = scene_find(control->scene, KIND_SOUND, sound->name);
+        const Section *old = scene_find(playing, KIND_SOUND, sound->name);
         StreamMode mode = stream_mode(control, &(Thing){KIND_SOUND, .section = sound});
         for (guint j = 0; sound->is_used && j < sound->settings->len; j++) {
             const Setting *file = sound->settings->pdata[j];

@@ -44,8 +44,6 @@ void sounds_release(Load *hold);
 // Starts loading what sounds_load() will want of a scene, and retains it.
 GPtrArray *sounds_load_ahead(Control *control, const Scene *scene);
 bool sounds_have_arrived(Control *control, const GPtrArray *samples);
-// Then: refuses a scene that names a bad file, unless the one that plays does too.
-bool sounds_check_edit(Control *control, const Scene *scene, GError **error);
 
 void sounds_service(Control *control);
 void sounds_clear(Control *control);

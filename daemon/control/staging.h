@@ -1,7 +1,7 @@
 // Putting a scene on: for the first time, again from the top, or over an earlier version of itself.
 #pragma once
 
-#include "daemon/control/things.h"
+#include "daemon/control/properties.h"
 
 // Each adds to the current batch.
 bool staging_open(Control *control, GError **error);
@@ -25,6 +25,15 @@ void staging_make_way(Control *control, const Scene *scene);
 void staging_bind(Control *control);
 // Sends all of a thing that a section has just brought into being.
 void staging_introduce(Control *control, Thing *thing);
+
+// Calls `action` for each key in which two versions of a section differ. Either may be NULL.
+typedef void Difference(Control *control, Thing *thing, KeyId key);
+void edits_visit(Control *control, Thing *thing, const Section *old, const Section *new,
+                 Difference *action);
+// The edit is the latest word on that key, so it also replaces what a message had set.
+void edits_apply(Control *control, Thing *thing, KeyId key, Pace pace);
+// For a thing that has lost its section.
+void edits_take_away(Control *control, Thing *thing);
 
 // Kinds in an order in which what a thing refers to comes before it. It ends with KIND_COUNT.
 extern const Kind STAGING_ORDER[];

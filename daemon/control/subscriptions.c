@@ -78,8 +78,10 @@ bool note_if_news(GHashTable *last_replies, const Message *reply)
 static void poll_values(Control *control, Subscription *subscription)
 {
     // Things come and go, and what is known of the gone must not pile up.
-    if (g_hash_table_size(subscription->last_replies) >
-        2 * (guint)control->things[KIND_EMITTER].by_slot->len + 1024)
+    guint things = KEY_COUNT;
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        things += control->things[kind].by_slot->len;
+    if (g_hash_table_size(subscription->last_replies) > 2 * things)
         g_hash_table_remove_all(subscription->last_replies);
     Request request;
     control->draft.cause.peer = subscription->peer;

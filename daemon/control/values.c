@@ -84,6 +84,13 @@ static double occlusion_of(Control *control, const Thing *thing)
     return db < 0 ? db / MIN(db, scene_number(control->scene, KEY_OCCLUSION_DB)) : 0;
 }
 
+// A gain has only a float's digits, and -6 dB must read back as -6.
+static double db_of(const Control *control, const Thing *thing)
+{
+    double db = fmax(SILENCE_DB, 20 * log10(property_value(control, thing, KEY_GAIN)));
+    return round(db * 1e5) / 1e5 + 0; // never -0
+}
+
 void value_append(Control *control, const Thing *thing, KeyId key, GArray *atoms)
 {
     if (thing->kind == KIND_STATUS)
@@ -92,9 +99,7 @@ void value_append(Control *control, const Thing *thing, KeyId key, GArray *atoms
         return append_listener(control, thing, key, atoms);
     switch (key) {
     case KEY_DB:
-        return append(
-            atoms,
-            FLOAT_ATOM(fmax(SILENCE_DB, 20 * log10(property_value(control, thing, KEY_GAIN)))));
+        return append(atoms, FLOAT_ATOM(db_of(control, thing)));
     case KEY_TAG_STATE:
         return append(atoms, TEXT_ATOM(KEYS[key].choices[tag_state(control, (const Tag *)thing)]));
     case KEY_CLOCK_PLACE:

@@ -23,7 +23,7 @@ static void crossfade(Control *control, Tag *out, const Setting *verb)
         tag_crossfade(control, out, in, verb);
 }
 
-static void schedule_at(Control *control, const Setting *at)
+static void schedule_at(Control *control, const Thing *owner, const Setting *at)
 {
     if (rule_is_at_once(at))
         return; // its message is the next step
@@ -31,15 +31,18 @@ static void schedule_at(Control *control, const Setting *at)
     // Brent's method: a chain of waits is a loop once it meets a line of the scene again.
     cause.is_recurring |= cause.line && cause.line == cause.landmark;
     cause.hops++;
+    cause.cue = owner->kind == KIND_CUE ? owner : cause.cue;
     if (cause.line && (!cause.landmark || (cause.hops & (cause.hops - 1)) == 0))
         cause.landmark = cause.line;
 
     Frame now = control->draft.frame;
     double when = at->numbers[0];
-    int64_t beat = when < 0 ? clock_next(control, now, when == AT_BAR) : -1;
-    Frame frame =
-        when < 0 ? clock_frame_of(control, beat) : now + MAX(1, control_frames(control, when));
-    schedule_messages(control, at->message, 1, frame, beat, &cause);
+    Due due = {.beat = -1, .is_bar = when == AT_BAR};
+    if (when < 0)
+        due.beat = clock_next(control, now, due.is_bar);
+    due.frame =
+        when < 0 ? clock_frame_of(control, due.beat) : now + MAX(1, control_frames(control, when));
+    schedule_messages(control, at->message, 1, due, &cause);
 }
 
 static void test_speaker(Control *control, Thing *speaker, const Setting *verb)
@@ -100,7 +103,7 @@ void verb_act(Control *control, Thing *thing, const Request *request, void *unus
     case KEY_STOP_CUE:
         return schedule_drop_cue(&control->schedule, thing);
     case KEY_AT:
-        return schedule_at(control, setting);
+        return schedule_at(control, thing, setting);
     case KEY_START_CLOCK:
         return clock_start(control);
     case KEY_SEEK_CLOCK:

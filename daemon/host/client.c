@@ -68,15 +68,17 @@ static void declare_latency(jack_latency_callback_mode_t mode, void *context)
     const Client *client = context;
     jack_nframes_t delay = client->latency;
     bool is_capture = mode == JackCaptureLatency;
-    for (int i = 0; i < (is_capture ? client->output_count : client->input_count); i++) {
-        jack_latency_range_t range = {0};
-        if (!is_capture || client->input_count)
-            jack_port_get_latency_range(is_capture ? client->inputs[0] : client->outputs[0], mode,
-                                        &range);
-        range = (jack_latency_range_t){range.min + delay, range.max + delay};
-        jack_port_set_latency_range(is_capture ? client->outputs[i] : client->inputs[i], mode,
-                                    &range);
+    // Any input may reach any output.
+    jack_latency_range_t all = {0}, one;
+    for (int i = 0; i < (is_capture ? client->input_count : client->output_count); i++) {
+        jack_port_get_latency_range(is_capture ? client->inputs[i] : client->outputs[i], mode,
+                                    &one);
+        all = (jack_latency_range_t){i ? MIN(all.min, one.min) : one.min, MAX(all.max, one.max)};
     }
+    all = (jack_latency_range_t){all.min + delay, all.max + delay};
+    for (int i = 0; i < (is_capture ? client->output_count : client->input_count); i++)
+        jack_port_set_latency_range(is_capture ? client->outputs[i] : client->inputs[i], mode,
+                                    &all);
 }
 
 static void ignore_message(const char *text)

@@ -86,7 +86,7 @@ static bool change_over(Server *server, Control *control, Network *opened, GErro
     owes_reload |= control_drop_reloads(old);
     Score score;
     score_take_lines(&score, (Lines){dump, dump->str}, "", NULL);
-    server_install(server, control, server->successor.rate, &score, "the state so far");
+    server_install(server, control, server->successor.rate, &(Saved){&score, "the state so far"});
     score_close(&score);
     control_inherit(control, old);
     if (server->state_file)
@@ -109,8 +109,10 @@ static bool finish_building(Server *server, GError **error)
     Successor *next = &server->successor;
     Network *opened = NULL;
     if (next->is_for_reload) {
-        if (next->control)
-            prepare_network(server, control_scene(next->control), &opened, &next->error);
+        const Scene *edited = next->control ? control_scene(next->control) : NULL;
+        if (edited &&
+            control_check_edit(next->control, control_scene(server->control), edited, &next->error))
+            prepare_network(server, edited, &opened, &next->error);
         control_end_misfit(server->control, next->error);
     }
     bool goes_on = next->error

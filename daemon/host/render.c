@@ -25,10 +25,8 @@ typedef struct {
     gint64 seed;
     Destination destination;
     Wav *wav;
-    Playback *inputs;  // NULL if there are none to play
-    char *first_scene; // the copy that it begins with, or NULL
-    int scene_copies;  // looked for so far
-    Frame expected;    // frames, as far as is known
+    Playback *inputs; // NULL if there are none to play
+    Frame expected;   // frames, as far as is known
     bool has_refusals, is_on_terminal;
     gint64 began, shown;
 } Render;
@@ -97,15 +95,23 @@ static void print_log(void *context, const char *text, bool is_fault)
     log_plain("%s", text);
 }
 
-// A recording keeps the scene as it was until each reload. NULL once the scene itself is next.
-static char *next_scene_copy(Render *render)
+// A recording keeps the scene as it was until each reload. NULL for the scene itself.
+static char *scene_copy(const Render *render, int number)
 {
-    g_autofree char *path = companion_scene(render->score_path, ++render->scene_copies);
+    g_autofree char *path = companion_scene(render->score_path, number);
     return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
+static void choose_scene(const Render *render, Offline *offline, int number)
+{
+    g_autofree char *copy = scene_copy(render, number);
+    control_reload_from(offline_control(offline), copy);
 }
 
 static void play_score(Render *render, Offline *offline, Score *score, Frame end)
 {
+    int version = 1;
+    choose_scene(render, offline, version);
     for (guint i = 0; i < score->lines->len; i++) {
         ScoreLine *line = &g_array_index(score->lines, ScoreLine, i);
         Frame when = llround(line->seconds * render->rate);
@@ -118,10 +124,8 @@ static void play_score(Render *render, Offline *offline, Score *score, Frame end
             print_refusal(render, line->number, "", error->message);
             continue;
         }
-        if (!strcmp(message.address, "/server/reload")) {
-            g_autofree char *copy = next_scene_copy(render);
-            control_reload_from(offline_control(offline), copy);
-        }
+        if (!strcmp(message.address, "/server/reload"))
+            choose_scene(render, offline, ++version);
         offline_send(offline, &message, 1, line->number);
     }
 }
@@ -190,8 +194,7 @@ static bool render_score(Render *render, Scene *scene, Score *score, GError **er
     Offline *offline = offline_new(scene, &options, error);
     if (!offline)
         return false;
-    Control *control = offline_control(offline);
-    control_reload_from(control, render->first_scene);
+    const Control *control = offline_control(offline);
     bool is_done = destination_open(&render->destination, render->out_path,
                                     control_scene(control)->path, render->score_path, error) &&
                    write_score(render, offline, score, error);
@@ -212,18 +215,29 @@ static const char *check_options(const Render *render)
                                                              : NULL;
 }
 
+// Every version must be good, and the engine needs the inputs of them all.
+static Scene *read_first_scene(const Render *render, const char *path)
+{
+    g_autoptr(Scene) first = NULL;
+    for (int number = 1;; number++) {
+        g_autofree char *copy = scene_copy(render, number);
+        g_autoptr(Scene) version = command_read_scene(path, copy);
+        if (!version)
+            return NULL;
+        first = first ? first : scene_ref(version);
+        first->inputs = MAX(first->inputs, version->inputs);
+        if (!copy)
+            return g_steal_pointer(&first);
+    }
+}
+
 static int render_files(Render *render, const char *scene_path)
 {
     Score score;
     GError *error = NULL;
     if (!score_open(&score, render->score_path, &error))
         return command_fail(error);
-    g_autoptr(Scene) scene = command_read_scene(scene_path, NULL);
-    render->first_scene = scene ? next_scene_copy(render) : NULL;
-    if (render->first_scene) {
-        scene_free(scene);
-        scene = command_read_scene(scene_path, render->first_scene);
-    }
+    g_autoptr(Scene) scene = read_first_scene(render, scene_path);
     bool is_done = scene && (!scene->inputs || find_inputs(render, &error)) &&
                    render_score(render, g_steal_pointer(&scene), &score, &error);
     g_clear_pointer(&render->inputs, playback_close);
@@ -255,6 +269,5 @@ int command_render(char **arguments)
         status = fault ? command_misused("render", fault) : render_files(&render, arguments[1]);
     }
     g_free(render.out_path);
-    g_free(render.first_scene);
     return status;
 }

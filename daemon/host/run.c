@@ -89,7 +89,7 @@ static void bow_out(Server *server)
     if (!server->state_file)
         return;
     g_autoptr(GString) dump = server_wind_up(server);
-    state_file_save(server->state_file, dump->str);
+    state_file_save(server->state_file, dump->str, control_scene(server->control));
 }
 
 static bool open_network(Server *server, const Scene *scene, GError **error)
@@ -143,8 +143,10 @@ static bool start(Server *server, const Scene *scene, GError **error)
     server->control = server_new_control(server, scene_ref(scene), rate, error);
     Score state = {0};
     bool is_open = server->control && open_files(server, &state, error);
+    g_autoptr(Scene) earlier = is_open && state.lines ? state_file_scene(server->state_file) : NULL;
     if (is_open)
-        server_install(server, server->control, rate, &state, server->state_path);
+        server_install(server, server->control, rate,
+                       &(Saved){&state, server->state_path, earlier});
     if (is_open && state.lines)
         log_line("restored %s", server->state_path);
     if (state.lines)

@@ -44,13 +44,19 @@ typedef struct {
     JackPhase announced;
 } Server;
 
+typedef struct {
+    Score *score; // without lines if there is nothing to restore
+    const char *name;
+    const Scene *scene; // that it was saved under, if that may have been edited since
+} Saved;
+
 // Between the control and the world, in server.c.
 
 // Takes the scene. Any thread may call this.
 Control *server_new_control(Server *server, Scene *scene, int rate, GError **error);
-// Makes it the server's, brings it to the state in `score` if that has lines, and starts its time.
+// Makes it the server's, brings it to the saved state, and starts its time.
 // Whoever calls this holds the engine, and frees the old control.
-void server_install(Server *server, Control *control, int rate, Score *score, const char *name);
+void server_install(Server *server, Control *control, int rate, const Saved *saved);
 
 // Gives the engine to JACK or takes it back, as JACK comes and goes, and keeps time meanwhile.
 void server_follow_jack(Server *server);

@@ -9,13 +9,15 @@
 #include "daemon/base/job.h"
 #include "daemon/host/disk.h"
 #include "daemon/host/log.h"
+#include "daemon/load/scene_reader.h"
 
 // Half of the second that the file may be old, which leaves the other half for the disk.
 enum { SAVE_MICROSECONDS = 500000 };
 
 struct StateFile {
-    char *path, *draft_path, *folder;
-    GString *text; // the writer's while that runs
+    char *path, *draft_path, *scene_path, *folder;
+    Scene *scene, *saved_scene; // that the dump is of, and that is on disk; the writer's too
+    GString *text;              // the writer's while that runs
     Job writer;
     int failure;
     bool is_dumping;
@@ -85,9 +87,21 @@ StateFile *state_file_open(const char *path, Score *score, GError **error)
     if (exists && !read_dump(path, score, &damage) && !set_aside(path, damage->message, error))
         return NULL;
     StateFile *file = g_new(StateFile, 1);
-    *file = (StateFile){g_strdup(path), g_strconcat(path, ".new", NULL), g_path_get_dirname(path),
-                        g_string_new(NULL)};
+    *file = (StateFile){g_strdup(path), g_strconcat(path, ".new", NULL),
+                        g_strconcat(path, ".scene", NULL), g_path_get_dirname(path),
+                        .text = g_string_new(NULL)};
     return file;
+}
+
+Scene *state_file_scene(const StateFile *file)
+{
+    g_autoptr(Scene) scene = scene_new(file->scene_path);
+    Faults faults;
+    faults_init(&faults, file->scene_path);
+    scene_parse_ini(scene, file->scene_path, &faults);
+    bool is_whole = faults.errors == 0;
+    faults_clear(&faults);
+    return is_whole ? g_steal_pointer(&scene) : NULL;
 }
 
 void state_file_close(StateFile *file)
@@ -96,7 +110,10 @@ void state_file_close(StateFile *file)
     g_string_free(file->text, TRUE);
     g_free(file->path);
     g_free(file->draft_path);
+    g_free(file->scene_path);
     g_free(file->folder);
+    g_clear_pointer(&file->scene, scene_free);
+    g_clear_pointer(&file->saved_scene, scene_free);
     g_free(file);
 }
 
@@ -111,15 +128,15 @@ static void sync_folder(const char *folder)
 }
 
 // GLib's own atomic write uses a new name each time, and each kill -9 could leave one behind.
-static int replace(StateFile *file)
+static int replace(const StateFile *file, GString *text, const char *path)
 {
     int fd = open(file->draft_path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (fd < 0)
         return errno;
-    int failure = disk_write(fd, file->text);
+    int failure = disk_write(fd, text);
     if (close(fd) && !failure)
         failure = errno;
-    if (!failure && rename(file->draft_path, file->path))
+    if (!failure && rename(file->draft_path, path))
         failure = errno;
     if (failure)
         unlink(file->draft_path);
@@ -128,10 +145,23 @@ static int replace(StateFile *file)
     return failure;
 }
 
+static void hold(Scene **held, const Scene *scene)
+{
+    g_clear_pointer(held, scene_free);
+    *held = scene_ref(scene);
+}
+
 static void write_text(void *data)
 {
     StateFile *file = data;
-    disk_report(file->path, replace(file), &file->failure);
+    int failure = replace(file, file->text, file->path);
+    if (!failure && file->scene != file->saved_scene) {
+        g_autoptr(GString) text = g_string_new(file->scene->text);
+        failure = replace(file, text, file->scene_path);
+    }
+    if (!failure)
+        hold(&file->saved_scene, file->scene);
+    disk_report(file->path, failure, &file->failure);
 }
 
 static void gather(void *context, const char *lines, bool is_last)
@@ -152,12 +182,14 @@ void state_file_service(StateFile *file, Control *control)
     file->due_at = now + SAVE_MICROSECONDS;
     file->is_dumping = true;
     g_string_truncate(file->text, 0);
+    hold(&file->scene, control_scene(control));
     control_dump(control, gather, file);
 }
 
-void state_file_save(StateFile *file, const char *dump)
+void state_file_save(StateFile *file, const char *dump, const Scene *scene)
 {
     job_join(&file->writer);
+    hold(&file->scene, scene);
     g_string_assign(file->text, dump);
     write_text(file);
 }

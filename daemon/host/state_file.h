@@ -9,6 +9,8 @@ typedef struct StateFile StateFile;
 // Reads what the last run left into `score`, whose `lines` is NULL if there is nothing to restore.
 // A damaged file is set aside. Refuses only if going on would destroy something.
 StateFile *state_file_open(const char *path, Score *score, GError **error);
+// The scene as it was when that state was saved: its own lines alone. NULL if that is not known.
+Scene *state_file_scene(const StateFile *file);
 // Waits for what is being written.
 void state_file_close(StateFile *file);
 
@@ -16,7 +18,7 @@ void state_file_close(StateFile *file);
 void state_file_service(StateFile *file, Control *control);
 
 // Waits for the disk, and then writes this dump.
-void state_file_save(StateFile *file, const char *dump);
+void state_file_save(StateFile *file, const char *dump, const Scene *scene);
 
 // After the control that it was asking has been replaced.
 void state_file_start_over(StateFile *file);

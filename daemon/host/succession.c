@@ -41,16 +41,19 @@ static void open_recording(Server *server, int rate)
     server_tell(server, &(Message){.address = "/server/reset"});
 }
 
-void server_install(Server *server, Control *control, int rate, Score *score, const char *name)
+void server_install(Server *server, Control *control, int rate, const Saved *saved)
 {
+    Score *score = saved->score;
     server->began = server_seconds_at(server, server->now);
     server->control = control;
     server->now = 0;
     if (server->recorder)
         open_recording(server, rate);
-    server->score = name;
+    server->score = saved->name;
     if (score->lines)
         replay(server, score, rate);
+    if (saved->scene)
+        control_prefer_edits(control, saved->scene);
     control_begin(control);
     settle_first_frame(server);
     server->score = NULL;

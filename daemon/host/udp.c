@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/sock_diag.h>
 
+#include "daemon/host/udp_source.h"
 #include "protocol/osc.h"
 
 enum { BATCH_SIZE = 32, BATCHES_PER_TURN = 8, BUFFER_BYTES = 4 << 20 };
@@ -14,6 +15,7 @@ struct Udp {
     struct mmsghdr headers[BATCH_SIZE];
     struct iovec vectors[BATCH_SIZE];
     SocketAddress senders[BATCH_SIZE];
+    SourceNote notes[BATCH_SIZE];
     char packets[BATCH_SIZE][OSC_PACKET_MAX]; // no datagram is longer
 };
 
@@ -53,12 +55,17 @@ Udp *udp_new(const Sockets *sockets, Intake *intake)
     udp->intake = intake;
     for (int i = 0; i < BATCH_SIZE; i++) {
         udp->vectors[i] = (struct iovec){udp->packets[i], OSC_PACKET_MAX};
-        udp->headers[i].msg_hdr = (struct msghdr){
-            .msg_name = &udp->senders[i], .msg_iov = &udp->vectors[i], .msg_iovlen = 1};
+        udp->headers[i].msg_hdr = (struct msghdr){.msg_name = &udp->senders[i],
+                                                  .msg_iov = &udp->vectors[i],
+                                                  .msg_iovlen = 1,
+                                                  .msg_control = &udp->notes[i]};
     }
-    for (int i = 0; i < sockets->count; i++)
-        if (!sockets->each[i].is_tcp)
-            enlarge_buffers(udp, sockets->each[i].fd);
+    for (int i = 0; i < sockets->count; i++) {
+        if (sockets->each[i].is_tcp)
+            continue;
+        enlarge_buffers(udp, sockets->each[i].fd);
+        udp_source_ask(&sockets->each[i]);
+    }
     return udp;
 }
 
@@ -82,11 +89,14 @@ static void count_kernel_drops(Udp *udp, int socket_number)
 
 static int receive_batch(Udp *udp, int socket_number)
 {
-    for (int i = 0; i < BATCH_SIZE; i++)
+    for (int i = 0; i < BATCH_SIZE; i++) {
         udp->headers[i].msg_hdr.msg_namelen = sizeof(SocketAddress);
+        udp->headers[i].msg_hdr.msg_controllen = sizeof(SourceNote);
+    }
     int count = recvmmsg(udp->sockets->each[socket_number].fd, udp->headers, BATCH_SIZE, 0, NULL);
     for (int i = 0; i < count; i++) {
-        Peer from = {PEER_UDP, socket_number, address_from_socket(&udp->senders[i])};
+        Peer from = {PEER_UDP, socket_number, address_from_socket(&udp->senders[i]),
+                     udp_source_read(&udp->headers[i].msg_hdr)};
         if (intake_admits(udp->intake, &from.address))
             udp->intake->handler(udp->intake->context, &from, udp->packets[i],
                                  udp->headers[i].msg_len);
@@ -107,7 +117,10 @@ void udp_send(Udp *udp, const Peer *to, const GByteArray *packet)
     const Socket *via = &udp->sockets->each[to->number];
     SocketAddress raw;
     socklen_t size = address_to_socket(&to->address, via->family, &raw);
-    if (sendto(via->fd, packet->data, packet->len, 0, &raw.any, size) >= 0)
+    struct msghdr reply = {&raw, size, &(struct iovec){packet->data, packet->len}, 1};
+    SourceNote note;
+    udp_source_write(&reply, &note, to->reached);
+    if (sendmsg(via->fd, &reply, 0) >= 0)
         return;
     const char *cause = g_strerror(errno);
     char text[ADDRESS_TEXT_SIZE];

@@ -106,6 +106,14 @@ static void swap_sections(Scene *a, Scene *b, Kind kind)
     b->by_name[kind] = was.by_name[kind];
 }
 
+static void keep_own_sounds(Section *server, const Section *own)
+{
+    g_ptr_array_remove(server->settings, (Setting *)settings_find(server->settings, KEY_SOUNDS));
+    const Setting *sounds = settings_find(own->settings, KEY_SOUNDS);
+    if (sounds)
+        g_ptr_array_add(server->settings, setting_ref(sounds));
+}
+
 Scene *scene_read_earlier(Faults *faults, const char *present_path)
 {
     g_autoptr(Scene) scene = scene_new(present_path);
@@ -116,6 +124,7 @@ Scene *scene_read_earlier(Faults *faults, const char *present_path)
     const Kind kinds[] = {KIND_SERVER, KIND_WORLD, KIND_OUTPUT, KIND_SPEAKER};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         swap_sections(scene, present, kinds[i]);
+    keep_own_sounds(scene_find(scene, KIND_SERVER, NULL), scene_find(present, KIND_SERVER, NULL));
     settle(scene, faults);
     return faults->errors ? NULL : g_steal_pointer(&scene);
 }

@@ -18,6 +18,7 @@ typedef struct {
     PeerType type;
     uint32_t number;             // a score's line, or a connection's serial number
     struct sockaddr_in6 address; // IPv4 is held as a mapped address
+    struct in6_addr reached;     // which of this machine's addresses, if the socket has them all
 } Peer;
 
 static inline bool peer_equal(const Peer *a, const Peer *b)

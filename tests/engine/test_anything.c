@@ -206,9 +206,9 @@ static double check_one_run(const char *rig)
     stage_send(0, "/speaker/*/gain");
     g_auto(GStrv) parts = g_strsplit(stage_replies(), "/", 4);
     g_strlcpy(speaker, parts[2], sizeof speaker);
-    stage_act_live(random_below(2) * 64);
+    control_set_period(stage_control(), random_below(2) * 64); // then it sends ahead
     double end = send_anything(rig, &scene) + 0.2, loudest = 0;
-    stage_act_live(0);
+    control_set_period(stage_control(), 0);
     stage_try(end, "/server/sync all");
 
     g_auto(GStrv) dump = stage_dump(end);
@@ -230,7 +230,7 @@ static double check_one_run(const char *rig)
     }
     // What waits in the schedule may name what is gone, and is rightly refused.
     for (char **line = dump; *line; line++)
-        if (g_str_has_prefix(*line, "0 /at "))
+        if (strstr(*line, "/at "))
             **line = '#';
     stage_restore(scene, dump);
     return loudest;

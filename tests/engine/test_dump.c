@@ -243,6 +243,30 @@ static void a_fade_that_a_release_will_cut_short_keeps_its_place(void **state)
     assert_db_near(stage_ask(0.5, "/emitter/e0/level"), level, 0.01);
 }
 
+static void what_is_scheduled_keeps_its_cue(void **state)
+{
+    (void)state;
+    static const char scene[] = "[cue c]\ndo = /at 2 /param/p 1\n";
+    stage_open(scene);
+    stage_send(0, "/cue/c | /at 2 /param/q 1");
+    dump_and_restore(scene, 1);
+    stage_send(0.5, "/cue/c/stop");
+    assert_near(stage_ask(1.5, "/param/p"), 0, 0);
+    assert_near(stage_ask(1.5, "/param/q"), 1, 0);
+}
+
+static void a_sensor_s_timetagged_message_is_kept(void **state)
+{
+    (void)state;
+    static const char scene[] = "[param p]\naddress = /sensor/x\n";
+    stage_open(scene);
+    const Message bundle[] = {MESSAGE("/sensor/x", FLOAT_ATOM(0.5)), {.address = "/sensor/other"}};
+    control_submit(stage_control(), bundle, 2, 2 * STAGE_RATE, &(Peer){.type = PEER_SCORE});
+    dump_and_restore(scene, 1);
+    assert_near(stage_ask(0.9, "/param/p"), 0, 0);
+    assert_near(stage_ask(1.1, "/param/p"), 0.5, 0);
+}
+
 static void scatters_keep_their_time_their_gate_and_their_stop(void **state)
 {
     (void)state;
@@ -301,6 +325,8 @@ int main(void)
         cmocka_unit_test(an_emitter_that_has_ended_can_be_played_again),
         cmocka_unit_test(an_emitter_that_is_leaving_the_scene_does_not_come_back),
         cmocka_unit_test(a_fade_that_a_release_will_cut_short_keeps_its_place),
+        cmocka_unit_test(what_is_scheduled_keeps_its_cue),
+        cmocka_unit_test(a_sensor_s_timetagged_message_is_kept),
         cmocka_unit_test(scatters_keep_their_time_their_gate_and_their_stop),
         cmocka_unit_test(a_nameless_loop_keeps_its_glide),
         cmocka_unit_test(a_crowd_is_dumped_whole_before_the_sync),

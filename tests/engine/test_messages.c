@@ -191,6 +191,19 @@ static void explain_tells_of_a_stream_whose_file_has_broken_off(void **state)
     assert_contains(stage_ask_text(8.1, "/emitter/e/explain"), "audible");
 }
 
+static void a_subscriber_to_many_keys_hears_nothing_twice(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    for (int i = 0; i < 2000; i++)
+        stage_send(0, "/param/p%d 1", i);
+    stage_send(0, "/server/subscribe /param/* | /server/subscribe /tag/t/db");
+    stage_send(0.05, "/tag/t/db -6");
+    stage_replies();
+    stage_rms(0, 0, 0.5);
+    assert_string_equal(stage_replies(), "");
+}
+
 static void months_of_fresh_names_fill_no_table(void **state)
 {
     (void)state;
@@ -220,6 +233,7 @@ int main(void)
         cmocka_unit_test(a_subscriber_to_a_key_hears_of_every_way_to_change_it),
         cmocka_unit_test(the_loudest_gives_a_relative_emitter_s_place_in_the_world),
         cmocka_unit_test(explain_tells_of_a_stream_whose_file_has_broken_off),
+        cmocka_unit_test(a_subscriber_to_many_keys_hears_nothing_twice),
         cmocka_unit_test(months_of_fresh_names_fill_no_table),
     };
     return stage_run_tests(tests);

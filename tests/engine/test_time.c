@@ -58,6 +58,16 @@ static void what_waits_for_a_bar_waits_out_a_pause(void **state)
     assert_onsets(2, "60000 84000");
 }
 
+static void what_waits_for_a_bar_still_does_after_a_seek(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    stage_send(0.25, "/at bar /play blip | /at beat /play blip | /clock/pause 1");
+    stage_send(0.5, "/clock/seek 3 2");
+    stage_send(1, "/clock/pause 0");
+    assert_onsets(3, "48000 120000");
+}
+
 static void a_cue_that_schedules_itself_is_a_loop_without_drift(void **state)
 {
     (void)state;
@@ -148,6 +158,7 @@ int main(void)
         cmocka_unit_test(at_lands_on_its_frame_its_beat_or_its_bar),
         cmocka_unit_test(what_waits_for_a_beat_follows_a_change_of_tempo),
         cmocka_unit_test(what_waits_for_a_bar_waits_out_a_pause),
+        cmocka_unit_test(what_waits_for_a_bar_still_does_after_a_seek),
         cmocka_unit_test(a_cue_that_schedules_itself_is_a_loop_without_drift),
         cmocka_unit_test(a_cue_that_calls_itself_at_once_is_refused),
         cmocka_unit_test(a_cue_applies_whole_and_may_stop_what_is_not_playing),

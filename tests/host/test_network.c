@@ -41,16 +41,21 @@ static void restart(const char *listen)
     packets = 0;
 }
 
-static int dial(int type)
+static int dial_host(const char *host, int type)
 {
     Endpoint endpoint;
     Address address;
     SocketAddress raw;
     assert_true(endpoint_parse(&endpoint, network_address(network), NULL));
-    assert_true(address_parse(&address, endpoint.host, endpoint.port));
+    assert_true(address_parse(&address, host ? host : endpoint.host, endpoint.port));
     int family = address_family(&address), fd = socket(family, type, 0);
     assert_int_equal(connect(fd, &raw.any, address_to_socket(&address, family, &raw)), 0);
     return fd;
+}
+
+static int dial(int type)
+{
+    return dial_host(NULL, type);
 }
 
 static Peer say(int fd, const char *bytes, size_t size)
@@ -97,6 +102,23 @@ TEST(replies_come_once_and_in_the_senders_framing)
     GError *error = NULL;
     assert_null(network_open(network_address(network), NULL, NULL, 0, &error));
     assert_refusal(&error, "another port");
+}
+
+// The route back to 127.0.0.1 would give the reply that source.
+TEST(a_reply_leaves_from_the_address_that_was_asked)
+{
+    const char *const everywhere[] = {"0.0.0.0:0", "[::]:0"};
+    for (size_t i = 0; i < G_N_ELEMENTS(everywhere); i++) {
+        network_close(network);
+        network = network_open(everywhere[i], "127.0.0.0/8", NULL, 0, NULL);
+        if (i > 0 && !network)
+            skip();
+        int fd = dial_host("127.0.1.1", SOCK_DGRAM);
+        Peer peer = say(fd, BYTES(PING));
+        network_send(network, &peer, 1, &ping);
+        hear(fd, BYTES(PING));
+        close(fd);
+    }
 }
 
 TEST(ipv6_works_too)
@@ -260,6 +282,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replies_come_once_and_in_the_senders_framing),
+        cmocka_unit_test(a_reply_leaves_from_the_address_that_was_asked),
         cmocka_unit_test(ipv6_works_too),
         cmocka_unit_test(other_machines_need_allow),
         cmocka_unit_test(inherited_sockets_serve_and_obey_the_same_rule),

@@ -32,3 +32,39 @@ mv "$scratch/asking" "$scratch/show.score"
 replies=$(earfield render "$scene" "$scratch/show.score" -o "$scratch/show.wav" | cut -d ' ' -f 3 | xargs)
 expect_equal "what the render went through" "$replies" '0.1 2 0.9 3 end 0.3'
 expect_equal "its channels" "$(soxi -V1 -c "$scratch/show.wav")" 4
+
+# A new engine keeps what a reload in place would keep, and refuses what that would refuse.
+echo junk >"$scratch/junk.flac"
+write_scene '[bus fx]' '[emitter once]' 'sound = hum' 'loop = no'
+start_daemon "$scene" --record "$scratch/more.score" --state "$scratch/state"
+earfieldctl send /emitter/guest/spawn hum bus fx
+earfieldctl send /emitter/once/kill
+refusal=$(edit '[server]' 'voices = 64' '[emitter once]' 'sound = junk' 2>&1) && fail "junk was taken"
+expect_contains "the refusal" "$refusal" junk.flac
+edit '[sound mic]' 'input = 1' '[emitter once]' 'sound = mic'
+expect_equal "the emitter whose bus has gone" "$(earfieldctl get /emitter/guest/state)" playing
+expect_equal "the emitter with a new sound" "$(earfieldctl get /emitter/once/state)" playing
+earfieldctl send /emitter/own/gain 0.75
+earfieldctl send /emitter/own/pitch 5
+stop_daemon
+earfield render "$scene" "$scratch/more.score" -o "$scratch/more.wav" >/dev/null
+
+# So does a restart.
+sed -i 's/gain = 0.25/gain = 0.5/' "$scene"
+start_daemon "$scene" --state "$scratch/state"
+expect_equal "a gain edited while it was down" "$(earfieldctl get /emitter/own/level)" 0.5
+expect_equal "a pitch that was not" "$(earfieldctl get /emitter/own/pitch)" 5
+earfieldctl send /emitter/own/gain 0.75
+stop_daemon
+start_daemon "$scene" --state "$scratch/state"
+expect_equal "a gain set since that edit" "$(earfieldctl get /emitter/own/level)" 0.75
+stop_daemon
+
+# Each version finds its sounds in its own folder.
+mkdir "$scratch/old" "$scratch/new"
+cp "$scratch/hum.wav" "$scratch/old/first.wav"
+cp "$scratch/hum.wav" "$scratch/new/second.wav"
+printf '%s\n' '[server]' 'sounds = old' >"$scratch/moved.scene-1.ini"
+printf '%s\n' '[server]' 'sounds = new' >"$scene"
+printf '%s\n' '0 /play first' '1 /server/reload' '1 /play second' >"$scratch/moved.score"
+earfield render "$scene" "$scratch/moved.score" -o "$scratch/moved.wav"

@@ -55,4 +55,4 @@ chmod 700 disk
 expect_refusal 'both the state and the recording' --state disk/first.score --record disk/first.score
 expect_refusal 'both the state and the recording' --state disk/new --record "$scratch/disk/./new"
 cmp before disk/first.score
-expect_equal "the files after the refusals" "$(echo disk/*)" 'disk/first.score disk/links disk/second.score'
+expect_equal "the files after the refusals" "$(echo disk/*)" 'disk/first.score disk/first.score.scene disk/links disk/second.score disk/second.score.scene'

@@ -182,9 +182,9 @@ char *stage_rig(int index)
     return g_string_free(text, FALSE);
 }
 
-void stage_act_live(int period)
+Control *stage_control(void)
 {
-    control_set_period(offline_control(stage.offline), period);
+    return offline_control(stage.offline);
 }
 
 int stage_channels(void)

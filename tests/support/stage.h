@@ -49,6 +49,9 @@ enum { STAGE_RIGS = 12 };
 char *stage_rig(int index);
 int stage_channels(void);
 
+// For what a live host does, and a render never would.
+Control *stage_control(void);
+
 // Rewrites the scene file, for a reload.
 void stage_write_scene(const char *scene);
 // What reading it would report, a line each.
@@ -61,9 +64,6 @@ const char *stage_refuse(double seconds, const char *format, ...) G_GNUC_PRINTF(
 
 // Returns any refusals since the last message.
 const char *stage_try(double seconds, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-// Has it send scheduled messages ahead, as a live server with that period does. 0 ends that.
-void stage_act_live(int period);
 
 // The dump's lines, without the replies round them.
 GStrv stage_dump(double seconds);

@@ -36,16 +36,25 @@ class Channel:
         self._limit = LOOPBACK_LIMIT if number.startswith("127.") else NETWORK_LIMIT
         self._target = liblo.Address(number, port)
         self._server = liblo.Server()
-        # liblo listens on every interface. Once connected, its socket hears the server alone.
-        with socket.fromfd(self._server.fileno(), socket.AF_INET, socket.SOCK_DGRAM) as shared:
-            shared.connect((number, port))
         self._server.add_method(None, None, self._take)
         self._received: list[tuple[str, Values]] = []
         self._messages: list[object] = []
         self._size = BUNDLE_HEADER
+        self._unreached: tuple[str, int] | None = (number, port)
+        self._connect()
+
+    def _connect(self) -> bool:
+        """liblo listens on every interface. Once connected, its socket hears the server alone."""
+        if self._unreached:
+            shared = socket.fromfd(self._server.fileno(), socket.AF_INET, socket.SOCK_DGRAM)
+            with shared, contextlib.suppress(OSError):  # there may be no route yet
+                shared.connect(self._unreached)
+                self._unreached = None
+        return not self._unreached
 
     def _take(self, address: str, values: Sequence[Value]) -> None:
-        self._received.append((address, tuple(values)))
+        if not self._unreached:
+            self._received.append((address, tuple(values)))
 
     def add(self, address: str, values: Values) -> None:
         size = _element_size(address, values)
@@ -57,7 +66,7 @@ class Channel:
         self._size += size
 
     def flush(self) -> None:
-        if self._messages:
+        if self._messages and self._connect():
             # A network that is down is like a server that is: the heartbeat notices.
             with contextlib.suppress(OSError):
                 self._server.send(self._target, liblo.Bundle(*self._messages))
