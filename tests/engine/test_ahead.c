@@ -8,7 +8,8 @@
 enum { PERIOD = 64, FRAMES_APART = 320, END = 12800 };
 
 static const char SCENE[] =
-    MONO "[sound flat]\nloop = yes\ngain = 0.1\ntags = t\n[bus b]\ngain = 0.7\n"
+    MONO "[server]\nresampler = cubic\nvoices = 16\nemitters = 16\n" // quick to start
+         "[sound flat]\nloop = yes\ngain = 0.1\ntags = t\n[bus b]\ngain = 0.7\n"
          "[emitter a]\nsound = flat\n";
 
 static const char *const CHOICES[] = {

@@ -117,6 +117,18 @@ Tone signal_tone(const float *signal, int frames, double frequency)
     return (Tone){hypot(sine, cosine), sqrt(2 * rest / frames)};
 }
 
+// Most of the tests' time would go here if each read were checked.
+__attribute__((no_sanitize("address", "undefined"))) static double
+fold(const float *middle, const double *weights, int reach)
+{
+    double before = 0, after = 0;
+    for (int k = 0; k <= reach; k++) {
+        before += weights[k] * middle[-k];
+        after += weights[k] * middle[k];
+    }
+    return before + after;
+}
+
 // The signal less its low-passed self. A filter with linear phase does not smear a click's peak.
 double signal_click_db(const float *signal, int frames, int rate)
 {
@@ -130,11 +142,7 @@ double signal_click_db(const float *signal, int frames, int rate)
         total += 2 * weights[k];
     }
     assert_true(frames > 2 * reach);
-    for (int i = reach; i < frames - reach; i++) {
-        double low = 0;
-        for (int k = 0; k <= reach; k++)
-            low += weights[k] * ((double)signal[i - k] + signal[i + k]);
-        peak = larger(peak, fabs(signal[i] - low / total));
-    }
+    for (int i = reach; i < frames - reach; i++)
+        peak = larger(peak, fabs(signal[i] - fold(signal + i, weights, reach) / total));
     return decibels(peak);
 }
