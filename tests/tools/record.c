@@ -94,12 +94,13 @@ int main(int argc, char **argv)
     fflush(stdout);
     wait_for(&recorder.frames, recorder.room);
     wait_for(&recorder.periods, recorder.periods + SETTLING_PERIODS);
+    // JACK takes the connections away before it stops calling, so a last period may be silent.
+    long frames = recorder.frames;
     jack_client_close(client);
 
     SF_INFO info = {.samplerate = recorder.rate,
                     .channels = recorder.channels,
                     .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
     SNDFILE *file = sf_open(argv[1], SFM_WRITE, &info);
-    return !file || sf_writef_float(file, recorder.audio, recorder.frames) != recorder.frames ||
-           sf_close(file);
+    return !file || sf_writef_float(file, recorder.audio, frames) != frames || sf_close(file);
 }
