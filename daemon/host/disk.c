@@ -1,10 +1,13 @@
 #include "daemon/host/disk.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "daemon/host/log.h"
+
+enum { LINKS_MAX = 40 }; // as in the kernel
 
 int disk_write(int fd, GString *text)
 {
@@ -35,4 +38,35 @@ char *disk_numbered_path(const char *path, int number)
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.'), *end = dot && dot > name ? dot : name + strlen(name);
     return g_strdup_printf("%.*s-%d%s", (int)(end - path), path, number, end);
+}
+
+char *disk_follow_link(const char *path)
+{
+    g_autofree char *target = g_file_read_link(path, NULL);
+    if (!target || g_path_is_absolute(target))
+        return g_steal_pointer(&target);
+    // Any ".." is left to the kernel, since the folder may be a link too.
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_build_filename(folder, target, NULL);
+}
+
+static char *final_path(const char *path)
+{
+    g_autofree char *final = g_strdup(path);
+    char *next;
+    for (int hops = 0; hops < LINKS_MAX && (next = disk_follow_link(final)); hops++) {
+        g_free(final);
+        final = next;
+    }
+    g_autofree char *folder = g_path_get_dirname(final);
+    g_autofree char *name = g_path_get_basename(final);
+    char real[PATH_MAX];
+    return g_build_filename(realpath(folder, real) ? real : folder, name, NULL);
+}
+
+bool disk_is_same_place(const char *first, const char *second)
+{
+    g_autofree char *a = final_path(first);
+    g_autofree char *b = final_path(second);
+    return g_str_equal(a, b);
 }

@@ -1,4 +1,4 @@
-// What the state file and the recording share: writing that may fail for a while.
+// What the state file and the recording share: their paths, and writing that may fail for a while.
 #pragma once
 
 #include <glib.h>
@@ -13,3 +13,7 @@ void disk_report(const char *path, int failure, int *last_failure);
 
 // `path` itself for 1, and else as in show-2.score. The caller frees it.
 char *disk_numbered_path(const char *path, int number);
+// Where a link leads, or NULL if it is no link. The caller frees it.
+char *disk_follow_link(const char *path);
+// Whether both would name one file, which need not exist yet.
+bool disk_is_same_place(const char *first, const char *second);

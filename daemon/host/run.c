@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "daemon/host/commands.h"
+#include "daemon/host/disk.h"
 #include "daemon/host/locking.h"
 #include "daemon/host/log.h"
 #include "daemon/host/server.h"
@@ -114,12 +115,9 @@ static bool meet_jack(Server *server, GError **error)
 
 static bool open_files(Server *server, Score *state, GError **error)
 {
-    if (server->state_path && server->record_path) {
-        g_autofree char *kept = g_canonicalize_filename(server->state_path, NULL);
-        g_autofree char *recorded = g_canonicalize_filename(server->record_path, NULL);
-        if (g_str_equal(kept, recorded))
-            return refuse(error, "%s cannot be both the state and the recording", kept);
-    }
+    if (server->state_path && server->record_path &&
+        disk_is_same_place(server->state_path, server->record_path))
+        return refuse(error, "%s cannot be both the state and the recording", server->record_path);
     if (server->state_path) {
         server->state_file = state_file_open(server->state_path, state, error);
         if (!server->state_file)

@@ -55,16 +55,6 @@ static bool set_aside(const char *path, const char *cause, GError **error)
     }
 }
 
-// NULL if it is no link. Any ".." is left to the kernel, since the folder may be a link too.
-static char *follow_link(const char *path)
-{
-    g_autofree char *target = g_file_read_link(path, NULL);
-    if (!target || g_path_is_absolute(target))
-        return g_steal_pointer(&target);
-    g_autofree char *folder = g_path_get_dirname(path);
-    return g_build_filename(folder, target, NULL);
-}
-
 StateFile *state_file_open(const char *path, Score *score, GError **error)
 {
     *score = (Score){0};
@@ -80,7 +70,7 @@ StateFile *state_file_open(const char *path, Score *score, GError **error)
         return NULL;
     }
     // Renaming over a link would replace the link.
-    g_autofree char *linked = follow_link(path);
+    g_autofree char *linked = disk_follow_link(path);
     if (linked)
         return state_file_open(linked, score, error);
     g_autoptr(GError) damage = NULL;

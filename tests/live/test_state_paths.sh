@@ -54,5 +54,7 @@ chmod 700 disk
 
 expect_refusal 'both the state and the recording' --state disk/first.score --record disk/first.score
 expect_refusal 'both the state and the recording' --state disk/new --record "$scratch/disk/./new"
+ln -s disk/new ahead
+expect_refusal 'both the state and the recording' --state ahead --record disk/new
 cmp before disk/first.score
 expect_equal "the files after the refusals" "$(echo disk/*)" 'disk/first.score disk/first.score.scene disk/links disk/second.score disk/second.score.scene'
