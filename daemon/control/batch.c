@@ -1,7 +1,5 @@
 #include "daemon/control/state.h"
 
-enum { LARGE_BATCH = 2048 };
-
 void draft_init(Draft *draft)
 {
     draft->commands = g_array_new(FALSE, FALSE, sizeof(Command));
@@ -137,8 +135,8 @@ void batch_commit(Control *control)
     g_array_set_size(draft->commands, 0);
 }
 
-void batch_commit_if_large(Control *control)
+void batch_commit_past(Control *control, guint commands)
 {
-    if (control->draft.commands->len >= LARGE_BATCH)
+    if (control->draft.commands->len >= commands)
         batch_commit(control);
 }

@@ -54,8 +54,9 @@ void batch_extend_horizon(Control *control, Frame frame);
 
 // Publishes what there is, waiting for room if it must. More may be added for the same frame.
 void batch_commit(Control *control);
-// For work that need not apply whole, such as setting up a scene.
-void batch_commit_if_large(Control *control);
+// The same if it has that many, for work that need not apply whole.
+void batch_commit_past(Control *control, guint commands);
+enum { BATCH_MODEST = 2048 }; // no period feels this many
 
 // The most commands that can apply together.
 int batch_capacity(Control *control);

@@ -144,7 +144,7 @@ static void answer_thing(Control *control, Thing *thing, const Request *request,
     }
     // A lone query changes nothing, so it may go in parts, and spare the audio thread a spike.
     if (control->steps->len <= 1)
-        batch_commit_if_large(control);
+        batch_commit_past(control, BATCH_MODEST);
 }
 
 void query_answer(Control *control, const Request *request, GHashTable *last_replies)

@@ -1,5 +1,8 @@
 #include "daemon/control/state.h"
 
+// Some 2,000 emitters start on one frame. Many more would make that period late.
+enum { COMMANDS_PER_BATCH = 16384 };
+
 const Kind STAGING_ORDER[] = {
     KIND_WORLD, KIND_LISTENER, KIND_SPEAKER, KIND_TAG,      KIND_PARAM,    KIND_CURVE,
     KIND_BUS,   KIND_REVERB,   KIND_TRACER,  KIND_GEOMETRY, KIND_DETECTOR, KIND_CLOCK,
@@ -38,7 +41,7 @@ void staging_introduce(Control *control, Thing *thing)
 {
     if (kind_is_player(thing->kind)) {
         player_restart(control, (Player *)thing);
-        batch_commit_if_large(control);
+        batch_commit_past(control, COMMANDS_PER_BATCH);
     } else {
         properties_send_all(control, thing);
     }

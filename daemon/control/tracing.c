@@ -143,7 +143,7 @@ void tracing_begin(Control *control)
     // The first messages may have moved the listener since the scene's emitters were started.
     FOR_EACH_THING (Player, player, control, KIND_EMITTER) {
         tracing_occlude_now(control, player);
-        batch_commit_if_large(control);
+        batch_commit_past(control, BATCH_MODEST);
     }
     timer_set(control, &tracing->timer, control->now, start_frame, tracing);
 }

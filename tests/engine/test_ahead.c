@@ -47,9 +47,9 @@ static void fail_refusal(void *context, const Peer *from, const char *address, c
 }
 
 // All arrive at once, in this order, each for its own frame. Returns the last sample.
-static float play_live(const char *const *texts, const Frame *frames, int count)
+static float play_live(const char *scene, const char *const *texts, const Frame *frames, int count)
 {
-    stage_write_scene(SCENE);
+    stage_write_scene(scene);
     Faults faults;
     faults_init(&faults, soundfile_path("scene.ini"));
     ControlOptions options = {STAGE_RATE, .host = {.send = ignore_reply, .refused = fail_refusal}};
@@ -83,7 +83,7 @@ static void expect_as_in_a_render(const char *const *texts, const Frame *frames,
             if (frames[i] == frame)
                 stage_send((double)frame / STAGE_RATE, "%s", texts[i]);
     double expected = stage_sample(0, (double)END / STAGE_RATE),
-           live = play_live(texts, frames, count);
+           live = play_live(SCENE, texts, frames, count);
     if (fabs(live - expected) > 1e-6)
         fail_msg("%g, and not %g, after%s", live, expected, story->str);
 }
@@ -116,11 +116,25 @@ static void nothing_passes_a_panic_or_a_reset_that_was_sent_ahead(void **state)
             const char *const texts[] = {"/tag/t/gain 0.4", clearings[i], CHOICES[j],
                                          "/emitter/c/spawn flat"};
             const Frame ahead = 5 * FRAMES_APART, last = 20 * FRAMES_APART;
-            assert_near(play_live(texts, (Frame[]){ahead - FRAMES_APART, ahead, 0, last}, 4),
-                        play_live(texts, (Frame[]){ahead - FRAMES_APART, ahead, ahead, last}, 4),
-                        1e-6);
+            assert_near(
+                play_live(SCENE, texts, (Frame[]){ahead - FRAMES_APART, ahead, 0, last}, 4),
+                play_live(SCENE, texts, (Frame[]){ahead - FRAMES_APART, ahead, ahead, last}, 4),
+                1e-6);
         }
     }
+}
+
+static void a_reset_starts_a_large_scene_s_stems_together(void **state)
+{
+    (void)state;
+    // The two cancel to the frame, or leave a difference.
+    g_autoptr(GString) scene = g_string_new(MONO "[emitter first]\nsound = hum\nloop = yes\n");
+    for (int i = 0; i < 2000; i++)
+        g_string_append_printf(scene, "[emitter e%d]\nsound = flat\ngain = 0\nposition = 1 0 0\n",
+                               i);
+    g_string_append(scene, "[emitter last]\nsound = hum\nloop = yes\noffset = 0.005\n");
+    assert_near(play_live(scene->str, (const char *[]){"/server/reset"}, (Frame[]){END / 2}, 1), 0,
+                1e-6);
 }
 
 int main(void)
@@ -129,6 +143,7 @@ int main(void)
         cmocka_unit_test(a_message_for_an_earlier_frame_does_not_undo_one_sent_ahead),
         cmocka_unit_test(an_instance_sent_ahead_can_make_way_for_another),
         cmocka_unit_test(nothing_passes_a_panic_or_a_reset_that_was_sent_ahead),
+        cmocka_unit_test(a_reset_starts_a_large_scene_s_stems_together),
     };
     return stage_run_tests(tests);
 }
