@@ -233,6 +233,8 @@ static bool admit_message(Review *review, Step step, const Message *message)
 static bool admit_foreign(Review *review, const Message *message, const GPtrArray *params)
 {
     for (guint i = 0; i < params->len; i++) {
+        if (!foreign_is_for(params->pdata[i], message))
+            continue;
         Step step = {
             .own = foreign_translate(review->control, params->pdata[i], message, review->error)};
         if (!step.own || !admit_message(review, step, step.own))

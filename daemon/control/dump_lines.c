@@ -232,7 +232,7 @@ static void write_later(const Message *message, Due due, const Cause *cause, voi
     for (guint i = 0; params && i < params->len; i++) {
         g_autofree Message *own =
             foreign_translate(scribe->control, params->pdata[i], message, NULL);
-        if (own)
+        if (own && foreign_is_for(params->pdata[i], message))
             write_at(scribe, own, due, NULL);
     }
 }

@@ -60,17 +60,38 @@ bool foreign_ignores(Control *control, const char *address)
     return true;
 }
 
+bool foreign_is_for(const Thing *param, const Message *message)
+{
+    const Setting *id = thing_given(param, KEY_ID);
+    char buffer[ATOM_TEXT_SIZE];
+    return !id ||
+           (message->count && name_equal(id->words[0], atom_to_text(message->atoms, buffer)));
+}
+
+// A label may look like a number, so text counts only where all is text, as in a score.
+static int find_number(const Message *message, int first)
+{
+    for (int i = first; i < message->count; i++)
+        if (message->atoms[i].type != ATOM_TEXT)
+            return i;
+    double number;
+    while (first < message->count - 1 && !atom_to_number(&message->atoms[first], &number))
+        first++;
+    return first;
+}
+
 Message *foreign_translate(const Control *control, const Thing *param, const Message *message,
                            GError **error)
 {
-    int wanted = (int)thing_number(control, param, KEY_ARGUMENT, 0), found = 0;
-    g_autofree char *address = g_strconcat("/param/", param->name, NULL);
+    int argument = (int)thing_number(control, param, KEY_ARGUMENT, 0);
+    int index = argument ? argument - 1 : find_number(message, thing_given(param, KEY_ID) != NULL);
     double number;
-    for (int i = 0; i < message->count; i++)
-        if (atom_to_number(&message->atoms[i], &number) && ++found == wanted)
-            return message_copy(&MESSAGE(address, message->atoms[i]));
-    (void)refuse(error,
-                 "this address feeds the parameter \"%s\", which needs a number as its argument %d",
-                 param->name, wanted);
-    return NULL;
+    if (index >= message->count || !atom_to_number(&message->atoms[index], &number)) {
+        (void)refuse(error,
+                     "this address feeds the parameter \"%s\", which needs a number as argument %d",
+                     param->name, index + 1);
+        return NULL;
+    }
+    g_autofree char *address = g_strconcat("/param/", param->name, NULL);
+    return message_copy(&MESSAGE(address, message->atoms[index]));
 }

@@ -40,7 +40,8 @@ char *disk_numbered_path(const char *path, int number)
     return g_strdup_printf("%.*s-%d%s", (int)(end - path), path, number, end);
 }
 
-char *disk_follow_link(const char *path)
+// NULL if it is no link.
+static char *follow_link(const char *path)
 {
     g_autofree char *target = g_file_read_link(path, NULL);
     if (!target || g_path_is_absolute(target))
@@ -50,11 +51,11 @@ char *disk_follow_link(const char *path)
     return g_build_filename(folder, target, NULL);
 }
 
-static char *final_path(const char *path)
+char *disk_final_path(const char *path)
 {
     g_autofree char *final = g_strdup(path);
     char *next;
-    for (int hops = 0; hops < LINKS_MAX && (next = disk_follow_link(final)); hops++) {
+    for (int hops = 0; hops < LINKS_MAX && (next = follow_link(final)); hops++) {
         g_free(final);
         final = next;
     }
@@ -66,7 +67,7 @@ static char *final_path(const char *path)
 
 bool disk_is_same_place(const char *first, const char *second)
 {
-    g_autofree char *a = final_path(first);
-    g_autofree char *b = final_path(second);
+    g_autofree char *a = disk_final_path(first);
+    g_autofree char *b = disk_final_path(second);
     return g_str_equal(a, b);
 }

@@ -13,7 +13,7 @@ void disk_report(const char *path, int failure, int *last_failure);
 
 // `path` itself for 1, and else as in show-2.score. The caller frees it.
 char *disk_numbered_path(const char *path, int number);
-// Where a link leads, or NULL if it is no link. The caller frees it.
-char *disk_follow_link(const char *path);
+// With every link followed, though the file need not exist. The caller frees it.
+char *disk_final_path(const char *path);
 // Whether both would name one file, which need not exist yet.
 bool disk_is_same_place(const char *first, const char *second);

@@ -161,6 +161,9 @@ static bool start(Server *server, const Scene *scene, GError **error)
 static int run(Server *server, const char *path)
 {
     Scene *scene = command_read_scene(path, NULL);
+    // An edit that a reload refused must not keep an installation silent after a power cut.
+    if (!scene && server->state_path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        scene = state_file_stand_in(server->state_path, path);
     if (!scene)
         return EXIT_REFUSED;
     GError *error = NULL;

@@ -93,8 +93,10 @@ Control *server_new_control(Server *server, Scene *scene, int rate, GError **err
 
 void server_announce(Server *server)
 {
-    const char *path = control_scene(server->control)->path,
-               *address = network_address(server->network);
+    const Scene *scene = control_scene(server->control);
+    const char *address = network_address(server->network);
+    g_autofree char *path =
+        g_strconcat(scene->is_stand_in ? "the last good version of " : "", scene->path, NULL);
     server->announced = playout_is_lent(&server->playout)          ? JACK_RUNNING
                         : server->jack_status.phase == JACK_FROZEN ? JACK_FROZEN
                                                                    : JACK_ABSENT;

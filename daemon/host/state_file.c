@@ -55,6 +55,22 @@ static bool set_aside(const char *path, const char *cause, GError **error)
     }
 }
 
+static char *scene_path_of(const char *path)
+{
+    g_autofree char *final = disk_final_path(path);
+    return g_strconcat(final, ".scene", NULL);
+}
+
+Scene *state_file_stand_in(const char *path, const char *scene_path)
+{
+    g_autofree char *copy = scene_path_of(path);
+    Faults faults;
+    faults_init(&faults, copy);
+    Scene *scene = scene_read_stand_in(&faults, scene_path);
+    faults_clear(&faults);
+    return scene;
+}
+
 StateFile *state_file_open(const char *path, Score *score, GError **error)
 {
     *score = (Score){0};
@@ -70,16 +86,15 @@ StateFile *state_file_open(const char *path, Score *score, GError **error)
         return NULL;
     }
     // Renaming over a link would replace the link.
-    g_autofree char *linked = disk_follow_link(path);
-    if (linked)
-        return state_file_open(linked, score, error);
+    g_autofree char *final = disk_final_path(path);
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return state_file_open(final, score, error);
     g_autoptr(GError) damage = NULL;
     if (exists && !read_dump(path, score, &damage) && !set_aside(path, damage->message, error))
         return NULL;
     StateFile *file = g_new(StateFile, 1);
-    *file = (StateFile){g_strdup(path), g_strconcat(path, ".new", NULL),
-                        g_strconcat(path, ".scene", NULL), g_path_get_dirname(path),
-                        .text = g_string_new(NULL)};
+    *file = (StateFile){g_strdup(path), g_strconcat(path, ".new", NULL), scene_path_of(path),
+                        g_path_get_dirname(path), .text = g_string_new(NULL)};
     return file;
 }
 

@@ -128,3 +128,13 @@ Scene *scene_read_earlier(Faults *faults, const char *present_path)
     settle(scene, faults);
     return faults->errors ? NULL : g_steal_pointer(&scene);
 }
+
+Scene *scene_read_stand_in(Faults *faults, const char *present_path)
+{
+    g_autoptr(Scene) scene = scene_new(present_path);
+    if (!scene_parse_ini(scene, faults->path, faults) || !*scene->text)
+        return NULL;
+    scene->is_stand_in = true;
+    settle(scene, faults);
+    return faults->errors ? NULL : g_steal_pointer(&scene);
+}

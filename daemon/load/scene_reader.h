@@ -12,6 +12,8 @@ Scene *scene_read_despite_faults(Faults *faults);
 // `faults->path` is a copy of what the scene at `present_path` once said. The sections that shape
 // an engine are the present one's, so that every version of a scene fits the same engine.
 Scene *scene_read_earlier(Faults *faults, const char *present_path);
+// The same, with nothing of the present one but its folder.
+Scene *scene_read_stand_in(Faults *faults, const char *present_path);
 
 // The steps of those. Each goes on past an error.
 bool scene_parse_ini(Scene *scene, const char *path, Faults *faults); // false if it is unreadable

@@ -23,6 +23,7 @@ typedef struct {
     GHashTable *by_name[KIND_COUNT];
     World world;
     Layout layout;
+    bool is_stand_in; // the file has a fault, so this is its last good version
     int channels, inputs;
 } Scene;
 

@@ -133,8 +133,7 @@ static void a_reset_starts_a_large_scene_s_stems_together(void **state)
         g_string_append_printf(scene, "[emitter e%d]\nsound = flat\ngain = 0\nposition = 1 0 0\n",
                                i);
     g_string_append(scene, "[emitter last]\nsound = hum\nloop = yes\noffset = 0.005\n");
-    assert_near(play_live(scene->str, (const char *[]){"/server/reset"}, (Frame[]){END / 2}, 1), 0,
-                1e-6);
+    assert_near(play_live(scene->str, (const char *[]){"/server/reset"}, (Frame[]){0}, 1), 0, 1e-6);
 }
 
 int main(void)

@@ -164,12 +164,19 @@ static void a_scene_takes_what_it_wants_of_a_sensor(void **state)
 {
     (void)state;
     stage_open(
-        "[param id]\naddress = /sensor/near\n[param cm]\naddress = /sensor/near\nargument = 2\n");
-    stage_send(0, "/sensor/near label 7 140");
-    assert_near(stage_ask(0, "/param/id"), 7, 0);
+        "[param cm]\naddress = /sensor/near\n[param third]\naddress = /sensor/near\nargument = 3\n"
+        "[param door]\naddress = /sensor/each\nid = 7\n[param hall]\naddress = /sensor/each\nid = "
+        "A8\n");
+    control_submit(stage_control(),
+                   &MESSAGE("/sensor/near", TEXT_ATOM("17"), FLOAT_ATOM(140), TEXT_ATOM("5")), 1, 0,
+                   &(Peer){.type = PEER_SCORE});
     assert_near(stage_ask(0, "/param/cm"), 140, 0);
+    assert_near(stage_ask(0, "/param/third"), 5, 0);
     assert_contains(stage_refuse(0, "/sensor/near 8"),
-                    "\"cm\", which needs a number as its argument 2");
+                    "\"third\", which needs a number as argument 3");
+    stage_send(0, "/sensor/each 7.0 30 | /sensor/each a8 40 | /sensor/each 9 50");
+    assert_near(stage_ask(0, "/param/door"), 30, 0);
+    assert_near(stage_ask(0, "/param/hall"), 40, 0);
     stage_send(0, "/sensor/battery 90");
     stage_send(0, "/sensor/battery 89");
     assert_string_equal(stage_log(),

@@ -60,6 +60,15 @@ start_daemon "$scene" --state "$scratch/state"
 expect_equal "a gain set since that edit" "$(earfieldctl get /emitter/own/level)" 0.75
 stop_daemon
 
+# A scene that has been spoilt gives way to the last good one, until it is mended.
+echo 'db = loud' >>"$scene"
+start_daemon "$scene" --state "$scratch/state"
+logged 'playing the last good version of' || fail "it does not say what it plays"
+expect_equal "the state under the last good scene" "$(earfieldctl get /emitter/own/level)" 0.75
+edit '[tag mended]' 'gain = 0.5'
+expect_equal "the mended scene" "$(earfieldctl get /tag/mended/gain)" 0.5
+stop_daemon
+
 # Each version finds its sounds in its own folder.
 mkdir "$scratch/old" "$scratch/new"
 cp "$scratch/hum.wav" "$scratch/old/first.wav"
