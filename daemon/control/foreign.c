@@ -63,9 +63,12 @@ bool foreign_ignores(Control *control, const char *address)
 bool foreign_is_for(const Thing *param, const Message *message)
 {
     const Setting *id = thing_given(param, KEY_ID);
+    if (!id || message->count == 0)
+        return !id;
     char buffer[ATOM_TEXT_SIZE];
-    return !id ||
-           (message->count && name_equal(id->words[0], atom_to_text(message->atoms, buffer)));
+    g_autofree char *sent = g_strdup(atom_to_text(message->atoms, buffer));
+    name_normalise(sent);
+    return name_equal(id->words[0], sent);
 }
 
 // A label may look like a number, so text counts only where all is text, as in a score.
