@@ -29,11 +29,6 @@ static const char *first_error(GStrv lines)
     return *lines;
 }
 
-static bool is_blank(const Scene *scene)
-{
-    return scene->text && !scene->text[strspn(scene->text, " \t\r\n")];
-}
-
 // Of the control it reads only the scene and the geometry, which nothing but a reload changes.
 static void read_files(void *data)
 {
@@ -47,7 +42,7 @@ static void read_files(void *data)
     if (!reload->scene)
         (void)refuse(&reload->error, "%s%s", first_error(reload->faults),
                      faults.errors > 1 ? " (and more; see the log)" : "");
-    else if (is_blank(reload->scene) && !is_blank(old))
+    else if (scene_is_blank(reload->scene) && !scene_is_blank(old))
         (void)refuse(&reload->error, "%s is empty, as a file is while it is being saved",
                      old->path);
     else if (staging_fits(old, reload->scene, &reload->misfit))

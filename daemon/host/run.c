@@ -158,12 +158,19 @@ static bool start(Server *server, const Scene *scene, GError **error)
     return true;
 }
 
+// What a reload would refuse must not keep an installation silent after a power cut.
+static Scene *read_scene(const Server *server, const char *path)
+{
+    g_autoptr(Scene) scene = command_read_scene(path, NULL);
+    bool is_spoilt = scene ? scene_is_blank(scene) : g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    Scene *stand_in =
+        is_spoilt && server->state_path ? state_file_stand_in(server->state_path, path) : NULL;
+    return stand_in ? stand_in : g_steal_pointer(&scene);
+}
+
 static int run(Server *server, const char *path)
 {
-    Scene *scene = command_read_scene(path, NULL);
-    // An edit that a reload refused must not keep an installation silent after a power cut.
-    if (!scene && server->state_path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        scene = state_file_stand_in(server->state_path, path);
+    Scene *scene = read_scene(server, path);
     if (!scene)
         return EXIT_REFUSED;
     GError *error = NULL;

@@ -132,7 +132,7 @@ Scene *scene_read_earlier(Faults *faults, const char *present_path)
 Scene *scene_read_stand_in(Faults *faults, const char *present_path)
 {
     g_autoptr(Scene) scene = scene_new(present_path);
-    if (!scene_parse_ini(scene, faults->path, faults) || !*scene->text)
+    if (!scene_parse_ini(scene, faults->path, faults) || scene_is_blank(scene))
         return NULL;
     scene->is_stand_in = true;
     settle(scene, faults);

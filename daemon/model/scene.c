@@ -1,5 +1,7 @@
 #include "daemon/model/scene.h"
 
+#include <string.h>
+
 #include "protocol/name.h"
 
 static void free_section(gpointer data)
@@ -44,6 +46,11 @@ Scene *scene_ref(const Scene *scene)
 void scene_free(Scene *scene)
 {
     g_atomic_rc_box_release_full(scene, clear_scene);
+}
+
+bool scene_is_blank(const Scene *scene)
+{
+    return scene->text && !scene->text[strspn(scene->text, " \t\r\n")];
 }
 
 Section *scene_find(const Scene *scene, Kind kind, const char *name)

@@ -33,6 +33,9 @@ Scene *scene_ref(const Scene *scene);
 void scene_free(Scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 
+// Such a file is more likely one that is being saved than one that is meant.
+bool scene_is_blank(const Scene *scene);
+
 // `name` is ignored where the kind has none.
 Section *scene_find(const Scene *scene, Kind kind, const char *name);
 Section *scene_add(Scene *scene, Kind kind, const char *name, int line);

@@ -63,6 +63,10 @@ stop_daemon
 # A scene that has been spoilt gives way to the last good one, until it is mended.
 echo 'db = loud' >>"$scene"
 start_daemon "$scene" --state "$scratch/state"
+logged 'scene.ini:.*db: ' || fail "it does not name the fault"
+stop_daemon
+: >"$scene"
+start_daemon "$scene" --state "$scratch/state"
 logged 'playing the last good version of' || fail "it does not say what it plays"
 expect_equal "the state under the last good scene" "$(earfieldctl get /emitter/own/level)" 0.75
 edit '[tag mended]' 'gain = 0.5'

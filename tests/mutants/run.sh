@@ -28,6 +28,9 @@ find_witness() {
     done
 }
 
+broken=$(find_witness clicks)
+[ -z "$broken" ] || { echo "test_$broken fails with nothing broken" >&2 && exit 1; }
+
 noticed=0 missed=0
 while IFS= read -r line <&3; do
     file=${line%% @ *} line=${line#* @ }
