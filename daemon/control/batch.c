@@ -124,7 +124,7 @@ static void note_frame(Draft *draft)
 void batch_commit(Control *control)
 {
     Draft *draft = &control->draft;
-    sounds_hold_batch(control);
+    loads_hold_batch(control);
     note_frame(draft);
     if (!draft->is_timed)
         draft->settled_by = MAX(draft->settled_by, draft->frame);

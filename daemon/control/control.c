@@ -92,6 +92,7 @@ void control_free(Control *control)
     g_clear_pointer(&control->engine, engine_free);
     dump_clear(control);
     tickets_clear(control);
+    loads_clear(control);
     sounds_clear(control);
     tracing_clear(control);
     schedule_clear(&control->schedule);
@@ -169,7 +170,7 @@ bool control_service(Control *control, Frame now)
     players_tidy(control);
     dump_service(control);
     reload_service(control);
-    sounds_service(control);
+    loads_service(control);
     tracing_service(control);
     schedule_run(control);
     return control->draft.batches != batches;

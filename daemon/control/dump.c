@@ -89,7 +89,7 @@ static void send_lines(void *context, const char *lines, bool is_last)
                      &MESSAGE("/server/dump", TEXT_ATOM(line)), dump->scribe.frame);
     }
     if (is_last)
-        sounds_release(dump->hold);
+        loads_release(dump->hold);
 }
 
 bool dump_check(const Control *control, int count, GError **error)
@@ -104,7 +104,7 @@ void dump_to_peer(Control *control)
     dump->sink = send_lines;
     dump->context = dump;
     dump->peer = control->draft.cause.peer;
-    dump->hold = sounds_hold(control);
+    dump->hold = loads_hold(control);
 }
 
 static void free_dump(gpointer data)

@@ -166,5 +166,5 @@ void query_sync(Control *control, const Request *request)
 {
     Ticket *ticket = ticket_new(control, ASK_NOTHING, echo_token);
     ticket->reply = message_copy(request->message);
-    sounds_after_loads(control, send_sync, ticket, (GDestroyNotify)ticket_free);
+    loads_then(control, send_sync, ticket, (GDestroyNotify)ticket_free);
 }

@@ -53,7 +53,7 @@ static void read_files(void *data)
 static void free_reload(Reload *reload)
 {
     job_join(&reload->reader);
-    sounds_release(reload->hold);
+    loads_release(reload->hold);
     g_clear_pointer(&reload->samples, g_ptr_array_unref);
     g_clear_pointer(&reload->meshes, g_hash_table_unref);
     g_clear_pointer(&reload->scene, scene_free);
@@ -147,7 +147,7 @@ void reload_ask(Control *control)
     if (!reload || reload->phase != RELOAD_QUEUED) {
         reload = g_new0(Reload, 1);
         reload->control = control;
-        reload->hold = sounds_hold(control);
+        reload->hold = loads_hold(control);
         g_queue_push_tail(&control->reloads, reload);
     }
     if (reload->asker_count < ASKERS_MAX)

@@ -6,6 +6,7 @@
 #include "daemon/control/dispatch.h"
 #include "daemon/control/dump.h"
 #include "daemon/control/foreign.h"
+#include "daemon/control/loads.h"
 #include "daemon/control/overtaking.h"
 #include "daemon/control/params.h"
 #include "daemon/control/players.h"

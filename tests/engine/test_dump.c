@@ -162,9 +162,7 @@ static void check_one_history(uint32_t seed)
 static void a_dump_at_any_moment_restores_the_same_levels(void **state)
 {
     (void)state;
-    const char *wanted = g_getenv("EARFIELD_HISTORIES");
-    guint64 count = wanted ? g_ascii_strtoull(wanted, NULL, 10) : 40;
-    for (uint32_t seed = 1; seed <= count; seed++)
+    for (int seed = 1; seed <= 40 * random_rounds(); seed++)
         check_one_history(seed);
 }
 
