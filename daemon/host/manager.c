@@ -27,9 +27,10 @@ void manager_tell_ready(void)
     sd_notify(false, "READY=1");
 }
 
+// systemd goes on showing the last status of a unit that has stopped.
 void manager_tell_stopping(void)
 {
-    sd_notify(false, "STOPPING=1");
+    sd_notify(false, "STOPPING=1\nSTATUS=");
 }
 
 void manager_tell_status(const char *text)

@@ -19,6 +19,23 @@ for unit in earfield earfield-jackd; do
 done
 systemd-sysusers --dry-run --root="$scratch" "$PWD/systemd/earfield.sysusers" >/dev/null 2>&1
 
+# run_commands KEY UNIT: as systemd would, until one fails. The scene is $scene.
+run_commands() {
+    sed -En "s#(/etc|%E)/earfield/scene.ini#$scene#; s/[$][$]/$/g; s/^$1=[-+]*//p" \
+        "$scratch/units/$2" | sh -e
+}
+
+# The watchdog takes JACK along, and no other end does.
+mkdir "$scratch/bin"
+printf '%s\n' '#!/bin/sh' 'echo "$*"' >"$scratch/bin/systemctl"
+chmod +x "$scratch/bin/systemctl"
+after_end() {
+    SERVICE_RESULT=$1 PATH=$scratch/bin:$PATH run_commands ExecStopPost earfield.service
+}
+expect_contains "what follows the watchdog" "$(after_end watchdog)" \
+    '--no-block try-restart earfield-jackd.service'
+expect_equal "what follows a stop or a crash" "$(after_end success && after_end signal)" ''
+
 # A first run finds a free port.
 write_scene
 start_jack
@@ -43,6 +60,15 @@ kill -HUP "$daemon_pid"
 wait_for has_more READY=1 1
 expect_equal "the notices of reloading" "$(count RELOADING=1)" 1
 
+for unit in earfield.service user/earfield.service; do
+    readies=$(count READY=1)
+    write_scene 'bogus = 1'
+    ! MAINPID=$daemon_pid run_commands ExecReload "$unit" || fail "$unit reloads a bad edit"
+    write_scene
+    MAINPID=$daemon_pid run_commands ExecReload "$unit"
+    wait_for has_more READY=1 "$readies"
+done
+
 # No sign of life may come between the news of a freeze and the news of its end.
 kill -STOP "$jack_pid"
 wait_for has_more 'STATUS=JACK has stopped' 0
@@ -57,3 +83,4 @@ wait_for has_more WATCHDOG=1 "$(count WATCHDOG=1)"
 
 stop_daemon
 wait_for has_more STOPPING=1 0
+expect_equal "the last status" "$(grep ^STATUS= "$scratch/notices" | tail -n 1)" STATUS=
