@@ -18,6 +18,8 @@ enum {
     GIVE_UP_MICROSECONDS = 10000000,
     // libjack waits for its server without a limit, and can deadlock as it cancels its threads.
     HUNG_MICROSECONDS = 15000000,
+    // A jackd that has lost its card lives on, and takes 5 s to turn each client away.
+    SLOW_REFUSAL_MICROSECONDS = 4000000,
     STOP_MICROSECONDS = 2000000,
 };
 
@@ -125,6 +127,9 @@ static void open_client(Jack *jack)
     if (opening == CLIENT_NAME_TAKEN)
         return note_clash(jack);
     jack->clash_began = 0;
+    if (opening == CLIENT_NO_SERVER &&
+        g_get_monotonic_time() > jack->busy_since + SLOW_REFUSAL_MICROSECONDS)
+        return set_phase(jack, JACK_FROZEN);
     if (opening == CLIENT_NO_SERVER)
         return note_absence(jack);
     set_phase(jack, JACK_OPEN);
