@@ -7,6 +7,7 @@ static void forget(Control *control, Thing *thing, KeyId key)
 {
     (void)control;
     thing_forget(thing, key);
+    thing_forget_glide(thing, key);
     if (key == KEY_SOUND && kind_is_player(thing->kind))
         ((Player *)thing)->starts_over = true;
 }
@@ -24,20 +25,30 @@ static void make_way(Control *control, Thing *thing, const Section *new)
         edits_take_away(control, thing);
 }
 
-static void overrule(Control *control, Thing *thing, KeyId key)
+static void record(Control *control, const Thing *thing, KeyId key)
 {
-    if (KEYS[key].access != ACCESS_PROPERTY)
-        return;
-    edits_apply(control, thing, key, AT_ONCE);
-    if (!control->host.record)
-        return;
     g_autoptr(GString) address = g_string_new(NULL);
     g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
     schema_append_address(address, thing->kind, thing->name, key);
-    value_append(control, thing, key, atoms);
+    if (key_is_readable(key))
+        value_append(control, thing, key, atoms);
+    if (KEYS[key].type == TYPE_NAMES && atoms->len == 0)
+        g_array_append_vals(atoms, &TEXT_ATOM(""), 1);
     control->host.record(control->host.context,
                          &(Message){address->str, (int)atoms->len, (Atom *)atoms->data},
                          control->now);
+}
+
+static void overrule(Control *control, Thing *thing, KeyId key)
+{
+    bool restarts = key == KEY_SOUND && kind_is_player(thing->kind);
+    if (KEYS[key].access != ACCESS_PROPERTY || !(thing->settings || restarts))
+        return;
+    edits_apply(control, thing, key, AT_ONCE);
+    if (control->host.record)
+        record(control, thing, key);
+    if (control->host.record && restarts)
+        record(control, thing, KEY_PLAY);
 }
 
 typedef void Comparison(Control *control, Thing *thing, const Section *other);
@@ -57,7 +68,7 @@ void staging_make_way(Control *control, const Scene *scene)
 
 static void overrule_edited(Control *control, Thing *thing, const Section *old)
 {
-    if (thing->section && thing->settings)
+    if (thing->section)
         edits_visit(control, thing, old, thing->section, overrule);
 }
 

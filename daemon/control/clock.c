@@ -11,7 +11,9 @@ Frame clock_frame_of(const Control *control, int64_t beat)
 static double beat_at(const Clock *clock, Frame frame)
 {
     Frame since = clock->is_paused ? 0 : frame - clock->anchor;
-    return clock->anchor_beat + (double)since / clock->beat_frames;
+    double beat = clock->anchor_beat + (double)since / clock->beat_frames;
+    // A beat's own frame may have been rounded down.
+    return fabs(beat - round(beat)) * clock->beat_frames <= 0.5 ? round(beat) : beat;
 }
 
 static int64_t beat_in_bar(const Clock *clock, int64_t beat)
@@ -93,7 +95,7 @@ void clock_follow_settings(Control *control)
     if (clock->beats_per_bar == 0)
         return;
     clock->anchor_beat = beat_at(clock, control->draft.frame);
-    int64_t beat = (int64_t)floor(clock->anchor_beat + 1e-9);
+    int64_t beat = (int64_t)floor(clock->anchor_beat);
     clock->bar = bar_of(clock, beat);
     clock->bar_beat = beat - beat_in_bar(clock, beat);
     read_settings(control, false);

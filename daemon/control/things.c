@@ -197,3 +197,10 @@ Glide *thing_add_glide(Thing *thing, KeyId key, float value)
     g_array_append_vals(thing->changes, &(Change){key, glide_holding(value)}, 1);
     return thing_glide(thing, key);
 }
+
+void thing_forget_glide(Thing *thing, KeyId key)
+{
+    for (guint i = 0; thing->changes && i < thing->changes->len; i++)
+        if (g_array_index(thing->changes, Change, i).key == key)
+            g_array_remove_index(thing->changes, i);
+}

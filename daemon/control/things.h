@@ -86,3 +86,4 @@ void thing_forget_all(Thing *thing);
 // The last glide of a key, in the engine's units, or NULL if there has been none.
 Glide *thing_glide(const Thing *thing, KeyId key);
 Glide *thing_add_glide(Thing *thing, KeyId key, float value);
+void thing_forget_glide(Thing *thing, KeyId key);

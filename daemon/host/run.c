@@ -93,13 +93,18 @@ static void bow_out(Server *server)
     state_file_save(server->state_file, dump->str, control_scene(server->control));
 }
 
+static const char *listen_of(const Server *server, const Scene *scene)
+{
+    return server->listen ? server->listen : scene_word(scene, KEY_LISTEN);
+}
+
 static bool open_network(Server *server, const Scene *scene, GError **error)
 {
     g_autofree int *fds = NULL;
     int count = manager_take_sockets(&fds);
     server->has_own_sockets = !server->listen && count == 0;
-    server->network = network_open(server->listen ? server->listen : scene_word(scene, KEY_LISTEN),
-                                   scene_word(scene, KEY_ALLOW), fds, count, error);
+    server->network =
+        network_open(listen_of(server, scene), scene_word(scene, KEY_ALLOW), fds, count, error);
     return server->network;
 }
 
@@ -128,8 +133,22 @@ static bool open_files(Server *server, Score *state, GError **error)
     return server->recorder || !server->record_path;
 }
 
+// Some of a scene's faults show only once its files are loaded. `stand_in` may be NULL.
+static Control *new_control(Server *server, const Scene *scene, const Scene *stand_in, int rate,
+                            GError **error)
+{
+    g_autoptr(GError) fault = NULL;
+    Control *control =
+        server_new_control(server, scene_ref(scene), rate, stand_in ? &fault : error);
+    if (!stand_in || (control && control_check_edit(control, stand_in, scene, &fault)))
+        return control;
+    log_line("%s", fault->message);
+    g_clear_pointer(&control, control_free);
+    return server_new_control(server, scene_ref(stand_in), rate, error);
+}
+
 // The files come last: a second server, started by mistake, must leave the first one's alone.
-static bool start(Server *server, const Scene *scene, GError **error)
+static bool start(Server *server, const Scene *scene, const Scene *stand_in, GError **error)
 {
     // Left alone, glibc raises this as blocks are freed, and each engine that is replaced then
     // stays behind in the arena of whichever thread built it.
@@ -138,7 +157,7 @@ static bool start(Server *server, const Scene *scene, GError **error)
     if (!open_network(server, scene, error) || !meet_jack(server, error))
         return false;
     int rate = server->jack_status.rate ? server->jack_status.rate : RATE_WITHOUT_JACK;
-    server->control = server_new_control(server, scene_ref(scene), rate, error);
+    server->control = new_control(server, scene, stand_in, rate, error);
     Score state = {0};
     bool is_open = server->control && open_files(server, &state, error);
     g_autoptr(Scene) earlier = is_open && state.lines ? state_file_scene(server->state_file) : NULL;
@@ -158,24 +177,33 @@ static bool start(Server *server, const Scene *scene, GError **error)
     return true;
 }
 
-// What a reload would refuse must not keep an installation silent after a power cut.
-static Scene *read_scene(const Server *server, const char *path)
+static bool is_spoilt(const Server *server, const Scene *scene)
 {
-    g_autoptr(Scene) scene = command_read_scene(path, NULL);
-    bool is_spoilt = scene ? scene_is_blank(scene) : g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    Scene *stand_in =
-        is_spoilt && server->state_path ? state_file_stand_in(server->state_path, path) : NULL;
-    return stand_in ? stand_in : g_steal_pointer(&scene);
+    if (!scene || scene_is_blank(scene))
+        return true;
+    g_autoptr(GError) fault = NULL;
+    if (!network_check(listen_of(server, scene), scene_word(scene, KEY_ALLOW), &fault))
+        log_line("%s", fault->message);
+    return fault;
 }
 
 static int run(Server *server, const char *path)
 {
-    Scene *scene = read_scene(server, path);
+    Scene *scene = command_read_scene(path, NULL);
+    // What a reload would refuse must not keep an installation silent after a power cut.
+    Scene *stand_in = server->state_path && g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                          ? state_file_stand_in(server->state_path, path, scene)
+                          : NULL;
+    if (stand_in && is_spoilt(server, scene)) {
+        g_clear_pointer(&scene, scene_free);
+        scene = g_steal_pointer(&stand_in);
+    }
     if (!scene)
         return EXIT_REFUSED;
     GError *error = NULL;
-    bool has_started = start(server, scene, &error);
+    bool has_started = start(server, scene, stand_in, &error);
     scene_free(scene);
+    g_clear_pointer(&stand_in, scene_free);
     if (has_started && serve(server, &error))
         bow_out(server);
     return error ? command_fail(error) : EXIT_DONE;

@@ -61,9 +61,13 @@ static char *scene_path_of(const char *path)
     return g_strconcat(final, ".scene", NULL);
 }
 
-Scene *state_file_stand_in(const char *path, const char *scene_path)
+Scene *state_file_stand_in(const char *path, const char *scene_path, const Scene *present)
 {
     g_autofree char *copy = scene_path_of(path);
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(copy, &text, NULL, NULL) ||
+        (present && g_str_equal(text, present->text)))
+        return NULL;
     Faults faults;
     faults_init(&faults, copy);
     Scene *scene = scene_read_stand_in(&faults, scene_path);

@@ -6,8 +6,9 @@
 
 typedef struct StateFile StateFile;
 
-// The scene that the last run played, for one that now has a fault. NULL if there is none.
-Scene *state_file_stand_in(const char *path, const char *scene_path);
+// The scene that the last run played, in case the present one, which may be NULL, has a fault.
+// NULL if there is none, or if they are the same.
+Scene *state_file_stand_in(const char *path, const char *scene_path, const Scene *present);
 
 // Reads what the last run left into `score`, whose `lines` is NULL if there is nothing to restore.
 // A damaged file is set aside. Refuses only if going on would destroy something.

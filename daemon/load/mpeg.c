@@ -2,6 +2,9 @@
 
 #include <mpg123.h>
 
+// It plays on past a damaged stretch up to this long.
+enum { DAMAGE_BYTES_MAX = 64 << 10 };
+
 static ssize_t io_read(void *file, void *bytes, size_t count)
 {
     return raw_file_read(file, bytes, (int64_t)count);
@@ -29,6 +32,7 @@ Mpeg *mpeg_open(RawFile *file, SF_INFO *header)
     // With the last of these, the sound ends where its format changes.
     mpg123_param(mpeg, MPG123_FLAGS,
                  MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_GAPLESS | MPG123_NO_FRANKENSTEIN, 0);
+    mpg123_param(mpeg, MPG123_RESYNC_LIMIT, DAMAGE_BYTES_MAX, 0);
     mpg123_replace_reader_handle(mpeg, io_read, io_seek, NULL);
     long rate;
     int channels, encoding;

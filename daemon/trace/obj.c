@@ -11,7 +11,7 @@ typedef struct {
     int line;
 } Reader;
 
-// One line, or several that backslashes join.
+// One line, or several that backslashes join. In a comment, one is part of a Windows path.
 static void read_statement(Reader *reader, GString *statement)
 {
     g_string_truncate(statement, 0);
@@ -23,7 +23,7 @@ static void read_statement(Reader *reader, GString *statement)
         reader->next += reader->next < reader->end && *stop == '\r' && *reader->next == '\n';
         reader->line++;
         g_string_append_len(statement, start, stop - start);
-        if (stop == start || stop[-1] != '\\')
+        if (stop == start || stop[-1] != '\\' || strchr(statement->str, '#'))
             return;
         statement->str[statement->len - 1] = ' ';
     }
@@ -36,6 +36,12 @@ static bool append_vertex(GString *out, char *numbers)
     for (int axis = 0; axis < 3; axis++) {
         numbers += strspn(numbers, SPACES);
         size_t length = strcspn(numbers, " \t#");
+        // Old Windows programs write what is not a number as 1.#IND or 1.#QNAN.
+        if (length && g_str_has_prefix(numbers + length - 1, ".#")) {
+            g_string_append(out, " nan");
+            numbers += strcspn(numbers, SPACES);
+            continue;
+        }
         // Some exporters write their locale's decimal comma.
         for (char *comma; (comma = memchr(numbers, ',', length));)
             *comma = '.';

@@ -68,6 +68,16 @@ static void what_waits_for_a_bar_still_does_after_a_seek(void **state)
     assert_onsets(3, "48000 120000");
 }
 
+static void a_change_of_metre_on_the_bar_keeps_the_downbeat_at_any_tempo(void **state)
+{
+    (void)state;
+    for (int tempo = 125; tempo < 135; tempo++) {
+        stage_open(MONO);
+        stage_send(0, "/clock/tempo %d | /at bar /clock/beats_per_bar 3", tempo);
+        assert_contains(stage_ask_text(7.5 * 60 / tempo, "/clock/position"), "3 1.");
+    }
+}
+
 static void a_cue_that_schedules_itself_is_a_loop_without_drift(void **state)
 {
     (void)state;
@@ -159,6 +169,7 @@ int main(void)
         cmocka_unit_test(what_waits_for_a_beat_follows_a_change_of_tempo),
         cmocka_unit_test(what_waits_for_a_bar_waits_out_a_pause),
         cmocka_unit_test(what_waits_for_a_bar_still_does_after_a_seek),
+        cmocka_unit_test(a_change_of_metre_on_the_bar_keeps_the_downbeat_at_any_tempo),
         cmocka_unit_test(a_cue_that_schedules_itself_is_a_loop_without_drift),
         cmocka_unit_test(a_cue_that_calls_itself_at_once_is_refused),
         cmocka_unit_test(a_cue_applies_whole_and_may_stop_what_is_not_playing),

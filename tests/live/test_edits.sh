@@ -18,7 +18,9 @@ earfieldctl send /emitter/guest/spawn extra loop 1
 earfieldctl send /emitter/old/pitch 3
 earfieldctl send /emitter/own/pitch 5
 earfieldctl send /tag/t/gain 0.9
-edit '[tag t]' 'gain = 0.3' '[output]' 'layout = quad'
+earfieldctl send /bus/world/gain 0 1000
+edit '[tag t]' 'gain = 0.3' '[output]' 'layout = quad' '[bus world]' 'gain = 0.4'
+expect_equal "an edited gain that was gliding" "$(earfieldctl get /bus/world/gain)" 0.4
 expect_equal "the edited gain" "$(earfieldctl get /tag/t/gain)" 0.3
 expect_equal "a pitch that only a message set" "$(earfieldctl get /emitter/own/pitch)" 5
 expect_equal "the emitters left" "$(earfieldctl get /status/emitters)" 1
@@ -46,13 +48,15 @@ expect_equal "the emitter whose bus has gone" "$(earfieldctl get /emitter/guest/
 expect_equal "the emitter with a new sound" "$(earfieldctl get /emitter/once/state)" playing
 earfieldctl send /emitter/own/gain 0.75
 earfieldctl send /emitter/own/pitch 5
+earfieldctl send /emitter/once/kill
 stop_daemon
 earfield render "$scene" "$scratch/more.score" -o "$scratch/more.wav" >/dev/null
 
 # So does a restart.
-sed -i 's/gain = 0.25/gain = 0.5/' "$scene"
+sed -i 's/gain = 0.25/gain = 0.5/; s/sound = mic/sound = hum/' "$scene"
 start_daemon "$scene" --state "$scratch/state"
 expect_equal "a gain edited while it was down" "$(earfieldctl get /emitter/own/level)" 0.5
+expect_equal "an emitter given a new sound meanwhile" "$(earfieldctl get /emitter/once/state)" playing
 expect_equal "a pitch that was not" "$(earfieldctl get /emitter/own/pitch)" 5
 earfieldctl send /emitter/own/gain 0.75
 stop_daemon
@@ -61,10 +65,15 @@ expect_equal "a gain set since that edit" "$(earfieldctl get /emitter/own/level)
 stop_daemon
 
 # A scene that has been spoilt gives way to the last good one, until it is mended.
-echo 'db = loud' >>"$scene"
-start_daemon "$scene" --state "$scratch/state"
-logged 'scene.ini:.*db: ' || fail "it does not name the fault"
-stop_daemon
+cp "$scene" "$scratch/good"
+echo junk >"$scratch/junk.obj"
+for fault in 'db = loud' $'[geometry g]\nfile = junk.obj' $'[sound junk]' $'[server]\nallow = nobody'; do
+    printf '%s\n' "$(<"$scratch/good")" "$fault" >"$scene"
+    start_daemon "$scene" --state "$scratch/state"
+    logged 'playing the last good version of' || fail "it plays a scene with: $fault"
+    logged 'loud\|junk\|nobody' || fail "it does not name the fault in: $fault"
+    stop_daemon
+done
 : >"$scene"
 start_daemon "$scene" --state "$scratch/state"
 logged 'playing the last good version of' || fail "it does not say what it plays"

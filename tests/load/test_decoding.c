@@ -269,6 +269,21 @@ static void an_mp3_may_begin_with_a_large_tag_or_with_padding(void **state)
     }
 }
 
+static void an_mp3_plays_on_past_a_damaged_stretch(void **state)
+{
+    (void)state;
+    ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 8 * RATE, .hertz = 500};
+    const char *path = soundfile_write("holed", tone);
+    g_autoptr(GByteArray) bytes = read_bytes(path);
+    enum { HOLE = 4096 };
+    memset(bytes->data + bytes->len / 4, 0, HOLE);
+    write_bytes(path, bytes);
+    Loader *loader = offline_loader();
+    Frame left = tone.frames * (bytes->len - 2 * HOLE) / bytes->len;
+    assert_in_range(soundfile_load(loader, path, STREAM_NO)->frames, left, tone.frames);
+    loader_free(loader);
+}
+
 static void joined_mp3s_are_warned_of(void **state)
 {
     (void)state;
@@ -371,6 +386,7 @@ int main(void)
         soundfile_test(opus_is_reordered_only_if_it_is_surround),
         soundfile_test(an_mp3_of_unstated_length_is_whole),
         soundfile_test(an_mp3_may_begin_with_a_large_tag_or_with_padding),
+        soundfile_test(an_mp3_plays_on_past_a_damaged_stretch),
         soundfile_test(joined_mp3s_are_warned_of),
         soundfile_test(unusable_files_say_why),
         soundfile_test(a_file_too_large_to_hold_must_stream),

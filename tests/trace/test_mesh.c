@@ -216,14 +216,16 @@ TEST(obj_may_be_spelled_in_any_way)
         "\xEF\xBB\xBFv 0.5 -0.25 3\n",
         "v 0.5 -0.25 3 # corner 1\n",
         "v 0.5 -0.25 3 1 0 0 1\n",
+        "# from C:\\models\\\nv 0.5 -0.25 3\n",
         "v 0.5 \\\r\n-0.25\\\n3\n",
         "o wire\nusemtl steel\nv 0.5 -0.25 3\nl 1 1\n",
         "vt .5\nlod 1\nmtllib absent.mtl\nv 0.5 -0.25 3\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
         // The spare vertex would stand in for one that was dropped.
-        g_autofree char *text = g_strconcat(starts[i], "v 1 0 0\nv 0 1 0\nv 9 9 9\n o oak #2\n",
-                                            "usemtl bark\n f 1/1 2/1 3/1 # 4", NULL);
+        g_autofree char *text =
+            g_strconcat(starts[i], "v 1 0 0\nv 0 1 0\nv 9 9 9\nv -1.#IND00 0 0\n o oak #2\n",
+                        "usemtl bark\n f 1/1 2/1 3/1 # 4", NULL);
         Mesh *mesh = load_text(text, ".OBJ", &OPENGL, NULL);
         assert_non_null(mesh);
         assert_int_equal(mesh_triangle_count(mesh), 1);
