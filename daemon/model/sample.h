@@ -48,7 +48,6 @@ typedef struct Sample {
     Frame frames;
     Frame loop_start, loop_end; // the file's loop points, else its whole length
     bool is_streamed;
-    _Atomic Frame frames_lost; // from its end, where its file broke off as it streamed
 
     // The rest is for the functions below, and for the loader.
     Frame direct_end[2]; // by `looping`: up to here an index is a place in `held`
@@ -56,7 +55,8 @@ typedef struct Sample {
     Frame held_frames;
     Seam seam;
     Page *pages;
-    atomic_int stream_holds; // wanted pages and open files, which keep it loaded as users do
+    atomic_int stream_holds;   // wanted pages and open files, which keep it loaded as users do
+    _Atomic Frame frames_lost; // from its end, where its file broke off as it streamed
 } Sample;
 
 typedef struct {
