@@ -160,7 +160,10 @@ static bool start(Server *server, const Scene *scene, const Scene *stand_in, GEr
     server->control = new_control(server, scene, stand_in, rate, error);
     Score state = {0};
     bool is_open = server->control && open_files(server, &state, error);
-    g_autoptr(Scene) earlier = is_open && state.lines ? state_file_scene(server->state_file) : NULL;
+    g_autoptr(Scene) earlier =
+        is_open && state.lines
+            ? state_file_scene(server->state_file, control_scene(server->control))
+            : NULL;
     if (is_open)
         server_install(server, server->control, rate,
                        &(Saved){&state, server->state_path, earlier});

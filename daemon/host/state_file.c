@@ -16,8 +16,9 @@ enum { SAVE_MICROSECONDS = 500000 };
 
 struct StateFile {
     char *path, *draft_path, *scene_path, *folder;
-    Scene *scene, *saved_scene; // that the dump is of, and that is on disk; the writer's too
-    GString *text;              // the writer's while that runs
+    GString *text; // this and the next two are the writer's while that runs
+    Scene *scene;  // that the dump is of
+    bool is_scene_saved;
     Job writer;
     int failure;
     bool is_dumping;
@@ -61,12 +62,16 @@ static char *scene_path_of(const char *path)
     return g_strconcat(final, ".scene", NULL);
 }
 
+static bool is_another_version(const char *copy, const Scene *scene)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(copy, &text, NULL, NULL) && (!scene || g_strcmp0(text, scene->text));
+}
+
 Scene *state_file_stand_in(const char *path, const char *scene_path, const Scene *present)
 {
     g_autofree char *copy = scene_path_of(path);
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(copy, &text, NULL, NULL) ||
-        (present && g_str_equal(text, present->text)))
+    if (!is_another_version(copy, present))
         return NULL;
     Faults faults;
     faults_init(&faults, copy);
@@ -102,8 +107,10 @@ StateFile *state_file_open(const char *path, Score *score, GError **error)
     return file;
 }
 
-Scene *state_file_scene(const StateFile *file)
+Scene *state_file_scene(const StateFile *file, const Scene *playing)
 {
+    if (!is_another_version(file->scene_path, playing))
+        return NULL;
     g_autoptr(Scene) scene = scene_new(file->scene_path);
     Faults faults;
     faults_init(&faults, file->scene_path);
@@ -122,7 +129,6 @@ void state_file_close(StateFile *file)
     g_free(file->scene_path);
     g_free(file->folder);
     g_clear_pointer(&file->scene, scene_free);
-    g_clear_pointer(&file->saved_scene, scene_free);
     g_free(file);
 }
 
@@ -154,22 +160,24 @@ static int replace(const StateFile *file, GString *text, const char *path)
     return failure;
 }
 
-static void hold(Scene **held, const Scene *scene)
+static void note_scene(StateFile *file, const Scene *scene)
 {
-    g_clear_pointer(held, scene_free);
-    *held = scene_ref(scene);
+    if (scene == file->scene)
+        return;
+    g_clear_pointer(&file->scene, scene_free);
+    file->scene = scene_ref(scene);
+    file->is_scene_saved = false;
 }
 
 static void write_text(void *data)
 {
     StateFile *file = data;
     int failure = replace(file, file->text, file->path);
-    if (!failure && file->scene != file->saved_scene) {
+    if (!failure && !file->is_scene_saved) {
         g_autoptr(GString) text = g_string_new(file->scene->text);
         failure = replace(file, text, file->scene_path);
+        file->is_scene_saved = !failure;
     }
-    if (!failure)
-        hold(&file->saved_scene, file->scene);
     disk_report(file->path, failure, &file->failure);
 }
 
@@ -191,14 +199,14 @@ void state_file_service(StateFile *file, Control *control)
     file->due_at = now + SAVE_MICROSECONDS;
     file->is_dumping = true;
     g_string_truncate(file->text, 0);
-    hold(&file->scene, control_scene(control));
+    note_scene(file, control_scene(control));
     control_dump(control, gather, file);
 }
 
 void state_file_save(StateFile *file, const char *dump, const Scene *scene)
 {
     job_join(&file->writer);
-    hold(&file->scene, scene);
+    note_scene(file, scene);
     g_string_assign(file->text, dump);
     write_text(file);
 }

@@ -13,8 +13,9 @@ Scene *state_file_stand_in(const char *path, const char *scene_path, const Scene
 // Reads what the last run left into `score`, whose `lines` is NULL if there is nothing to restore.
 // A damaged file is set aside. Refuses only if going on would destroy something.
 StateFile *state_file_open(const char *path, Score *score, GError **error);
-// The scene as it was when that state was saved: its own lines alone. NULL if that is not known.
-Scene *state_file_scene(const StateFile *file);
+// The scene as it was when that state was saved: its own lines alone. NULL if that is not known,
+// or is what plays now.
+Scene *state_file_scene(const StateFile *file, const Scene *playing);
 // Waits for what is being written.
 void state_file_close(StateFile *file);
 
