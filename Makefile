@@ -41,8 +41,9 @@ SIMD_FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
 	$(foreach set,$(SIMD_SETS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(set).o,$(filter %.simd.c,$1)))
 
-PROTOCOL := $(wildcard protocol/*.c)
-CORE := $(PROTOCOL) $(filter-out daemon/host/main.c,$(wildcard daemon/*/*.c))
+PROTOCOL := $(wildcard protocol/*/*.c)
+CORE := $(PROTOCOL) $(filter-out daemon/host/cli/main.c daemon/acoustics/backend/%, \
+	$(wildcard daemon/*/*.c daemon/*/*/*.c))
 
 .PHONY: all deps build-deps demo docs clean
 .DELETE_ON_ERROR:
@@ -50,7 +51,7 @@ CORE := $(PROTOCOL) $(filter-out daemon/host/main.c,$(wildcard daemon/*/*.c))
 all: $(BUILD)/earfield $(BUILD)/earfieldctl
 
 include clients/ctl/ctl.mk
-include daemon/trace/trace.mk
+include daemon/acoustics/acoustics.mk
 include config/config.mk
 include tests/tests.mk
 include tests/bench/bench.mk
@@ -59,7 +60,7 @@ include tests/soak/soak.mk
 include clients/clients.mk
 include debian/install.mk
 
-$(BUILD)/earfield: $(call objects,daemon/host/main.c) $(BUILD)/libcore.a
+$(BUILD)/earfield: $(call objects,daemon/host/cli/main.c) $(BUILD)/libcore.a
 	$(LINK)
 
 $(BUILD)/libcore.a: $(call objects,$(CORE))

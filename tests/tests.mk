@@ -19,7 +19,7 @@ SANITIZERS := address realtime thread
 SANITIZE_address := address,undefined -fno-sanitize-recover=all
 SANITIZE_realtime := realtime
 SANITIZE_thread := thread
-SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c tests/load/test_*.c)
+SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c tests/samples/test_*.c)
 SANITIZED_realtime := $(wildcard tests/engine/test_*.c tests/live/test_core.sh)
 SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh tests/live/test_reload.sh)
 

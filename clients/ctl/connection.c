@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "protocol/endpoint.h"
-#include "protocol/framing.h"
-#include "protocol/outbox.h"
+#include "protocol/osc/endpoint.h"
+#include "protocol/osc/framing.h"
+#include "protocol/osc/outbox.h"
 
 struct Connection {
     Target target;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "protocol/error.h"
-#include "protocol/message.h"
-#include "protocol/osc.h"
+#include "protocol/osc/message.h"
+#include "protocol/osc/packet.h"
 
 typedef struct {
     const char *address; // HOST:PORT

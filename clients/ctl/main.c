@@ -5,9 +5,9 @@
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
-#include "protocol/endpoint.h"
-#include "protocol/help.h"
-#include "protocol/name.h"
+#include "protocol/osc/endpoint.h"
+#include "protocol/schema/help.h"
+#include "protocol/text/name.h"
 
 enum { PATIENCE_SECONDS = 10, PATIENCE_SECONDS_MAX = 86400 };
 

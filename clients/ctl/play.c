@@ -9,8 +9,8 @@
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
-#include "protocol/request.h"
-#include "protocol/score.h"
+#include "protocol/schema/request.h"
+#include "protocol/text/score.h"
 
 #define MARK_PREFIX "earfieldctl-mark-"
 enum { LEAD_MICROSECONDS = 200000, LINES_PER_TURN = 256, LINES_IN_FLIGHT_MAX = 16384 };

@@ -1,7 +1,7 @@
 #include "clients/ctl/print.h"
 
-#include "protocol/printable.h"
-#include "protocol/score.h"
+#include "protocol/text/printable.h"
+#include "protocol/text/score.h"
 
 void print_line(FILE *out, const char *format, ...)
 {

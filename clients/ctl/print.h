@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-#include "protocol/message.h"
+#include "protocol/osc/message.h"
 
 void print_line(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

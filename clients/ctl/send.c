@@ -4,8 +4,8 @@
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
-#include "protocol/pattern.h"
-#include "protocol/request.h"
+#include "protocol/osc/pattern.h"
+#include "protocol/schema/request.h"
 
 // Only a plain spelling becomes a number: "007" and "1e3" may be names, and the server reads a
 // number from a string where it wants one.

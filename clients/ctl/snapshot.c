@@ -1,6 +1,6 @@
 #include "clients/ctl/snapshot.h"
 
-#include "protocol/request.h"
+#include "protocol/schema/request.h"
 
 typedef struct {
     KeyId key;

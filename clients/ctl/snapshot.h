@@ -1,8 +1,8 @@
 // The replies to a round of queries, sorted by the thing that they describe.
 #pragma once
 
-#include "protocol/message.h"
-#include "protocol/schema.h"
+#include "protocol/osc/message.h"
+#include "protocol/schema/schema.h"
 
 typedef struct {
     Kind kind;

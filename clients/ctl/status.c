@@ -5,7 +5,7 @@
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
-#include "protocol/schema.h"
+#include "protocol/schema/schema.h"
 
 static const char *counter_name(const Message *reply)
 {

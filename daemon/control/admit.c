@@ -1,6 +1,6 @@
 #include "daemon/control/state.h"
 #include "daemon/model/curve.h"
-#include "protocol/pattern.h"
+#include "protocol/osc/pattern.h"
 
 enum { STEPS_MAX = 65536, SEARCHED_MAX = 4000000, COMMANDS_PER_SPAWN = 6, READINGS_MAX = 4 };
 

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "daemon/engine/engine.h"
-#include "daemon/load/loader.h"
 #include "daemon/model/peer.h"
 #include "daemon/model/scene.h"
+#include "daemon/samples/loader.h"
 
 typedef struct Control Control;
 

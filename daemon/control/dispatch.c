@@ -1,7 +1,7 @@
 // The second pass: each step, for each thing that it addresses.
 
 #include "daemon/control/state.h"
-#include "protocol/pattern.h"
+#include "protocol/osc/pattern.h"
 
 void request_visit(Control *control, const Request *request, Visit *visit, void *data)
 {

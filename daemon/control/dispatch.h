@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/control/batch.h"
-#include "protocol/request.h"
+#include "protocol/schema/request.h"
 
 typedef struct {
     Request request;

@@ -2,7 +2,7 @@
 // up neither thread.
 
 #include "daemon/control/state.h"
-#include "protocol/score.h"
+#include "protocol/text/score.h"
 
 enum { SLOTS_PER_QUESTION = 1024, DUMPS_MAX = 16 };
 

@@ -2,7 +2,7 @@
 
 #include "daemon/control/state.h"
 #include "daemon/model/curve.h"
-#include "protocol/score.h"
+#include "protocol/text/score.h"
 
 Atom dump_frames(const Control *control, Frame frames)
 {

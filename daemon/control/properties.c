@@ -1,5 +1,5 @@
 #include "daemon/control/state.h"
-#include "daemon/dsp/lowpass.h"
+#include "daemon/dsp/effects/lowpass.h"
 
 #define OF(kind) KIND_BIT(KIND_##kind)
 #define PLAYERS (OF(EMITTER) | OF(AMBIENCE))

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "daemon/control/state.h"
-#include "protocol/pattern.h"
+#include "protocol/osc/pattern.h"
 
 enum { LOUDEST_MAX = 256 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/control/players.h"
-#include "protocol/request.h"
+#include "protocol/schema/request.h"
 
 typedef struct Ticket Ticket;
 typedef void TicketAction(Control *control, Ticket *ticket);

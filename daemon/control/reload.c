@@ -1,6 +1,6 @@
 #include "daemon/base/job.h"
 #include "daemon/control/state.h"
-#include "daemon/load/scene_reader.h"
+#include "daemon/scene/reader.h"
 
 enum { ASKERS_MAX = 64 };
 

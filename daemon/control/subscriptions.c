@@ -1,6 +1,6 @@
 #include "daemon/control/state.h"
-#include "protocol/pattern.h"
-#include "protocol/score.h"
+#include "protocol/osc/pattern.h"
+#include "protocol/text/score.h"
 
 static const double DEFAULT_SECONDS = 60, POLL_SECONDS = 0.1;
 

@@ -2,8 +2,8 @@
 // comes back into parameters and occlusion.
 #pragma once
 
+#include "daemon/acoustics/tracer.h"
 #include "daemon/control/queries.h"
-#include "daemon/trace/tracer.h"
 
 typedef struct {
     Thing thing;

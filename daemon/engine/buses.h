@@ -2,7 +2,7 @@
 // bus costs nothing. Its buffer is for what needs the sum: its low-pass and its meter.
 #pragma once
 
-#include "daemon/dsp/lowpass.h"
+#include "daemon/dsp/effects/lowpass.h"
 #include "daemon/engine/emitters.h"
 #include "daemon/engine/view.h"
 

@@ -7,7 +7,7 @@
 // One that is looked at is heard anew, unless it is *at rest*: nothing about it has changed.
 #pragma once
 
-#include "daemon/dsp/cull.h"
+#include "daemon/dsp/kernels/cull.h"
 #include "daemon/engine/engine.h"
 #include "daemon/engine/motion.h"
 #include "daemon/engine/playhead.h"

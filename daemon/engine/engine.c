@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "daemon/base/memory.h"
-#include "daemon/dsp/fpu.h"
+#include "daemon/dsp/kernels/fpu.h"
 #include "daemon/engine/state.h"
 
 // Room for a wildcard over every emitter, and for much else in the same bundle.

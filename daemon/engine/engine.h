@@ -4,8 +4,8 @@
 // another. All else here belongs to the one thread that renders, unless it says otherwise.
 #pragma once
 
-#include "daemon/dsp/hrtf.h"
-#include "daemon/dsp/panner.h"
+#include "daemon/dsp/binaural/hrtf.h"
+#include "daemon/dsp/panning/panner.h"
 #include "daemon/model/command.h"
 #include "daemon/model/world.h"
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "daemon/dsp/vector.h"
+#include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/state.h"
 
 static const float SILENT_BLOCK[BLOCK_MAX];

@@ -2,7 +2,7 @@
 // Rows go through in batches, which is what lets the kernels fill their vectors.
 #pragma once
 
-#include "daemon/dsp/mix.h"
+#include "daemon/dsp/kernels/mix.h"
 #include "daemon/engine/voices.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 // From the master bus to the speakers: the test signal, each speaker's trim, and the limiter.
 #pragma once
 
-#include "daemon/dsp/limiter.h"
-#include "daemon/dsp/spline.h"
-#include "daemon/dsp/trim.h"
+#include "daemon/dsp/effects/limiter.h"
+#include "daemon/dsp/effects/trim.h"
+#include "daemon/dsp/kernels/spline.h"
 #include "daemon/engine/engine.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 // emitter that is not being mixed needs no work to keep time.
 #pragma once
 
-#include "daemon/dsp/resample.h"
+#include "daemon/dsp/kernels/resample.h"
 #include "daemon/model/sample.h"
 
 enum { UNIT_STEP = 1 << POSITION_BITS };

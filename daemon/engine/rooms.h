@@ -2,8 +2,8 @@
 // has died, so walking from one zone to another cuts nothing short.
 #pragma once
 
-#include "daemon/dsp/reverb.h"
-#include "daemon/dsp/spline.h"
+#include "daemon/dsp/effects/reverb.h"
+#include "daemon/dsp/kernels/spline.h"
 #include "daemon/engine/engine.h"
 
 enum { ROOM_COUNT = 12 };

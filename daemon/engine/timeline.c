@@ -1,5 +1,5 @@
 #include "daemon/base/heap.h"
-#include "daemon/dsp/vector.h"
+#include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/state.h"
 
 // A start takes as long as this many other commands, and so counts for as many in the budget.

@@ -1,6 +1,6 @@
 // One voice, segment by segment: its gains, its filters and its way of reading the sample.
 
-#include "daemon/dsp/vector.h"
+#include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/state.h"
 
 static const double ONSET_SECONDS = 0.005;

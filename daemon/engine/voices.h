@@ -4,8 +4,8 @@
 // emitter can restart, or give way, at once.
 #pragma once
 
-#include "daemon/dsp/binaural.h"
-#include "daemon/dsp/lowpass.h"
+#include "daemon/dsp/binaural/binaural.h"
+#include "daemon/dsp/effects/lowpass.h"
 #include "daemon/engine/emitters.h"
 
 // What a voice is told each segment.

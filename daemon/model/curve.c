@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "daemon/dsp/gains.h"
-#include "protocol/name.h"
+#include "daemon/dsp/panning/gains.h"
+#include "protocol/text/name.h"
 
 const char *const OWN_INPUTS[INPUT_PARAM] = {"attack_time", "release_time", "distance", "angle",
                                              "instances"};

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "protocol/schema.h"
+#include "protocol/schema/schema.h"
 
 typedef enum {
     // Each emitter's own.

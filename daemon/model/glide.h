@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "daemon/base/realtime.h"
-#include "protocol/schema.h"
+#include "protocol/schema/schema.h"
 
 #define SILENCE_DB (-96.0F)
 #define SILENCE 1.5849e-5F // the same, as a gain

@@ -1,8 +1,8 @@
 #include "daemon/model/rules.h"
 
 #include "daemon/model/curve.h"
-#include "protocol/pattern.h"
-#include "protocol/request.h"
+#include "protocol/osc/pattern.h"
+#include "protocol/schema/request.h"
 
 Rolloff rule_rolloff(const World *world, const Setting *type, const Setting *min_distance,
                      const Setting *max_distance)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/model/traits.h"
-#include "protocol/name.h"
+#include "protocol/text/name.h"
 
 #define INDOORINESS "indooriness"
 enum { CUE_DEPTH_MAX = 32 };

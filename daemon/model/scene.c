@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "protocol/name.h"
+#include "protocol/text/name.h"
 
 static void free_section(gpointer data)
 {

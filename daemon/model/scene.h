@@ -1,9 +1,9 @@
 // A scene as it was read: sections of valid settings whose names all refer to something.
 #pragma once
 
-#include "daemon/dsp/panner.h"
+#include "daemon/dsp/panning/panner.h"
 #include "daemon/model/world.h"
-#include "protocol/setting.h"
+#include "protocol/schema/setting.h"
 
 typedef struct {
     Kind kind;

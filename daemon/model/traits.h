@@ -3,8 +3,8 @@
 // Each is one block of memory.
 #pragma once
 
-#include "daemon/dsp/panner.h"
-#include "daemon/dsp/reverb.h"
+#include "daemon/dsp/effects/reverb.h"
+#include "daemon/dsp/panning/panner.h"
 #include "daemon/model/zone.h"
 
 enum { NO_SLOT = -1, BUS_MASTER = 0, BUS_WORLD = 1 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/base/basis.h"
-#include "protocol/schema.h"
+#include "protocol/schema/schema.h"
 
 typedef struct {
     Basis axes;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/model/world.h"
-#include "protocol/setting.h"
+#include "protocol/schema/setting.h"
 
 typedef enum { ZONE_EVERYWHERE, ZONE_SPHERE, ZONE_BOX, ZONE_POLYGON } ZoneShape;
 

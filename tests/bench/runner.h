@@ -1,7 +1,7 @@
 // A mixer playing a workload, and the timing of it.
 #pragma once
 
-#include "daemon/dsp/simd.h"
+#include "daemon/dsp/kernels/simd.h"
 #include "tests/bench/workload.h"
 
 typedef struct Runner Runner;

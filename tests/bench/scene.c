@@ -2,7 +2,7 @@
 
 #include <err.h>
 
-#include "daemon/load/scene_reader.h"
+#include "daemon/scene/reader.h"
 #include "tests/bench/assets.h"
 
 enum { USUAL_VOICES = 1024, USUAL_EMITTERS = 65536 };

@@ -5,8 +5,8 @@
 
 #include "daemon/control/control.h"
 #include "daemon/control/things.h"
-#include "protocol/osc.h"
-#include "protocol/score.h"
+#include "protocol/osc/packet.h"
+#include "protocol/text/score.h"
 #include "tests/bench/runner.h"
 #include "tests/bench/scene.h"
 

@@ -3,9 +3,9 @@
 // After mysofa.h, which has a field named I.
 #include <complex.h>
 
-#include "daemon/dsp/binaural.h"
-#include "daemon/dsp/hrtf_design.h"
-#include "daemon/dsp/panner.h"
+#include "daemon/dsp/binaural/binaural.h"
+#include "daemon/dsp/binaural/hrtf_design.h"
+#include "daemon/dsp/panning/panner.h"
 #include "tests/support/signal.h"
 
 #define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "daemon/dsp/cull.h"
+#include "daemon/dsp/kernels/cull.h"
 #include "tests/support/signal.h"
 
 enum { COUNT_MAX = 512 };

@@ -1,6 +1,6 @@
 #include <float.h>
 
-#include "daemon/dsp/fpu.h"
+#include "daemon/dsp/kernels/fpu.h"
 #include "tests/support/signal.h"
 
 // Through memory, so that it happens at run time and in the mode of the moment.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/dsp/limiter.h"
+#include "daemon/dsp/effects/limiter.h"
 #include "tests/support/signal.h"
 
 enum { RATE = 48000, DELAY = RATE / 1500, FRAMES = 2 * RATE };

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/dsp/lowpass.h"
-#include "daemon/dsp/mix.h"
+#include "daemon/dsp/effects/lowpass.h"
+#include "daemon/dsp/kernels/mix.h"
 #include "tests/support/signal.h"
 
 enum { RATE = 48000, SEGMENT = 256 };

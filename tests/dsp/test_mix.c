@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/dsp/mix.h"
+#include "daemon/dsp/kernels/mix.h"
 #include "tests/support/signal.h"
 
 enum { OUTPUTS_MAX = 129, TRIALS = 150 };

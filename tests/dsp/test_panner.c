@@ -1,5 +1,5 @@
-#include "daemon/dsp/gains.h"
-#include "daemon/dsp/panner.h"
+#include "daemon/dsp/panning/gains.h"
+#include "daemon/dsp/panning/panner.h"
 #include "tests/support/signal.h"
 
 static const Basis facing_forward = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};

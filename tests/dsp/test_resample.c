@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/dsp/resample.h"
-#include "daemon/dsp/sinc.h"
+#include "daemon/dsp/kernels/resample.h"
+#include "daemon/dsp/kernels/sinc.h"
 #include "tests/support/signal.h"
 
 enum { RATE = 48000, ONE = 1 << POSITION_BITS, TONE_FRAMES = 2048, TRIALS = 400 };

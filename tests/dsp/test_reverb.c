@@ -7,7 +7,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "daemon/dsp/reverb.h"
+#include "daemon/dsp/effects/reverb.h"
 
 enum { RATE = 48000 };
 

@@ -1,7 +1,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "daemon/dsp/trim.h"
+#include "daemon/dsp/effects/trim.h"
 #include "tests/support/signal.h"
 
 enum { RATE = 48000, SEGMENT = 256, FRAMES = 128 * SEGMENT, CHANGE = 10 * SEGMENT };

@@ -1,8 +1,8 @@
 // A live server sends scheduled messages ahead. Whatever arrives meanwhile, all must end as the
 // order of time would have it, which is how a render has it.
 
-#include "daemon/load/scene_reader.h"
-#include "protocol/score.h"
+#include "daemon/scene/reader.h"
+#include "protocol/text/score.h"
 #include "tests/support/stage.h"
 
 enum { PERIOD = 64, FRAMES_APART = 320, END = 12800 };

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "protocol/name.h"
+#include "protocol/text/name.h"
 #include "tests/support/stage.h"
 
 enum { VOICES = 6, MESSAGES = 1500 };

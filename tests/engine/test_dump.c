@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "daemon/dsp/block.h"
-#include "protocol/message.h"
+#include "daemon/dsp/kernels/block.h"
+#include "protocol/osc/message.h"
 #include "tests/support/stage.h"
 
 static const char SCENE[] =

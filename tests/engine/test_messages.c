@@ -1,6 +1,6 @@
 // Queries, wildcards, refusals and subscriptions.
 
-#include "protocol/request.h"
+#include "protocol/schema/request.h"
 #include "tests/support/stage.h"
 
 static void every_property_of_an_emitter_reads_back(void **state)

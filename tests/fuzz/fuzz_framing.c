@@ -3,8 +3,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "protocol/framing.h"
-#include "protocol/osc.h"
+#include "protocol/osc/framing.h"
+#include "protocol/osc/packet.h"
 
 static GBytes *reframe(const guint8 *bytes, const guint8 *end, long piece)
 {

@@ -1,7 +1,7 @@
 // Any bytes as a packet: each message is understood, or refused with a reason.
 
-#include "protocol/osc.h"
-#include "protocol/pattern.h"
+#include "protocol/osc/packet.h"
+#include "protocol/osc/pattern.h"
 #include "tests/fuzz/understand.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/load/scene_reader.h"
+#include "daemon/scene/reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

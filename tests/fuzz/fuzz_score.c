@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "protocol/score.h"
+#include "protocol/text/score.h"
 #include "tests/fuzz/understand.h"
 
 static void check_round_trip(const Message *message)

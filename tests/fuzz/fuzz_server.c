@@ -3,9 +3,9 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "daemon/host/offline.h"
-#include "daemon/load/scene_reader.h"
-#include "protocol/score.h"
+#include "daemon/host/offline/offline.h"
+#include "daemon/scene/reader.h"
+#include "protocol/text/score.h"
 #include "tests/support/soundfile.h"
 
 enum { BUNDLE_MAX = 8, FRAMES_APART = 100 };

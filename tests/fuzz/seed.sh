@@ -22,5 +22,5 @@ server)
     ;;
 esac
 
-grep -ohE '"[a-z_0-9.]+"' protocol/keys.def protocol/schema.c | sort -u
+grep -ohE '"[a-z_0-9.]+"' protocol/schema/keys.def protocol/schema/schema.c | sort -u
 printf '"%s"\n' ' | ' ' = ' '#bundle' '/*' '1e12' '-1e12' '1e-30' '.level' 'release_time' 'attack_time'

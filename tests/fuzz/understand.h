@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "protocol/request.h"
+#include "protocol/schema/request.h"
 
 static inline void understand(const Message *message)
 {

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
-#include "daemon/host/network.h"
-#include "daemon/host/reply_ports.h"
-#include "daemon/host/sockets.h"
-#include "daemon/host/tcp.h"
-#include "protocol/endpoint.h"
+#include "daemon/host/net/network.h"
+#include "daemon/host/net/reply_ports.h"
+#include "daemon/host/net/sockets.h"
+#include "daemon/host/net/tcp.h"
+#include "protocol/osc/endpoint.h"
 #include "tests/support/text.h"
 
 // One message without arguments: bare, in SLIP, and after its length.

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "daemon/load/scene_reader.h"
+#include "daemon/scene/reader.h"
 #include "tests/support/stage.h"
 
 enum { LARGE = 128 << 10 };

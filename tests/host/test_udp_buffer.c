@@ -3,8 +3,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "daemon/host/network.h"
-#include "protocol/endpoint.h"
+#include "daemon/host/net/network.h"
+#include "protocol/osc/endpoint.h"
 #include "tests/support/text.h"
 
 enum { DEBIAN_MAX = 208 << 10, WANTED = 4 << 20 };

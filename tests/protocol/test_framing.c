@@ -1,5 +1,5 @@
-#include "protocol/framing.h"
-#include "protocol/osc.h"
+#include "protocol/osc/framing.h"
+#include "protocol/osc/packet.h"
 #include "tests/support/text.h"
 
 static FrameStatus first_status(const void *stream, size_t size)

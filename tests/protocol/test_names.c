@@ -1,6 +1,6 @@
-#include "protocol/endpoint.h"
-#include "protocol/name.h"
-#include "protocol/printable.h"
+#include "protocol/osc/endpoint.h"
+#include "protocol/text/name.h"
+#include "protocol/text/printable.h"
 #include "tests/support/text.h"
 
 TEST(names_ignore_case_and_a_point_zero)

@@ -1,4 +1,4 @@
-#include "protocol/osc.h"
+#include "protocol/osc/packet.h"
 #include "tests/support/text.h"
 
 #define BUNDLE "#bundle\0\0\0\0\0\0\0\0\1"

@@ -1,6 +1,6 @@
 #include <fnmatch.h>
 
-#include "protocol/pattern.h"
+#include "protocol/osc/pattern.h"
 #include "tests/support/text.h"
 
 // Each as OSC and as fnmatch() spell it. The first four are plain characters.

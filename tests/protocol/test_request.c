@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "protocol/help.h"
-#include "protocol/request.h"
-#include "protocol/score.h"
+#include "protocol/schema/help.h"
+#include "protocol/schema/request.h"
+#include "protocol/text/score.h"
 #include "tests/support/text.h"
 
 // Of the request, only what it owns outlasts the call.

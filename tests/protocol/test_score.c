@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "protocol/score.h"
+#include "protocol/text/score.h"
 #include "tests/support/text.h"
 
 static bool open_text(Score *score, const char *text, GError **error)

@@ -6,8 +6,8 @@
 #include <malloc.h>
 #include <stdio.h>
 
-#include "daemon/load/scene_reader.h"
-#include "protocol/score.h"
+#include "daemon/scene/reader.h"
+#include "protocol/text/score.h"
 #include "tests/support/stage.h"
 
 // The control thread's work does not depend on the rate, and a day passes six times as fast.

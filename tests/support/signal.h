@@ -3,8 +3,8 @@
 
 #include <stddef.h>
 
-#include "daemon/dsp/block.h"
-#include "daemon/dsp/simd.h"
+#include "daemon/dsp/kernels/block.h"
+#include "daemon/dsp/kernels/simd.h"
 
 // cmocka.h needs these before it.
 #include <setjmp.h>

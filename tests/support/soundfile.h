@@ -3,7 +3,7 @@
 
 #include <sndfile.h>
 
-#include "daemon/load/loader.h"
+#include "daemon/samples/loader.h"
 
 #define TONE_AMPLITUDE 0.5
 

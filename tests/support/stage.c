@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/load/scene_reader.h"
-#include "protocol/score.h"
+#include "daemon/scene/reader.h"
+#include "protocol/text/score.h"
 
 enum { BUNDLE_MAX = 64 };
 

@@ -16,7 +16,7 @@
 
 #include <math.h>
 
-#include "daemon/host/offline.h"
+#include "daemon/host/offline/offline.h"
 #include "tests/support/signal.h"
 #include "tests/support/soundfile.h"
 

@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include "daemon/load/scene_reader.h"
-#include "protocol/score.h"
+#include "daemon/scene/reader.h"
+#include "protocol/text/score.h"
 #include "tests/support/stage.h"
 
 enum { ITEMS = 300000, GROUP = 3, PERIOD = 64 };

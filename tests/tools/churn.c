@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/osc.h"
+#include "protocol/osc/packet.h"
 
 static void spawn(int fd, int64_t number, bool loops)
 {

@@ -1,7 +1,7 @@
 #include "clients/ctl/web/census.h"
 
 #include "clients/ctl/web/json.h"
-#include "protocol/name.h"
+#include "protocol/text/name.h"
 
 enum { SOUND_FOLDERS_MAX = 8 };
 

@@ -3,7 +3,7 @@
 #include <arpa/inet.h>
 #include <string.h>
 
-#include "protocol/name.h"
+#include "protocol/text/name.h"
 
 bool host_is_loopback(const char *host)
 {

@@ -5,7 +5,7 @@
 #include <microhttpd.h>
 
 #include "clients/ctl/connection.h"
-#include "protocol/endpoint.h"
+#include "protocol/osc/endpoint.h"
 
 typedef struct {
     const Target *target;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "protocol/score.h"
+#include "protocol/text/score.h"
 
 json_t *text_to_json(const char *text)
 {

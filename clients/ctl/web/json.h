@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "protocol/error.h"
-#include "protocol/message.h"
+#include "protocol/osc/message.h"
 
 // Bytes that are not UTF-8 become U+FFFD.
 json_t *text_to_json(const char *text);

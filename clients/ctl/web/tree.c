@@ -5,7 +5,7 @@
 #include "clients/ctl/web/census.h"
 #include "clients/ctl/web/json.h"
 #include "clients/ctl/web/method.h"
-#include "protocol/name.h"
+#include "protocol/text/name.h"
 
 // Each thing costs the server some forty replies. Past this many of a kind, the rest are empty
 // containers until they are asked for by name.

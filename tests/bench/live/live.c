@@ -13,7 +13,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "protocol/osc.h"
+#include "protocol/osc/packet.h"
 
 enum { BURST = 60, TRIALS = 200 };
 

@@ -1,0 +1,95 @@
+// Casts rays at one mesh with Embree. A RayIndex is an Embree scene.
+#include "daemon/acoustics/backend.h"
+
+#include <embree3/rtcore.h>
+#include <pthread.h>
+
+static RTCDevice device;
+
+static void open_device(void)
+{
+    // Builds in the caller's thread: a pool of workers would compete with the audio.
+    device = rtcNewDevice("threads=1");
+}
+
+static void attach_triangles(RTCScene scene, const Mesh *mesh)
+{
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                               mesh->vertices->data, 0, sizeof(Vertex), mesh->vertices->len);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                               mesh->triangles->data, 0, sizeof(Triangle), mesh->triangles->len);
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometry(scene, geometry);
+    rtcReleaseGeometry(geometry);
+}
+
+static RTCScene build_scene(const Mesh *mesh)
+{
+    RTCScene scene = rtcNewScene(device);
+    // Otherwise a ray can slip between two triangles that share an edge.
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
+    attach_triangles(scene, mesh);
+    rtcCommitScene(scene);
+    return scene;
+}
+
+RayIndex *backend_index_new(const Mesh *mesh, GError **error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_device);
+
+    RTCScene scene = device ? build_scene(mesh) : NULL;
+    enum RTCError failure = rtcGetDeviceError(device);
+    if (scene && failure == RTC_ERROR_NONE)
+        return (RayIndex *)scene;
+
+    if (scene)
+        rtcReleaseScene(scene);
+    if (failure == RTC_ERROR_OUT_OF_MEMORY)
+        g_set_error(error, MESH_ERROR, MESH_ERROR_TOO_LARGE, "not enough memory for this mesh");
+    else
+        g_set_error(error, MESH_ERROR, MESH_ERROR_UNSUPPORTED, "Embree gave error %d", failure);
+    return NULL;
+}
+
+void backend_index_free(RayIndex *index)
+{
+    rtcReleaseScene((RTCScene)index);
+}
+
+static struct RTCRay embree_ray(const Ray *ray)
+{
+    return (struct RTCRay){
+        .org_x = ray->start.x,
+        .org_y = ray->start.y,
+        .org_z = ray->start.z,
+        .dir_x = ray->direction.x,
+        .dir_y = ray->direction.y,
+        .dir_z = ray->direction.z,
+        .tfar = ray->length,
+        .mask = UINT_MAX,
+    };
+}
+
+bool backend_nearest(const RayIndex *index, const Ray *ray, RayHit *hit)
+{
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    struct RTCRayHit query = {.ray = embree_ray(ray), .hit.geomID = RTC_INVALID_GEOMETRY_ID};
+    rtcIntersect1((RTCScene)index, &context, &query);
+    if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID)
+        return false;
+    *hit = (RayHit){
+        query.ray.tfar, query.hit.primID, {query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z}};
+    return true;
+}
+
+bool backend_blocks(const RayIndex *index, const Ray *ray)
+{
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    struct RTCRay query = embree_ray(ray);
+    rtcOccluded1((RTCScene)index, &context, &query);
+    return query.tfar < 0;
+}

@@ -1,0 +1,130 @@
+#include "daemon/acoustics/mesh.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "daemon/acoustics/backend.h"
+
+bool mesh_is_supported(void)
+{
+    return backend_is_present(NULL);
+}
+
+// Undoes what each engine's exporter does.
+Basis mesh_y_up_axes(const Basis *world)
+{
+    bool right_handed = vec3_dot(vec3_cross(world->forward, world->up), world->right) > 0;
+    if (right_handed)
+        return (Basis){world->right, world->up, vec3_scale(world->forward, -1)};
+    if (world->up.z != 0) // Unreal swaps Y and Z
+        return (Basis){world->forward, world->up, world->right};
+    return (Basis){vec3_scale(world->right, -1), world->up, world->forward}; // Unity negates X
+}
+
+static void clear_part(void *data)
+{
+    Part *part = data;
+    g_free(part->object);
+    g_free(part->material);
+}
+
+static Mesh *mesh_new(void)
+{
+    Mesh *mesh = g_new0(Mesh, 1);
+    // The terminator is padding: Embree reads the last vertex as four floats.
+    mesh->vertices = g_array_new(TRUE, FALSE, sizeof(Vertex));
+    mesh->triangles = g_array_new(TRUE, FALSE, sizeof(Triangle));
+    mesh->parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    g_array_set_clear_func(mesh->parts, clear_part);
+    mesh->bounds = box_empty();
+    return mesh;
+}
+
+void mesh_free(Mesh *mesh)
+{
+    if (!mesh)
+        return;
+    if (mesh->index)
+        backend_index_free(mesh->index);
+    g_array_unref(mesh->vertices);
+    g_array_unref(mesh->triangles);
+    g_array_unref(mesh->parts);
+    g_free(mesh);
+}
+
+static bool refuse(GError **error, const char *reason)
+{
+    g_set_error_literal(error, MESH_ERROR, MESH_ERROR_BAD, reason);
+    return false;
+}
+
+static bool check_file(const char *path, GError **error)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || access(path, R_OK) != 0)
+        return refuse(error, g_strerror(errno));
+    if (!S_ISREG(file.st_mode))
+        return refuse(error,
+                      S_ISDIR(file.st_mode) ? "a folder, not a mesh file" : "not an ordinary file");
+    if (file.st_size == 0)
+        return refuse(error, "the file is empty");
+    if (file.st_size > (off_t)MESH_MEBIBYTES_MAX << 20) {
+        g_set_error(error, MESH_ERROR, MESH_ERROR_TOO_LARGE,
+                    "larger than the limit of %d MiB; export the collision mesh, without textures",
+                    MESH_MEBIBYTES_MAX);
+        return false;
+    }
+    return true;
+}
+
+static bool read_triangles(Mesh *mesh, const char *path, const Space *space, GError **error)
+{
+    return backend_is_present(error) && check_file(path, error) &&
+           backend_import(mesh, path, space, error) &&
+           (mesh->triangles->len > 0 || refuse(error, "the mesh has no triangles"));
+}
+
+static Mesh *open_mesh(const char *path, const Space *space, bool for_rays, GError **error)
+{
+    Mesh *mesh = mesh_new();
+    bool read = read_triangles(mesh, path, space, error);
+    if (read && for_rays)
+        mesh->index = backend_index_new(mesh, error);
+    if (for_rays ? mesh->index != NULL : read)
+        return mesh;
+    g_prefix_error(error, "%s: ", path);
+    mesh_free(mesh);
+    return NULL;
+}
+
+Mesh *mesh_load(const char *path, const Space *space, GError **error)
+{
+    return open_mesh(path, space, true, error);
+}
+
+bool mesh_check(const char *path, const Space *space, GError **error)
+{
+    Mesh *mesh = open_mesh(path, space, false, error);
+    bool good = mesh != NULL;
+    mesh_free(mesh);
+    return good;
+}
+
+size_t mesh_triangle_count(const Mesh *mesh)
+{
+    return mesh->triangles->len;
+}
+
+const Part *mesh_part_of(const Mesh *mesh, uint32_t triangle)
+{
+    unsigned low = 0, high = mesh->parts->len;
+    while (high - low > 1) {
+        unsigned middle = (low + high) / 2;
+        if (g_array_index(mesh->parts, Part, middle).first_triangle <= triangle)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &g_array_index(mesh->parts, Part, low);
+}

@@ -1,0 +1,172 @@
+// The caller's side of the tracer: the settings and the geometry as they are now.
+#include "daemon/acoustics/tracer.h"
+
+#include "daemon/acoustics/occlusion.h"
+#include "daemon/acoustics/outline.h"
+#include "daemon/acoustics/worker.h"
+
+struct Tracer {
+    Space space;
+    SurveyPlan plan;
+    GArray *obstacles;  // by geometry number; an unused one has no mesh
+    GPtrArray *matches; // each detector's substrings
+    Worker *worker;
+};
+
+static Obstacle *obstacle_at(const Tracer *tracer, unsigned geometry)
+{
+    return &g_array_index(tracer->obstacles, Obstacle, geometry);
+}
+
+static Level level_of(const Tracer *tracer)
+{
+    return (Level){&tracer->space, (const Obstacle *)tracer->obstacles->data,
+                   tracer->obstacles->len};
+}
+
+Tracer *tracer_new(const Space *space)
+{
+    Tracer *tracer = g_new0(Tracer, 1);
+    tracer->space = *space;
+    tracer->obstacles = g_array_new(FALSE, TRUE, sizeof(Obstacle));
+    tracer->matches = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    tracer->worker = worker_new(space);
+    TracerSettings defaults = tracer_defaults(space);
+    tracer_configure(tracer, &defaults);
+    return tracer;
+}
+
+bool tracer_start(Tracer *tracer)
+{
+    return worker_start(tracer->worker);
+}
+
+void tracer_free(Tracer *tracer)
+{
+    if (!tracer)
+        return;
+    worker_free(tracer->worker);
+    for (unsigned i = 0; i < tracer->obstacles->len; i++)
+        mesh_free(obstacle_at(tracer, i)->mesh);
+    g_array_unref(tracer->obstacles);
+    g_ptr_array_unref(tracer->matches);
+    g_free(tracer);
+}
+
+TracerSettings tracer_defaults(const Space *space)
+{
+    double metre = space->units_per_metre;
+    return (TracerSettings){
+        .total_trace_results = 16,
+        .traces_per_frame = 2,
+        .horizontal_trace_length = 20 * metre,
+        .vertical_trace_length = 20 * metre,
+        .min_hit_distance = 0.5 * metre,
+        .backtrack_offset = 0.25 * metre,
+    };
+}
+
+void tracer_configure(Tracer *tracer, const TracerSettings *settings)
+{
+    tracer->plan = (SurveyPlan){*settings, channel_named(settings->channel)};
+    TracerSettings *kept = &tracer->plan.settings;
+    kept->channel = NULL;
+    kept->total_trace_results = CLAMP(kept->total_trace_results, 1, TRACES_MAX);
+    kept->traces_per_frame = CLAMP(kept->traces_per_frame, 1, TRACES_MAX);
+}
+
+static bool contains_any(const char *name, char *const *substrings)
+{
+    g_autofree char *folded = g_ascii_strdown(name, -1);
+    for (; *substrings; substrings++)
+        if (**substrings && strstr(folded, *substrings))
+            return true;
+    return false;
+}
+
+static void match_detectors(const Tracer *tracer, Mesh *mesh)
+{
+    for (unsigned i = 0; i < mesh->parts->len; i++) {
+        Part *part = &g_array_index(mesh->parts, Part, i);
+        part->detectors = 0;
+        for (unsigned detector = 0; detector < tracer->matches->len; detector++) {
+            char *const *match = tracer->matches->pdata[detector];
+            if (contains_any(part->object, match) || contains_any(part->material, match))
+                part->detectors |= UINT64_C(1) << detector;
+        }
+    }
+}
+
+static char **folded_copy(const char *const *strings)
+{
+    GPtrArray *copy = g_ptr_array_new();
+    for (; *strings; strings++)
+        g_ptr_array_add(copy, g_ascii_strdown(*strings, -1));
+    g_ptr_array_add(copy, NULL);
+    return (char **)g_ptr_array_free(copy, FALSE);
+}
+
+void tracer_set_detectors(Tracer *tracer, const Detector *detectors, int count)
+{
+    count = MIN(count, DETECTORS_MAX);
+    worker_set_detectors(tracer->worker, detectors, count);
+    g_ptr_array_set_size(tracer->matches, 0);
+    for (int i = 0; i < count; i++)
+        g_ptr_array_add(tracer->matches, (void *)folded_copy(detectors[i].match));
+    for (unsigned i = 0; i < tracer->obstacles->len; i++)
+        if (obstacle_at(tracer, i)->mesh)
+            match_detectors(tracer, obstacle_at(tracer, i)->mesh);
+}
+
+int tracer_add_geometry(Tracer *tracer, Mesh *mesh, const GeometrySettings *settings)
+{
+    unsigned geometry = 0;
+    while (geometry < tracer->obstacles->len && obstacle_at(tracer, geometry)->mesh)
+        geometry++;
+    if (geometry == GEOMETRIES_MAX) {
+        mesh_free(mesh);
+        return -1;
+    }
+    if (geometry == tracer->obstacles->len)
+        g_array_set_size(tracer->obstacles, geometry + 1);
+    match_detectors(tracer, mesh);
+    *obstacle_at(tracer, geometry) = obstacle_make(mesh, settings, &tracer->space);
+    return geometry;
+}
+
+void tracer_set_geometry(Tracer *tracer, int geometry, const GeometrySettings *settings)
+{
+    Obstacle *obstacle = obstacle_at(tracer, geometry);
+    *obstacle = obstacle_make(obstacle->mesh, settings, &tracer->space);
+}
+
+void tracer_remove_geometry(Tracer *tracer, int geometry)
+{
+    worker_drain(tracer->worker);
+    mesh_free(obstacle_at(tracer, geometry)->mesh);
+    *obstacle_at(tracer, geometry) = (Obstacle){0};
+}
+
+void tracer_submit(Tracer *tracer, const TraceJob *job)
+{
+    Level level = level_of(tracer);
+    worker_submit(tracer->worker, job, &tracer->plan, &level);
+}
+
+const TraceReport *tracer_collect(Tracer *tracer)
+{
+    return worker_collect(tracer->worker);
+}
+
+Occlusion tracer_occlusion_now(const Tracer *tracer, Vec3 listener, Vec3 position, float size)
+{
+    Level level = level_of(tracer);
+    return occlusion_measure(&level, listener, position, size);
+}
+
+size_t tracer_outline(const Tracer *tracer, double height, OutlineSegment *segments,
+                      size_t capacity)
+{
+    Level level = level_of(tracer);
+    return outline_cut(&level, height, segments, capacity);
+}

@@ -1,0 +1,48 @@
+// One channel of sound, as two ears hear it. All of this is real-time.
+//
+// Each ear's filter crossfades to a new one in each segment that it moves, and the far ear's delay
+// slides along a spline.
+#pragma once
+
+#include "daemon/dsp/binaural/hrtf.h"
+#include "daemon/dsp/kernels/block.h"
+#include "daemon/dsp/kernels/spline.h"
+#include "daemon/dsp/panning/bed.h"
+
+enum { BINAURAL_LATENCY = 2 }; // frames, which the fractional delay needs for looking ahead
+
+typedef enum {
+    BINAURAL_STILL,
+    BINAURAL_DRIFTING, // crossfades in a quarter of the segment, since two filters cost twice one
+    BINAURAL_LEAPING,  // takes the whole segment
+} BinauralMotion;
+
+typedef struct {
+    HrtfBlend from, to;
+    Spline delays[EARS];
+    float heading[3]; // what `to` was made for, to tell how far the next aim is from it
+    BinauralMotion motion;
+    // The input's last `taps` frames, then each filter's last `reach`. The rest is never touched.
+    float history[HRTF_TAPS_MAX + EARS * HRTF_DELAY_MAX];
+} Binaural;
+
+// A reset forgets the past and starts at the aim. An aim begins the next segment.
+void binaural_reset(Binaural *binaural, const Hrtf *hrtf, const float direction[3], float spread);
+void binaural_aim(Binaural *binaural, const Hrtf *hrtf, const float direction[3], float spread);
+
+// The same for a channel of a bed, heard through virtual speakers. See panner_bed_is_binaural().
+void binaural_reset_bed(Binaural *binaural, const Hrtf *hrtf, BedKind kind, int channel,
+                        int channels, const Basis *listener);
+void binaural_aim_bed(Binaural *binaural, const Hrtf *hrtf, BedKind kind, int channel, int channels,
+                      const Basis *listener);
+
+// Overwrites `left` and `right`, either of which may be `in`. Each points to the block's first
+// frame.
+void binaural_run(Binaural *binaural, const Hrtf *hrtf, const float *in, float *left, float *right,
+                  Block block);
+
+typedef struct {
+    typeof(binaural_run) *run;
+} BinauralKernels;
+
+SIMD_DECLARE(BinauralKernels, binaural_kernels);

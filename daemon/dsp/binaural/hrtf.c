@@ -1,0 +1,138 @@
+#include "daemon/dsp/binaural/hrtf.h"
+
+#include <stdlib.h>
+
+#include "daemon/base/memory.h"
+#include "daemon/dsp/binaural/hrtf_design.h"
+#include "daemon/dsp/kernels/block.h"
+#include "daemon/dsp/panning/gains.h"
+#include "protocol/error.h"
+
+enum { FILTERS_A_SECOND = 1500, INTERPOLATED_FRAMES = 6 };
+
+static const double NEIGHBOURLY = 0.09; // radians: a usual step between measurements
+
+static int round_up(double frames)
+{
+    return (int)ceil(frames / QUANTUM) * QUANTUM;
+}
+
+static double distance_between(Vec3 a, Vec3 b)
+{
+    return vec3_length(vec3_sub(a, b));
+}
+
+// Shepard's interpolation, over a circle that widens where measurements are far. That carries the
+// response smoothly across the hole that most sets have underneath.
+static void fill_node(Hrtf *hrtf, int node, Vec3 direction, const EarPair *pairs, int count)
+{
+    int nearest = 0;
+    double closeness = -1;
+    for (int i = 0; i < count; i++) {
+        if (vec3_dot(direction, pairs[i].direction) > closeness) {
+            closeness = vec3_dot(direction, pairs[i].direction);
+            nearest = i;
+        }
+    }
+    double radius = 1.5 * distance_between(direction, pairs[nearest].direction) + NEIGHBOURLY;
+    double total = 0, lag = 0;
+    float *filters = hrtf_filters(hrtf, node);
+    for (int i = 0; i < count; i++) {
+        if (vec3_dot(direction, pairs[i].direction) <= 1 - radius * radius / 2)
+            continue;
+        double distance = distance_between(direction, pairs[i].direction);
+        double weight = (radius - distance) / (distance + 1e-6);
+        gains_blend(filters, 1, pairs[i].filters, weight, EARS * hrtf->taps);
+        lag += weight * pairs[i].lag;
+        total += weight;
+    }
+    gains_scale(filters, 1 / total, EARS * hrtf->taps);
+    double most = HRTF_DELAY_MAX - INTERPOLATED_FRAMES;
+    hrtf->lags[node] = CLAMP(lag / total, -most, most);
+    hrtf->reach = MAX(hrtf->reach, round_up(fabsf(hrtf->lags[node]) + INTERPOLATED_FRAMES));
+}
+
+static void fill_cube(Hrtf *hrtf, const EarPair *pairs, int count)
+{
+    for (int face = 0; face < CUBE_FACES; face++)
+        for (int row = 0; row <= HRTF_SIDE; row++)
+            for (int column = 0; column <= HRTF_SIDE; column++)
+                fill_node(hrtf, hrtf_node(face, row, column),
+                          cubemap_node(face, row, column, HRTF_SIDE), pairs, count);
+}
+
+// A virtual speaker never moves against the head, so its lag can be part of its taps.
+static void add_virtual_speaker(Hrtf *hrtf, int face, int row, int column)
+{
+    int node = hrtf_node(face, row, column), taps = hrtf->taps;
+    float beam[FIRST_ORDER];
+    ambisonics_beam(cubemap_node(face, row, column, HRTF_SIDE), beam);
+    for (int ear = 0; ear < EARS; ear++) {
+        int lag = (int)lroundf(ear == 0 ? hrtf->lags[node] : -hrtf->lags[node]);
+        int delay = CLAMP(lag, 0, taps);
+        for (int i = 0; i < FIRST_ORDER; i++)
+            gains_blend(hrtf_filters(hrtf, HRTF_FIELD_NODE + i) + ear * taps + delay, 1,
+                        hrtf_filters(hrtf, node) + ear * taps, beam[i], taps - delay);
+    }
+}
+
+// Decoding a field to speakers at the corners of a cube, and hearing those, is linear: it comes
+// to one pair of filters for each of the field's channels.
+static void fill_field(Hrtf *hrtf, int rate)
+{
+    for (int corner = 0; corner < 8; corner++)
+        add_virtual_speaker(hrtf, corner / 4, corner / 2 % 2 * HRTF_SIDE, corner % 2 * HRTF_SIDE);
+    double loudness = 0;
+    for (int i = 0; i < FIRST_ORDER; i++)
+        loudness += ambisonics_mean_power(i) *
+                    hrtf_loudness(hrtf_filters(hrtf, HRTF_FIELD_NODE + i), hrtf->taps, rate);
+    gains_scale(hrtf_filters(hrtf, HRTF_FIELD_NODE), 1 / sqrt(loudness),
+                FIRST_ORDER * EARS * hrtf->taps);
+}
+
+Hrtf *hrtf_load(const char *path, int rate, SimdLevel simd, GError **error)
+{
+    g_autoptr(Sofa) sofa = sofa_read(path, error);
+    if (!sofa)
+        return NULL;
+    Hrtf *hrtf = g_new0(Hrtf, 1);
+    hrtf->simd = simd;
+    hrtf->taps = MIN(round_up((double)rate / FILTERS_A_SECOND), HRTF_TAPS_MAX);
+    hrtf->filters = memory_resident(HRTF_NODES, sizeof(float) * EARS * hrtf->taps);
+    hrtf->lags = memory_resident(HRTF_NODES, sizeof(float));
+    if (!hrtf->filters || !hrtf->lags) {
+        (void)refuse(error, "there is not enough memory for the HRTF");
+        hrtf_free(hrtf);
+        return NULL;
+    }
+    g_autofree EarPair *pairs = hrtf_design(sofa, rate, hrtf->taps);
+    fill_cube(hrtf, pairs, sofa->count);
+    fill_field(hrtf, rate);
+    return hrtf;
+}
+
+void hrtf_free(Hrtf *hrtf)
+{
+    if (!hrtf)
+        return;
+    free(hrtf->filters);
+    free(hrtf->lags);
+    g_free(hrtf);
+}
+
+HrtfBlend hrtf_point(const Hrtf *hrtf, const float direction[3], float spread, float *lag)
+{
+    CubeCell cell = cubemap_find(direction, HRTF_SIDE);
+    int above = hrtf_node(cell.face, cell.row, cell.column), below = above + HRTF_SIDE + 1;
+    float lower = (1 - spread) * cell.down, upper = 1 - spread - lower;
+    HrtfBlend blend = {
+        .nodes = {above, above + 1, below, below + 1},
+        .weights = {upper * (1 - cell.across), upper * cell.across, lower * (1 - cell.across),
+                    lower * cell.across},
+        .plain = spread * (float)M_SQRT1_2,
+    };
+    *lag = 0;
+    for (int i = 0; i < HRTF_BLENDED; i++)
+        *lag += blend.weights[i] * hrtf->lags[blend.nodes[i]];
+    return blend;
+}

@@ -1,0 +1,241 @@
+// The reverb's proportions and controls. Its signal path is in reverb_network.h.
+#include "daemon/dsp/effects/reverb.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/base/memory.h"
+#include "daemon/dsp/effects/reverb_network.h"
+
+// In seconds.
+static const double PREDELAY_MAX = 0.5;
+static const double TAP_SPAN = 0.013, DIFFUSER_SPAN = 0.027;
+static const double SHORTEST_LOOP = 0.029, LONGEST_LOOP = 0.089;
+
+static const double SHELF_HZ = 6000;
+static const double MIDDLE_HZ = 750; // where `decay` holds, whatever the damping
+static const float FULL_DAMPING = 4; // the extra decay of the highs, as a multiple of the rest
+
+enum { RINGS = 2 + 2 * REVERB_LINES };
+
+struct Reverb {
+    ReverbNetwork network;
+    const ReverbKernels *kernels;
+    int rate, segment;
+    float middle_highness; // the part of the power at MIDDLE_HZ that the shelves treat as high
+
+    ReverbSettings settings;
+    struct {
+        float input_gain, gains[REVERB_LINES], shelves[REVERB_LINES];
+    } targets;
+
+    bool audible;   // so far in this segment
+    int until_idle; // frames
+
+    ReverbRing *rings[RINGS];
+    int ring_count;
+    float *memory;
+    size_t memory_frames;
+};
+
+static bool is_prime(int number)
+{
+    for (int divisor = 2; divisor * divisor <= number; divisor++)
+        if (number % divisor == 0)
+            return false;
+    return true;
+}
+
+// Loops with no common factor have no common resonance.
+static int prime_from(int number)
+{
+    while (!is_prime(number))
+        number++;
+    return number;
+}
+
+// From 0 to 1: somewhere in the `index`th of 16 equal steps. Evenly spaced echoes would buzz.
+static double scattered(int index, unsigned *seed)
+{
+    *seed = *seed * 1664525 + 1013904223;
+    return (index + 0.1 + 0.8 * (*seed / 0x1p32)) / REVERB_LINES;
+}
+
+static void plan_ring(Reverb *reverb, ReverbRing *ring, int longest_delay)
+{
+    ring->size = (longest_delay / reverb->segment + 2) * reverb->segment;
+    reverb->rings[reverb->ring_count++] = ring;
+}
+
+static void plan_delays(Reverb *reverb)
+{
+    ReverbNetwork *network = &reverb->network;
+    double rate = reverb->rate;
+    unsigned seed = 1;
+    plan_ring(reverb, &network->predelay, ceil(PREDELAY_MAX * rate));
+    plan_ring(reverb, &network->input, TAP_SPAN * rate);
+    for (int i = 0; i < REVERB_LINES; i++) {
+        // The odd multipliers shuffle the lines, so that no line is short or long in every stage.
+        ReverbLine *line = &network->lines[i];
+        double loop = SHORTEST_LOOP * pow(LONGEST_LOOP / SHORTEST_LOOP, scattered(i, &seed));
+        line->loop_delay = prime_from(loop * rate);
+        line->tap = TAP_SPAN * rate * scattered(i * 7 % REVERB_LINES, &seed);
+        line->diffuser_delay = DIFFUSER_SPAN * rate * scattered(i * 11 % REVERB_LINES, &seed);
+        plan_ring(reverb, &line->diffuser, line->diffuser_delay);
+        plan_ring(reverb, &line->loop, line->loop_delay + 1);
+    }
+}
+
+// With its spare segment, and a gap that keeps the rings out of each other's cache sets.
+static int ring_footprint(const Reverb *reverb, const ReverbRing *ring)
+{
+    return ring->size + reverb->segment + QUANTUM;
+}
+
+static bool allocate_rings(Reverb *reverb)
+{
+    for (int i = 0; i < RINGS; i++)
+        reverb->memory_frames += ring_footprint(reverb, reverb->rings[i]);
+    float *next = reverb->memory = memory_resident(reverb->memory_frames, sizeof(float));
+    for (int i = 0; next && i < RINGS; i++) {
+        reverb->rings[i]->frames = next;
+        next += ring_footprint(reverb, reverb->rings[i]);
+    }
+    return reverb->memory != NULL;
+}
+
+// A shelf subtracts part of a first-order high-pass. The pole never moves, so only gains glide.
+static void plan_shelves(Reverb *reverb)
+{
+    double corner = tan(M_PI * fmin(SHELF_HZ / reverb->rate, 1.0 / 6));
+    double middle = tan(M_PI * MIDDLE_HZ / reverb->rate) / corner;
+    reverb->middle_highness = middle * middle / (1 + middle * middle);
+    for (int i = 0; i <= QUANTUM; i++)
+        reverb->network.pole_powers[i] = pow((1 - corner) / (1 + corner), i);
+}
+
+Reverb *reverb_new(int rate, SimdLevel level)
+{
+    Reverb *reverb = memory_resident(1, sizeof *reverb);
+    if (!reverb)
+        return NULL;
+    reverb->kernels = SIMD_PICK(reverb_kernels, level);
+    reverb->rate = rate;
+    reverb->segment = segment_frames(rate);
+    plan_delays(reverb);
+    plan_shelves(reverb);
+    if (!allocate_rings(reverb)) {
+        reverb_free(reverb);
+        return NULL;
+    }
+    reverb_reset(reverb, (ReverbSettings){.decay = 1});
+    return reverb;
+}
+
+void reverb_free(Reverb *reverb)
+{
+    if (reverb)
+        free(reverb->memory);
+    free(reverb);
+}
+
+static float clamp(float value, float low, float high)
+{
+    return fminf(fmaxf(value, low), high);
+}
+
+// Every line loses in proportion to its length, so all resonances die away together.
+static void set_targets(Reverb *reverb, ReverbSettings settings)
+{
+    float nepers_per_frame = logf(1000) / (clamp(settings.decay, 0.1f, 30) * reverb->rate);
+    float extra = FULL_DAMPING * clamp(settings.damping, 0, 1);
+    float highpass_scale = (1 + reverb->network.pole_powers[1]) / 2;
+    float power_kept = 0;
+    for (int i = 0; i < REVERB_LINES; i++) {
+        float loss = nepers_per_frame * reverb->network.lines[i].loop_delay;
+        float gain = expf(-loss), highs = expf(-loss * extra);
+        float shelf_at_middle = sqrtf(1 - reverb->middle_highness * (1 - highs * highs));
+        reverb->targets.gains[i] = gain / shelf_at_middle / sqrtf(REVERB_LINES);
+        reverb->targets.shelves[i] = (1 - highs) * highpass_scale;
+        power_kept += gain * gain / REVERB_LINES;
+    }
+    // The input makes up for what a pass loses. Scaling the outputs instead would make a tail jump.
+    reverb->targets.input_gain = sqrtf(1 - power_kept) / REVERB_LINES;
+    reverb->settings = settings;
+}
+
+static int predelay_frames(const Reverb *reverb, ReverbSettings settings)
+{
+    return lrintf(clamp(settings.predelay, 0, PREDELAY_MAX) * reverb->rate);
+}
+
+void reverb_reset(Reverb *reverb, ReverbSettings settings)
+{
+    ReverbNetwork *network = &reverb->network;
+    if (reverb->audible || !reverb_is_idle(reverb))
+        memset(reverb->memory, 0, reverb->memory_frames * sizeof(float));
+    reverb->audible = false;
+    reverb->until_idle = 0;
+
+    set_targets(reverb, settings);
+    network->old_predelay = network->new_predelay = predelay_frames(reverb, settings);
+    network->predelay_blend = spline_holding(1);
+    network->input_gain = spline_holding(reverb->targets.input_gain);
+    for (int i = 0; i < REVERB_LINES; i++) {
+        network->lines[i].gain = spline_holding(reverb->targets.gains[i]);
+        network->lines[i].shelf = spline_holding(reverb->targets.shelves[i]);
+        network->lines[i].highpass = 0;
+    }
+}
+
+// A crossfade, as a sliding tap would bend the pitch. One ends before the next begins.
+static void aim_predelay(ReverbNetwork *network, int frames)
+{
+    spline_aim(&network->predelay_blend, 1);
+    if (frames == network->new_predelay || !spline_is_steady(&network->predelay_blend))
+        return;
+    network->old_predelay = network->new_predelay;
+    network->new_predelay = frames;
+    network->predelay_blend = spline_holding(0);
+    spline_aim(&network->predelay_blend, 1);
+}
+
+void reverb_aim(Reverb *reverb, ReverbSettings settings)
+{
+    ReverbNetwork *network = &reverb->network;
+    if (settings.decay != reverb->settings.decay || settings.damping != reverb->settings.damping)
+        set_targets(reverb, settings);
+    aim_predelay(network, predelay_frames(reverb, settings));
+    spline_aim(&network->input_gain, reverb->targets.input_gain);
+    for (int i = 0; i < REVERB_LINES; i++) {
+        spline_aim(&network->lines[i].gain, reverb->targets.gains[i]);
+        spline_aim(&network->lines[i].shelf, reverb->targets.shelves[i]);
+    }
+}
+
+static void end_segment(Reverb *reverb)
+{
+    for (int i = 0; i < RINGS; i++) {
+        ReverbRing *ring = reverb->rings[i];
+        ring->head = ring->head + reverb->segment < ring->size ? ring->head + reverb->segment : 0;
+    }
+    // Idle only when even the longest predelay holds nothing: the next user may ask for it.
+    if (reverb->audible)
+        reverb->until_idle = (PREDELAY_MAX + TAP_SPAN + DIFFUSER_SPAN) * reverb->rate;
+    else if (reverb->until_idle > 0)
+        reverb->until_idle -= reverb->segment;
+    reverb->audible = false;
+}
+
+void reverb_run(Reverb *reverb, const float *in, float *const *out, int outputs, Block block)
+{
+    reverb->audible |= reverb->kernels->run(&reverb->network, in, out, outputs, block);
+    if (block.first + block.frames == block.segment)
+        end_segment(reverb);
+}
+
+bool reverb_is_idle(const Reverb *reverb)
+{
+    return reverb->until_idle <= 0;
+}

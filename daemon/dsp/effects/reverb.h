@@ -1,0 +1,37 @@
+// A dense, colourless reverb: a diffuser and a feedback delay network, each of 16 lines.
+//
+// Only reverb_new() and reverb_free() are unfit for the audio thread.
+#pragma once
+
+#include "daemon/dsp/kernels/block.h"
+#include "daemon/dsp/kernels/simd.h"
+
+enum { REVERB_OUTPUTS = 16 };
+
+// Values outside these ranges are clamped.
+typedef struct {
+    float decay;    // the seconds to fall by 60 dB at 750 Hz, 0.1 to 30
+    float damping;  // 0 to 1; at 1, the very highest frequencies decay five times as fast
+    float predelay; // 0 to 0.5 seconds
+} ReverbSettings;
+
+typedef struct Reverb Reverb;
+
+// NULL if there is no memory. It begins idle.
+Reverb *reverb_new(int rate, SimdLevel level);
+void reverb_free(Reverb *reverb);
+
+// Takes the settings at once, and drops any tail. An idle reverb has none, and costs little.
+void reverb_reset(Reverb *reverb, ReverbSettings settings);
+
+// Begins a segment: call it before the first block of each. Changes make no click and cut no tail.
+void reverb_aim(Reverb *reverb, ReverbSettings settings);
+
+// Adds a tail to each of the first `outputs` buffers. The tails are uncorrelated, and without
+// damping each has the power of a white input. `in` is NULL for silence. Every buffer starts at
+// the block's first frame.
+void reverb_run(Reverb *reverb, const float *in, float *const *out, int outputs, Block block);
+
+// Whether input and tail have stayed below -110 dB, so that it need not run until there is input.
+// This changes only at the end of a segment.
+bool reverb_is_idle(const Reverb *reverb);

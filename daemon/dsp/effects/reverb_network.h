@@ -1,0 +1,48 @@
+// The signal path of the reverb, shared by its controls and its vector code.
+//
+//   in -> predelay -> 16 taps -> mix -> 16 short delays -> (+) -> mix -+-> 16 outputs
+//                                                           ^          |
+//                                                           +- losses <- 16 long delays
+//
+// Each mix is a Hadamard matrix, so one impulse is 256 echoes in every output before any feedback.
+// Every long delay is longer than a block, which lets each stage run over a whole block at once.
+#pragma once
+
+#include "daemon/dsp/effects/reverb.h"
+#include "daemon/dsp/kernels/spline.h"
+
+enum { REVERB_LINES = REVERB_OUTPUTS };
+
+// A delay's memory. It holds a whole number of segments, so no block is written across its end.
+// A copy of the first segment follows the last, so no block is read across it either.
+typedef struct {
+    float *frames;
+    int size;
+    int head; // where this segment starts
+} ReverbRing;
+
+typedef struct {
+    int tap; // into the diffuser's input
+    ReverbRing diffuser, loop;
+    int diffuser_delay, loop_delay;
+    Spline gain;    // of one pass at low frequencies, with the scale of the mix
+    Spline shelf;   // the part of the high frequencies that is lost besides
+    float highpass; // the last output of the shelf's filter
+} ReverbLine;
+
+typedef struct {
+    ReverbRing predelay, input;
+    int old_predelay, new_predelay;
+    Spline predelay_blend; // from old to new
+    Spline input_gain;
+    float pole_powers[QUANTUM + 1]; // of the shelves' pole, from the 0th
+    ReverbLine lines[REVERB_LINES];
+} ReverbNetwork;
+
+typedef struct {
+    // As reverb_run(). Returns whether the input or the tail was audible.
+    bool (*run)(ReverbNetwork *network, const float *in, float *const *out, int outputs,
+                Block block);
+} ReverbKernels;
+
+SIMD_DECLARE(ReverbKernels, reverb_kernels);

@@ -1,0 +1,86 @@
+// `earfield check`: the scene's own faults, and those of every file that it leads to.
+
+#include <stdio.h>
+
+#include "daemon/acoustics/mesh.h"
+#include "daemon/base/log.h"
+#include "daemon/dsp/binaural/hrtf.h"
+#include "daemon/host/cli/commands.h"
+#include "daemon/host/net/network.h"
+#include "daemon/samples/loader.h"
+#include "daemon/scene/reader.h"
+
+// One that is not has been reported already.
+static bool is_there(const Setting *path)
+{
+    return g_file_test(path->words[0], G_FILE_TEST_EXISTS);
+}
+
+static void check_sound(const Section *sound, Faults *faults)
+{
+    for (guint i = 0; i < sound->settings->len; i++) {
+        const Setting *file = sound->settings->pdata[i];
+        g_autoptr(GError) error = NULL;
+        SoundInfo info;
+        if (file->key != KEY_FILE || !is_there(file) || loader_probe(file->words[0], &info, &error))
+            continue;
+        faults_error(faults, file->line ? file->line : sound->line, "%s", error->message);
+    }
+}
+
+static void check_files(const Scene *scene, Faults *faults)
+{
+    GError *error = NULL;
+    for (guint i = 0; i < scene->sections[KIND_SOUND]->len; i++)
+        check_sound(scene->sections[KIND_SOUND]->pdata[i], faults);
+    Space space = {scene->world.axes, scene->world.units_per_metre};
+    for (guint i = 0; i < scene->sections[KIND_GEOMETRY]->len; i++) {
+        const Setting *file = section_get(scene->sections[KIND_GEOMETRY]->pdata[i], KEY_MESH);
+        if (file && is_there(file) && !mesh_check(file->words[0], &space, &error))
+            faults_take(faults, file->line, "", &error);
+    }
+    const Setting *sofa = scene_get(scene, KEY_HRTF);
+    if (scene->layout == LAYOUT_BINAURAL && (!sofa || is_there(sofa))) {
+        g_autoptr(Hrtf) hrtf = hrtf_load(scene_word(scene, KEY_HRTF), 48000, SIMD_BASELINE, &error);
+        if (!hrtf)
+            faults_take(faults, sofa ? sofa->line : 0, "", &error);
+    }
+}
+
+static void check_network(const Scene *scene, Faults *faults)
+{
+    GError *error = NULL;
+    const Setting *allow = scene_get(scene, KEY_ALLOW);
+    if (!network_check(scene_word(scene, KEY_LISTEN), scene_word(scene, KEY_ALLOW), &error))
+        faults_take(faults, allow ? allow->line : scene_get(scene, KEY_LISTEN)->line, "", &error);
+}
+
+static void print_summary(const Scene *scene)
+{
+    printf("%s: ok", scene->path);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        guint count = scene->sections[kind]->len;
+        if (kind_is_named(kind) && count && kind != KIND_SPEAKER && kind != KIND_BUS)
+            printf(", %u %s%s", count, KINDS[kind].name,
+                   count == 1 || kind == KIND_GEOMETRY ? "" : "s");
+    }
+    printf(", %d output%s\n", scene->channels, scene->channels == 1 ? "" : "s");
+}
+
+int command_check(char **arguments)
+{
+    if (!command_parse(&arguments, NULL, 1))
+        return EXIT_USAGE;
+    Faults faults;
+    faults_init(&faults, arguments[1]);
+    g_autoptr(Scene) scene = scene_read_despite_faults(&faults);
+    if (scene) {
+        check_files(scene, &faults);
+        check_network(scene, &faults);
+    }
+    command_print_faults(&faults);
+    if (scene && !faults.errors)
+        print_summary(scene);
+    faults_clear(&faults);
+    return faults.errors ? EXIT_REFUSED : EXIT_DONE;
+}

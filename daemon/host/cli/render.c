@@ -1,0 +1,273 @@
+// `earfield render`: a scene and a score in, a WAV file out.
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "daemon/base/log.h"
+#include "daemon/host/cli/commands.h"
+#include "daemon/host/files/companions.h"
+#include "daemon/host/files/tape.h"
+#include "daemon/host/offline/destination.h"
+#include "daemon/host/offline/offline.h"
+#include "daemon/host/offline/wav.h"
+#include "protocol/text/score.h"
+
+enum { RATE_MIN = 8000, RATE_MAX = 384000, PERIOD_MAX = 65536 };
+enum { PROGRESS_MICROSECONDS = 100000 };
+
+typedef struct {
+    const char *score_path;
+    char *out_path;
+    double seconds; // NaN unless given
+    int rate, period;
+    gint64 seed;
+    Destination destination;
+    Wav *wav;
+    Playback *inputs; // NULL if there are none to play
+    Frame expected;   // frames, as far as is known
+    bool has_refusals, is_on_terminal;
+    gint64 began, shown;
+} Render;
+
+static void clear_progress(Render *render)
+{
+    if (render->shown > render->began)
+        fputs("\r\033[K", stderr);
+}
+
+static void show_progress(Render *render)
+{
+    gint64 now = render->is_on_terminal ? g_get_monotonic_time() : 0;
+    if (now < render->shown + PROGRESS_MICROSECONDS)
+        return;
+    render->shown = now;
+    Frame done = wav_frames(render->wav);
+    fprintf(stderr, "\r\033[Krendering: %.1f s", (double)done / render->rate);
+    if (done < render->expected)
+        fprintf(stderr, ", %d%%", (int)(100 * done / render->expected));
+}
+
+static void write_audio(void *context, const float *const *channels, int frames)
+{
+    Render *render = context;
+    GError *error = NULL;
+    if (!wav_write(render->wav, channels, frames)) {
+        clear_progress(render);
+        wav_close(render->wav, FRAME_NEVER, &error);
+        destination_close(&render->destination, NULL, NULL);
+        exit(command_fail(error));
+    }
+    show_progress(render);
+}
+
+static void read_inputs(void *context, float *const *inputs, int channels, int frames)
+{
+    playback_read(((Render *)context)->inputs, inputs, channels, frames);
+}
+
+static void print_reply(void *context, const Message *message, Frame when)
+{
+    Render *render = context;
+    g_autoptr(GString) line = g_string_new(NULL);
+    score_append_line(line, (double)when / render->rate, message);
+    clear_progress(render);
+    fputs(line->str, stdout);
+}
+
+static void print_refusal(void *context, int line, const char *address, const char *text)
+{
+    Render *render = context;
+    render->has_refusals = true;
+    clear_progress(render);
+    if (line)
+        log_plain("%s:%d: %s%s%s", render->score_path, line, address, *address ? ": " : "", text);
+    else
+        log_line("%s: %s", address, text);
+}
+
+static void print_log(void *context, const char *text, bool is_fault)
+{
+    Render *render = context;
+    render->has_refusals |= is_fault;
+    clear_progress(render);
+    log_plain("%s", text);
+}
+
+// A recording keeps the scene as it was until each reload. NULL for the scene itself.
+static char *scene_copy(const Render *render, int number)
+{
+    g_autofree char *path = companion_scene(render->score_path, number);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
+static void choose_scene(const Render *render, Offline *offline, int number)
+{
+    g_autofree char *copy = scene_copy(render, number);
+    control_reload_from(offline_control(offline), copy);
+}
+
+static void play_score(Render *render, Offline *offline, Score *score, Frame end)
+{
+    int version = 1;
+    choose_scene(render, offline, version);
+    for (guint i = 0; i < score->lines->len; i++) {
+        ScoreLine *line = &g_array_index(score->lines, ScoreLine, i);
+        Frame when = llround(line->seconds * render->rate);
+        if (when > end)
+            return;
+        offline_advance(offline, when);
+        Message message;
+        g_autoptr(GError) error = NULL;
+        if (!score_parse(score, line, &message, &error)) {
+            print_refusal(render, line->number, "", error->message);
+            continue;
+        }
+        if (!strcmp(message.address, "/server/reload"))
+            choose_scene(render, offline, ++version);
+        offline_send(offline, &message, 1, line->number);
+    }
+}
+
+static void print_result(Render *render, Frame frames, float peak)
+{
+    double seconds = (double)frames / render->rate;
+    double taken = (double)(g_get_monotonic_time() - render->began) / G_USEC_PER_SEC;
+    clear_progress(render);
+    g_autofree char *level = peak > 0 ? g_strdup_printf("peak %.1f dBFS", 20 * log10f(peak)) : NULL;
+    if (frames == 0)
+        log_line("nothing in the score takes any time; --seconds sets a length");
+    else if (render->is_on_terminal)
+        log_plain("%s: %.2f s, %s, %.0fx real time", render->out_path, seconds,
+                  level ? level : "silent", seconds / taken);
+}
+
+static bool write_score(Render *render, Offline *offline, Score *score, GError **error)
+{
+    const Scene *scene = control_scene(offline_control(offline));
+
+    Frame frames = isnan(render->seconds) ? FRAME_NEVER : llround(render->seconds * render->rate);
+    render->wav = wav_create(render->destination.path, render->rate, scene->layout, scene->channels,
+                             frames, error);
+    if (!render->wav)
+        return false;
+    guint lines = score->lines->len;
+    double last = lines ? g_array_index(score->lines, ScoreLine, lines - 1).seconds : 0;
+    render->expected = frames == FRAME_NEVER ? llround(last * render->rate) : frames;
+    play_score(render, offline, score, frames);
+    if (frames == FRAME_NEVER && render->inputs)
+        offline_advance(offline, playback_frames(render->inputs));
+    if (frames == FRAME_NEVER)
+        frames = offline_run_out(offline);
+    offline_run(offline, frames);
+
+    float peak = wav_peak(render->wav);
+    if (!wav_close(render->wav, frames, error))
+        return false;
+    print_result(render, frames, peak);
+    return true;
+}
+
+static bool find_inputs(Render *render, GError **error)
+{
+    g_autofree char *path = companion_inputs(render->score_path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        log_line("there is no %s, so the live inputs are silent", path);
+        return true;
+    }
+    render->inputs = playback_open(path, render->rate, error);
+    return render->inputs;
+}
+
+static bool render_score(Render *render, Scene *scene, Score *score, GError **error)
+{
+    OfflineOptions options = {render->rate,
+                              render->period,
+                              (uint32_t)render->seed,
+                              .context = render,
+                              .write = write_audio,
+                              .reply = print_reply,
+                              .refused = print_refusal,
+                              .log = print_log,
+                              .read = render->inputs ? read_inputs : NULL};
+    Offline *offline = offline_new(scene, &options, error);
+    if (!offline)
+        return false;
+    const Control *control = offline_control(offline);
+    bool is_done = destination_open(&render->destination, render->out_path,
+                                    control_scene(control)->path, render->score_path, error) &&
+                   write_score(render, offline, score, error);
+    is_done = destination_close(&render->destination, is_done ? control : NULL, error);
+    offline_free(offline);
+    return is_done;
+}
+
+static const char *check_options(const Render *render)
+{
+    if (!render->out_path)
+        return "-o must name the file to write";
+    if (render->seconds <= 0 || render->seconds > 1e9)
+        return "--seconds must be above 0, and at most 1e9";
+    if (render->rate < RATE_MIN || render->rate > RATE_MAX)
+        return "--rate must be from 8000 to 384000";
+    return render->period < 1 || render->period > PERIOD_MAX ? "--period must be from 1 to 65536"
+                                                             : NULL;
+}
+
+// Every version must be good, and the engine needs the inputs of them all.
+static Scene *read_first_scene(const Render *render, const char *path)
+{
+    g_autoptr(Scene) first = NULL;
+    for (int number = 1;; number++) {
+        g_autofree char *copy = scene_copy(render, number);
+        g_autoptr(Scene) version = command_read_scene(path, copy);
+        if (!version)
+            return NULL;
+        first = first ? first : scene_ref(version);
+        first->inputs = MAX(first->inputs, version->inputs);
+        if (!copy)
+            return g_steal_pointer(&first);
+    }
+}
+
+static int render_files(Render *render, const char *scene_path)
+{
+    Score score;
+    GError *error = NULL;
+    if (!score_open(&score, render->score_path, &error))
+        return command_fail(error);
+    g_autoptr(Scene) scene = read_first_scene(render, scene_path);
+    bool is_done = scene && (!scene->inputs || find_inputs(render, &error)) &&
+                   render_score(render, g_steal_pointer(&scene), &score, &error);
+    g_clear_pointer(&render->inputs, playback_close);
+    score_close(&score);
+    if (error)
+        return command_fail(error);
+    return is_done && !render->has_refusals ? EXIT_DONE : EXIT_REFUSED;
+}
+
+int command_render(char **arguments)
+{
+    Render render = {
+        .seconds = NAN, .rate = 48000, .period = 256, .is_on_terminal = isatty(STDERR_FILENO)};
+    render.began = render.shown = g_get_monotonic_time();
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &render.out_path, "The file to write", "OUT.wav"},
+        {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &render.seconds,
+         "Its length (until the score, its one-shots, fades and tails have ended)", "S"},
+        {"rate", 0, 0, G_OPTION_ARG_INT, &render.rate, "Its sample rate (48000)", "HZ"},
+        {"period", 0, 0, G_OPTION_ARG_INT, &render.period, "Frames mixed at a time (256)",
+         "FRAMES"},
+        {"seed", 0, 0, G_OPTION_ARG_INT64, &render.seed, "For all that is random (0)", "N"},
+        {0},
+    };
+    int status = EXIT_USAGE;
+    if (command_parse(&arguments, options, 2)) {
+        render.score_path = arguments[2];
+        const char *fault = check_options(&render);
+        status = fault ? command_misused("render", fault) : render_files(&render, arguments[1]);
+    }
+    g_free(render.out_path);
+    return status;
+}

@@ -1,0 +1,157 @@
+#include "daemon/host/files/recorder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "daemon/base/job.h"
+#include "daemon/base/log.h"
+#include "daemon/host/files/companions.h"
+#include "daemon/host/files/disk.h"
+#include "protocol/text/score.h"
+
+enum { WRITE_MICROSECONDS = 20000, BACKLOG_MAX = 32 << 20 };
+
+struct Recorder {
+    char *path;
+    int fd;
+    GString *gathered;
+    GQueue old_scenes; // their texts
+    Tape *tape;
+    int64_t lost, due_at;
+
+    Job writer; // the rest is the writer's while that runs
+    GString *unwritten;
+    GQueue unwritten_scenes;
+    int scenes_written;
+    int failure;
+};
+
+// A pipe or a device holds no earlier recording.
+static int create(const char *path)
+{
+    struct stat status;
+    bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    return open(path, O_WRONLY | O_CLOEXEC | (is_special ? O_NONBLOCK : O_CREAT | O_EXCL), 0666);
+}
+
+Recorder *recorder_open(const char *path, GError **error)
+{
+    for (int number = 1;; number++) {
+        g_autofree char *numbered = disk_numbered_path(path, number);
+        g_autofree char *inputs = companion_inputs(numbered);
+        g_autofree char *scene = companion_scene(numbered, 1);
+        if (g_file_test(inputs, G_FILE_TEST_EXISTS) || g_file_test(scene, G_FILE_TEST_EXISTS))
+            continue;
+        int fd = create(numbered);
+        if (fd < 0 && errno == EEXIST)
+            continue;
+        if (fd < 0) {
+            (void)refuse(error, "cannot record to %s: %s", numbered, g_strerror(errno));
+            return NULL;
+        }
+        if (number > 1)
+            log_line("%s exists, so this recording is %s", path, numbered);
+        Recorder *recorder = g_new(Recorder, 1);
+        *recorder = (Recorder){g_steal_pointer(&numbered), fd, g_string_new(NULL),
+                               .unwritten = g_string_new(NULL)};
+        g_string_printf(recorder->gathered, SCORE_HEADER "%d\n", SCORE_VERSION);
+        return recorder;
+    }
+}
+
+void recorder_add(Recorder *recorder, double seconds, const Message *message)
+{
+    if (recorder->gathered->len < BACKLOG_MAX)
+        score_append_line(recorder->gathered, seconds, message);
+    else
+        recorder->lost++;
+}
+
+void recorder_add_edit(Recorder *recorder, double seconds, const char *old_text)
+{
+    g_queue_push_tail(&recorder->old_scenes, g_strdup(old_text));
+    score_append_line(recorder->gathered, seconds, &(Message){.address = "/server/reload"});
+}
+
+void recorder_note_rate(Recorder *recorder, int rate)
+{
+    g_string_append_printf(recorder->gathered, "# played at --rate %d\n", rate);
+}
+
+Tape *recorder_tape(Recorder *recorder, int rate, int inputs)
+{
+    if (inputs == 0 || (recorder->tape && tape_fits(recorder->tape, rate, inputs)))
+        return inputs ? recorder->tape : NULL;
+    if (recorder->tape) {
+        log_line("the rate or the number of inputs has changed, so they are no longer recorded");
+        return NULL;
+    }
+    g_autofree char *path = companion_inputs(recorder->path);
+    g_autoptr(GError) error = NULL;
+    if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR))
+        recorder->tape = tape_create(path, rate, inputs, &error);
+    if (recorder->tape || error)
+        log_line("%s%s", error ? "" : "recording the live inputs to ",
+                 error ? error->message : path);
+    return recorder->tape;
+}
+
+static void write_scene(Recorder *recorder, const char *text)
+{
+    g_autofree char *path = companion_scene(recorder->path, ++recorder->scenes_written);
+    g_autoptr(GError) error = NULL;
+    if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR) &&
+        !g_file_set_contents(path, text, -1, &error))
+        log_limited("the scene before that edit is not recorded: %s", error->message);
+}
+
+static void write_lines(void *data)
+{
+    Recorder *recorder = data;
+    for (char *text; (text = g_queue_pop_head(&recorder->unwritten_scenes)); g_free(text))
+        write_scene(recorder, text);
+    disk_report(recorder->path, disk_write(recorder->fd, recorder->unwritten), &recorder->failure);
+}
+
+static void pass_to_writer(Recorder *recorder)
+{
+    if (recorder->lost)
+        g_string_append_printf(recorder->gathered,
+                               "# %" G_GINT64_FORMAT " messages are missing here\n",
+                               recorder->lost);
+    recorder->lost = 0;
+    for (char *text; (text = g_queue_pop_head(&recorder->old_scenes));)
+        g_queue_push_tail(&recorder->unwritten_scenes, text);
+    g_string_append_len(recorder->unwritten, recorder->gathered->str,
+                        (gssize)recorder->gathered->len);
+    g_string_truncate(recorder->gathered, 0);
+}
+
+void recorder_service(Recorder *recorder)
+{
+    if (recorder->tape)
+        tape_service(recorder->tape);
+    int64_t now = g_get_monotonic_time();
+    if (now < recorder->due_at || !job_is_done(&recorder->writer))
+        return;
+    recorder->due_at = now + WRITE_MICROSECONDS;
+    if (recorder->unwritten->len == 0)
+        pass_to_writer(recorder);
+    if (recorder->unwritten->len)
+        job_start(&recorder->writer, write_lines, recorder, true);
+}
+
+void recorder_close(Recorder *recorder)
+{
+    g_clear_pointer(&recorder->tape, tape_close);
+    job_join(&recorder->writer);
+    pass_to_writer(recorder);
+    write_lines(recorder);
+    close(recorder->fd);
+    g_string_free(recorder->gathered, TRUE);
+    g_string_free(recorder->unwritten, TRUE);
+    g_free(recorder->path);
+    g_free(recorder);
+}

@@ -1,0 +1,118 @@
+#include "daemon/host/files/tape.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sndfile.h>
+#include <string.h>
+
+#include "daemon/base/job.h"
+#include "daemon/base/queue.h"
+#include "daemon/host/files/disk.h"
+
+enum { CHUNK_FRAMES = 64, QUEUE_SECONDS = 8, WRITE_MICROSECONDS = 250000 };
+
+typedef struct {
+    Frame first;
+    Frame frames;
+    float audio[]; // interleaved
+} Chunk;
+
+struct Tape {
+    char *path;
+    int rate, channels;
+    Queue chunks;
+    int64_t due_at;
+
+    Job writer; // the rest is the writer's while that runs
+    SNDFILE *file;
+    Frame written;
+    int failure;
+};
+
+Tape *tape_create(const char *path, int rate, int channels, GError **error)
+{
+    SF_INFO info = {
+        .samplerate = rate, .channels = channels, .format = SF_FORMAT_RF64 | SF_FORMAT_FLOAT};
+    int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    SNDFILE *file = fd < 0 ? NULL : sf_open_fd(fd, SFM_WRITE, &info, true);
+    if (!file) {
+        (void)refuse(error, "cannot record the inputs to %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    sf_command(file, SFC_RF64_AUTO_DOWNGRADE, NULL, SF_TRUE);
+    Tape *tape = g_aligned_alloc0(1, sizeof(Tape), CACHE_LINE);
+    *tape = (Tape){g_strdup(path), rate, channels, .file = file};
+    if (queue_init(&tape->chunks, sizeof(Chunk) + sizeof(float) * CHUNK_FRAMES * channels,
+                   QUEUE_SECONDS * rate / CHUNK_FRAMES))
+        return tape;
+    tape_close(tape);
+    (void)refuse(error, "there is not enough memory to record the inputs");
+    return NULL;
+}
+
+bool tape_fits(const Tape *tape, int rate, int channels)
+{
+    return tape->rate == rate && tape->channels == channels;
+}
+
+void tape_capture(Tape *tape, Frame first, const float *const *inputs, int frames) REALTIME
+{
+    Chunk *chunk;
+    for (int done = 0; done < frames && (chunk = queue_stage(&tape->chunks));
+         done += CHUNK_FRAMES) {
+        *chunk = (Chunk){first + done, MIN(frames - done, CHUNK_FRAMES)};
+        for (int channel = 0; channel < tape->channels; channel++)
+            for (int i = 0; i < chunk->frames; i++)
+                chunk->audio[i * tape->channels + channel] = inputs[channel][done + i];
+    }
+    queue_publish(&tape->chunks);
+}
+
+static bool append(Tape *tape, const float *audio, Frame frames)
+{
+    sf_count_t written = sf_writef_float(tape->file, audio, frames);
+    tape->written += written;
+    return written == frames;
+}
+
+static bool write_chunk(Tape *tape, const Chunk *chunk)
+{
+    static const float silence[4096];
+    Frame most = G_N_ELEMENTS(silence) / tape->channels;
+    while (tape->written < chunk->first)
+        if (!append(tape, silence, MIN(most, chunk->first - tape->written)))
+            return false;
+    Frame repeated = MIN(tape->written - chunk->first, chunk->frames);
+    return append(tape, chunk->audio + repeated * tape->channels, chunk->frames - repeated);
+}
+
+// The header is kept true, so that the file plays after a power cut.
+static void write_chunks(void *data)
+{
+    Tape *tape = data;
+    int failure = 0;
+    for (const Chunk *chunk; (chunk = queue_front(&tape->chunks)); queue_pop(&tape->chunks))
+        if (!failure && !write_chunk(tape, chunk))
+            failure = errno ? errno : EIO;
+    sf_command(tape->file, SFC_UPDATE_HEADER_NOW, NULL, 0);
+    disk_report(tape->path, failure, &tape->failure);
+}
+
+void tape_service(Tape *tape)
+{
+    int64_t now = g_get_monotonic_time();
+    if (now < tape->due_at || !job_is_done(&tape->writer))
+        return;
+    tape->due_at = now + WRITE_MICROSECONDS;
+    job_start(&tape->writer, write_chunks, tape, true);
+}
+
+void tape_close(Tape *tape)
+{
+    job_join(&tape->writer);
+    write_chunks(tape);
+    sf_close(tape->file);
+    queue_clear(&tape->chunks);
+    g_free(tape->path);
+    g_aligned_free(tape);
+}

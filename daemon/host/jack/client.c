@@ -1,0 +1,211 @@
+#include "daemon/host/jack/client.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/file.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    LOAD_MICROSECONDS = 500000,
+    CLOCK_READING_MICROSECONDS = 50,
+    // Whoever has the turn may be stuck on a frozen server.
+    TURN_MICROSECONDS = 1000000,
+    TURN_POLL_MICROSECONDS = 2000,
+};
+
+static int process(jack_nframes_t frames, void *context) REALTIME
+{
+    Client *client = context;
+    const float *inputs[INPUTS_MAX];
+    float *outputs[SPEAKERS_MAX];
+    for (int i = 0; i < client->input_count; i++)
+        inputs[i] = jack_port_get_buffer(client->inputs[i], frames);
+    for (int i = 0; i < client->output_count; i++)
+        outputs[i] = jack_port_get_buffer(client->outputs[i], frames);
+
+    jack_nframes_t first;
+    jack_time_t start, next;
+    float period;
+    bool is_timed = jack_get_cycle_times(client->handle, &first, &start, &next, &period) == 0;
+    playout_render(client->playout,
+                   (Format){client->pulse->rate, client->input_count, client->output_count}, inputs,
+                   outputs, (int)frames, is_timed ? (int64_t)start + client->clock_offset : 0);
+    client->pulse->period = (int)frames;
+    client->pulse->cycles++;
+    return 0;
+}
+
+static int count_xrun(void *pulse)
+{
+    ((Pulse *)pulse)->xruns++;
+    return 0;
+}
+
+static int note_rate(jack_nframes_t rate, void *pulse)
+{
+    ((Pulse *)pulse)->rate = (int)rate;
+    return 0;
+}
+
+static void count_port(jack_port_id_t port, int is_new, void *pulse)
+{
+    (void)port;
+    ((Pulse *)pulse)->new_ports += is_new != 0;
+}
+
+static void note_loss(jack_status_t code, const char *reason, void *pulse)
+{
+    (void)code;
+    (void)reason;
+    ((Pulse *)pulse)->is_lost = true;
+}
+
+static void declare_latency(jack_latency_callback_mode_t mode, void *context)
+{
+    const Client *client = context;
+    jack_nframes_t delay = client->latency;
+    bool is_capture = mode == JackCaptureLatency;
+    // Any input may reach any output.
+    jack_latency_range_t all = {0}, one;
+    for (int i = 0; i < (is_capture ? client->input_count : client->output_count); i++) {
+        jack_port_get_latency_range(is_capture ? client->inputs[i] : client->outputs[i], mode,
+                                    &one);
+        all = (jack_latency_range_t){i ? MIN(all.min, one.min) : one.min, MAX(all.max, one.max)};
+    }
+    all = (jack_latency_range_t){all.min + delay, all.max + delay};
+    for (int i = 0; i < (is_capture ? client->output_count : client->input_count); i++)
+        jack_port_set_latency_range(is_capture ? client->outputs[i] : client->inputs[i], mode,
+                                    &all);
+}
+
+static void ignore_message(const char *text)
+{
+    (void)text;
+}
+
+// As a JACK2 client opens, it listens in /dev/shm under its own name but not its server's. Two of
+// one name would each get the other's server, so earfields take turns. Closing the result ends one.
+static int await_turn(void)
+{
+    int64_t deadline = g_get_monotonic_time() + TURN_MICROSECONDS;
+    int folder = open("/dev/shm", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK &&
+           g_get_monotonic_time() < deadline)
+        g_usleep(TURN_POLL_MICROSECONDS);
+    return folder;
+}
+
+// JackUseExactName would make a clash look like a server that is still starting.
+static jack_client_t *open_handle(const char *name, const char *server)
+{
+    jack_options_t options = JackNoStartServer | (server ? JackServerName : 0);
+    jack_status_t status;
+    int turn = await_turn();
+    jack_client_t *handle = jack_client_open(name, options, &status, server);
+    if (turn >= 0)
+        close(turn);
+    return handle;
+}
+
+ClientOpening client_open(Client *client, const char *name, const char *server, Pulse *pulse,
+                          Playout *playout)
+{
+    jack_set_error_function(ignore_message);
+    jack_set_info_function(ignore_message);
+    *client = (Client){open_handle(name, server), pulse, playout};
+    if (!client->handle)
+        return CLIENT_NO_SERVER;
+    // JACK renames the newcomer. PipeWire lets it think that it has the name.
+    g_autofree char *first_port = g_strconcat(name, ":out_1", NULL);
+    if (strcmp(jack_get_client_name(client->handle), name) != 0 ||
+        jack_port_by_name(client->handle, first_port)) {
+        client_close(client);
+        return CLIENT_NAME_TAKEN;
+    }
+    pulse->is_lost = false;
+    pulse->rate = (int)jack_get_sample_rate(client->handle);
+    pulse->period = (int)jack_get_buffer_size(client->handle);
+    jack_on_info_shutdown(client->handle, note_loss, pulse);
+    return CLIENT_OPENED;
+}
+
+void client_close(Client *client)
+{
+    jack_client_close(client->handle);
+    *client = (Client){0};
+}
+
+static bool register_ports(Client *client, jack_port_t **ports, int count, bool is_input,
+                           GError **error)
+{
+    for (int i = 0; i < count; i++) {
+        g_autofree char *name = g_strdup_printf("%s_%d", is_input ? "in" : "out", i + 1);
+        ports[i] = jack_port_register(client->handle, name, JACK_DEFAULT_AUDIO_TYPE,
+                                      is_input ? JackPortIsInput : JackPortIsOutput, 0);
+        if (!ports[i])
+            return refuse(error, "JACK has no room for the port %s; raise jackd's --port-max",
+                          name);
+    }
+    return true;
+}
+
+bool client_add_ports(Client *client, int inputs, int outputs, GError **error)
+{
+    client->input_count = inputs;
+    client->output_count = outputs;
+    return register_ports(client, client->outputs, outputs, false, error) &&
+           register_ports(client, client->inputs, inputs, true, error);
+}
+
+// A reading that was interrupted is not used, once there is a better one.
+static void compare_clocks(Client *client)
+{
+    int64_t before = g_get_monotonic_time(), offset = before - (int64_t)jack_get_time();
+    if (!client->is_active || g_get_monotonic_time() < before + CLOCK_READING_MICROSECONDS)
+        client->clock_offset = offset;
+}
+
+bool client_activate(Client *client)
+{
+    jack_client_t *handle = client->handle;
+    compare_clocks(client);
+    jack_set_process_callback(handle, process, client);
+    jack_set_latency_callback(handle, declare_latency, client);
+    jack_set_xrun_callback(handle, count_xrun, client->pulse);
+    jack_set_sample_rate_callback(handle, note_rate, client->pulse);
+    jack_set_port_registration_callback(handle, count_port, client->pulse);
+    client->is_active = jack_activate(handle) == 0;
+    return client->is_active;
+}
+
+void client_set_latency(Client *client, int latency)
+{
+    if (atomic_exchange(&client->latency, latency) != latency)
+        jack_recompute_total_latencies(client->handle);
+}
+
+// The audio thread's own CPU clock is read from here, which costs that thread nothing.
+static void measure_load(Client *client)
+{
+    int64_t now = g_get_monotonic_time();
+    clockid_t clock;
+    struct timespec spent;
+    if (now < client->load_time + LOAD_MICROSECONDS ||
+        pthread_getcpuclockid(jack_client_thread_id(client->handle), &clock) ||
+        clock_gettime(clock, &spent))
+        return;
+    int64_t cpu = spent.tv_sec * G_USEC_PER_SEC + spent.tv_nsec / 1000;
+    if (client->load_time)
+        client->load = (double)(cpu - client->load_cpu) / (double)(now - client->load_time);
+    client->load_time = now;
+    client->load_cpu = cpu;
+}
+
+void client_measure(Client *client)
+{
+    compare_clocks(client);
+    measure_load(client);
+}

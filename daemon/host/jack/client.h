@@ -1,0 +1,43 @@
+// One JACK client, for as long as its server lives: its ports, and the callback that is the audio
+// thread. Any of these functions can hang on a frozen server.
+#pragma once
+
+#include <jack/jack.h>
+
+#include "daemon/host/jack/playout.h"
+
+// What the callbacks count. It outlives each client, and any thread may read it.
+typedef struct {
+    _Atomic int64_t cycles, xruns, new_ports;
+    _Atomic int rate, period;
+    atomic_bool is_lost;
+} Pulse;
+
+typedef struct {
+    jack_client_t *handle;
+    Pulse *pulse;
+    Playout *playout;
+    bool is_active;
+    _Atomic int latency;
+    int input_count, output_count;
+    jack_port_t *inputs[INPUTS_MAX], *outputs[SPEAKERS_MAX];
+    _Atomic int64_t clock_offset; // from JACK's clock to the monotonic one
+    int64_t load_time, load_cpu;
+    double load; // the share of the time that the audio thread runs
+} Client;
+
+typedef enum { CLIENT_OPENED, CLIENT_NO_SERVER, CLIENT_NAME_TAKEN } ClientOpening;
+
+// `server` is NULL for the default one.
+ClientOpening client_open(Client *client, const char *name, const char *server, Pulse *pulse,
+                          Playout *playout);
+void client_close(Client *client);
+
+bool client_add_ports(Client *client, int inputs, int outputs, GError **error);
+// False if the server will not have it.
+bool client_activate(Client *client);
+// The frames by which the outputs lag.
+void client_set_latency(Client *client, int latency);
+
+// Call now and then: follows JACK's clock, and brings the load up to date.
+void client_measure(Client *client);

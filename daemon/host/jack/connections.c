@@ -1,0 +1,216 @@
+#include "daemon/host/jack/connections.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "daemon/base/log.h"
+#include "protocol/text/name.h"
+
+// A server or a client that quits first drops its connections, which is no choice of the user's.
+enum { DOUBT_MICROSECONDS = 500000 };
+
+typedef enum {
+    LINK_AWAITED, // to be made as soon as it can be
+    LINK_MADE,
+    LINK_UNDONE, // the scene asks for it, but the user has taken it away
+} LinkState;
+
+typedef struct {
+    char *source, *destination;
+    LinkState state;
+    bool is_from_scene, is_wanted, has_complained;
+    int64_t seen_at, new_ports; // when it last stood, and the count of ports by then
+} Link;
+
+static void free_link(gpointer data)
+{
+    Link *link = data;
+    g_free(link->source);
+    g_free(link->destination);
+    g_free(link);
+}
+
+void connections_init(Connections *connections)
+{
+    *connections = (Connections){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_link)};
+}
+
+void connections_clear(Connections *connections)
+{
+    g_hash_table_unref(connections->links);
+}
+
+static Link *mention(Connections *connections, const char *source, const char *destination)
+{
+    g_autofree char *key = g_strconcat(source, "\n", destination, NULL);
+    Link *link = g_hash_table_lookup(connections->links, key);
+    if (!link) {
+        link = g_new(Link, 1);
+        *link = (Link){g_strdup(source), g_strdup(destination)};
+        g_hash_table_insert(connections->links, g_steal_pointer(&key), link);
+    }
+    return link;
+}
+
+// The sound card's ports of one direction, or with a client's name, that client's.
+static void add_ports_of(jack_client_t *client, int direction, const char *owner, GPtrArray *names)
+{
+    const char **ports = jack_get_ports(client, NULL, JACK_DEFAULT_AUDIO_TYPE,
+                                        direction | (owner ? 0 : JackPortIsPhysical));
+    for (const char **port = ports; port && *port; port++)
+        if (!owner || (g_str_has_prefix(*port, owner) && (*port)[strlen(owner)] == ':'))
+            g_ptr_array_add(names, g_strdup(*port));
+    jack_free(ports);
+}
+
+static bool connects_nothing(const char *connect)
+{
+    return connect && (name_equal(connect, "none") || name_equal(connect, "no"));
+}
+
+static GPtrArray *list_ports(jack_client_t *client, int direction, const char *connect)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    if (connects_nothing(connect))
+        return names;
+    if (!connect || !strchr(connect, ':')) {
+        add_ports_of(client, direction, connect && !name_equal(connect, "yes") ? connect : NULL,
+                     names);
+        return names;
+    }
+    // A port's name may hold spaces, and then commas must do the separating.
+    bool is_one = strchr(connect, ':') == strrchr(connect, ':');
+    g_auto(GStrv) words = g_strsplit_set(connect, is_one || strchr(connect, ',') ? "," : " \t", -1);
+    for (char **word = words; *word; word++)
+        if (*g_strstrip(g_strdelimit(*word, "\"", ' ')))
+            g_ptr_array_add(names, g_strdup(*word));
+    return names;
+}
+
+static void want_link(Connections *connections, const Client *client, const jack_port_t *own,
+                      const char *other)
+{
+    // The scene may use an alias, and JACK lists connections by the real name.
+    const jack_port_t *port = jack_port_by_name(client->handle, other);
+    other = port ? jack_port_name(port) : other;
+    Link *link = jack_port_flags(own) & JackPortIsInput
+                     ? mention(connections, other, jack_port_name(own))
+                     : mention(connections, jack_port_name(own), other);
+    link->is_from_scene = link->is_wanted = true;
+}
+
+// Nothing feeds an input unless the scene says so: a microphone near the speakers would howl.
+static void want_sources(Connections *connections, const Client *client, const Scene *scene)
+{
+    const char *inputs = scene_word(scene, KEY_INPUTS);
+    g_autoptr(GPtrArray) sources = list_ports(client->handle, JackPortIsOutput, inputs);
+    for (int i = 0; i < MIN(scene->inputs, (int)sources->len); i++)
+        want_link(connections, client, client->inputs[i], sources->pdata[i]);
+}
+
+static void want_scene_links(Connections *connections, const Client *client, const Scene *scene)
+{
+    const char *connect = scene_word(scene, KEY_CONNECT);
+    g_autoptr(GPtrArray) destinations = list_ports(client->handle, JackPortIsInput, connect);
+    int unconnected = 0;
+    for (int channel = 0; channel < scene->channels; channel++) {
+        const Setting *port = section_get(scene->sections[KIND_SPEAKER]->pdata[channel], KEY_PORT);
+        if (port)
+            want_link(connections, client, client->outputs[channel], port->words[0]);
+        else if (channel < (int)destinations->len)
+            want_link(connections, client, client->outputs[channel], destinations->pdata[channel]);
+        else
+            unconnected++;
+    }
+    // One output belongs in both of a pair of speakers.
+    if (scene->layout == LAYOUT_MONO && !connect && destinations->len >= 2)
+        want_link(connections, client, client->outputs[0], destinations->pdata[1]);
+    if (unconnected > connections->unconnected && !connects_nothing(connect))
+        log_limited("%d of the %d outputs have no port to go to yet", unconnected, scene->channels);
+    connections->unconnected = unconnected;
+    want_sources(connections, client, scene);
+}
+
+static void note_links_of(Connections *connections, const Client *client, const jack_port_t *port,
+                          int64_t now)
+{
+    const char *own = jack_port_name(port);
+    bool is_input = jack_port_flags(port) & JackPortIsInput;
+    const char **others = jack_port_get_all_connections(client->handle, port);
+    for (const char **other = others; other && *other; other++) {
+        Link *link = mention(connections, is_input ? *other : own, is_input ? own : *other);
+        link->state = LINK_MADE;
+        link->seen_at = now;
+        link->new_ports = client->pulse->new_ports;
+    }
+    jack_free(others);
+}
+
+static bool has_both_ports(const Client *client, const Link *link)
+{
+    return jack_port_by_name(client->handle, link->source) &&
+           jack_port_by_name(client->handle, link->destination);
+}
+
+static void try_to_make(const Client *client, Link *link, int64_t now)
+{
+    int result = has_both_ports(client, link)
+                     ? jack_connect(client->handle, link->source, link->destination)
+                     : ENOENT;
+    if (result == 0 || result == EEXIST) {
+        link->state = LINK_MADE;
+        link->seen_at = now;
+        link->new_ports = client->pulse->new_ports;
+        link->has_complained = false;
+    } else if (!link->has_complained) {
+        log_limited("cannot connect %s to %s yet; `jack_lsp` lists the ports", link->source,
+                    link->destination);
+        link->has_complained = true;
+    }
+}
+
+// False if there is no more need to know of it.
+static bool tend_link(const Client *client, Link *link, int64_t now)
+{
+    if (link->is_from_scene && !link->is_wanted && link->state != LINK_UNDONE) {
+        if (link->seen_at == now)
+            jack_disconnect(client->handle, link->source, link->destination);
+        return false;
+    }
+    if (link->state == LINK_MADE && link->seen_at < now) {
+        bool has_port_gone =
+            !has_both_ports(client, link) || client->pulse->new_ports != link->new_ports;
+        if (link->is_from_scene && has_port_gone)
+            link->state = LINK_AWAITED;
+        else if (now > link->seen_at + DOUBT_MICROSECONDS)
+            link->state = LINK_UNDONE;
+    }
+    if (link->state == LINK_AWAITED)
+        try_to_make(client, link, now);
+    link->is_wanted = false;
+    return link->is_from_scene || link->state != LINK_UNDONE;
+}
+
+void connections_tend(Connections *connections, const Client *client, const Scene *scene)
+{
+    int64_t now = g_get_monotonic_time();
+    want_scene_links(connections, client, scene);
+    for (int i = 0; i < client->output_count; i++)
+        note_links_of(connections, client, client->outputs[i], now);
+    for (int i = 0; i < client->input_count; i++)
+        note_links_of(connections, client, client->inputs[i], now);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, connections->links);
+    for (gpointer link; !client->pulse->is_lost && g_hash_table_iter_next(&each, NULL, &link);)
+        if (!tend_link(client, link, now))
+            g_hash_table_iter_remove(&each);
+}
+
+void connections_await_all(Connections *connections)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, connections->links);
+    for (Link *link; g_hash_table_iter_next(&each, NULL, (gpointer *)&link);)
+        if (link->state == LINK_MADE)
+            link->state = LINK_AWAITED;
+}

@@ -1,0 +1,318 @@
+#include "daemon/host/jack/jack.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "daemon/base/job.h"
+#include "daemon/base/log.h"
+#include "daemon/host/jack/connections.h"
+
+enum {
+    TICK_MICROSECONDS = 100000,
+    // Closing at once kills a jackd that is on its way out, with SIGPIPE.
+    PARTING_MICROSECONDS = 300000,
+    // A server takes a moment to notice that this client's last life has ended.
+    CLASH_MICROSECONDS = 1500000,
+    FROZEN_MICROSECONDS = 1000000,
+    // By then it may be that the server runs, and has dropped this client.
+    GIVE_UP_MICROSECONDS = 10000000,
+    // libjack waits for its server without a limit, and can deadlock as it cancels its threads.
+    HUNG_MICROSECONDS = 15000000,
+    // A jackd that has lost its card lives on, and takes 5 s to turn each client away.
+    SLOW_REFUSAL_MICROSECONDS = 4000000,
+    STOP_MICROSECONDS = 2000000,
+};
+
+typedef struct {
+    Scene *scene;
+    int latency;
+} Wiring;
+
+struct Jack {
+    char *name, *server;
+    Playout *playout;
+    Pulse pulse;
+    Job keeper;
+    _Atomic int64_t busy_since; // when the thread last began to talk to the server; 0 at rest
+    atomic_bool has_news, is_stopping;
+    GMutex rest_lock; // guards no data, since ThreadSanitizer cannot see GLib's locks
+    GCond rest_end;
+
+    // The thread's own.
+    Client client;
+    Connections connections;
+    Wiring wiring;
+    int64_t clash_began;
+    bool has_run;
+    char *complaint; // the last, which is not made twice running
+
+    pthread_mutex_t lock; // for the rest; never held while talking to the server
+    Wiring next;
+    JackPhase phase;
+    double load;
+    int64_t cycles, cycled_at;
+    GError *refusal;
+};
+
+static void set_phase(Jack *jack, JackPhase phase)
+{
+    pthread_mutex_lock(&jack->lock);
+    if (phase == JACK_RUNNING && jack->phase != JACK_RUNNING)
+        jack->cycled_at = g_get_monotonic_time();
+    jack->phase = phase;
+    jack->load = jack->client.load;
+    pthread_mutex_unlock(&jack->lock);
+}
+
+// With the lock held.
+static bool has_been_still_for(Jack *jack, int64_t microseconds)
+{
+    int64_t now = g_get_monotonic_time(), cycles = jack->pulse.cycles;
+    if (cycles != jack->cycles)
+        jack->cycled_at = now;
+    jack->cycles = cycles;
+    int64_t period = (int64_t)jack->pulse.period * G_USEC_PER_SEC / MAX(jack->pulse.rate, 1);
+    return jack->phase == JACK_RUNNING && now > jack->cycled_at + microseconds + 2 * period;
+}
+
+static void complain(Jack *jack, const char *text)
+{
+    if (g_strcmp0(text, jack->complaint) != 0)
+        log_limited("%s", text);
+    g_free(jack->complaint);
+    jack->complaint = g_strdup(text);
+}
+
+// At the start someone is there to put it right. Later there may not be, and it may pass.
+static void note_refusal(Jack *jack, const GError *error)
+{
+    if (jack->has_run)
+        return complain(jack, error->message);
+    pthread_mutex_lock(&jack->lock);
+    if (!jack->refusal)
+        jack->refusal = g_error_copy(error);
+    pthread_mutex_unlock(&jack->lock);
+}
+
+static void note_absence(Jack *jack)
+{
+    const char *server = jack->server ? jack->server : g_getenv("JACK_DEFAULT_SERVER");
+    g_autofree char *text = g_strdup_printf(
+        "waiting for the JACK server \"%s\"; start it as this user (`jackd -d alsa`), or name "
+        "another with --jack-server, or on PipeWire run earfield under `pw-jack`",
+        server ? server : "default");
+    if (!jack->has_run)
+        complain(jack, text);
+    set_phase(jack, JACK_ABSENT);
+}
+
+static void note_clash(Jack *jack)
+{
+    int64_t now = g_get_monotonic_time();
+    jack->clash_began = jack->clash_began ? jack->clash_began : now;
+    if (now < jack->clash_began + CLASH_MICROSECONDS)
+        return;
+    g_autoptr(GError) error = NULL;
+    (void)refuse(
+        &error,
+        "JACK has a client named \"%s\" already; stop that, or give this one another --name",
+        jack->name);
+    note_refusal(jack, error);
+}
+
+static void open_client(Jack *jack)
+{
+    ClientOpening opening =
+        client_open(&jack->client, jack->name, jack->server, &jack->pulse, jack->playout);
+    if (opening == CLIENT_NAME_TAKEN)
+        return note_clash(jack);
+    jack->clash_began = 0;
+    if (opening == CLIENT_NO_SERVER &&
+        g_get_monotonic_time() > jack->busy_since + SLOW_REFUSAL_MICROSECONDS)
+        return set_phase(jack, JACK_FROZEN);
+    if (opening == CLIENT_NO_SERVER)
+        return note_absence(jack);
+    set_phase(jack, JACK_OPEN);
+}
+
+static void close_client(Jack *jack, JackPhase phase)
+{
+    if (jack->pulse.is_lost)
+        g_usleep(PARTING_MICROSECONDS);
+    client_close(&jack->client);
+    connections_await_all(&jack->connections);
+    set_phase(jack, phase);
+}
+
+static void activate(Jack *jack)
+{
+    const Scene *scene = jack->wiring.scene;
+    g_autoptr(GError) error = NULL;
+    if (client_add_ports(&jack->client, scene->inputs, scene->channels, &error) &&
+        client_activate(&jack->client)) {
+        jack->has_run = true;
+        g_clear_pointer(&jack->complaint, g_free);
+        return;
+    }
+    if (error && !jack->pulse.is_lost)
+        note_refusal(jack, error);
+    else
+        complain(jack, "JACK will not start the client; trying again. See jackd's own log");
+    close_client(jack, JACK_ABSENT);
+}
+
+static void take_wiring(Jack *jack)
+{
+    pthread_mutex_lock(&jack->lock);
+    Wiring next = jack->next;
+    jack->next.scene = NULL;
+    if (next.scene && jack->phase == JACK_RUNNING)
+        jack->phase = JACK_OPEN;
+    pthread_mutex_unlock(&jack->lock);
+    if (!next.scene)
+        return;
+    const Client *client = &jack->client;
+    if (client->is_active &&
+        (next.scene->channels != client->output_count || next.scene->inputs != client->input_count))
+        close_client(jack, JACK_OPEN);
+    g_clear_pointer(&jack->wiring.scene, scene_free);
+    jack->wiring = next;
+}
+
+static bool is_forsaken(Jack *jack)
+{
+    pthread_mutex_lock(&jack->lock);
+    bool is_still = has_been_still_for(jack, GIVE_UP_MICROSECONDS);
+    pthread_mutex_unlock(&jack->lock);
+    return jack->pulse.is_lost || is_still;
+}
+
+static void tick(Jack *jack)
+{
+    Client *client = &jack->client;
+    if (client->handle && is_forsaken(jack)) {
+        // Closing waits for a frozen server to thaw, and nothing must play in that last moment.
+        set_phase(jack, JACK_FROZEN);
+        close_client(jack, JACK_ABSENT);
+    }
+    take_wiring(jack);
+    if (!client->handle)
+        open_client(jack);
+    if (client->handle && !client->is_active && jack->wiring.scene)
+        activate(jack);
+    if (!client->is_active)
+        return;
+    client_set_latency(client, jack->wiring.latency);
+    connections_tend(&jack->connections, client, jack->wiring.scene);
+    client_measure(client);
+    set_phase(jack, JACK_RUNNING);
+}
+
+static void rest(Jack *jack)
+{
+    int64_t until = g_get_monotonic_time() + TICK_MICROSECONDS;
+    g_mutex_lock(&jack->rest_lock);
+    if (!jack->has_news)
+        g_cond_wait_until(&jack->rest_end, &jack->rest_lock, until);
+    jack->has_news = false;
+    g_mutex_unlock(&jack->rest_lock);
+}
+
+static void wake(Jack *jack)
+{
+    g_mutex_lock(&jack->rest_lock);
+    jack->has_news = true;
+    g_cond_signal(&jack->rest_end);
+    g_mutex_unlock(&jack->rest_lock);
+}
+
+static void keep_client(void *data)
+{
+    Jack *jack = data;
+    while (!jack->is_stopping) {
+        jack->busy_since = g_get_monotonic_time();
+        tick(jack);
+        jack->busy_since = 0;
+        rest(jack);
+    }
+    if (jack->client.handle)
+        close_client(jack, JACK_ABSENT);
+}
+
+static void free_jack(Jack *jack)
+{
+    g_clear_pointer(&jack->wiring.scene, scene_free);
+    g_clear_pointer(&jack->next.scene, scene_free);
+    connections_clear(&jack->connections);
+    g_clear_error(&jack->refusal);
+    g_free(jack->complaint);
+    g_free(jack->name);
+    g_free(jack->server);
+    g_mutex_clear(&jack->rest_lock);
+    g_cond_clear(&jack->rest_end);
+    g_free(jack);
+}
+
+Jack *jack_start(const char *client_name, const char *server, Playout *playout, GError **error)
+{
+    // The size counts the NUL, and JACK2 takes one byte less than it says.
+    int longest = jack_client_name_size() - 2;
+    if (!*client_name || (int)strlen(client_name) > longest || strchr(client_name, ':')) {
+        (void)refuse(error, "a JACK client's --name has 1 to %d bytes, and no ':'", longest);
+        return NULL;
+    }
+    Jack *jack = g_new(Jack, 1);
+    *jack =
+        (Jack){g_strdup(client_name), g_strdup(server), playout, .lock = PTHREAD_MUTEX_INITIALIZER};
+    connections_init(&jack->connections);
+    int failure = job_start_thread(&jack->keeper, keep_client, jack);
+    if (!failure)
+        return jack;
+    (void)refuse(error, "cannot start a thread for JACK: %s", g_strerror(failure));
+    free_jack(jack);
+    return NULL;
+}
+
+bool jack_stop(Jack *jack)
+{
+    jack->is_stopping = true;
+    wake(jack);
+    if (!job_join_within(&jack->keeper, STOP_MICROSECONDS))
+        return false;
+    free_jack(jack);
+    return true;
+}
+
+void jack_wire(Jack *jack, const Scene *scene, int latency)
+{
+    pthread_mutex_lock(&jack->lock);
+    g_clear_pointer(&jack->next.scene, scene_free);
+    jack->next = (Wiring){scene_ref(scene), latency};
+    pthread_mutex_unlock(&jack->lock);
+    wake(jack);
+}
+
+JackStatus jack_status(Jack *jack)
+{
+    const Pulse *pulse = &jack->pulse;
+    pthread_mutex_lock(&jack->lock);
+    JackStatus status = {jack->phase, pulse->rate, pulse->period, pulse->xruns, jack->load};
+    int64_t busy_since = jack->busy_since;
+    bool is_hung = busy_since && g_get_monotonic_time() > busy_since + HUNG_MICROSECONDS;
+    if (pulse->is_lost && !is_hung)
+        status.phase = JACK_ABSENT;
+    else if (is_hung || has_been_still_for(jack, FROZEN_MICROSECONDS))
+        status.phase = JACK_FROZEN;
+    else if (status.phase == JACK_RUNNING && jack->next.scene)
+        status.phase = JACK_OPEN;
+    pthread_mutex_unlock(&jack->lock);
+    return status;
+}
+
+bool jack_check(Jack *jack, GError **error)
+{
+    pthread_mutex_lock(&jack->lock);
+    bool is_fine = !jack->refusal || refuse(error, "%s", jack->refusal->message);
+    pthread_mutex_unlock(&jack->lock);
+    return is_fine;
+}

@@ -1,0 +1,36 @@
+// JACK as it comes and goes. A thread of its own waits for the server, connects, and starts again
+// when that has gone. Only that thread talks to the server, so nothing here ever blocks.
+#pragma once
+
+#include "daemon/host/jack/playout.h"
+#include "daemon/model/scene.h"
+
+typedef struct Jack Jack;
+
+typedef enum {
+    JACK_UNTRIED,
+    JACK_ABSENT,
+    JACK_OPEN,    // but not yet wired for the scene
+    JACK_RUNNING, // wired, and calling for audio
+    JACK_FROZEN,
+} JackPhase;
+
+typedef struct {
+    JackPhase phase;
+    int rate, period; // 0 until there has been a server
+    int64_t xruns;
+    double load;
+} JackStatus;
+
+// `server` is NULL for the default one.
+Jack *jack_start(const char *client_name, const char *server, Playout *playout, GError **error);
+// False if the server is frozen. The thread is then still there, and the process must _exit().
+bool jack_stop(Jack *jack);
+
+// The ports and connections are to be this scene's. `latency` is the engine's.
+void jack_wire(Jack *jack, const Scene *scene, int latency);
+
+JackStatus jack_status(Jack *jack);
+
+// False if the first server would not have this client. A later one is tried again and again.
+bool jack_check(Jack *jack, GError **error);

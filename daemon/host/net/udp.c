@@ -1,0 +1,131 @@
+#include "daemon/host/net/udp.h"
+
+#include <errno.h>
+#include <linux/sock_diag.h>
+
+#include "daemon/host/net/udp_source.h"
+#include "protocol/osc/packet.h"
+
+enum { BATCH_SIZE = 32, BATCHES_PER_TURN = 8, BUFFER_BYTES = 4 << 20 };
+
+struct Udp {
+    const Sockets *sockets;
+    Intake *intake;
+    uint32_t kernel_drops[SOCKETS_MAX];
+    struct mmsghdr headers[BATCH_SIZE];
+    struct iovec vectors[BATCH_SIZE];
+    SocketAddress senders[BATCH_SIZE];
+    SourceNote notes[BATCH_SIZE];
+    char packets[BATCH_SIZE][OSC_PACKET_MAX]; // no datagram is longer
+};
+
+// Linux reports twice what it granted.
+static int buffer_bytes(int fd)
+{
+    return socket_get_option(fd, SO_RCVBUF) / 2;
+}
+
+static void warn_of_buffer(Udp *udp, int fd, Trouble kind, const char *what)
+{
+    int bytes = buffer_bytes(fd);
+    if (bytes < BUFFER_BYTES)
+        troubles_warn(&udp->intake->troubles, kind,
+                      "%s: the kernel allows a buffer of only %d kB; run `sysctl -w "
+                      "net.core.rmem_max=%d` and restart, or send by TCP",
+                      what, bytes / 1024, BUFFER_BYTES);
+    else
+        troubles_warn(&udp->intake->troubles, kind,
+                      "%s: they overran a buffer of %d kB; send fewer, in bundles, or by TCP", what,
+                      bytes / 1024);
+}
+
+static void enlarge_buffers(Udp *udp, int fd)
+{
+    socket_set_option(fd, SOL_SOCKET, SO_SNDBUF, BUFFER_BYTES);
+    if (buffer_bytes(fd) < BUFFER_BYTES) // a service manager may have given it more
+        socket_set_option(fd, SOL_SOCKET, SO_RCVBUF, BUFFER_BYTES);
+    if (buffer_bytes(fd) < BUFFER_BYTES)
+        warn_of_buffer(udp, fd, TROUBLE_SMALL_BUFFER, "bursts of UDP packets may be lost");
+}
+
+Udp *udp_new(const Sockets *sockets, Intake *intake)
+{
+    Udp *udp = g_new0(Udp, 1);
+    udp->sockets = sockets;
+    udp->intake = intake;
+    for (int i = 0; i < BATCH_SIZE; i++) {
+        udp->vectors[i] = (struct iovec){udp->packets[i], OSC_PACKET_MAX};
+        udp->headers[i].msg_hdr = (struct msghdr){.msg_name = &udp->senders[i],
+                                                  .msg_iov = &udp->vectors[i],
+                                                  .msg_iovlen = 1,
+                                                  .msg_control = &udp->notes[i]};
+    }
+    for (int i = 0; i < sockets->count; i++) {
+        if (sockets->each[i].is_tcp)
+            continue;
+        enlarge_buffers(udp, sockets->each[i].fd);
+        udp_source_ask(&sockets->each[i]);
+    }
+    return udp;
+}
+
+void udp_free(Udp *udp)
+{
+    g_free(udp);
+}
+
+// SO_RXQ_OVFL would tell of a burst's lost tail only with the next packet, which may never come.
+static void count_kernel_drops(Udp *udp, int socket_number)
+{
+    int fd = udp->sockets->each[socket_number].fd;
+    uint32_t memory[SK_MEMINFO_VARS], *known = &udp->kernel_drops[socket_number];
+    socklen_t size = sizeof memory;
+    if (getsockopt(fd, SOL_SOCKET, SO_MEMINFO, memory, &size) || memory[SK_MEMINFO_DROPS] == *known)
+        return;
+    udp->intake->troubles.dropped += memory[SK_MEMINFO_DROPS] - *known;
+    *known = memory[SK_MEMINFO_DROPS];
+    warn_of_buffer(udp, fd, TROUBLE_OVERFLOW, "UDP packets were lost");
+}
+
+static int receive_batch(Udp *udp, int socket_number)
+{
+    for (int i = 0; i < BATCH_SIZE; i++) {
+        udp->headers[i].msg_hdr.msg_namelen = sizeof(SocketAddress);
+        udp->headers[i].msg_hdr.msg_controllen = sizeof(SourceNote);
+    }
+    int count = recvmmsg(udp->sockets->each[socket_number].fd, udp->headers, BATCH_SIZE, 0, NULL);
+    for (int i = 0; i < count; i++) {
+        Peer from = {PEER_UDP, socket_number, address_from_socket(&udp->senders[i]),
+                     udp_source_read(&udp->headers[i].msg_hdr)};
+        if (intake_admits(udp->intake, &from.address))
+            udp->intake->handler(udp->intake->context, &from, udp->packets[i],
+                                 udp->headers[i].msg_len);
+    }
+    return count;
+}
+
+void udp_receive(Udp *udp, int socket_number)
+{
+    for (int i = 0; i < BATCHES_PER_TURN; i++)
+        if (receive_batch(udp, socket_number) < BATCH_SIZE)
+            break;
+    count_kernel_drops(udp, socket_number);
+}
+
+void udp_send(Udp *udp, const Peer *to, const GByteArray *packet)
+{
+    const Socket *via = &udp->sockets->each[to->number];
+    SocketAddress raw;
+    socklen_t size = address_to_socket(&to->address, via->family, &raw);
+    struct msghdr reply = {&raw, size, &(struct iovec){packet->data, packet->len}, 1};
+    SourceNote note;
+    udp_source_write(&reply, &note, to->reached);
+    if (sendmsg(via->fd, &reply, 0) >= 0)
+        return;
+    const char *cause = g_strerror(errno);
+    char text[ADDRESS_TEXT_SIZE];
+    udp->intake->troubles.dropped++;
+    troubles_warn(&udp->intake->troubles, TROUBLE_UNSENT,
+                  "a UDP reply to %s was lost: %s; TCP loses none",
+                  address_to_text(&to->address, text), cause);
+}

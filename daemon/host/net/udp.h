@@ -1,0 +1,15 @@
+// OSC over UDP. A peer's number is that of the socket which it reached, and replies leave by it.
+#pragma once
+
+#include "daemon/host/net/intake.h"
+#include "daemon/host/net/sockets.h"
+
+typedef struct Udp Udp;
+
+Udp *udp_new(const Sockets *sockets, Intake *intake);
+void udp_free(Udp *udp);
+
+// Handles some of what waits at one socket.
+void udp_receive(Udp *udp, int socket_number);
+
+void udp_send(Udp *udp, const Peer *to, const GByteArray *packet);

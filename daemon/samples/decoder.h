@@ -1,0 +1,43 @@
+// Reads any stretch of a sound file, at the file's own rate, and hides the codecs' traps: lengths
+// that are untrue, seeks that are inexact, and values that are not audio.
+#pragma once
+
+#include "daemon/samples/codec.h"
+
+enum { SOUND_HOURS_MAX = 48 };
+
+typedef struct {
+    int channels;
+    int rate;
+    double seconds; // by the header; 0 if it does not say
+} SoundInfo;
+
+typedef struct Decoder Decoder;
+
+// Reads only the header. Errors here and below give the path, the cause and what to do.
+Decoder *decoder_open(const char *path, GError **error);
+void decoder_close(Decoder *decoder);
+
+SoundInfo decoder_info(const Decoder *decoder);
+
+// Finds out how long the file really is. Quick, unless its header is wrong.
+void decoder_measure(Decoder *decoder);
+// Measures a file that claims to be short by decoding it, and keeps the result for reading, which
+// is then quick in any order. False, with nothing done, for any other file.
+bool decoder_keep_if_short(Decoder *decoder);
+// Takes the result of an earlier decoder_measure() on trust.
+void decoder_assume_frames(Decoder *decoder, Frame frames);
+// The length as far as is known. It shrinks when a read meets an early end.
+Frame decoder_frames(const Decoder *decoder);
+
+// The file's loop points, else its whole length.
+Span decoder_loop(const Decoder *decoder);
+
+// Interleaved frames, with channels in WAV order. Outside the file there is silence.
+void decoder_read(Decoder *decoder, Frame first, Frame count, float *frames);
+
+// False if the disk has failed any read so far.
+bool decoder_check(const Decoder *decoder, GError **error);
+
+// What is wrong with a file that plays all the same, or NULL. The caller frees it.
+char *decoder_describe_flaw(const Decoder *decoder);

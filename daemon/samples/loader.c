@@ -1,0 +1,375 @@
+#include "daemon/samples/loader.h"
+
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "daemon/base/crew.h"
+#include "daemon/samples/budget.h"
+#include "daemon/samples/streamer.h"
+#include "daemon/samples/warnings.h"
+
+enum {
+    STREAM_MODES = STREAM_NO + 1,
+    WORKERS = 4,
+    // Below the streamer, which has deadlines.
+    WORKER_NICENESS = 2,
+    PRELOADER_NICENESS = 10,
+    RECHECK_MICROSECONDS = 500000,
+};
+
+struct Loader {
+    int rate;
+    Warnings warnings;
+    Streamer *streamer;
+    Crew workers, preloader;
+    GPtrArray *entries;
+    GHashTable *by_path[STREAM_MODES];
+
+    pthread_mutex_t lock; // guards the rest and the entries, and is not held while loading
+    pthread_cond_t has_required, has_preloads, has_settled;
+    GQueue required, preloads;
+    Budget budget;
+    bool is_stopping;
+};
+
+static bool admit(SoundFile *sound_file, size_t bytes)
+{
+    Entry *entry = (Entry *)sound_file;
+    Loader *loader = entry->loader;
+    pthread_mutex_lock(&loader->lock);
+    bool is_admitted = budget_admit(&loader->budget, entry, bytes);
+    pthread_mutex_unlock(&loader->lock);
+    return is_admitted;
+}
+
+// Loading. These are called with the lock held.
+
+static void enqueue_required(Entry *entry)
+{
+    entry_put_last(entry, &entry->loader->required);
+    pthread_cond_signal(&entry->loader->has_required);
+}
+
+static void settle_as_ready(Entry *entry)
+{
+    entry->state = ENTRY_READY;
+    budget_keep(&entry->loader->budget, entry);
+}
+
+static void settle_as_failed(Entry *entry, GError *error)
+{
+    entry->state = ENTRY_FAILED;
+    entry->failure = error;
+    // A failure that may pass is retried unconditionally, so it must stand long enough to be seen.
+    bool may_pass = error->code == SOUND_ERROR_SYSTEM;
+    entry->next_recheck = may_pass ? g_get_monotonic_time() + RECHECK_MICROSECONDS : 0;
+    if (!entry->is_required)
+        warnings_add(&entry->loader->warnings, g_strdup(error->message));
+}
+
+static void settle_as_declined(Entry *entry)
+{
+    entry->state = ENTRY_UNLOADED;
+    if (entry->is_required) // since the budget turned its preload away
+        enqueue_required(entry);
+}
+
+static void load(Entry *entry)
+{
+    Loader *loader = entry->loader;
+    entry_leave_list(entry);
+    entry->state = ENTRY_LOADING;
+
+    pthread_mutex_unlock(&loader->lock);
+    GError *error = NULL;
+    char *flaw = NULL;
+    FileStamp stamp = file_stamp(entry->sound_file.path);
+    bool is_loaded = sound_file_load(&entry->sound_file, admit, &flaw, &error);
+    if (flaw)
+        warnings_add(&loader->warnings, flaw);
+    pthread_mutex_lock(&loader->lock);
+
+    entry->stamp = stamp;
+    if (!is_loaded)
+        budget_refund(&loader->budget, entry);
+    if (is_loaded)
+        settle_as_ready(entry);
+    else if (error)
+        settle_as_failed(entry, error);
+    else
+        settle_as_declined(entry);
+    pthread_cond_broadcast(&loader->has_settled);
+}
+
+static void load_all_required(Loader *loader)
+{
+    while (loader->required.head)
+        load(loader->required.head->data);
+}
+
+static bool deserves_retry(Entry *entry)
+{
+    gint64 now = g_get_monotonic_time();
+    if (now < entry->next_recheck)
+        return false;
+    entry->next_recheck = now + RECHECK_MICROSECONDS;
+    return entry->failure->code == SOUND_ERROR_SYSTEM ||
+           file_has_changed(entry->sound_file.path, entry->stamp);
+}
+
+static void demand(Entry *entry)
+{
+    Loader *loader = entry->loader;
+    entry->is_required = true;
+    if (entry->state == ENTRY_FAILED && deserves_retry(entry)) {
+        g_clear_error(&entry->failure);
+        entry->state = ENTRY_UNLOADED;
+    }
+    if (entry->state == ENTRY_UNLOADED && entry->list != &loader->required)
+        enqueue_required(entry);
+    else
+        budget_touch(&loader->budget, entry);
+}
+
+static LoadState load_state(const Entry *entry)
+{
+    if (entry->state == ENTRY_READY)
+        return LOAD_READY;
+    return entry->state == ENTRY_FAILED ? LOAD_FAILED : LOAD_PENDING;
+}
+
+// Threads.
+
+static void serve(Loader *loader, GQueue *list, pthread_cond_t *has_work, int niceness)
+{
+    // On Linux each thread has a niceness of its own.
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
+    pthread_mutex_lock(&loader->lock);
+    while (!loader->is_stopping) {
+        if (list->head)
+            load(list->head->data);
+        else
+            pthread_cond_wait(has_work, &loader->lock);
+    }
+    pthread_mutex_unlock(&loader->lock);
+}
+
+static void *serve_required(void *data)
+{
+    Loader *loader = data;
+    serve(loader, &loader->required, &loader->has_required, WORKER_NICENESS);
+    return NULL;
+}
+
+static void *serve_preloads(void *data)
+{
+    Loader *loader = data;
+    serve(loader, &loader->preloads, &loader->has_preloads, PRELOADER_NICENESS);
+    return NULL;
+}
+
+static void *help_to_pin(void *data)
+{
+    Loader *loader = data;
+    pthread_mutex_lock(&loader->lock);
+    load_all_required(loader);
+    pthread_mutex_unlock(&loader->lock);
+    return NULL;
+}
+
+// The interface.
+
+static void entry_free(void *data)
+{
+    Entry *entry = data;
+    sound_file_unload(&entry->sound_file);
+    g_clear_error(&entry->failure);
+    g_free(entry->sound_file.path);
+    g_free(entry);
+}
+
+Loader *loader_new(int rate, size_t budget, Frame origin)
+{
+    Loader *loader = g_new(Loader, 1);
+    *loader = (Loader){
+        .rate = rate,
+        .budget.limit = budget,
+        .streamer = streamer_new(rate, origin, &loader->warnings),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .has_required = PTHREAD_COND_INITIALIZER,
+        .has_preloads = PTHREAD_COND_INITIALIZER,
+        .has_settled = PTHREAD_COND_INITIALIZER,
+    };
+    if (!loader->streamer) {
+        g_free(loader);
+        return NULL;
+    }
+    warnings_init(&loader->warnings);
+    loader->entries = g_ptr_array_new_with_free_func(entry_free);
+    for (int mode = 0; mode < STREAM_MODES; mode++)
+        loader->by_path[mode] = g_hash_table_new(g_str_hash, g_str_equal);
+    return loader;
+}
+
+void loader_start(Loader *loader)
+{
+    streamer_start(loader->streamer);
+    for (int i = 0; i < WORKERS; i++)
+        crew_add(&loader->workers, "load", serve_required, loader);
+    crew_add(&loader->preloader, "preload", serve_preloads, loader);
+}
+
+void loader_free(Loader *loader)
+{
+    pthread_mutex_lock(&loader->lock);
+    loader->is_stopping = true;
+    pthread_cond_broadcast(&loader->has_required);
+    pthread_cond_broadcast(&loader->has_preloads);
+    pthread_mutex_unlock(&loader->lock);
+    crew_join(&loader->workers);
+    crew_join(&loader->preloader);
+
+    streamer_free(loader->streamer);
+    for (int mode = 0; mode < STREAM_MODES; mode++)
+        g_hash_table_unref(loader->by_path[mode]);
+    g_ptr_array_unref(loader->entries);
+    warnings_clear(&loader->warnings);
+    g_free(loader);
+}
+
+StreamLink *loader_stream_link(Loader *loader)
+{
+    return streamer_link(loader->streamer);
+}
+
+bool loader_is_sound_file(const char *path)
+{
+    static const char *const extensions[] = {"wav",  "wave", "bwf",  "w64", "rf64", "aif",
+                                             "aiff", "aifc", "caf",  "au",  "snd",  "flac",
+                                             "ogg",  "oga",  "opus", "mp3", "mp2"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < G_N_ELEMENTS(extensions); i++)
+        if (g_ascii_strcasecmp(dot + 1, extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+bool loader_probe(const char *path, SoundInfo *info, GError **error)
+{
+    Decoder *decoder = decoder_open(path, error);
+    if (!decoder)
+        return false;
+    *info = decoder_info(decoder);
+    decoder_close(decoder);
+    return true;
+}
+
+Sample *loader_sample(Loader *loader, const char *path, StreamMode mode)
+{
+    Entry *entry = g_hash_table_lookup(loader->by_path[mode], path);
+    if (!entry) {
+        entry = g_new(Entry, 1);
+        *entry = (Entry){
+            .sound_file = {.path = g_strdup(path), .mode = mode, .rate = loader->rate},
+            .loader = loader,
+            .link.data = entry,
+        };
+        g_ptr_array_add(loader->entries, entry);
+        g_hash_table_insert(loader->by_path[mode], entry->sound_file.path, entry);
+    }
+    return &entry->sound_file.sample;
+}
+
+static gboolean forget_if_changed(void *path, void *value, void *data)
+{
+    Entry *entry = value;
+    Loader *loader = data;
+    pthread_mutex_lock(&loader->lock);
+    bool was_read = load_state(entry) != LOAD_PENDING;
+    FileStamp stamp = entry->stamp;
+    pthread_mutex_unlock(&loader->lock);
+    if (!was_read || !file_has_changed(path, stamp))
+        return false;
+
+    pthread_mutex_lock(&loader->lock);
+    budget_unpin(&loader->budget, entry);
+    pthread_mutex_unlock(&loader->lock);
+    return true;
+}
+
+void loader_forget_changed(Loader *loader)
+{
+    for (int mode = 0; mode < STREAM_MODES; mode++)
+        g_hash_table_foreach_remove(loader->by_path[mode], forget_if_changed, loader);
+}
+
+LoadState loader_require(Loader *loader, Sample *sample)
+{
+    Entry *entry = (Entry *)sample;
+    pthread_mutex_lock(&loader->lock);
+    demand(entry);
+    if (!loader->workers.count)
+        load_all_required(loader);
+    LoadState state = load_state(entry);
+    pthread_mutex_unlock(&loader->lock);
+    return state;
+}
+
+void loader_pin(Loader *loader, Sample *const *samples, size_t count)
+{
+    Crew helpers = {0};
+    pthread_mutex_lock(&loader->lock);
+    for (guint i = 0; i < loader->entries->len; i++)
+        if (((Entry *)loader->entries->pdata[i])->is_pinned)
+            budget_unpin(&loader->budget, loader->entries->pdata[i]);
+    for (size_t i = 0; i < count; i++) {
+        budget_pin(&loader->budget, (Entry *)samples[i]);
+        demand((Entry *)samples[i]);
+    }
+    budget_evict(&loader->budget);
+
+    int threads = (int)MIN(g_get_num_processors(), loader->required.length);
+    for (int busy = 1 + loader->workers.count; busy < threads; busy++)
+        crew_add(&helpers, "pin", help_to_pin, loader);
+    load_all_required(loader);
+    for (size_t i = 0; i < count; i++)
+        while (load_state((Entry *)samples[i]) == LOAD_PENDING)
+            pthread_cond_wait(&loader->has_settled, &loader->lock);
+    pthread_mutex_unlock(&loader->lock);
+    crew_join(&helpers);
+}
+
+void loader_preload(Loader *loader, Sample *sample)
+{
+    Entry *entry = (Entry *)sample;
+    pthread_mutex_lock(&loader->lock);
+    if (entry->state == ENTRY_UNLOADED && !entry->list) {
+        entry_put_last(entry, &loader->preloads);
+        pthread_cond_signal(&loader->has_preloads);
+    }
+    pthread_mutex_unlock(&loader->lock);
+}
+
+const char *loader_failure(const Loader *loader, const Sample *sample)
+{
+    (void)loader;
+    const GError *failure = ((const Entry *)sample)->failure;
+    return failure ? failure->message : NULL;
+}
+
+char *loader_take_warning(Loader *loader)
+{
+    return warnings_take(&loader->warnings);
+}
+
+size_t loader_memory(const Loader *loader)
+{
+    return atomic_load(&loader->budget.memory) + streamer_memory(loader->streamer);
+}
+
+void loader_step(Loader *loader)
+{
+    if (!atomic_load(&loader_stream_link(loader)->is_live))
+        streamer_step(loader->streamer);
+}

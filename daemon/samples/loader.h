@@ -1,0 +1,60 @@
+// Turns sound files into samples, off the audio thread and within a memory budget.
+//
+// One thread calls these functions. The work happens on the loader's own threads after
+// loader_start(), and until then in the caller's, which makes an offline render repeatable.
+#pragma once
+
+#include <glib.h>
+
+#include "daemon/model/sample.h"
+#include "daemon/samples/decoder.h"
+#include "daemon/samples/sound_file.h"
+
+typedef struct Loader Loader;
+
+typedef enum { LOAD_READY, LOAD_PENDING, LOAD_FAILED } LoadState;
+
+// `budget` is the bytes for samples that are not pinned. `origin` is the clock's first frame.
+// NULL if there is no memory.
+Loader *loader_new(int rate, size_t budget, Frame origin);
+void loader_start(Loader *loader);
+void loader_free(Loader *loader);
+
+StreamLink *loader_stream_link(Loader *loader);
+
+// Whether a file's name ends as a sound file's does.
+bool loader_is_sound_file(const char *path);
+
+// What a file's header says, without decoding it.
+bool loader_probe(const char *path, SoundInfo *info, GError **error);
+
+// The sample for a file, the same one each time. Reads nothing. It lives as long as the loader.
+Sample *loader_sample(Loader *loader, const char *path, StreamMode mode);
+
+// From now on loader_sample() gives a new sample for each file that has changed since it was read.
+// The old one is no longer pinned, and stays valid for its users.
+void loader_forget_changed(Loader *loader);
+
+// Loads a sample that is needed now, ahead of other work. Retain it first: then, once ready, it
+// stays so until released. Never LOAD_PENDING before loader_start(). Cheap when ready.
+// A file that failed is tried again once it has changed.
+LoadState loader_require(Loader *loader, Sample *sample);
+
+// Loads these now, on every core, and keeps them outside the budget, in place of any pinned before.
+void loader_pin(Loader *loader, Sample *const *samples, size_t count);
+
+// Loads a sample when there is nothing else to do, if the budget has room for it.
+void loader_preload(Loader *loader, Sample *sample);
+
+// Why a sample failed, with its path and what to do about it. Valid until it is next required.
+const char *loader_failure(const Loader *loader, const Sample *sample);
+
+// The next thing to tell the operator, such as a bad file found in the background or a stream
+// that broke off, or NULL. The caller frees it.
+char *loader_take_warning(Loader *loader);
+
+// The bytes of audio in memory: pinned samples, those in the budget, and the pages of streams.
+size_t loader_memory(const Loader *loader);
+
+// Before loader_start(): reads the pages that the audio thread has asked for, and drops old ones.
+void loader_step(Loader *loader);

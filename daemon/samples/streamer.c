@@ -1,0 +1,371 @@
+#include "daemon/samples/streamer.h"
+
+#include <stdlib.h>
+
+#include "daemon/base/crew.h"
+#include "daemon/base/memory.h"
+#include "daemon/samples/sound_file.h"
+
+enum {
+    REQUESTS_MAX = 8192,
+    POLL_MICROSECONDS = 3000,
+    WORKERS_AT_START = 3,
+    POLLS_UNTIL_STUCK = 10,
+
+    PAGE_KEEP_MS = 50,
+    RETRY_MS = 250,
+    FILE_KEEP_MS = 1000,
+};
+
+// A page, from when it is asked for until its memory is freed.
+typedef struct {
+    PageRequest request;
+    enum { TICKET_WAITING, TICKET_READING, TICKET_FAILED, TICKET_FILLED, TICKET_RETIRED } state;
+    Frame since; // when it failed or was retired
+    float *audio;
+} Ticket;
+
+// An open file. A sample has one for each place in it that is being played.
+typedef struct {
+    Sample *sample;
+    PageReader *reader; // NULL until it is opened, and after an error
+    Frame next_page;
+    Frame used;
+    bool is_busy;
+} Cursor;
+
+struct Streamer {
+    StreamLink link;
+    Warnings *warnings;
+    atomic_size_t memory;
+    Crew poller, workers;
+
+    pthread_mutex_t lock; // guards the rest, and is never held over a call to the disk
+    pthread_cond_t has_work;
+    GPtrArray *tickets;
+    GPtrArray *cursors;
+    GPtrArray *busy_samples; // one worker to a file, so a file that blocks stops only one
+    int polls_without_progress;
+    bool is_stopping;
+};
+
+static Frame clock_now(const Streamer *streamer)
+{
+    return atomic_load_explicit(&streamer->link.now, memory_order_acquire);
+}
+
+static bool is_older(const Streamer *streamer, Frame time, int milliseconds)
+{
+    return clock_now(streamer) - time > (Frame)streamer->link.rate * milliseconds / 1000;
+}
+
+// Open files.
+
+static void cursor_free(Cursor *cursor)
+{
+    g_clear_pointer(&cursor->reader, page_reader_close);
+    atomic_fetch_sub(&cursor->sample->stream_holds, 1);
+    g_free(cursor);
+}
+
+// Takes the cursor that has been unused for longest out of the list, if it is old or in the way.
+static Cursor *take_spare_cursor(Streamer *streamer)
+{
+    Cursor *oldest = NULL;
+    for (guint i = 0; i < streamer->cursors->len; i++) {
+        Cursor *cursor = streamer->cursors->pdata[i];
+        if (!cursor->is_busy && (!oldest || cursor->used < oldest->used))
+            oldest = cursor;
+    }
+    if (!oldest || (streamer->cursors->len < STREAM_FILES_MAX &&
+                    !is_older(streamer, oldest->used, FILE_KEEP_MS)))
+        return NULL;
+    g_ptr_array_remove_fast(streamer->cursors, oldest);
+    return oldest;
+}
+
+// Prefers the cursor that stands at the page. Failing that, it moves one that no voice is using,
+// which is one whose last page is no longer wanted.
+static Cursor *find_cursor(const Streamer *streamer, PageRequest request)
+{
+    Cursor *abandoned = NULL;
+    for (guint i = 0; i < streamer->cursors->len; i++) {
+        Cursor *cursor = streamer->cursors->pdata[i];
+        if (cursor->sample != request.sample)
+            continue;
+        if (cursor->next_page == request.page)
+            return cursor;
+        Frame wanted = atomic_load(&cursor->sample->pages[cursor->next_page - 1].wanted);
+        if (wanted == PAGE_UNWANTED || !cursor->reader)
+            abandoned = cursor;
+    }
+    return abandoned;
+}
+
+static Cursor *claim_cursor(Streamer *streamer, PageRequest request)
+{
+    Cursor *cursor = find_cursor(streamer, request);
+    if (!cursor) {
+        cursor = g_new0(Cursor, 1);
+        cursor->sample = request.sample;
+        atomic_fetch_add(&cursor->sample->stream_holds, 1);
+        g_ptr_array_add(streamer->cursors, cursor);
+    }
+    cursor->is_busy = true;
+    cursor->next_page = request.page + 1;
+    return cursor;
+}
+
+static bool close_spare_cursor(Streamer *streamer)
+{
+    Cursor *cursor = take_spare_cursor(streamer);
+    if (!cursor)
+        return false;
+    pthread_mutex_unlock(&streamer->lock);
+    cursor_free(cursor);
+    pthread_mutex_lock(&streamer->lock);
+    return true;
+}
+
+// Filling pages.
+
+static Page *ticket_page(const Ticket *ticket)
+{
+    return &ticket->request.sample->pages[ticket->request.page];
+}
+
+static bool is_more_urgent(const PageRequest *a, const PageRequest *b)
+{
+    return a->due != b->due ? a->due < b->due : a->page < b->page;
+}
+
+static Ticket *most_urgent_ticket(const Streamer *streamer)
+{
+    Ticket *best = NULL;
+    for (guint i = 0; i < streamer->tickets->len; i++) {
+        Ticket *ticket = streamer->tickets->pdata[i];
+        if (ticket->state == TICKET_WAITING &&
+            (!best || is_more_urgent(&ticket->request, &best->request)) &&
+            !g_ptr_array_find(streamer->busy_samples, ticket->request.sample, NULL))
+            best = ticket;
+    }
+    return best;
+}
+
+static float *read_page(Cursor *cursor, Frame page, Warnings *warnings)
+{
+    SoundFile *sound_file = (SoundFile *)cursor->sample;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *flaw = NULL;
+    if (!cursor->reader)
+        cursor->reader = page_reader_open(sound_file, &error);
+    float *audio = cursor->reader ? page_reader_read(cursor->reader, page, &flaw, &error) : NULL;
+    if (!audio)
+        g_clear_pointer(&cursor->reader, page_reader_close);
+    if ((error || flaw) && !atomic_exchange(&sound_file->has_warned, true))
+        warnings_add(warnings, g_strdup(error ? error->message : flaw));
+    return audio;
+}
+
+static bool fill_most_urgent_page(Streamer *streamer)
+{
+    Ticket *ticket = most_urgent_ticket(streamer);
+    if (!ticket)
+        return false;
+    Sample *sample = ticket->request.sample;
+    Cursor *cursor = claim_cursor(streamer, ticket->request);
+    ticket->state = TICKET_READING;
+    g_ptr_array_add(streamer->busy_samples, sample);
+
+    pthread_mutex_unlock(&streamer->lock);
+    float *audio = read_page(cursor, ticket->request.page, streamer->warnings);
+    pthread_mutex_lock(&streamer->lock);
+
+    g_ptr_array_remove_fast(streamer->busy_samples, sample);
+    streamer->polls_without_progress = 0;
+    cursor->is_busy = false;
+    cursor->used = ticket->since = clock_now(streamer);
+    ticket->state = audio ? TICKET_FILLED : TICKET_FAILED;
+    ticket->audio = audio;
+    streamer->memory += audio ? page_bytes(sample) : 0;
+    atomic_store(&ticket_page(ticket)->audio, audio);
+    return true;
+}
+
+// Call it with the lock held. False if there was nothing to do.
+static bool do_one_job(Streamer *streamer)
+{
+    return close_spare_cursor(streamer) || fill_most_urgent_page(streamer);
+}
+
+// Dropping pages.
+
+static void ticket_free(Streamer *streamer, Ticket *ticket)
+{
+    streamer->memory -= ticket->audio ? page_bytes(ticket->request.sample) : 0;
+    atomic_fetch_sub(&ticket->request.sample->stream_holds, 1);
+    g_free(ticket->audio);
+    g_free(ticket);
+}
+
+static void retire_if_unwanted(Streamer *streamer, Ticket *ticket)
+{
+    Page *page = ticket_page(ticket);
+    Frame wanted = atomic_load(&page->wanted);
+    if (!is_older(streamer, wanted, PAGE_KEEP_MS) ||
+        !atomic_compare_exchange_strong(&page->wanted, &wanted, PAGE_LEAVING))
+        return;
+    (void)atomic_exchange(&page->audio, NULL); // pairs with the audio thread's way of reading it
+    atomic_store(&page->wanted, PAGE_UNWANTED);
+    ticket->state = TICKET_RETIRED;
+    ticket->since = clock_now(streamer);
+}
+
+static void review_tickets(Streamer *streamer)
+{
+    for (guint i = streamer->tickets->len; i-- > 0;) {
+        Ticket *ticket = streamer->tickets->pdata[i];
+        if (ticket->state == TICKET_FAILED && is_older(streamer, ticket->since, RETRY_MS))
+            ticket->state = TICKET_WAITING;
+        if (ticket->state == TICKET_RETIRED) {
+            // The block in which it was retired may have been reading it.
+            if (clock_now(streamer) > ticket->since)
+                ticket_free(streamer, g_ptr_array_steal_index_fast(streamer->tickets, i));
+        } else if (ticket->state != TICKET_READING) {
+            retire_if_unwanted(streamer, ticket);
+        }
+    }
+}
+
+static void take_requests(Streamer *streamer)
+{
+    Queue *requests = &streamer->link.requests;
+    for (const PageRequest *request; (request = queue_front(requests)); queue_pop(requests)) {
+        Ticket *ticket = g_new(Ticket, 1);
+        *ticket = (Ticket){.request = *request, .state = TICKET_WAITING};
+        g_ptr_array_add(streamer->tickets, ticket);
+    }
+}
+
+// Threads.
+
+static void *work(void *data)
+{
+    Streamer *streamer = data;
+    pthread_mutex_lock(&streamer->lock);
+    while (!streamer->is_stopping)
+        if (!do_one_job(streamer))
+            pthread_cond_wait(&streamer->has_work, &streamer->lock);
+    pthread_mutex_unlock(&streamer->lock);
+    return NULL;
+}
+
+static void add_worker(Streamer *streamer)
+{
+    crew_add(&streamer->workers, "stream", work, streamer);
+    streamer->polls_without_progress = 0;
+}
+
+// When every worker is stuck on a file of its own, another joins them.
+static void rouse_workers(Streamer *streamer)
+{
+    if (most_urgent_ticket(streamer)) {
+        pthread_cond_broadcast(&streamer->has_work);
+        bool are_all_busy = (int)streamer->busy_samples->len == streamer->workers.count;
+        if (are_all_busy && ++streamer->polls_without_progress >= POLLS_UNTIL_STUCK)
+            add_worker(streamer);
+    } else if (streamer->cursors->len && !streamer->tickets->len) {
+        pthread_cond_signal(&streamer->has_work); // to close the last files
+    }
+}
+
+// Polls, because waking a thread is a system call, which the audio thread cannot make.
+static void *poll_requests(void *data)
+{
+    Streamer *streamer = data;
+    pthread_mutex_lock(&streamer->lock);
+    while (!streamer->is_stopping) {
+        take_requests(streamer);
+        review_tickets(streamer);
+        rouse_workers(streamer);
+        pthread_mutex_unlock(&streamer->lock);
+        g_usleep(POLL_MICROSECONDS);
+        pthread_mutex_lock(&streamer->lock);
+    }
+    pthread_mutex_unlock(&streamer->lock);
+    return NULL;
+}
+
+void streamer_start(Streamer *streamer)
+{
+    atomic_store(&streamer->link.is_live, true);
+    pthread_mutex_lock(&streamer->lock);
+    for (int i = 0; i < WORKERS_AT_START; i++)
+        add_worker(streamer);
+    pthread_mutex_unlock(&streamer->lock);
+    if (!crew_add(&streamer->poller, "stream-poll", poll_requests, streamer))
+        warnings_add(streamer->warnings, g_strdup("cannot start a thread, so long files will not "
+                                                  "play; raise the limit on tasks"));
+}
+
+void streamer_step(Streamer *streamer)
+{
+    take_requests(streamer);
+    if (!streamer->tickets->len && !streamer->cursors->len)
+        return;
+    pthread_mutex_lock(&streamer->lock);
+    review_tickets(streamer);
+    while (do_one_job(streamer))
+        continue;
+    pthread_mutex_unlock(&streamer->lock);
+}
+
+Streamer *streamer_new(int rate, Frame origin, Warnings *warnings)
+{
+    Streamer *streamer = memory_resident(1, sizeof(Streamer));
+    if (!streamer || !queue_init(&streamer->link.requests, sizeof(PageRequest), REQUESTS_MAX)) {
+        free(streamer);
+        return NULL;
+    }
+    streamer->link.rate = rate;
+    atomic_init(&streamer->link.now, origin);
+    streamer->warnings = warnings;
+    pthread_mutex_init(&streamer->lock, NULL);
+    pthread_cond_init(&streamer->has_work, NULL);
+    streamer->tickets = g_ptr_array_new();
+    streamer->cursors = g_ptr_array_new();
+    streamer->busy_samples = g_ptr_array_new();
+    return streamer;
+}
+
+void streamer_free(Streamer *streamer)
+{
+    pthread_mutex_lock(&streamer->lock);
+    streamer->is_stopping = true;
+    pthread_cond_broadcast(&streamer->has_work);
+    pthread_mutex_unlock(&streamer->lock);
+    crew_join(&streamer->poller);
+    crew_join(&streamer->workers);
+
+    for (guint i = 0; i < streamer->tickets->len; i++)
+        ticket_free(streamer, streamer->tickets->pdata[i]);
+    for (guint i = 0; i < streamer->cursors->len; i++)
+        cursor_free(streamer->cursors->pdata[i]);
+    g_ptr_array_unref(streamer->tickets);
+    g_ptr_array_unref(streamer->cursors);
+    g_ptr_array_unref(streamer->busy_samples);
+    pthread_cond_destroy(&streamer->has_work);
+    pthread_mutex_destroy(&streamer->lock);
+    queue_clear(&streamer->link.requests);
+    free(streamer);
+}
+
+StreamLink *streamer_link(Streamer *streamer)
+{
+    return &streamer->link;
+}
+
+size_t streamer_memory(const Streamer *streamer)
+{
+    return atomic_load(&streamer->memory);
+}

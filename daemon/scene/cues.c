@@ -1,0 +1,85 @@
+// Checks the messages of a scene's cues, so that a mistake shows before the show does.
+
+#include "daemon/model/rules.h"
+#include "daemon/scene/reader.h"
+#include "protocol/schema/request.h"
+
+typedef enum { UNSEEN, ENTERED, CHECKED } Mark;
+
+typedef struct {
+    Scene *scene;
+    Faults *faults;
+    GHashTable *marks; // of each cue's section
+} Checker;
+
+static void check_cue(Checker *checker, const Section *cue, int depth);
+
+static Mark mark_of(const Checker *checker, const Section *cue)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(checker->marks, cue));
+}
+
+static void check_call(Checker *checker, const Request *request, int line, int depth)
+{
+    const Section *cue = scene_find(checker->scene, KIND_CUE, request->name);
+    if (!cue || !rule_fires(request->setting))
+        return;
+    GError *error = NULL;
+    if (mark_of(checker, cue) == ENTERED || depth == CUE_DEPTH_MAX) {
+        rule_refuse_endless(cue->name, &error);
+        faults_take(checker->faults, line, "do", &error);
+    } else {
+        check_cue(checker, cue, depth + 1);
+    }
+}
+
+static void check_request(Checker *checker, const Request *request, int line)
+{
+    // Emitters and ambiences may be spawned by the time that the cue fires.
+    bool must_exist = request->name && !request->is_pattern && request->kind != KIND_EMITTER &&
+                      request->kind != KIND_AMBIENCE;
+    if (must_exist)
+        scene_check_name(checker->scene, request->kind, request->name, line, checker->faults);
+    if (request->setting)
+        scene_check_names(checker->scene, request->setting, line, checker->faults);
+    for (guint i = 0; request->overrides && i < request->overrides->len; i++)
+        scene_check_names(checker->scene, request->overrides->pdata[i], line, checker->faults);
+}
+
+static void check_message(Checker *checker, const Message *message, int line, bool is_at_once,
+                          int depth)
+{
+    Request request;
+    GError *error = NULL;
+    if (!request_parse(&request, message, FROM_MESSAGE, &error)) {
+        faults_take(checker->faults, line, message->address, &error);
+    } else if (request.key == KEY_AT) {
+        check_message(checker, request.setting->message, line,
+                      is_at_once && rule_is_at_once(request.setting), depth);
+    } else {
+        check_request(checker, &request, line);
+        if (request.key == KEY_FIRE && is_at_once && !request.is_pattern)
+            check_call(checker, &request, line, depth);
+    }
+    request_clear(&request);
+}
+
+static void check_cue(Checker *checker, const Section *cue, int depth)
+{
+    if (mark_of(checker, cue) != UNSEEN)
+        return;
+    g_hash_table_insert(checker->marks, (gpointer)cue, GINT_TO_POINTER(ENTERED));
+    for (guint i = 0; i < cue->settings->len; i++) {
+        const Setting *step = cue->settings->pdata[i];
+        check_message(checker, step->message, step->line, true, depth);
+    }
+    g_hash_table_insert(checker->marks, (gpointer)cue, GINT_TO_POINTER(CHECKED));
+}
+
+void scene_check_cues(Scene *scene, Faults *faults)
+{
+    g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
+    Checker checker = {scene, faults, marks};
+    for (guint i = 0; i < scene->sections[KIND_CUE]->len; i++)
+        check_cue(&checker, scene->sections[KIND_CUE]->pdata[i], 1);
+}

@@ -1,0 +1,118 @@
+// The files behind a scene: paths that it gives, and the sounds that lie in its folder.
+
+#include <errno.h>
+#include <fts.h>
+#include <string.h>
+
+#include "daemon/samples/loader.h"
+#include "daemon/scene/reader.h"
+#include "protocol/text/name.h"
+
+// A scene saved in a home folder should not have all of it searched.
+enum { FOLDER_DEPTH_MAX = 16, ENTRIES_MAX = 1000000 };
+
+// Scenes made on Windows or macOS often spell a path in another case than the disk does.
+static char *match_case(const char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_strdup(path);
+    g_autofree char *typed_folder = g_path_get_dirname(path);
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *folder = strcmp(typed_folder, path) != 0 ? match_case(typed_folder) : NULL;
+    g_autoptr(GDir) entries = folder ? g_dir_open(folder, 0, NULL) : NULL;
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));)
+        if (name_equal(entry, base))
+            return g_build_filename(folder, entry, NULL);
+    return NULL;
+}
+
+static void resolve_path(Setting *setting, const char *folder, Faults *faults)
+{
+    char **path = &setting->words[0];
+    g_autofree char *whole = g_path_is_absolute(*path) || !strcmp(folder, ".")
+                                 ? g_strdup(*path)
+                                 : g_build_filename(folder, *path, NULL);
+    char *found = faults_are_many(faults) ? NULL : match_case(whole);
+    if (!found)
+        faults_error(faults, setting->line,
+                     "%s: %s does not exist; paths are relative to the scene file",
+                     KEYS[setting->key].name, whole);
+    g_free(*path);
+    *path = found ? found : g_steal_pointer(&whole);
+}
+
+static void resolve_paths(const GPtrArray *sections, const char *folder, Faults *faults)
+{
+    for (guint i = 0; i < sections->len; i++) {
+        const GPtrArray *settings = ((const Section *)sections->pdata[i])->settings;
+        for (guint j = 0; j < settings->len; j++) {
+            Setting *setting = settings->pdata[j];
+            if (KEYS[setting->key].type == TYPE_PATH)
+                resolve_path(setting, folder, faults);
+        }
+    }
+}
+
+static void add_sound_file(Scene *scene, const char *path, const char *relative, Faults *faults)
+{
+    g_autofree char *name = g_strndup(relative, strrchr(relative, '.') - relative);
+    GError *error = NULL;
+    name_normalise(name);
+    if (!name_check(name, true, &error)) {
+        faults_warn(faults, 0, "%s is left out: %s", path, error->message);
+        g_error_free(error);
+        return;
+    }
+    Section *sound = scene_find(scene, KIND_SOUND, name);
+    if (!sound)
+        sound = scene_add(scene, KIND_SOUND, name, 0);
+    const Setting *file = section_get(sound, KEY_FILE);
+    if (!file && !section_get(sound, KEY_INPUT))
+        g_ptr_array_add(sound->settings, setting_of_word(KEY_FILE, path));
+    else if (file && !file->line)
+        faults_warn(faults, 0, "%s and %s are both named \"%s\"; the first is used", file->words[0],
+                    path, name);
+}
+
+static int compare_entries(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void scan_folder(Scene *scene, const char *folder, Faults *faults)
+{
+    g_autofree char *root = g_build_filename(folder, "/", NULL);
+    FTS *walk = fts_open((char *[]){root, NULL}, FTS_LOGICAL, compare_entries);
+    int seen = 0;
+    for (FTSENT *entry; walk && (entry = fts_read(walk));) {
+        bool is_hidden = entry->fts_level > 0 && entry->fts_name[0] == '.';
+        if (++seen > ENTRIES_MAX ||
+            (int)scene->sections[KIND_SOUND]->len == KINDS[KIND_SOUND].most) {
+            faults_error(faults, 0,
+                         "%s holds too many files; set `sounds` in [server] to a "
+                         "folder with at most %d sounds",
+                         folder, KINDS[KIND_SOUND].most);
+            break;
+        }
+        if (entry->fts_info == FTS_D && (is_hidden || entry->fts_level > FOLDER_DEPTH_MAX))
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR)
+            faults_warn(faults, 0, "cannot look in %s: %s", entry->fts_path,
+                        g_strerror(entry->fts_errno));
+        else if (entry->fts_info == FTS_F && !is_hidden && loader_is_sound_file(entry->fts_name))
+            add_sound_file(scene, entry->fts_path, entry->fts_path + strlen(root), faults);
+    }
+    if (walk)
+        fts_close(walk);
+}
+
+void scene_find_files(Scene *scene, const char *folder, Faults *faults)
+{
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        resolve_paths(scene->sections[kind], folder, faults);
+    const Setting *sounds = scene_get(scene, KEY_SOUNDS);
+    if (sounds && g_file_test(sounds->words[0], G_FILE_TEST_IS_REGULAR))
+        faults_error(faults, sounds->line, "sounds: %s is not a folder", sounds->words[0]);
+    else
+        scan_folder(scene, sounds ? sounds->words[0] : folder, faults);
+}

@@ -1,0 +1,168 @@
+// The scene's syntax. inih splits long lines, takes an indented line as part of the one before,
+// cuts section names short and tells only of the first fault. So it is fed one clean line at a
+// time, and headers and whole values are read from our own copy.
+
+#include <ini.h>
+#include <string.h>
+
+#include "daemon/scene/reader.h"
+#include "protocol/text/lines.h"
+#include "protocol/text/name.h"
+
+enum { SCENE_MEGABYTES_MAX = 256 };
+
+typedef struct {
+    Scene *scene;
+    Faults *faults;
+    Lines lines;
+    char *line; // given to inih, which has not yet found a key in it
+    Section *section;
+    bool has_header; // if `section` is NULL, that header was bad, and has been reported
+} Reader;
+
+static void strip_comment(char *line)
+{
+    bool is_quoted = false;
+    for (char *c = line; *c; c++) {
+        if (*c == '"' && (is_quoted || strchr(c + 1, '"')))
+            is_quoted = !is_quoted;
+        else if (!is_quoted && (*c == '#' || *c == ';') && (c == line || g_ascii_isspace(c[-1])))
+            *c-- = '\0';
+    }
+}
+
+static char *unquote(char *text)
+{
+    g_strstrip(text);
+    size_t length = strlen(text);
+    if (length < 2 || (*text != '"' && *text != '\'') ||
+        strchr(text + 1, *text) != text + length - 1)
+        return text;
+    text[length - 1] = '\0';
+    return text + 1;
+}
+
+static bool check_section_name(Kind kind, char *name, GError **error)
+{
+    if (!kind_is_named(kind))
+        return !*name || refuse(error, "[%s] takes no name", KINDS[kind].name);
+    if (!*name)
+        return refuse(error, "this section needs a name, as in [%s NAME]", KINDS[kind].name);
+    if (kind == KIND_SOUND)
+        g_strdelimit(name, "\\", '/');
+    name_normalise(name);
+    return name_check(name, kind == KIND_SOUND, error);
+}
+
+static bool open_section(Reader *reader, char *header, GError **error)
+{
+    char *end = strrchr(header, ']');
+    if (!end || end[1])
+        return refuse(error, "a section header is alone on its line, as in [sound NAME]");
+    *end = '\0';
+    char *word = g_strchug(header + 1), *name = word + strcspn(word, " \t");
+    if (*name)
+        *name++ = '\0';
+    name = unquote(name);
+    Kind kind;
+    if (!schema_find_kind(word, true, &kind, error) || !check_section_name(kind, name, error))
+        return false;
+
+    Section *section = scene_find(reader->scene, kind, name);
+    if (section && section->line && kind_is_named(kind))
+        return refuse(error, "[%s %s] is already at line %d; give this one another name",
+                      KINDS[kind].name, name, section->line);
+    if (!section && (int)reader->scene->sections[kind]->len == KINDS[kind].most)
+        return refuse(error, "there may be at most %d of [%s]", KINDS[kind].most, KINDS[kind].name);
+    reader->section = section ? section : scene_add(reader->scene, kind, name, 0);
+    reader->section->line = reader->lines.number;
+    return true;
+}
+
+static char *read_line(char *buffer, int size, void *context)
+{
+    Reader *reader = context;
+    if (reader->line)
+        faults_error(reader->faults, reader->lines.number,
+                     "\"%.60s\" is neither KEY = VALUE nor a [section]", reader->line);
+    reader->line = NULL;
+    char *line = faults_are_many(reader->faults) ? NULL : lines_next(&reader->lines);
+    if (!line)
+        return NULL;
+    strip_comment(line);
+    g_strstrip(line);
+    if (*line == '[') {
+        GError *error = NULL;
+        reader->section = NULL;
+        reader->has_header = true;
+        if (!open_section(reader, line, &error))
+            faults_take(reader->faults, reader->lines.number, "", &error);
+    } else if (*line) {
+        reader->line = line;
+    }
+    g_strlcpy(buffer, reader->line ? line : "", size);
+    return buffer;
+}
+
+static bool check_is_new(const Section *section, KeyId key, GError **error)
+{
+    for (guint i = 0; i < section->settings->len; i++) {
+        const Setting *other = section->settings->pdata[i];
+        if (other->key == key && KEYS[key].is_repeated)
+            return true;
+        if (key_family(other->key) == key_family(key))
+            return refuse(error, "line %d has already set %s; keep one of the two", other->line,
+                          KEYS[other->key].name);
+    }
+    return true;
+}
+
+static void add_setting(Reader *reader, KeyId key, char *value)
+{
+    GError *error = NULL;
+    Setting *setting = NULL;
+    if (check_is_new(reader->section, key, &error))
+        setting = setting_parse(key, &TEXT_ATOM(unquote(value)), 1, FROM_SCENE, &error);
+    if (!setting) {
+        faults_take(reader->faults, reader->lines.number, KEYS[key].name, &error);
+        reader->section->has_fault = true;
+        return;
+    }
+    setting->line = reader->lines.number;
+    g_ptr_array_add(reader->section->settings, setting);
+}
+
+static int take_pair(void *context, const char *section, const char *name, const char *value)
+{
+    (void)section;
+    (void)value;
+    Reader *reader = context;
+    char *line = g_steal_pointer(&reader->line);
+    GError *error = NULL;
+    KeyId key;
+    if (!reader->section) {
+        if (!reader->has_header)
+            faults_error(reader->faults, reader->lines.number,
+                         "\"%s\" comes before any section, such as [sound NAME]", name);
+    } else if (schema_find_key(reader->section->kind, name, true, &key, &error)) {
+        add_setting(reader, key, line + strcspn(line, "=:") + 1);
+    } else {
+        faults_take(reader->faults, reader->lines.number, "", &error);
+        reader->section->has_fault = true;
+    }
+    return 1;
+}
+
+bool scene_parse_ini(Scene *scene, const char *path, Faults *faults)
+{
+    Reader reader = {.scene = scene, .faults = faults};
+    GError *error = NULL;
+    if (!lines_open(&reader.lines, path, SCENE_MEGABYTES_MAX, &error)) {
+        faults_take(faults, 0, "", &error);
+        return false;
+    }
+    scene->text = g_strdup(reader.lines.text->str);
+    ini_parse_stream(read_line, &reader, take_pair, &reader);
+    lines_close(&reader.lines);
+    return true;
+}

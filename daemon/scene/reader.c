@@ -1,0 +1,140 @@
+#include "daemon/scene/reader.h"
+
+static void settle_world(Scene *scene)
+{
+    Section *world = scene_find(scene, KIND_WORLD, NULL);
+    Axes axes = (Axes)scene_number(scene, KEY_AXES);
+    if (axes == AXES_UNREAL && !settings_find(world->settings, KEY_UNITS_PER_METRE))
+        g_ptr_array_add(world->settings,
+                        setting_of_numbers(KEY_UNITS_PER_METRE, &(double){100}, 1));
+    scene->world = (World){world_axes(axes), scene_number(scene, KEY_UNITS_PER_METRE)};
+}
+
+static void settle_layout(Scene *scene)
+{
+    Section *output = scene_find(scene, KIND_OUTPUT, NULL);
+    const GPtrArray *speakers = scene->sections[KIND_SPEAKER];
+    bool has_places = speakers->len && section_get(speakers->pdata[0], KEY_SPEAKER_POSITION);
+    if (has_places && !settings_find(output->settings, KEY_LAYOUT))
+        g_ptr_array_add(output->settings,
+                        setting_of_numbers(KEY_LAYOUT, &(double){LAYOUT_CUSTOM}, 1));
+    scene->layout = (Layout)scene_number(scene, KEY_LAYOUT);
+}
+
+// Gives each channel of a named layout a section, and puts those first.
+static void settle_speakers(Scene *scene, const Panner *panner)
+{
+    GPtrArray *speakers = scene->sections[KIND_SPEAKER];
+    scene->channels = panner_channels(panner);
+    for (int channel = 0; channel < scene->channels; channel++) {
+        const char *name = panner_channel_name(panner, channel);
+        Section *speaker = scene_find(scene, KIND_SPEAKER, name);
+        if (!speaker)
+            speaker = scene_add(scene, KIND_SPEAKER, name, 0);
+        if (!section_get(speaker, KEY_SPEAKER_POSITION)) {
+            double place[3];
+            Vec3 metres = basis_to_world(&scene->world.axes, panner_channel_place(panner, channel));
+            vec3_store(place, vec3_scale(metres, scene->world.units_per_metre));
+            g_ptr_array_add(speaker->settings, setting_of_numbers(KEY_SPEAKER_POSITION, place, 3));
+        }
+        guint index = 0;
+        g_ptr_array_find(speakers, speaker, &index);
+        g_ptr_array_insert(speakers, channel, g_ptr_array_steal_index(speakers, index));
+    }
+}
+
+static void settle_output(Scene *scene, Faults *faults)
+{
+    settle_layout(scene);
+    GError *error = NULL;
+    Panner *panner = scene_make_panner(scene, &error);
+    if (!panner) {
+        const GPtrArray *speakers = scene->sections[KIND_SPEAKER];
+        const Section *place =
+            speakers->len ? speakers->pdata[0] : scene_find(scene, KIND_OUTPUT, NULL);
+        faults_take(faults, place->line, "", &error);
+        return;
+    }
+    settle_speakers(scene, panner);
+    panner_free(panner);
+
+    // A rig may stay in the scene while another layout is used; a mistyped channel may not.
+    const GPtrArray *speakers = scene->sections[KIND_SPEAKER];
+    for (guint i = scene->channels; i < speakers->len; i++) {
+        const Section *speaker = speakers->pdata[i];
+        if (!section_get(speaker, KEY_SPEAKER_POSITION))
+            faults_warn(faults, speaker->line, "this layout has no channel \"%s\"; its first is %s",
+                        speaker->name, ((const Section *)speakers->pdata[0])->name);
+    }
+}
+
+static void settle(Scene *scene, Faults *faults)
+{
+    g_autofree char *folder = scene->text ? g_path_get_dirname(scene->path) : g_strdup(scene->path);
+    scene_find_files(scene, folder, faults);
+    if (!scene->text && scene->sections[KIND_SOUND]->len == 0)
+        faults_warn(faults, 0, "there are no sound files in this folder");
+    settle_world(scene);
+    settle_output(scene, faults);
+    scene_check(scene, faults);
+    scene_check_cues(scene, faults);
+    scene_advise(scene, faults);
+}
+
+Scene *scene_read_despite_faults(Faults *faults)
+{
+    g_autoptr(Scene) scene = scene_new(faults->path);
+    if (!g_file_test(scene->path, G_FILE_TEST_IS_DIR) &&
+        !scene_parse_ini(scene, scene->path, faults))
+        return NULL;
+    settle(scene, faults);
+    return g_steal_pointer(&scene);
+}
+
+Scene *scene_read(Faults *faults)
+{
+    g_autoptr(Scene) scene = scene_read_despite_faults(faults);
+    return faults->errors ? NULL : g_steal_pointer(&scene);
+}
+
+static void swap_sections(Scene *a, Scene *b, Kind kind)
+{
+    const Scene was = *a;
+    a->sections[kind] = b->sections[kind];
+    a->by_name[kind] = b->by_name[kind];
+    b->sections[kind] = was.sections[kind];
+    b->by_name[kind] = was.by_name[kind];
+}
+
+static void keep_own_sounds(Section *server, const Section *own)
+{
+    g_ptr_array_remove(server->settings, (Setting *)settings_find(server->settings, KEY_SOUNDS));
+    const Setting *sounds = settings_find(own->settings, KEY_SOUNDS);
+    if (sounds)
+        g_ptr_array_add(server->settings, setting_ref(sounds));
+}
+
+Scene *scene_read_earlier(Faults *faults, const char *present_path)
+{
+    g_autoptr(Scene) scene = scene_new(present_path);
+    g_autoptr(Scene) present = scene_new(present_path);
+    if (!scene_parse_ini(scene, faults->path, faults) ||
+        !scene_parse_ini(present, present_path, faults))
+        return NULL;
+    const Kind kinds[] = {KIND_SERVER, KIND_WORLD, KIND_OUTPUT, KIND_SPEAKER};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        swap_sections(scene, present, kinds[i]);
+    keep_own_sounds(scene_find(scene, KIND_SERVER, NULL), scene_find(present, KIND_SERVER, NULL));
+    settle(scene, faults);
+    return faults->errors ? NULL : g_steal_pointer(&scene);
+}
+
+Scene *scene_read_stand_in(Faults *faults, const char *present_path)
+{
+    g_autoptr(Scene) scene = scene_new(present_path);
+    if (!scene_parse_ini(scene, faults->path, faults) || scene_is_blank(scene))
+        return NULL;
+    scene->is_stand_in = true;
+    settle(scene, faults);
+    return faults->errors ? NULL : g_steal_pointer(&scene);
+}

@@ -1,0 +1,238 @@
+#include "protocol/osc/packet.h"
+
+#include <lo/lo.h>
+#include <string.h>
+
+static const char BUNDLE_MARK[8] = "#bundle";
+enum { BUNDLE_HEADER_SIZE = 16 };
+
+Timetag timetag_from_unix(int64_t microseconds)
+{
+    const uint64_t seconds_to_1970 = 2208988800;
+    uint64_t fraction = ((uint64_t)(microseconds % 1000000) << 32) / 1000000;
+    return (seconds_to_1970 + microseconds / 1000000) << 32 | fraction;
+}
+
+double timetag_difference(Timetag to, Timetag from)
+{
+    return (double)(int64_t)(to - from) * 0x1p-32;
+}
+
+void packet_init(Packet *packet)
+{
+    *packet = (Packet){
+        .messages = g_array_new(FALSE, FALSE, sizeof(Message)),
+        .times = g_array_new(FALSE, FALSE, sizeof(Timetag)),
+        .atoms = g_array_new(FALSE, FALSE, sizeof(Atom)),
+        .decoded = g_ptr_array_new_with_free_func((GDestroyNotify)lo_message_free),
+    };
+}
+
+void packet_clear(Packet *packet)
+{
+    g_array_unref(packet->messages);
+    g_array_unref(packet->times);
+    g_array_unref(packet->atoms);
+    g_ptr_array_unref(packet->decoded);
+}
+
+// liblo aligns arguments to 4 bytes only, so they are copied out rather than read through lo_arg.
+static Atom read_atom(char type, const void *argument)
+{
+    union {
+        int32_t i;
+        int64_t h;
+        float f;
+        double d;
+    } value;
+    switch (type) {
+    case 'i':
+    case 'f':
+        memcpy(&value, argument, 4);
+        return type == 'i' ? INTEGER_ATOM(value.i) : FLOAT_ATOM(value.f);
+    case 'h':
+    case 'd':
+        memcpy(&value, argument, 8);
+        return type == 'h' ? INTEGER_ATOM(value.h) : DOUBLE_ATOM(value.d);
+    case 'T':
+    case 'F':
+        return INTEGER_ATOM(type == 'T');
+    default:
+        return TEXT_ATOM(argument);
+    }
+}
+
+// Only known types reach liblo: it reads past the end of a blob that has no data.
+static bool check_types(const char *types, size_t room, GError **error)
+{
+    if (*types != ',' || !memchr(types, '\0', room))
+        return refuse(error, "malformed OSC: no type tags follow the address");
+    char other = types[1 + strspn(types + 1, "ihfdTFsSI")];
+    if (other == '[')
+        return refuse(error, "OSC arrays are not read; send the values one after another");
+    if (other)
+        return refuse(error, "the OSC type '%c' is not read; send numbers (i h f d T F) or strings",
+                      g_ascii_isgraph(other) ? other : '?');
+    return true;
+}
+
+static bool decode_arguments(Packet *packet, const char *bytes, size_t size, GError **error)
+{
+    lo_message decoded = lo_message_deserialise((void *)bytes, size, NULL);
+    if (!decoded)
+        return refuse(error, "malformed OSC: the arguments do not agree with the type tags");
+    g_ptr_array_add(packet->decoded, decoded);
+    const char *types = lo_message_get_types(decoded);
+    lo_arg **arguments = lo_message_get_argv(decoded);
+    for (int i = 0; types[i]; i++) {
+        if (types[i] == 'I') // a button's impulse carries no value
+            continue;
+        Atom atom = read_atom(types[i], arguments[i]);
+        g_array_append_val(packet->atoms, atom);
+    }
+    return true;
+}
+
+static bool decode_message(Packet *packet, const char *bytes, size_t size, Timetag time,
+                           GError **error)
+{
+    size_t length = strnlen(bytes, size);
+    if (*bytes != '/' || length == size)
+        return refuse(error, "malformed OSC: a message begins with an address, such as /play");
+    packet->bad_address = bytes;
+    size_t address_size = (length + 4) & ~(size_t)3;
+    guint first = packet->atoms->len;
+    // Old senders leave out the type tags of a message without arguments.
+    if (address_size < size && !(check_types(bytes + address_size, size - address_size, error) &&
+                                 decode_arguments(packet, bytes, size, error)))
+        return false;
+    Message message = {.address = bytes, .count = (int)(packet->atoms->len - first)};
+    g_array_append_val(packet->messages, message);
+    g_array_append_val(packet->times, time);
+    packet->bad_address = "";
+    return true;
+}
+
+static uint32_t read_word(const char *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return GUINT32_FROM_BE(word);
+}
+
+// An inner bundle may be later than the one that holds it, but not earlier.
+static Timetag read_bundle_time(const char *bundle, Timetag outer)
+{
+    Timetag own = (Timetag)read_word(bundle + 8) << 32 | read_word(bundle + 12);
+    if (own <= TIMETAG_NOW)
+        return outer;
+    return outer == TIMETAG_NOW || timetag_difference(own, outer) > 0 ? own : outer;
+}
+
+static bool decode_element(Packet *packet, const char *bytes, size_t size, Timetag time, int depth,
+                           GError **error)
+{
+    if (size == 0 || size % 4)
+        return refuse(error, "malformed OSC: %zu bytes is not a positive multiple of 4", size);
+    if (size < sizeof BUNDLE_MARK || memcmp(bytes, BUNDLE_MARK, sizeof BUNDLE_MARK) != 0)
+        return decode_message(packet, bytes, size, time, error);
+    if (size < BUNDLE_HEADER_SIZE)
+        return refuse(error, "malformed OSC: a bundle has no timetag");
+    if (depth == OSC_BUNDLE_DEPTH_MAX)
+        return refuse(error, "bundles may be nested at most %d deep", OSC_BUNDLE_DEPTH_MAX);
+
+    time = read_bundle_time(bytes, time);
+    for (size_t at = BUNDLE_HEADER_SIZE; at < size;) {
+        size_t element_size = read_word(bytes + at);
+        at += 4;
+        if (element_size > size - at)
+            return refuse(error, "malformed OSC: an element is longer than its bundle");
+        if (!decode_element(packet, bytes + at, element_size, time, depth + 1, error))
+            return false;
+        at += element_size;
+    }
+    return true;
+}
+
+static bool is_before(Timetag a, Timetag b)
+{
+    return b != TIMETAG_NOW && (a == TIMETAG_NOW || timetag_difference(a, b) < 0);
+}
+
+// An insertion sort, since it is stable and nearly every packet has one time.
+static void sort_by_time(Packet *packet)
+{
+    Message *messages = (Message *)packet->messages->data;
+    Timetag *times = (Timetag *)packet->times->data;
+    for (guint i = 1; i < packet->times->len; i++) {
+        Message message = messages[i];
+        Timetag time = times[i];
+        guint j = i;
+        for (; j > 0 && is_before(time, times[j - 1]); j--) {
+            messages[j] = messages[j - 1];
+            times[j] = times[j - 1];
+        }
+        messages[j] = message;
+        times[j] = time;
+    }
+}
+
+bool packet_decode(Packet *packet, const void *bytes, size_t size, GError **error)
+{
+    g_array_set_size(packet->messages, 0);
+    g_array_set_size(packet->times, 0);
+    g_array_set_size(packet->atoms, 0);
+    g_ptr_array_set_size(packet->decoded, 0);
+    packet->bad_address = "";
+    if (!decode_element(packet, bytes, size, TIMETAG_NOW, 0, error))
+        return false;
+    // Only now has the array of atoms stopped moving.
+    for (guint i = 0, first = 0; i < packet->messages->len; i++) {
+        Message *message = &g_array_index(packet->messages, Message, i);
+        message->atoms = message->count ? &g_array_index(packet->atoms, Atom, first) : NULL;
+        first += message->count;
+    }
+    sort_by_time(packet);
+    return true;
+}
+
+static void add_atom(lo_message message, const Atom *atom)
+{
+    if (atom->type == ATOM_TEXT)
+        lo_message_add_string(message, atom->text);
+    else if (atom->type == ATOM_FLOAT)
+        lo_message_add_float(message, (float)atom->real);
+    else if (atom->type == ATOM_DOUBLE)
+        lo_message_add_double(message, atom->real);
+    else if (atom->integer == (int32_t)atom->integer)
+        lo_message_add_int32(message, (int32_t)atom->integer);
+    else
+        lo_message_add_int64(message, atom->integer);
+}
+
+void osc_append_message(GByteArray *out, const Message *message)
+{
+    lo_message encoded = lo_message_new();
+    for (int i = 0; i < message->count; i++)
+        add_atom(encoded, &message->atoms[i]);
+    size_t start = out->len, size = lo_message_length(encoded, message->address);
+    g_byte_array_set_size(out, start + size);
+    lo_message_serialise(encoded, message->address, out->data + start, &size);
+    lo_message_free(encoded);
+}
+
+void osc_begin_bundle(GByteArray *out, Timetag time)
+{
+    time = GUINT64_TO_BE(time);
+    g_byte_array_append(out, (const guint8 *)BUNDLE_MARK, sizeof BUNDLE_MARK);
+    g_byte_array_append(out, (const guint8 *)&time, sizeof time);
+}
+
+void osc_append_element(GByteArray *out, const Message *message)
+{
+    size_t start = out->len;
+    g_byte_array_set_size(out, start + 4);
+    osc_append_message(out, message);
+    uint32_t size = GUINT32_TO_BE(out->len - start - 4);
+    memcpy(out->data + start, &size, sizeof size);
+}

@@ -1,0 +1,171 @@
+#include "protocol/schema/request.h"
+
+#include <string.h>
+
+#include "protocol/osc/pattern.h"
+
+enum { AT_DEPTH_MAX = 8 };
+
+// Copies the address's first part, and returns the rest, which is empty or begins with '/'.
+static const char *split_first(const char *address, char first[NAME_LENGTH_MAX + 1])
+{
+    size_t length = strcspn(address + 1, "/"), kept = MIN(length, NAME_LENGTH_MAX);
+    memcpy(first, address + 1, kept);
+    first[kept] = '\0';
+    return address + 1 + length;
+}
+
+bool address_is_ours(const char *address)
+{
+    char first[NAME_LENGTH_MAX + 1];
+    Kind kind;
+    KeyId key;
+    split_first(address, first);
+    return schema_find_kind(first, false, &kind, NULL) ||
+           schema_find_key(KIND_ROOT, first, false, &key, NULL);
+}
+
+// A sound's name may hold '/', so its key is the last part. Other names are one part.
+static bool take_name(Request *request, const char **rest, GError **error)
+{
+    const char *kind = KINDS[request->kind].name;
+    if (!**rest)
+        return refuse(error, "a name is missing, as in /%s/NAME/KEY", kind);
+    const char *name = *rest + 1;
+    const char *slash = request->kind == KIND_SOUND ? strrchr(name, '/') : strchr(name, '/');
+    *rest = slash ? slash : name + strlen(name);
+    request->name = g_strndup(name, *rest - name);
+    name_normalise(request->name);
+    request->is_pattern = pattern_has_wildcard(request->name);
+    return request->is_pattern ? pattern_check(request->name, error)
+                               : name_check(request->name, request->kind == KIND_SOUND, error);
+}
+
+static bool take_key(Request *request, const char *rest, GError **error)
+{
+    const char *key = *rest ? rest + 1 : rest;
+    if (pattern_has_wildcard(key)) {
+        request->key_pattern = key;
+        return pattern_check(key, error) &&
+               (request->message->count == 0 ||
+                refuse(error, "only a query may have a wildcard in its key"));
+    }
+    if (schema_find_key(request->kind, key, false, &request->key, *key ? error : NULL))
+        return true;
+    const char *kind = KINDS[request->kind].name;
+    return !*key &&
+           refuse(error, "a key is missing, as in /%s%s/KEY; `earfield help %s` lists them", kind,
+                  request->name ? "/NAME" : "", kind);
+}
+
+static bool parse_address(Request *request, GError **error)
+{
+    const char *address = request->message->address;
+    if (*address != '/')
+        return refuse(error, "an address begins with '/', as /play does");
+    char first[NAME_LENGTH_MAX + 1];
+    const char *rest = split_first(address, first);
+    if (!schema_find_kind(first, false, &request->kind, NULL)) {
+        if (!schema_find_key(KIND_ROOT, first, false, &request->key, NULL))
+            return schema_find_kind(first, false, &request->kind, error);
+        request->kind = KIND_ROOT;
+        return !*rest || refuse(error, "nothing lies under /%s; the rest go as arguments", first);
+    }
+    return (!kind_is_named(request->kind) || take_name(request, &rest, error)) &&
+           take_key(request, rest, error);
+}
+
+static bool take_override(Request *request, const Atom **atom, const Atom *end, Source source,
+                          GError **error)
+{
+    Kind kind = request->kind == KIND_AMBIENCE ? KIND_AMBIENCE : KIND_EMITTER;
+    KeyId key = KEY_POSITION;
+    double number;
+    bool is_key = (*atom)->type == ATOM_TEXT && g_ascii_isalpha((*atom)->text[0]) &&
+                  !atom_to_number(*atom, &number);
+    if (is_key) {
+        if (!schema_find_key(kind, (*atom)++->text, false, &key, error))
+            return false;
+        bool is_property = KEYS[key].access == ACCESS_PROPERTY || KEYS[key].access == ACCESS_LIVE;
+        if (key == KEY_SOUND || (!is_property && key != KEY_RESUME))
+            return refuse(error, "\"%s\" cannot be given with a spawn", KEYS[key].name);
+    } else if (kind == KIND_AMBIENCE || request->overrides->len) {
+        char buffer[ATOM_TEXT_SIZE];
+        return refuse(error, "%.80s stands where a key should; it takes %s",
+                      atom_to_text(*atom, buffer), KEYS[request->key].arguments);
+    }
+    Setting *setting = setting_take(key, atom, end, source, error);
+    if (!setting) {
+        g_prefix_error(error, "%s: ", KEYS[key].name);
+        return false;
+    }
+    g_ptr_array_add(request->overrides, setting);
+    return true;
+}
+
+static bool parse_spawn(Request *request, Source source, GError **error)
+{
+    const Message *message = request->message;
+    if (request->is_pattern)
+        return refuse(error, "a spawn takes one name, without wildcards");
+    const Atom *atom = message->atoms, *end = message->count ? atom + message->count : atom;
+    request->setting = setting_take(request->key, &atom, end, source, error);
+    request->overrides = settings_new();
+    while (request->setting && atom < end)
+        if (!take_override(request, &atom, end, source, error))
+            return false;
+    return request->setting;
+}
+
+static bool check_access(const Request *request, GError **error)
+{
+    const Key *key = &KEYS[request->key];
+    if (key->access == ACCESS_EVENT)
+        return refuse(error, "only the server sends this; /server/subscribe asks for it");
+    if (key->access == ACCESS_PRIVATE || (key->access == ACCESS_SCENE && request->message->count))
+        return refuse(error, "\"%s\" is set in the scene only", key->name);
+    if (key->access == ACCESS_READING && request->message->count)
+        return refuse(error, "\"%s\" is read-only; send it without arguments", key->name);
+    return true;
+}
+
+static bool parse(Request *request, const Message *message, Source source, int depth,
+                  GError **error)
+{
+    *request = (Request){.message = message};
+    if (!parse_address(request, error))
+        return false;
+    if (request->key_pattern)
+        return true;
+    if (!check_access(request, error))
+        return false;
+    if (message->count == 0 && key_is_readable(request->key))
+        return true;
+    if (KEYS[request->key].type == TYPE_SPAWN)
+        return parse_spawn(request, source, error);
+    request->setting = setting_parse(request->key, message->atoms, message->count, source, error);
+    if (!request->setting || request->key != KEY_AT)
+        return request->setting;
+
+    // A mistake is reported now, not when its time comes.
+    if (depth == AT_DEPTH_MAX)
+        return refuse(error, "/at may be nested at most %d deep", AT_DEPTH_MAX);
+    Request later;
+    bool is_valid = parse(&later, request->setting->message, source, depth + 1, error);
+    request_clear(&later);
+    if (!is_valid)
+        g_prefix_error(error, "%.255s: ", request->setting->message->address);
+    return is_valid;
+}
+
+bool request_parse(Request *request, const Message *message, Source source, GError **error)
+{
+    return parse(request, message, source, 0, error);
+}
+
+void request_clear(Request *request)
+{
+    g_clear_pointer(&request->name, g_free);
+    g_clear_pointer(&request->setting, setting_unref);
+    g_clear_pointer(&request->overrides, g_ptr_array_unref);
+}

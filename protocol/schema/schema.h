@@ -1,0 +1,153 @@
+// The one description of every property and verb. The rows are in keys.def.
+//
+// The server is a tree of named things. Key K of scene section [KIND NAME] is the OSC address
+// /KIND/NAME/K. Validation, help, the reference and did-you-mean are all read from here.
+#pragma once
+
+#include "protocol/error.h"
+
+typedef enum {
+    KIND_ROOT, // /play and /at
+    KIND_LISTENER,
+    KIND_SOUND,
+    KIND_EMITTER,
+    KIND_AMBIENCE,
+    KIND_SCATTER,
+    KIND_TAG,
+    KIND_BUS,
+    KIND_PARAM,
+    KIND_CURVE,
+    KIND_CUE,
+    KIND_CLOCK,
+    KIND_REVERB,
+    KIND_GEOMETRY,
+    KIND_TRACER,
+    KIND_DETECTOR,
+    KIND_WORLD,
+    KIND_OUTPUT,
+    KIND_SPEAKER,
+    KIND_SERVER,
+    KIND_STATUS,
+    KIND_EVENT,
+    KIND_COUNT
+} Kind;
+
+typedef struct {
+    const char *name;
+    const char *help;
+    int most;         // how many there may be, if they have names
+    bool is_section;  // a scene may have it
+    bool is_implicit; // one exists from its first mention
+} KindInfo;
+
+typedef enum {
+#define KEY(id, ...) KEY_##id,
+#include "protocol/schema/keys.def"
+#undef KEY
+    KEY_COUNT
+} KeyId;
+
+typedef enum {
+    ACCESS_PROPERTY, // a scene key; a message sets it, and one without arguments asks for it
+    ACCESS_LIVE,     // the same, but not a scene key
+    ACCESS_SCENE,    // a scene key that a message may only ask for
+    ACCESS_PRIVATE,  // a scene key that messages cannot touch
+    ACCESS_READING,  // only asked for
+    ACCESS_VERB,
+    ACCESS_EVENT, // sent by the server
+} Access;
+
+typedef enum {
+    TYPE_NOTHING,
+    TYPE_NUMBERS,
+    TYPE_INTEGER,
+    TYPE_BOOLEAN,
+    TYPE_CHOICE,
+    TYPE_BUTTON, // nothing, or a button's 1; its release, 0, does nothing
+    TYPE_POINTS, // X Y [SHAPE], again and again; kept as three numbers each
+    TYPE_NAME,
+    TYPE_NAMES,
+    TYPE_TEXT,
+    TYPE_PATH,
+    TYPE_MESSAGE, // ADDRESS ARG...
+    TYPE_SPAWN,   // SOUND [X Y Z] [KEY VALUE]...
+    TYPE_AT,      // WHEN ADDRESS ARG...
+    TYPE_ANYTHING,
+} ValueType;
+
+// What may follow the value in a message.
+typedef enum { TIMING_NONE, TIMING_SECONDS, TIMING_SECONDS_SHAPE } Timing;
+
+// What its numbers must obey, beyond each one's range.
+typedef enum {
+    RULE_NONE,
+    RULE_ABOVE_ZERO,
+    RULE_DIRECTIONS, // each vector after a pose's position has a length
+    RULE_RISING,
+    RULE_EXTENTS, // a centre, then sizes
+    RULE_CONE,
+    RULE_POLYGON,
+} Rule;
+
+typedef struct {
+    const char *name;
+    const char *arguments; // as help shows them
+    const char *unit;
+    const char *initial; // the default, as a scene would give it; NULL if it has none
+    const char *help;
+    const char *const *choices;
+    const char *word; // may stand in place of its number, and is kept as THE_WORD
+    double min, max;
+    int fewest, most; // how many numbers, names or points
+    unsigned kinds;
+    Access access;
+    ValueType type;
+    Timing timing;
+    Rule rule;
+    Kind refers;      // what a name is the name of; KIND_ROOT if of nothing
+    bool is_repeated; // a scene section may have it more than once
+    bool is_distance; // its default is in metres, and scales with units_per_metre
+} Key;
+
+// These follow the order of their keys' choices.
+typedef enum { FADE_POWER, FADE_LINEAR, FADE_DB, FADE_LERP } FadeShape;
+typedef enum { POINT_LINEAR, POINT_FAST, POINT_SLOW, POINT_SMOOTH, POINT_STEP } PointShape;
+typedef enum { ROLLOFF_INVERSE, ROLLOFF_LINEAR, ROLLOFF_NONE } RolloffType;
+typedef enum { OUTPUT_DB, OUTPUT_PITCH, OUTPUT_LOWPASS, OUTPUT_REVERB, OUTPUT_WEIGHT } CurveOutput;
+typedef enum { AXES_OPENGL, AXES_GODOT, AXES_UNITY, AXES_UNREAL, AXES_BLENDER } Axes;
+typedef enum { SWITCH_AUTO, SWITCH_YES, SWITCH_NO } Switch;
+enum { ON_RETURN_RESTART = 1, RESAMPLER_CUBIC = 1, PANNING_DBAP = 1 };
+
+enum { THE_WORD = -1, TAGS_EACH_MAX = 32, CURVES_EACH_MAX = 16, INPUTS_MAX = 128 };
+
+extern const KindInfo KINDS[KIND_COUNT];
+extern const Key KEYS[KEY_COUNT];
+extern const char *const FADE_SHAPES[], *const POINT_SHAPES[];
+
+#define KIND_BIT(kind) (1U << (kind))
+
+static inline bool kind_is_named(Kind kind)
+{
+    return KINDS[kind].most > 0;
+}
+
+static inline bool key_belongs(KeyId key, Kind kind)
+{
+    return KEYS[key].kinds & KIND_BIT(kind);
+}
+
+bool key_is_in_scenes(KeyId key);
+bool key_is_readable(KeyId key);
+
+// The first of the keys that are views of one value, or that exclude each other.
+KeyId key_family(KeyId key);
+
+// The kind or key of that name, for a scene or for an address.
+bool schema_find_kind(const char *name, bool is_scene, Kind *kind, GError **error);
+bool schema_find_key(Kind kind, const char *name, bool is_scene, KeyId *key, GError **error);
+
+// What the key takes in a scene or in a message, as help shows it. The caller frees it.
+char *schema_usage(KeyId id, bool is_scene);
+
+// Appends /KIND/NAME/KEY, without the parts that the kind or the key lacks.
+void schema_append_address(GString *out, Kind kind, const char *name, KeyId key);

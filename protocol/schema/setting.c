@@ -1,0 +1,112 @@
+#include "protocol/schema/setting.h"
+
+#include <string.h>
+
+Setting *setting_of_numbers(KeyId key, const double *numbers, int count)
+{
+    Setting *setting = g_atomic_rc_box_alloc(sizeof(Setting) + count * sizeof(double));
+    *setting = (Setting){.key = key, .seconds = NO_SECONDS, .count = count};
+    for (int i = 0; i < count; i++)
+        setting->numbers[i] = numbers[i];
+    return setting;
+}
+
+Setting *setting_of_word(KeyId key, const char *word)
+{
+    Setting *setting = setting_of_numbers(key, NULL, 0);
+    setting->words = g_new0(char *, 2);
+    setting->words[0] = g_strdup(word);
+    setting->count = 1;
+    return setting;
+}
+
+const Setting *setting_default(KeyId key)
+{
+    static Setting *defaults[KEY_COUNT];
+    if (KEYS[key].initial && g_once_init_enter(&defaults[key]))
+        g_once_init_leave(&defaults[key],
+                          setting_parse(key, &TEXT_ATOM(KEYS[key].initial), 1, FROM_SCENE, NULL));
+    return defaults[key];
+}
+
+Setting *setting_ref(const Setting *setting)
+{
+    return g_atomic_rc_box_acquire((Setting *)setting);
+}
+
+static void clear_setting(gpointer data)
+{
+    Setting *setting = data;
+    g_strfreev(setting->words);
+    g_free(setting->message);
+}
+
+void setting_unref(Setting *setting)
+{
+    g_atomic_rc_box_release_full(setting, clear_setting);
+}
+
+// For messages from a scene, whose atoms are all text.
+static bool message_equal(const Message *a, const Message *b)
+{
+    if (a->count != b->count || strcmp(a->address, b->address) != 0)
+        return false;
+    for (int i = 0; i < a->count; i++)
+        if (strcmp(a->atoms[i].text, b->atoms[i].text) != 0)
+            return false;
+    return true;
+}
+
+bool setting_equal(const Setting *a, const Setting *b)
+{
+    if (!a || !b || a->key != b->key || a->count != b->count)
+        return a == b;
+    if (KEYS[a->key].type == TYPE_MESSAGE)
+        return message_equal(a->message, b->message);
+    for (int i = 0; i < a->count; i++)
+        if (a->words ? strcmp(a->words[i], b->words[i]) != 0 : a->numbers[i] != b->numbers[i])
+            return false;
+    return true;
+}
+
+static Atom atom_at(const Setting *setting, int index, AtomType real_type)
+{
+    if (setting->words)
+        return TEXT_ATOM(setting->words[index]);
+    const Key *key = &KEYS[setting->key];
+    double number = setting->numbers[index];
+    if (key->type == TYPE_CHOICE)
+        return TEXT_ATOM(key->choices[(int)number]);
+    if (key->type == TYPE_POINTS && index % 3 == 2)
+        return TEXT_ATOM(POINT_SHAPES[(int)number]);
+    if (key->word && number == THE_WORD)
+        return TEXT_ATOM(key->word);
+    if (key->type == TYPE_INTEGER || key->type == TYPE_BOOLEAN)
+        return INTEGER_ATOM((int64_t)number);
+    return real_type == ATOM_FLOAT ? FLOAT_ATOM(number) : DOUBLE_ATOM(number);
+}
+
+void setting_append_atoms(const Setting *setting, AtomType real_type, GArray *atoms)
+{
+    for (int i = 0; i < setting->count; i++) {
+        Atom atom = atom_at(setting, i, real_type);
+        g_array_append_val(atoms, atom);
+    }
+    if (setting->words && setting->count == 0)
+        g_array_append_vals(atoms, &TEXT_ATOM(""), 1);
+}
+
+GPtrArray *settings_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)setting_unref);
+}
+
+const Setting *settings_find(const GPtrArray *settings, KeyId key)
+{
+    for (guint i = 0; settings && i < settings->len; i++) {
+        const Setting *setting = settings->pdata[i];
+        if (setting->key == key)
+            return setting;
+    }
+    return NULL;
+}

@@ -1,0 +1,53 @@
+// The one validator: atoms in, a typed value out, whether they came by OSC or from a scene.
+#pragma once
+
+#include "protocol/osc/message.h"
+#include "protocol/schema/schema.h"
+
+// A key with its value. It is shared by reference count, and never changes once shared.
+typedef struct {
+    KeyId key;
+    int line;         // in the scene, or 0
+    double seconds;   // the SECONDS after the value, or NO_SECONDS
+    FadeShape shape;  // the SHAPE after that
+    char **words;     // names or text; NULL for numbers
+    Message *message; // what `do`, /at or /server/sync carries
+    int count;        // of numbers or words
+    double numbers[]; // a boolean is 0 or 1, a choice is its index
+} Setting;
+
+enum { NO_SECONDS = -1, AT_BEAT = -1, AT_BAR = -2 };
+
+typedef enum {
+    FROM_MESSAGE, // a number out of range is clamped, as sliders overshoot
+    FROM_SCENE,   // it is refused
+} Source;
+
+// Takes a value from the front of the atoms, and moves `*atoms` past it.
+Setting *setting_take(KeyId key, const Atom **atoms, const Atom *end, Source source,
+                      GError **error);
+
+// Makes a setting of all the atoms: a value, and then its timing.
+Setting *setting_parse(KeyId key, const Atom *atoms, int count, Source source, GError **error);
+
+Setting *setting_of_numbers(KeyId key, const double *numbers, int count);
+Setting *setting_of_word(KeyId key, const char *word);
+
+// The key's default, or NULL if it has none.
+const Setting *setting_default(KeyId key);
+
+Setting *setting_ref(const Setting *setting);
+void setting_unref(Setting *setting);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setting, setting_unref)
+
+// Whether both have the same value, or both are NULL.
+bool setting_equal(const Setting *a, const Setting *b);
+
+// Appends the value as atoms that parse back to it, and that point into the setting.
+void setting_append_atoms(const Setting *setting, AtomType real_type, GArray *atoms);
+
+// An array of settings that releases them.
+GPtrArray *settings_new(void);
+
+// The first with that key, or NULL. `settings` may be NULL.
+const Setting *settings_find(const GPtrArray *settings, KeyId key);
