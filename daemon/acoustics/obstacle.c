@@ -1,19 +1,16 @@
 #include "daemon/acoustics/obstacle.h"
 
 #include "daemon/acoustics/backend.h"
+#include "protocol/text/name.h"
 
 static const double SILENT_DB = -96;
 
 // Round a mesh's bounds, in world units, so that a flat one has some thickness.
 static const double BOUNDS_MARGIN = 0.01;
 
-// 64-bit FNV-1a.
 Channel channel_named(const char *name)
 {
-    Channel hash = 0xcbf29ce484222325;
-    for (const char *c = name ? name : "visibility"; *c; c++)
-        hash = (hash ^ (unsigned char)g_ascii_tolower(*c)) * 0x100000001b3;
-    return hash;
+    return name_hash(name ? name : "visibility");
 }
 
 // Turns two axes in their plane, `from` towards `to`.

@@ -1,9 +1,8 @@
 #include "daemon/acoustics/worker.h"
 
-#include <pthread.h>
-
 #include "daemon/acoustics/occlusion.h"
 #include "daemon/acoustics/rota.h"
+#include "daemon/base/job.h"
 
 typedef struct {
     TraceJob job;
@@ -24,8 +23,7 @@ struct Worker {
     Rota rota;
     Task tasks[BUFFERS];
     Result results[BUFFERS];
-    pthread_t thread;
-    bool started;
+    Job thread;
 
     pthread_mutex_t lock; // guards the buffers between, and what follows
     pthread_cond_t changed;
@@ -56,19 +54,13 @@ Worker *worker_new(const Space *space)
     return worker;
 }
 
-static void stop(Worker *worker)
+void worker_free(Worker *worker)
 {
     pthread_mutex_lock(&worker->lock);
     worker->quitting = true;
     pthread_cond_broadcast(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
-    pthread_join(worker->thread, NULL);
-}
-
-void worker_free(Worker *worker)
-{
-    if (worker->started)
-        stop(worker);
+    job_join(&worker->thread);
     for (int i = 0; i < BUFFERS; i++) {
         g_array_unref(worker->tasks[i].sources);
         g_array_unref(worker->tasks[i].obstacles);
@@ -150,10 +142,9 @@ static void do_waiting_task(Worker *worker)
     pthread_cond_broadcast(&worker->changed);
 }
 
-static void *work(void *data)
+static void work(void *data)
 {
     Worker *worker = data;
-    pthread_setname_np(pthread_self(), "tracer");
     pthread_mutex_lock(&worker->lock);
     while (!worker->quitting) {
         if (worker->frames_waiting > 0)
@@ -162,14 +153,11 @@ static void *work(void *data)
             pthread_cond_wait(&worker->changed, &worker->lock);
     }
     pthread_mutex_unlock(&worker->lock);
-    return NULL;
 }
 
 bool worker_start(Worker *worker)
 {
-    if (!worker->started)
-        worker->started = pthread_create(&worker->thread, NULL, work, worker) == 0;
-    return worker->started;
+    return worker->thread.has_thread || !job_start_thread(&worker->thread, "tracer", work, worker);
 }
 
 void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan, const Level *level)
@@ -184,7 +172,7 @@ void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan, 
     SWAP(worker->tasks[CALLERS], worker->tasks[BETWEEN]);
     // No ring takes more frames than this to come round.
     worker->frames_waiting = MIN(worker->frames_waiting + 1, TRACES_MAX);
-    if (worker->started)
+    if (worker->thread.has_thread)
         pthread_cond_broadcast(&worker->changed);
     else
         do_waiting_task(worker);

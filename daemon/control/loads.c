@@ -112,8 +112,6 @@ void loads_service(Control *control)
         batch_commit(control);
         free_load(load);
     }
-    for (char *warning; (warning = loader_take_warning(control->loader)); g_free(warning))
-        control_log(control, false, "%s", warning);
 }
 
 void loads_clear(Control *control)

@@ -16,7 +16,7 @@ static EmitterState state_of(const Emitter *emitter)
     return emitter->voice ? STATE_PLAYING : STATE_VIRTUAL;
 }
 
-// Its place in the sound, `ago` frames before the moment.
+// The emitter's place in its sound, `ago` frames before the moment.
 static double seconds_into(const Engine *engine, const Emitter *emitter, Frame ago)
 {
     const Sample *sample = emitter->sample;
@@ -43,7 +43,7 @@ static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
     memcpy(inquiry->emitter.factors, hearing.factors, sizeof hearing.factors);
     inquiry->emitter.has_voice = emitter->voice || engine->voices.count < engine->config.voices;
     inquiry->emitter.is_starved = emitter->voice && emitter->voice->is_starved;
-    // One that has just become audible gets its voice at the next tick.
+    // An emitter that has just become audible gets its voice at the next tick.
     if (inquiry->emitter.state == STATE_VIRTUAL || inquiry->emitter.state == STATE_PLAYING)
         inquiry->emitter.state =
             hearing.sound.level > 0 && inquiry->emitter.has_voice ? STATE_PLAYING : STATE_VIRTUAL;

@@ -110,9 +110,9 @@ static void open_bus(Bus *bus, int width, Block block)
 
 static void filter_bus(const Engine *engine, Bus *bus, int width, Block block)
 {
-    for (int first = 0; first < width; first += MIX_BATCH) {
-        Lowpass *filters[MIX_BATCH];
-        int count = MIN(width - first, MIX_BATCH);
+    for (int first = 0; first < width; first += MIX_GROUP) {
+        Lowpass *filters[MIX_GROUP];
+        int count = MIN(width - first, MIX_GROUP);
         for (int i = 0; i < count; i++)
             filters[i] = &bus->filters[first + i];
         engine->lowpass->run(filters, (const float *const *)bus->channels + first,

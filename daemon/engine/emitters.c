@@ -114,8 +114,8 @@ void emitters_withdraw(Engine *engine, Emitter *emitter)
     stop_watching(&engine->emitters, emitter);
 }
 
-// Files one that has just been heard under its condition.
-static void file(Engine *engine, Emitter *emitter, const Hearing *hearing)
+// Puts an emitter that has just been heard on the waiting list, under the scan, or neither.
+static void set_condition(Engine *engine, Emitter *emitter, const Hearing *hearing)
 {
     Emitters *emitters = &engine->emitters;
     emitter->is_away = hearing->is_away;
@@ -140,7 +140,7 @@ static void seat(Engine *engine, Emitter *emitter)
     playhead_set_step(&emitter->playhead, hearing.step);
     if (hearing.sound.level > 0 && voices_contend(engine, emitter, hearing.sound.level))
         voice_enter(engine, emitter->voice, &hearing.sound);
-    file(engine, emitter, &hearing);
+    set_condition(engine, emitter, &hearing);
 }
 
 void emitters_seat(Engine *engine, bool is_final)
@@ -162,7 +162,7 @@ void emitters_seat(Engine *engine, bool is_final)
     emitters->seated = list->count;
 }
 
-// Whether hearing it anew would change nothing, in it or in its voice.
+// Whether hearing the emitter anew would change nothing, in it or in its voice.
 static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
 {
     const View *view = &engine->view;
@@ -179,7 +179,7 @@ static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
            hear_shared_gain(engine, traits) == emitter->shared_gain;
 }
 
-// Brings its playhead up to this tick. False if it has ended.
+// Brings the emitter's playhead up to this tick. False if it has ended.
 static inline bool advance(Engine *engine, Emitter *emitter)
 {
     Playhead *head = &emitter->playhead;
@@ -219,7 +219,7 @@ static void tick_voice(Engine *engine, Voice *voice)
         voice_follow(engine, voice, &hearing.sound);
     } else {
         voices_release(engine, emitter);
-        file(engine, emitter, &hearing);
+        set_condition(engine, emitter, &hearing);
     }
 }
 
@@ -236,7 +236,7 @@ static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
             voice_prepare(engine, emitter->voice, &hearing.sound);
             voice_follow(engine, emitter->voice, &hearing.sound);
         }
-        file(engine, emitter, &hearing);
+        set_condition(engine, emitter, &hearing);
     }
 }
 

@@ -1,10 +1,10 @@
 // Emitters: sounds as the client sees them, cheap enough to have 100,000 of.
 //
-// One that plays is in one of three conditions. It has a voice, and is looked at each tick. Or
+// A playing emitter is in one of three conditions. It has a voice, and is looked at each tick. Or
 // it is *waiting*, too quiet or outranked, and is looked at in turn with the others that wait. Or
 // it is out of range, and only a vector scan of positions watches for the listener's return.
 //
-// One that is looked at is heard anew, unless it is *at rest*: nothing about it has changed.
+// An emitter that is looked at is heard anew, unless it is *at rest*: nothing about it has changed.
 #pragma once
 
 #include "daemon/dsp/kernels/cull.h"
@@ -62,7 +62,7 @@ typedef struct {
     SlotList waiting;
     int turn;
 
-    // Those out of range, in floats for the scan. The reach of any other is negative.
+    // The emitters out of range, in floats for the scan. The reach of any other is negative.
     float *x, *y, *z, *reach;
     int scanned; // none lies beyond
     const CullKernels *cull;
@@ -72,7 +72,7 @@ typedef struct {
 bool emitters_init(Emitters *emitters, const EngineConfig *config);
 void emitters_clear(Emitters *emitters);
 
-// The life of one, in emitter.c. Each acts at the engine's moment.
+// One emitter's life, in emitter.c. Each acts at the engine's moment.
 
 void emitter_clear(Engine *engine, Emitter *emitter);
 void emitter_face(Emitter *emitter, Vec3 forward);
@@ -86,7 +86,7 @@ void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused);
 void emitter_seek(Engine *engine, Emitter *emitter, double seconds);
 void emitter_resume(Engine *engine, Emitter *emitter, const Progress *progress);
 
-// Ends it if its time is up, and says whether it has ended. `head` is its playhead as of now.
+// Ends the emitter if its time is up, and says whether it has. `head` is its playhead as of now.
 bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head);
 // The same, between ticks.
 bool emitter_has_ended(Engine *engine, Emitter *emitter);
@@ -104,15 +104,15 @@ static inline bool emitter_has_an_end(const Emitter *emitter)
 
 // The three conditions, in emitters.c.
 
-// Has it heard when this moment closes, and given a voice on this very frame.
+// Lists a starting emitter, to be heard and given a voice on this very frame as the moment closes.
 void emitters_enter(Engine *engine, Emitter *emitter);
-// Has it looked at soon, if it has no voice.
+// Puts a running emitter that has no voice on the waiting list.
 void emitters_notice(Engine *engine, Emitter *emitter);
 void emitters_moved(Engine *engine, Emitter *emitter);
-// Takes its voice, and stops watching it.
+// Takes the emitter's voice, and stops watching it.
 void emitters_withdraw(Engine *engine, Emitter *emitter);
 
-// Gives voices to those that have entered. Until `is_final`, later commands for the same moment
+// Gives voices to the starting emitters. Until `is_final`, later commands for the same moment
 // may still change how they start.
 void emitters_seat(Engine *engine, bool is_final);
 void emitters_tick(Engine *engine);

@@ -41,7 +41,7 @@ static float cone_factor(const Cone *cone, float angle)
     return 1 + (cone->outer_gain - 1) * (angle - cone->inner) / (cone->outer - cone->inner);
 }
 
-// Between the way that it faces and the way to the listener, in degrees.
+// Between the way that the emitter faces and the way to the listener, in degrees.
 static float angle_off_axis(const Emitter *emitter, const Bearing *bearing)
 {
     Vec3 forward = {emitter->forward[0], emitter->forward[1], emitter->forward[2]};

@@ -12,49 +12,49 @@ typedef struct {
     Block block;
 } Pass;
 
-static void filter_batch(const Pass *pass, Batch *batch)
+static void filter_group(const Pass *pass, RowGroup *group)
 {
-    Lowpass *filters[MIX_BATCH];
-    const float *in[MIX_BATCH];
-    float *out[MIX_BATCH];
-    for (int i = 0; i < batch->count; i++) {
-        filters[i] = &batch->strands[i]->lowpass;
-        in[i] = batch->rows[i].samples;
-        batch->rows[i].samples = out[i] = batch->audio[i];
+    Lowpass *filters[MIX_GROUP];
+    const float *in[MIX_GROUP];
+    float *out[MIX_GROUP];
+    for (int i = 0; i < group->count; i++) {
+        filters[i] = &group->strands[i]->lowpass;
+        in[i] = group->rows[i].samples;
+        group->rows[i].samples = out[i] = group->audio[i];
     }
-    pass->engine->lowpass->run(filters, in, out, batch->count, pass->block);
+    pass->engine->lowpass->run(filters, in, out, group->count, pass->block);
 }
 
 // Each ear gets its own signal, and the reverb the one from before the head.
-static void mix_binaural(const Pass *pass, const Batch *batch)
+static void mix_binaural(const Pass *pass, const RowGroup *group)
 {
     Engine *engine = pass->engine;
-    MixRow rows[3][MIX_BATCH];
-    for (int i = 0; i < batch->count; i++) {
-        const MixRow *dry = &batch->rows[i];
+    MixRow rows[3][MIX_GROUP];
+    for (int i = 0; i < group->count; i++) {
+        const MixRow *dry = &group->rows[i];
         float *left = engine->mixer.ears[0][i], *right = engine->mixer.ears[1][i];
-        binaural_run(batch->strands[i]->binaural, engine->config.hrtf, dry->samples, left, right,
+        binaural_run(group->strands[i]->binaural, engine->config.hrtf, dry->samples, left, right,
                      pass->block);
         rows[0][i] = (MixRow){left, dry->gains};
         rows[1][i] = (MixRow){right, dry->gains + 1};
         rows[2][i] = (MixRow){dry->samples, dry->gains + 2};
     }
     for (int channel = 0; channel < pass->width; channel++)
-        engine->mix->mix(pass->channels + channel, 1, rows[channel], batch->count, pass->block);
+        engine->mix->mix(pass->channels + channel, 1, rows[channel], group->count, pass->block);
 }
 
 static void flush(const Pass *pass, int kind)
 {
-    Batch *batch = &pass->engine->mixer.batches[kind];
-    if (batch->count == 0)
+    RowGroup *group = &pass->engine->mixer.groups[kind];
+    if (group->count == 0)
         return;
-    if (kind & BATCH_FILTERED)
-        filter_batch(pass, batch);
-    if (kind & BATCH_BINAURAL)
-        mix_binaural(pass, batch);
+    if (kind & GROUP_FILTERED)
+        filter_group(pass, group);
+    if (kind & GROUP_BINAURAL)
+        mix_binaural(pass, group);
     else
-        pass->engine->mix->mix(pass->channels, pass->width, batch->rows, batch->count, pass->block);
-    batch->count = 0;
+        pass->engine->mix->mix(pass->channels, pass->width, group->rows, group->count, pass->block);
+    group->count = 0;
 }
 
 // Tells an earlier strand what to prefetch for this one in the next block. Voices come and go
@@ -117,19 +117,19 @@ void mixer_add_voices(Engine *engine, const Voice *first, float *const *channels
     for (const Voice *voice = first; voice; voice = voice->next) {
         int channel = 0;
         for (Strand *strand = voice->strands; strand; strand = strand->next, channel++) {
-            int kind = (lowpass_is_open(&strand->lowpass) ? 0 : BATCH_FILTERED) |
-                       (voice->is_binaural ? BATCH_BINAURAL : 0);
-            Batch *batch = &engine->mixer.batches[kind];
-            float *scratch = batch->audio[batch->count];
+            int kind = (lowpass_is_open(&strand->lowpass) ? 0 : GROUP_FILTERED) |
+                       (voice->is_binaural ? GROUP_BINAURAL : 0);
+            RowGroup *group = &engine->mixer.groups[kind];
+            float *scratch = group->audio[group->count];
             const float *samples = read_strand(&pass, voice, strand, channel, scratch);
             if (engine->mixed < voice->onset_end)
                 samples = shape_onset(&pass, voice, samples, scratch);
-            batch->rows[batch->count] = (MixRow){samples, strand->gains};
-            batch->strands[batch->count] = strand;
-            if (++batch->count == MIX_BATCH)
+            group->rows[group->count] = (MixRow){samples, strand->gains};
+            group->strands[group->count] = strand;
+            if (++group->count == MIX_GROUP)
                 flush(&pass, kind);
         }
     }
-    for (int kind = 0; kind < BATCH_KINDS; kind++)
+    for (int kind = 0; kind < GROUP_KINDS; kind++)
         flush(&pass, kind);
 }

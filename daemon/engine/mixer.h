@@ -1,25 +1,25 @@
 // The one mix path: read or resample each voice, filter it if need be, and add it to the outputs.
-// Rows go through in batches, which is what lets the kernels fill their vectors.
+// Rows go through in groups, which is what lets the kernels fill their vectors.
 #pragma once
 
 #include "daemon/dsp/kernels/mix.h"
 #include "daemon/engine/voices.h"
 
 typedef struct {
-    alignas(CACHE_LINE) float audio[MIX_BATCH][BLOCK_MAX];
-    MixRow rows[MIX_BATCH];
-    Strand *strands[MIX_BATCH];
+    alignas(CACHE_LINE) float audio[MIX_GROUP][BLOCK_MAX];
+    MixRow rows[MIX_GROUP];
+    Strand *strands[MIX_GROUP];
     int count;
-} Batch;
+} RowGroup;
 
-enum { BATCH_FILTERED = 1, BATCH_BINAURAL = 2, BATCH_KINDS = 4 };
+enum { GROUP_FILTERED = 1, GROUP_BINAURAL = 2, GROUP_KINDS = 4 };
 
 // Memory takes about as long to answer as this many strands take to mix.
 enum { PREFETCH_LEAD = 8 };
 
 typedef struct {
-    Batch batches[BATCH_KINDS];
-    alignas(CACHE_LINE) float ears[2][MIX_BATCH][BLOCK_MAX];
+    RowGroup groups[GROUP_KINDS];
+    alignas(CACHE_LINE) float ears[2][MIX_GROUP][BLOCK_MAX];
     float window[BLOCK_MAX * RESAMPLE_SPEED_MAX + 4 * RESAMPLE_REACH_MAX];
     const float *inputs[INPUTS_MAX]; // from the block's first frame; NULL for silence
     Strand *recent[PREFETCH_LEAD];   // the last to be read

@@ -85,7 +85,7 @@ static bool has_stream_arrived(Engine *engine, Voice *voice)
                          speed, engine->config.streams);
 }
 
-// Its level, or 0 while its stream has run dry. It keeps its place in time meanwhile.
+// The voice's level, or 0 while its stream has run dry. It keeps its place in time meanwhile.
 static inline float level_allowed(Engine *engine, Voice *voice, float level)
 {
     if (!voice->sample || !voice->sample->is_streamed)
@@ -96,7 +96,7 @@ static inline float level_allowed(Engine *engine, Voice *voice, float level)
     return is_starved ? 0 : level;
 }
 
-// From its second block on, the mixer sees to this.
+// From a voice's second block on, the mixer prefetches for it.
 TEMPLATE void prefetch_first_block(const Voice *voice)
 {
     const Playhead *head = &voice->playhead;

@@ -197,7 +197,7 @@ void voices_tick_tails(Engine *engine)
     for (int bus = 0; bus < engine->buses.count && engine->voices.tails; bus++) {
         for (Voice *voice = engine->buses.all[bus].first, *next; voice; voice = next) {
             next = voice->next;
-            // One that lost its emitter during this very tick has had its aim for the segment.
+            // A voice that lost its emitter during this very tick has had its aim for the segment.
             if (voice->emitter || voice->aimed_at == engine->moment)
                 continue;
             if (voice->tail_ticks++ == TAIL_TICKS || is_spent(engine, voice))

@@ -80,9 +80,9 @@ void voices_tick_tails(Engine *engine);
 
 // One voice, in voice.c.
 
-// Starts it on this very frame.
+// Starts the voice on this very frame.
 void voice_enter(Engine *engine, Voice *voice, const Sounding *sound);
-// Starts it silent, for voice_follow() to fade in.
+// Starts the voice silent, for voice_follow() to fade in.
 void voice_prepare(Engine *engine, Voice *voice, const Sounding *sound);
 // Begins a segment at its emitter's place.
 void voice_follow(Engine *engine, Voice *voice, const Sounding *sound);

@@ -4,10 +4,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "daemon/base/crew.h"
+#include "daemon/base/job.h"
+#include "daemon/base/log.h"
 #include "daemon/samples/budget.h"
 #include "daemon/samples/streamer.h"
-#include "daemon/samples/warnings.h"
 
 enum {
     STREAM_MODES = STREAM_NO + 1,
@@ -20,9 +20,8 @@ enum {
 
 struct Loader {
     int rate;
-    Warnings warnings;
     Streamer *streamer;
-    Crew workers, preloader;
+    Jobs workers, preloader;
     GPtrArray *entries;
     GHashTable *by_path[STREAM_MODES];
 
@@ -65,7 +64,7 @@ static void settle_as_failed(Entry *entry, GError *error)
     bool may_pass = error->code == SOUND_ERROR_SYSTEM;
     entry->next_recheck = may_pass ? g_get_monotonic_time() + RECHECK_MICROSECONDS : 0;
     if (!entry->is_required)
-        warnings_add(&entry->loader->warnings, g_strdup(error->message));
+        log_limited(LOG_SOUND_FILE, "%s", error->message);
 }
 
 static void settle_as_declined(Entry *entry)
@@ -83,11 +82,11 @@ static void load(Entry *entry)
 
     pthread_mutex_unlock(&loader->lock);
     GError *error = NULL;
-    char *flaw = NULL;
+    g_autofree char *flaw = NULL;
     FileStamp stamp = file_stamp(entry->sound_file.path);
     bool is_loaded = sound_file_load(&entry->sound_file, admit, &flaw, &error);
     if (flaw)
-        warnings_add(&loader->warnings, flaw);
+        log_limited(LOG_SOUND_FILE, "%s", flaw);
     pthread_mutex_lock(&loader->lock);
 
     entry->stamp = stamp;
@@ -155,27 +154,24 @@ static void serve(Loader *loader, GQueue *list, pthread_cond_t *has_work, int ni
     pthread_mutex_unlock(&loader->lock);
 }
 
-static void *serve_required(void *data)
+static void serve_required(void *data)
 {
     Loader *loader = data;
     serve(loader, &loader->required, &loader->has_required, WORKER_NICENESS);
-    return NULL;
 }
 
-static void *serve_preloads(void *data)
+static void serve_preloads(void *data)
 {
     Loader *loader = data;
     serve(loader, &loader->preloads, &loader->has_preloads, PRELOADER_NICENESS);
-    return NULL;
 }
 
-static void *help_to_pin(void *data)
+static void help_to_pin(void *data)
 {
     Loader *loader = data;
     pthread_mutex_lock(&loader->lock);
     load_all_required(loader);
     pthread_mutex_unlock(&loader->lock);
-    return NULL;
 }
 
 // The interface.
@@ -195,7 +191,7 @@ Loader *loader_new(int rate, size_t budget, Frame origin)
     *loader = (Loader){
         .rate = rate,
         .budget.limit = budget,
-        .streamer = streamer_new(rate, origin, &loader->warnings),
+        .streamer = streamer_new(rate, origin),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .has_required = PTHREAD_COND_INITIALIZER,
         .has_preloads = PTHREAD_COND_INITIALIZER,
@@ -205,7 +201,6 @@ Loader *loader_new(int rate, size_t budget, Frame origin)
         g_free(loader);
         return NULL;
     }
-    warnings_init(&loader->warnings);
     loader->entries = g_ptr_array_new_with_free_func(entry_free);
     for (int mode = 0; mode < STREAM_MODES; mode++)
         loader->by_path[mode] = g_hash_table_new(g_str_hash, g_str_equal);
@@ -216,8 +211,8 @@ void loader_start(Loader *loader)
 {
     streamer_start(loader->streamer);
     for (int i = 0; i < WORKERS; i++)
-        crew_add(&loader->workers, "load", serve_required, loader);
-    crew_add(&loader->preloader, "preload", serve_preloads, loader);
+        jobs_add(&loader->workers, "load", serve_required, loader);
+    jobs_add(&loader->preloader, "preload", serve_preloads, loader);
 }
 
 void loader_free(Loader *loader)
@@ -227,14 +222,13 @@ void loader_free(Loader *loader)
     pthread_cond_broadcast(&loader->has_required);
     pthread_cond_broadcast(&loader->has_preloads);
     pthread_mutex_unlock(&loader->lock);
-    crew_join(&loader->workers);
-    crew_join(&loader->preloader);
+    jobs_join(&loader->workers);
+    jobs_join(&loader->preloader);
 
     streamer_free(loader->streamer);
     for (int mode = 0; mode < STREAM_MODES; mode++)
         g_hash_table_unref(loader->by_path[mode]);
     g_ptr_array_unref(loader->entries);
-    warnings_clear(&loader->warnings);
     g_free(loader);
 }
 
@@ -318,7 +312,7 @@ LoadState loader_require(Loader *loader, Sample *sample)
 
 void loader_pin(Loader *loader, Sample *const *samples, size_t count)
 {
-    Crew helpers = {0};
+    Jobs helpers = {0};
     pthread_mutex_lock(&loader->lock);
     for (guint i = 0; i < loader->entries->len; i++)
         if (((Entry *)loader->entries->pdata[i])->is_pinned)
@@ -331,13 +325,13 @@ void loader_pin(Loader *loader, Sample *const *samples, size_t count)
 
     int threads = (int)MIN(g_get_num_processors(), loader->required.length);
     for (int busy = 1 + loader->workers.count; busy < threads; busy++)
-        crew_add(&helpers, "pin", help_to_pin, loader);
+        jobs_add(&helpers, "pin", help_to_pin, loader);
     load_all_required(loader);
     for (size_t i = 0; i < count; i++)
         while (load_state((Entry *)samples[i]) == LOAD_PENDING)
             pthread_cond_wait(&loader->has_settled, &loader->lock);
     pthread_mutex_unlock(&loader->lock);
-    crew_join(&helpers);
+    jobs_join(&helpers);
 }
 
 void loader_preload(Loader *loader, Sample *sample)
@@ -356,11 +350,6 @@ const char *loader_failure(const Loader *loader, const Sample *sample)
     (void)loader;
     const GError *failure = ((const Entry *)sample)->failure;
     return failure ? failure->message : NULL;
-}
-
-char *loader_take_warning(Loader *loader)
-{
-    return warnings_take(&loader->warnings);
 }
 
 size_t loader_memory(const Loader *loader)

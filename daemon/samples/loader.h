@@ -2,6 +2,7 @@
 //
 // One thread calls these functions. The work happens on the loader's own threads after
 // loader_start(), and until then in the caller's, which makes an offline render repeatable.
+// Bad files found in the background, and streams that break off, are logged.
 #pragma once
 
 #include <glib.h>
@@ -48,10 +49,6 @@ void loader_preload(Loader *loader, Sample *sample);
 
 // Why a sample failed, with its path and what to do about it. Valid until it is next required.
 const char *loader_failure(const Loader *loader, const Sample *sample);
-
-// The next thing to tell the operator, such as a bad file found in the background or a stream
-// that broke off, or NULL. The caller frees it.
-char *loader_take_warning(Loader *loader);
 
 // The bytes of audio in memory: pinned samples, those in the budget, and the pages of streams.
 size_t loader_memory(const Loader *loader);

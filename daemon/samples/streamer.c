@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "daemon/base/crew.h"
+#include "daemon/base/job.h"
+#include "daemon/base/log.h"
 #include "daemon/base/memory.h"
 #include "daemon/samples/sound_file.h"
 
@@ -20,10 +21,10 @@ enum {
 // A page, from when it is asked for until its memory is freed.
 typedef struct {
     PageRequest request;
-    enum { TICKET_WAITING, TICKET_READING, TICKET_FAILED, TICKET_FILLED, TICKET_RETIRED } state;
+    enum { FETCH_WAITING, FETCH_READING, FETCH_FAILED, FETCH_FILLED, FETCH_RETIRED } state;
     Frame since; // when it failed or was retired
     float *audio;
-} Ticket;
+} Fetch;
 
 // An open file. A sample has one for each place in it that is being played.
 typedef struct {
@@ -36,13 +37,12 @@ typedef struct {
 
 struct Streamer {
     StreamLink link;
-    Warnings *warnings;
     atomic_size_t memory;
-    Crew poller, workers;
+    Jobs poller, workers;
 
     pthread_mutex_t lock; // guards the rest, and is never held over a call to the disk
     pthread_cond_t has_work;
-    GPtrArray *tickets;
+    GPtrArray *fetches;
     GPtrArray *cursors;
     GPtrArray *busy_samples; // one worker to a file, so a file that blocks stops only one
     int polls_without_progress;
@@ -129,9 +129,9 @@ static bool close_spare_cursor(Streamer *streamer)
 
 // Filling pages.
 
-static Page *ticket_page(const Ticket *ticket)
+static Page *fetch_page(const Fetch *fetch)
 {
-    return &ticket->request.sample->pages[ticket->request.page];
+    return &fetch->request.sample->pages[fetch->request.page];
 }
 
 static bool is_more_urgent(const PageRequest *a, const PageRequest *b)
@@ -139,20 +139,20 @@ static bool is_more_urgent(const PageRequest *a, const PageRequest *b)
     return a->due != b->due ? a->due < b->due : a->page < b->page;
 }
 
-static Ticket *most_urgent_ticket(const Streamer *streamer)
+static Fetch *most_urgent_fetch(const Streamer *streamer)
 {
-    Ticket *best = NULL;
-    for (guint i = 0; i < streamer->tickets->len; i++) {
-        Ticket *ticket = streamer->tickets->pdata[i];
-        if (ticket->state == TICKET_WAITING &&
-            (!best || is_more_urgent(&ticket->request, &best->request)) &&
-            !g_ptr_array_find(streamer->busy_samples, ticket->request.sample, NULL))
-            best = ticket;
+    Fetch *best = NULL;
+    for (guint i = 0; i < streamer->fetches->len; i++) {
+        Fetch *fetch = streamer->fetches->pdata[i];
+        if (fetch->state == FETCH_WAITING &&
+            (!best || is_more_urgent(&fetch->request, &best->request)) &&
+            !g_ptr_array_find(streamer->busy_samples, fetch->request.sample, NULL))
+            best = fetch;
     }
     return best;
 }
 
-static float *read_page(Cursor *cursor, Frame page, Warnings *warnings)
+static float *read_page(Cursor *cursor, Frame page)
 {
     SoundFile *sound_file = (SoundFile *)cursor->sample;
     g_autoptr(GError) error = NULL;
@@ -162,77 +162,77 @@ static float *read_page(Cursor *cursor, Frame page, Warnings *warnings)
     float *audio = cursor->reader ? page_reader_read(cursor->reader, page, &flaw, &error) : NULL;
     if (!audio)
         g_clear_pointer(&cursor->reader, page_reader_close);
-    if ((error || flaw) && !atomic_exchange(&sound_file->has_warned, true))
-        warnings_add(warnings, g_strdup(error ? error->message : flaw));
+    if ((error || flaw) && !sound_file->has_warned)
+        sound_file->has_warned = log_limited(LOG_SOUND_FILE, "%s", error ? error->message : flaw);
     return audio;
 }
 
 static bool fill_most_urgent_page(Streamer *streamer)
 {
-    Ticket *ticket = most_urgent_ticket(streamer);
-    if (!ticket)
+    Fetch *fetch = most_urgent_fetch(streamer);
+    if (!fetch)
         return false;
-    Sample *sample = ticket->request.sample;
-    Cursor *cursor = claim_cursor(streamer, ticket->request);
-    ticket->state = TICKET_READING;
+    Sample *sample = fetch->request.sample;
+    Cursor *cursor = claim_cursor(streamer, fetch->request);
+    fetch->state = FETCH_READING;
     g_ptr_array_add(streamer->busy_samples, sample);
 
     pthread_mutex_unlock(&streamer->lock);
-    float *audio = read_page(cursor, ticket->request.page, streamer->warnings);
+    float *audio = read_page(cursor, fetch->request.page);
     pthread_mutex_lock(&streamer->lock);
 
     g_ptr_array_remove_fast(streamer->busy_samples, sample);
     streamer->polls_without_progress = 0;
     cursor->is_busy = false;
-    cursor->used = ticket->since = clock_now(streamer);
-    ticket->state = audio ? TICKET_FILLED : TICKET_FAILED;
-    ticket->audio = audio;
+    cursor->used = fetch->since = clock_now(streamer);
+    fetch->state = audio ? FETCH_FILLED : FETCH_FAILED;
+    fetch->audio = audio;
     streamer->memory += audio ? page_bytes(sample) : 0;
-    atomic_store(&ticket_page(ticket)->audio, audio);
+    atomic_store(&fetch_page(fetch)->audio, audio);
     return true;
 }
 
 // Call it with the lock held. False if there was nothing to do.
-static bool do_one_job(Streamer *streamer)
+static bool do_one_step(Streamer *streamer)
 {
     return close_spare_cursor(streamer) || fill_most_urgent_page(streamer);
 }
 
 // Dropping pages.
 
-static void ticket_free(Streamer *streamer, Ticket *ticket)
+static void fetch_free(Streamer *streamer, Fetch *fetch)
 {
-    streamer->memory -= ticket->audio ? page_bytes(ticket->request.sample) : 0;
-    atomic_fetch_sub(&ticket->request.sample->stream_holds, 1);
-    g_free(ticket->audio);
-    g_free(ticket);
+    streamer->memory -= fetch->audio ? page_bytes(fetch->request.sample) : 0;
+    atomic_fetch_sub(&fetch->request.sample->stream_holds, 1);
+    g_free(fetch->audio);
+    g_free(fetch);
 }
 
-static void retire_if_unwanted(Streamer *streamer, Ticket *ticket)
+static void retire_if_unwanted(Streamer *streamer, Fetch *fetch)
 {
-    Page *page = ticket_page(ticket);
+    Page *page = fetch_page(fetch);
     Frame wanted = atomic_load(&page->wanted);
     if (!is_older(streamer, wanted, PAGE_KEEP_MS) ||
         !atomic_compare_exchange_strong(&page->wanted, &wanted, PAGE_LEAVING))
         return;
     (void)atomic_exchange(&page->audio, NULL); // pairs with the audio thread's way of reading it
     atomic_store(&page->wanted, PAGE_UNWANTED);
-    ticket->state = TICKET_RETIRED;
-    ticket->since = clock_now(streamer);
+    fetch->state = FETCH_RETIRED;
+    fetch->since = clock_now(streamer);
 }
 
-static void review_tickets(Streamer *streamer)
+static void review_fetches(Streamer *streamer)
 {
-    for (guint i = streamer->tickets->len; i-- > 0;) {
-        Ticket *ticket = streamer->tickets->pdata[i];
-        if (ticket->state == TICKET_FAILED && is_older(streamer, ticket->since, RETRY_MS))
-            ticket->state = TICKET_WAITING;
-        if (ticket->state == TICKET_RETIRED) {
+    for (guint i = streamer->fetches->len; i-- > 0;) {
+        Fetch *fetch = streamer->fetches->pdata[i];
+        if (fetch->state == FETCH_FAILED && is_older(streamer, fetch->since, RETRY_MS))
+            fetch->state = FETCH_WAITING;
+        if (fetch->state == FETCH_RETIRED) {
             // The block in which it was retired may have been reading it.
-            if (clock_now(streamer) > ticket->since)
-                ticket_free(streamer, g_ptr_array_steal_index_fast(streamer->tickets, i));
-        } else if (ticket->state != TICKET_READING) {
-            retire_if_unwanted(streamer, ticket);
+            if (clock_now(streamer) > fetch->since)
+                fetch_free(streamer, g_ptr_array_steal_index_fast(streamer->fetches, i));
+        } else if (fetch->state != FETCH_READING) {
+            retire_if_unwanted(streamer, fetch);
         }
     }
 }
@@ -241,59 +241,57 @@ static void take_requests(Streamer *streamer)
 {
     Queue *requests = &streamer->link.requests;
     for (const PageRequest *request; (request = queue_front(requests)); queue_pop(requests)) {
-        Ticket *ticket = g_new(Ticket, 1);
-        *ticket = (Ticket){.request = *request, .state = TICKET_WAITING};
-        g_ptr_array_add(streamer->tickets, ticket);
+        Fetch *fetch = g_new(Fetch, 1);
+        *fetch = (Fetch){.request = *request, .state = FETCH_WAITING};
+        g_ptr_array_add(streamer->fetches, fetch);
     }
 }
 
 // Threads.
 
-static void *work(void *data)
+static void work(void *data)
 {
     Streamer *streamer = data;
     pthread_mutex_lock(&streamer->lock);
     while (!streamer->is_stopping)
-        if (!do_one_job(streamer))
+        if (!do_one_step(streamer))
             pthread_cond_wait(&streamer->has_work, &streamer->lock);
     pthread_mutex_unlock(&streamer->lock);
-    return NULL;
 }
 
 static void add_worker(Streamer *streamer)
 {
-    crew_add(&streamer->workers, "stream", work, streamer);
+    jobs_add(&streamer->workers, "stream", work, streamer);
     streamer->polls_without_progress = 0;
 }
 
 // When every worker is stuck on a file of its own, another joins them.
 static void rouse_workers(Streamer *streamer)
 {
-    if (most_urgent_ticket(streamer)) {
+    if (most_urgent_fetch(streamer)) {
         pthread_cond_broadcast(&streamer->has_work);
         bool are_all_busy = (int)streamer->busy_samples->len == streamer->workers.count;
         if (are_all_busy && ++streamer->polls_without_progress >= POLLS_UNTIL_STUCK)
             add_worker(streamer);
-    } else if (streamer->cursors->len && !streamer->tickets->len) {
+    } else if (streamer->cursors->len && !streamer->fetches->len) {
         pthread_cond_signal(&streamer->has_work); // to close the last files
     }
 }
 
 // Polls, because waking a thread is a system call, which the audio thread cannot make.
-static void *poll_requests(void *data)
+static void poll_requests(void *data)
 {
     Streamer *streamer = data;
     pthread_mutex_lock(&streamer->lock);
     while (!streamer->is_stopping) {
         take_requests(streamer);
-        review_tickets(streamer);
+        review_fetches(streamer);
         rouse_workers(streamer);
         pthread_mutex_unlock(&streamer->lock);
         g_usleep(POLL_MICROSECONDS);
         pthread_mutex_lock(&streamer->lock);
     }
     pthread_mutex_unlock(&streamer->lock);
-    return NULL;
 }
 
 void streamer_start(Streamer *streamer)
@@ -303,24 +301,23 @@ void streamer_start(Streamer *streamer)
     for (int i = 0; i < WORKERS_AT_START; i++)
         add_worker(streamer);
     pthread_mutex_unlock(&streamer->lock);
-    if (!crew_add(&streamer->poller, "stream-poll", poll_requests, streamer))
-        warnings_add(streamer->warnings, g_strdup("cannot start a thread, so long files will not "
-                                                  "play; raise the limit on tasks"));
+    if (!jobs_add(&streamer->poller, "stream-poll", poll_requests, streamer))
+        log_line("cannot start a thread, so long files will not play; raise the limit on tasks");
 }
 
 void streamer_step(Streamer *streamer)
 {
     take_requests(streamer);
-    if (!streamer->tickets->len && !streamer->cursors->len)
+    if (!streamer->fetches->len && !streamer->cursors->len)
         return;
     pthread_mutex_lock(&streamer->lock);
-    review_tickets(streamer);
-    while (do_one_job(streamer))
+    review_fetches(streamer);
+    while (do_one_step(streamer))
         continue;
     pthread_mutex_unlock(&streamer->lock);
 }
 
-Streamer *streamer_new(int rate, Frame origin, Warnings *warnings)
+Streamer *streamer_new(int rate, Frame origin)
 {
     Streamer *streamer = memory_resident(1, sizeof(Streamer));
     if (!streamer || !queue_init(&streamer->link.requests, sizeof(PageRequest), REQUESTS_MAX)) {
@@ -329,10 +326,9 @@ Streamer *streamer_new(int rate, Frame origin, Warnings *warnings)
     }
     streamer->link.rate = rate;
     atomic_init(&streamer->link.now, origin);
-    streamer->warnings = warnings;
     pthread_mutex_init(&streamer->lock, NULL);
     pthread_cond_init(&streamer->has_work, NULL);
-    streamer->tickets = g_ptr_array_new();
+    streamer->fetches = g_ptr_array_new();
     streamer->cursors = g_ptr_array_new();
     streamer->busy_samples = g_ptr_array_new();
     return streamer;
@@ -344,14 +340,14 @@ void streamer_free(Streamer *streamer)
     streamer->is_stopping = true;
     pthread_cond_broadcast(&streamer->has_work);
     pthread_mutex_unlock(&streamer->lock);
-    crew_join(&streamer->poller);
-    crew_join(&streamer->workers);
+    jobs_join(&streamer->poller);
+    jobs_join(&streamer->workers);
 
-    for (guint i = 0; i < streamer->tickets->len; i++)
-        ticket_free(streamer, streamer->tickets->pdata[i]);
+    for (guint i = 0; i < streamer->fetches->len; i++)
+        fetch_free(streamer, streamer->fetches->pdata[i]);
     for (guint i = 0; i < streamer->cursors->len; i++)
         cursor_free(streamer->cursors->pdata[i]);
-    g_ptr_array_unref(streamer->tickets);
+    g_ptr_array_unref(streamer->fetches);
     g_ptr_array_unref(streamer->cursors);
     g_ptr_array_unref(streamer->busy_samples);
     pthread_cond_destroy(&streamer->has_work);

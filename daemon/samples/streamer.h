@@ -5,14 +5,13 @@
 #pragma once
 
 #include "daemon/model/sample.h"
-#include "daemon/samples/warnings.h"
 
 enum { STREAM_FILES_MAX = 256 }; // open at once; more can stream, at the cost of reopening
 
 typedef struct Streamer Streamer;
 
 // NULL if there is no memory.
-Streamer *streamer_new(int rate, Frame origin, Warnings *warnings);
+Streamer *streamer_new(int rate, Frame origin);
 void streamer_free(Streamer *streamer);
 
 StreamLink *streamer_link(Streamer *streamer);

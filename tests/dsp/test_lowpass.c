@@ -47,10 +47,10 @@ static void assert_is_filtered(const float *out, const float *in, int frames, do
 
 static void compare_a_batch_with_the_reference(SimdLevel level)
 {
-    int count = 1 + random_below(MIX_BATCH), frames = random_block_frames(BLOCK_MAX);
-    Lowpass filters[MIX_BATCH], *pointers[MIX_BATCH];
-    float *memory[MIX_BATCH], *out[MIX_BATCH], hz[MIX_BATCH];
-    const float *in[MIX_BATCH];
+    int count = 1 + random_below(MIX_GROUP), frames = random_block_frames(BLOCK_MAX);
+    Lowpass filters[MIX_GROUP], *pointers[MIX_GROUP];
+    float *memory[MIX_GROUP], *out[MIX_GROUP], hz[MIX_GROUP];
+    const float *in[MIX_GROUP];
     for (int r = 0; r < count; r++) {
         int offset = random_below(16);
         memory[r] = signal_noise(offset + frames);

@@ -11,9 +11,9 @@ enum { OUTPUTS_MAX = 129, TRIALS = 150 };
 typedef struct {
     Block block;
     int row_count, output_count;
-    float *memory[MIX_BATCH], *before[OUTPUTS_MAX];
-    MixRow rows[MIX_BATCH];
-    Spline gains[MIX_BATCH][OUTPUTS_MAX];
+    float *memory[MIX_GROUP], *before[OUTPUTS_MAX];
+    MixRow rows[MIX_GROUP];
+    Spline gains[MIX_GROUP][OUTPUTS_MAX];
 } Trial;
 
 // Of three values, so that points are often equal and often zero.
@@ -32,7 +32,7 @@ static void trial_init(Trial *trial)
     int segment = 32 << random_below(6), frames = random_block_frames(segment);
     int first = QUANTUM * random_below((segment - frames) / QUANTUM + 1);
     trial->block = (Block){first, frames, segment};
-    trial->row_count = random_below(MIX_BATCH + 1);
+    trial->row_count = random_below(MIX_GROUP + 1);
     trial->output_count = 1 + random_below(random_below(4) ? 9 : OUTPUTS_MAX);
     double density = random_below(2) ? 1 : random_between(0, 0.5);
     for (int r = 0; r < trial->row_count; r++) {
@@ -58,7 +58,7 @@ static void trial_free(Trial *trial)
 static void trial_mix(const Trial *trial, SimdLevel level, float out[][BLOCK_MAX], int at,
                       int frames)
 {
-    MixRow rows[MIX_BATCH];
+    MixRow rows[MIX_GROUP];
     float *outputs[OUTPUTS_MAX];
     for (int r = 0; r < trial->row_count; r++)
         rows[r] = (MixRow){trial->rows[r].samples + at, trial->rows[r].gains};

@@ -5,6 +5,7 @@
 #include "daemon/host/net/sockets.h"
 #include "daemon/host/net/tcp.h"
 #include "protocol/osc/endpoint.h"
+#include "tests/support/logged.h"
 #include "tests/support/text.h"
 
 // One message without arguments: bare, in SLIP, and after its length.
@@ -37,6 +38,7 @@ static void note_packet(G_GNUC_UNUSED void *context, const Peer *from, const voi
 static void restart(const char *listen)
 {
     network_close(network);
+    logged_begin();
     network = network_open(listen, NULL, NULL, 0, NULL);
     packets = 0;
 }
@@ -78,7 +80,7 @@ static void hear(int fd, const char *expected, size_t size)
 static void assert_warned(const char *part)
 {
     g_autoptr(GString) all = g_string_new(NULL);
-    for (char *line; (line = network_take_warning(network)); g_free(line))
+    for (char *line; (line = logged_take()); g_free(line))
         g_string_append(all, line);
     assert_contains(all->str, part);
 }

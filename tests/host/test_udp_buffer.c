@@ -5,6 +5,7 @@
 
 #include "daemon/host/net/network.h"
 #include "protocol/osc/endpoint.h"
+#include "tests/support/logged.h"
 #include "tests/support/text.h"
 
 enum { DEBIAN_MAX = 208 << 10, WANTED = 4 << 20 };
@@ -35,6 +36,7 @@ static Network *open_with(int at_first, int at_most)
 {
     granted = at_first;
     allowed = at_most;
+    logged_begin();
     Network *network = network_open("127.0.0.1:0", NULL, NULL, 0, NULL);
     assert_non_null(network);
     return network;
@@ -60,31 +62,31 @@ static void overrun(Network *network)
     }
 }
 
-static void assert_only_warning(Network *network, const char *what, const char *advice)
+static void assert_only_warning(const char *what, const char *advice)
 {
-    g_autofree char *warning = network_take_warning(network);
+    g_autofree char *warning = logged_take();
     assert_non_null(warning);
     assert_contains(warning, what);
     assert_contains(warning, advice);
-    assert_null(network_take_warning(network));
+    assert_null(logged_take());
 }
 
 TEST(a_small_buffer_is_told_of_with_its_cure)
 {
     const char *cure = "only 208 kB; run `sysctl -w net.core.rmem_max=4194304`";
     Network *network = open_with(DEBIAN_MAX / 2, DEBIAN_MAX);
-    assert_only_warning(network, "may be lost", cure);
+    assert_only_warning("may be lost", cure);
     overrun(network);
-    assert_only_warning(network, "were lost", cure);
+    assert_only_warning("were lost", cure);
     network_close(network);
 }
 
 TEST(with_a_full_buffer_only_the_sender_can_help)
 {
     Network *network = open_with(DEBIAN_MAX / 2, WANTED);
-    assert_null(network_take_warning(network));
+    assert_null(logged_take());
     overrun(network);
-    assert_only_warning(network, "were lost", "a buffer of 4096 kB; send fewer");
+    assert_only_warning("were lost", "a buffer of 4096 kB; send fewer");
     network_close(network);
 }
 
@@ -92,7 +94,7 @@ TEST(what_a_service_manager_gave_is_kept)
 {
     Network *network = open_with(2 * WANTED, DEBIAN_MAX);
     assert_int_equal(granted, 2 * WANTED);
-    assert_null(network_take_warning(network));
+    assert_null(logged_take());
     network_close(network);
 }
 

@@ -7,6 +7,7 @@
 
 #include "tests/support/soundfile.h"
 
+#include "tests/support/logged.h"
 #include <cmocka.h>
 
 enum { RATE = 48000, FRAMES = 1000, BYTES = FRAMES * sizeof(float), PATIENCE_MS = 60000 };
@@ -43,7 +44,7 @@ static void assert_is_tone(const Sample *sample)
 static void a_path_and_a_mode_name_one_sample(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     Sample *sample = new_sample(loader, "a");
     assert_ptr_equal(loader_sample(loader, soundfile_path("a"), STREAM_AUTO), sample);
     assert_ptr_not_equal(loader_sample(loader, soundfile_path("a"), STREAM_NO), sample);
@@ -56,7 +57,7 @@ static void a_path_and_a_mode_name_one_sample(void **state)
 static void the_least_recently_required_idle_sample_is_evicted(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, 3 * BYTES, 0);
+    Loader *loader = soundfile_loader(RATE, 3 * BYTES, 0);
     Sample *pinned = new_sample(loader, "pinned");
     loader_pin(loader, &pinned, 1);
     soundfile_load(loader, soundfile_write("in use", TONE), STREAM_AUTO);
@@ -77,7 +78,7 @@ static void the_least_recently_required_idle_sample_is_evicted(void **state)
 static void preloads_fill_the_budget_and_evict_nothing(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, 2 * BYTES, 0);
+    Loader *loader = soundfile_loader(RATE, 2 * BYTES, 0);
     loader_require(loader, new_sample(loader, "required"));
     loader_preload(loader, new_sample(loader, "fits"));
     Sample *excess = new_sample(loader, "excess");
@@ -88,7 +89,7 @@ static void preloads_fill_the_budget_and_evict_nothing(void **state)
     g_autofree char *warning = NULL;
     for (int waited = 0; !warning && waited < PATIENCE_MS; waited++) {
         g_usleep(1000);
-        warning = loader_take_warning(loader);
+        warning = logged_take();
     }
     assert_true(warning && strstr(warning, "last: no such file"));
     assert_int_equal(loader_memory(loader), 2 * BYTES);
@@ -104,7 +105,7 @@ static void pinning_loads_everything_before_it_returns(void **state)
     (void)state;
     enum { COUNT = 100 };
     for (int is_started = 0; is_started < 2; is_started++) {
-        Loader *loader = loader_new(RATE, 0, 0);
+        Loader *loader = soundfile_loader(RATE, 0, 0);
         if (is_started)
             loader_start(loader);
         Sample *samples[COUNT + 2];
@@ -129,7 +130,7 @@ static void samples_in_use_survive_a_busy_loader(void **state)
 {
     (void)state;
     enum { COUNT = 12 };
-    Loader *loader = loader_new(RATE, 3 * BYTES, 0);
+    Loader *loader = soundfile_loader(RATE, 3 * BYTES, 0);
     loader_start(loader);
     Sample *samples[COUNT];
     for (int i = 0; i < COUNT; i++)
@@ -151,7 +152,7 @@ static void samples_in_use_survive_a_busy_loader(void **state)
 static void a_failed_file_is_retried_once_it_has_changed(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     Sample *sample = loader_sample(loader, soundfile_path("late"), STREAM_AUTO);
     assert_int_equal(loader_require(loader, sample), LOAD_FAILED);
     soundfile_write("late", TONE);
@@ -163,7 +164,7 @@ static void a_failed_file_is_retried_once_it_has_changed(void **state)
 static void a_changed_file_becomes_a_new_sample(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, 0, 0);
+    Loader *loader = soundfile_loader(RATE, 0, 0);
     Sample *old[] = {new_sample(loader, "edited"), new_sample(loader, "same")};
     loader_pin(loader, old, 2);
     sample_retain(old[0]);

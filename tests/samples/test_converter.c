@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "daemon/base/crew.h"
+#include "daemon/base/job.h"
 #include "daemon/samples/converter.h"
 #include "tests/support/text.h"
 
@@ -21,7 +21,7 @@ static void read_ones(void *source G_GNUC_UNUSED, Frame first G_GNUC_UNUSED, Fra
         frames[i] = 1;
 }
 
-static void *convert_with_the_others(void *data G_GNUC_UNUSED)
+static void convert_with_the_others(void *data G_GNUC_UNUSED)
 {
     Converter *converter = converter_new(ratio_new(44100, 48000), 1, read_ones, NULL);
     float out[FRAMES] = {0};
@@ -31,7 +31,6 @@ static void *convert_with_the_others(void *data G_GNUC_UNUSED)
     for (int i = 0; i < FRAMES; i++)
         faults += !(fabsf(out[i] - 1) < 1e-3);
     converter_free(converter);
-    return NULL;
 }
 
 TEST(threads_may_begin_together_without_vector_code)
@@ -40,11 +39,11 @@ TEST(threads_may_begin_together_without_vector_code)
     for (int trial = 0; trial < TRIALS; trial++) {
         pid_t child = fork();
         if (child == 0) {
-            Crew crew = {0};
-            if (!crew_add(&crew, "convert", convert_with_the_others, NULL))
+            Jobs jobs = {0};
+            if (!jobs_add(&jobs, "convert", convert_with_the_others, NULL))
                 _exit(EXIT_FAILURE);
             convert_with_the_others(NULL);
-            crew_join(&crew);
+            jobs_join(&jobs);
             _exit(faults > 0);
         }
         int status;

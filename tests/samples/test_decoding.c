@@ -9,13 +9,14 @@
 
 #include "tests/support/soundfile.h"
 
+#include "tests/support/logged.h"
 #include <cmocka.h>
 
 enum { RATE = 48000, EDGE = 3000 };
 
 static Loader *offline_loader(void)
 {
-    return loader_new(RATE, SIZE_MAX, 0);
+    return soundfile_loader(RATE, SIZE_MAX, 0);
 }
 
 static double error_inside_edges(const Sample *sample, int channel, double hertz)
@@ -50,7 +51,7 @@ static void every_format_keeps_its_length_and_timing(void **state)
         assert_int_equal(sample->frames, llround((double)tone.frames * RATE / tone.rate));
         assert_below(error_inside_edges(sample, 0, tone.hertz), cases[i].error_db);
         assert_below(error_inside_edges(sample, 1, tone.hertz), cases[i].error_db);
-        assert_null(loader_take_warning(loader));
+        assert_null(logged_take());
         loader_free(loader);
     }
 }
@@ -104,7 +105,7 @@ static void values_that_are_not_audio_become_silence(void **state)
     float scratch[6];
     Sample *sample = soundfile_load(loader, path, STREAM_AUTO);
     assert_memory_equal(sample_window(sample, 0, false, 0, 6, scratch), expected, sizeof expected);
-    soundfile_expect_warning(loader, "not numbers");
+    soundfile_expect_warning("not numbers");
     loader_free(loader);
 }
 
@@ -144,7 +145,7 @@ static void damage_in_the_middle_ends_the_sound_with_a_warning(void **state)
     Sample *sample = soundfile_load(loader, path, STREAM_NO);
     assert_in_range(sample->frames, RATE, tone.frames - 1);
     assert_below(soundfile_error_db(sample, 0, false, (Span){0, RATE}, 441.0 / RATE), -80);
-    soundfile_expect_warning(loader, "breaks off");
+    soundfile_expect_warning("breaks off");
     loader_free(loader);
 }
 
@@ -236,7 +237,7 @@ static void an_mp3_of_unstated_length_is_whole(void **state)
         Sample *whole = soundfile_load(loader, path, STREAM_NO);
         assert_in_range(whole->frames, tone.frames + DELAY, tone.frames + DELAY + 2 * BLOCK);
         assert_int_equal(soundfile_load(loader, path, STREAM_YES)->frames, whole->frames);
-        assert_null(loader_take_warning(loader));
+        assert_null(logged_take());
         loader_free(loader);
     }
 
@@ -264,7 +265,7 @@ static void an_mp3_may_begin_with_a_large_tag_or_with_padding(void **state)
         assert_int_equal(sample->frames, tone.frames);
         assert_below(error_inside_edges(sample, 0, tone.hertz), -30);
         assert_int_equal(soundfile_load(loader, path, STREAM_YES)->frames, tone.frames);
-        assert_null(loader_take_warning(loader));
+        assert_null(logged_take());
         loader_free(loader);
     }
 }
@@ -293,7 +294,7 @@ static void joined_mp3s_are_warned_of(void **state)
     prepend_bytes(path, bytes->data, bytes->len);
     Loader *loader = offline_loader();
     assert_int_equal(soundfile_load(loader, path, STREAM_NO)->frames, tone.frames);
-    soundfile_expect_warning(loader, "goes on after the 4.00 seconds");
+    soundfile_expect_warning("goes on after the 4.00 seconds");
     loader_free(loader);
 }
 

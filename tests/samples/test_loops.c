@@ -52,7 +52,7 @@ static void for_each_loop(void (*check)(const Sample *sample, size_t i))
         ToneFile tone = {0, LOOPS[i].rate, 2, LOOPS[i].frames, loop_hertz(i), LOOPS[i].loop};
         if (loop_length(i) == tone.frames)
             tone.loop = (Span){0};
-        Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+        Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
         check(soundfile_load(loader, soundfile_write("loop", tone), STREAM_NO), i);
         loader_free(loader);
     }
@@ -162,7 +162,7 @@ static void loops_of_a_few_frames_repeat_exactly(void **state)
     for (int i = 0; i < 50; i++)
         ramp[i] = (i + 1) / 64.0f;
     for (int frames = 1; frames <= 50; frames++) {
-        Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+        Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
         const char *path = soundfile_write_samples("ramp", (ToneFile){.frames = frames}, ramp);
         Sample *sample = soundfile_load(loader, path, STREAM_YES);
         for (Frame n = 0; n < 2000; n++) {
@@ -178,7 +178,7 @@ static void one_converted_frame_loops_as_a_constant(void **state)
     (void)state;
     static const int rates[] = {1000, 44100, 768000};
     for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
-        Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+        Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
         ToneFile tone = {.rate = rates[i], .frames = 1};
         const char *path = soundfile_write_samples("one", tone, (float[]){0.25f});
         Sample *sample = soundfile_load(loader, path, STREAM_AUTO);
@@ -191,7 +191,7 @@ static void one_converted_frame_loops_as_a_constant(void **state)
 static void stems_of_equal_length_stay_locked(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     ToneFile drums = {0, 44100, 1, 100003, .hertz = 100};
     ToneFile bass = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 44100, 2, 100003, .hertz = 55};
     Sample *whole = soundfile_load(loader, soundfile_write("drums", drums), STREAM_NO);

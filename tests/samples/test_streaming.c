@@ -12,6 +12,7 @@
 #include <cmocka.h>
 
 #include "daemon/samples/streamer.h"
+#include "tests/support/logged.h"
 
 enum { RATE = 48000, SEGMENT = 256, WINDOW = 8 * SEGMENT + 64, PATIENCE_MS = 60000 };
 
@@ -155,7 +156,7 @@ static void streams_match_whole_files_wherever_they_seek(void **state)
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (size_t i = 0; i < G_N_ELEMENTS(tones); i++) {
-        Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+        Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
         const char *path = (tones[i].hertz ? soundfile_write : write_bursts)("sound", tones[i]);
         Voice voice = voice_for(loader, path, true);
         double worst = play(loader, &voice, 1, 2 * voice.whole->frames / (8 * SEGMENT));
@@ -168,7 +169,7 @@ static void streams_match_whole_files_wherever_they_seek(void **state)
             worst = fmax(worst, play(loader, &voice, 1, 3));
         }
         assert_below(worst, -110);
-        assert_null(loader_take_warning(loader));
+        assert_null(logged_take());
         loader_free(loader);
     }
 }
@@ -178,7 +179,7 @@ static const ToneFile PLAIN = {SF_FORMAT_WAV | SF_FORMAT_PCM_16, 44100, 2, 8 * 4
 static void only_large_files_stream_by_themselves(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     ToneFile tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_16,
                      .frames = STREAM_ABOVE_BYTES / sizeof(float)};
     assert_false(soundfile_load(loader, soundfile_write("fits", tone), STREAM_AUTO)->is_streamed);
@@ -194,7 +195,7 @@ static void only_large_files_stream_by_themselves(void **state)
 static void pages_and_files_are_let_go(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, (Frame)400 * 86400 * RATE);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, (Frame)400 * 86400 * RATE);
     Voice voice = voice_for(loader, soundfile_write("plain", PLAIN), true);
     size_t at_rest = loader_memory(loader);
     unsigned descriptors = open_descriptors();
@@ -213,7 +214,7 @@ static void pages_and_files_are_let_go(void **state)
 static void descriptors_are_bounded(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     ToneFile tone = {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, .frames = RATE, .hertz = 100};
     const char *path = soundfile_write("original", tone);
     unsigned descriptors = open_descriptors();
@@ -232,7 +233,7 @@ static void descriptors_are_bounded(void **state)
 static void live_voices_share_a_file(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     Voice voices[4] = {voice_for(loader, soundfile_write("plain", PLAIN), true)};
     loader_start(loader);
     assert_true(has_pages(loader, &voices[0])); // a start never waits for the disk
@@ -251,7 +252,7 @@ static void live_voices_share_a_file(void **state)
 static void a_full_queue_only_delays_a_page(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     Voice voice = voice_for(loader, soundfile_write("plain", PLAIN), false);
     voice.index = 3 * RATE;
     StreamLink full = {.rate = RATE, .is_live = true};
@@ -270,7 +271,7 @@ static void blocked_files_starve_only_their_own_voices(void **state)
 {
     (void)state;
     enum { BLOCKED = 6 };
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     Voice healthy = voice_for(loader, soundfile_write("plain", PLAIN), true);
     const char *path = soundfile_write("slow", (ToneFile){.frames = 2 * RATE, .hertz = 100});
     Voice starved[BLOCKED];
@@ -299,15 +300,15 @@ static void blocked_files_starve_only_their_own_voices(void **state)
 static void a_stream_recovers_from_a_disk_error(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     const char *path = soundfile_write("plain", PLAIN);
     Voice voice = voice_for(loader, path, false);
     voice.index = 2 * RATE;
     voice.speed = 0;
     failing_size = size_of(path);
     assert_true(play(loader, &voice, 1, 100) > -10);
-    soundfile_expect_warning(loader, "cannot be read");
-    assert_null(loader_take_warning(loader));
+    soundfile_expect_warning("cannot be read");
+    assert_null(logged_take());
 
     failing_size = 0;
     play(loader, &voice, 1, 100);
@@ -318,7 +319,7 @@ static void a_stream_recovers_from_a_disk_error(void **state)
 static void a_file_that_changes_under_a_stream_falls_silent(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     Voice cut = voice_for(loader, soundfile_write("cut", PLAIN), false);
     Voice replaced = voice_for(loader, soundfile_write("replaced", PLAIN), false);
     soundfile_truncate(soundfile_path("cut"), 0.5);
@@ -327,9 +328,9 @@ static void a_file_that_changes_under_a_stream_falls_silent(void **state)
     Span late = {6 * RATE, 6 * RATE + WINDOW};
     cut.index = replaced.index = late.start;
     await_pages(loader, &cut);
-    soundfile_expect_warning(loader, "broke off");
+    soundfile_expect_warning("broke off");
     await_pages(loader, &replaced);
-    soundfile_expect_warning(loader, "was replaced");
+    soundfile_expect_warning("was replaced");
     assert_true(soundfile_error_db(cut.streamed, 0, false, late, 0) == -INFINITY);
     assert_true(soundfile_error_db(replaced.streamed, 0, false, late, 0) == -INFINITY);
     loader_free(loader);
@@ -338,7 +339,7 @@ static void a_file_that_changes_under_a_stream_falls_silent(void **state)
 static void a_stream_is_evicted_only_after_its_pages(void **state)
 {
     (void)state;
-    Loader *loader = loader_new(RATE, 0, 0);
+    Loader *loader = soundfile_loader(RATE, 0, 0);
     Voice voice = {soundfile_load(loader, soundfile_write("plain", PLAIN), STREAM_YES),
                    .index = 2 * RATE};
     has_pages(loader, &voice);

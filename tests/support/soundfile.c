@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tests/support/logged.h"
 #include <cmocka.h>
 
 enum { CHUNK_FRAMES = 2600, OPEN_FOLDERS_MAX = 8 };
@@ -124,9 +125,15 @@ double soundfile_error_db(const Sample *sample, int channel, bool looping, Span 
     return 20 * log10(worst);
 }
 
-void soundfile_expect_warning(Loader *loader, const char *words)
+Loader *soundfile_loader(int rate, size_t budget, Frame origin)
 {
-    g_autofree char *warning = loader_take_warning(loader);
+    logged_begin();
+    return loader_new(rate, budget, origin);
+}
+
+void soundfile_expect_warning(const char *words)
+{
+    g_autofree char *warning = logged_take();
     if (!warning || !strstr(warning, words))
         fail_msg("expected a warning with \"%s\", got \"%s\"", words, warning ? warning : "none");
 }

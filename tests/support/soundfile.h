@@ -47,8 +47,10 @@ double soundfile_error_db(const Sample *sample, int channel, bool looping, Span 
             fail_msg("%s is %g, not below %g", #value, measured, (double)(limit)); \
     } while (0)
 
+// A new loader, whose warnings go to logged_take().
+Loader *soundfile_loader(int rate, size_t budget, Frame origin);
 // Fails the test unless the next warning has these words.
-void soundfile_expect_warning(Loader *loader, const char *words);
+void soundfile_expect_warning(const char *words);
 
 // How many this process has, to show that files are closed again.
 unsigned open_descriptors(void);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/base/log.h"
 #include "daemon/scene/reader.h"
 #include "protocol/text/score.h"
 
@@ -74,6 +75,7 @@ static void close_stage(void)
 int stage_teardown(void **state)
 {
     close_stage();
+    log_set_sink(NULL, NULL);
     GString *texts[] = {stage.replies, stage.refusals, stage.log, stage.shown};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_string_free(texts[i], TRUE);
@@ -105,6 +107,11 @@ static void keep_log(void *context, const char *text, bool is_fault)
     (void)context;
     (void)is_fault;
     g_string_append_printf(stage.log, "%s\n", text);
+}
+
+static void keep_warning(void *context, const char *text)
+{
+    keep_log(context, text, false);
 }
 
 // Hands a text over to the test, and begins it again.
@@ -154,6 +161,7 @@ void stage_open_with(const char *text, StageOptions options)
     for (int channel = 0; channel < stage.channels; channel++)
         stage.audio[channel] = g_array_new(FALSE, FALSE, sizeof(float));
     g_autoptr(GError) error = NULL;
+    log_set_sink(keep_warning, NULL);
     stage.offline = offline_new(scene,
                                 &(OfflineOptions){stage.rate, options.period ? options.period : 256,
                                                   options.seed, options.origin, NULL, keep_audio,

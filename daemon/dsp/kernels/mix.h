@@ -6,7 +6,7 @@
 #include "daemon/dsp/kernels/spline.h"
 
 // The most rows in one call. An output is read and written once for them all.
-enum { MIX_BATCH = 16 };
+enum { MIX_GROUP = 16 };
 
 typedef struct {
     const float *samples; // from the block's first frame, at any alignment

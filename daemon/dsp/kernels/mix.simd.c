@@ -16,7 +16,7 @@ typedef struct {
 // What one output hears. Listing it first makes sparse panning as cheap as it is sparse.
 typedef struct {
     int steady_count, moving_count;
-    Term steady[MIX_BATCH], moving[MIX_BATCH];
+    Term steady[MIX_GROUP], moving[MIX_GROUP];
 } Terms;
 
 // With many speakers, most gains are zero, and testing their bits is the fastest way past them.

@@ -7,7 +7,7 @@
 
 #include "daemon/base/log.h"
 #include "daemon/host/cli/commands.h"
-#include "daemon/host/files/companions.h"
+#include "daemon/host/files/paths.h"
 #include "daemon/host/files/tape.h"
 #include "daemon/host/offline/destination.h"
 #include "daemon/host/offline/offline.h"
@@ -95,10 +95,15 @@ static void print_log(void *context, const char *text, bool is_fault)
     log_plain("%s", text);
 }
 
+static void print_warning(void *context, const char *text)
+{
+    print_log(context, text, false);
+}
+
 // A recording keeps the scene as it was until each reload. NULL for the scene itself.
 static char *scene_copy(const Render *render, int number)
 {
-    g_autofree char *path = companion_scene(render->score_path, number);
+    g_autofree char *path = path_of_scene(render->score_path, number);
     return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }
 
@@ -171,7 +176,7 @@ static bool write_score(Render *render, Offline *offline, Score *score, GError *
 
 static bool find_inputs(Render *render, GError **error)
 {
-    g_autofree char *path = companion_inputs(render->score_path);
+    g_autofree char *path = path_of_inputs(render->score_path);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         log_line("there is no %s, so the live inputs are silent", path);
         return true;
@@ -191,6 +196,7 @@ static bool render_score(Render *render, Scene *scene, Score *score, GError **er
                               .refused = print_refusal,
                               .log = print_log,
                               .read = render->inputs ? read_inputs : NULL};
+    log_set_sink(print_warning, render);
     Offline *offline = offline_new(scene, &options, error);
     if (!offline)
         return false;

@@ -6,7 +6,7 @@
 
 #include "daemon/base/log.h"
 #include "daemon/host/cli/commands.h"
-#include "daemon/host/files/disk.h"
+#include "daemon/host/files/paths.h"
 #include "daemon/host/jack/locking.h"
 #include "daemon/host/live/server.h"
 
@@ -54,8 +54,6 @@ static void keep_manager_informed(Server *server, Frame *last_seen)
 
 static void poll_network(Server *server)
 {
-    for (char *warning; (warning = network_take_warning(server->network)); g_free(warning))
-        log_limited("%s", warning);
     int timeout = control_is_waiting(server->control) ? WAITING_MILLISECONDS : IDLE_MILLISECONDS;
     network_poll(server->network, timeout, server_handle_packet, server);
 }
@@ -121,7 +119,7 @@ static bool meet_jack(Server *server, GError **error)
 static bool open_files(Server *server, Score *state, GError **error)
 {
     if (server->state_path && server->record_path &&
-        disk_is_same_place(server->state_path, server->record_path))
+        paths_are_same(server->state_path, server->record_path))
         return refuse(error, "%s cannot be both the state and the recording", server->record_path);
     if (server->state_path) {
         server->state_file = state_file_open(server->state_path, state, error);

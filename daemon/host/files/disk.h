@@ -1,4 +1,4 @@
-// What the state file and the recording share: their paths, and writing that may fail for a while.
+// What the state file and the recording share: writing that may fail for a while.
 #pragma once
 
 #include <glib.h>
@@ -8,12 +8,5 @@
 // later call can go on from there. Returns 0, or an errno.
 int disk_write(int fd, GString *text);
 
-// Logs when `failure`, an errno or 0, differs from the one before.
+// Logs `failure`, an errno, or with 0 that the last one has passed.
 void disk_report(const char *path, int failure, int *last_failure);
-
-// `path` itself for 1, and else as in show-2.score. The caller frees it.
-char *disk_numbered_path(const char *path, int number);
-// With every link followed, though the file need not exist. The caller frees it.
-char *disk_final_path(const char *path);
-// Whether both would name one file, which need not exist yet.
-bool disk_is_same_place(const char *first, const char *second);

@@ -7,8 +7,8 @@
 
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
-#include "daemon/host/files/companions.h"
 #include "daemon/host/files/disk.h"
+#include "daemon/host/files/paths.h"
 #include "protocol/text/score.h"
 
 enum { WRITE_MICROSECONDS = 20000, BACKLOG_MAX = 32 << 20 };
@@ -39,9 +39,9 @@ static int create(const char *path)
 Recorder *recorder_open(const char *path, GError **error)
 {
     for (int number = 1;; number++) {
-        g_autofree char *numbered = disk_numbered_path(path, number);
-        g_autofree char *inputs = companion_inputs(numbered);
-        g_autofree char *scene = companion_scene(numbered, 1);
+        g_autofree char *numbered = path_numbered(path, number);
+        g_autofree char *inputs = path_of_inputs(numbered);
+        g_autofree char *scene = path_of_scene(numbered, 1);
         if (g_file_test(inputs, G_FILE_TEST_EXISTS) || g_file_test(scene, G_FILE_TEST_EXISTS))
             continue;
         int fd = create(numbered);
@@ -88,7 +88,7 @@ Tape *recorder_tape(Recorder *recorder, int rate, int inputs)
         log_line("the rate or the number of inputs has changed, so they are no longer recorded");
         return NULL;
     }
-    g_autofree char *path = companion_inputs(recorder->path);
+    g_autofree char *path = path_of_inputs(recorder->path);
     g_autoptr(GError) error = NULL;
     if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR))
         recorder->tape = tape_create(path, rate, inputs, &error);
@@ -100,11 +100,11 @@ Tape *recorder_tape(Recorder *recorder, int rate, int inputs)
 
 static void write_scene(Recorder *recorder, const char *text)
 {
-    g_autofree char *path = companion_scene(recorder->path, ++recorder->scenes_written);
+    g_autofree char *path = path_of_scene(recorder->path, ++recorder->scenes_written);
     g_autoptr(GError) error = NULL;
     if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR) &&
         !g_file_set_contents(path, text, -1, &error))
-        log_limited("the scene before that edit is not recorded: %s", error->message);
+        log_limited(LOG_DISK, "the scene before that edit is not recorded: %s", error->message);
 }
 
 static void write_lines(void *data)

@@ -9,6 +9,7 @@
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
 #include "daemon/host/files/disk.h"
+#include "daemon/host/files/paths.h"
 #include "daemon/scene/reader.h"
 
 // Half of the second that the file may be old, which leaves the other half for the disk.
@@ -46,7 +47,7 @@ static bool set_aside(const char *path, const char *cause, GError **error)
 {
     g_autofree char *first = g_strconcat(path, ".damaged", NULL);
     for (int number = 1;; number++) {
-        g_autofree char *aside = disk_numbered_path(first, number);
+        g_autofree char *aside = path_numbered(first, number);
         if (g_file_test(aside, G_FILE_TEST_EXISTS))
             continue;
         if (rename(path, aside))
@@ -58,7 +59,7 @@ static bool set_aside(const char *path, const char *cause, GError **error)
 
 static char *scene_path_of(const char *path)
 {
-    g_autofree char *final = disk_final_path(path);
+    g_autofree char *final = path_resolved(path);
     return g_strconcat(final, ".scene", NULL);
 }
 
@@ -95,7 +96,7 @@ StateFile *state_file_open(const char *path, Score *score, GError **error)
         return NULL;
     }
     // Renaming over a link would replace the link.
-    g_autofree char *final = disk_final_path(path);
+    g_autofree char *final = path_resolved(path);
     if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
         return state_file_open(final, score, error);
     g_autoptr(GError) damage = NULL;

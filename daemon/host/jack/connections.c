@@ -126,7 +126,8 @@ static void want_scene_links(Connections *connections, const Client *client, con
     if (scene->layout == LAYOUT_MONO && !connect && destinations->len >= 2)
         want_link(connections, client, client->outputs[0], destinations->pdata[1]);
     if (unconnected > connections->unconnected && !connects_nothing(connect))
-        log_limited("%d of the %d outputs have no port to go to yet", unconnected, scene->channels);
+        log_limited(LOG_PORT, "%d of the %d outputs have no port to go to yet", unconnected,
+                    scene->channels);
     connections->unconnected = unconnected;
     want_sources(connections, client, scene);
 }
@@ -163,9 +164,9 @@ static void try_to_make(const Client *client, Link *link, int64_t now)
         link->new_ports = client->pulse->new_ports;
         link->has_complained = false;
     } else if (!link->has_complained) {
-        log_limited("cannot connect %s to %s yet; `jack_lsp` lists the ports", link->source,
-                    link->destination);
-        link->has_complained = true;
+        link->has_complained =
+            log_limited(LOG_PORT, "cannot connect %s to %s yet; `jack_lsp` lists the ports",
+                        link->source, link->destination);
     }
 }
 

@@ -44,7 +44,6 @@ struct Jack {
     Wiring wiring;
     int64_t clash_began;
     bool has_run;
-    char *complaint; // the last, which is not made twice running
 
     pthread_mutex_t lock; // for the rest; never held while talking to the server
     Wiring next;
@@ -75,19 +74,11 @@ static bool has_been_still_for(Jack *jack, int64_t microseconds)
     return jack->phase == JACK_RUNNING && now > jack->cycled_at + microseconds + 2 * period;
 }
 
-static void complain(Jack *jack, const char *text)
-{
-    if (g_strcmp0(text, jack->complaint) != 0)
-        log_limited("%s", text);
-    g_free(jack->complaint);
-    jack->complaint = g_strdup(text);
-}
-
 // At the start someone is there to put it right. Later there may not be, and it may pass.
 static void note_refusal(Jack *jack, const GError *error)
 {
     if (jack->has_run)
-        return complain(jack, error->message);
+        return (void)log_limited(LOG_JACK, "%s", error->message);
     pthread_mutex_lock(&jack->lock);
     if (!jack->refusal)
         jack->refusal = g_error_copy(error);
@@ -97,12 +88,12 @@ static void note_refusal(Jack *jack, const GError *error)
 static void note_absence(Jack *jack)
 {
     const char *server = jack->server ? jack->server : g_getenv("JACK_DEFAULT_SERVER");
-    g_autofree char *text = g_strdup_printf(
-        "waiting for the JACK server \"%s\"; start it as this user (`jackd -d alsa`), or name "
-        "another with --jack-server, or on PipeWire run earfield under `pw-jack`",
-        server ? server : "default");
     if (!jack->has_run)
-        complain(jack, text);
+        log_limited(
+            LOG_JACK,
+            "waiting for the JACK server \"%s\"; start it as this user (`jackd -d alsa`), or name "
+            "another with --jack-server, or on PipeWire run earfield under `pw-jack`",
+            server ? server : "default");
     set_phase(jack, JACK_ABSENT);
 }
 
@@ -151,13 +142,13 @@ static void activate(Jack *jack)
     if (client_add_ports(&jack->client, scene->inputs, scene->channels, &error) &&
         client_activate(&jack->client)) {
         jack->has_run = true;
-        g_clear_pointer(&jack->complaint, g_free);
+        log_forget(LOG_JACK);
         return;
     }
     if (error && !jack->pulse.is_lost)
         note_refusal(jack, error);
     else
-        complain(jack, "JACK will not start the client; trying again. See jackd's own log");
+        log_limited(LOG_JACK, "JACK will not start the client; trying again. See jackd's own log");
     close_client(jack, JACK_ABSENT);
 }
 
@@ -245,7 +236,6 @@ static void free_jack(Jack *jack)
     g_clear_pointer(&jack->next.scene, scene_free);
     connections_clear(&jack->connections);
     g_clear_error(&jack->refusal);
-    g_free(jack->complaint);
     g_free(jack->name);
     g_free(jack->server);
     g_mutex_clear(&jack->rest_lock);
@@ -265,7 +255,7 @@ Jack *jack_start(const char *client_name, const char *server, Playout *playout, 
     *jack =
         (Jack){g_strdup(client_name), g_strdup(server), playout, .lock = PTHREAD_MUTEX_INITIALIZER};
     connections_init(&jack->connections);
-    int failure = job_start_thread(&jack->keeper, keep_client, jack);
+    int failure = job_start_thread(&jack->keeper, "jack", keep_client, jack);
     if (!failure)
         return jack;
     (void)refuse(error, "cannot start a thread for JACK: %s", g_strerror(failure));

@@ -19,7 +19,7 @@ static void log_text(void *context, const char *text, bool is_fault)
 {
     (void)context;
     (void)is_fault;
-    log_limited("%s", text);
+    log_limited(LOG_NOTICE, "%s", text);
 }
 
 static void log_refusal(void *context, const Peer *from, const char *address, const char *text)
@@ -30,7 +30,7 @@ static void log_refusal(void *context, const Peer *from, const char *address, co
         g_snprintf(sender, sizeof sender, "%s:%u", server->score, from->number);
     else
         network_describe(from, sender, sizeof sender);
-    log_limited("%s: %s%s%s", sender, address, *address ? ": " : "", text);
+    log_limited(LOG_REFUSAL, "%s: %s%s%s", sender, address, *address ? ": " : "", text);
 }
 
 static void wait_for_engine(void *context, Engine *engine)

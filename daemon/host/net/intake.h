@@ -1,13 +1,13 @@
-// What UDP and TCP share: whom they let in, and where packets and troubles go.
+// What UDP and TCP share: whom they let in, and where packets go.
 #pragma once
 
+#include "daemon/base/log.h"
 #include "daemon/host/net/allow.h"
 #include "daemon/host/net/network.h"
-#include "daemon/host/net/trouble.h"
 
 typedef struct {
     AllowList *allowed;
-    Troubles troubles;
+    uint64_t dropped; // see network_dropped()
     PacketHandler *handler;
     void *context;
 } Intake;
@@ -18,8 +18,7 @@ static inline bool intake_admits(Intake *intake, const Address *sender)
     if (allow_admits(intake->allowed, sender))
         return true;
     char text[ADDRESS_TEXT_SIZE];
-    troubles_warn(&intake->troubles, TROUBLE_STRANGER,
-                  "ignoring %s; to let it send, add it to allow in [server]",
-                  address_to_text(sender, text));
+    log_limited(LOG_STRANGER, "ignoring %s; to let it send, add it to allow in [server]",
+                address_to_text(sender, text));
     return false;
 }

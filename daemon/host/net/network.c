@@ -95,7 +95,6 @@ void network_close(Network *network)
     g_clear_pointer(&network->destinations, g_array_unref);
     g_clear_pointer(&network->intake.allowed, g_array_unref);
     reply_ports_clear(&network->reply_ports);
-    troubles_clear(&network->intake.troubles);
     sockets_close(&network->sockets);
     g_free(network);
 }
@@ -191,10 +190,10 @@ void network_set_reply_port(Network *network, const Peer *peer, int port)
     if (peer->type != PEER_UDP)
         return;
     if (is_own_port(network, peer, port))
-        troubles_warn(&network->intake.troubles, TROUBLE_REPLY_LOOP,
-                      "ignoring the reply port %d: it is the server's own, so the server would "
-                      "answer itself for ever",
-                      port);
+        log_limited(LOG_LOST_REPLY,
+                    "ignoring the reply port %d: it is the server's own, so the server would "
+                    "answer itself for ever",
+                    port);
     else
         reply_ports_set(&network->reply_ports, peer, port);
 }
@@ -206,12 +205,7 @@ bool network_is_connected(const Network *network, const Peer *peer)
 
 uint64_t network_dropped(Network *network)
 {
-    return network->intake.troubles.dropped;
-}
-
-char *network_take_warning(Network *network)
-{
-    return troubles_take_warning(&network->intake.troubles);
+    return network->intake.dropped;
 }
 
 void network_describe(const Peer *peer, char *buffer, size_t size)

@@ -44,8 +44,5 @@ bool network_is_connected(const Network *network, const Peer *peer);
 // Packets that the kernel dropped, UDP replies that could not be sent, and slow readers cut off.
 uint64_t network_dropped(Network *network);
 
-// The next line for the log, for g_free(), or NULL.
-char *network_take_warning(Network *network);
-
 // As in "udp 127.0.0.1:50312".
 void network_describe(const Peer *peer, char *buffer, size_t size);

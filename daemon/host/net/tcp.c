@@ -45,11 +45,11 @@ static void close_client(Tcp *tcp, Client *client)
     client->fd = -1;
 }
 
-static void expel(Tcp *tcp, Client *client, Trouble kind, const char *reason)
+static void expel(Tcp *tcp, Client *client, const char *reason)
 {
     char text[ADDRESS_TEXT_SIZE];
-    troubles_warn(&tcp->intake->troubles, kind, "closed the connection from %s: %s",
-                  address_to_text(&client->peer.address, text), reason);
+    log_limited(LOG_CONNECTION, "closed the connection from %s: %s",
+                address_to_text(&client->peer.address, text), reason);
     close_client(tcp, client);
 }
 
@@ -88,9 +88,8 @@ static bool make_room(Tcp *tcp)
 {
     for (guint i = 0; g_hash_table_size(tcp->by_number) == TCP_CONNECTIONS_MAX; i++) {
         if (i == tcp->clients->len) {
-            troubles_warn(&tcp->intake->troubles, TROUBLE_CROWD,
-                          "refused a TCP connection: %d are open, which is the limit",
-                          TCP_CONNECTIONS_MAX);
+            log_limited(LOG_CONNECTION, "refused a TCP connection: %d are open, which is the limit",
+                        TCP_CONNECTIONS_MAX);
             return false;
         }
         if (is_lingering(tcp->clients->pdata[i]))
@@ -124,8 +123,7 @@ bool tcp_is_accepting(const Tcp *tcp)
 static void pause_accepting(Tcp *tcp, int cause)
 {
     tcp->accept_again = g_get_monotonic_time() + G_TIME_SPAN_SECOND / 10;
-    troubles_warn(&tcp->intake->troubles, TROUBLE_CROWD, "cannot take a TCP connection: %s",
-                  g_strerror(cause));
+    log_limited(LOG_CONNECTION, "cannot take a TCP connection: %s", g_strerror(cause));
 }
 
 void tcp_accept(Tcp *tcp, int listener)
@@ -189,7 +187,7 @@ static void handle_bytes(Tcp *tcp, Client *client, const guint8 *bytes, const gu
         g_autoptr(GError) error = NULL;
         FrameStatus status = deframer_take(&client->input, &bytes, end, &error);
         if (status == FRAME_REFUSED)
-            expel(tcp, client, TROUBLE_BAD_STREAM, error->message);
+            expel(tcp, client, error->message);
         else if (status == FRAME_WHOLE)
             tcp->intake->handler(tcp->intake->context, &client->peer, client->input.packet->data,
                                  client->input.packet->len);
@@ -232,8 +230,8 @@ static void drop_slowest(Tcp *tcp)
         if (outbox_size(&client->output) > outbox_size(&slowest->output))
             slowest = client;
     }
-    tcp->intake->troubles.dropped++;
-    expel(tcp, slowest, TROUBLE_SLOW_READER, "it does not read its replies fast enough");
+    tcp->intake->dropped++;
+    expel(tcp, slowest, "it does not read its replies fast enough");
 }
 
 void tcp_send(Tcp *tcp, const Peer *to, const GByteArray *packet)

@@ -25,27 +25,27 @@ static int buffer_bytes(int fd)
     return socket_get_option(fd, SO_RCVBUF) / 2;
 }
 
-static void warn_of_buffer(Udp *udp, int fd, Trouble kind, const char *what)
+static void warn_of_buffer(int fd, const char *what)
 {
     int bytes = buffer_bytes(fd);
     if (bytes < BUFFER_BYTES)
-        troubles_warn(&udp->intake->troubles, kind,
-                      "%s: the kernel allows a buffer of only %d kB; run `sysctl -w "
-                      "net.core.rmem_max=%d` and restart, or send by TCP",
-                      what, bytes / 1024, BUFFER_BYTES);
+        log_limited(LOG_LOST_PACKET,
+                    "%s: the kernel allows a buffer of only %d kB; run `sysctl -w "
+                    "net.core.rmem_max=%d` and restart, or send by TCP",
+                    what, bytes / 1024, BUFFER_BYTES);
     else
-        troubles_warn(&udp->intake->troubles, kind,
-                      "%s: they overran a buffer of %d kB; send fewer, in bundles, or by TCP", what,
-                      bytes / 1024);
+        log_limited(LOG_LOST_PACKET,
+                    "%s: they overran a buffer of %d kB; send fewer, in bundles, or by TCP", what,
+                    bytes / 1024);
 }
 
-static void enlarge_buffers(Udp *udp, int fd)
+static void enlarge_buffers(int fd)
 {
     socket_set_option(fd, SOL_SOCKET, SO_SNDBUF, BUFFER_BYTES);
     if (buffer_bytes(fd) < BUFFER_BYTES) // a service manager may have given it more
         socket_set_option(fd, SOL_SOCKET, SO_RCVBUF, BUFFER_BYTES);
     if (buffer_bytes(fd) < BUFFER_BYTES)
-        warn_of_buffer(udp, fd, TROUBLE_SMALL_BUFFER, "bursts of UDP packets may be lost");
+        warn_of_buffer(fd, "bursts of UDP packets may be lost");
 }
 
 Udp *udp_new(const Sockets *sockets, Intake *intake)
@@ -63,7 +63,7 @@ Udp *udp_new(const Sockets *sockets, Intake *intake)
     for (int i = 0; i < sockets->count; i++) {
         if (sockets->each[i].is_tcp)
             continue;
-        enlarge_buffers(udp, sockets->each[i].fd);
+        enlarge_buffers(sockets->each[i].fd);
         udp_source_ask(&sockets->each[i]);
     }
     return udp;
@@ -82,9 +82,9 @@ static void count_kernel_drops(Udp *udp, int socket_number)
     socklen_t size = sizeof memory;
     if (getsockopt(fd, SOL_SOCKET, SO_MEMINFO, memory, &size) || memory[SK_MEMINFO_DROPS] == *known)
         return;
-    udp->intake->troubles.dropped += memory[SK_MEMINFO_DROPS] - *known;
+    udp->intake->dropped += memory[SK_MEMINFO_DROPS] - *known;
     *known = memory[SK_MEMINFO_DROPS];
-    warn_of_buffer(udp, fd, TROUBLE_OVERFLOW, "UDP packets were lost");
+    warn_of_buffer(fd, "UDP packets were lost");
 }
 
 static int receive_batch(Udp *udp, int socket_number)
@@ -124,8 +124,7 @@ void udp_send(Udp *udp, const Peer *to, const GByteArray *packet)
         return;
     const char *cause = g_strerror(errno);
     char text[ADDRESS_TEXT_SIZE];
-    udp->intake->troubles.dropped++;
-    troubles_warn(&udp->intake->troubles, TROUBLE_UNSENT,
-                  "a UDP reply to %s was lost: %s; TCP loses none",
-                  address_to_text(&to->address, text), cause);
+    udp->intake->dropped++;
+    log_limited(LOG_LOST_REPLY, "a UDP reply to %s was lost: %s; TCP loses none",
+                address_to_text(&to->address, text), cause);
 }
