@@ -53,7 +53,8 @@ static void resolve_paths(const GPtrArray *sections, const char *folder, Faults 
     }
 }
 
-static void add_sound_file(Scene *scene, const char *path, const char *relative, Faults *faults)
+// False if there is no room for another sound.
+static bool add_sound_file(Scene *scene, const char *path, const char *relative, Faults *faults)
 {
     g_autofree char *name = g_strndup(relative, strrchr(relative, '.') - relative);
     GError *error = NULL;
@@ -61,9 +62,11 @@ static void add_sound_file(Scene *scene, const char *path, const char *relative,
     if (!name_check(name, true, &error)) {
         faults_warn(faults, 0, "%s is left out: %s", path, error->message);
         g_error_free(error);
-        return;
+        return true;
     }
     Section *sound = scene_find(scene, KIND_SOUND, name);
+    if (!sound && (int)scene->sections[KIND_SOUND]->len == KINDS[KIND_SOUND].most)
+        return false;
     if (!sound)
         sound = scene_add(scene, KIND_SOUND, name, 0);
     const Setting *file = section_get(sound, KEY_FILE);
@@ -72,6 +75,7 @@ static void add_sound_file(Scene *scene, const char *path, const char *relative,
     else if (file && !file->line)
         faults_warn(faults, 0, "%s and %s are both named \"%s\"; the first is used", file->words[0],
                     path, name);
+    return true;
 }
 
 static int compare_entries(const FTSENT **a, const FTSENT **b)
@@ -86,8 +90,11 @@ static void scan_folder(Scene *scene, const char *folder, Faults *faults)
     int seen = 0;
     for (FTSENT *entry; walk && (entry = fts_read(walk));) {
         bool is_hidden = entry->fts_level > 0 && entry->fts_name[0] == '.';
+        bool is_sound =
+            entry->fts_info == FTS_F && !is_hidden && loader_is_sound_file(entry->fts_name);
         if (++seen > ENTRIES_MAX ||
-            (int)scene->sections[KIND_SOUND]->len == KINDS[KIND_SOUND].most) {
+            (is_sound &&
+             !add_sound_file(scene, entry->fts_path, entry->fts_path + strlen(root), faults))) {
             faults_error(faults, 0,
                          "%s holds too many files; set `sounds` in [server] to a "
                          "folder with at most %d sounds",
@@ -99,8 +106,6 @@ static void scan_folder(Scene *scene, const char *folder, Faults *faults)
         else if (entry->fts_info == FTS_DNR)
             faults_warn(faults, 0, "cannot look in %s: %s", entry->fts_path,
                         g_strerror(entry->fts_errno));
-        else if (entry->fts_info == FTS_F && !is_hidden && loader_is_sound_file(entry->fts_name))
-            add_sound_file(scene, entry->fts_path, entry->fts_path + strlen(root), faults);
     }
     if (walk)
         fts_close(walk);

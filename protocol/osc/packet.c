@@ -18,6 +18,15 @@ double timetag_difference(Timetag to, Timetag from)
     return (double)(int64_t)(to - from) * 0x1p-32;
 }
 
+// Seconds counted from 2001 or from 1970 read as 35 or 66 years ahead, whatever the date. Those
+// counted from nothing read as 2036, when the era turns.
+bool timetag_is_misdated(Timetag time, Timetag now)
+{
+    const double day = 86400, year = 365 * day;
+    double farthest = time >= now ? 30 * year : time >> 32 ? year : day;
+    return timetag_difference(time, now) > farthest;
+}
+
 void packet_init(Packet *packet)
 {
     *packet = (Packet){
@@ -67,7 +76,10 @@ static bool check_types(const char *types, size_t room, GError **error)
 {
     if (*types != ',' || !memchr(types, '\0', room))
         return refuse(error, "malformed OSC: no type tags follow the address");
-    char other = types[1 + strspn(types + 1, "ihfdTFsSI")];
+    const char *nils = types + 1 + strspn(types + 1, "ihfdTFsSI");
+    char other = nils[strspn(nils, "NI")];
+    if (other && *nils == 'N')
+        return refuse(error, "OSC's Nil stands where a value should; it can only come last");
     if (other == '[')
         return refuse(error, "OSC arrays are not read; send the values one after another");
     if (other)
@@ -85,7 +97,7 @@ static bool decode_arguments(Packet *packet, const char *bytes, size_t size, GEr
     const char *types = lo_message_get_types(decoded);
     lo_arg **arguments = lo_message_get_argv(decoded);
     for (int i = 0; types[i]; i++) {
-        if (types[i] == 'I') // a button's impulse carries no value
+        if (types[i] == 'I' || types[i] == 'N') // a bang carries no value
             continue;
         Atom atom = read_atom(types[i], arguments[i]);
         g_array_append_val(packet->atoms, atom);
@@ -124,7 +136,7 @@ static uint32_t read_word(const char *bytes)
 static Timetag read_bundle_time(const char *bundle, Timetag outer)
 {
     Timetag own = (Timetag)read_word(bundle + 8) << 32 | read_word(bundle + 12);
-    if (own <= TIMETAG_NOW)
+    if (own <= TIMETAG_NOW || timetag_is_misdated(own, timetag_from_unix(g_get_real_time())))
         return outer;
     return outer == TIMETAG_NOW || timetag_difference(own, outer) > 0 ? own : outer;
 }

@@ -15,6 +15,9 @@ typedef uint64_t Timetag;
 Timetag timetag_from_unix(int64_t microseconds);
 // Seconds from `from` to `to`; right across the turn of the era in 2036 too.
 double timetag_difference(Timetag to, Timetag from);
+// Whether its sender counts from the wrong year, so that a time long past looks far ahead.
+// packet_decode() reads such a timetag as "now".
+bool timetag_is_misdated(Timetag time, Timetag now);
 
 // The messages of one packet. It is used again for each, and points into the bytes decoded.
 typedef struct {

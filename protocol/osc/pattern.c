@@ -6,7 +6,7 @@
 typedef struct {
     int count;
     short lengths[PATTERN_LENGTH_MAX + 1];
-} Progress;
+} Reach;
 
 bool pattern_has_wildcard(const char *text)
 {
@@ -24,6 +24,8 @@ bool pattern_check(const char *pattern, GError **error)
 {
     if (strlen(pattern) > PATTERN_LENGTH_MAX)
         return refuse(error, "a pattern may have at most %d bytes", PATTERN_LENGTH_MAX);
+    if (strstr(pattern, "//"))
+        return refuse(error, "OSC 1.1's \"//\" is not read; give each part, as in /emitter/*/gain");
     for (const char *token = pattern; *token; token = token_end(token) + 1)
         if (!token_end(token))
             return refuse(error, "the pattern \"%s\" does not close its '%c'", pattern, *token);
@@ -62,32 +64,32 @@ static bool accepts(const char *token, const char *end, char c)
     return *token == c || g_ascii_tolower(*token) == g_ascii_tolower(c);
 }
 
-static void take_character(Progress *progress, const char *token, const char *end, const char *text)
+static void take_character(Reach *reach, const char *token, const char *end, const char *text)
 {
     int kept = 0;
-    for (int i = 0; i < progress->count; i++)
-        if (accepts(token, end, text[progress->lengths[i]]))
-            progress->lengths[kept++] = progress->lengths[i] + 1;
-    progress->count = kept;
+    for (int i = 0; i < reach->count; i++)
+        if (accepts(token, end, text[reach->lengths[i]]))
+            reach->lengths[kept++] = reach->lengths[i] + 1;
+    reach->count = kept;
 }
 
 // With no '/' in a wildcard, all lengths lie in one part of the text, and the shortest says all.
-static void take_any(Progress *progress, const char *text)
+static void take_any(Reach *reach, const char *text)
 {
-    int length = progress->lengths[0];
-    progress->count = 1;
+    int length = reach->lengths[0];
+    reach->count = 1;
     while (text[length] && text[length] != '/')
-        progress->lengths[progress->count++] = ++length;
+        reach->lengths[reach->count++] = ++length;
 }
 
-static void take_choice(Progress *progress, const char *token, const char *end, const char *text)
+static void take_choice(Reach *reach, const char *token, const char *end, const char *text)
 {
     bool is_reached[PATTERN_LENGTH_MAX + 1] = {0};
     int longest = 0;
     for (const char *choice = token + 1; choice <= end;) {
         int length = (int)strcspn(choice, ",}");
-        for (int i = 0; i < progress->count && !memchr(choice, '/', length); i++) {
-            int start = progress->lengths[i];
+        for (int i = 0; i < reach->count && !memchr(choice, '/', length); i++) {
+            int start = reach->lengths[i];
             if (!g_ascii_strncasecmp(text + start, choice, length)) {
                 is_reached[start + length] = true;
                 longest = MAX(longest, start + length);
@@ -95,29 +97,29 @@ static void take_choice(Progress *progress, const char *token, const char *end, 
         }
         choice += length + 1;
     }
-    progress->count = 0;
+    reach->count = 0;
     for (int length = 0; length <= longest; length++)
         if (is_reached[length])
-            progress->lengths[progress->count++] = length;
+            reach->lengths[reach->count++] = length;
 }
 
 // The longest start of `text` that the pattern matches, or -1.
 static int longest_match(const char *pattern, const char *text)
 {
-    Progress progress;
-    progress.count = strnlen(text, PATTERN_LENGTH_MAX + 1) <= PATTERN_LENGTH_MAX;
-    progress.lengths[0] = 0;
-    for (const char *token = pattern; *token && progress.count; token++) {
+    Reach reach;
+    reach.count = strnlen(text, PATTERN_LENGTH_MAX + 1) <= PATTERN_LENGTH_MAX;
+    reach.lengths[0] = 0;
+    for (const char *token = pattern; *token && reach.count; token++) {
         const char *end = token_end(token);
         if (*token == '*')
-            take_any(&progress, text);
+            take_any(&reach, text);
         else if (*token == '{')
-            take_choice(&progress, token, end, text);
+            take_choice(&reach, token, end, text);
         else
-            take_character(&progress, token, end, text);
+            take_character(&reach, token, end, text);
         token = end;
     }
-    return progress.count ? progress.lengths[progress.count - 1] : -1;
+    return reach.count ? reach.lengths[reach.count - 1] : -1;
 }
 
 bool pattern_matches(const char *pattern, const char *text)

@@ -8,7 +8,7 @@ enum { PATTERN_LENGTH_MAX = 511 };
 
 bool pattern_has_wildcard(const char *text);
 
-// Refuses one that is too long, or that leaves a bracket open.
+// Refuses a pattern that is too long, leaves a bracket open, or has "//".
 bool pattern_check(const char *pattern, GError **error);
 
 // Both take a pattern that has been checked.

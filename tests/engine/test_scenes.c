@@ -1,5 +1,7 @@
 // Scene files as people write them, and reloading one while it plays.
 
+#include <unistd.h>
+
 #include "tests/support/stage.h"
 
 static void a_scene_reads_the_same_however_it_was_typed(void **state)
@@ -174,9 +176,32 @@ static void files_that_a_reload_leaves_behind_go_from_memory(void **state)
     }
 }
 
+static void a_folder_may_hold_exactly_the_most_sounds(void **state)
+{
+    (void)state;
+    enum { SIDE = 512 };
+    assert_int_equal(SIDE * SIDE, KINDS[KIND_SOUND].most);
+    const char *folder = soundfile_path(".many"), *takes = soundfile_path(".many/.takes");
+    assert_int_equal(g_mkdir_with_parents(takes, 0700), 0);
+    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < SIDE; i++) {
+        g_ptr_array_add(made, g_strdup_printf("%s/%d.wav", takes, i));
+        assert_int_equal(symlink(soundfile_path("flat.wav"), made->pdata[made->len - 1]), 0);
+        g_ptr_array_add(made, g_strdup_printf("%s/%d", folder, i));
+        assert_int_equal(symlink(takes, made->pdata[made->len - 1]), 0);
+    }
+    assert_string_equal(stage_faults("[server]\nsounds = .many\n"), "");
+    assert_contains(stage_faults("[server]\nsounds = .many\n[sound more]\nfile = flat.wav\n"),
+                    "at most 262144 sounds");
+    for (guint i = 0; i < made->len; i++)
+        unlink(made->pdata[i]);
+    assert_int_equal(rmdir(takes) | rmdir(folder), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_folder_may_hold_exactly_the_most_sounds),
         cmocka_unit_test(a_scene_reads_the_same_however_it_was_typed),
         cmocka_unit_test(every_fault_is_told_at_once_with_its_line),
         cmocka_unit_test(a_likely_slip_is_a_warning),

@@ -59,12 +59,13 @@ static void wrap(GByteArray *bytes, Timetag time)
 TEST(nesting_is_limited_and_never_makes_a_message_earlier)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    osc_begin_bundle(bytes, 100);
+    Timetag now = timetag_from_unix(g_get_real_time());
+    osc_begin_bundle(bytes, now + 100);
     osc_append_element(bytes, &MESSAGE("/a", INTEGER_ATOM(1)));
     for (int depth = 1; depth < OSC_BUNDLE_DEPTH_MAX; depth++)
-        wrap(bytes, depth == 3 ? 500 : 200);
+        wrap(bytes, now + (depth == 3 ? 500 : 200));
     assert_true(packet_decode(&packet, bytes->data, bytes->len, NULL));
-    assert_int_equal(g_array_index(packet.times, Timetag, 0), 500);
+    assert_int_equal(g_array_index(packet.times, Timetag, 0), now + 500);
     wrap(bytes, TIMETAG_NOW);
     refused(bytes->data, bytes->len, "nested");
 }
@@ -77,6 +78,36 @@ TEST(timetags_count_from_1900_and_cross_2036)
                                    timetag_from_unix(turn - 1000000)) == 2);
 }
 
+TEST(seconds_counted_from_the_wrong_year_are_past)
+{
+    const int64_t day = 86400, year = 365 * day, turn = (1LL << 32) - 2208988800;
+    for (int64_t seconds = 56 * year; seconds < 130 * year; seconds += 11 * day) {
+        Timetag now = timetag_from_unix(seconds * 1000000);
+        const Timetag wrong[] = {(Timetag)seconds << 32, (Timetag)(seconds - 978307200) << 32,
+                                 5000};
+        for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
+            assert_true(timetag_is_misdated(wrong[i], now) ||
+                        timetag_difference(wrong[i], now) < day);
+        assert_false(timetag_is_misdated(timetag_from_unix((seconds + 360 * day) * 1000000), now));
+    }
+    assert_false(timetag_is_misdated(timetag_from_unix(turn * 1000000 + 500000),
+                                     timetag_from_unix((turn - 60) * 1000000)));
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    osc_begin_bundle(bytes, (Timetag)(g_get_real_time() / 1000000) << 32);
+    osc_append_element(bytes, &MESSAGE("/a", INTEGER_ATOM(1)));
+    assert_true(packet_decode(&packet, bytes->data, bytes->len, NULL));
+    assert_int_equal(g_array_index(packet.times, Timetag, 0), TIMETAG_NOW);
+}
+
+TEST(nil_is_a_bang_and_never_shifts_a_value)
+{
+    assert_true(packet_decode(&packet, "/a\0\0,N\0", 8, NULL));
+    assert_int_equal(g_array_index(packet.messages, Message, 0).count, 0);
+    assert_true(packet_decode(&packet, "/a\0\0,TN", 8, NULL));
+    assert_int_equal(g_array_index(packet.messages, Message, 0).count, 1);
+    refused("/a\0\0,NT", 8, "Nil");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -85,6 +116,8 @@ int main(void)
         cmocka_unit_test(what_trips_liblo_is_refused),
         cmocka_unit_test(nesting_is_limited_and_never_makes_a_message_earlier),
         cmocka_unit_test(timetags_count_from_1900_and_cross_2036),
+        cmocka_unit_test(seconds_counted_from_the_wrong_year_are_past),
+        cmocka_unit_test(nil_is_a_bang_and_never_shifts_a_value),
     };
     packet_init(&packet);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
