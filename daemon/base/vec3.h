@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct {
     double x, y, z;
@@ -17,6 +18,11 @@ static inline void vec3_store(double *xyz, Vec3 v)
     xyz[0] = v.x;
     xyz[1] = v.y;
     xyz[2] = v.z;
+}
+
+static inline bool vec3_differ(Vec3 a, Vec3 b)
+{
+    return a.x != b.x || a.y != b.y || a.z != b.z;
 }
 
 static inline Vec3 vec3_add(Vec3 a, Vec3 b)

@@ -41,7 +41,7 @@ static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
     hear(engine, emitter, &hearing);
     inquiry->emitter.level = hearing.sound.level;
     memcpy(inquiry->emitter.factors, hearing.factors, sizeof hearing.factors);
-    inquiry->emitter.has_voice = emitter->voice || engine->voices.count < engine->config.voices;
+    inquiry->emitter.has_voice = emitter->voice || voices_have_place(engine, emitter);
     inquiry->emitter.is_starved = emitter->voice && emitter->voice->is_starved;
     // An emitter that has just become audible gets its voice at the next tick.
     if (inquiry->emitter.state == STATE_VIRTUAL || inquiry->emitter.state == STATE_PLAYING)
@@ -94,6 +94,7 @@ static void fill_bookmarks(Engine *engine, Inquiry *inquiry)
     Emitter *first = &engine->emitters.all[inquiry->bookmarks.first];
     for (uint32_t i = 0; i < inquiry->bookmarks.count; i++)
         inquiry->bookmarks.each[i] = bookmark_of(engine, first + i, inquiry->bookmarks.frame);
+    engine_charge(engine, (int)inquiry->bookmarks.count / 2);
 }
 
 static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *inquiry)
@@ -104,7 +105,7 @@ static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *
                        emitter->voice ? emitter->voice->sound.level : 0, emitter->open_level};
 }
 
-static void survey(const Engine *engine, Inquiry *inquiry)
+static void survey(Engine *engine, Inquiry *inquiry)
 {
     for (int bus = 0; bus < engine->buses.count; bus++)
         for (const Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next)
@@ -115,6 +116,8 @@ static void survey(const Engine *engine, Inquiry *inquiry)
         uint32_t slot = emitters->waiting.slots[(emitters->turn + i) % emitters->waiting.count];
         add_sighting(engine, &emitters->all[slot], inquiry);
     }
+    engine_charge(engine,
+                  (engine->voices.count + MIN(emitters->waiting.count, inquiry->survey.room)) / 8);
 }
 
 void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)

@@ -6,7 +6,7 @@
 
 typedef struct {
     const LayerTraits *traits; // NULL while the slot is unused
-    float share;
+    float proximity, share;
     int32_t room; // the reverb that a zone has borrowed, or NO_SLOT
     Glide weight, max_weight, gain;
 } Layer;
@@ -15,6 +15,9 @@ typedef struct {
     Layer *all;
     uint16_t *order; // by group, then by falling priority
     int count;
+    uint16_t *near; // in that order, those whose zones reach `place`; the rest have no share
+    int near_count;
+    Vec3 place;     // NaN when a zone has changed
     uint64_t epoch; // of the view that the shares are for
 } Layers;
 

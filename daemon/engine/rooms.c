@@ -51,13 +51,13 @@ static void lend_rooms(Engine *engine)
 {
     Rooms *rooms = &engine->rooms;
     Room *room = rooms->all;
-    for (int i = 0; i < engine->layers.count && rooms->busy < ROOM_COUNT; i++) {
-        Layer *layer = &engine->layers.all[engine->layers.order[i]];
+    for (int i = 0; i < engine->layers.near_count && rooms->busy < ROOM_COUNT; i++) {
+        Layer *layer = &engine->layers.all[engine->layers.near[i]];
         if (layer->traits->emitter != NO_SLOT || layer->share <= 0 || layer->room != NO_SLOT)
             continue;
         while (room->layer != NO_SLOT)
             room++;
-        room->layer = engine->layers.order[i];
+        room->layer = engine->layers.near[i];
         layer->room = (int32_t)(room - rooms->all);
         reverb_reset(room->reverb, layer->traits->reverb);
         rooms->busy++;

@@ -47,6 +47,13 @@ static inline float bus_gain(Engine *engine, Bus *bus)
                                                        : bus_work_out_gain(engine, bus);
 }
 
+// For work that grows with the scene, as so many plain commands. Once a period's budget is spent,
+// later batches wait for the next period.
+static inline void engine_charge(Engine *engine, int commands)
+{
+    engine->timeline.budget -= commands;
+}
+
 static inline void engine_report(Engine *engine, Event event)
 {
     Event *slot = queue_stage(&engine->events);

@@ -16,6 +16,7 @@ DEFINE_HEAP(pending, Pending, is_earlier)
 
 static void tick(Engine *engine)
 {
+    int64_t budget = engine->timeline.budget; // a tick's work is bounded, and delays no command
     atomic_store_explicit(&engine->config.streams->now, engine->moment, memory_order_release);
     buses_read_meters(engine);
     view_ahead(engine);
@@ -25,6 +26,7 @@ static void tick(Engine *engine)
     rooms_tick(engine);
     output_tick(engine);
     engine->is_opening = false;
+    engine->timeline.budget = budget;
 }
 
 // Only when a moment closes are all its commands known, so that a sound can start as they leave it.

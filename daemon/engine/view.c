@@ -41,11 +41,6 @@ void view_set_curve(Engine *engine, uint32_t slot, const Curve *curve)
     engine_return_loan(engine, old);
 }
 
-static bool differ(Vec3 a, Vec3 b)
-{
-    return a.x != b.x || a.y != b.y || a.z != b.z;
-}
-
 static void look(Engine *engine, Frame time, Frame place_time)
 {
     View *view = &engine->view;
@@ -61,8 +56,9 @@ static void look(Engine *engine, Frame time, Frame place_time)
     Vec3 place = motion_place(&listener->position, place_time);
     Basis facing = world_face(world, motion_place(&listener->forward, place_time),
                               motion_place(&listener->up, place_time), &listener->facing);
-    if (differ(place, listener->place) || differ(facing.forward, listener->facing.forward) ||
-        differ(facing.up, listener->facing.up))
+    if (vec3_differ(place, listener->place) ||
+        vec3_differ(facing.forward, listener->facing.forward) ||
+        vec3_differ(facing.up, listener->facing.up))
         listener->moved_at = engine->moment;
     listener->place = place;
     listener->velocity = motion_velocity(&listener->position, engine->moment, &view->scale);

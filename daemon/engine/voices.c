@@ -10,10 +10,13 @@ static const float HYSTERESIS = 1.41F;
 // The de-click takes two segments.
 enum { TAIL_TICKS = 2 };
 
+enum { SPARE_STRANDS = 16 * SAMPLE_CHANNELS_MAX };
+
 bool voices_init(Voices *voices, const EngineConfig *config)
 {
-    // Each voice may have a tail. Strands suffice for all in stereo, and some beds besides.
-    int count = 2 * config->voices + 16, strands = 2 * count + 16 * SAMPLE_CHANNELS_MAX;
+    // Each voice may have a tail. Some strands are for tails alone, so that a steal need not wait.
+    int count = 2 * config->voices + 16, channels = 2 * count + SPARE_STRANDS;
+    int strands = channels + SPARE_STRANDS;
     size_t size = sizeof(Strand) + (panner_channels(config->panner) + 1) * sizeof(Spline);
     size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     *voices = (Voices){
@@ -21,6 +24,7 @@ bool voices_init(Voices *voices, const EngineConfig *config)
         .strand_memory = memory_resident(strands, size),
         .binaurals = memory_resident(config->hrtf ? strands : 0, sizeof(Binaural)),
         .free_strand_count = strands,
+        .channels_left = channels,
         .ranks = memory_resident(config->voices, sizeof(Rank)),
     };
     if (!voices->all || !voices->strand_memory || !voices->binaurals || !voices->ranks)
@@ -51,7 +55,14 @@ static int channels_of(const Emitter *emitter)
     return emitter->sample ? emitter->sample->channels : 1;
 }
 
-static bool has_room(const Voices *voices, const Emitter *emitter)
+bool voices_have_place(const Engine *engine, const Emitter *emitter)
+{
+    return engine->voices.count < engine->config.voices &&
+           engine->voices.channels_left >= channels_of(emitter);
+}
+
+// False while tails hold what is needed.
+static bool has_memory(const Voices *voices, const Emitter *emitter)
 {
     return voices->free && voices->free_strand_count >= channels_of(emitter);
 }
@@ -87,6 +98,7 @@ static void take(Engine *engine, Emitter *emitter, float level)
     emitter->voice = voice;
     emitter->changed_at = engine->moment;
     voices->count++;
+    voices->channels_left -= voice->channels;
 }
 
 static void recycle(Engine *engine, Voice *voice)
@@ -117,6 +129,7 @@ void voices_release(Engine *engine, Emitter *emitter)
     emitter->voice = NULL;
     voice->emitter = NULL;
     engine->voices.count--;
+    engine->voices.channels_left += voice->channels;
     engine->voices.tails++;
     engine->voices.is_ranked = false;
     if (voice->begin == engine->moment)
@@ -129,7 +142,7 @@ void voices_hand_over(Engine *engine, Emitter *emitter)
         return;
     Sounding sound = emitter->voice->sound;
     voices_release(engine, emitter);
-    if (has_room(&engine->voices, emitter)) {
+    if (has_memory(&engine->voices, emitter)) {
         take(engine, emitter, sound.level);
         voice_prepare(engine, emitter->voice, &sound);
     }
@@ -154,32 +167,53 @@ static void rank_voices(Engine *engine)
                           (Rank){voice->priority, voice->sound.level * edge, voice});
         }
     }
+    voices->is_ranked = true;
+    engine_charge(engine, count / 8);
+}
+
+// Takes the weakest voices until the challenger fits, or none if that would take a stronger one.
+static bool steal(Engine *engine, const Rank *challenger, int channels)
+{
+    Voices *voices = &engine->voices;
+    Rank losers[SAMPLE_CHANNELS_MAX];
+    int lost = 0, ranked = voices->count, left = voices->channels_left;
+    while ((!lost || left < channels) && ranked && is_weaker(&voices->ranks[0], challenger)) {
+        losers[lost++] = voices->ranks[0];
+        left += voices->ranks[0].voice->channels;
+        ranked--;
+        rank_replace_top(voices->ranks, ranked, voices->ranks[ranked]);
+    }
+    bool wins = lost && left >= channels;
+    for (int i = 0; i < lost; i++) {
+        Emitter *loser = losers[i].voice->emitter;
+        if (wins) {
+            voices_release(engine, loser);
+            emitters_notice(engine, loser);
+        } else {
+            rank_push(voices->ranks, ranked++, losers[i]);
+        }
+    }
+    return wins;
 }
 
 bool voices_contend(Engine *engine, Emitter *emitter, float level)
 {
     Voices *voices = &engine->voices;
-    if (!has_room(voices, emitter))
+    if (!has_memory(voices, emitter))
         return false;
-    if (voices->count < engine->config.voices) {
-        take(engine, emitter, level);
-        voices->is_ranked = false;
-        return true;
+    Rank rank = {emitter->traits->priority, level, NULL};
+    if (!voices_have_place(engine, emitter)) {
+        if (!voices->is_ranked)
+            rank_voices(engine);
+        if (!steal(engine, &rank, channels_of(emitter)))
+            return false;
+        voices->is_ranked = true;
     }
-    if (!voices->is_ranked)
-        rank_voices(engine);
-    Rank challenger = {emitter->traits->priority, level, NULL};
-    bool wins = is_weaker(&voices->ranks[0], &challenger);
-    if (wins) {
-        Emitter *loser = voices->ranks[0].voice->emitter;
-        voices_release(engine, loser);
-        emitters_notice(engine, loser);
-        take(engine, emitter, level);
-        challenger.voice = emitter->voice;
-        rank_replace_top(voices->ranks, voices->count, challenger);
-    }
-    voices->is_ranked = true;
-    return wins;
+    take(engine, emitter, level);
+    rank.voice = emitter->voice;
+    if (voices->is_ranked)
+        rank_push(voices->ranks, voices->count - 1, rank);
+    return true;
 }
 
 // Thousands of short sounds a second would otherwise each mix two segments of nothing.

@@ -48,7 +48,8 @@ typedef struct {
 
 typedef struct {
     Voice *all, *free;
-    int count; // that have emitters
+    int count;         // that have emitters
+    int channels_left; // that more of those may have between them
     int tails;
     char *strand_memory;
     Binaural *binaurals;
@@ -70,7 +71,9 @@ static inline float cutoff_hz(float octaves, float limit)
 bool voices_init(Voices *voices, const EngineConfig *config);
 void voices_clear(Voices *voices);
 
-// Gives the emitter a voice, if one is free or weaker. The caller then enters or prepares it.
+// Whether the emitter could have a voice without taking another's.
+bool voices_have_place(const Engine *engine, const Emitter *emitter);
+// Gives the emitter a voice, if need be in place of weaker ones. The caller enters or prepares it.
 bool voices_contend(Engine *engine, Emitter *emitter, float level);
 // Leaves the emitter's voice, if it has one, to fade out.
 void voices_release(Engine *engine, Emitter *emitter);

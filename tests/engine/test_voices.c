@@ -65,6 +65,44 @@ static void priority_wins_and_then_loudness_with_hysteresis(void **state)
     assert_near(stage_gain(3.03), 0.31, 1e-6);
 }
 
+// 128 voices may have 800 channels, which is 100 beds of 8.
+static void a_priority_takes_as_many_voices_as_its_channels_need(void **state)
+{
+    (void)state;
+    soundfile_write("bed8.wav", (ToneFile){.channels = 8, .frames = STAGE_RATE, .hertz = 100});
+    soundfile_write("bed16.wav", (ToneFile){.channels = 16, .frames = STAGE_RATE, .hertz = 100});
+    static const struct {
+        const char *sound;
+        int channels, beds_left;
+    } cases[] = {{"flat", 1, 99}, {"bed8", 8, 99}, {"bed16", 16, 98}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        stage_open(MONO "[server]\nvoices = 128\n");
+        for (int bed = 0; bed < 101; bed++)
+            stage_send(0, "/emitter/%d/spawn bed8 loop 1 gain %g", bed, bed < 100 ? 1e-4 : 5e-5);
+        assert_near(stage_ask(0.5, "/status/voices"), 100, 0);
+        assert_contains(stage_ask_text(0.5, "/emitter/100/explain"), "silent: no voice");
+        stage_send(1, "/emitter/vip/spawn %s loop 1 voice_priority 100", cases[i].sound);
+        assert_near(stage_ask(1, "/status/voices"), cases[i].beds_left + 1, 0);
+        assert_near(stage_ask(1.5, "/status/voices"), cases[i].beds_left + 1, 0);
+        assert_between(stage_rms(0, 1, 1.01), 0.1, 2);
+        assert_between(stage_rms(0, 1.5, 2), 0.1, 2);
+    }
+}
+
+static void a_voice_is_not_taken_unless_that_makes_enough_room(void **state)
+{
+    (void)state;
+    soundfile_write("bed8.wav", (ToneFile){.channels = 8, .frames = STAGE_RATE, .hertz = 100});
+    stage_open(MONO "[server]\nvoices = 128\n");
+    for (int bed = 0; bed < 99; bed++)
+        stage_send(0, "/emitter/%d/spawn bed8 loop 1 gain 1e-4 voice_priority 2", bed);
+    stage_send(0, "/emitter/weak/spawn flat loop 1");
+    stage_send(0, "/emitter/strong/spawn hum loop 1 gain 1e-4 voice_priority 2");
+    stage_send(1, "/emitter/middle/spawn bed8 loop 1 voice_priority 1");
+    assert_contains(stage_ask_text(1.5, "/emitter/middle/explain"), "silent: no voice");
+    assert_near(stage_gain(1.5), 1, 0.1);
+}
+
 static void losing_and_regaining_a_voice_makes_no_click(void **state)
 {
     (void)state;
@@ -213,6 +251,8 @@ int main(void)
         cmocka_unit_test(on_return_restart_begins_again_and_keeps_a_one_shot_waiting),
         cmocka_unit_test(an_emitter_that_comes_into_range_is_heard),
         cmocka_unit_test(priority_wins_and_then_loudness_with_hysteresis),
+        cmocka_unit_test(a_priority_takes_as_many_voices_as_its_channels_need),
+        cmocka_unit_test(a_voice_is_not_taken_unless_that_makes_enough_room),
         cmocka_unit_test(losing_and_regaining_a_voice_makes_no_click),
         cmocka_unit_test(a_burst_of_one_shots_leaves_the_music_untouched),
         cmocka_unit_test(a_one_shot_without_a_voice_keeps_time_and_expires),
