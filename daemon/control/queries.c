@@ -137,7 +137,7 @@ static void answer_thing(Control *control, Thing *thing, const Request *request,
     if (!request->key_pattern)
         answer_key(control, thing, request, request->key, last_replies);
     for (KeyId key = 0; request->key_pattern && key < KEY_COUNT; key++) {
-        if (key_is_readable(key) && key_belongs(key, thing->kind) &&
+        if (key_is_readable(key) && key_is_offered(key, thing->kind) &&
             KEYS[key].type != TYPE_ANYTHING &&
             pattern_matches(request->key_pattern, KEYS[key].name))
             answer_key(control, thing, request, key, last_replies);

@@ -36,7 +36,7 @@ void help_print_summary(FILE *out)
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         g_autoptr(GString) keys = g_string_new(NULL);
         for (KeyId key = 0; key < KEY_COUNT; key++)
-            if (key_belongs(key, kind) && *KEYS[key].name)
+            if (key_is_offered(key, kind) && *KEYS[key].name)
                 g_string_append_printf(keys, "%s%s", keys->len ? " " : "", KEYS[key].name);
         g_autofree char *folder = g_strconcat(kind == KIND_ROOT ? "" : "/", KINDS[kind].name,
                                               kind_is_named(kind) ? "/NAME/" : "/", NULL);
@@ -78,7 +78,7 @@ static void print_kind(FILE *out, Kind kind)
 {
     fprintf(out, "%s\n\n", KINDS[kind].help);
     for (KeyId key = 0; key < KEY_COUNT; key++) {
-        if (!key_belongs(key, kind))
+        if (!key_is_offered(key, kind))
             continue;
         g_autofree char *message = describe_message(kind, key);
         g_autofree char *limits = describe_limits(&KEYS[key]);
@@ -105,9 +105,9 @@ static void print_reference_section(FILE *out, Kind kind)
     fputs("\n\n| message | values | meaning |\n|---|---|---|\n", out);
     g_autoptr(GString) inherited = g_string_new(NULL);
     for (KeyId key = 0; key < KEY_COUNT; key++) {
-        if (key_belongs(key, kind) && is_inherited(key, kind)) {
+        if (key_is_offered(key, kind) && is_inherited(key, kind)) {
             g_string_append_printf(inherited, "%s`%s`", inherited->len ? ", " : "", KEYS[key].name);
-        } else if (key_belongs(key, kind)) {
+        } else if (key_is_offered(key, kind)) {
             g_autofree char *message = describe_message(kind, key);
             g_autofree char *limits = describe_limits(&KEYS[key]);
             g_autoptr(GString) cell = g_string_new(message);

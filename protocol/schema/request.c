@@ -63,9 +63,13 @@ static bool parse_address(Request *request, GError **error)
     const char *address = request->message->address;
     if (*address != '/')
         return refuse(error, "an address begins with '/', as /play does");
+    if (strstr(address, "//"))
+        return pattern_check(address, error);
     char first[NAME_LENGTH_MAX + 1];
     const char *rest = split_first(address, first);
     if (!schema_find_kind(first, false, &request->kind, NULL)) {
+        if (!*first || pattern_has_wildcard(first))
+            return refuse(error, "an address begins with one kind, as in /emitter/*/gain");
         if (!schema_find_key(KIND_ROOT, first, false, &request->key, NULL))
             return schema_find_kind(first, false, &request->kind, error);
         request->kind = KIND_ROOT;

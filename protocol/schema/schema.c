@@ -119,7 +119,7 @@ bool schema_find_kind(const char *name, bool is_scene, Kind *kind, GError **erro
         if (!is_scene || KINDS[other].is_section)
             nearest_consider(&nearest, KINDS[other].name);
     for (KeyId key = 0; key < KEY_COUNT && !is_scene; key++)
-        if (key_belongs(key, KIND_ROOT))
+        if (key_is_offered(key, KIND_ROOT))
             nearest_consider(&nearest, KEYS[key].name);
     return nearest_refuse(&nearest, is_scene ? "section" : "address",
                           "`earfield --help` lists them", error);
@@ -129,7 +129,7 @@ static bool refuse_key(Kind kind, const char *name, bool is_scene, GError **erro
 {
     Nearest nearest = nearest_begin(name);
     for (KeyId key = 0; key < KEY_COUNT; key++)
-        if (key_belongs(key, kind) && *KEYS[key].name && (!is_scene || key_is_in_scenes(key)))
+        if (key_is_offered(key, kind) && *KEYS[key].name && (!is_scene || key_is_in_scenes(key)))
             nearest_consider(&nearest, KEYS[key].name);
     g_autofree char *what = g_strconcat(KINDS[kind].name, " key", NULL);
     g_autofree char *advice = g_strdup_printf("`earfield help %s` lists them", KINDS[kind].name);

@@ -104,9 +104,10 @@ typedef struct {
     ValueType type;
     Timing timing;
     Rule rule;
-    Kind refers;      // what a name is the name of; KIND_ROOT if of nothing
-    bool is_repeated; // a scene section may have it more than once
-    bool is_distance; // its default is in metres, and scales with units_per_metre
+    Kind refers;       // what a name is the name of; KIND_ROOT if of nothing
+    bool is_repeated;  // a scene section may have it more than once
+    bool is_for_dumps; // it works, but users are not offered it; docs/formats.md describes it
+    bool is_distance;  // its default is in metres, and scales with units_per_metre
 } Key;
 
 // These follow the order of their keys' choices.
@@ -134,6 +135,12 @@ static inline bool kind_is_named(Kind kind)
 static inline bool key_belongs(KeyId key, Kind kind)
 {
     return KEYS[key].kinds & KIND_BIT(kind);
+}
+
+// Whether help, wildcards and OSCQuery list it for that kind.
+static inline bool key_is_offered(KeyId key, Kind kind)
+{
+    return key_belongs(key, kind) && !KEYS[key].is_for_dumps;
 }
 
 bool key_is_in_scenes(KeyId key);

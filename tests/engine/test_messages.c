@@ -32,6 +32,11 @@ static void every_property_of_an_emitter_reads_back(void **state)
         stage_send(0, "%s %s", address, values[i][1]);
         assert_string_equal(stage_ask_text(0, address), values[i][1]);
     }
+    stage_replies();
+    stage_send(0, "/emitter/a/s*");
+    const char *replies = stage_replies();
+    assert_contains(replies, "/emitter/a/sound");
+    assert_null(strstr(replies, "/emitter/a/scatter"));
     size_t settable = 0;
     for (KeyId key = 0; key < KEY_COUNT; key++)
         settable += key_belongs(key, KIND_EMITTER) && KEYS[key].access <= ACCESS_LIVE;

@@ -54,12 +54,25 @@ TEST(a_spawn_takes_a_position_and_keys)
 TEST(refusals_give_the_cause)
 {
     static const char *const cases[][2] = {
-        {"play x", "begins with '/'"},       {"/emiter/a/stop", "\"emitter\"?"},
-        {"/emitter/a/gian 1", "\"gain\"?"},  {"/emitter/a", "key is missing"},
-        {"/emitter/a/level 1", "read-only"}, {"/sound/a/file x.wav", "scene only"},
-        {"/output/ceiling 0", "scene only"}, {"/play a file x.wav", "unknown"},
-        {"/emitter/*/spawn a", "wildcards"}, {"/status/* 1", "only a query"},
-        {"/event/beat", "only the server"},  {"/at 1 /bus/a/gain x", "/bus/a/gain: "},
+        {"//gain 1", "1.1's"},
+        {"/emitter//gain", "1.1's"},
+        {"/*/a/gain", "one kind"},
+        {"/", "one kind"},
+        {"/emitter/a/resum 1 1", "lists them"},
+        {"/tag/a/underwax", "lists them"},
+        {"/undreway", "lists them"},
+        {"play x", "begins with '/'"},
+        {"/emiter/a/stop", "\"emitter\"?"},
+        {"/emitter/a/gian 1", "\"gain\"?"},
+        {"/emitter/a", "key is missing"},
+        {"/emitter/a/level 1", "read-only"},
+        {"/sound/a/file x.wav", "scene only"},
+        {"/output/ceiling 0", "scene only"},
+        {"/play a file x.wav", "unknown"},
+        {"/emitter/*/spawn a", "wildcards"},
+        {"/status/* 1", "only a query"},
+        {"/event/beat", "only the server"},
+        {"/at 1 /bus/a/gain x", "/bus/a/gain: "},
         {"/emitter/[a/stop", "not close"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -82,7 +95,8 @@ TEST(every_key_is_found_by_its_name_and_has_help)
     assert_false(help_print_topic(out, "nonsense", NULL));
     fclose(out);
     for (KeyId key = 0; key < KEY_COUNT; key++) {
-        assert_contains(help, KEYS[key].help);
+        if (!KEYS[key].is_for_dumps)
+            assert_contains(help, KEYS[key].help);
         for (Kind kind = 0; kind < KIND_COUNT; kind++) {
             KeyId found;
             if (key_belongs(key, kind))
@@ -90,6 +104,9 @@ TEST(every_key_is_found_by_its_name_and_has_help)
                             found == key);
         }
     }
+    const char *const for_dumps[] = {"/resume", "/underway", "/due", "/emitter/NAME/scatter"};
+    for (size_t i = 0; i < G_N_ELEMENTS(for_dumps); i++)
+        assert_null(strstr(help, for_dumps[i]));
     free(help);
 }
 

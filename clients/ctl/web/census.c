@@ -10,7 +10,7 @@ enum { SOUND_FOLDERS_MAX = 8 };
 static KeyId roll_call_key(Kind kind)
 {
     KeyId key = 0;
-    while (key < KEY_COUNT && !(key_belongs(key, kind) && key_is_readable(key)))
+    while (key < KEY_COUNT && !(key_is_offered(key, kind) && key_is_readable(key)))
         key++;
     return key;
 }

@@ -89,7 +89,7 @@ static void add_methods(const Tree *tree, Kind kind, const char *name)
 {
     const Entry *entry = snapshot_find(tree->values, kind, name);
     for (KeyId key = 0; key < KEY_COUNT; key++) {
-        if (!key_belongs(key, kind) || !method_exists(key))
+        if (!key_is_offered(key, kind) || !method_exists(key))
             continue;
         g_autoptr(GString) address = g_string_new(NULL);
         schema_append_address(address, kind, name, key);
