@@ -1,4 +1,4 @@
-// What only the engine knows, for queries.
+#include "daemon/engine/answers.h"
 
 #include <string.h>
 

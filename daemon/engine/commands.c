@@ -1,5 +1,6 @@
-// What each command does.
+#include "daemon/engine/commands.h"
 
+#include "daemon/engine/answers.h"
 #include "daemon/engine/state.h"
 
 static Glide *shared_glide(Engine *engine, GlideTarget target, uint32_t slot)

@@ -1,4 +1,4 @@
-// One emitter's life: start, pause, seek, stop and end.
+#include "daemon/engine/emitter.h"
 
 #include "daemon/engine/state.h"
 

@@ -8,43 +8,7 @@
 #pragma once
 
 #include "daemon/dsp/kernels/cull.h"
-#include "daemon/engine/engine.h"
-#include "daemon/engine/motion.h"
-#include "daemon/engine/playhead.h"
-#include "daemon/model/traits.h"
-
-typedef struct Voice Voice;
-
-typedef enum { LIFE_ENDED, LIFE_LOADING, LIFE_PLAYING } Life;
-
-// What each tick reads comes first.
-typedef struct {
-    alignas(CACHE_LINE) const EmitterTraits *traits;
-    Sample *sample;
-    Voice *voice;
-    Frame ends_at;     // after a stop, else FRAME_NEVER
-    Frame glides_end;  // from then on, `settled` holds each glide's value
-    Frame heard_at;    // the last tick at which it was heard anew
-    Frame changed_at;  // the last command for it, new voice, or change of `shared_gain`
-    float shared_gain; // of its tags, ambience and buses, as of `heard_at`
-    float settled[EMITTER_GLIDES];
-    float random_gain, random_pitch;
-    float pitch, pitch_ratio; // the last pair worked out
-    float open_level;         // its level with nothing in the way, when last heard
-    Playhead playhead;
-    Life life;
-    bool is_paused, is_away, is_starting, is_releasing, is_recurring;
-    uint8_t input, reason;
-    Motion motion;
-
-    Frame started_at, stopped_at; // the latter is FRAME_NEVER until a stop
-    float forward[3];
-    int32_t waiting_index; // or NO_SLOT
-    uint32_t run, counted_sound;
-    float start_share;
-    double start_offset;
-    Glide glides[EMITTER_GLIDES];
-} Emitter;
+#include "daemon/engine/emitter.h"
 
 typedef struct {
     uint32_t *slots;
@@ -71,38 +35,6 @@ typedef struct {
 
 bool emitters_init(Emitters *emitters, const EngineConfig *config);
 void emitters_clear(Emitters *emitters);
-
-// One emitter's life, in emitter.c. Each acts at the engine's moment.
-
-void emitter_clear(Engine *engine, Emitter *emitter);
-void emitter_face(Emitter *emitter, Vec3 forward);
-void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *traits);
-void emitter_glide(Engine *engine, Emitter *emitter, GlideTarget target, Move move);
-void emitter_start(Engine *engine, Emitter *emitter, const Start *start);
-void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool has_failed);
-void emitter_rewind(Engine *engine, Emitter *emitter);
-void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reason);
-void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused);
-void emitter_seek(Engine *engine, Emitter *emitter, double seconds);
-void emitter_resume(Engine *engine, Emitter *emitter, const Progress *progress);
-
-// Ends the emitter if its time is up, and says whether it has. `head` is its playhead as of now.
-bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head);
-// The same, between ticks.
-bool emitter_has_ended(Engine *engine, Emitter *emitter);
-Playhead emitter_playhead_now(const Engine *engine, const Emitter *emitter);
-
-static inline bool emitter_is_running(const Emitter *emitter)
-{
-    return emitter->life == LIFE_PLAYING && !emitter->is_paused;
-}
-
-static inline bool emitter_has_an_end(const Emitter *emitter)
-{
-    return emitter->ends_at != FRAME_NEVER || (emitter->sample && !emitter->playhead.is_looping);
-}
-
-// The three conditions, in emitters.c.
 
 // Lists a starting emitter, to be heard and given a voice on this very frame as the moment closes.
 void emitters_enter(Engine *engine, Emitter *emitter);

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "daemon/engine/buses.h"
+#include "daemon/engine/commands.h"
 #include "daemon/engine/emitters.h"
-#include "daemon/engine/engine.h"
 #include "daemon/engine/layers.h"
 #include "daemon/engine/mixer.h"
 #include "daemon/engine/output.h"
@@ -67,6 +67,3 @@ static inline void engine_return_loan(Engine *engine, const void *loan)
     if (loan)
         engine_report(engine, (Event){EVENT_RETURNED, .loan = (void *)loan});
 }
-
-void engine_apply(Engine *engine, const Command *command);
-void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry);

@@ -1,4 +1,4 @@
-// One voice, segment by segment: its gains, its filters and its way of reading the sample.
+#include "daemon/engine/voice.h"
 
 #include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/state.h"
