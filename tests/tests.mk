@@ -79,7 +79,7 @@ lint:
 lint-all: $(BUILD)/earfield $(patsubst %,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
-	tests/check-floors
+	tests/check-layout
 	$(BUILD)/earfield help reference | diff -u docs/reference.md - || \
 		{ echo 'docs/reference.md is out of date: run `make docs`'; exit 1; }
 

@@ -30,7 +30,7 @@ struct Entry {
 };
 
 void queue_init(Queue *queue);
-// Unless it already waits.
+// Queues the entry, unless it is waiting already.
 void queue_add(Queue *queue, Entry *entry);
 void queue_remove(Entry *entry);
 Entry *queue_pop(Queue *queue);

@@ -61,8 +61,8 @@ static struct addrinfo *look_up(const Target *target, GError **error)
     int cause = getaddrinfo(endpoint.host, port, &hints, &found);
     if (!cause)
         return found;
-    (void)refuse(error, "cannot find the host \"%s\": %s", endpoint.host, gai_strerror(cause));
-    return NULL;
+    return refuse_null(error, "cannot find the host \"%s\": %s", endpoint.host,
+                       gai_strerror(cause));
 }
 
 Connection *connection_open(const Target *target, GError **error)

@@ -6,22 +6,6 @@
 
 #include "daemon/acoustics/backend.h"
 
-bool mesh_is_supported(void)
-{
-    return backend_is_present(NULL);
-}
-
-// Undoes what each engine's exporter does.
-Basis mesh_y_up_axes(const Basis *world)
-{
-    bool right_handed = vec3_dot(vec3_cross(world->forward, world->up), world->right) > 0;
-    if (right_handed)
-        return (Basis){world->right, world->up, vec3_scale(world->forward, -1)};
-    if (world->up.z != 0) // Unreal swaps Y and Z
-        return (Basis){world->forward, world->up, world->right};
-    return (Basis){vec3_scale(world->right, -1), world->up, world->forward}; // Unity negates X
-}
-
 static void clear_part(void *data)
 {
     Part *part = data;
@@ -53,28 +37,20 @@ void mesh_free(Mesh *mesh)
     g_free(mesh);
 }
 
-static bool refuse(GError **error, const char *reason)
-{
-    g_set_error_literal(error, MESH_ERROR, MESH_ERROR_BAD, reason);
-    return false;
-}
-
 static bool check_file(const char *path, GError **error)
 {
     struct stat file;
     if (stat(path, &file) != 0 || access(path, R_OK) != 0)
-        return refuse(error, g_strerror(errno));
+        return refuse(error, "%s", g_strerror(errno));
     if (!S_ISREG(file.st_mode))
-        return refuse(error,
+        return refuse(error, "%s",
                       S_ISDIR(file.st_mode) ? "a folder, not a mesh file" : "not an ordinary file");
     if (file.st_size == 0)
         return refuse(error, "the file is empty");
-    if (file.st_size > (off_t)MESH_MEBIBYTES_MAX << 20) {
-        g_set_error(error, MESH_ERROR, MESH_ERROR_TOO_LARGE,
-                    "larger than the limit of %d MiB; export the collision mesh, without textures",
-                    MESH_MEBIBYTES_MAX);
-        return false;
-    }
+    if (file.st_size > (off_t)MESH_MEBIBYTES_MAX << 20)
+        return refuse(
+            error, "larger than the limit of %d MiB; export the collision mesh, without textures",
+            MESH_MEBIBYTES_MAX);
     return true;
 }
 
@@ -109,11 +85,6 @@ bool mesh_check(const char *path, const Space *space, GError **error)
     bool good = mesh != NULL;
     mesh_free(mesh);
     return good;
-}
-
-size_t mesh_triangle_count(const Mesh *mesh)
-{
-    return mesh->triangles->len;
 }
 
 const Part *mesh_part_of(const Mesh *mesh, uint32_t triangle)

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "daemon/acoustics/mesh.h"
-
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF", SPACES[] = " \t";
 
 typedef struct {
@@ -11,7 +9,7 @@ typedef struct {
     int line;
 } Reader;
 
-// One line, or several that backslashes join. In a comment, one is part of a Windows path.
+// One line, or several that backslashes join. A comment's backslash is of a Windows path.
 static void read_statement(Reader *reader, GString *statement)
 {
     g_string_truncate(statement, 0);
@@ -94,14 +92,10 @@ GString *obj_respell(const char *text, size_t size, GError **error)
     g_autoptr(GString) statement = g_string_new(NULL);
     while (reader.next < reader.end) {
         read_statement(&reader, statement);
-        if (!append_statement(out, statement->str)) {
-            g_set_error(error, MESH_ERROR, MESH_ERROR_BAD, "line %d: a vertex needs three numbers",
-                        reader.line);
-            return NULL;
-        }
+        if (!append_statement(out, statement->str))
+            return refuse_null(error, "line %d: a vertex needs three numbers", reader.line);
     }
     if (strstr(out->str, "\nf "))
         return g_steal_pointer(&out);
-    g_set_error(error, MESH_ERROR, MESH_ERROR_BAD, "the mesh has no triangles");
-    return NULL;
+    return refuse_null(error, "the mesh has no triangles");
 }

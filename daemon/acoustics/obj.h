@@ -2,7 +2,7 @@
 // a number like `.5` or with extra numbers. Every later face then joins the wrong vertices.
 #pragma once
 
-#include <glib.h>
+#include "protocol/error.h"
 
 // The same objects, materials' names, vertices and faces. NULL if there is no face, or a vertex is
 // not three numbers.

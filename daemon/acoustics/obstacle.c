@@ -8,7 +8,7 @@ static const double SILENT_DB = -96;
 // Round a mesh's bounds, in world units, so that a flat one has some thickness.
 static const double BOUNDS_MARGIN = 0.01;
 
-Channel channel_named(const char *name)
+TraceChannel channel_named(const char *name)
 {
     return name_hash(name ? name : "visibility");
 }
@@ -110,7 +110,7 @@ bool selection_nearest(const Selection *selection, Ray ray, Hit *hit)
     return hit->mesh != NULL;
 }
 
-void level_select_channel(const Level *level, Channel channel, Selection *selection)
+void level_select_channel(const Level *level, TraceChannel channel, Selection *selection)
 {
     selection->count = 0;
     for (int i = 0; i < level->count; i++)

@@ -5,21 +5,21 @@
 // precision.
 #pragma once
 
+#include "daemon/acoustics/mesh.h"
 #include "daemon/acoustics/ray.h"
-#include "daemon/acoustics/tracer.h"
+#include "daemon/acoustics/trace.h"
 #include "daemon/acoustics/transform.h"
-#include "daemon/acoustics/triangles.h"
 
 // A channel's name, hashed so that it can be copied between threads and compared at once.
-typedef uint64_t Channel;
+typedef uint64_t TraceChannel;
 
-Channel channel_named(const char *name);
+TraceChannel channel_named(const char *name);
 
 typedef struct {
     Box bounds; // in the world
     Mesh *mesh;
     bool enabled;
-    Channel channel;
+    TraceChannel channel;
     Occlusion through;
     Transform pose;
 } Obstacle;
@@ -39,7 +39,7 @@ typedef struct {
     const Obstacle *items[GEOMETRIES_MAX];
 } Selection;
 
-void level_select_channel(const Level *level, Channel channel, Selection *selection);
+void level_select_channel(const Level *level, TraceChannel channel, Selection *selection);
 void level_select_within(const Level *level, Box region, Selection *selection);
 
 typedef struct {

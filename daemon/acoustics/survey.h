@@ -30,7 +30,7 @@ typedef struct {
 // TracerSettings that hold no pointer.
 typedef struct {
     TracerSettings settings;
-    Channel channel;
+    TraceChannel channel;
 } SurveyPlan;
 
 void survey_set_detectors(Survey *survey, const Detector *detectors, int count);

@@ -31,8 +31,7 @@ Tracer *tracer_new(const Space *space)
     tracer->obstacles = g_array_new(FALSE, TRUE, sizeof(Obstacle));
     tracer->matches = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     tracer->worker = worker_new(space);
-    TracerSettings defaults = tracer_defaults(space);
-    tracer_configure(tracer, &defaults);
+    tracer_configure(tracer, &(TracerSettings){0});
     return tracer;
 }
 
@@ -51,19 +50,6 @@ void tracer_free(Tracer *tracer)
     g_array_unref(tracer->obstacles);
     g_ptr_array_unref(tracer->matches);
     g_free(tracer);
-}
-
-TracerSettings tracer_defaults(const Space *space)
-{
-    double metre = space->units_per_metre;
-    return (TracerSettings){
-        .total_trace_results = 16,
-        .traces_per_frame = 2,
-        .horizontal_trace_length = 20 * metre,
-        .vertical_trace_length = 20 * metre,
-        .min_hit_distance = 0.5 * metre,
-        .backtrack_offset = 0.25 * metre,
-    };
 }
 
 void tracer_configure(Tracer *tracer, const TracerSettings *settings)

@@ -8,11 +8,6 @@ typedef struct {
     Vec3 origin;
 } Transform;
 
-static inline Transform transform_identity(void)
-{
-    return (Transform){.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-}
-
 static inline Vec3 transform_point(const Transform *transform, Vec3 point)
 {
     return vec3_add(transform->origin, basis_to_world(&transform->axes, point));

@@ -4,7 +4,20 @@
 #include <stdint.h>
 
 #include "daemon/acoustics/box.h"
-#include "daemon/acoustics/mesh.h"
+#include "daemon/base/basis.h"
+#include "protocol/error.h"
+
+enum {
+    MESH_MEBIBYTES_MAX = 512,
+    MESH_TRIANGLES_MAX = 8000000, // counting each instance of an object
+    MESH_DEPTH_MAX = 256,         // of objects within objects
+    MESH_COORDINATE_MAX = 1000000000,
+};
+
+typedef struct {
+    Basis axes; // left- or right-handed
+    double units_per_metre;
+} Space;
 
 typedef struct {
     float x, y, z;
@@ -23,11 +36,11 @@ typedef struct {
 
 typedef struct RayIndex RayIndex;
 
-struct Mesh {
+typedef struct {
     GArray *vertices, *triangles, *parts;
     Box bounds;
     RayIndex *index;
-};
+} Mesh;
 
 static inline Vec3 mesh_corner(const Mesh *mesh, uint32_t triangle, int corner)
 {
@@ -35,9 +48,3 @@ static inline Vec3 mesh_corner(const Mesh *mesh, uint32_t triangle, int corner)
     Vertex v = g_array_index(mesh->vertices, Vertex, vertex);
     return (Vec3){v.x, v.y, v.z};
 }
-
-const Part *mesh_part_of(const Mesh *mesh, uint32_t triangle);
-
-// Where the axes of a right-handed, Y-up file lie in a world: the X, Y and Z axes, as the right,
-// up and forward of the result.
-Basis mesh_y_up_axes(const Basis *world);

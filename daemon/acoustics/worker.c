@@ -1,7 +1,7 @@
 #include "daemon/acoustics/worker.h"
 
 #include "daemon/acoustics/occlusion.h"
-#include "daemon/acoustics/rota.h"
+#include "daemon/acoustics/ray_budget.h"
 #include "daemon/base/job.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ enum { CALLERS, BETWEEN, WORKERS, BUFFERS };
 struct Worker {
     Space space;
     Survey survey;
-    Rota rota;
+    RayBudget budget;
     Task tasks[BUFFERS];
     Result results[BUFFERS];
     Job thread;
@@ -42,7 +42,7 @@ Worker *worker_new(const Space *space)
 {
     Worker *worker = g_new0(Worker, 1);
     worker->space = *space;
-    rota_init(&worker->rota);
+    ray_budget_init(&worker->budget);
     for (int i = 0; i < BUFFERS; i++) {
         worker->tasks[i].sources = g_array_new(FALSE, FALSE, sizeof(TraceSource));
         worker->tasks[i].obstacles = g_array_new(FALSE, FALSE, sizeof(Obstacle));
@@ -67,7 +67,7 @@ void worker_free(Worker *worker)
         g_array_unref(worker->results[i].traces);
         g_array_unref(worker->results[i].occlusions);
     }
-    rota_clear(&worker->rota);
+    ray_budget_clear(&worker->budget);
     pthread_cond_destroy(&worker->changed);
     pthread_mutex_destroy(&worker->lock);
     g_free(worker);
@@ -83,7 +83,7 @@ static const void *refill(GArray *array, const void *items, size_t count)
 static void measure_sources(Worker *worker, const Level *level, const TraceJob *job, GArray *into)
 {
     const TraceSource *chosen[OCCLUSIONS_PER_FRAME];
-    int count = rota_choose(&worker->rota, job->sources, job->source_count, chosen);
+    int count = ray_budget_choose(&worker->budget, job->sources, job->source_count, chosen);
     g_array_set_size(into, count);
     for (int i = 0; i < count; i++) {
         const TraceSource *source = chosen[i];
@@ -105,11 +105,11 @@ static void perform(Worker *worker, const Task *task, int frames, Result *result
 }
 
 // A quiet source's turn is rare, so it must not be lost with a report that nobody collected.
-static void carry_over(const Rota *rota, const GArray *uncollected, GArray *into)
+static void carry_over(const RayBudget *budget, const GArray *uncollected, GArray *into)
 {
     for (unsigned i = 0; i < uncollected->len; i++) {
         SourceOcclusion old = g_array_index(uncollected, SourceOcclusion, i);
-        if (!rota_chose(rota, old.slot))
+        if (!ray_budget_chose(budget, old.slot))
             g_array_append_val(into, old);
     }
 }
@@ -118,7 +118,7 @@ static void publish(Worker *worker)
 {
     Result *result = &worker->results[WORKERS];
     if (worker->result_waiting)
-        carry_over(&worker->rota, worker->results[BETWEEN].occlusions, result->occlusions);
+        carry_over(&worker->budget, worker->results[BETWEEN].occlusions, result->occlusions);
     result->report.occlusions = (const SourceOcclusion *)result->occlusions->data;
     result->report.occlusion_count = result->occlusions->len;
     SWAP(worker->results[WORKERS], worker->results[BETWEEN]);

@@ -30,7 +30,7 @@ void buses_clear(Buses *buses);
 
 void buses_set_traits(Engine *engine, uint32_t slot, const BusTraits *traits);
 
-// Its own gain times those of the buses above it, in the engine's current view. See bus_gain().
+// A bus's gain times those of the buses above it, in the engine's current view. See bus_gain().
 float bus_work_out_gain(Engine *engine, Bus *bus);
 
 // At a tick, before anything reads a meter.

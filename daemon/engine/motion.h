@@ -33,7 +33,7 @@ static inline Motion motion_resting(Vec3 place)
 
 void motion_report(Motion *motion, Vec3 place, Frame now, const MotionScale *scale);
 
-// Moves it at once, and leaves its velocity alone.
+// Moves the point at once, and leaves its velocity alone.
 void motion_teleport(Motion *motion, Vec3 place, Frame now);
 
 static inline Vec3 motion_place(const Motion *motion, Frame now)

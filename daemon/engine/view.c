@@ -2,6 +2,7 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/engine/state.h"
+#include "protocol/schema/validate.h"
 
 bool view_init(View *view, const EngineConfig *config)
 {

@@ -44,7 +44,7 @@ typedef struct {
     int angle_curves; // while there are none, no arc cosine is spent on them
 } View;
 
-// A curve's own inputs, by CurveInput. One that is NaN leaves its curves out.
+// A curve's own inputs, by CurveInput. Curves whose input is NaN are left out.
 typedef struct {
     float values[INPUT_PARAM];
 } CurveInputs;

@@ -38,7 +38,7 @@ float glide_under_way(const Glide *glide, Frame time)
     if (glide->partner <= 0 || glide->shape == FADE_LINEAR)
         return fade(glide->shape, glide->from, glide->to, t);
 
-    // It takes up whatever power its partner has given up, so the two leave no gap.
+    // A rising crossfade takes up whatever power its partner has given up, so the two leave no gap.
     float left = fade(glide->shape, glide->partner, 0, t) / glide->partner;
     float power = glide->from * glide->from;
     return sqrtf(power + (1 - power) * fmaxf(0, 1 - left * left));

@@ -26,7 +26,7 @@ typedef struct {
     FadeShape shape;
     // Above 0 for the incoming half of a crossfade: the gain from which the other half falls.
     float partner;
-    Frame elapsed; // of `frames`, for one that is taken up part-way through
+    Frame elapsed; // of `frames`, for a glide that is resumed part-way through
 } Move;
 
 typedef struct {

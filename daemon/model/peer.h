@@ -13,7 +13,7 @@ typedef enum {
     PEER_TCP,
 } PeerType;
 
-// It has no padding, so equal peers have equal bytes.
+// A Peer has no padding, so equal peers have equal bytes.
 typedef struct {
     PeerType type;
     uint32_t number;             // a score's line, or a connection's serial number

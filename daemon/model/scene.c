@@ -99,10 +99,8 @@ Panner *scene_make_panner(const Scene *scene, GError **error)
     for (int i = 0; i < count; i++) {
         const Section *speaker = speakers->pdata[i];
         const Setting *position = section_get(speaker, KEY_SPEAKER_POSITION);
-        if (!position) {
-            (void)refuse(error, "speaker \"%s\" needs a position", speaker->name);
-            return NULL;
-        }
+        if (!position)
+            return refuse_null(error, "speaker \"%s\" needs a position", speaker->name);
         places[i].name = speaker->name;
         places[i].position = world_in_metres(&scene->world, vec3_from(position->numbers));
     }

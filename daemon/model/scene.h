@@ -3,7 +3,7 @@
 
 #include "daemon/dsp/panning/panner.h"
 #include "daemon/model/world.h"
-#include "protocol/schema/setting.h"
+#include "protocol/schema/validate.h"
 
 typedef struct {
     Kind kind;
@@ -33,7 +33,7 @@ Scene *scene_ref(const Scene *scene);
 void scene_free(Scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 
-// Such a file is more likely one that is being saved than one that is meant.
+// An empty file is more likely to be half-way through a save than to be meant.
 bool scene_is_blank(const Scene *scene);
 
 // `name` is ignored where the kind has none.

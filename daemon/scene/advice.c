@@ -1,10 +1,9 @@
-// What is valid in a scene, but is probably not what its author meant.
+#include "daemon/scene/advice.h"
 
 #include <string.h>
 
 #include "daemon/model/curve.h"
 #include "daemon/model/rules.h"
-#include "daemon/scene/reader.h"
 
 // Any name is a parameter, so a slip makes a new one that nothing ever sets.
 static void doubt_param(const Scene *scene, const char *name, const Setting *setting,
@@ -18,7 +17,7 @@ static void doubt_param(const Scene *scene, const char *name, const Setting *set
     nearest_consider(&nearest, INDOORINESS);
     for (int input = 0; setting->key == KEY_CURVE_INPUT && input < INPUT_PARAM; input++)
         nearest_consider(&nearest, OWN_INPUTS[input]);
-    // Those that have sections come first. Names that differ only in a number are no slip.
+    // Parameters with sections come first. Names that differ only in a number are no slip.
     const GPtrArray *params = scene->sections[KIND_PARAM];
     for (guint i = 0; i < params->len && !strpbrk(name, "0123456789"); i++) {
         const Section *param = params->pdata[i];

@@ -1,8 +1,7 @@
-// What can be wrong between the lines of a scene, when each is valid by itself.
+#include "daemon/scene/check.h"
 
 #include "daemon/model/curve.h"
 #include "daemon/model/rules.h"
-#include "daemon/scene/reader.h"
 #include "protocol/schema/request.h"
 
 static bool check_name(Scene *scene, Kind kind, const char *name, GError **error)

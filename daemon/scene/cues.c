@@ -1,7 +1,7 @@
-// Checks the messages of a scene's cues, so that a mistake shows before the show does.
+#include "daemon/scene/cues.h"
 
 #include "daemon/model/rules.h"
-#include "daemon/scene/reader.h"
+#include "daemon/scene/check.h"
 #include "protocol/schema/request.h"
 
 typedef enum { UNSEEN, ENTERED, CHECKED } Mark;

@@ -1,11 +1,10 @@
-// The files behind a scene: paths that it gives, and the sounds that lie in its folder.
+#include "daemon/scene/files.h"
 
 #include <errno.h>
 #include <fts.h>
 #include <string.h>
 
 #include "daemon/samples/loader.h"
-#include "daemon/scene/reader.h"
 #include "protocol/text/name.h"
 
 // A scene saved in a home folder should not have all of it searched.

@@ -1,11 +1,8 @@
-// The scene's syntax. inih splits long lines, takes an indented line as part of the one before,
-// cuts section names short and tells only of the first fault. So it is fed one clean line at a
-// time, and headers and whole values are read from our own copy.
+#include "daemon/scene/ini.h"
 
 #include <ini.h>
 #include <string.h>
 
-#include "daemon/scene/reader.h"
 #include "protocol/text/lines.h"
 #include "protocol/text/name.h"
 

@@ -1,5 +1,10 @@
 #include "daemon/scene/reader.h"
 
+#include "daemon/scene/advice.h"
+#include "daemon/scene/check.h"
+#include "daemon/scene/cues.h"
+#include "daemon/scene/files.h"
+
 static void settle_world(Scene *scene)
 {
     Section *world = scene_find(scene, KIND_WORLD, NULL);

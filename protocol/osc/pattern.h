@@ -13,5 +13,5 @@ bool pattern_check(const char *pattern, GError **error);
 
 // Both take a pattern that has been checked.
 bool pattern_matches(const char *pattern, const char *text);
-// Whether it matches the address or one of the folders above it, as "/event" does "/event/beat".
+// Whether the pattern matches the address or a folder above it, as "/event" does "/event/beat".
 bool pattern_covers(const char *pattern, const char *address);

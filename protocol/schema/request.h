@@ -2,7 +2,7 @@
 // names exist is for the server to say.
 #pragma once
 
-#include "protocol/schema/setting.h"
+#include "protocol/schema/validate.h"
 #include "protocol/text/name.h"
 
 typedef struct {

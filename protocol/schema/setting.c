@@ -20,15 +20,6 @@ Setting *setting_of_word(KeyId key, const char *word)
     return setting;
 }
 
-const Setting *setting_default(KeyId key)
-{
-    static Setting *defaults[KEY_COUNT];
-    if (KEYS[key].initial && g_once_init_enter(&defaults[key]))
-        g_once_init_leave(&defaults[key],
-                          setting_parse(key, &TEXT_ATOM(KEYS[key].initial), 1, FROM_SCENE, NULL));
-    return defaults[key];
-}
-
 Setting *setting_ref(const Setting *setting)
 {
     return g_atomic_rc_box_acquire((Setting *)setting);

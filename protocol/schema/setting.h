@@ -1,10 +1,10 @@
-// The one validator: atoms in, a typed value out, whether they came by OSC or from a scene.
+// A key with a valid value. validate.h makes one from what a user wrote.
 #pragma once
 
 #include "protocol/osc/message.h"
 #include "protocol/schema/schema.h"
 
-// A key with its value. It is shared by reference count, and never changes once shared.
+// A setting is shared by reference count, and never changes once shared.
 typedef struct {
     KeyId key;
     int line;         // in the scene, or 0
@@ -23,18 +23,8 @@ typedef enum {
     FROM_SCENE,   // it is refused
 } Source;
 
-// Takes a value from the front of the atoms, and moves `*atoms` past it.
-Setting *setting_take(KeyId key, const Atom **atoms, const Atom *end, Source source,
-                      GError **error);
-
-// Makes a setting of all the atoms: a value, and then its timing.
-Setting *setting_parse(KeyId key, const Atom *atoms, int count, Source source, GError **error);
-
 Setting *setting_of_numbers(KeyId key, const double *numbers, int count);
 Setting *setting_of_word(KeyId key, const char *word);
-
-// The key's default, or NULL if it has none.
-const Setting *setting_default(KeyId key);
 
 Setting *setting_ref(const Setting *setting);
 void setting_unref(Setting *setting);

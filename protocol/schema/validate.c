@@ -1,8 +1,8 @@
-// The parsing half of setting.h.
+#include "protocol/schema/validate.h"
 
 #include <string.h>
 
-#include "protocol/schema/validate.h"
+#include "protocol/schema/validate_numbers.h"
 #include "protocol/text/score.h"
 
 enum { SECONDS_MAX = 100000000 };
@@ -11,29 +11,6 @@ static bool refuse_missing(const Parser *parser)
 {
     g_autofree char *usage = schema_usage(parser->id, parser->source == FROM_SCENE);
     return refuse(parser->error, "a value is missing; it takes %s", usage);
-}
-
-bool parser_find_choice(const char *const *choices, const char *word, int *index, GError **error)
-{
-    for (*index = 0; choices[*index]; ++*index)
-        if (name_equal(choices[*index], word))
-            return true;
-    Nearest nearest = nearest_begin(word);
-    for (int i = 0; choices[i]; i++)
-        nearest_consider(&nearest, choices[i]);
-    g_autofree char *list = g_strjoinv(", ", (char **)choices);
-    g_autofree char *advice = g_strconcat("use one of ", list, NULL);
-    return nearest_refuse(&nearest, "keyword", advice, error);
-}
-
-bool parser_next_item(const char **text, char item[NAME_LENGTH_MAX + 2])
-{
-    *text += strspn(*text, SEPARATORS);
-    size_t length = strcspn(*text, SEPARATORS), kept = MIN(length, NAME_LENGTH_MAX + 1);
-    memcpy(item, *text, kept);
-    item[kept] = '\0';
-    *text += length;
-    return length > 0;
 }
 
 static Setting *one_number(const Parser *parser, double number)
@@ -60,11 +37,8 @@ static Setting *take_boolean(Parser *parser)
 {
     const Atom *atom = parser->next++;
     double number;
-    if (parser->source == FROM_SCENE && atom_to_number(atom, &number) && number != 0 &&
-        number != 1) {
-        (void)refuse(parser->error, "%g is neither yes nor no", number);
-        return NULL;
-    }
+    if (parser->source == FROM_SCENE && atom_to_number(atom, &number) && number != 0 && number != 1)
+        return refuse_null(parser->error, "%g is neither yes nor no", number);
     bool value;
     return read_boolean(atom, &value, parser->error) ? one_number(parser, value) : NULL;
 }
@@ -93,8 +67,8 @@ static Setting *take_when(Parser *parser)
                    : NULL;
     if (name_equal(atom->text, "beat") || name_equal(atom->text, "bar"))
         return one_number(parser, name_equal(atom->text, "bar") ? AT_BAR : AT_BEAT);
-    (void)refuse(parser->error, "\"%.80s\" is not seconds, as in 0.5, or beat or bar", atom->text);
-    return NULL;
+    return refuse_null(parser->error, "\"%.80s\" is not seconds, as in 0.5, or beat or bar",
+                       atom->text);
 }
 
 static bool check_word(const Parser *parser, char *name)
@@ -265,7 +239,15 @@ Setting *setting_parse(KeyId key, const Atom *atoms, int count, Source source, G
         return g_steal_pointer(&setting);
     g_autofree char *usage = schema_usage(key, false);
     char buffer[ATOM_TEXT_SIZE];
-    (void)refuse(error, "\"%.80s\" is one argument too many; it takes %s",
-                 atom_to_text(parser.next, buffer), *usage ? usage : "none");
-    return NULL;
+    return refuse_null(error, "\"%.80s\" is one argument too many; it takes %s",
+                       atom_to_text(parser.next, buffer), *usage ? usage : "none");
+}
+
+const Setting *setting_default(KeyId key)
+{
+    static Setting *defaults[KEY_COUNT];
+    if (KEYS[key].initial && g_once_init_enter(&defaults[key]))
+        g_once_init_leave(&defaults[key],
+                          setting_parse(key, &TEXT_ATOM(KEYS[key].initial), 1, FROM_SCENE, NULL));
+    return defaults[key];
 }

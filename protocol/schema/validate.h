@@ -1,27 +1,14 @@
-// The validator's insides, for its own files alone. setting.h has its interface.
+// The one validator: atoms in, a typed value out, whether they came by OSC or from a scene.
 #pragma once
 
 #include "protocol/schema/setting.h"
-#include "protocol/text/name.h"
 
-#define SEPARATORS ", \t\r\n"
+// Takes a value from the front of the atoms, and moves `*atoms` past it.
+Setting *setting_take(KeyId key, const Atom **atoms, const Atom *end, Source source,
+                      GError **error);
 
-typedef struct {
-    KeyId id;
-    const Key *key;
-    Source source;
-    const Atom *next, *end;
-    GError **error;
-} Parser;
+// Makes a setting of all the atoms: a value, and then its timing.
+Setting *setting_parse(KeyId key, const Atom *atoms, int count, Source source, GError **error);
 
-// The next item of a list in one text, as a copy in `item`. False after the last.
-bool parser_next_item(const char **text, char item[NAME_LENGTH_MAX + 2]);
-bool parser_find_choice(const char *const *choices, const char *word, int *index, GError **error);
-
-// In validate_numbers.c.
-
-bool parser_check_finite(double number, GError **error);
-// Clamps it or refuses it, as the source has it.
-bool parser_fit_range(const Parser *parser, double *number);
-Setting *parser_take_numbers(Parser *parser);
-Setting *parser_take_points(Parser *parser);
+// The key's default, or NULL if it has none.
+const Setting *setting_default(KeyId key);

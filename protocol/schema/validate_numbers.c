@@ -1,9 +1,7 @@
-// Values that are numbers: their count, their range, and the rules between them.
+#include "protocol/schema/validate_numbers.h"
 
 #include <math.h>
 #include <string.h>
-
-#include "protocol/schema/validate.h"
 
 enum { NUMBERS_MAX = 3072 };
 
@@ -117,11 +115,9 @@ Setting *parser_take_numbers(Parser *parser)
            (count == 0 || begins_with_number(parser->next)))
         if (!gather_numbers(parser, parser->next++, numbers, &count))
             return NULL;
-    if (count == 0 || count < key->fewest) {
-        (void)refuse(parser->error, "it takes %s, and got %d number%s", key->arguments, count,
-                     count == 1 ? "" : "s");
-        return NULL;
-    }
+    if (count == 0 || count < key->fewest)
+        return refuse_null(parser->error, "it takes %s, and got %d number%s", key->arguments, count,
+                           count == 1 ? "" : "s");
     for (int i = 0; i < count; i++)
         if (!parser_fit_range(parser, &numbers[i]))
             return NULL;
@@ -173,7 +169,7 @@ Setting *parser_take_points(Parser *parser)
     }
     if (count && count % 3 == 0)
         return setting_of_numbers(parser->id, numbers, count);
-    (void)refuse(parser->error, "a point is X Y [SHAPE], and the last has no Y. Write a decimal "
-                                "with a point, as in 0.5");
-    return NULL;
+    return refuse_null(parser->error,
+                       "a point is X Y [SHAPE], and the last has no Y. Write a decimal "
+                       "with a point, as in 0.5");
 }

@@ -9,6 +9,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "daemon/acoustics/backend.h"
 #include "daemon/acoustics/tracer.h"
 
 #define TEST(name) static void name(void **state G_GNUC_UNUSED)
@@ -30,9 +31,30 @@ static const Space BLENDER = {{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}, 1};
 
 static const GeometrySettings WALL = {.enabled = true, .db = -20, .lowpass = 500};
 
+static inline TracerSettings usual_settings(const Space *space)
+{
+    double metre = space->units_per_metre;
+    return (TracerSettings){
+        .total_trace_results = 16,
+        .traces_per_frame = 2,
+        .horizontal_trace_length = 20 * metre,
+        .vertical_trace_length = 20 * metre,
+        .min_hit_distance = 0.5 * metre,
+        .backtrack_offset = 0.25 * metre,
+    };
+}
+
+static inline Tracer *usual_tracer(const Space *space)
+{
+    Tracer *tracer = tracer_new(space);
+    TracerSettings settings = usual_settings(space);
+    tracer_configure(tracer, &settings);
+    return tracer;
+}
+
 static inline void need_geometry(void)
 {
-    if (!mesh_is_supported())
+    if (!backend_is_present(NULL))
         skip();
 }
 
@@ -95,7 +117,7 @@ static inline int add_box(Tracer *tracer, Vec3 a, Vec3 b, const GeometrySettings
 static inline Tracer *new_tracer(const Space *space)
 {
     need_geometry();
-    return tracer_new(space);
+    return usual_tracer(space);
 }
 
 static inline const TraceReport *step(Tracer *tracer, Vec3 listener)

@@ -2,26 +2,26 @@
 
 #include "daemon/acoustics/triangles.h"
 
-static void assert_error(GError **error, MeshError code, const char *words)
+static void assert_error(GError **error, const char *words)
 {
-    assert_true(g_error_matches(*error, MESH_ERROR, code));
+    assert_non_null(*error);
     if (!strstr((*error)->message, words))
         fail_msg("\"%s\" lacks \"%s\"", (*error)->message, words);
     g_clear_error(error);
 }
 
-static void assert_refused(const char *text, const char *suffix, MeshError code, const char *words)
+static void assert_refused(const char *text, const char *suffix, const char *words)
 {
     GError *error = NULL;
     assert_null(load_text(text, suffix, &OPENGL, &error));
-    assert_error(&error, code, words);
+    assert_error(&error, words);
 }
 
 TEST(a_build_without_geometry_says_so)
 {
-    if (mesh_is_supported())
+    if (backend_is_present(NULL))
         skip();
-    assert_refused("v 0 0 0\n", ".obj", MESH_ERROR_UNSUPPORTED, "built without geometry");
+    assert_refused("v 0 0 0\n", ".obj", "built without geometry");
 }
 
 TEST(what_is_not_a_mesh_file_is_refused)
@@ -29,25 +29,23 @@ TEST(what_is_not_a_mesh_file_is_refused)
     need_geometry();
     GError *error = NULL;
     assert_null(mesh_load("no/such.obj", &OPENGL, &error));
-    assert_error(&error, MESH_ERROR_BAD, "no/such.obj: No such file");
+    assert_error(&error, "no/such.obj: No such file");
     assert_null(mesh_load(".", &OPENGL, &error));
-    assert_error(&error, MESH_ERROR_BAD, "a folder");
+    assert_error(&error, "a folder");
     assert_null(mesh_load("/dev/null", &OPENGL, &error));
-    assert_error(&error, MESH_ERROR_BAD, "not an ordinary file");
-    assert_refused("", ".obj", MESH_ERROR_BAD, "empty");
-    assert_refused("a shopping list", ".glb", MESH_ERROR_BAD, "cannot be read");
+    assert_error(&error, "not an ordinary file");
+    assert_refused("", ".obj", "empty");
+    assert_refused("a shopping list", ".glb", "cannot be read");
 }
 
 TEST(bad_meshes_are_refused)
 {
     need_geometry();
-    assert_refused("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", ".obj", MESH_ERROR_BAD,
-                   "cannot be read");
-    assert_refused("v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n", ".obj", MESH_ERROR_BAD, "no triangles");
-    assert_refused("o roof\nv nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", ".obj", MESH_ERROR_BAD,
+    assert_refused("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", ".obj", "cannot be read");
+    assert_refused("v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n", ".obj", "no triangles");
+    assert_refused("o roof\nv nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", ".obj",
                    "\"roof\" has a vertex that is not a number");
-    assert_refused("v 2e9 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", ".obj", MESH_ERROR_BAD,
-                   "from the origin");
+    assert_refused("v 2e9 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", ".obj", "from the origin");
 }
 
 TEST(a_huge_file_is_refused)
@@ -61,7 +59,7 @@ TEST(a_huge_file_is_refused)
     bool good = mesh_check(path, &OPENGL, &error);
     g_unlink(path);
     assert_false(good);
-    assert_error(&error, MESH_ERROR_TOO_LARGE, "512 MiB");
+    assert_error(&error, "512 MiB");
 }
 
 // A glTF file whose one mesh is `triangles` triangles with every corner at (1, 2, 3).
@@ -96,7 +94,7 @@ TEST(too_many_instances_are_refused)
     for (int i = 0; i < INSTANCES; i++)
         g_string_append(nodes, ",{'mesh':0}");
     g_autofree char *text = gltf(EACH, nodes->str);
-    assert_refused(text, ".gltf", MESH_ERROR_TOO_LARGE, "8010000 triangles");
+    assert_refused(text, ".gltf", "8010000 triangles");
 }
 
 TEST(deep_nesting_is_refused)
@@ -106,7 +104,7 @@ TEST(deep_nesting_is_refused)
     for (int i = 1; i <= MESH_DEPTH_MAX; i++)
         g_string_append_printf(nodes, "{'children':[%d]},", i);
     g_autofree char *text = gltf(1, g_string_append(nodes, "{'mesh':0}")->str);
-    assert_refused(text, ".gltf", MESH_ERROR_TOO_LARGE, "nested");
+    assert_refused(text, ".gltf", "nested");
 }
 
 static Vec3 first_corner(const char *text, const char *suffix, const Space *space)
@@ -127,7 +125,7 @@ TEST(nodes_keep_their_transforms_and_names)
                 "{'name':'Oak','mesh':0,'scale':[2,2,2]},"
                 "{'name':'Elm','mesh':0,'translation':[0,5,0]}");
     Mesh *mesh = load_text(text, ".gltf", &OPENGL, NULL);
-    assert_int_equal(mesh_triangle_count(mesh), 2);
+    assert_int_equal(mesh->triangles->len, 2);
     assert_at(mesh_corner(mesh, 0, 0), 16, 4, -2);
     assert_at(mesh_corner(mesh, 1, 0), 13, 7, -1);
     assert_string_equal(mesh_part_of(mesh, 0)->object, "Oak");
@@ -228,14 +226,14 @@ TEST(obj_may_be_spelled_in_any_way)
                         "usemtl bark\n f 1/1 2/1 3/1 # 4", NULL);
         Mesh *mesh = load_text(text, ".OBJ", &OPENGL, NULL);
         assert_non_null(mesh);
-        assert_int_equal(mesh_triangle_count(mesh), 1);
+        assert_int_equal(mesh->triangles->len, 1);
         assert_at(mesh_corner(mesh, 0, 0), 0.5, -0.25, 3);
         assert_at(mesh_corner(mesh, 0, 2), 0, 1, 0);
         assert_string_equal(mesh_part_of(mesh, 0)->material, "bark");
         assert_true(g_str_has_prefix(mesh_part_of(mesh, 0)->object, "oak"));
         mesh_free(mesh);
     }
-    assert_refused("v 0 0 0\r\nv 1 0\nv 0 1 0\nv 1 1 1\nf 1 2 3\n", ".obj", MESH_ERROR_BAD,
+    assert_refused("v 0 0 0\r\nv 1 0\nv 0 1 0\nv 1 1 1\nf 1 2 3\n", ".obj",
                    "line 2: a vertex needs three numbers");
 }
 

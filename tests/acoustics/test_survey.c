@@ -71,7 +71,7 @@ TEST(dithering_in_a_doorway_does_not_flutter)
 TEST(the_ring_is_refreshed_a_few_at_a_time)
 {
     Tracer *tracer = in_a_room();
-    TracerSettings settings = tracer_defaults(&OPENGL);
+    TracerSettings settings = usual_settings(&OPENGL);
     settings.total_trace_results = 10;
     settings.traces_per_frame = 3;
     step(tracer, INSIDE);
@@ -89,7 +89,7 @@ TEST(the_ring_is_refreshed_a_few_at_a_time)
 TEST(lengths_limit_the_rays)
 {
     Tracer *tracer = in_a_room();
-    TracerSettings settings = tracer_defaults(&OPENGL);
+    TracerSettings settings = usual_settings(&OPENGL);
     settings.horizontal_trace_length = 5.1; // only the four square-on traces reach
     assert_near(settle_with(tracer, &settings, INSIDE)->indooriness, 0.25, 0);
     settings.vertical_trace_length = 1.9;
@@ -105,7 +105,7 @@ TEST(hits_that_are_too_close_do_not_count)
     assert_near(report->indooriness, 13.0 / 16, 0);
     assert_true(report->traces[4].horizontal.hit && !report->traces[4].went_up);
 
-    TracerSettings settings = tracer_defaults(&OPENGL);
+    TracerSettings settings = usual_settings(&OPENGL);
     settings.min_hit_distance = 0;
     settings.backtrack_offset = 1;
     report = settle_with(tracer, &settings, (Vec3){4.6, 1, 0});
@@ -129,7 +129,7 @@ TEST(the_ground_underfoot_is_not_a_roof)
 TEST(only_the_tracers_channel_is_traced)
 {
     Tracer *tracer = in_a_room();
-    TracerSettings settings = tracer_defaults(&OPENGL);
+    TracerSettings settings = usual_settings(&OPENGL);
     settings.channel = "Visibility";
     assert_near(settle_with(tracer, &settings, INSIDE)->indooriness, 1, 0);
     settings.channel = "audio";
@@ -146,8 +146,8 @@ TEST(only_the_tracers_channel_is_traced)
 // Where the only trace ends, in right, up and forward metres, when it hits nothing.
 static Vec3 lone_trace(const Space *space, bool follow, Vec3 forward, Vec3 up)
 {
-    Tracer *tracer = tracer_new(space);
-    TracerSettings settings = tracer_defaults(space);
+    Tracer *tracer = usual_tracer(space);
+    TracerSettings settings = usual_settings(space);
     settings.total_trace_results = 1;
     settings.angle_offset = 30;
     settings.follow_rotation = follow;

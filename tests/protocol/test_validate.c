@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "protocol/schema/setting.h"
+#include "protocol/schema/validate.h"
 #include "tests/support/text.h"
 
 static Setting *parse(KeyId key, const char *text, Source source, GError **error)

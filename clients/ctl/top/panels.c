@@ -5,7 +5,7 @@
 
 static const double METER_FLOOR_DB = -60, HOT_DB = -6, SILENCE_DB = -96;
 
-// It takes the row's texts.
+// Takes over the row's texts.
 static void add_row(Panel *panel, Row row)
 {
     g_array_append_val(panel->rows, row);

@@ -11,10 +11,9 @@ static SCREEN *open_screen(GError **error)
 {
     setlocale(LC_CTYPE, "");
     SCREEN *screen = newterm(NULL, stdout, stdin);
-    if (!screen) {
-        (void)refuse(error, "this terminal's type is unknown; set TERM, to xterm for instance");
-        return NULL;
-    }
+    if (!screen)
+        return refuse_null(error,
+                           "this terminal's type is unknown; set TERM, to xterm for instance");
     cbreak();
     noecho();
     nodelay(stdscr, TRUE);

@@ -57,8 +57,7 @@ Message *message_from_json(const json_t *json, GError **error)
         return NULL;
     if (message.address && *message.address == '/')
         return message_copy(&message);
-    (void)refuse(error, "a message begins with an address, such as /play");
-    return NULL;
+    return refuse_null(error, "a message begins with an address, such as /play");
 }
 
 static int append_bytes(const char *bytes, size_t size, void *out)

@@ -63,10 +63,9 @@ static struct MHD_Daemon *start(Site *site, GError **error)
     g_autofree char *port = g_strdup_printf("%d", listen->port);
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found;
     int cause = getaddrinfo(listen->host, port, &hints, &found);
-    if (cause) {
-        (void)refuse(error, "cannot find the host \"%s\": %s", listen->host, gai_strerror(cause));
-        return NULL;
-    }
+    if (cause)
+        return refuse_null(error, "cannot find the host \"%s\": %s", listen->host,
+                           gai_strerror(cause));
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
                      (found->ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0);
     struct MHD_Daemon *daemon =

@@ -3,9 +3,8 @@
 
 bool backend_is_present(GError **error)
 {
-    g_set_error(error, MESH_ERROR, MESH_ERROR_UNSUPPORTED,
-                "this earfield was built without geometry; install Assimp and Embree 3 "
-                "(libassimp-dev, libembree-dev) and build it again");
+    (void)refuse(error, "this earfield was built without geometry; install Assimp and Embree 3 "
+                        "(libassimp-dev, libembree-dev) and build it again");
     return false;
 }
 

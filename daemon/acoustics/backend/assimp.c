@@ -17,10 +17,10 @@ typedef struct {
     const char *suffix;
     FileAxes axes;
     bool in_metres; // otherwise in the world's units
-} Format;
+} MeshFormat;
 
 // Any other format says nothing of either, so its numbers are taken as they are.
-static const Format formats[] = {
+static const MeshFormat formats[] = {
     {".gltf", AXES_Y_UP, true}, {".glb", AXES_Y_UP, true},   {".dae", AXES_Y_UP, true},
     {".zae", AXES_Y_UP, true},  {".ifc", AXES_Y_UP, true},   {".ifczip", AXES_Y_UP, true},
     {".x3d", AXES_Y_UP, true},  {".blend", AXES_Z_UP, true}, {".3ds", AXES_Y_UP, false},
@@ -32,13 +32,13 @@ bool backend_is_present(GError **error G_GNUC_UNUSED)
     return true;
 }
 
-static Format format_of(const char *path)
+static MeshFormat format_of(const char *path)
 {
     const char *suffix = strrchr(path, '.');
     for (size_t i = 0; suffix && i < G_N_ELEMENTS(formats); i++)
         if (g_ascii_strcasecmp(suffix, formats[i].suffix) == 0)
             return formats[i];
-    return (Format){.axes = AXES_OF_WORLD};
+    return (MeshFormat){.axes = AXES_OF_WORLD};
 }
 
 static double metadata_number(const struct aiMetadata *metadata, const char *key, double absent)
@@ -87,11 +87,23 @@ static Transform node_to_world(const struct aiNode *node, const Transform *paren
     return transform_compose(parent, &own);
 }
 
-static Transform root_to_world(const struct aiScene *scene, Format format, const Space *space)
+// Where the X, Y and Z axes of a right-handed, Y-up file lie in a world. This undoes what each
+// engine's exporter does.
+static Basis y_up_axes(const Basis *world)
+{
+    bool right_handed = vec3_dot(vec3_cross(world->forward, world->up), world->right) > 0;
+    if (right_handed)
+        return (Basis){world->right, world->up, vec3_scale(world->forward, -1)};
+    if (world->up.z != 0) // Unreal swaps Y and Z
+        return (Basis){world->forward, world->up, world->right};
+    return (Basis){vec3_scale(world->right, -1), world->up, world->forward}; // Unity negates X
+}
+
+static Transform root_to_world(const struct aiScene *scene, MeshFormat format, const Space *space)
 {
     Transform file = scaling(format.in_metres ? space->units_per_metre : 1);
     if (format.axes != AXES_OF_WORLD)
-        file = transform_compose(&file, &(Transform){.axes = mesh_y_up_axes(&space->axes)});
+        file = transform_compose(&file, &(Transform){.axes = y_up_axes(&space->axes)});
     if (format.axes == AXES_Z_UP)
         file = transform_compose(&file, &(Transform){.axes = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}});
     if (format.axes != AXES_IN_METADATA)
@@ -157,13 +169,12 @@ static bool add_object(Mesh *mesh, const struct aiScene *scene, const struct aiN
         const struct aiMesh *source = scene->mMeshes[node->mMeshes[i]];
         const Part *part = add_part(mesh, scene, node, source);
         add_triangles(mesh, source, mesh->vertices->len);
-        if (!add_vertices(mesh, source, to_world)) {
-            g_set_error(error, MESH_ERROR, MESH_ERROR_BAD,
-                        "object \"%s\" has a vertex that is not a number, or is more than %d units "
-                        "from the origin",
-                        part->object, MESH_COORDINATE_MAX);
-            return false;
-        }
+        if (!add_vertices(mesh, source, to_world))
+            return refuse(
+                error,
+                "object \"%s\" has a vertex that is not a number, or is more than %d units "
+                "from the origin",
+                part->object, MESH_COORDINATE_MAX);
     }
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         Transform child = node_to_world(node->mChildren[i], to_world);
@@ -194,18 +205,14 @@ static bool check_size(const struct aiScene *scene, GError **error)
 {
     Census census = {0};
     count(scene, scene->mRootNode, 1, &census);
-    if (census.depth > MESH_DEPTH_MAX) {
-        g_set_error(error, MESH_ERROR, MESH_ERROR_TOO_LARGE, "objects are nested more than %d deep",
-                    MESH_DEPTH_MAX);
-        return false;
-    }
-    if (census.faces > MESH_TRIANGLES_MAX || census.vertices > 3 * (uint64_t)MESH_TRIANGLES_MAX) {
-        g_set_error(error, MESH_ERROR, MESH_ERROR_TOO_LARGE,
-                    "%" G_GUINT64_FORMAT " triangles with %" G_GUINT64_FORMAT " vertices, and the "
-                    "limits are %d and %d; export the collision mesh instead",
-                    census.faces, census.vertices, MESH_TRIANGLES_MAX, 3 * MESH_TRIANGLES_MAX);
-        return false;
-    }
+    if (census.depth > MESH_DEPTH_MAX)
+        return refuse(error, "objects are nested more than %d deep", MESH_DEPTH_MAX);
+    if (census.faces > MESH_TRIANGLES_MAX || census.vertices > 3 * (uint64_t)MESH_TRIANGLES_MAX)
+        return refuse(error,
+                      "%" G_GUINT64_FORMAT " triangles with %" G_GUINT64_FORMAT
+                      " vertices, and the "
+                      "limits are %d and %d; export the collision mesh instead",
+                      census.faces, census.vertices, MESH_TRIANGLES_MAX, 3 * MESH_TRIANGLES_MAX);
     return true;
 }
 
@@ -244,8 +251,7 @@ static const struct aiScene *read_scene(const char *path, GError **error)
     aiReleasePropertyStore(options);
     if (!scene) {
         g_autofree char *reason = g_strchomp(g_utf8_make_valid(aiGetErrorString(), -1));
-        g_set_error(error, MESH_ERROR, MESH_ERROR_BAD, "cannot be read as a mesh: %s",
-                    g_strdelimit(reason, "\r\n", ' '));
+        (void)refuse(error, "cannot be read as a mesh: %s", g_strdelimit(reason, "\r\n", ' '));
     }
 
     pthread_mutex_unlock(&lock);

@@ -47,9 +47,9 @@ RayIndex *backend_index_new(const Mesh *mesh, GError **error)
     if (scene)
         rtcReleaseScene(scene);
     if (failure == RTC_ERROR_OUT_OF_MEMORY)
-        g_set_error(error, MESH_ERROR, MESH_ERROR_TOO_LARGE, "not enough memory for this mesh");
+        (void)refuse(error, "not enough memory for this mesh");
     else
-        g_set_error(error, MESH_ERROR, MESH_ERROR_UNSUPPORTED, "Embree gave error %d", failure);
+        (void)refuse(error, "Embree gave error %d", failure);
     return NULL;
 }
 

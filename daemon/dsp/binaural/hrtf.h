@@ -4,13 +4,12 @@
 
 #include <glib.h>
 
+#include "daemon/dsp/binaural/ears.h"
 #include "daemon/dsp/kernels/simd.h"
 #include "daemon/dsp/panning/ambisonics.h"
 #include "daemon/dsp/panning/cubemap.h"
 
 enum {
-    EARS = 2,             // left, then right
-    HRTF_TAPS_MAX = 128,  // filters last 0.67 ms, up to 192 kHz
     HRTF_DELAY_MAX = 320, // frames
     HRTF_SIDE = 24,       // of the cube map: nodes are at most 4.8 degrees apart
     HRTF_BLENDED = 4,

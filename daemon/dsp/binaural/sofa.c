@@ -2,8 +2,6 @@
 
 #include <mysofa.h>
 
-#include "protocol/error.h"
-
 static const double SAME_DISTANCE = 0.8; // of the farthest
 
 static char *find_default(void)

@@ -1,7 +1,9 @@
 // Reading the measurements in a SOFA file.
 #pragma once
 
-#include "daemon/dsp/binaural/hrtf.h"
+#include "daemon/base/vec3.h"
+#include "daemon/dsp/binaural/ears.h"
+#include "protocol/error.h"
 
 typedef struct {
     Vec3 direction; // unit: x is rightward, y upward and z forward

@@ -24,7 +24,7 @@ typedef struct {
     bool is_joining; // it was open until now, so the integrators know nothing of the signal
 } Lowpass;
 
-// Settles it at `hz`, with silence behind it.
+// Settles the filter at `hz`, with silence behind it.
 void lowpass_reset(Lowpass *filter, float hz, int rate);
 
 // Begins the next segment. A cut-off asked for during the one before is reached within 24 ms.

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "daemon/base/memory.h"
-#include "daemon/dsp/effects/reverb_network.h"
 
 // In seconds.
 static const double PREDELAY_MAX = 0.5;

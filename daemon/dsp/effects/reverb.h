@@ -3,10 +3,9 @@
 // Only reverb_new() and reverb_free() are unfit for the audio thread.
 #pragma once
 
-#include "daemon/dsp/kernels/block.h"
-#include "daemon/dsp/kernels/simd.h"
+#include "daemon/dsp/effects/reverb_network.h"
 
-enum { REVERB_OUTPUTS = 16 };
+enum { REVERB_OUTPUTS = REVERB_LINES };
 
 // Values outside these ranges are clamped.
 typedef struct {

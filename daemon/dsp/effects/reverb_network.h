@@ -8,10 +8,11 @@
 // Every long delay is longer than a block, which lets each stage run over a whole block at once.
 #pragma once
 
-#include "daemon/dsp/effects/reverb.h"
+#include "daemon/dsp/kernels/block.h"
+#include "daemon/dsp/kernels/simd.h"
 #include "daemon/dsp/kernels/spline.h"
 
-enum { REVERB_LINES = REVERB_OUTPUTS };
+enum { REVERB_LINES = 16 };
 
 // A delay's memory. It holds a whole number of segments, so no block is written across its end.
 // A copy of the first segment follows the last, so no block is read across it either.

@@ -54,11 +54,6 @@ Dbap *dbap_new(const Channel *channels, const Vec3 *places, int count, Vec3 midd
     return dbap;
 }
 
-void dbap_free(Dbap *dbap)
-{
-    g_free(dbap);
-}
-
 void dbap_pan(const Dbap *dbap, Vec3 place, float size, float *gains)
 {
     Vec3 offset = vec3_sub(place, dbap->middle);

@@ -7,8 +7,8 @@
 typedef struct Dbap Dbap;
 
 // Channels with no direction are left silent. `middle` is any place among the speakers.
+// For g_free().
 Dbap *dbap_new(const Channel *channels, const Vec3 *places, int count, Vec3 middle);
-void dbap_free(Dbap *dbap);
 
 // Real-time. The gains have a power of 1.
 void dbap_pan(const Dbap *dbap, Vec3 place, float size, float *gains);

@@ -101,7 +101,7 @@ bool rig_init(Rig *rig, Layout layout, bool is_dbap, const SpeakerPlace *custom,
 void rig_clear(Rig *rig)
 {
     vbap_free(rig->vbap);
-    dbap_free(rig->dbap);
+    g_free(rig->dbap);
     for (int i = 0; i < rig->count; i++)
         g_free(rig->names[i]);
 }

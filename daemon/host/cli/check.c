@@ -1,4 +1,4 @@
-// `earfield check`: the scene's own faults, and those of every file that it leads to.
+#include "daemon/host/cli/check.h"
 
 #include <stdio.h>
 
@@ -10,7 +10,7 @@
 #include "daemon/samples/loader.h"
 #include "daemon/scene/reader.h"
 
-// One that is not has been reported already.
+// The reader has reported any file that is missing.
 static bool is_there(const Setting *path)
 {
     return g_file_test(path->words[0], G_FILE_TEST_EXISTS);

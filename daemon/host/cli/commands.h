@@ -1,16 +1,15 @@
-// What `earfield` can do. Each takes the arguments from its own name on, and returns the exit
-// status.
+// What the subcommands of `earfield` share.
 #pragma once
 
 #include "daemon/model/scene.h"
 #include "daemon/scene/faults.h"
 
-int command_run(char **arguments);
-int command_render(char **arguments);
-int command_check(char **arguments);
-int command_import(char **arguments);
+typedef struct {
+    const char *name, *arguments, *summary;
+    int (*run)(char **arguments); // from its own name on; returns the exit status
+} Subcommand;
 
-// What they share.
+int command_start(const Subcommand *chosen, char **arguments);
 
 // Reads the options, and leaves the command's name and then exactly `count` arguments. False after
 // telling the user what is wrong.

@@ -3,18 +3,18 @@
 #include <string.h>
 
 #include "daemon/base/log.h"
+#include "daemon/host/cli/check.h"
 #include "daemon/host/cli/commands.h"
+#include "daemon/host/cli/render.h"
+#include "daemon/host/cli/run.h"
 #include "daemon/scene/import.h"
-#include "daemon/scene/reader.h"
 #include "protocol/schema/help.h"
 #include "protocol/text/name.h"
 
+static int command_import(char **arguments);
 static int command_help(char **arguments);
 
-static const struct Command {
-    const char *name, *arguments, *summary;
-    int (*run)(char **arguments);
-} COMMANDS[] = {
+static const Subcommand COMMANDS[] = {
     {"run", "SCENE", "Plays a scene through JACK, and takes OSC.", command_run},
     {"render", "SCENE SCORE -o OUT.wav", "Plays a score into a file, without JACK.",
      command_render},
@@ -23,14 +23,6 @@ static const struct Command {
      command_import},
     {"help", "[KIND|reference]", "Explains one kind's keys, or all of them.", command_help},
 };
-
-static const struct Command *find_command(const char *name)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        if (!strcmp(COMMANDS[i].name, name))
-            return &COMMANDS[i];
-    return NULL;
-}
 
 static void print_usage(FILE *out)
 {
@@ -43,57 +35,7 @@ static void print_usage(FILE *out)
           out);
 }
 
-int command_misused(const char *name, const char *cause)
-{
-    log_line("%s", cause);
-    fprintf(stderr, "Usage: earfield %s %s [OPTION...]; --help lists the options.\n", name,
-            find_command(name)->arguments);
-    return EXIT_USAGE;
-}
-
-bool command_parse(char ***arguments, const GOptionEntry *options, int count)
-{
-    const struct Command *command = find_command(**arguments);
-    g_autofree char *program = g_strconcat("earfield ", command->name, NULL);
-    g_set_prgname(program);
-    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
-    g_option_context_set_summary(context, command->summary);
-    if (options)
-        g_option_context_add_main_entries(context, options, NULL);
-    g_autoptr(GError) error = NULL;
-    int left = (int)g_strv_length(*arguments);
-    if (!g_option_context_parse(context, &left, arguments, &error))
-        command_misused(command->name, error->message);
-    else if (left != count + 1)
-        command_misused(command->name, left <= count ? "too few arguments" : "too many arguments");
-    return !error && left == count + 1;
-}
-
-int command_fail(GError *error)
-{
-    log_line("%s", error->message);
-    g_error_free(error);
-    return EXIT_REFUSED;
-}
-
-void command_print_faults(Faults *faults)
-{
-    g_auto(GStrv) lines = faults_list(faults);
-    for (char **line = lines; *line; line++)
-        log_plain("%s", *line);
-}
-
-Scene *command_read_scene(const char *path, const char *copy)
-{
-    Faults faults;
-    faults_init(&faults, copy ? copy : path);
-    Scene *scene = copy ? scene_read_earlier(&faults, path) : scene_read(&faults);
-    command_print_faults(&faults);
-    faults_clear(&faults);
-    return scene;
-}
-
-int command_import(char **arguments)
+static int command_import(char **arguments)
 {
     if (!command_parse(&arguments, NULL, 1))
         return EXIT_USAGE;
@@ -116,15 +58,14 @@ static int command_help(char **arguments)
 
 static int run_command(char **arguments)
 {
-    if (!strcmp(*arguments, "--help") || !strcmp(*arguments, "-h"))
-        return command_help(arguments);
+    bool wants_help = !strcmp(*arguments, "--help") || !strcmp(*arguments, "-h");
     if (!strcmp(*arguments, "--version")) {
         puts("earfield " EARFIELD_VERSION);
         return EXIT_DONE;
     }
-    const struct Command *command = find_command(*arguments);
-    if (command)
-        return command->run(arguments);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        if (!strcmp(COMMANDS[i].name, wants_help ? "help" : *arguments))
+            return command_start(&COMMANDS[i], arguments);
     Nearest nearest = nearest_begin(*arguments);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         nearest_consider(&nearest, COMMANDS[i].name);

@@ -1,4 +1,4 @@
-// `earfield render`: a scene and a score in, a WAV file out.
+#include "daemon/host/cli/render.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 #include "daemon/base/log.h"
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/files/paths.h"
-#include "daemon/host/files/tape.h"
+#include "daemon/host/files/tape_playback.h"
 #include "daemon/host/offline/destination.h"
 #include "daemon/host/offline/offline.h"
 #include "daemon/host/offline/wav.h"

@@ -1,4 +1,4 @@
-// `earfield run`: from the start to the end, and the control thread's loop between them.
+#include "daemon/host/cli/run.h"
 
 #include <malloc.h>
 #include <signal.h>

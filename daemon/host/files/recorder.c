@@ -47,10 +47,8 @@ Recorder *recorder_open(const char *path, GError **error)
         int fd = create(numbered);
         if (fd < 0 && errno == EEXIST)
             continue;
-        if (fd < 0) {
-            (void)refuse(error, "cannot record to %s: %s", numbered, g_strerror(errno));
-            return NULL;
-        }
+        if (fd < 0)
+            return refuse_null(error, "cannot record to %s: %s", numbered, g_strerror(errno));
         if (number > 1)
             log_line("%s exists, so this recording is %s", path, numbered);
         Recorder *recorder = g_new(Recorder, 1);

@@ -85,16 +85,12 @@ StateFile *state_file_open(const char *path, Score *score, GError **error)
 {
     *score = (Score){0};
     struct stat status;
-    // One that cannot be read is not damaged, and must be neither set aside nor replaced.
+    // A file that cannot be read is not damaged, and must be neither set aside nor replaced.
     bool exists = access(path, R_OK) == 0 && stat(path, &status) == 0;
-    if (!exists && errno != ENOENT) {
-        (void)refuse(error, "%s: cannot read it: %s", path, g_strerror(errno));
-        return NULL;
-    }
-    if (exists && !S_ISREG(status.st_mode)) {
-        (void)refuse(error, "%s: --state takes an ordinary file, which it replaces", path);
-        return NULL;
-    }
+    if (!exists && errno != ENOENT)
+        return refuse_null(error, "%s: cannot read it: %s", path, g_strerror(errno));
+    if (exists && !S_ISREG(status.st_mode))
+        return refuse_null(error, "%s: --state takes an ordinary file, which it replaces", path);
     // Renaming over a link would replace the link.
     g_autofree char *final = path_resolved(path);
     if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))

@@ -35,10 +35,8 @@ Tape *tape_create(const char *path, int rate, int channels, GError **error)
         .samplerate = rate, .channels = channels, .format = SF_FORMAT_RF64 | SF_FORMAT_FLOAT};
     int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     SNDFILE *file = fd < 0 ? NULL : sf_open_fd(fd, SFM_WRITE, &info, true);
-    if (!file) {
-        (void)refuse(error, "cannot record the inputs to %s: %s", path, g_strerror(errno));
-        return NULL;
-    }
+    if (!file)
+        return refuse_null(error, "cannot record the inputs to %s: %s", path, g_strerror(errno));
     sf_command(file, SFC_RF64_AUTO_DOWNGRADE, NULL, SF_TRUE);
     Tape *tape = g_aligned_alloc0(1, sizeof(Tape), CACHE_LINE);
     *tape = (Tape){g_strdup(path), rate, channels, .file = file};
@@ -46,8 +44,7 @@ Tape *tape_create(const char *path, int rate, int channels, GError **error)
                    QUEUE_SECONDS * rate / CHUNK_FRAMES))
         return tape;
     tape_close(tape);
-    (void)refuse(error, "there is not enough memory to record the inputs");
-    return NULL;
+    return refuse_null(error, "there is not enough memory to record the inputs");
 }
 
 bool tape_fits(const Tape *tape, int rate, int channels)

@@ -18,12 +18,3 @@ void tape_capture(Tape *tape, Frame first, const float *const *inputs, int frame
 
 // Has another thread write what has been captured, when that is due.
 void tape_service(Tape *tape);
-
-// Playing one back. Channels that it lacks, and all after its end, are silence.
-
-typedef struct Playback Playback;
-
-Playback *playback_open(const char *path, int rate, GError **error);
-void playback_close(Playback *playback);
-Frame playback_frames(const Playback *playback);
-void playback_read(Playback *playback, float *const *inputs, int channels, int frames);

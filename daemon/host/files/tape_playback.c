@@ -1,8 +1,6 @@
-// The reading half of tape.h.
+#include "daemon/host/files/tape_playback.h"
 
 #include <sndfile.h>
-
-#include "daemon/host/files/tape.h"
 
 struct Playback {
     SNDFILE *file;
@@ -13,15 +11,12 @@ Playback *playback_open(const char *path, int rate, GError **error)
 {
     Playback playback = {0};
     playback.file = sf_open(path, SFM_READ, &playback.info);
-    if (!playback.file) {
-        (void)refuse(error, "%s: cannot read these inputs: %s", path, sf_strerror(NULL));
-        return NULL;
-    }
+    if (!playback.file)
+        return refuse_null(error, "%s: cannot read these inputs: %s", path, sf_strerror(NULL));
     if (playback.info.samplerate == rate)
         return g_memdup2(&playback, sizeof playback);
     sf_close(playback.file);
-    (void)refuse(error, "%s: these inputs need --rate %d", path, playback.info.samplerate);
-    return NULL;
+    return refuse_null(error, "%s: these inputs need --rate %d", path, playback.info.samplerate);
 }
 
 void playback_close(Playback *playback)

@@ -18,7 +18,7 @@ enum {
 
 static int process(jack_nframes_t frames, void *context) REALTIME
 {
-    Client *client = context;
+    JackClient *client = context;
     const float *inputs[INPUTS_MAX];
     float *outputs[SPEAKERS_MAX];
     for (int i = 0; i < client->input_count; i++)
@@ -65,7 +65,7 @@ static void note_loss(jack_status_t code, const char *reason, void *pulse)
 
 static void declare_latency(jack_latency_callback_mode_t mode, void *context)
 {
-    const Client *client = context;
+    const JackClient *client = context;
     jack_nframes_t delay = client->latency;
     bool is_capture = mode == JackCaptureLatency;
     // Any input may reach any output.
@@ -87,7 +87,8 @@ static void ignore_message(const char *text)
 }
 
 // As a JACK2 client opens, it listens in /dev/shm under its own name but not its server's. Two of
-// one name would each get the other's server, so earfields take turns. Closing the result ends one.
+// one name would each get the other's server, so earfields take turns. Closing the result ends a
+// turn.
 static int await_turn(void)
 {
     int64_t deadline = g_get_monotonic_time() + TURN_MICROSECONDS;
@@ -110,12 +111,12 @@ static jack_client_t *open_handle(const char *name, const char *server)
     return handle;
 }
 
-ClientOpening client_open(Client *client, const char *name, const char *server, Pulse *pulse,
+ClientOpening client_open(JackClient *client, const char *name, const char *server, Pulse *pulse,
                           Playout *playout)
 {
     jack_set_error_function(ignore_message);
     jack_set_info_function(ignore_message);
-    *client = (Client){open_handle(name, server), pulse, playout};
+    *client = (JackClient){open_handle(name, server), pulse, playout};
     if (!client->handle)
         return CLIENT_NO_SERVER;
     // JACK renames the newcomer. PipeWire lets it think that it has the name.
@@ -132,13 +133,13 @@ ClientOpening client_open(Client *client, const char *name, const char *server, 
     return CLIENT_OPENED;
 }
 
-void client_close(Client *client)
+void client_close(JackClient *client)
 {
     jack_client_close(client->handle);
-    *client = (Client){0};
+    *client = (JackClient){0};
 }
 
-static bool register_ports(Client *client, jack_port_t **ports, int count, bool is_input,
+static bool register_ports(JackClient *client, jack_port_t **ports, int count, bool is_input,
                            GError **error)
 {
     for (int i = 0; i < count; i++) {
@@ -152,7 +153,7 @@ static bool register_ports(Client *client, jack_port_t **ports, int count, bool 
     return true;
 }
 
-bool client_add_ports(Client *client, int inputs, int outputs, GError **error)
+bool client_add_ports(JackClient *client, int inputs, int outputs, GError **error)
 {
     client->input_count = inputs;
     client->output_count = outputs;
@@ -160,15 +161,15 @@ bool client_add_ports(Client *client, int inputs, int outputs, GError **error)
            register_ports(client, client->inputs, inputs, true, error);
 }
 
-// A reading that was interrupted is not used, once there is a better one.
-static void compare_clocks(Client *client)
+// Finds the offset of JACK's clock. After the first reading, any that was interrupted is dropped.
+static void compare_clocks(JackClient *client)
 {
     int64_t before = g_get_monotonic_time(), offset = before - (int64_t)jack_get_time();
     if (!client->is_active || g_get_monotonic_time() < before + CLOCK_READING_MICROSECONDS)
         client->clock_offset = offset;
 }
 
-bool client_activate(Client *client)
+bool client_activate(JackClient *client)
 {
     jack_client_t *handle = client->handle;
     compare_clocks(client);
@@ -181,14 +182,14 @@ bool client_activate(Client *client)
     return client->is_active;
 }
 
-void client_set_latency(Client *client, int latency)
+void client_set_latency(JackClient *client, int latency)
 {
     if (atomic_exchange(&client->latency, latency) != latency)
         jack_recompute_total_latencies(client->handle);
 }
 
 // The audio thread's own CPU clock is read from here, which costs that thread nothing.
-static void measure_load(Client *client)
+static void measure_load(JackClient *client)
 {
     int64_t now = g_get_monotonic_time();
     clockid_t clock;
@@ -204,7 +205,7 @@ static void measure_load(Client *client)
     client->load_cpu = cpu;
 }
 
-void client_measure(Client *client)
+void client_measure(JackClient *client)
 {
     compare_clocks(client);
     measure_load(client);

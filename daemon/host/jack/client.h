@@ -24,20 +24,20 @@ typedef struct {
     _Atomic int64_t clock_offset; // from JACK's clock to the monotonic one
     int64_t load_time, load_cpu;
     double load; // the share of the time that the audio thread runs
-} Client;
+} JackClient;
 
 typedef enum { CLIENT_OPENED, CLIENT_NO_SERVER, CLIENT_NAME_TAKEN } ClientOpening;
 
 // `server` is NULL for the default one.
-ClientOpening client_open(Client *client, const char *name, const char *server, Pulse *pulse,
+ClientOpening client_open(JackClient *client, const char *name, const char *server, Pulse *pulse,
                           Playout *playout);
-void client_close(Client *client);
+void client_close(JackClient *client);
 
-bool client_add_ports(Client *client, int inputs, int outputs, GError **error);
+bool client_add_ports(JackClient *client, int inputs, int outputs, GError **error);
 // False if the server will not have it.
-bool client_activate(Client *client);
+bool client_activate(JackClient *client);
 // The frames by which the outputs lag.
-void client_set_latency(Client *client, int latency);
+void client_set_latency(JackClient *client, int latency);
 
 // Call now and then: follows JACK's clock, and brings the load up to date.
-void client_measure(Client *client);
+void client_measure(JackClient *client);

@@ -5,7 +5,7 @@
 
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
-#include "daemon/host/jack/connections.h"
+#include "daemon/host/jack/patchbay.h"
 
 enum {
     TICK_MICROSECONDS = 100000,
@@ -14,7 +14,7 @@ enum {
     // A server takes a moment to notice that this client's last life has ended.
     CLASH_MICROSECONDS = 1500000,
     FROZEN_MICROSECONDS = 1000000,
-    // By then it may be that the server runs, and has dropped this client.
+    // After this long a stall, the server may be running and have dropped this client.
     GIVE_UP_MICROSECONDS = 10000000,
     // libjack waits for its server without a limit, and can deadlock as it cancels its threads.
     HUNG_MICROSECONDS = 15000000,
@@ -39,8 +39,8 @@ struct Jack {
     GCond rest_end;
 
     // The thread's own.
-    Client client;
-    Connections connections;
+    JackClient client;
+    Patchbay patchbay;
     Wiring wiring;
     int64_t clash_began;
     bool has_run;
@@ -74,7 +74,7 @@ static bool has_been_still_for(Jack *jack, int64_t microseconds)
     return jack->phase == JACK_RUNNING && now > jack->cycled_at + microseconds + 2 * period;
 }
 
-// At the start someone is there to put it right. Later there may not be, and it may pass.
+// A refusal at the start ends the server, as someone is there to mend it. A later one may pass.
 static void note_refusal(Jack *jack, const GError *error)
 {
     if (jack->has_run)
@@ -131,7 +131,7 @@ static void close_client(Jack *jack, JackPhase phase)
     if (jack->pulse.is_lost)
         g_usleep(PARTING_MICROSECONDS);
     client_close(&jack->client);
-    connections_await_all(&jack->connections);
+    patchbay_await_all(&jack->patchbay);
     set_phase(jack, phase);
 }
 
@@ -162,7 +162,7 @@ static void take_wiring(Jack *jack)
     pthread_mutex_unlock(&jack->lock);
     if (!next.scene)
         return;
-    const Client *client = &jack->client;
+    const JackClient *client = &jack->client;
     if (client->is_active &&
         (next.scene->channels != client->output_count || next.scene->inputs != client->input_count))
         close_client(jack, JACK_OPEN);
@@ -170,7 +170,7 @@ static void take_wiring(Jack *jack)
     jack->wiring = next;
 }
 
-static bool is_forsaken(Jack *jack)
+static bool has_lost_server(Jack *jack)
 {
     pthread_mutex_lock(&jack->lock);
     bool is_still = has_been_still_for(jack, GIVE_UP_MICROSECONDS);
@@ -180,8 +180,8 @@ static bool is_forsaken(Jack *jack)
 
 static void tick(Jack *jack)
 {
-    Client *client = &jack->client;
-    if (client->handle && is_forsaken(jack)) {
+    JackClient *client = &jack->client;
+    if (client->handle && has_lost_server(jack)) {
         // Closing waits for a frozen server to thaw, and nothing must play in that last moment.
         set_phase(jack, JACK_FROZEN);
         close_client(jack, JACK_ABSENT);
@@ -194,7 +194,7 @@ static void tick(Jack *jack)
     if (!client->is_active)
         return;
     client_set_latency(client, jack->wiring.latency);
-    connections_tend(&jack->connections, client, jack->wiring.scene);
+    patchbay_tend(&jack->patchbay, client, jack->wiring.scene);
     client_measure(client);
     set_phase(jack, JACK_RUNNING);
 }
@@ -234,7 +234,7 @@ static void free_jack(Jack *jack)
 {
     g_clear_pointer(&jack->wiring.scene, scene_free);
     g_clear_pointer(&jack->next.scene, scene_free);
-    connections_clear(&jack->connections);
+    patchbay_clear(&jack->patchbay);
     g_clear_error(&jack->refusal);
     g_free(jack->name);
     g_free(jack->server);
@@ -247,14 +247,12 @@ Jack *jack_start(const char *client_name, const char *server, Playout *playout, 
 {
     // The size counts the NUL, and JACK2 takes one byte less than it says.
     int longest = jack_client_name_size() - 2;
-    if (!*client_name || (int)strlen(client_name) > longest || strchr(client_name, ':')) {
-        (void)refuse(error, "a JACK client's --name has 1 to %d bytes, and no ':'", longest);
-        return NULL;
-    }
+    if (!*client_name || (int)strlen(client_name) > longest || strchr(client_name, ':'))
+        return refuse_null(error, "a JACK client's --name has 1 to %d bytes, and no ':'", longest);
     Jack *jack = g_new(Jack, 1);
     *jack =
         (Jack){g_strdup(client_name), g_strdup(server), playout, .lock = PTHREAD_MUTEX_INITIALIZER};
-    connections_init(&jack->connections);
+    patchbay_init(&jack->patchbay);
     int failure = job_start_thread(&jack->keeper, "jack", keep_client, jack);
     if (!failure)
         return jack;

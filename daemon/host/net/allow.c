@@ -26,13 +26,12 @@ AllowList *allow_parse(const char *text, GError **error)
         if (!**item)
             continue;
         Subnet subnet;
-        if (!parse_subnet(&subnet, *item)) {
-            (void)refuse(error,
-                         "allow: \"%.80s\" is not an address or a network, as in 192.168.1.20, "
-                         "192.168.1.0/24 or fd00::/8",
-                         *item);
-            return NULL;
-        }
+        if (!parse_subnet(&subnet, *item))
+            return refuse_null(
+                error,
+                "allow: \"%.80s\" is not an address or a network, as in 192.168.1.20, "
+                "192.168.1.0/24 or fd00::/8",
+                *item);
         g_array_append_val(list, subnet);
     }
     return g_steal_pointer(&list);

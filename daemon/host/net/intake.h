@@ -3,7 +3,10 @@
 
 #include "daemon/base/log.h"
 #include "daemon/host/net/allow.h"
-#include "daemon/host/net/network.h"
+#include "daemon/model/peer.h"
+
+// The peer and the bytes last until the handler returns.
+typedef void PacketHandler(void *context, const Peer *from, const void *bytes, size_t size);
 
 typedef struct {
     AllowList *allowed;

@@ -1,14 +1,10 @@
 // The server's sockets: OSC over UDP and TCP on one port. For one thread only.
 #pragma once
 
-#include "daemon/model/peer.h"
-#include "protocol/error.h"
+#include "daemon/host/net/intake.h"
 #include "protocol/osc/message.h"
 
 typedef struct Network Network;
-
-// The peer and the bytes last until it returns.
-typedef void PacketHandler(void *context, const Peer *from, const void *bytes, size_t size);
 
 // Checks syntax and policy as network_open() does, and opens nothing.
 bool network_check(const char *listen, const char *allow, GError **error);

@@ -4,7 +4,7 @@ typedef struct {
     Peer sender; // with port 0, all of its host; first, so that a Peer finds the entry
     int port;
     uint64_t last_use;
-} Entry;
+} ReplyPort;
 
 static guint hash_peer(gconstpointer key)
 {
@@ -37,7 +37,7 @@ static Peer at_port(const Peer *peer, int port)
 // 0 if there is none.
 static int find_port(ReplyPorts *ports, const Peer *sender)
 {
-    Entry *entry = g_hash_table_lookup(ports->entries, sender);
+    ReplyPort *entry = g_hash_table_lookup(ports->entries, sender);
     if (!entry)
         return 0;
     entry->last_use = ++ports->uses;
@@ -47,17 +47,17 @@ static int find_port(ReplyPorts *ports, const Peer *sender)
 static void forget_stalest(ReplyPorts *ports)
 {
     GHashTableIter iter;
-    const Entry *stalest = NULL;
+    const ReplyPort *stalest = NULL;
     g_hash_table_iter_init(&iter, ports->entries);
     for (gpointer entry; g_hash_table_iter_next(&iter, &entry, NULL);)
-        if (!stalest || ((Entry *)entry)->last_use < stalest->last_use)
+        if (!stalest || ((ReplyPort *)entry)->last_use < stalest->last_use)
             stalest = entry;
     g_hash_table_remove(ports->entries, stalest);
 }
 
 static void remember(ReplyPorts *ports, const Peer *sender, int port)
 {
-    Entry entry = {*sender, port, ++ports->uses};
+    ReplyPort entry = {*sender, port, ++ports->uses};
     g_hash_table_add(ports->entries, g_memdup2(&entry, sizeof entry));
     if (g_hash_table_size(ports->entries) > REPLY_PORTS_MAX)
         forget_stalest(ports);

@@ -6,7 +6,7 @@
 
 enum { SOCKETS_MAX = 16 };
 
-// It never blocks.
+// A non-blocking socket.
 typedef struct {
     int fd;
     int family;

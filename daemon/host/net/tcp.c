@@ -18,52 +18,52 @@ typedef struct {
     bool has_finished; // it will send no more, but may still be listening
     bool is_deaf;      // it is gone, but what it sent is still to be read
     int64_t last_active;
-} Client;
+} Connection;
 
 struct Tcp {
     Intake *intake;
-    GPtrArray *clients;    // oldest first
-    GHashTable *by_number; // the open ones
+    GPtrArray *connections; // oldest first
+    GHashTable *by_number;  // the open ones
 
     size_t backlog;
     int64_t accept_again;
 };
 
-static void discard_output(Tcp *tcp, Client *client)
+static void discard_output(Tcp *tcp, Connection *connection)
 {
-    tcp->backlog -= outbox_size(&client->output);
-    outbox_clear(&client->output);
+    tcp->backlog -= outbox_size(&connection->output);
+    outbox_clear(&connection->output);
 }
 
-static void close_client(Tcp *tcp, Client *client)
+static void close_connection(Tcp *tcp, Connection *connection)
 {
-    if (client->fd < 0)
+    if (connection->fd < 0)
         return;
-    g_hash_table_remove(tcp->by_number, GUINT_TO_POINTER(client->peer.number));
-    discard_output(tcp, client);
-    close(client->fd);
-    client->fd = -1;
+    g_hash_table_remove(tcp->by_number, GUINT_TO_POINTER(connection->peer.number));
+    discard_output(tcp, connection);
+    close(connection->fd);
+    connection->fd = -1;
 }
 
-static void expel(Tcp *tcp, Client *client, const char *reason)
+static void expel(Tcp *tcp, Connection *connection, const char *reason)
 {
     char text[ADDRESS_TEXT_SIZE];
     log_limited(LOG_CONNECTION, "closed the connection from %s: %s",
-                address_to_text(&client->peer.address, text), reason);
-    close_client(tcp, client);
+                address_to_text(&connection->peer.address, text), reason);
+    close_connection(tcp, connection);
 }
 
-static void free_client(gpointer client)
+static void free_connection(gpointer connection)
 {
-    deframer_clear(&((Client *)client)->input);
-    g_free(client);
+    deframer_clear(&((Connection *)connection)->input);
+    g_free(connection);
 }
 
 Tcp *tcp_new(Intake *intake)
 {
     Tcp *tcp = g_new(Tcp, 1);
     *tcp = (Tcp){.intake = intake,
-                 .clients = g_ptr_array_new_with_free_func(free_client),
+                 .connections = g_ptr_array_new_with_free_func(free_connection),
                  .by_number = g_hash_table_new(NULL, NULL)};
     return tcp;
 }
@@ -71,34 +71,34 @@ Tcp *tcp_new(Intake *intake)
 void tcp_free(Tcp *tcp)
 {
     tcp_flush(tcp);
-    for (guint i = 0; i < tcp->clients->len; i++)
-        close_client(tcp, tcp->clients->pdata[i]);
-    g_ptr_array_unref(tcp->clients);
+    for (guint i = 0; i < tcp->connections->len; i++)
+        close_connection(tcp, tcp->connections->pdata[i]);
+    g_ptr_array_unref(tcp->connections);
     g_hash_table_unref(tcp->by_number);
     g_free(tcp);
 }
 
-static bool is_lingering(const Client *client)
+static bool is_lingering(const Connection *connection)
 {
-    return client->fd >= 0 && client->has_finished && outbox_size(&client->output) == 0;
+    return connection->fd >= 0 && connection->has_finished && outbox_size(&connection->output) == 0;
 }
 
-// A client that has left looks the same as one that only listens, so such a one gives way.
+// A client that has left looks the same as one that only listens, so those give way.
 static bool make_room(Tcp *tcp)
 {
     for (guint i = 0; g_hash_table_size(tcp->by_number) == TCP_CONNECTIONS_MAX; i++) {
-        if (i == tcp->clients->len) {
+        if (i == tcp->connections->len) {
             log_limited(LOG_CONNECTION, "refused a TCP connection: %d are open, which is the limit",
                         TCP_CONNECTIONS_MAX);
             return false;
         }
-        if (is_lingering(tcp->clients->pdata[i]))
-            close_client(tcp, tcp->clients->pdata[i]);
+        if (is_lingering(tcp->connections->pdata[i]))
+            close_connection(tcp, tcp->connections->pdata[i]);
     }
     return true;
 }
 
-static void add_client(Tcp *tcp, int fd, const Address *address)
+static void add_connection(Tcp *tcp, int fd, const Address *address)
 {
     socket_set_option(fd, IPPROTO_TCP, TCP_NODELAY, true);
     // A machine that was switched off loses its place in a minute.
@@ -106,13 +106,13 @@ static void add_client(Tcp *tcp, int fd, const Address *address)
     socket_set_option(fd, IPPROTO_TCP, TCP_KEEPIDLE, 30);
     socket_set_option(fd, IPPROTO_TCP, TCP_KEEPINTVL, 10);
     socket_set_option(fd, IPPROTO_TCP, TCP_KEEPCNT, 3);
-    Client *client = g_new(Client, 1);
+    Connection *connection = g_new(Connection, 1);
     // For the whole process, since a subscription can outlive the network that it came by.
     static uint32_t last_number;
-    *client = (Client){.peer = {PEER_TCP, ++last_number, *address}, .fd = fd};
-    deframer_init(&client->input);
-    g_ptr_array_add(tcp->clients, client);
-    g_hash_table_insert(tcp->by_number, GUINT_TO_POINTER(client->peer.number), client);
+    *connection = (Connection){.peer = {PEER_TCP, ++last_number, *address}, .fd = fd};
+    deframer_init(&connection->input);
+    g_ptr_array_add(tcp->connections, connection);
+    g_hash_table_insert(tcp->by_number, GUINT_TO_POINTER(connection->peer.number), connection);
 }
 
 bool tcp_is_accepting(const Tcp *tcp)
@@ -139,96 +139,97 @@ void tcp_accept(Tcp *tcp, int listener)
         }
         Address address = address_from_socket(&raw);
         if (intake_admits(tcp->intake, &address) && make_room(tcp))
-            add_client(tcp, fd, &address);
+            add_connection(tcp, fd, &address);
         else
             close(fd);
     }
 }
 
-static void flush_client(Tcp *tcp, Client *client, int64_t now)
+static void flush_connection(Tcp *tcp, Connection *connection, int64_t now)
 {
-    size_t before = outbox_size(&client->output);
-    if (!outbox_flush(&client->output, client->fd)) {
-        client->is_deaf = true;
-        outbox_clear(&client->output);
+    size_t before = outbox_size(&connection->output);
+    if (!outbox_flush(&connection->output, connection->fd)) {
+        connection->is_deaf = true;
+        outbox_clear(&connection->output);
     }
-    tcp->backlog -= before - outbox_size(&client->output);
-    if (before || !client->has_finished)
-        client->last_active = now;
+    tcp->backlog -= before - outbox_size(&connection->output);
+    if (before || !connection->has_finished)
+        connection->last_active = now;
 }
 
 void tcp_flush(Tcp *tcp)
 {
     int64_t now = g_get_monotonic_time();
-    for (guint i = tcp->clients->len; i-- > 0;) {
-        Client *client = tcp->clients->pdata[i];
-        flush_client(tcp, client, now);
-        if (now - client->last_active > TCP_LINGER_SECONDS * G_TIME_SPAN_SECOND)
-            close_client(tcp, client);
-        if (client->fd < 0)
-            g_ptr_array_remove_index(tcp->clients, i);
+    for (guint i = tcp->connections->len; i-- > 0;) {
+        Connection *connection = tcp->connections->pdata[i];
+        flush_connection(tcp, connection, now);
+        if (now - connection->last_active > TCP_LINGER_SECONDS * G_TIME_SPAN_SECOND)
+            close_connection(tcp, connection);
+        if (connection->fd < 0)
+            g_ptr_array_remove_index(tcp->connections, i);
     }
 }
 
 int tcp_prepare_poll(const Tcp *tcp, struct pollfd *entries)
 {
-    for (guint i = 0; i < tcp->clients->len; i++) {
-        const Client *client = tcp->clients->pdata[i];
-        entries[i] = (struct pollfd){.fd = client->fd,
-                                     .events = (client->has_finished ? 0 : POLLIN) |
-                                               (outbox_size(&client->output) ? POLLOUT : 0)};
+    for (guint i = 0; i < tcp->connections->len; i++) {
+        const Connection *connection = tcp->connections->pdata[i];
+        entries[i] = (struct pollfd){.fd = connection->fd,
+                                     .events = (connection->has_finished ? 0 : POLLIN) |
+                                               (outbox_size(&connection->output) ? POLLOUT : 0)};
     }
-    return (int)tcp->clients->len;
+    return (int)tcp->connections->len;
 }
 
-static void handle_bytes(Tcp *tcp, Client *client, const guint8 *bytes, const guint8 *end)
+static void handle_bytes(Tcp *tcp, Connection *connection, const guint8 *bytes, const guint8 *end)
 {
-    while (bytes < end && client->fd >= 0) {
+    while (bytes < end && connection->fd >= 0) {
         g_autoptr(GError) error = NULL;
-        FrameStatus status = deframer_take(&client->input, &bytes, end, &error);
+        FrameStatus status = deframer_take(&connection->input, &bytes, end, &error);
         if (status == FRAME_REFUSED)
-            expel(tcp, client, error->message);
+            expel(tcp, connection, error->message);
         else if (status == FRAME_WHOLE)
-            tcp->intake->handler(tcp->intake->context, &client->peer, client->input.packet->data,
-                                 client->input.packet->len);
+            tcp->intake->handler(tcp->intake->context, &connection->peer,
+                                 connection->input.packet->data, connection->input.packet->len);
     }
 }
 
-static void read_client(Tcp *tcp, Client *client)
+static void read_connection(Tcp *tcp, Connection *connection)
 {
     guint8 bytes[BYTES_PER_TURN];
-    ssize_t size = recv(client->fd, bytes, sizeof bytes, 0);
+    ssize_t size = recv(connection->fd, bytes, sizeof bytes, 0);
     if (size > 0) {
-        handle_bytes(tcp, client, bytes, bytes + size);
-    } else if (size == 0 && !client->has_finished && client->input.framing != FRAMING_UNKNOWN) {
-        client->has_finished = true;
-        client->last_active = g_get_monotonic_time();
+        handle_bytes(tcp, connection, bytes, bytes + size);
+    } else if (size == 0 && !connection->has_finished &&
+               connection->input.framing != FRAMING_UNKNOWN) {
+        connection->has_finished = true;
+        connection->last_active = g_get_monotonic_time();
     } else if (size == 0 || (errno != EAGAIN && errno != EINTR)) {
-        close_client(tcp, client);
+        close_connection(tcp, connection);
     }
 }
 
 void tcp_receive(Tcp *tcp, const struct pollfd *entries, int count)
 {
     for (int i = 0; i < count; i++) {
-        Client *client = tcp->clients->pdata[i];
-        if (client->fd >= 0 && entries[i].revents & (POLLIN | POLLHUP | POLLERR))
-            read_client(tcp, client);
+        Connection *connection = tcp->connections->pdata[i];
+        if (connection->fd >= 0 && entries[i].revents & (POLLIN | POLLHUP | POLLERR))
+            read_connection(tcp, connection);
     }
 }
 
-static Client *find_client(const Tcp *tcp, const Peer *peer)
+static Connection *find_connection(const Tcp *tcp, const Peer *peer)
 {
     return g_hash_table_lookup(tcp->by_number, GUINT_TO_POINTER(peer->number));
 }
 
 static void drop_slowest(Tcp *tcp)
 {
-    Client *slowest = tcp->clients->pdata[0];
-    for (guint i = 1; i < tcp->clients->len; i++) {
-        Client *client = tcp->clients->pdata[i];
-        if (outbox_size(&client->output) > outbox_size(&slowest->output))
-            slowest = client;
+    Connection *slowest = tcp->connections->pdata[0];
+    for (guint i = 1; i < tcp->connections->len; i++) {
+        Connection *connection = tcp->connections->pdata[i];
+        if (outbox_size(&connection->output) > outbox_size(&slowest->output))
+            slowest = connection;
     }
     tcp->intake->dropped++;
     expel(tcp, slowest, "it does not read its replies fast enough");
@@ -236,17 +237,18 @@ static void drop_slowest(Tcp *tcp)
 
 void tcp_send(Tcp *tcp, const Peer *to, const GByteArray *packet)
 {
-    Client *client = find_client(tcp, to);
-    if (!client || client->is_deaf)
+    Connection *connection = find_connection(tcp, to);
+    if (!connection || connection->is_deaf)
         return;
-    size_t before = outbox_size(&client->output);
-    framing_append(outbox_tail(&client->output), client->input.framing, packet->data, packet->len);
-    tcp->backlog += outbox_size(&client->output) - before;
-    if (outbox_size(&client->output) > TCP_BACKLOG_MAX || tcp->backlog > TCP_ALL_BACKLOGS_MAX)
+    size_t before = outbox_size(&connection->output);
+    framing_append(outbox_tail(&connection->output), connection->input.framing, packet->data,
+                   packet->len);
+    tcp->backlog += outbox_size(&connection->output) - before;
+    if (outbox_size(&connection->output) > TCP_BACKLOG_MAX || tcp->backlog > TCP_ALL_BACKLOGS_MAX)
         drop_slowest(tcp);
 }
 
 bool tcp_is_connected(const Tcp *tcp, const Peer *peer)
 {
-    return find_client(tcp, peer);
+    return find_connection(tcp, peer);
 }

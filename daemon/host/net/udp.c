@@ -6,17 +6,17 @@
 #include "daemon/host/net/udp_source.h"
 #include "protocol/osc/packet.h"
 
-enum { BATCH_SIZE = 32, BATCHES_PER_TURN = 8, BUFFER_BYTES = 4 << 20 };
+enum { PACKETS_PER_READ = 32, READS_PER_TURN = 8, BUFFER_BYTES = 4 << 20 };
 
 struct Udp {
     const Sockets *sockets;
     Intake *intake;
     uint32_t kernel_drops[SOCKETS_MAX];
-    struct mmsghdr headers[BATCH_SIZE];
-    struct iovec vectors[BATCH_SIZE];
-    SocketAddress senders[BATCH_SIZE];
-    SourceNote notes[BATCH_SIZE];
-    char packets[BATCH_SIZE][OSC_PACKET_MAX]; // no datagram is longer
+    struct mmsghdr headers[PACKETS_PER_READ];
+    struct iovec vectors[PACKETS_PER_READ];
+    SocketAddress senders[PACKETS_PER_READ];
+    SourceNote notes[PACKETS_PER_READ];
+    char packets[PACKETS_PER_READ][OSC_PACKET_MAX]; // no datagram is longer
 };
 
 // Linux reports twice what it granted.
@@ -53,7 +53,7 @@ Udp *udp_new(const Sockets *sockets, Intake *intake)
     Udp *udp = g_new0(Udp, 1);
     udp->sockets = sockets;
     udp->intake = intake;
-    for (int i = 0; i < BATCH_SIZE; i++) {
+    for (int i = 0; i < PACKETS_PER_READ; i++) {
         udp->vectors[i] = (struct iovec){udp->packets[i], OSC_PACKET_MAX};
         udp->headers[i].msg_hdr = (struct msghdr){.msg_name = &udp->senders[i],
                                                   .msg_iov = &udp->vectors[i],
@@ -87,13 +87,14 @@ static void count_kernel_drops(Udp *udp, int socket_number)
     warn_of_buffer(fd, "UDP packets were lost");
 }
 
-static int receive_batch(Udp *udp, int socket_number)
+static int receive_packets(Udp *udp, int socket_number)
 {
-    for (int i = 0; i < BATCH_SIZE; i++) {
+    for (int i = 0; i < PACKETS_PER_READ; i++) {
         udp->headers[i].msg_hdr.msg_namelen = sizeof(SocketAddress);
         udp->headers[i].msg_hdr.msg_controllen = sizeof(SourceNote);
     }
-    int count = recvmmsg(udp->sockets->each[socket_number].fd, udp->headers, BATCH_SIZE, 0, NULL);
+    int count =
+        recvmmsg(udp->sockets->each[socket_number].fd, udp->headers, PACKETS_PER_READ, 0, NULL);
     for (int i = 0; i < count; i++) {
         Peer from = {PEER_UDP, socket_number, address_from_socket(&udp->senders[i]),
                      udp_source_read(&udp->headers[i].msg_hdr)};
@@ -106,8 +107,8 @@ static int receive_batch(Udp *udp, int socket_number)
 
 void udp_receive(Udp *udp, int socket_number)
 {
-    for (int i = 0; i < BATCHES_PER_TURN; i++)
-        if (receive_batch(udp, socket_number) < BATCH_SIZE)
+    for (int i = 0; i < READS_PER_TURN; i++)
+        if (receive_packets(udp, socket_number) < PACKETS_PER_READ)
             break;
     count_kernel_drops(udp, socket_number);
 }

@@ -12,8 +12,8 @@ typedef struct {
                                        CMSG_SPACE(sizeof(struct in6_pktinfo))];
 } SourceNote;
 
-// Has the kernel tell, if the socket is such a one.
+// If the socket is on all addresses, has the kernel say which one each packet reached.
 void udp_source_ask(const Socket *socket);
-// All zeros if it has not.
+// All zeros if the kernel has not said.
 struct in6_addr udp_source_read(struct msghdr *received);
 void udp_source_write(struct msghdr *reply, SourceNote *note, struct in6_addr source);

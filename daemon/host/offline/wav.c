@@ -48,12 +48,10 @@ Wav *wav_create(const char *path, int rate, Layout layout, int channels, Frame f
     SF_INFO info = {
         .samplerate = rate, .channels = channels, .format = container | SF_FORMAT_FLOAT};
     SNDFILE *file = sf_open(path, SFM_WRITE, &info);
-    if (!file) {
-        (void)refuse(error, "%s: cannot write it: %s", path, sf_strerror(NULL));
-        return NULL;
-    }
-    // That chunk holds the time of day, so two equal renders would be unequal files. RF64 has none,
-    // and would be given one by this very call.
+    if (!file)
+        return refuse_null(error, "%s: cannot write it: %s", path, sf_strerror(NULL));
+    // A PEAK chunk holds the time of day, so two equal renders would be unequal files. RF64 has
+    // none, and would be given one by this very call.
     if (!is_long)
         sf_command(file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
     if (is_surround)

@@ -83,7 +83,7 @@ async function pollHearing() {
   const replies = await exchange([["/status/loudest"], ["/tracer/results"]]);
   state.loudest = replies.filter(([address]) => address === "/status/loudest").map(toLoud);
   noteRays(replies.filter((reply) => reply[0] === "/tracer/results" && reply.length > 1));
-  // In a crowd this is how those that matter move between one census and the next.
+  // In a crowd this is how the audible emitters move between one census and the next.
   const placed = state.loudest.filter(({ name, position }) => {
     const emitter = things("emitter").get(name);
     return position && emitter && !emitter.number("relative");
@@ -100,7 +100,7 @@ async function pollEmitters() {
   state.isCrowded = Math.max(things("emitter").size, thing("status").number("emitters")) > CROWD;
   const keys = state.isCrowded ? PLACE_KEYS : DETAIL_KEYS;
   const replies = await refresh([`/emitter/*/{${keys}}`], ["emitter"]);
-  // One that has been spawned again without a position says nothing of it.
+  // An emitter that has been spawned again without a position reports none.
   const answered = new Set(replies.map(([address]) => address));
   for (const emitter of things("emitter").values())
     if (!answered.has(`/emitter/${emitter.name}/position`)) delete emitter.values.position;

@@ -1,4 +1,4 @@
-#include "daemon/acoustics/rota.h"
+#include "daemon/acoustics/ray_budget.h"
 
 enum { SHARE = OCCLUSIONS_PER_FRAME / 2 };
 
@@ -11,28 +11,28 @@ typedef struct {
     } entries[SHARE];
 } Shortlist;
 
-void rota_init(Rota *rota)
+void ray_budget_init(RayBudget *budget)
 {
-    *rota = (Rota){.turns = g_array_new(FALSE, TRUE, sizeof(uint64_t))};
+    *budget = (RayBudget){.turns = g_array_new(FALSE, TRUE, sizeof(uint64_t))};
 }
 
-void rota_clear(Rota *rota)
+void ray_budget_clear(RayBudget *budget)
 {
-    g_array_unref(rota->turns);
+    g_array_unref(budget->turns);
 }
 
 // The frame that last chose a slot. It is kept from one generation to the next, so that a stream
 // of new sounds cannot stay ahead of an old one.
-static uint64_t *last_turn(const Rota *rota, uint32_t slot)
+static uint64_t *last_turn(const RayBudget *budget, uint32_t slot)
 {
-    if (slot >= rota->turns->len)
-        g_array_set_size(rota->turns, slot + 1);
-    return &g_array_index(rota->turns, uint64_t, slot);
+    if (slot >= budget->turns->len)
+        g_array_set_size(budget->turns, slot + 1);
+    return &g_array_index(budget->turns, uint64_t, slot);
 }
 
-bool rota_chose(const Rota *rota, uint32_t slot)
+bool ray_budget_chose(const RayBudget *budget, uint32_t slot)
 {
-    return *last_turn(rota, slot) == rota->frame;
+    return *last_turn(budget, slot) == budget->frame;
 }
 
 static bool outranks(struct Entry a, struct Entry b)
@@ -50,26 +50,26 @@ static void shortlist_offer(Shortlist *list, struct Entry entry)
     list->entries[place] = entry;
 }
 
-static int choose_share(Rota *rota, const TraceSource *sources, size_t count, bool by_wait,
+static int choose_share(RayBudget *budget, const TraceSource *sources, size_t count, bool by_wait,
                         const TraceSource **chosen)
 {
     Shortlist list = {0};
     for (size_t i = 0; i < count; i++) {
-        uint64_t wait = rota->frame - *last_turn(rota, sources[i].slot);
+        uint64_t wait = budget->frame - *last_turn(budget, sources[i].slot);
         if (wait > 0)
             shortlist_offer(&list, (struct Entry){by_wait ? wait : 0, &sources[i]});
     }
     for (int i = 0; i < list.count; i++) {
         chosen[i] = list.entries[i].source;
-        *last_turn(rota, chosen[i]->slot) = rota->frame;
+        *last_turn(budget, chosen[i]->slot) = budget->frame;
     }
     return list.count;
 }
 
-int rota_choose(Rota *rota, const TraceSource *sources, size_t count,
-                const TraceSource *chosen[OCCLUSIONS_PER_FRAME])
+int ray_budget_choose(RayBudget *budget, const TraceSource *sources, size_t count,
+                      const TraceSource *chosen[OCCLUSIONS_PER_FRAME])
 {
-    rota->frame++;
-    int loudest = choose_share(rota, sources, count, false, chosen);
-    return loudest + choose_share(rota, sources, count, true, chosen + loudest);
+    budget->frame++;
+    int loudest = choose_share(budget, sources, count, false, chosen);
+    return loudest + choose_share(budget, sources, count, true, chosen + loudest);
 }

@@ -1,4 +1,4 @@
-#include "daemon/host/jack/connections.h"
+#include "daemon/host/jack/patchbay.h"
 
 #include <errno.h>
 #include <string.h>
@@ -30,24 +30,24 @@ static void free_link(gpointer data)
     g_free(link);
 }
 
-void connections_init(Connections *connections)
+void patchbay_init(Patchbay *patchbay)
 {
-    *connections = (Connections){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_link)};
+    *patchbay = (Patchbay){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_link)};
 }
 
-void connections_clear(Connections *connections)
+void patchbay_clear(Patchbay *patchbay)
 {
-    g_hash_table_unref(connections->links);
+    g_hash_table_unref(patchbay->links);
 }
 
-static Link *mention(Connections *connections, const char *source, const char *destination)
+static Link *mention(Patchbay *patchbay, const char *source, const char *destination)
 {
     g_autofree char *key = g_strconcat(source, "\n", destination, NULL);
-    Link *link = g_hash_table_lookup(connections->links, key);
+    Link *link = g_hash_table_lookup(patchbay->links, key);
     if (!link) {
         link = g_new(Link, 1);
         *link = (Link){g_strdup(source), g_strdup(destination)};
-        g_hash_table_insert(connections->links, g_steal_pointer(&key), link);
+        g_hash_table_insert(patchbay->links, g_steal_pointer(&key), link);
     }
     return link;
 }
@@ -87,28 +87,28 @@ static GPtrArray *list_ports(jack_client_t *client, int direction, const char *c
     return names;
 }
 
-static void want_link(Connections *connections, const Client *client, const jack_port_t *own,
+static void want_link(Patchbay *patchbay, const JackClient *client, const jack_port_t *own,
                       const char *other)
 {
     // The scene may use an alias, and JACK lists connections by the real name.
     const jack_port_t *port = jack_port_by_name(client->handle, other);
     other = port ? jack_port_name(port) : other;
     Link *link = jack_port_flags(own) & JackPortIsInput
-                     ? mention(connections, other, jack_port_name(own))
-                     : mention(connections, jack_port_name(own), other);
+                     ? mention(patchbay, other, jack_port_name(own))
+                     : mention(patchbay, jack_port_name(own), other);
     link->is_from_scene = link->is_wanted = true;
 }
 
 // Nothing feeds an input unless the scene says so: a microphone near the speakers would howl.
-static void want_sources(Connections *connections, const Client *client, const Scene *scene)
+static void want_sources(Patchbay *patchbay, const JackClient *client, const Scene *scene)
 {
     const char *inputs = scene_word(scene, KEY_INPUTS);
     g_autoptr(GPtrArray) sources = list_ports(client->handle, JackPortIsOutput, inputs);
     for (int i = 0; i < MIN(scene->inputs, (int)sources->len); i++)
-        want_link(connections, client, client->inputs[i], sources->pdata[i]);
+        want_link(patchbay, client, client->inputs[i], sources->pdata[i]);
 }
 
-static void want_scene_links(Connections *connections, const Client *client, const Scene *scene)
+static void want_scene_links(Patchbay *patchbay, const JackClient *client, const Scene *scene)
 {
     const char *connect = scene_word(scene, KEY_CONNECT);
     g_autoptr(GPtrArray) destinations = list_ports(client->handle, JackPortIsInput, connect);
@@ -116,30 +116,30 @@ static void want_scene_links(Connections *connections, const Client *client, con
     for (int channel = 0; channel < scene->channels; channel++) {
         const Setting *port = section_get(scene->sections[KIND_SPEAKER]->pdata[channel], KEY_PORT);
         if (port)
-            want_link(connections, client, client->outputs[channel], port->words[0]);
+            want_link(patchbay, client, client->outputs[channel], port->words[0]);
         else if (channel < (int)destinations->len)
-            want_link(connections, client, client->outputs[channel], destinations->pdata[channel]);
+            want_link(patchbay, client, client->outputs[channel], destinations->pdata[channel]);
         else
             unconnected++;
     }
     // One output belongs in both of a pair of speakers.
     if (scene->layout == LAYOUT_MONO && !connect && destinations->len >= 2)
-        want_link(connections, client, client->outputs[0], destinations->pdata[1]);
-    if (unconnected > connections->unconnected && !connects_nothing(connect))
+        want_link(patchbay, client, client->outputs[0], destinations->pdata[1]);
+    if (unconnected > patchbay->unconnected && !connects_nothing(connect))
         log_limited(LOG_PORT, "%d of the %d outputs have no port to go to yet", unconnected,
                     scene->channels);
-    connections->unconnected = unconnected;
-    want_sources(connections, client, scene);
+    patchbay->unconnected = unconnected;
+    want_sources(patchbay, client, scene);
 }
 
-static void note_links_of(Connections *connections, const Client *client, const jack_port_t *port,
+static void note_links_of(Patchbay *patchbay, const JackClient *client, const jack_port_t *port,
                           int64_t now)
 {
     const char *own = jack_port_name(port);
     bool is_input = jack_port_flags(port) & JackPortIsInput;
     const char **others = jack_port_get_all_connections(client->handle, port);
     for (const char **other = others; other && *other; other++) {
-        Link *link = mention(connections, is_input ? *other : own, is_input ? own : *other);
+        Link *link = mention(patchbay, is_input ? *other : own, is_input ? own : *other);
         link->state = LINK_MADE;
         link->seen_at = now;
         link->new_ports = client->pulse->new_ports;
@@ -147,13 +147,13 @@ static void note_links_of(Connections *connections, const Client *client, const 
     jack_free(others);
 }
 
-static bool has_both_ports(const Client *client, const Link *link)
+static bool has_both_ports(const JackClient *client, const Link *link)
 {
     return jack_port_by_name(client->handle, link->source) &&
            jack_port_by_name(client->handle, link->destination);
 }
 
-static void try_to_make(const Client *client, Link *link, int64_t now)
+static void try_to_make(const JackClient *client, Link *link, int64_t now)
 {
     int result = has_both_ports(client, link)
                      ? jack_connect(client->handle, link->source, link->destination)
@@ -170,8 +170,8 @@ static void try_to_make(const Client *client, Link *link, int64_t now)
     }
 }
 
-// False if there is no more need to know of it.
-static bool tend_link(const Client *client, Link *link, int64_t now)
+// False if the link can be forgotten.
+static bool tend_link(const JackClient *client, Link *link, int64_t now)
 {
     if (link->is_from_scene && !link->is_wanted && link->state != LINK_UNDONE) {
         if (link->seen_at == now)
@@ -192,25 +192,25 @@ static bool tend_link(const Client *client, Link *link, int64_t now)
     return link->is_from_scene || link->state != LINK_UNDONE;
 }
 
-void connections_tend(Connections *connections, const Client *client, const Scene *scene)
+void patchbay_tend(Patchbay *patchbay, const JackClient *client, const Scene *scene)
 {
     int64_t now = g_get_monotonic_time();
-    want_scene_links(connections, client, scene);
+    want_scene_links(patchbay, client, scene);
     for (int i = 0; i < client->output_count; i++)
-        note_links_of(connections, client, client->outputs[i], now);
+        note_links_of(patchbay, client, client->outputs[i], now);
     for (int i = 0; i < client->input_count; i++)
-        note_links_of(connections, client, client->inputs[i], now);
+        note_links_of(patchbay, client, client->inputs[i], now);
     GHashTableIter each;
-    g_hash_table_iter_init(&each, connections->links);
+    g_hash_table_iter_init(&each, patchbay->links);
     for (gpointer link; !client->pulse->is_lost && g_hash_table_iter_next(&each, NULL, &link);)
         if (!tend_link(client, link, now))
             g_hash_table_iter_remove(&each);
 }
 
-void connections_await_all(Connections *connections)
+void patchbay_await_all(Patchbay *patchbay)
 {
     GHashTableIter each;
-    g_hash_table_iter_init(&each, connections->links);
+    g_hash_table_iter_init(&each, patchbay->links);
     for (Link *link; g_hash_table_iter_next(&each, NULL, (gpointer *)&link);)
         if (link->state == LINK_MADE)
             link->state = LINK_AWAITED;

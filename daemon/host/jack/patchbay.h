@@ -8,14 +8,14 @@
 typedef struct {
     GHashTable *links;
     int unconnected; // outputs with no port to go to
-} Connections;
+} Patchbay;
 
-void connections_init(Connections *connections);
-void connections_clear(Connections *connections);
+void patchbay_init(Patchbay *patchbay);
+void patchbay_clear(Patchbay *patchbay);
 
 // Call now and then. Learns what the user has done, and makes what is missing once its port is
 // there.
-void connections_tend(Connections *connections, const Client *client, const Scene *scene);
+void patchbay_tend(Patchbay *patchbay, const JackClient *client, const Scene *scene);
 
-// After the client has closed: the next one is to have all that this one had.
-void connections_await_all(Connections *connections);
+// After the client has closed: the next client is to get all of its connections.
+void patchbay_await_all(Patchbay *patchbay);

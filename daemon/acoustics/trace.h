@@ -1,0 +1,93 @@
+// What the tracer is given, and what it finds.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "daemon/base/basis.h"
+
+enum {
+    TRACER_FRAME_RATE = 60,
+    GEOMETRIES_MAX = 1024,
+    DETECTORS_MAX = 64,
+    TRACES_MAX = 256,
+    TRACE_NAME_SIZE = 128, // longer names are cut short in results
+    OCCLUSIONS_PER_FRAME = 64,
+    OCCLUSION_OPEN_HZ = 20000,
+};
+
+typedef struct {
+    int total_trace_results, traces_per_frame; // each held to 1..TRACES_MAX
+    double horizontal_trace_length, vertical_trace_length;
+    double min_hit_distance, backtrack_offset;
+    const char *channel; // NULL is "visibility"
+    Vec3 start_offset;   // does not turn with the listener
+    double angle_offset;
+    bool follow_rotation;
+} TracerSettings;
+
+typedef struct {
+    const char *channel; // NULL is "visibility"; every channel blocks sound
+    bool enabled;
+    double db, lowpass; // of a sound heard through it
+    Vec3 position;
+    // About the mesh's origin: yaw turns its front to the right, then pitch lifts its front, then
+    // roll lowers its right side.
+    double yaw, pitch, roll;
+} GeometrySettings;
+
+typedef struct {
+    const char *const *match; // substrings of object or material names, ending with NULL
+    double low, high;         // the counts of matching traces that give 0 and 1
+} Detector;
+
+typedef struct {
+    uint32_t slot, generation; // a slot is a small number, and appears once in a job
+    Vec3 position;
+    float size; // a radius
+    float level;
+} TraceSource;
+
+typedef struct {
+    Vec3 listener;
+    Basis facing;
+    const TraceSource *sources;
+    size_t source_count;
+} TraceJob;
+
+typedef struct {
+    Vec3 start, end; // it ends at what it hit
+    bool hit;
+    char object[TRACE_NAME_SIZE];
+} TraceRay;
+
+typedef struct {
+    TraceRay horizontal;
+    bool went_up; // the horizontal ray hit, at min_hit_distance or more
+    TraceRay upward;
+    uint64_t detectors; // a bit for each that matched either hit
+} Trace;
+
+typedef struct {
+    float gain, lowpass;
+} Occlusion;
+
+typedef struct {
+    uint32_t slot, generation;
+    float gain, lowpass;
+} SourceOcclusion;
+
+typedef struct {
+    float indooriness;
+    float detectors[DETECTORS_MAX];
+    int detector_count;
+    const Trace *traces;
+    int trace_count;
+    const SourceOcclusion *occlusions; // all that were measured since the last one collected
+    size_t occlusion_count;
+} TraceReport;
+
+typedef struct {
+    Vec3 from, to;
+    int geometry;
+} OutlineSegment;

@@ -1,0 +1,7 @@
+// The size of a pair of filters, from the measurements to the mix.
+#pragma once
+
+enum {
+    EARS = 2,            // left, then right
+    HRTF_TAPS_MAX = 128, // filters last 0.67 ms, up to 192 kHz
+};

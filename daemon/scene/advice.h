@@ -1,0 +1,7 @@
+// What is valid in a scene, but is probably not what its author meant.
+#pragma once
+
+#include "daemon/model/scene.h"
+#include "daemon/scene/faults.h"
+
+void scene_advise(const Scene *scene, Faults *faults);

@@ -1,0 +1,7 @@
+// Checks the messages of a scene's cues, so that a mistake shows before the show does.
+#pragma once
+
+#include "daemon/model/scene.h"
+#include "daemon/scene/faults.h"
+
+void scene_check_cues(Scene *scene, Faults *faults);

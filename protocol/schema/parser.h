@@ -1,0 +1,19 @@
+// Where the validator stands in a value's atoms, and what reading any type of value needs.
+#pragma once
+
+#include "protocol/schema/setting.h"
+#include "protocol/text/name.h"
+
+#define SEPARATORS ", \t\r\n"
+
+typedef struct {
+    KeyId id;
+    const Key *key;
+    Source source;
+    const Atom *next, *end;
+    GError **error;
+} Parser;
+
+// The next item of a list in one text, as a copy in `item`. False after the last.
+bool parser_next_item(const char **text, char item[NAME_LENGTH_MAX + 2]);
+bool parser_find_choice(const char *const *choices, const char *word, int *index, GError **error);
