@@ -63,14 +63,13 @@ static bool read_triangles(Mesh *mesh, const char *path, const Space *space, GEr
 
 static Mesh *open_mesh(const char *path, const Space *space, bool for_rays, GError **error)
 {
-    Mesh *mesh = mesh_new();
+    g_autoptr(Mesh) mesh = mesh_new();
     bool read = read_triangles(mesh, path, space, error);
     if (read && for_rays)
         mesh->index = backend_index_new(mesh, error);
     if (for_rays ? mesh->index != NULL : read)
-        return mesh;
+        return g_steal_pointer(&mesh);
     g_prefix_error(error, "%s: ", path);
-    mesh_free(mesh);
     return NULL;
 }
 
@@ -81,10 +80,8 @@ Mesh *mesh_load(const char *path, const Space *space, GError **error)
 
 bool mesh_check(const char *path, const Space *space, GError **error)
 {
-    Mesh *mesh = open_mesh(path, space, false, error);
-    bool good = mesh != NULL;
-    mesh_free(mesh);
-    return good;
+    g_autoptr(Mesh) mesh = open_mesh(path, space, false, error);
+    return mesh;
 }
 
 const Part *mesh_part_of(const Mesh *mesh, uint32_t triangle)

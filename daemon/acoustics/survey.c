@@ -139,6 +139,8 @@ void survey_advance(Survey *survey, const SurveyPlan *plan, const Level *level, 
 void survey_read(const Survey *survey, TraceReport *report)
 {
     report->indooriness = smoother_value(&survey->indooriness);
+    report->traces = g_memdup2(survey->traces, survey->count * sizeof(Trace));
+    report->trace_count = survey->count;
     report->detector_count = survey->gauge_count;
     for (int i = 0; i < survey->gauge_count; i++)
         report->detectors[i] = smoother_value(&survey->gauges[i].value);

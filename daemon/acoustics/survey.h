@@ -39,5 +39,5 @@ void survey_set_detectors(Survey *survey, const Detector *detectors, int count);
 void survey_advance(Survey *survey, const SurveyPlan *plan, const Level *level, const TraceJob *job,
                     int frames);
 
-// Sets the report's indooriness and detectors.
+// Sets the report's indooriness and detectors, and its traces to a copy for g_free().
 void survey_read(const Survey *survey, TraceReport *report);

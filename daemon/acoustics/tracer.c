@@ -30,7 +30,7 @@ Tracer *tracer_new(const Space *space)
     tracer->space = *space;
     tracer->obstacles = g_array_new(FALSE, TRUE, sizeof(Obstacle));
     tracer->matches = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    tracer->worker = worker_new(space);
+    tracer->worker = worker_new();
     tracer_configure(tracer, &(TracerSettings){0});
     return tracer;
 }
@@ -85,11 +85,10 @@ static void match_detectors(const Tracer *tracer, Mesh *mesh)
 
 static char **folded_copy(const char *const *strings)
 {
-    GPtrArray *copy = g_ptr_array_new();
-    for (; *strings; strings++)
-        g_ptr_array_add(copy, g_ascii_strdown(*strings, -1));
-    g_ptr_array_add(copy, NULL);
-    return (char **)g_ptr_array_free(copy, FALSE);
+    char **copy = g_new0(char *, g_strv_length((char **)strings) + 1);
+    for (int i = 0; strings[i]; i++)
+        copy[i] = g_ascii_strdown(strings[i], -1);
+    return copy;
 }
 
 void tracer_set_detectors(Tracer *tracer, const Detector *detectors, int count)

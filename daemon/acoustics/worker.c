@@ -4,53 +4,46 @@
 #include "daemon/acoustics/ray_budget.h"
 #include "daemon/base/job.h"
 
+// It owns the job's sources and the level's obstacles.
 typedef struct {
     TraceJob job;
     SurveyPlan plan;
-    GArray *sources, *obstacles;
+    Level level;
+    int frames; // its own, and those of the tasks that it replaced
 } Task;
 
-typedef struct {
-    TraceReport report;
-    GArray *traces, *occlusions;
-} Result;
-
-enum { CALLERS, BETWEEN, WORKERS, BUFFERS };
-
 struct Worker {
-    Space space;
     Survey survey;
     RayBudget budget;
-    Task tasks[BUFFERS];
-    Result results[BUFFERS];
     Job thread;
+    TraceReport *collected; // the caller's
 
-    pthread_mutex_t lock; // guards the buffers between, and what follows
+    pthread_mutex_t lock; // guards the rest, and is never held while rays are cast
     pthread_cond_t changed;
-    int frames_waiting;
-    bool busy, result_waiting, quitting;
+    Task *waiting;
+    TraceReport *fresh;
+    bool busy, quitting;
 };
 
-#define SWAP(a, b)            \
-    do {                      \
-        typeof(a) held = (a); \
-        (a) = (b);            \
-        (b) = held;           \
-    } while (0)
-
-Worker *worker_new(const Space *space)
+static void free_task(Task *task)
 {
-    Worker *worker = g_new0(Worker, 1);
-    worker->space = *space;
+    g_free((void *)task->job.sources);
+    g_free((void *)task->level.obstacles);
+    g_free(task);
+}
+
+static void free_report(TraceReport *report)
+{
+    g_free((void *)report->traces);
+    g_free((void *)report->occlusions);
+    g_free(report);
+}
+
+Worker *worker_new(void)
+{
+    Worker *worker = g_new(Worker, 1);
+    *worker = (Worker){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     ray_budget_init(&worker->budget);
-    for (int i = 0; i < BUFFERS; i++) {
-        worker->tasks[i].sources = g_array_new(FALSE, FALSE, sizeof(TraceSource));
-        worker->tasks[i].obstacles = g_array_new(FALSE, FALSE, sizeof(Obstacle));
-        worker->results[i].traces = g_array_new(FALSE, FALSE, sizeof(Trace));
-        worker->results[i].occlusions = g_array_new(FALSE, FALSE, sizeof(SourceOcclusion));
-    }
-    pthread_mutex_init(&worker->lock, NULL);
-    pthread_cond_init(&worker->changed, NULL);
     return worker;
 }
 
@@ -61,83 +54,48 @@ void worker_free(Worker *worker)
     pthread_cond_broadcast(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
     job_join(&worker->thread);
-    for (int i = 0; i < BUFFERS; i++) {
-        g_array_unref(worker->tasks[i].sources);
-        g_array_unref(worker->tasks[i].obstacles);
-        g_array_unref(worker->results[i].traces);
-        g_array_unref(worker->results[i].occlusions);
-    }
+    g_clear_pointer(&worker->waiting, free_task);
+    g_clear_pointer(&worker->fresh, free_report);
+    g_clear_pointer(&worker->collected, free_report);
     ray_budget_clear(&worker->budget);
-    pthread_cond_destroy(&worker->changed);
-    pthread_mutex_destroy(&worker->lock);
     g_free(worker);
 }
 
-// Returns the copy.
-static const void *refill(GArray *array, const void *items, size_t count)
-{
-    g_array_set_size(array, 0);
-    return g_array_append_vals(array, items, count)->data;
-}
-
-static void measure_sources(Worker *worker, const Level *level, const TraceJob *job, GArray *into)
+static GArray *measure_sources(Worker *worker, const Level *level, const TraceJob *job)
 {
     const TraceSource *chosen[OCCLUSIONS_PER_FRAME];
     int count = ray_budget_choose(&worker->budget, job->sources, job->source_count, chosen);
-    g_array_set_size(into, count);
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(SourceOcclusion));
     for (int i = 0; i < count; i++) {
         const TraceSource *source = chosen[i];
         Occlusion found = occlusion_measure(level, job->listener, source->position, source->size);
-        g_array_index(into, SourceOcclusion, i) =
-            (SourceOcclusion){source->slot, source->generation, found.gain, found.lowpass};
+        SourceOcclusion one = {source->slot, source->generation, found.gain, found.lowpass};
+        g_array_append_val(all, one);
     }
-}
-
-static void perform(Worker *worker, const Task *task, int frames, Result *result)
-{
-    Level level = {&worker->space, (const Obstacle *)task->obstacles->data, task->obstacles->len};
-    Survey *survey = &worker->survey;
-    survey_advance(survey, &task->plan, &level, &task->job, frames);
-    survey_read(survey, &result->report);
-    result->report.traces = refill(result->traces, survey->traces, survey->count);
-    result->report.trace_count = survey->count;
-    measure_sources(worker, &level, &task->job, result->occlusions);
-}
-
-// A quiet source's turn is rare, so it must not be lost with a report that nobody collected.
-static void carry_over(const RayBudget *budget, const GArray *uncollected, GArray *into)
-{
-    for (unsigned i = 0; i < uncollected->len; i++) {
-        SourceOcclusion old = g_array_index(uncollected, SourceOcclusion, i);
-        if (!ray_budget_chose(budget, old.slot))
-            g_array_append_val(into, old);
-    }
-}
-
-static void publish(Worker *worker)
-{
-    Result *result = &worker->results[WORKERS];
-    if (worker->result_waiting)
-        carry_over(&worker->budget, worker->results[BETWEEN].occlusions, result->occlusions);
-    result->report.occlusions = (const SourceOcclusion *)result->occlusions->data;
-    result->report.occlusion_count = result->occlusions->len;
-    SWAP(worker->results[WORKERS], worker->results[BETWEEN]);
-    worker->result_waiting = true;
+    return all;
 }
 
 // Called with the lock, which it lets go of meanwhile.
 static void do_waiting_task(Worker *worker)
 {
-    SWAP(worker->tasks[BETWEEN], worker->tasks[WORKERS]);
-    int frames = worker->frames_waiting;
-    worker->frames_waiting = 0;
+    Task *task = g_steal_pointer(&worker->waiting);
     worker->busy = true;
-
     pthread_mutex_unlock(&worker->lock);
-    perform(worker, &worker->tasks[WORKERS], frames, &worker->results[WORKERS]);
-    pthread_mutex_lock(&worker->lock);
+    TraceReport *report = g_new0(TraceReport, 1);
+    survey_advance(&worker->survey, &task->plan, &task->level, &task->job, task->frames);
+    survey_read(&worker->survey, report);
+    GArray *occlusions = measure_sources(worker, &task->level, &task->job);
+    free_task(task);
 
-    publish(worker);
+    pthread_mutex_lock(&worker->lock);
+    // A quiet source's turn is rare, so it must not be lost with a report that nobody collected.
+    for (size_t i = 0; worker->fresh && i < worker->fresh->occlusion_count; i++)
+        if (!ray_budget_chose(&worker->budget, worker->fresh->occlusions[i].slot))
+            g_array_append_val(occlusions, worker->fresh->occlusions[i]);
+    report->occlusion_count = occlusions->len;
+    report->occlusions = (SourceOcclusion *)g_array_free(occlusions, FALSE);
+    g_clear_pointer(&worker->fresh, free_report);
+    worker->fresh = report;
     worker->busy = false;
     pthread_cond_broadcast(&worker->changed);
 }
@@ -147,7 +105,7 @@ static void work(void *data)
     Worker *worker = data;
     pthread_mutex_lock(&worker->lock);
     while (!worker->quitting) {
-        if (worker->frames_waiting > 0)
+        if (worker->waiting)
             do_waiting_task(worker);
         else
             pthread_cond_wait(&worker->changed, &worker->lock);
@@ -162,16 +120,15 @@ bool worker_start(Worker *worker)
 
 void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan, const Level *level)
 {
-    Task *task = &worker->tasks[CALLERS];
-    task->job = *job;
-    task->job.sources = refill(task->sources, job->sources, job->source_count);
-    task->plan = *plan;
-    refill(task->obstacles, level->obstacles, level->count);
+    Task *task = g_memdup2(&(Task){*job, *plan, *level}, sizeof(Task));
+    task->job.sources = g_memdup2(job->sources, job->source_count * sizeof(TraceSource));
+    task->level.obstacles = g_memdup2(level->obstacles, level->count * sizeof(Obstacle));
 
     pthread_mutex_lock(&worker->lock);
-    SWAP(worker->tasks[CALLERS], worker->tasks[BETWEEN]);
     // No ring takes more frames than this to come round.
-    worker->frames_waiting = MIN(worker->frames_waiting + 1, TRACES_MAX);
+    task->frames = worker->waiting ? MIN(worker->waiting->frames + 1, TRACES_MAX) : 1;
+    g_clear_pointer(&worker->waiting, free_task);
+    worker->waiting = task;
     if (worker->thread.has_thread)
         pthread_cond_broadcast(&worker->changed);
     else
@@ -182,18 +139,19 @@ void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan, 
 const TraceReport *worker_collect(Worker *worker)
 {
     pthread_mutex_lock(&worker->lock);
-    bool fresh = worker->result_waiting;
-    if (fresh)
-        SWAP(worker->results[BETWEEN], worker->results[CALLERS]);
-    worker->result_waiting = false;
+    TraceReport *fresh = g_steal_pointer(&worker->fresh);
     pthread_mutex_unlock(&worker->lock);
-    return fresh ? &worker->results[CALLERS].report : NULL;
+    if (fresh) {
+        g_clear_pointer(&worker->collected, free_report);
+        worker->collected = fresh;
+    }
+    return fresh;
 }
 
 void worker_drain(Worker *worker)
 {
     pthread_mutex_lock(&worker->lock);
-    while (worker->busy || worker->frames_waiting > 0)
+    while (worker->busy || worker->waiting)
         pthread_cond_wait(&worker->changed, &worker->lock);
     pthread_mutex_unlock(&worker->lock);
 }
@@ -202,5 +160,5 @@ void worker_set_detectors(Worker *worker, const Detector *detectors, int count)
 {
     worker_drain(worker);
     survey_set_detectors(&worker->survey, detectors, count);
-    worker->result_waiting = false; // its values are those of the old detectors
+    g_clear_pointer(&worker->fresh, free_report); // its values are those of the old detectors
 }

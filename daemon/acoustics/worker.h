@@ -1,18 +1,15 @@
 // Turns jobs into reports, on a thread of its own once started.
-//
-// Jobs and reports each pass through three buffers: one with the caller, one with the worker, and
-// one between them. The lock is held only to exchange them, never while rays are cast.
 #pragma once
 
 #include "daemon/acoustics/survey.h"
 
 typedef struct Worker Worker;
 
-Worker *worker_new(const Space *space);
+Worker *worker_new(void);
 bool worker_start(Worker *worker);
 void worker_free(Worker *worker);
 
-// Copies everything but the meshes.
+// Copies everything but the meshes and the space.
 void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan, const Level *level);
 const TraceReport *worker_collect(Worker *worker);
 

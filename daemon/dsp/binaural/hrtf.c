@@ -95,20 +95,17 @@ Hrtf *hrtf_load(const char *path, int rate, SimdLevel simd, GError **error)
     g_autoptr(Sofa) sofa = sofa_read(path, error);
     if (!sofa)
         return NULL;
-    Hrtf *hrtf = g_new0(Hrtf, 1);
+    g_autoptr(Hrtf) hrtf = g_new0(Hrtf, 1);
     hrtf->simd = simd;
     hrtf->taps = MIN(round_up((double)rate / FILTERS_A_SECOND), HRTF_TAPS_MAX);
     hrtf->filters = memory_resident(HRTF_NODES, sizeof(float) * EARS * hrtf->taps);
     hrtf->lags = memory_resident(HRTF_NODES, sizeof(float));
-    if (!hrtf->filters || !hrtf->lags) {
-        (void)refuse(error, "there is not enough memory for the HRTF");
-        hrtf_free(hrtf);
-        return NULL;
-    }
+    if (!hrtf->filters || !hrtf->lags)
+        return refuse_null(error, "there is not enough memory for the HRTF");
     g_autofree EarPair *pairs = hrtf_design(sofa, rate, hrtf->taps);
     fill_cube(hrtf, pairs, sofa->count);
     fill_field(hrtf, rate);
-    return hrtf;
+    return g_steal_pointer(&hrtf);
 }
 
 void hrtf_free(Hrtf *hrtf)

@@ -125,8 +125,8 @@ EarPair *hrtf_design(const Sofa *sofa, int rate, int taps)
     Design design = {.sofa = sofa, .rate = rate, .taps = taps};
     design.size = power_of_two_from(16 * taps);
     design.bins = design.size / 2 + 1;
-    double *powers = g_new0(double, (gsize)sofa->count *EARS *design.bins);
-    double *common = g_new0(double, design.bins);
+    g_autofree double *powers = g_new0(double, (gsize)sofa->count *EARS *design.bins);
+    g_autofree double *common = g_new0(double, design.bins);
     for (int i = 0; i < sofa->count * EARS; i++) {
         double *own = powers + (gsize)i * design.bins;
         measure_powers(&design, sofa->measurements[i / EARS].responses[i % EARS], own);
@@ -142,7 +142,5 @@ EarPair *hrtf_design(const Sofa *sofa, int rate, int taps)
         pairs[i].direction = sofa->measurements[i].direction;
         pairs[i].lag = missing_lag(&design, &sofa->measurements[i], pairs[i].filters);
     }
-    g_free(powers);
-    g_free(common);
     return pairs;
 }

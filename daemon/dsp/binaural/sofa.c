@@ -145,18 +145,15 @@ static void list_measurements(Sofa *sofa)
 Sofa *sofa_read(const char *path, GError **error)
 {
     g_autofree char *chosen = path ? g_strdup(path) : find_default();
-    Sofa *sofa = g_new0(Sofa, 1);
+    g_autoptr(Sofa) sofa = g_new0(Sofa, 1);
     int status = MYSOFA_INVALID_FORMAT;
     sofa->file = mysofa_load(chosen, &status);
     const char *fault =
         sofa->file && status == MYSOFA_OK ? find_fault(sofa->file) : explain_load(status);
-    if (!sofa->file || fault) {
-        (void)refuse(error, "cannot load the HRTF \"%s\": %s", chosen, fault);
-        sofa_free(sofa);
-        return NULL;
-    }
+    if (!sofa->file || fault)
+        return refuse_null(error, "cannot load the HRTF \"%s\": %s", chosen, fault);
     list_measurements(sofa);
-    return sofa;
+    return g_steal_pointer(&sofa);
 }
 
 void sofa_free(Sofa *sofa)

@@ -111,17 +111,14 @@ static GArray *join_triangles(Wrap *wrap)
 GArray *hull_faces(const Vec3 *points, int count)
 {
     g_assert(count >= 3);
-    Vec3 *moved = g_new(Vec3, count);
+    g_autofree Vec3 *moved = g_new(Vec3, count);
     g_autoptr(GRand) trifles = g_rand_new_with_seed(1);
     for (int i = 0; i < count; i++)
         moved[i] = vec3_scale(points[i], 1 + TRIFLE * g_rand_double(trifles));
-    int *owners = g_new(int, (gsize)count *count);
+    g_autofree int *owners = g_new(int, (gsize)count *count);
     memset(owners, -1, sizeof *owners * count * count);
     g_autoptr(GArray) triangles = g_array_new(FALSE, FALSE, sizeof(Triangle));
     Wrap wrap = {points, moved, count, owners, triangles};
     wrap_all(&wrap);
-    GArray *faces = join_triangles(&wrap);
-    g_free(moved);
-    g_free(owners);
-    return faces;
+    return join_triangles(&wrap);
 }

@@ -90,7 +90,7 @@ void network_close(Network *network)
     if (!network)
         return;
     g_clear_pointer(&network->tcp, tcp_free);
-    g_clear_pointer(&network->udp, udp_free);
+    g_free(network->udp);
     g_clear_pointer(&network->packet, g_byte_array_unref);
     g_clear_pointer(&network->destinations, g_array_unref);
     g_clear_pointer(&network->intake.allowed, g_array_unref);

@@ -69,11 +69,6 @@ Udp *udp_new(const Sockets *sockets, Intake *intake)
     return udp;
 }
 
-void udp_free(Udp *udp)
-{
-    g_free(udp);
-}
-
 // SO_RXQ_OVFL would tell of a burst's lost tail only with the next packet, which may never come.
 static void count_kernel_drops(Udp *udp, int socket_number)
 {

@@ -6,8 +6,8 @@
 
 typedef struct Udp Udp;
 
+// For g_free().
 Udp *udp_new(const Sockets *sockets, Intake *intake);
-void udp_free(Udp *udp);
 
 // Handles some of what waits at one socket.
 void udp_receive(Udp *udp, int socket_number);
