@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The running daemon: messages a second, the delay to a sound, and many long streams.
 . tests/live/lib.sh
+. tests/live/recording.sh
 PATH=$BUILD/tests/bench/live:$PATH
 
 row() { printf '| %s | %s |\n' "$@"; }
@@ -33,6 +34,17 @@ for subscribers in 0 100; do
     row "positions for 10 s, a packet each, 256 voices, $subscribers subscribers" \
         "$rate a second, $lost lost, control thread $((($(control_ticks) - ticks) / 10))% of a core"
 done
+stop_daemon
+
+# The voices are mixed, but only the ticks reach the left speaker.
+make_impulse short/tick 64
+start_daemon "$scratch/short"
+sed 's/$/ speakers right/' "$scratch/spawn.score" >"$scratch/right.score"
+earfieldctl send /bus/world/db -40
+earfieldctl play "$scratch/right.score"
+live flood "$port" 256 20000 8 >/dev/null &
+row "100 timetags, under 20,000 positions a second" "$(ticks_on_time 100) land on their frame"
+wait $!
 stop_daemon
 
 # Each file is a copy, so that each has a decoder and pages of its own.

@@ -34,6 +34,16 @@ wait_for() {
     done
 }
 
+# expect_mostly TRIES COMMAND...: for a deadline, which a busy machine may spoil now and then. It
+# must succeed in more than half of that many tries.
+expect_mostly() {
+    local passed=0 spoilt=0
+    until ((2 * passed > $1)); do
+        if "${@:2}"; then passed=$((passed + 1)); else spoilt=$((spoilt + 1)); fi
+        ((2 * spoilt < $1)) || fail "${*:2} failed $spoilt times, and passed $passed"
+    done
+}
+
 # Synchronous mode makes a late client wait rather than lose a period. It waits as long for one that
 # has been killed, so a test that kills clients empties this.
 jack_mode=(--sync --timeout 5000)

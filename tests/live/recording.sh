@@ -9,6 +9,12 @@ make_tone() {
     sox -V1 -r 48000 -n -e float -b 32 "$scratch/$1.wav" synth 1 sine "$2" vol 0.5
 }
 
+# make_impulse NAME N: a single sample, of N/256. Those that meet can be told apart in their sum.
+make_impulse() {
+    printf '; Sample Rate 48000\n0 %s\n' "$(awk "BEGIN { printf \"%.8f\", $2 / 256 }")" |
+        sox -V1 -t dat - -e float -b 32 "$scratch/$1.wav"
+}
+
 start_recording() {
     rm -f "$scratch/record.log"
     record "$take" "${1:-60}" earfield:out_1 earfield:out_2 >"$scratch/record.log" &
@@ -38,4 +44,17 @@ listen() {
 # expect_tone WHAT CHANNEL HERTZ AMPLITUDE: within 0.05 dB, in the last recording.
 expect_tone() {
     expect_near "$1" "$(measure "$take" "$2" "$3")" "$4" "($4) * 0.0058 + 1e-4"
+}
+
+# ticks_on_time COUNT: sends that many timetags for the impulse `tick`, 50 ms or so apart, and prints
+# how many land on their frame. The first frame is unknown, so it is the one that most agree on.
+ticks_on_time() {
+    seq "$1" | awk '{ print $1 * 2400 + $1 * $1 % 997 }' >"$scratch/frames"
+    start_recording
+    awk '{ printf "%.9f /play tick\n", 0.3 + $1 / 48000 }' "$scratch/frames" >"$scratch/ticks.score"
+    bundle "$port" "$scratch/ticks.score"
+    wait_for answers /status/scheduled 0
+    stop_recording
+    measure "$take" 1 impulses | paste - "$scratch/frames" |
+        awk 'NF == 3 && ++votes[$1 - $3] > most { most++ } END { print most + 0 }'
 }

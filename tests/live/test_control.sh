@@ -27,13 +27,13 @@ expect_contains "the explanation" "$(earfieldctl explain a)" "silent: tag music"
 # Each line is timed, and one that is refused is named while the others play.
 printf '0 /tag/music/gain 0\n0.1 /tag/music/fade 1 0.4 linear\n0.2 /play nope\n0.3 /tag/music/gain\n' \
     >"$scratch/live.score"
-# It goes by the wall clock, which a busy machine's audio may fall behind, but not every time.
+# It goes by the wall clock, which a busy machine's audio may fall behind now and then.
 is_asked_half_way() {
     status=0
     earfieldctl play "$scratch/live.score" >"$scratch/out" 2>"$scratch/err" || status=$?
     is_near "$(awk '{ print $3 }' "$scratch/out")" 0.5 0.25
 }
-wait_for is_asked_half_way
+expect_mostly 7 is_asked_half_way
 expect_equal "the status of play" "$status" 1
 expect_contains "its refusal" "$(cat "$scratch/err")" 'live.score:3: '
 
@@ -83,7 +83,7 @@ is_right_speaker_trimmed() {
     stop_recording
     is_near "$(measure "$take" 2 energy)" "$(measure "$take" 1 energy) - 6" 2
 }
-wait_for is_right_speaker_trimmed
+expect_mostly 5 is_right_speaker_trimmed
 expect_equal "the speakers" "$(grep -oE 'left|right' "$scratch/speakers" | xargs)" "left right"
 
 stop_daemon

@@ -6,7 +6,7 @@
 make_tone beep 1000
 make_tone rain 200
 make_tone wind 300
-sox -V1 -r 48000 -n -e float -b 32 "$scratch/tick.wav" synth 0.01 square 1 vol 0.25
+make_impulse tick 64
 cat >"$scratch/scene.ini" <<'INI'
 [ambience rain]
 sound = rain
@@ -63,30 +63,10 @@ expect_tone "a live input 1 m to the left" 1 1000 0.5
 expect_tone "its right channel" 2 1000 0
 earfieldctl send /server/panic
 
-word() {
-    printf '%b' "$(printf '\\x%02x' $(($1 >> 24 & 255)) $(($1 >> 16 & 255)) $(($1 >> 8 & 255)) $(($1 & 255)))"
-}
-
-# One packet, with a bundle for each of these frames after the next second but one.
-ticks_at() {
-    local second=$((EPOCHSECONDS + 2208988800 + 2))
-    printf '#bundle\0' && word 0 && word 1
-    for frame; do
-        word 40 && printf '#bundle\0' && word $second && word $(((frame << 32) / 48000))
-        word 20 && printf '/play\0\0\0,s\0\0tick\0\0\0\0'
-    done
-}
-
-# A busy machine may keep the control thread from a deadline, but not every time.
-lands_on_its_frames() {
-    start_recording
-    ticks_at 0 2400 6005 >"$scratch/packet"
-    cat "$scratch/packet" >"/dev/udp/127.0.0.1/$port"
-    earfieldctl sync
-    wait_for answers /status/scheduled 0
-    stop_recording
-    [ "$(measure "$take" 1 onsets | xargs)" = "2400 3605" ]
-}
-wait_for lands_on_its_frames
+# A longer period leaves the control thread of a busy machine more time.
+jack_bufsize 2048 >/dev/null
+wait_for answers /status/period 2048
+lands_on_its_frames() { [ "$(ticks_on_time 5)" = 5 ]; }
+expect_mostly 7 lands_on_its_frames
 
 stop_daemon

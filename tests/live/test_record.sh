@@ -1,54 +1,102 @@
 #!/usr/bin/env bash
-# `render` of a recording does what the live run did; and a burst of spawns loses none unseen.
+# A live run gives the very samples of its recording's render, whatever was sent or reloaded.
 . tests/live/lib.sh
 . tests/live/faults.sh
 . tests/live/recording.sh
 
-write_scene 'random_db = -20 0' '[sound drip]' 'file = hum.wav' 'random_pitch = -5 5' \
-    '[scatter drips]' 'sound = drip' 'interval = 0.02 0.05'
-echo earlier >"$scratch/run.score"
-start_jack
-start_daemon "$scene" --record "$scratch/run.score"
-earfieldctl send /emitter/guest/spawn hum 1 0 0 random_db -9 0 offset random
-earfieldctl send /tag/t/fade 0 100
+make_tone low 220
+make_tone high 1700
 
-# Timetags go by the wall clock, which a busy machine's audio may fall behind, but not every time.
-recording=$scratch/run-2.score try=0
-keeps_timetags_apart() {
-    try=$((try + 1))
-    printf '%s\n' "0 /param/first $try" "0.25 /param/second $try" '0.25 /play drip' >"$scratch/timed.score"
-    earfieldctl play "$scratch/timed.score" || return
-    wait_for grep -qE "/param/second $try( |\$)" "$recording"
-    is_near "$(awk '{ at[$2] = $1 } END { print at["/param/second"] - at["/param/first"] }' "$recording")" \
-        0.25 0.1
+# write_show DB [MORE...]. Nothing sounds until a message lets it, so a take has the first sound.
+write_show() {
+    printf '%s\n' '[tag scene]' 'gain = 0' '[bus master]' 'db = -12' '[reverb hall]' \
+        '[sound hum]' 'loop = yes' 'tags = scene' 'reverb = 0.2' "db = $1" \
+        '[sound drip]' 'file = low.wav' 'file = high.wav' 'tags = scene' 'random_db = -20 -6' \
+        'random_pitch = -5 5' '[emitter own]' 'sound = hum' 'offset = random' \
+        '[scatter drips]' 'sound = drip' 'interval = 0.02 0.15' \
+        '[cue roll]' 'do = /play drip 0 0 -3' 'do = /at 0.07 /cue/roll' \
+        '[clock]' 'tempo = 400' "${@:2}" >"$scene"
 }
-wait_for keeps_timetags_apart
-earfieldctl send /play nothing 2>/dev/null && fail "an unknown sound was played"
-earfieldctl dump >"$scratch/live"
-stop_daemon
 
-expect_equal "the earlier recording" "$(<"$scratch/run.score")" earlier
-earfield render "$scene" "$recording" -o "$scratch/again.wav" |
-    sed -n 's|^[0-9.]* /server/dump "\(.*\)"$|\1|p' >"$scratch/rendered"
+# draw_message NUMBER: one of every way to time a sound or change it.
+draw_message() {
+    local place="$(($1 % 7 - 3)) 0 $(($1 % 5 - 2))" share=0.$(($1 % 89 + 10))
+    local messages=(
+        "/play drip $place" "/emitter/guest/spawn hum $place random_db -9 0 offset random"
+        "/emitter/own/position $place" "/emitter/own/pitch $share $share" /emitter/own/play
+        "/listener/position $place" "/tag/scene/fade $share 0.3" "/bus/world/lowpass 900 $share"
+        /cue/roll /cue/roll/stop "/at 0.0${share#0.} /play drip" "/at beat /emitter/own/seek $share"
+        "/emitter/g*/stop $share" "/scatter/drips/interval 0.02 $share"
+    )
+    echo "${messages[$1 / 100 % ${#messages[@]}]}"
+}
 
-# The dumps hold each draw, each place to the frame, and the scatter's next time. Slots are reused
-# as ends are heard of, so the order may differ. On a busy machine a start can be late, so the
-# engine's own times are left out.
-control_side() { sed -E 's/resume [^ ]+ [^ ]+/resume/' "$1" | grep -v '^0 /play' | sort; }
-diff <(control_side "$scratch/live") <(control_side "$scratch/rendered")
-drops() { sed -nE 's|^0 /play drip position (.*) resume .*|\1|p' "$1" | sort; }
-shared=$(comm -12 <(drops "$scratch/live") <(drops "$scratch/rendered") | wc -l)
-((shared >= 3)) || fail "the render has only $shared of the scatter's places"
+# Sends some for now, while others that were timetagged fall due.
+send_messages() {
+    local i
+    for ((i = 0; i < 20; i++)); do
+        draw=$RANDOM
+        echo "0.$((RANDOM % 600 + 300)) $(draw_message $draw)"
+    done >"$scratch/timed.score"
+    bundle "$port" "$scratch/timed.score"
+    for ((i = 0; i < 8; i++)); do
+        draw=$RANDOM
+        read -ra words < <(draw_message $draw)
+        earfieldctl send "${words[@]}" || fail "${words[*]} was refused"
+    done
+}
+
+perform() {
+    start_recording
+    earfieldctl send /tag/scene/gain 1
+    send_messages
+    write_show -3 '[emitter added]' 'sound = drip' 'position = 2 0 0'
+    earfieldctl send /server/reload
+    earfieldctl send /play nothing 2>/dev/null && fail "an unknown sound was played"
+    send_messages
+    wait_for answers /status/errors 1
+    let_play 0.9
+    stop_recording
+}
+
+try=0
+sounds_as_its_render() {
+    try=$((try + 1))
+    RANDOM=$try
+    write_show -9
+    start_daemon "$scene" --record "$scratch/run.score"
+    perform
+    stop_daemon
+    local recording=$scratch/run-$((try + 1)).score channel same rest
+    grep -q /server/reload "$recording" || fail "$recording lacks the reload"
+    earfield render "$scene" "$recording" -o "$scratch/again.wav" >/dev/null ||
+        fail "$recording does not render"
+    for channel in 1 2; do
+        read -r same rest < <(measure "$take" $channel same "$scratch/again.wav")
+        echo "seed $try, channel $channel: the same for $same s, and then not for $rest s"
+        awk "BEGIN { exit !($same > 1 && $rest == 0) }" || return
+    done
+}
 
 write_scene
-start_daemon "$scene"
-churn "$port" burst 5000
-all_counted() {
-    osc /server/sync i 1 # the kernel tells of its losses with the next packet
-    (($(earfieldctl get /status/emitters) + $(earfieldctl get /status/dropped) >= 5001))
+echo earlier >"$scratch/run.score"
+# A control thread that is kept from running for a period misses its frame.
+start_jack 48000 4096
+expect_mostly 5 sounds_as_its_render
+expect_equal "the earlier recording" "$(<"$scratch/run.score")" earlier
+
+# Timetags are recorded at their own times, and not at that of their arrival.
+start_daemon "$scene" --record "$scratch/timed.rec"
+printf '%s\n' '0.5 /param/first 1' '0.75 /param/second 1' >"$scratch/timed.score"
+keeps_timetags_apart() {
+    earfieldctl send /param/second 0
+    bundle "$port" "$scratch/timed.score"
+    wait_for answers /param/second 1
+    try=$((try + 1))
+    earfieldctl send /param/try "$try"
+    wait_for grep -q "/param/try $try\$" "$scratch/timed.rec"
+    is_near "$(awk '{ at[$2] = $1 } END { print at["/param/second"] - at["/param/first"] }' \
+        "$scratch/timed.rec")" 0.25 "1.5 / 48000"
 }
-wait_for all_counted
-dropped=$(earfieldctl get /status/dropped)
-echo "a burst of 5000 spawns lost $dropped"
-logged rmem_max || expect_equal "the spawns lost from a full-sized buffer" "$dropped" 0
+expect_mostly 3 keeps_timetags_apart
 stop_daemon

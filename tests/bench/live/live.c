@@ -46,7 +46,8 @@ static void flood(int fd, int emitters, int rate, int seconds)
     }
     gint64 began = g_get_monotonic_time(), sent = 0;
     while (sent < (gint64)rate * seconds) {
-        g_usleep(MAX(0, began + sent * G_USEC_PER_SEC / rate - g_get_monotonic_time()));
+        gint64 wait = began + sent * G_USEC_PER_SEC / rate - g_get_monotonic_time();
+        g_usleep(MAX(0, wait));
         struct iovec parts[BURST];
         struct mmsghdr headers[BURST];
         for (int i = 0; i < BURST; i++) {
