@@ -5,7 +5,7 @@ SHELL_TESTS := $(wildcard tests/*/test_*.sh)
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 SUPPORT := $(wildcard tests/support/*.c)
 
-.PHONY: test programs test-programs wanted-programs unit shell sanitized lint lint-all
+.PHONY: test test-tools programs test-programs wanted-programs unit shell sanitized lint lint-all
 .SECONDARY: $(call objects,$(wildcard tests/*/test_*.c tests/tools/*.c))
 
 $(BUILD)/libsupport.a: $(call objects,$(SUPPORT))
@@ -36,6 +36,8 @@ test:
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
 	@+$(AGAIN) test-programs
 	@$(RUN_TESTS) $(SHELL_TESTS) $(SANITIZED_TESTS) $(UNIT_TESTS)
+
+test-tools: $(TEST_TOOLS)
 
 programs: all $(UNIT_TESTS) $(TEST_TOOLS)
 

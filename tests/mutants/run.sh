@@ -1,36 +1,44 @@
 #!/usr/bin/env bash
-# run.sh [TEXT]: makes each fault of the list, or each whose line has TEXT, in a copy of the tree.
-# Fails unless a test in tests/engine/ notices every one.
+# run.sh [REGEX]: makes each fault of the list, or each whose line matches, in a copy of the tree.
+# Fails unless every one is noticed, by the test that the list names or by another in its folder.
 set -euo pipefail
 shopt -s inherit_errexit
 
 list=$PWD/tests/mutants/list
 tree=${BUILD:-build}/mutants
 mkdir -p "$tree"
-cp -au Makefile clients config daemon debian protocol tests "$tree"
+cp -au Makefile clients config daemon debian docs protocol systemd tests "$tree"
 cd "$tree"
 
+# passes TEST, which is its source file.
 passes() {
-    make -s -j"${JOBS:-2}" BUILD=build "build/tests/engine/test_$1" >make.log 2>&1 || {
+    local program=build/${1%.c} targets
+    targets=("$program")
+    if [[ $1 == *.sh ]]; then
+        program=$1
+        targets=(all test-tools)
+    fi
+    make -s -j"${JOBS:-2}" BUILD=build "${targets[@]}" >make.log 2>&1 || {
         cat make.log >&2
         exit 1
     }
-    timeout 120 "build/tests/engine/test_$1" >/dev/null 2>&1
+    BUILD=build timeout 300 tests/run-tests 1 "$program" >/dev/null 2>&1
 }
 
-# Prints the first test that fails, trying the likely one first.
+# find_witness [FOLDER/]NAME: prints the first test of that folder that fails, trying that one first.
 find_witness() {
-    for name in "$1" $(basename -s .c tests/engine/test_*.c | sed 's/^test_//'); do
-        passes "$name" || {
-            echo "$name"
+    local folder=tests/engine likely
+    [[ $1 != */* ]] || folder=tests/${1%/*}
+    likely=$(ls "$folder/test_${1#*/}".*)
+    for test in "$likely" "$folder"/test_*; do
+        passes "$test" || {
+            echo "$test"
             return
         }
     done
 }
 
-broken=$(find_witness clicks)
-[ -z "$broken" ] || { echo "test_$broken fails with nothing broken" >&2 && exit 1; }
-
+declare -A is_sound
 noticed=0 missed=0
 while IFS= read -r line <&3; do
     file=${line%% @ *} line=${line#* @ }
@@ -42,8 +50,12 @@ while IFS= read -r line <&3; do
     trap 'printf "%s\n" "$original" >"$file"' EXIT
     witness=$(find_witness "$likely")
     printf '%s\n' "$original" >"$file"
-    printf '%-9s %s: %s\n' "${witness:-MISSED}" "$file" "$text"
+    if [[ $witness && ! ${is_sound[$witness]:-} ]]; then
+        passes "$witness" || { echo "$witness fails with nothing broken" >&2 && exit 1; }
+        is_sound[$witness]=yes
+    fi
+    printf '%-36s %s: %s\n' "${witness:-MISSED}" "$file" "$text"
     if [ "$witness" ]; then noticed=$((noticed + 1)); else missed=$((missed + 1)); fi
-done 3< <(grep -v '^#' "$list" | grep -F -- "${1:-}")
+done 3< <(grep -v '^#' "$list" | grep -E -- "${1:-}")
 echo "$noticed passed, $missed failed"
 [ $missed = 0 ]
