@@ -51,6 +51,11 @@ static void every_fault_is_told_at_once_with_its_line(void **state)
         {"parent = x", "would feed itself"},
         {"[cue q]", NULL},
         {"do = /tag/a/fade loud", "not a number"},
+        {"[tag t]", NULL},
+        {"gain = 1", NULL},
+        {"db = 0", "has already set gain"},
+        {"[sound quoted]", NULL},
+        {"file = \"take #2 ; last.wav\" # a comment", "take #2 ; last.wav does not exist"},
         {"[listener", "alone on its line"},
     };
     g_autoptr(GString) scene = g_string_new(NULL);
