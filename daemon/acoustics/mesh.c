@@ -15,7 +15,7 @@ static void clear_part(void *data)
 
 static Mesh *mesh_new(void)
 {
-    Mesh *mesh = g_new0(Mesh, 1);
+    Mesh *mesh = g_atomic_rc_box_new0(Mesh);
     // The terminator is padding: Embree reads the last vertex as four floats.
     mesh->vertices = g_array_new(TRUE, FALSE, sizeof(Vertex));
     mesh->triangles = g_array_new(TRUE, FALSE, sizeof(Triangle));
@@ -25,16 +25,20 @@ static Mesh *mesh_new(void)
     return mesh;
 }
 
-void mesh_free(Mesh *mesh)
+static void clear_mesh(gpointer data)
 {
-    if (!mesh)
-        return;
+    Mesh *mesh = data;
     if (mesh->index)
         backend_index_free(mesh->index);
     g_array_unref(mesh->vertices);
     g_array_unref(mesh->triangles);
     g_array_unref(mesh->parts);
-    g_free(mesh);
+}
+
+void mesh_free(Mesh *mesh)
+{
+    if (mesh)
+        g_atomic_rc_box_release_full(mesh, clear_mesh);
 }
 
 static bool check_file(const char *path, GError **error)

@@ -2,7 +2,6 @@
 #include "daemon/acoustics/tracer.h"
 
 #include "daemon/acoustics/occlusion.h"
-#include "daemon/acoustics/outline.h"
 #include "daemon/acoustics/worker.h"
 
 struct Tracer {
@@ -149,9 +148,22 @@ Occlusion tracer_occlusion_now(const Tracer *tracer, Vec3 listener, Vec3 positio
     return occlusion_measure(&level, listener, position, size);
 }
 
-size_t tracer_outline(const Tracer *tracer, double height, OutlineSegment *segments,
-                      size_t capacity)
+Level *tracer_copy_level(const Tracer *tracer)
 {
     Level level = level_of(tracer);
-    return outline_cut(&level, height, segments, capacity);
+    level.space = g_memdup2(level.space, sizeof(Space));
+    level.obstacles = g_memdup2(level.obstacles, level.count * sizeof(Obstacle));
+    for (int i = 0; i < level.count; i++)
+        if (level.obstacles[i].mesh)
+            g_atomic_rc_box_acquire(level.obstacles[i].mesh);
+    return g_memdup2(&level, sizeof level);
+}
+
+void level_free(Level *level)
+{
+    for (int i = 0; i < level->count; i++)
+        mesh_free(level->obstacles[i].mesh);
+    g_free((void *)level->obstacles);
+    g_free((void *)level->space);
+    g_free(level);
 }

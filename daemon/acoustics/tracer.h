@@ -7,7 +7,7 @@
 #pragma once
 
 #include "daemon/acoustics/mesh.h"
-#include "daemon/acoustics/trace.h"
+#include "daemon/acoustics/obstacle.h"
 
 typedef struct Tracer Tracer;
 
@@ -43,7 +43,6 @@ const TraceReport *tracer_collect(Tracer *tracer);
 
 Occlusion tracer_occlusion_now(const Tracer *tracer, Vec3 listener, Vec3 position, float size);
 
-// Where the level plane at `height` cuts the enabled geometry: the longest segments, longest
-// first. Returns how many. It visits every triangle, so it is not for every frame.
-size_t tracer_outline(const Tracer *tracer, double height, OutlineSegment *segments,
-                      size_t capacity);
+// The geometry as it now stands, for another thread. It keeps its meshes until level_free().
+Level *tracer_copy_level(const Tracer *tracer);
+void level_free(Level *level);

@@ -1,208 +1,178 @@
-#include "daemon/control/state.h"
+#include "daemon/control/control.h"
 
-enum { SUGGESTIONS_PER_SECOND = 20 };
+#include "daemon/acoustics/tracer.h"
+#include "daemon/control/dispatch/admit.h"
+#include "daemon/control/dispatch/dispatch.h"
+#include "daemon/control/dispatch/server.h"
+#include "daemon/control/dump/dump.h"
+#include "daemon/control/kinds/bus.h"
+#include "daemon/control/kinds/clock.h"
+#include "daemon/control/kinds/cue.h"
+#include "daemon/control/kinds/curve.h"
+#include "daemon/control/kinds/emitter.h"
+#include "daemon/control/kinds/foreign.h"
+#include "daemon/control/kinds/geometry.h"
+#include "daemon/control/kinds/listener.h"
+#include "daemon/control/kinds/param.h"
+#include "daemon/control/kinds/reverb.h"
+#include "daemon/control/kinds/scatter.h"
+#include "daemon/control/kinds/sound.h"
+#include "daemon/control/kinds/speaker.h"
+#include "daemon/control/kinds/status.h"
+#include "daemon/control/kinds/tag.h"
+#include "daemon/control/kinds/tracing.h"
+#include "daemon/control/players/players.h"
+#include "daemon/control/players/sounds.h"
+#include "daemon/control/reload/reload.h"
+#include "daemon/control/things/batch.h"
+#include "daemon/control/things/schedule.h"
 
-static bool make_engine(Control *control, const ControlOptions *options, GError **error)
-{
-    const Scene *scene = control->scene;
-    SimdLevel simd;
-    if (!simd_choose(&simd))
-        return refuse(error, "EARFIELD_SIMD names no instruction set that this processor has; use "
-                             "baseline, avx2 or avx512, or unset it");
-    control->panner = scene_make_panner(scene, error);
-    if (!control->panner)
-        return false;
-    if (scene->layout == LAYOUT_BINAURAL) {
-        control->hrtf = hrtf_load(scene_word(scene, KEY_HRTF), control->rate, simd, error);
-        if (!control->hrtf)
-            return false;
-    }
-    size_t budget = (size_t)scene_number(scene, KEY_MEMORY) << 20;
-    control->loader = loader_new(control->rate, budget, options->origin);
-    if (control->loader)
-        control->engine = engine_new(&(EngineConfig){
-            .rate = control->rate,
-            .origin = options->origin,
-            .voices = (int)scene_number(scene, KEY_VOICES),
-            .emitters = (int)scene_number(scene, KEY_EMITTERS),
-            .inputs = scene->inputs,
-            .is_sinc = scene_number(scene, KEY_RESAMPLER) != RESAMPLER_CUBIC,
-            .ceiling = db_to_gain((float)scene_number(scene, KEY_CEILING)),
-            .simd = simd,
-            .world = scene->world,
-            .panner = control->panner,
-            .hrtf = control->hrtf,
-            .streams = loader_stream_link(control->loader),
-        });
-    return control->engine ||
-           refuse(error, "there is not enough memory; lower `emitters` or `voices` in [server]");
-}
+// How late the control thread may be, beyond a period, before a timed message misses its frame.
+static const double LEAD_SECONDS = 0.005;
+
+static const KindRow OUTPUT_ROW = {KIND_OUTPUT}, EVENT_ROW = {KIND_EVENT};
+
+// What a thing refers to comes before it.
+static const KindRow *const ROWS[KIND_COUNT + 1] = {
+    &SERVER_ROW,  &STATUS_ROW,   &EVENT_ROW,    &OUTPUT_ROW, &WORLD_ROW, &LISTENER_ROW,
+    &SPEAKER_ROW, &TAG_ROW,      &PARAM_ROW,    &CURVE_ROW,  &BUS_ROW,   &REVERB_ROW,
+    &TRACER_ROW,  &GEOMETRY_ROW, &DETECTOR_ROW, &CLOCK_ROW,  &SOUND_ROW, &AMBIENCE_ROW,
+    &EMITTER_ROW, &SCATTER_ROW,  &CUE_ROW,      &ROOT_ROW,
+};
+
+struct Control {
+    Tree tree;
+    bool is_exact;
+};
 
 Control *control_new(Scene *scene, const ControlOptions *options, GError **error)
 {
-    Control *control = g_new0(Control, 1);
-    control->host = options->host;
-    control->rate = options->rate;
-    control->has_threads = options->has_threads;
-    control->scene = scene;
-    control->now = control->horizon = options->origin;
-    control->random = g_rand_new_with_seed(options->seed);
-    // Below 2^24, so that a client with only floats can tell two apart.
-    control->boot_id = g_rand_int_range(control->random, 1, 1 << 24);
-    control->steps = steps_new();
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        registry_init(&control->things[kind], kind == KIND_EMITTER
-                                                  ? (int)scene_number(scene, KEY_EMITTERS)
-                                                  : MAX(KINDS[kind].most, 1));
-    draft_init(&control->draft);
-    schedule_init(&control->schedule);
-    subscriptions_init(&control->subscriptions);
-
-    if (make_engine(control, options, error)) {
-        if (control->has_threads)
-            loader_start(control->loader);
-        batch_begin(control, control->now, &(Cause){0});
-        if (staging_open(control, error)) {
-            batch_commit(control);
-            return control;
-        }
-    }
+    Control *control = g_new(Control, 1);
+    Tree *tree = &control->tree;
+    *control = (Control){{
+        .tasks.is_sliced = options->has_threads,
+        .replies = {options->host, &tree->timeline, .subscriptions = subscriptions_new()},
+        .random = g_rand_new_with_seed(options->seed),
+        .steps = steps_new(),
+        .dispatches = 1,
+        .schedule = schedule_new(tree, dispatch),
+        .players = players_new(),
+    }};
+    timeline_init(&tree->timeline, options->rate, options->origin);
+    things_init(tree, ROWS);
+    if (reloads_open(tree, scene, error))
+        return control;
     control_free(control);
     return NULL;
 }
 
-static void free_things(Control *control)
-{
-    const GPtrArray *players = control->things[KIND_EMITTER].by_slot;
-    for (guint slot = 0; slot < players->len; slot++)
-        if (players->pdata[slot])
-            player_free(control, players->pdata[slot]);
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        const GPtrArray *slots = control->things[kind].by_slot;
-        for (guint slot = 0; slot < slots->len; slot++)
-            if (slots->pdata[slot])
-                thing_free(control, slots->pdata[slot]);
-        registry_clear(&control->things[kind]);
-    }
-}
-
 void control_free(Control *control)
 {
-    reload_clear(control);
-    g_clear_pointer(&control->engine, engine_free);
-    dump_clear(control);
-    tickets_clear(control);
-    loads_clear(control);
-    sounds_clear(control);
-    tracing_clear(control);
-    schedule_clear(&control->schedule);
-    overtaking_forget(control, FRAME_NEVER);
-    subscriptions_clear(&control->subscriptions);
-    free_things(control);
-    draft_clear(&control->draft);
-    g_array_unref(control->steps);
-    foreign_clear(&control->foreign);
-    g_clear_pointer(&control->loader, loader_free);
-    g_clear_pointer(&control->hrtf, hrtf_free);
-    g_clear_pointer(&control->panner, panner_free);
-    g_rand_free(control->random);
-    scene_free(control->scene);
-    g_free(control->scene_copy);
+    Tree *tree = &control->tree;
+    replies_release(&tree->replies, FRAME_NEVER);
+    tasks_cancel(&tree->tasks, NULL);
+    while (tree->answers.head)
+        answer_free(g_queue_pop_head_link(&tree->answers)->data);
+    schedule_free(tree->schedule);
+    foreign_forget(tree);
+    things_clear(tree);
+    players_free(tree->players);
+    tracer_free(tree->tracer);
+    reloads_close(tree);
+    timeline_clear(&tree->timeline);
+    g_ptr_array_unref(tree->replies.subscriptions);
+    g_array_unref(tree->steps);
+    g_rand_free(tree->random);
     g_free(control);
 }
 
-Engine *control_engine(Control *control)
+Engine *control_engine(const Control *control)
 {
-    return control->engine;
+    return control->tree.engine;
 }
 
-Loader *control_loader(Control *control)
+Loader *control_loader(const Control *control)
 {
-    return control->loader;
+    return control->tree.loader;
 }
 
 const Scene *control_scene(const Control *control)
 {
-    return control->scene;
+    return control->tree.scene;
+}
+
+const Timeline *control_timeline(const Control *control)
+{
+    return &control->tree.timeline;
 }
 
 void control_begin(Control *control)
 {
-    batch_begin(control, control->now, NULL);
-    tracing_begin(control);
-    batch_commit(control);
+    control->tree.has_begun = true;
+    tracing_begin(&control->tree);
+    batch_commit(&control->tree);
 }
 
-void control_inherit(Control *control, Control *old)
+// The lead is whole periods, as the engine's clock moves by those.
+void control_set_period(Control *control, int frames, bool is_exact)
 {
-    control->boot_id = old->boot_id;
-    control->errors = old->errors;
-    subscriptions_inherit(control, old);
+    Timeline *timeline = &control->tree.timeline;
+    Frame spare = timeline_frames(timeline, LEAD_SECONDS);
+    timeline->lead = frames ? frames * (1 + (spare + frames - 1) / frames) : 0;
+    control->is_exact = is_exact;
 }
 
-void control_set_period(Control *control, int frames)
+void control_advance(Control *control, Frame clock)
 {
-    control->period = frames;
+    Tree *tree = &control->tree;
+    tree->timeline.clock = MAX(tree->timeline.clock, clock);
+    replies_release(&tree->replies, tree->timeline.clock);
+    batch_take_events(tree);
+    players_tidy(tree);
+    dispatch_timers(tree, tree->timeline.clock + (control->is_exact ? tree->timeline.lead : 0));
 }
 
-void control_take_events(Control *control)
+bool control_service(Control *control, Frame clock)
 {
-    Queue *events = engine_events(control->engine);
-    for (const Event *event; (event = queue_front(events)); queue_pop(events)) {
-        if (event->type == EVENT_ENDED)
-            players_note_end(control, event);
-        else if (event->type == EVENT_ANSWERED)
-            ticket_answered(control, event->inquiry);
-        else
-            g_free(event->loan);
+    Tree *tree = &control->tree;
+    uint64_t batches = tree->batch.count;
+    tree->tasks.is_behind = false;
+    control_advance(control, clock);
+    tree->timeline.cause = (Cause){.is_recurring = true};
+    tracing_service(tree);
+    batch_commit(tree);
+    for (GList *link = tree->tasks.all.head; link;) {
+        Task *task = link->data;
+        tasks_open_slice(&tree->tasks, (int)tree->tasks.all.length);
+        tree->timeline.cause = task->cause;
+        bool is_done = task->step(task);
+        batch_commit(tree);
+        link = link->next;
+        if (is_done)
+            tasks_end(&tree->tasks, task);
     }
+    return tree->batch.count != batches || tree->tasks.is_behind;
 }
 
-bool control_service(Control *control, Frame now)
+bool control_has_tasks(const Control *control)
 {
-    uint64_t batches = control->draft.batches;
-    if (now != control->now) {
-        control->now = now;
-        overtaking_repeat(control);
-    }
-    batch_begin(control, now, NULL);
-    control_take_events(control);
-    players_tidy(control);
-    dump_service(control);
-    reload_service(control);
-    loads_service(control);
-    tracing_service(control);
-    schedule_run(control);
-    return control->draft.batches != batches;
+    return control->tree.tasks.all.length;
 }
 
-Frame control_next_due(const Control *control)
+ControlLoad control_load(const Control *control)
 {
-    return schedule_next_wake(&control->schedule);
-}
-
-bool control_is_waiting(const Control *control)
-{
-    return control->tickets.length > 0 || control_has_loads(control);
-}
-
-bool control_has_loads(const Control *control)
-{
-    return control->loads.length > 0 || control->dumps.length > 0;
-}
-
-Frame control_horizon(const Control *control)
-{
-    return MAX(control->horizon, schedule_horizon(&control->schedule));
+    const Tree *tree = &control->tree;
+    bool waits = control_has_tasks(control) || tree->answers.length || tree->replies.held.length;
+    return tree->tasks.is_behind ? CONTROL_IS_BEHIND : waits ? CONTROL_WAITS : CONTROL_IDLE;
 }
 
 bool control_vet(Control *control, const Message *messages, int count, const Peer *from)
 {
     g_autoptr(GError) error = NULL;
     const char *address;
-    batch_begin(control, control->now, &(Cause){.peer = *from});
-    if (!admit_for_later(control, messages, count, &address, &error) ||
-        !schedule_check_room(control, count, &error))
+    control->tree.timeline.cause = (Cause){.peer = *from};
+    if (!admit_for_later(&control->tree, messages, count, &address, &error) ||
+        !schedule_check_room(control->tree.schedule, count, &error))
         control_refuse(control, from, address, error->message);
     return !error;
 }
@@ -210,66 +180,55 @@ bool control_vet(Control *control, const Message *messages, int count, const Pee
 bool control_submit(Control *control, const Message *messages, int count, Frame when,
                     const Peer *from)
 {
+    Tree *tree = &control->tree;
     Cause cause = {.peer = *from, .is_timetagged = when > 0};
-    if (when <= control->now)
-        return dispatch(control, messages, count, when, &cause);
-    if (!control_vet(control, messages, count, from))
-        return false;
-    schedule_messages(control, messages, count, (Due){when, -1}, &cause);
-    schedule_run(control);
-    return true;
-}
-
-double control_draw(Control *control, const Thing *thing, KeyId key)
-{
-    double low = thing_number(control, thing, key, 0), high = thing_number(control, thing, key, 1);
-    return low < high ? g_rand_double_range(control->random, low, high) : low;
-}
-
-bool control_may_suggest(Control *control)
-{
-    Frame spent = MAX(control->suggestions_until, control->now);
-    if (spent > control->now + 5 * control->rate)
-        return false;
-    control->suggestions_until = spent + control->rate / SUGGESTIONS_PER_SECOND;
-    return true;
-}
-
-void control_log(Control *control, bool is_fault, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    control->host.log(control->host.context, text, is_fault);
-}
-
-// Replies hold only 32-bit integers, floats and strings, which is all that Pd can read.
-void control_send(Control *control, const Peer *to, int count, const Message *message, Frame when)
-{
-    g_autofree Atom *atoms = g_memdup2(message->atoms, message->count * sizeof(Atom));
-    g_autoptr(GStringChunk) texts = NULL;
-    for (int i = 0; i < message->count; i++) {
-        char buffer[ATOM_TEXT_SIZE];
-        if (atoms[i].type == ATOM_DOUBLE) {
-            atoms[i] = FLOAT_ATOM(atoms[i].real);
-        } else if (atoms[i].type == ATOM_INTEGER && atoms[i].integer != (int32_t)atoms[i].integer) {
-            texts = texts ? texts : g_string_chunk_new(ATOM_TEXT_SIZE);
-            atoms[i] = TEXT_ATOM(g_string_chunk_insert(texts, atom_to_text(&atoms[i], buffer)));
-        }
-    }
-    control->host.send(control->host.context, to, count,
-                       &(Message){message->address, message->count, atoms}, when);
+    bool is_later = when > tree->timeline.now;
+    bool is_taken = is_later ? control_vet(control, messages, count, from)
+                             : dispatch_now(tree, messages, count, &cause);
+    if (is_later && is_taken)
+        schedule_add(tree->schedule, messages, count, (Due){when}, &cause);
+    dispatch_timers(tree, tree->timeline.now);
+    return is_taken;
 }
 
 void control_refuse(Control *control, const Peer *from, const char *address, const char *text)
 {
-    control->errors++;
-    g_autofree char *shown = g_strndup(address, 2 * NAME_LENGTH_MAX);
-    // Two servers must not answer each other's refusals for ever.
-    bool is_answered =
-        from->type != PEER_SERVER && (from->type != PEER_UDP || !name_equal(address, "/error"));
-    publish_and_send(control, control->now, &MESSAGE("/error", TEXT_ATOM(shown), TEXT_ATOM(text)),
-                     is_answered ? from : NULL);
-    control->host.refused(control->host.context, from, shown, text);
+    publish_refusal(&control->tree.replies, from, address, text);
+}
+
+Frame control_horizon(const Control *control)
+{
+    return MAX(control->tree.timeline.horizon, schedule_horizon(control->tree.schedule));
+}
+
+bool control_has_played(const Control *control, const Section *sound)
+{
+    return ((const Sound *)things_find(&control->tree, KIND_SOUND, sound->name))->has_played;
+}
+
+void control_dump(Control *control, DumpSink *sink, void *context)
+{
+    control->tree.timeline.cause = (Cause){0};
+    dump_begin(&control->tree, admits_line, sink, context);
+    batch_commit(&control->tree);
+}
+
+void control_change_rate(Control *control, int rate)
+{
+    reload_at_rate(&control->tree, rate);
+}
+
+void control_reload_from(Control *control, const char *copy)
+{
+    reloads_read_from(&control->tree, copy);
+}
+
+bool control_is_reloading(const Control *control)
+{
+    return reloads_are_under_way(&control->tree);
+}
+
+void control_cancel_reloads(Control *control)
+{
+    reloads_cancel(&control->tree);
 }

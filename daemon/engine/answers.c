@@ -99,25 +99,25 @@ static void fill_bookmarks(Engine *engine, Inquiry *inquiry)
 
 static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *inquiry)
 {
-    if (emitter && emitter->open_level > SILENCE && inquiry->survey.count < inquiry->survey.room)
-        inquiry->survey.sightings[inquiry->survey.count++] =
+    if (emitter && emitter->open_level > SILENCE && inquiry->audible.count < inquiry->audible.room)
+        inquiry->audible.sightings[inquiry->audible.count++] =
             (Sighting){(uint32_t)(emitter - engine->emitters.all),
                        emitter->voice ? emitter->voice->sound.level : 0, emitter->open_level};
 }
 
-static void survey(Engine *engine, Inquiry *inquiry)
+static void list_audible(Engine *engine, Inquiry *inquiry)
 {
     for (int bus = 0; bus < engine->buses.count; bus++)
         for (const Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next)
             add_sighting(engine, voice->emitter, inquiry);
-    // From where the turns have got to, so that a crowd is covered over several surveys.
+    // From where the turns have got to, so that a crowd is covered over several answers.
     const Emitters *emitters = &engine->emitters;
-    for (int i = 0; i < MIN(emitters->waiting.count, inquiry->survey.room); i++) {
+    for (int i = 0; i < MIN(emitters->waiting.count, inquiry->audible.room); i++) {
         uint32_t slot = emitters->waiting.slots[(emitters->turn + i) % emitters->waiting.count];
         add_sighting(engine, &emitters->all[slot], inquiry);
     }
     engine_charge(engine,
-                  (engine->voices.count + MIN(emitters->waiting.count, inquiry->survey.room)) / 8);
+                  (engine->voices.count + MIN(emitters->waiting.count, inquiry->audible.room)) / 8);
 }
 
 void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
@@ -140,9 +140,9 @@ void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
         inquiry->counts.emitters = engine->emitters.alive;
         inquiry->counts.starved = engine->voices.starved;
         break;
-    case ASK_SURVEY:
+    case ASK_AUDIBLE:
         emitters_seat(engine, false);
-        survey(engine, inquiry);
+        list_audible(engine, inquiry);
         break;
     case ASK_BOOKMARKS:
         fill_bookmarks(engine, inquiry);

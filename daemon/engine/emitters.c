@@ -45,8 +45,11 @@ void engine_prepare_emitter(Engine *engine, uint32_t slot)
 
 void emitters_clear(Emitters *emitters)
 {
-    for (uint32_t i = 0; i < emitters->prepared; i++)
+    for (uint32_t i = 0; i < emitters->prepared; i++) {
         g_free((void *)emitters->all[i].traits);
+        if (emitters->all[i].sample)
+            sample_release(emitters->all[i].sample);
+    }
     free(emitters->all);
     free(emitters->instances);
     free(emitters->starting.slots);

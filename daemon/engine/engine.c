@@ -14,12 +14,9 @@ enum { COMMANDS_PER_FRAME = 32 };
 static bool init_queues(Engine *engine)
 {
     size_t emitters = engine->config.emitters;
-    engine->timeline.heap = memory_resident(PENDING_MAX, sizeof(Pending));
     // A command causes one event at most, now or later, and so does an emitter that is playing.
-    return engine->timeline.heap &&
-           queue_init(&engine->commands, sizeof(Command), emitters + COMMANDS_BESIDES_EMITTERS) &&
-           queue_init(&engine->events, sizeof(Event),
-                      engine->commands.capacity + PENDING_MAX + emitters);
+    return queue_init(&engine->commands, sizeof(Command), emitters + COMMANDS_BESIDES_EMITTERS) &&
+           queue_init(&engine->events, sizeof(Event), engine->commands.capacity + emitters);
 }
 
 Engine *engine_new(const EngineConfig *config)
@@ -33,7 +30,6 @@ Engine *engine_new(const EngineConfig *config)
     engine->mix = mix_kernels(config->simd);
     engine->lowpass = lowpass_kernels(config->simd);
     engine->resampler = resampler_new(config->simd, config->is_sinc);
-    engine->clock = engine->mixed = engine->moment = config->origin;
     engine->is_opening = true;
     if (engine->resampler && init_queues(engine) && view_init(&engine->view, config) &&
         emitters_init(&engine->emitters, config) && voices_init(&engine->voices, config) &&
@@ -44,19 +40,20 @@ Engine *engine_new(const EngineConfig *config)
     return NULL;
 }
 
-static void free_loan(const Command *command)
+void engine_set_origin(Engine *engine, Frame origin)
 {
-    if (command->type == COMMAND_LEND)
-        g_free(command->loan);
+    engine->clock = engine->mixed = engine->moment = engine->origin = origin;
 }
 
 static void free_loans_in_transit(Engine *engine)
 {
     for (const Command *command; (command = queue_front(&engine->commands));
-         queue_pop(&engine->commands))
-        free_loan(command);
-    for (int i = 0; i < engine->timeline.count; i++)
-        free_loan(&engine->timeline.heap[i].command);
+         queue_pop(&engine->commands)) {
+        if (command->type == COMMAND_LEND)
+            g_free(command->loan);
+        else if (command->type == COMMAND_START && command->start.sample)
+            sample_release(command->start.sample);
+    }
     for (const Event *event; (event = queue_front(&engine->events)); queue_pop(&engine->events))
         if (event->type == EVENT_RETURNED)
             g_free(event->loan);
@@ -65,6 +62,10 @@ static void free_loans_in_transit(Engine *engine)
 void engine_free(Engine *engine)
 {
     free_loans_in_transit(engine);
+    for (int bus = 0; bus < engine->buses.count; bus++)
+        for (const Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next)
+            if (voice->sample)
+                sample_release(voice->sample);
     output_clear(&engine->output);
     rooms_clear(&engine->rooms);
     buses_clear(&engine->buses);
@@ -74,7 +75,6 @@ void engine_free(Engine *engine)
     view_clear(&engine->view);
     queue_clear(&engine->commands);
     queue_clear(&engine->events);
-    free(engine->timeline.heap);
     g_clear_pointer(&engine->resampler, resampler_free);
     free(engine);
 }
@@ -102,17 +102,17 @@ int engine_latency(const Engine *engine)
 void engine_settle(Engine *engine, Frame frame) REALTIME
 {
     FpuMode mode = fpu_flush_denormals();
-    engine->timeline.budget = INT64_MAX;
-    timeline_run(engine, frame);
+    engine->budget = INT64_MAX;
+    moments_run(engine, frame);
     fpu_restore(mode);
 }
 
 // Mixes one block of at most `frames`, and returns its length.
 static int mix_block(Engine *engine, int frames, float *const **channels)
 {
-    int first = (int)((engine->mixed - engine->config.origin) & (engine->segment - 1));
+    int first = (int)((engine->mixed - engine->origin) & (engine->segment - 1));
     Block block = {first, MIN(MIN(frames, BLOCK_MAX), engine->segment - first), engine->segment};
-    timeline_pass(engine, engine->mixed + block.frames);
+    moments_pass(engine, engine->mixed + block.frames);
     *channels = buses_mix(engine, block);
     output_finish(engine, *channels, block);
     engine->mixed += block.frames;
@@ -157,7 +157,10 @@ void engine_render(Engine *engine, const float *const *inputs, float *const *out
                    int frames) REALTIME
 {
     FpuMode mode = fpu_flush_denormals();
-    engine->timeline.budget = (int64_t)frames * COMMANDS_PER_FRAME;
+    engine->budget = (int64_t)frames * COMMANDS_PER_FRAME;
+    // A command sent from here on is too late for these frames.
+    Frame claimed = engine->mixed + MAX(frames - engine->output.carry.left, 0);
+    atomic_store_explicit(&engine->clock, claimed, memory_order_release);
     bool delays_inputs = inputs && engine->config.inputs && frames % QUANTUM;
     for (int done = 0; done < frames;) {
         bool is_ragged = engine->output.carry.left || frames - done < QUANTUM || delays_inputs;

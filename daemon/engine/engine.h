@@ -14,7 +14,6 @@ typedef struct Engine Engine;
 // What it points to must outlive the engine.
 typedef struct {
     int rate;
-    Frame origin; // the clock's first frame
     int voices, emitters, inputs;
     bool is_sinc;
     float ceiling;
@@ -27,7 +26,9 @@ typedef struct {
 
 // Allocates all that it will ever need. NULL if there is not enough memory.
 Engine *engine_new(const EngineConfig *config);
-// Frees what it has on loan too. Inquiries stay their sender's.
+// Call before the first command, unless its clock is to begin at 0.
+void engine_set_origin(Engine *engine, Frame origin);
+// Frees what it has on loan too, and lets go of its samples. Inquiries stay their sender's.
 void engine_free(Engine *engine);
 
 // For the control thread. The event queue cannot overflow, provided that it is emptied before
@@ -39,7 +40,8 @@ Queue *engine_events(Engine *engine);
 // not touched at the start, since most scenes use little of it.
 void engine_prepare_emitter(Engine *engine, uint32_t slot);
 
-// For any thread: the first frame not yet mixed, which is when a command sent now would apply.
+// For any thread: the first frame not yet being mixed, which is when a command sent now would
+// apply.
 Frame engine_clock(const Engine *engine);
 
 // The frames by which the limiter delays the output.

@@ -9,9 +9,9 @@
 #include "daemon/engine/emitters.h"
 #include "daemon/engine/layers.h"
 #include "daemon/engine/mixer.h"
+#include "daemon/engine/moments.h"
 #include "daemon/engine/output.h"
 #include "daemon/engine/rooms.h"
-#include "daemon/engine/timeline.h"
 #include "daemon/engine/view.h"
 #include "daemon/engine/voices.h"
 
@@ -23,8 +23,10 @@ struct Engine {
     const LowpassKernels *lowpass;
     Resampler *resampler;
 
+    Frame origin; // where its first segment began
     Frame moment;
     Frame mixed;
+    int64_t budget;  // commands that this period may still take from the queue
     bool is_opening; // nothing has been heard yet, so nothing needs de-clicking
 
     View view;
@@ -35,7 +37,6 @@ struct Engine {
     Rooms rooms;
     Mixer mixer;
     Output output;
-    Timeline timeline;
 
     Queue commands, events;
     _Atomic Frame clock;
@@ -51,7 +52,7 @@ static inline float bus_gain(Engine *engine, Bus *bus)
 // later batches wait for the next period.
 static inline void engine_charge(Engine *engine, int commands)
 {
-    engine->timeline.budget -= commands;
+    engine->budget -= commands;
 }
 
 static inline void engine_report(Engine *engine, Event event)

@@ -1,7 +1,6 @@
 // What passes between the control thread and the audio thread.
 //
-// Commands travel in batches, which apply whole on one frame. No command is for a frame
-// before the birth or the latest start of the thing that it names.
+// Commands travel in batches, in order of time. Each batch applies whole on one frame.
 #pragma once
 
 #include "daemon/base/vec3.h"
@@ -109,6 +108,7 @@ typedef enum {
     STATE_VIRTUAL,
     STATE_PAUSED,
     STATE_STOPPING,
+    STATE_WAITING, // for a file that has failed; to the engine it is loading
 } EmitterState;
 
 // An emitter's level is the product of these.
@@ -131,7 +131,7 @@ typedef enum {
     ASK_LAYER,
     ASK_BUS,
     ASK_COUNTS,
-    ASK_SURVEY,
+    ASK_AUDIBLE,
     ASK_BOOKMARKS
 } Question;
 
@@ -159,7 +159,7 @@ typedef struct {
         struct {
             Sighting *sightings; // emitters that are heard, or would be but for a wall
             int count, room;
-        } survey;
+        } audible;
         struct {
             Bookmark *each; // of the emitters in `count` slots from `first`
             uint32_t first, count;

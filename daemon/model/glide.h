@@ -20,6 +20,8 @@ static inline float gain_to_db(float gain)
     return gain <= SILENCE ? SILENCE_DB : 20 * log10f(gain);
 }
 
+#define PARTNER_RISES (-1.0F) // the `partner` of the outgoing half of a crossfade
+
 typedef struct {
     float to;
     Frame frames;

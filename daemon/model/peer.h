@@ -25,3 +25,9 @@ static inline bool peer_equal(const Peer *a, const Peer *b)
 {
     return !memcmp((const char *)a, (const char *)b, sizeof(Peer));
 }
+
+// A score is one client, whichever of its lines speaks.
+static inline bool peer_is_same_client(const Peer *a, const Peer *b)
+{
+    return a->type == PEER_SCORE ? b->type == PEER_SCORE : peer_equal(a, b);
+}

@@ -62,7 +62,8 @@ Section *scene_find(const Scene *scene, Kind kind, const char *name)
 Section *scene_add(Scene *scene, Kind kind, const char *name, int line)
 {
     Section *section = g_new(Section, 1);
-    *section = (Section){kind, g_strdup(name), line, .settings = settings_new()};
+    *section = (Section){kind, g_strdup(name), (int)scene->sections[kind]->len, line,
+                         .settings = settings_new()};
     g_ptr_array_add(scene->sections[kind], section);
     if (name)
         g_hash_table_insert(scene->by_name[kind], section->name, section);
@@ -73,6 +74,16 @@ const Setting *section_get(const Section *section, KeyId key)
 {
     const Setting *own = settings_find(section->settings, key);
     return own ? own : setting_default(key);
+}
+
+bool section_names(const Section *section, const char *path)
+{
+    for (guint i = 0; i < section->settings->len; i++) {
+        const Setting *setting = section->settings->pdata[i];
+        if (KEYS[setting->key].type == TYPE_PATH && name_equal(setting->words[0], path))
+            return true;
+    }
+    return false;
 }
 
 const Setting *scene_get(const Scene *scene, KeyId key)

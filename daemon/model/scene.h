@@ -8,6 +8,7 @@
 typedef struct {
     Kind kind;
     char *name;     // NULL where the kind has no names
+    int index;      // among the sections of its kind
     int line;       // 0 if the file does not have it, as for a sound found in the folder
     bool is_used;   // a sound that the scene names, which is loaded before anything plays
     bool has_fault; // a line of it was refused, so a key that it lacks is no news
@@ -23,7 +24,7 @@ typedef struct {
     GHashTable *by_name[KIND_COUNT];
     World world;
     Layout layout;
-    bool is_stand_in; // the file has a fault, so this is its last good version
+    int absences; // of files and sounds, which a running server forgives
     int channels, inputs;
 } Scene;
 
@@ -43,7 +44,10 @@ Section *scene_add(Scene *scene, Kind kind, const char *name, int line);
 // What the section says, else the default, else NULL.
 const Setting *section_get(const Section *section, KeyId key);
 
-// The same for a key of [server], [world] or [output].
+// Whether one of its keys is this path.
+bool section_names(const Section *section, const char *path);
+
+// section_get() for a key of [server], [world] or [output].
 const Setting *scene_get(const Scene *scene, KeyId key);
 double scene_number(const Scene *scene, KeyId key);
 const char *scene_word(const Scene *scene, KeyId key);

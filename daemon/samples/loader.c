@@ -275,27 +275,50 @@ Sample *loader_sample(Loader *loader, const char *path, StreamMode mode)
     return &entry->sound_file.sample;
 }
 
-static gboolean forget_if_changed(void *path, void *value, void *data)
+const char *loader_path(const Sample *sample)
 {
-    Entry *entry = value;
-    Loader *loader = data;
-    pthread_mutex_lock(&loader->lock);
-    bool was_read = load_state(entry) != LOAD_PENDING;
-    FileStamp stamp = entry->stamp;
-    pthread_mutex_unlock(&loader->lock);
-    if (!was_read || !file_has_changed(path, stamp))
-        return false;
-
-    pthread_mutex_lock(&loader->lock);
-    budget_unpin(&loader->budget, entry);
-    pthread_mutex_unlock(&loader->lock);
-    return true;
+    return ((const Entry *)sample)->sound_file.path;
 }
 
-void loader_forget_changed(Loader *loader)
+GPtrArray *loader_list(Loader *loader)
 {
-    for (int mode = 0; mode < STREAM_MODES; mode++)
-        g_hash_table_foreach_remove(loader->by_path[mode], forget_if_changed, loader);
+    GPtrArray *samples = g_ptr_array_sized_new(loader->entries->len);
+    g_ptr_array_extend(samples, loader->entries, NULL, NULL);
+    return samples;
+}
+
+void loader_keep_changed(GPtrArray *samples)
+{
+    for (guint i = samples->len; i-- > 0;) {
+        Entry *entry = samples->pdata[i];
+        pthread_mutex_lock(&entry->loader->lock);
+        bool was_read = load_state(entry) != LOAD_PENDING;
+        FileStamp stamp = entry->stamp;
+        pthread_mutex_unlock(&entry->loader->lock);
+        if (!was_read || !file_has_changed(entry->sound_file.path, stamp))
+            g_ptr_array_remove_index_fast(samples, i);
+    }
+}
+
+void loader_forget(Loader *loader, const GPtrArray *samples)
+{
+    pthread_mutex_lock(&loader->lock);
+    for (guint i = 0; i < samples->len; i++) {
+        Entry *entry = samples->pdata[i];
+        GHashTable *by_path = loader->by_path[entry->sound_file.mode];
+        if (g_hash_table_lookup(by_path, entry->sound_file.path) != entry)
+            continue;
+        g_hash_table_remove(by_path, entry->sound_file.path);
+        budget_unpin(&loader->budget, entry);
+    }
+    pthread_mutex_unlock(&loader->lock);
+}
+
+void loader_set_budget(Loader *loader, size_t budget)
+{
+    pthread_mutex_lock(&loader->lock);
+    loader->budget.limit = budget;
+    pthread_mutex_unlock(&loader->lock);
 }
 
 LoadState loader_require(Loader *loader, Sample *sample)

@@ -32,9 +32,17 @@ bool loader_probe(const char *path, SoundInfo *info, GError **error);
 // The sample for a file, the same one each time. Reads nothing. It lives as long as the loader.
 Sample *loader_sample(Loader *loader, const char *path, StreamMode mode);
 
-// From now on loader_sample() gives a new sample for each file that has changed since it was read.
-// The old one is no longer pinned, and stays valid for its users.
-void loader_forget_changed(Loader *loader);
+const char *loader_path(const Sample *sample);
+
+// Three steps that forget the files which have changed since they were read. The second looks at
+// each file, and any thread may take it. From the third on, loader_sample() gives new samples for
+// those. The old ones are no longer pinned, and stay valid for their users.
+GPtrArray *loader_list(Loader *loader);
+void loader_keep_changed(GPtrArray *samples);
+void loader_forget(Loader *loader, const GPtrArray *samples);
+
+// It holds from the next load or pinning on.
+void loader_set_budget(Loader *loader, size_t budget);
 
 // Loads a sample that is needed now, ahead of other work. Retain it first: then, once ready, it
 // stays so until released. Never LOAD_PENDING before loader_start(). Cheap when ready.

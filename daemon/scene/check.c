@@ -23,7 +23,15 @@ bool scene_check_name(Scene *scene, Kind kind, const char *name, int line, Fault
     GError *error = NULL;
     if (faults_are_many(faults) || check_name(scene, kind, name, &error))
         return true;
-    faults_take(faults, line, "", &error);
+    // A sound whose file has gone from the folder stays, without one, for as long as it is named.
+    bool is_forgiven = kind == KIND_SOUND && (int)scene->sections[kind]->len < KINDS[kind].most &&
+                       faults->is_forgiving;
+    if (!is_forgiven)
+        faults_error(faults, line, "%s", error->message);
+    else if (faults_absence(faults, scene, &(Section){kind, (char *)name}, NULL, line,
+                            error->message))
+        scene_add(scene, kind, name, 0)->is_used = true;
+    g_error_free(error);
     return false;
 }
 
@@ -126,8 +134,10 @@ static void check_sound(Scene *scene, Section *sound, Faults *faults)
     const Setting *input = section_get(sound, KEY_INPUT);
     if (input)
         scene->inputs = MAX(scene->inputs, (int)input->numbers[0]);
-    else
-        require(sound, KEY_FILE, faults);
+    if (!input && !sound->has_fault && !section_get(sound, KEY_FILE)) {
+        g_autofree char *text = g_strdup_printf("[sound %s] needs the key `file`", sound->name);
+        faults_absence(faults, scene, sound, NULL, sound->line, text);
+    }
     sound->is_used |= sound->line > 0;
 }
 

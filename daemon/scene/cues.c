@@ -71,7 +71,8 @@ static void check_cue(Checker *checker, const Section *cue, int depth)
     g_hash_table_insert(checker->marks, (gpointer)cue, GINT_TO_POINTER(ENTERED));
     for (guint i = 0; i < cue->settings->len; i++) {
         const Setting *step = cue->settings->pdata[i];
-        check_message(checker, step->message, step->line, true, depth);
+        if (step->key == KEY_DO)
+            check_message(checker, step->message, step->line, true, depth);
     }
     g_hash_table_insert(checker->marks, (gpointer)cue, GINT_TO_POINTER(CHECKED));
 }

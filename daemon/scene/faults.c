@@ -53,6 +53,22 @@ void faults_warn(Faults *faults, int line, const char *format, ...)
     va_end(arguments);
 }
 
+static bool is_named_already(const Scene *playing, const Section *section, const char *path)
+{
+    const Section *old = scene_find(playing, section->kind, section->name);
+    return old && (old->kind != KIND_SOUND || old->is_used) && (!path || section_names(old, path));
+}
+
+bool faults_absence(Faults *faults, Scene *scene, const Section *section, const char *path,
+                    int line, const char *text)
+{
+    bool is_forgiven = faults->is_forgiving && section->kind != KIND_OUTPUT &&
+                       (!faults->playing || is_named_already(faults->playing, section, path));
+    (is_forgiven ? faults_warn : faults_error)(faults, line, "%s", text);
+    scene->absences += is_forgiven;
+    return is_forgiven;
+}
+
 void faults_take(Faults *faults, int line, const char *what, GError **error)
 {
     faults_error(faults, line, "%s%s%s", what, *what ? ": " : "", (*error)->message);

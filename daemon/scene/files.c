@@ -25,29 +25,33 @@ static char *match_case(const char *path)
     return NULL;
 }
 
-static void resolve_path(Setting *setting, const char *folder, Faults *faults)
+static void resolve_path(Scene *scene, const Section *section, Setting *setting, const char *folder,
+                         Faults *faults)
 {
     char **path = &setting->words[0];
     g_autofree char *whole = g_path_is_absolute(*path) || !strcmp(folder, ".")
                                  ? g_strdup(*path)
                                  : g_build_filename(folder, *path, NULL);
     char *found = faults_are_many(faults) ? NULL : match_case(whole);
-    if (!found)
-        faults_error(faults, setting->line,
-                     "%s: %s does not exist; paths are relative to the scene file",
-                     KEYS[setting->key].name, whole);
+    if (!found) {
+        g_autofree char *text =
+            g_strdup_printf("%s: %s does not exist; paths are relative to the scene file",
+                            KEYS[setting->key].name, whole);
+        faults_absence(faults, scene, section, whole, setting->line, text);
+    }
     g_free(*path);
     *path = found ? found : g_steal_pointer(&whole);
 }
 
-static void resolve_paths(const GPtrArray *sections, const char *folder, Faults *faults)
+static void resolve_paths(Scene *scene, const GPtrArray *sections, const char *folder,
+                          Faults *faults)
 {
     for (guint i = 0; i < sections->len; i++) {
         const GPtrArray *settings = ((const Section *)sections->pdata[i])->settings;
         for (guint j = 0; j < settings->len; j++) {
             Setting *setting = settings->pdata[j];
             if (KEYS[setting->key].type == TYPE_PATH)
-                resolve_path(setting, folder, faults);
+                resolve_path(scene, sections->pdata[i], setting, folder, faults);
         }
     }
 }
@@ -113,7 +117,7 @@ static void scan_folder(Scene *scene, const char *folder, Faults *faults)
 void scene_find_files(Scene *scene, const char *folder, Faults *faults)
 {
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        resolve_paths(scene->sections[kind], folder, faults);
+        resolve_paths(scene, scene->sections[kind], folder, faults);
     const Setting *sounds = scene_get(scene, KEY_SOUNDS);
     if (sounds && g_file_test(sounds->words[0], G_FILE_TEST_IS_REGULAR))
         faults_error(faults, sounds->line, "sounds: %s is not a folder", sounds->words[0]);

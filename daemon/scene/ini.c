@@ -150,16 +150,23 @@ static int take_pair(void *context, const char *section, const char *name, const
     return 1;
 }
 
+void scene_parse_text(Scene *scene, const char *text, Faults *faults)
+{
+    Reader reader = {.scene = scene, .faults = faults, .lines = lines_of(g_string_new(text))};
+    scene->text = g_strdup(text);
+    ini_parse_stream(read_line, &reader, take_pair, &reader);
+    lines_close(&reader.lines);
+}
+
 bool scene_parse_ini(Scene *scene, const char *path, Faults *faults)
 {
-    Reader reader = {.scene = scene, .faults = faults};
+    Lines lines;
     GError *error = NULL;
-    if (!lines_open(&reader.lines, path, SCENE_MEGABYTES_MAX, &error)) {
+    if (!lines_open(&lines, path, SCENE_MEGABYTES_MAX, &error)) {
         faults_take(faults, 0, "", &error);
         return false;
     }
-    scene->text = g_strdup(reader.lines.text->str);
-    ini_parse_stream(read_line, &reader, take_pair, &reader);
-    lines_close(&reader.lines);
+    scene_parse_text(scene, lines.text->str, faults);
+    lines_close(&lines);
     return true;
 }

@@ -6,5 +6,6 @@
 #include "daemon/model/scene.h"
 #include "daemon/scene/faults.h"
 
+void scene_parse_text(Scene *scene, const char *text, Faults *faults);
 // False if the file cannot be read.
 bool scene_parse_ini(Scene *scene, const char *path, Faults *faults);

@@ -46,6 +46,8 @@ static void settle_speakers(Scene *scene, const Panner *panner)
         g_ptr_array_find(speakers, speaker, &index);
         g_ptr_array_insert(speakers, channel, g_ptr_array_steal_index(speakers, index));
     }
+    for (guint i = 0; i < speakers->len; i++)
+        ((Section *)speakers->pdata[i])->index = (int)i;
 }
 
 static void settle_output(Scene *scene, Faults *faults)
@@ -73,10 +75,25 @@ static void settle_output(Scene *scene, Faults *faults)
     }
 }
 
-static void settle(Scene *scene, Faults *faults)
+static void borrow_folder_sounds(Scene *scene, const GPtrArray *sounds)
+{
+    for (guint i = 0; i < sounds->len; i++) {
+        const Section *lender = sounds->pdata[i];
+        const Setting *file = section_get(lender, KEY_FILE);
+        if (file && !file->line && !scene_find(scene, KIND_SOUND, lender->name) &&
+            (int)scene->sections[KIND_SOUND]->len < KINDS[KIND_SOUND].most)
+            g_ptr_array_add(scene_add(scene, KIND_SOUND, lender->name, 0)->settings,
+                            setting_ref(file));
+    }
+}
+
+// `lender` may be NULL.
+static void settle(Scene *scene, const Scene *lender, Faults *faults)
 {
     g_autofree char *folder = scene->text ? g_path_get_dirname(scene->path) : g_strdup(scene->path);
     scene_find_files(scene, folder, faults);
+    if (lender)
+        borrow_folder_sounds(scene, lender->sections[KIND_SOUND]);
     if (!scene->text && scene->sections[KIND_SOUND]->len == 0)
         faults_warn(faults, 0, "there are no sound files in this folder");
     settle_world(scene);
@@ -92,7 +109,7 @@ Scene *scene_read_despite_faults(Faults *faults)
     if (!g_file_test(scene->path, G_FILE_TEST_IS_DIR) &&
         !scene_parse_ini(scene, scene->path, faults))
         return NULL;
-    settle(scene, faults);
+    settle(scene, NULL, faults);
     return g_steal_pointer(&scene);
 }
 
@@ -130,16 +147,14 @@ Scene *scene_read_earlier(Faults *faults, const char *present_path)
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         swap_sections(scene, present, kinds[i]);
     keep_own_sounds(scene_find(scene, KIND_SERVER, NULL), scene_find(present, KIND_SERVER, NULL));
-    settle(scene, faults);
+    settle(scene, NULL, faults);
     return faults->errors ? NULL : g_steal_pointer(&scene);
 }
 
-Scene *scene_read_stand_in(Faults *faults, const char *present_path)
+Scene *scene_read_text(Faults *faults, const char *text, const Scene *lender)
 {
-    g_autoptr(Scene) scene = scene_new(present_path);
-    if (!scene_parse_ini(scene, faults->path, faults) || scene_is_blank(scene))
-        return NULL;
-    scene->is_stand_in = true;
-    settle(scene, faults);
+    g_autoptr(Scene) scene = scene_new(faults->path);
+    scene_parse_text(scene, text, faults);
+    settle(scene, lender, faults);
     return faults->errors ? NULL : g_steal_pointer(&scene);
 }

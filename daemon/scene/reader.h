@@ -11,5 +11,6 @@ Scene *scene_read_despite_faults(Faults *faults);
 // `faults->path` is a copy of what the scene at `present_path` once said. The sections that shape
 // an engine are the present one's, so that every version of a scene fits the same engine.
 Scene *scene_read_earlier(Faults *faults, const char *present_path);
-// The same, taking only the folder from the present scene.
-Scene *scene_read_stand_in(Faults *faults, const char *present_path);
+// Reads what the scene at `faults->path` says or once said. If its folder of sounds has moved
+// since, it finds them in `lender`, which may be NULL.
+Scene *scene_read_text(Faults *faults, const char *text, const Scene *lender);

@@ -17,6 +17,13 @@ static bool read_text(FILE *file, GString *text, int megabytes_max, GError **err
     return !ferror(file) || refuse(error, "cannot read it: %s", g_strerror(errno));
 }
 
+Lines lines_of(GString *text)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    bool has_mark = g_str_has_prefix(text->str, byte_order_mark);
+    return (Lines){text, text->str + (has_mark ? strlen(byte_order_mark) : 0)};
+}
+
 bool lines_open(Lines *lines, const char *path, int megabytes_max, GError **error)
 {
     *lines = (Lines){0};
@@ -31,10 +38,7 @@ bool lines_open(Lines *lines, const char *path, int megabytes_max, GError **erro
         lines_close(lines);
         return false;
     }
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    lines->next = lines->text->str;
-    if (g_str_has_prefix(lines->next, byte_order_mark))
-        lines->next += strlen(byte_order_mark);
+    *lines = lines_of(lines->text);
     return true;
 }
 

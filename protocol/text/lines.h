@@ -11,6 +11,8 @@ typedef struct {
     int number; // of the line last returned, from 1
 } Lines;
 
+// Takes the text.
+Lines lines_of(GString *text);
 // Reads the whole file. Refuses one that is larger than `megabytes_max`, or is not text.
 bool lines_open(Lines *lines, const char *path, int megabytes_max, GError **error);
 

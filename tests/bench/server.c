@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "daemon/control/control.h"
-#include "daemon/control/things.h"
 #include "protocol/osc/packet.h"
 #include "protocol/text/score.h"
 #include "tests/bench/runner.h"
@@ -18,7 +17,6 @@ struct Server {
     Runner runner;
     Control *control;
     Engine *engine;
-    uint32_t *slots; // of the voices' emitters
     GPtrArray *bundles;
     Packet packet;
     int channels;
@@ -98,7 +96,8 @@ static void stage_place(Queue *queue, Placement placement, uint32_t slot, const 
         (Command){COMMAND_PLACE, placement, slot, .point = {point[0], point[1], point[2]}};
 }
 
-// The commands that the control thread would make of those messages.
+// The commands that the control thread would make of those messages. A scene's emitters take the
+// slots in order.
 static void update_by_commands(Runner *runner)
 {
     Server *server = (Server *)runner;
@@ -110,7 +109,7 @@ static void update_by_commands(Runner *runner)
         return;
     *(Command *)queue_stage(queue) = (Command){COMMAND_BATCH, .batch = {runner->frame, count}};
     for (uint32_t i = 0; i < sources; i++)
-        stage_place(queue, PLACE_EMITTER, server->slots[i], runner->positions[i]);
+        stage_place(queue, PLACE_EMITTER, i, runner->positions[i]);
     if (workload->listener_moves) {
         stage_place(queue, PLACE_LISTENER, 0, runner->pose.position);
         stage_place(queue, PLACE_LISTENER_FORWARD, 0, runner->pose.forward);
@@ -142,7 +141,6 @@ static void close_server(Runner *runner)
     g_ptr_array_unref(server->bundles);
     for (int channel = 0; channel < server->channels; channel++)
         g_free(server->outputs[channel]);
-    g_free(server->slots);
     g_free(server);
 }
 
@@ -198,10 +196,5 @@ Runner *server_open(const Workload *workload, SimdLevel simd)
     server->bundles = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
     for (int channel = 0; channel < server->channels; channel++)
         server->outputs[channel] = g_new(float, workload->period);
-    server->slots = g_new(uint32_t, workload->voices);
-    for (int i = 0; i < workload->voices; i++) {
-        g_autofree char *name = g_strdup_printf("%d", i);
-        server->slots[i] = ((Thing *)things_find(server->control, KIND_EMITTER, name))->slot;
-    }
     return &server->runner;
 }

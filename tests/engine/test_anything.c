@@ -206,9 +206,7 @@ static double check_one_run(const char *rig)
     stage_send(0, "/speaker/*/gain");
     g_auto(GStrv) parts = g_strsplit(stage_replies(), "/", 4);
     g_strlcpy(speaker, parts[2], sizeof speaker);
-    control_set_period(stage_control(), random_below(2) * 64); // then it sends ahead
     double end = send_anything(rig, &scene) + 0.2, loudest = 0;
-    control_set_period(stage_control(), 0);
     stage_try(end, "/server/sync all");
 
     g_auto(GStrv) dump = stage_dump(end);
@@ -228,10 +226,6 @@ static double check_one_run(const char *rig)
         assert_between(stage_rms(channel, 0, end + 0.1), 0, 1);
         loudest = fmax(loudest, stage_peak(channel, 0, end + 0.1));
     }
-    // What waits in the schedule may name what is gone, and is rightly refused.
-    for (char **line = dump; *line; line++)
-        if (strstr(*line, "/at "))
-            **line = '#';
     stage_restore(scene, dump);
     return loudest;
 }

@@ -149,7 +149,7 @@ static void an_empty_scene_or_a_newly_named_bad_file_is_refused_too(void **state
     stage_open(MONO "[sound junk]\n[ambience a]\nsound = hum\n");
     stage_write_scene(MONO "[sound junk]\n[ambience a]\nsound = junk\n");
     assert_contains(stage_refuse(0.5, "/server/reload"), "/ambience/a/spawn");
-    assert_string_equal(stage_ask_text(0.6, "/ambience/a/state"), "stopped");
+    assert_string_equal(stage_ask_text(0.6, "/ambience/a/state"), "waiting");
     assert_int_equal(remove(soundfile_path("junk.flac")), 0);
     stage_write_scene(MONO "[ambience a]\nsound = hum\n");
     stage_send(0.7, "/server/reload");

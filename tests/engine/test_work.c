@@ -57,7 +57,7 @@ static void questions_about_a_crowd_are_spread_over_periods(void **state)
     static Sighting sightings[CROWD];
     Inquiry bookmarks = {ASK_BOOKMARKS, .bookmarks = {marks, 0, G_N_ELEMENTS(marks)}};
     assert_in_range(periods_to_answer(SMALL_CHANGE, bookmarks), 4, 16);
-    Inquiry survey = {ASK_SURVEY, .survey = {sightings, 0, CROWD}};
+    Inquiry survey = {ASK_AUDIBLE, .audible = {sightings, 0, CROWD}};
     assert_in_range(periods_to_answer(SMALL_CHANGE, survey), 4, 16);
 }
 

@@ -169,7 +169,9 @@ static void a_changed_file_becomes_a_new_sample(void **state)
     loader_pin(loader, old, 2);
     sample_retain(old[0]);
     const char *path = soundfile_write("edited", (ToneFile){.frames = 2 * FRAMES});
-    loader_forget_changed(loader);
+    g_autoptr(GPtrArray) changed = loader_list(loader);
+    loader_keep_changed(changed);
+    loader_forget(loader, changed);
 
     assert_ptr_equal(loader_sample(loader, soundfile_path("same"), STREAM_AUTO), old[1]);
     assert_int_equal(soundfile_load(loader, path, STREAM_AUTO)->frames, 2 * FRAMES);

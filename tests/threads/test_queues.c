@@ -132,7 +132,7 @@ static pthread_t go_live(const char *text)
         control_new(scene_read(&faults),
                     &(ControlOptions){STAGE_RATE, .has_threads = true, .host = host}, NULL);
     faults_clear(&faults);
-    control_set_period(live.control, PERIOD);
+    control_set_period(live.control, PERIOD, false);
     control_begin(live.control);
     live.is_done = false;
     live.audible_periods = 0;

@@ -52,10 +52,11 @@ void command_print_faults(Faults *faults)
         log_plain("%s", *line);
 }
 
-Scene *command_read_scene(const char *path, const char *copy)
+Scene *command_read_scene(const char *path, const char *copy, bool is_forgiving)
 {
     Faults faults;
     faults_init(&faults, copy ? copy : path);
+    faults.is_forgiving = is_forgiving;
     Scene *scene = copy ? scene_read_earlier(&faults, path) : scene_read(&faults);
     command_print_faults(&faults);
     faults_clear(&faults);

@@ -19,7 +19,7 @@ int command_misused(const char *name, const char *cause);
 void command_print_faults(Faults *faults);
 // Prints the scene's faults. NULL if any of them is an error. `copy` is an earlier version, or
 // NULL.
-Scene *command_read_scene(const char *path, const char *copy);
+Scene *command_read_scene(const char *path, const char *copy, bool is_forgiving);
 
 // Prints the error and frees it. Returns EXIT_REFUSED.
 int command_fail(GError *error);

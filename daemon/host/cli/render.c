@@ -227,7 +227,7 @@ static Scene *read_first_scene(const Render *render, const char *path)
     g_autoptr(Scene) first = NULL;
     for (int number = 1;; number++) {
         g_autofree char *copy = scene_copy(render, number);
-        g_autoptr(Scene) version = command_read_scene(path, copy);
+        g_autoptr(Scene) version = command_read_scene(path, copy, false);
         if (!version)
             return NULL;
         first = first ? first : scene_ref(version);

@@ -22,7 +22,8 @@ struct StateFile {
     bool is_scene_saved;
     Job writer;
     int failure;
-    bool is_dumping;
+    Control *control;
+    bool is_dumping, is_last;
     int64_t due_at;
 };
 
@@ -63,22 +64,19 @@ static char *scene_path_of(const char *path)
     return g_strconcat(final, ".scene", NULL);
 }
 
-static bool is_another_version(const char *copy, const Scene *scene)
-{
-    g_autofree char *text = NULL;
-    return g_file_get_contents(copy, &text, NULL, NULL) && (!scene || g_strcmp0(text, scene->text));
-}
-
-Scene *state_file_stand_in(const char *path, const char *scene_path, const Scene *present)
+Scene *state_file_scene(const char *path, const char *scene_path, const Scene *present)
 {
     g_autofree char *copy = scene_path_of(path);
-    if (!is_another_version(copy, present))
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(copy, &text, NULL, NULL) ||
+        (present && !g_strcmp0(text, present->text)))
         return NULL;
     Faults faults;
-    faults_init(&faults, copy);
-    Scene *scene = scene_read_stand_in(&faults, scene_path);
+    faults_init(&faults, scene_path);
+    faults.is_forgiving = true;
+    g_autoptr(Scene) scene = scene_read_text(&faults, text, present);
     faults_clear(&faults);
-    return scene;
+    return scene && !scene_is_blank(scene) ? g_steal_pointer(&scene) : NULL;
 }
 
 StateFile *state_file_open(const char *path, Score *score, GError **error)
@@ -102,19 +100,6 @@ StateFile *state_file_open(const char *path, Score *score, GError **error)
     *file = (StateFile){g_strdup(path), g_strconcat(path, ".new", NULL), scene_path_of(path),
                         g_path_get_dirname(path), .text = g_string_new(NULL)};
     return file;
-}
-
-Scene *state_file_scene(const StateFile *file, const Scene *playing)
-{
-    if (!is_another_version(file->scene_path, playing))
-        return NULL;
-    g_autoptr(Scene) scene = scene_new(file->scene_path);
-    Faults faults;
-    faults_init(&faults, file->scene_path);
-    scene_parse_ini(scene, file->scene_path, &faults);
-    bool is_whole = faults.errors == 0;
-    faults_clear(&faults);
-    return is_whole ? g_steal_pointer(&scene) : NULL;
 }
 
 void state_file_close(StateFile *file)
@@ -182,10 +167,10 @@ static void gather(void *context, const char *lines, bool is_last)
 {
     StateFile *file = context;
     g_string_append(file->text, lines);
-    if (!is_last)
-        return;
-    file->is_dumping = false;
-    job_start(&file->writer, write_text, file, true);
+    file->is_dumping = !is_last;
+    // A dump that an edit has interrupted fits neither scene.
+    if (is_last && control_scene(file->control) == file->scene)
+        job_start(&file->writer, write_text, file, true);
 }
 
 void state_file_service(StateFile *file, Control *control)
@@ -195,20 +180,19 @@ void state_file_service(StateFile *file, Control *control)
         return;
     file->due_at = now + SAVE_MICROSECONDS;
     file->is_dumping = true;
+    file->control = control;
     g_string_truncate(file->text, 0);
     note_scene(file, control_scene(control));
     control_dump(control, gather, file);
 }
 
-void state_file_save(StateFile *file, const char *dump, const Scene *scene)
+bool state_file_save_last(StateFile *file, Control *control)
 {
-    job_join(&file->writer);
-    note_scene(file, scene);
-    g_string_assign(file->text, dump);
-    write_text(file);
-}
-
-void state_file_start_over(StateFile *file)
-{
-    file->is_dumping = false;
+    if (!file->is_dumping && !file->is_last) {
+        job_join(&file->writer);
+        file->due_at = 0;
+        file->is_last = true;
+        state_file_service(file, control);
+    }
+    return !file->is_dumping;
 }

@@ -49,6 +49,7 @@ struct Jack {
     Wiring next;
     JackPhase phase;
     double load;
+    int inputs, outputs;
     int64_t cycles, cycled_at;
     GError *refusal;
 };
@@ -60,6 +61,8 @@ static void set_phase(Jack *jack, JackPhase phase)
         jack->cycled_at = g_get_monotonic_time();
     jack->phase = phase;
     jack->load = jack->client.load;
+    jack->inputs = jack->client.input_count;
+    jack->outputs = jack->client.output_count;
     pthread_mutex_unlock(&jack->lock);
 }
 
@@ -157,8 +160,6 @@ static void take_wiring(Jack *jack)
     pthread_mutex_lock(&jack->lock);
     Wiring next = jack->next;
     jack->next.scene = NULL;
-    if (next.scene && jack->phase == JACK_RUNNING)
-        jack->phase = JACK_OPEN;
     pthread_mutex_unlock(&jack->lock);
     if (!next.scene)
         return;
@@ -284,15 +285,14 @@ JackStatus jack_status(Jack *jack)
 {
     const Pulse *pulse = &jack->pulse;
     pthread_mutex_lock(&jack->lock);
-    JackStatus status = {jack->phase, pulse->rate, pulse->period, pulse->xruns, jack->load};
+    JackStatus status = {jack->phase, pulse->rate,  pulse->period, pulse->xruns,
+                         jack->load,  jack->inputs, jack->outputs};
     int64_t busy_since = jack->busy_since;
     bool is_hung = busy_since && g_get_monotonic_time() > busy_since + HUNG_MICROSECONDS;
     if (pulse->is_lost && !is_hung)
         status.phase = JACK_ABSENT;
     else if (is_hung || has_been_still_for(jack, FROZEN_MICROSECONDS))
         status.phase = JACK_FROZEN;
-    else if (status.phase == JACK_RUNNING && jack->next.scene)
-        status.phase = JACK_OPEN;
     pthread_mutex_unlock(&jack->lock);
     return status;
 }

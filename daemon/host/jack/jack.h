@@ -20,6 +20,7 @@ typedef struct {
     int rate, period; // 0 until there has been a server
     int64_t xruns;
     double load;
+    int inputs, outputs; // the ports that the client has
 } JackStatus;
 
 // `server` is NULL for the default one.

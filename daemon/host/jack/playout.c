@@ -79,13 +79,16 @@ void playout_take_back(Playout *playout)
     playout->fade = 0;
 }
 
-void playout_fade_and_take_back(Playout *playout, double seconds)
+bool playout_fade_out(Playout *playout, double seconds)
 {
-    int64_t deadline = g_get_monotonic_time() + llround((seconds + FADE_PATIENCE_SECONDS) * 1e6);
-    playout->fade_step = (float)(-1 / (seconds * playout->format.rate));
-    while (playout_is_lent(playout) && playout->fade > 0 && g_get_monotonic_time() < deadline)
-        g_usleep(500);
-    playout_take_back(playout);
+    int64_t now = g_get_monotonic_time();
+    if (playout->fade_step >= 0) {
+        playout->fade_deadline = now + llround((seconds + FADE_PATIENCE_SECONDS) * 1e6);
+        playout->fade_step = (float)(-1 / (seconds * playout->format.rate));
+    }
+    if (playout->fade == 0 || now > playout->fade_deadline)
+        playout_take_back(playout);
+    return !playout_is_lent(playout);
 }
 
 void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_the_top)
@@ -95,6 +98,7 @@ void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_
     playout->engine = engine;
     playout->format = format;
     set_epoch(playout, g_get_monotonic_time());
+    playout->steady_epoch = playout->epoch;
 }
 
 static double seconds_behind(const Playout *playout, int64_t now)

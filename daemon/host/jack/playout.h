@@ -24,6 +24,7 @@ typedef struct {
     Frame tape_origin; // its frame at the engine's frame 0
 
     int64_t steady_epoch, steadied_at;
+    int64_t fade_deadline;
 } Playout;
 
 // For the audio thread. Writes silence unless it has been lent an engine of this format. `time` is
@@ -37,8 +38,8 @@ bool playout_is_lent(const Playout *playout);
 void playout_lend(Playout *playout);
 // At once, but for the period being rendered.
 void playout_take_back(Playout *playout);
-// Fades out first, unless the audio thread has stopped.
-void playout_fade_and_take_back(Playout *playout, double seconds);
+// The same after a fade, unless the audio thread has stopped. Call it until it is true.
+bool playout_fade_out(Playout *playout, double seconds);
 
 // These two need it not to be lent. The engine's time goes on from now.
 void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_the_top);

@@ -1,4 +1,4 @@
-// From a packet to the control thread: timetags become frames here.
+#include "daemon/host/live/packets.h"
 
 #include "daemon/host/live/server.h"
 
@@ -11,12 +11,12 @@ static Frame frame_of(Server *server, Timetag time)
 }
 
 // Bundles within a bundle may be for later than it is. Each time's messages apply together.
-void server_handle_packet(void *context, const Peer *from, const void *bytes, size_t size)
+void packets_handle(void *context, const Peer *from, const void *bytes, size_t size)
 {
     Server *server = context;
     Packet *packet = &server->packet;
     g_autoptr(GError) error = NULL;
-    server_service(server);
+    control_advance(server->control, engine_clock(server->playout.engine));
     if (!packet_decode(packet, bytes, size, &error))
         return control_refuse(server->control, from, packet->bad_address, error->message);
     const Message *messages = (Message *)packet->messages->data;

@@ -2,32 +2,23 @@
 
 #include "daemon/base/log.h"
 
-// While recording, the control runs this far ahead of the engine, beyond two periods. Every
-// message and timer then has a frame that is known and can still be met, as it has in a render.
-static const double RECORDING_LEAD_SECONDS = 0.02;
-
-enum { TIMERS_PER_SERVICE = 4096, JACK_MICROSECONDS = 3000000 };
-
 static void send_message(void *context, const Peer *to, int count, const Message *message,
-                         Frame when)
+                         Frame when G_GNUC_UNUSED)
 {
-    (void)when;
     network_send(((Server *)context)->network, to, count, message);
 }
 
-static void log_text(void *context, const char *text, bool is_fault)
+static void log_text(void *context G_GNUC_UNUSED, const char *text, bool is_fault)
 {
-    (void)context;
-    (void)is_fault;
-    log_limited(LOG_NOTICE, "%s", text);
+    log_limited(is_fault ? LOG_SOUND_FILE : LOG_NOTICE, "%s", text);
 }
 
 static void log_refusal(void *context, const Peer *from, const char *address, const char *text)
 {
     const Server *server = context;
     char sender[PATH_MAX];
-    if (from->type == PEER_SCORE && server->score)
-        g_snprintf(sender, sizeof sender, "%s:%u", server->score, from->number);
+    if (from->type == PEER_SCORE && server->is_restoring)
+        g_snprintf(sender, sizeof sender, "%s:%u", server->state_path, from->number);
     else
         network_describe(from, sender, sizeof sender);
     log_limited(LOG_REFUSAL, "%s: %s%s%s", sender, address, *address ? ": " : "", text);
@@ -36,13 +27,10 @@ static void log_refusal(void *context, const Peer *from, const char *address, co
 static void wait_for_engine(void *context, Engine *engine)
 {
     Server *server = context;
-    // One that is being built or restored has all its commands on its first frame.
+    // An engine that has yet to play has all its commands on its first frame.
     if (engine != server->playout.engine)
         return engine_settle(engine, engine_clock(engine));
-    if (playout_is_lent(&server->playout))
-        server_follow_jack(server);
-    else
-        playout_keep_time(&server->playout);
+    server_follow_jack(server);
     g_usleep(WAIT_MICROSECONDS);
 }
 
@@ -65,38 +53,40 @@ static bool is_connected(void *context, const Peer *peer)
     return network_is_connected(((Server *)context)->network, peer);
 }
 
-double server_seconds_at(const Server *server, Frame frame)
-{
-    return server->began + (frame ? (double)frame / server->playout.format.rate : 0);
-}
-
-static void record(void *context, const Message *message, Frame when)
+static void record(void *context, const Message *message)
 {
     Server *server = context;
     if (server->recorder)
-        recorder_add(server->recorder, server_seconds_at(server, when), message);
+        recorder_add(server->recorder, timeline_seconds(control_timeline(server->control)),
+                     message);
 }
 
-static void record_edit(void *context, const char *old_text, Frame when)
+Host server_host(Server *server)
 {
-    Server *server = context;
-    if (server->recorder)
-        recorder_add_edit(server->recorder, server_seconds_at(server, when), old_text);
+    return (Host){server,      send_message,   log_text,     log_refusal, wait_for_engine,
+                  fill_status, set_reply_port, is_connected, record};
 }
 
-Control *server_new_control(Server *server, Scene *scene, int rate, GError **error)
+void server_load_engine(Server *server, bool is_from_the_top)
 {
-    Host host = {server,      send_message,   log_text,     log_refusal, wait_for_engine,
-                 fill_status, set_reply_port, is_connected, record,      record_edit};
-    return control_new(scene, &(ControlOptions){rate, 0, g_random_int(), true, host}, error);
+    const Timeline *timeline = control_timeline(server->control);
+    const Scene *scene = control_scene(server->control);
+    Playout *playout = &server->playout;
+    Engine *engine = control_engine(server->control);
+    engine_settle(engine, timeline->now); // however large the scene, it all starts on one frame
+    playout_load(playout, engine, (Format){timeline->rate, scene->inputs, scene->channels},
+                 is_from_the_top);
+    playout->tape =
+        server->recorder ? recorder_tape(server->recorder, timeline->rate, scene->inputs) : NULL;
+    playout->tape_origin = timeline_frames(timeline, timeline_seconds(timeline)) - timeline->now;
+    server->announced = JACK_UNTRIED;
 }
 
 void server_announce(Server *server)
 {
-    const Scene *scene = control_scene(server->control);
     const char *address = network_address(server->network);
-    g_autofree char *path =
-        g_strconcat(scene->is_stand_in ? "the last good version of " : "", scene->path, NULL);
+    g_autofree char *path = g_strconcat(server->is_stand_in ? "the last good version of " : "",
+                                        control_scene(server->control)->path, NULL);
     server->announced = playout_is_lent(&server->playout)          ? JACK_RUNNING
                         : server->jack_status.phase == JACK_FROZEN ? JACK_FROZEN
                                                                    : JACK_ABSENT;
@@ -116,48 +106,22 @@ void server_follow_jack(Server *server)
 {
     Playout *playout = &server->playout;
     JackStatus status = server->jack_status = jack_status(server->jack);
-    bool can_play = status.phase == JACK_RUNNING && status.rate == playout->format.rate;
-    if (can_play && !playout_is_lent(playout)) {
+    bool can_play = status.phase == JACK_RUNNING && status.rate == playout->format.rate &&
+                    status.inputs == playout->format.inputs &&
+                    status.outputs == playout->format.outputs;
+    if (can_play && !playout_is_lent(playout) && !server->is_changing_engine)
         playout_lend(playout);
-    } else if (!can_play) {
-        if (playout_is_lent(playout))
-            playout_take_back(playout);
+    else if (!can_play && playout_is_lent(playout))
+        playout_take_back(playout);
+    if (!playout_is_lent(playout))
         playout_keep_time(playout);
-    }
-    bool is_settled = can_play || status.phase == JACK_ABSENT || status.phase == JACK_FROZEN;
+    bool is_settled =
+        playout_is_lent(playout) || status.phase == JACK_ABSENT || status.phase == JACK_FROZEN;
     if (is_settled && status.phase != server->announced)
         server_announce(server);
-}
-
-static void service_at(Server *server, Frame frame)
-{
-    server->now = MAX(server->now, frame);
-    control_service(server->control, server->now);
-}
-
-void server_service(Server *server)
-{
-    Frame now = engine_clock(server->playout.engine);
-    int period = MAX(server->jack_status.period, 1);
-    if (server->recorder) {
-        now += 2 * period + llround(RECORDING_LEAD_SECONDS * server->playout.format.rate);
-        for (int i = 0; i < TIMERS_PER_SERVICE && control_next_due(server->control) < now; i++)
-            service_at(server, control_next_due(server->control));
-    } else {
-        control_set_period(server->control, period);
-    }
-    service_at(server, now);
 }
 
 void server_tell(Server *server, const Message *message)
 {
     control_submit(server->control, message, 1, 0, &(Peer){.type = PEER_SERVER});
-}
-
-void server_await_jack(Server *server, JackPhase passing)
-{
-    int64_t deadline = g_get_monotonic_time() + JACK_MICROSECONDS;
-    while ((server->jack_status = jack_status(server->jack)).phase == passing &&
-           jack_check(server->jack, NULL) && g_get_monotonic_time() < deadline)
-        g_usleep(1000);
 }

@@ -7,7 +7,7 @@
 struct Offline {
     OfflineOptions options;
     Control *control;
-    Engine *engine;
+    Engine *engine; // the control's
     int inputs, channels, segment;
     float *audio;           // a segment of each output, then of each input
     Frame now, mixed;       // by the engine's clock
@@ -41,6 +41,22 @@ static void drain(void *context, Engine *engine)
     engine_settle(engine, ((Offline *)context)->now);
 }
 
+// Engines change between two segments, since a segment is mixed only once all of it is known.
+static bool begin_edit(void *context, const Scene *scene, bool brings_engine, GError **error)
+{
+    const Offline *offline = context;
+    if (scene->channels != offline->channels ||
+        (offline->inputs && scene->inputs > offline->inputs))
+        return refuse(error, "a render cannot change its number of channels");
+    return !brings_engine || offline->now == offline->mixed;
+}
+
+static void end_edit(void *context, const Scene *replaced G_GNUC_UNUSED)
+{
+    Offline *offline = context;
+    offline->engine = control_engine(offline->control);
+}
+
 Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error)
 {
     Offline *offline = g_new(Offline, 1);
@@ -54,8 +70,9 @@ Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error
     // At any other period the engine would have to delay the inputs.
     if (offline->inputs)
         offline->options.period = (options->period + QUANTUM - 1) / QUANTUM * QUANTUM;
-    Host host = {offline, .send = send_reply, .log = send_log, .refused = send_refusal,
-                 .wait = drain};
+    Host host = {
+        offline,       .send = send_reply,       .log = send_log,     .refused = send_refusal,
+        .wait = drain, .begin_edit = begin_edit, .end_edit = end_edit};
     offline->control = control_new(
         scene, &(ControlOptions){options->rate, options->origin, options->seed, .host = host},
         error);
@@ -74,13 +91,18 @@ void offline_free(Offline *offline)
     g_free(offline);
 }
 
+static Frame next_due(const Offline *offline)
+{
+    return timeline_next_due(control_timeline(offline->control));
+}
+
 // Lets the two threads' work run its course at one frame.
 static void settle(Offline *offline, Frame frame)
 {
     offline->now = frame;
     do
         engine_settle(offline->engine, frame);
-    while (control_service(offline->control, frame) || control_next_due(offline->control) <= frame);
+    while (control_service(offline->control, frame) || next_due(offline) <= frame);
 }
 
 static void write_segment(Offline *offline)
@@ -131,7 +153,7 @@ static void advance(Offline *offline, Frame target)
         settle(offline, offline->now);
     }
     while (offline->now < target) {
-        Frame next = MIN(target, control_next_due(offline->control));
+        Frame next = MIN(target, next_due(offline));
         if (next >= offline->mixed + offline->segment)
             mix_segment(offline);
         else

@@ -1,0 +1,349 @@
+#include "daemon/control/dispatch/admit.h"
+
+#include "daemon/control/dump/dump.h"
+#include "daemon/control/kinds/foreign.h"
+#include "daemon/control/players/players.h"
+#include "daemon/control/players/sounds.h"
+#include "daemon/control/query/queries.h"
+#include "daemon/control/things/batch.h"
+#include "daemon/control/things/implicit.h"
+#include "daemon/control/things/schedule.h"
+#include "daemon/control/things/underway.h"
+#include "daemon/control/things/values.h"
+#include "daemon/model/curve.h"
+#include "daemon/model/rules.h"
+
+enum { STEPS_MAX = 65536, SEARCHED_MAX = 4000000, COMMANDS_PER_SPAWN = 6, READINGS_MAX = 4 };
+enum { SKIPS_MAX = 64, SUGGESTIONS_PER_SECOND = 20 };
+
+typedef struct {
+    Tree *tree;
+    GArray *steps;
+    bool is_for_later;
+    int skips_left;                 // steps of cues that may yet be refused alone
+    GHashTable *births[KIND_COUNT]; // names that earlier steps will bring into being
+    int nameless, scheduled, dumps;
+    int64_t commands, searched;
+    Thing *cues[CUE_DEPTH_MAX]; // those being opened up
+    int depth;
+    GError **error;
+} Review;
+
+static bool admit_message(Review *review, Step step, const Message *message);
+
+static void clear_step(gpointer data)
+{
+    Step *step = data;
+    request_clear(&step->request);
+    g_clear_pointer(&step->source, setting_unref);
+    g_clear_pointer(&step->own, g_free);
+}
+
+GArray *steps_new(void)
+{
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    g_array_set_clear_func(steps, clear_step);
+    return steps;
+}
+
+static int count_births(const Review *review, Kind kind)
+{
+    return review->births[kind] ? (int)g_hash_table_size(review->births[kind]) : 0;
+}
+
+// Whether it exists, or will by then. If so, it is not forgotten to make room for the bundle.
+static bool claim(Review *review, Kind kind, const char *name, bool may_be_born)
+{
+    GHashTable **births = &review->births[kind];
+    Thing *thing = things_find(review->tree, kind, name);
+    if (thing) {
+        thing->used_at = review->tree->timeline.now;
+        thing->named_in = review->tree->dispatches;
+    } else if (may_be_born) {
+        if (!*births)
+            *births = g_hash_table_new_full(name_hash_func, name_equal_func, g_free, NULL);
+        g_hash_table_add(*births, g_strdup(name));
+    }
+    return thing || (*births && g_hash_table_contains(*births, name));
+}
+
+// Looking for the nearest name takes time, so a flood of mistakes gets few suggestions.
+static bool may_suggest(Tree *tree)
+{
+    Frame spent = MAX(tree->suggestions_until, tree->timeline.now);
+    if (spent > tree->timeline.now + 5 * tree->timeline.rate)
+        return false;
+    tree->suggestions_until = spent + tree->timeline.rate / SUGGESTIONS_PER_SECOND;
+    return true;
+}
+
+static bool check_name(Review *review, Kind kind, const char *name)
+{
+    Tree *tree = review->tree;
+    if (kind == KIND_PARAM && !rule_param_name(name, review->error))
+        return false;
+    if (claim(review, kind, name, KINDS[kind].is_implicit))
+        return true;
+    Nearest nearest = nearest_begin(name);
+    if (may_suggest(tree))
+        nearest_consider_keys(&nearest, kind_is_player(kind) ? tree->registries[kind].by_name
+                                                             : tree->scene->by_name[kind]);
+    return rule_refuse_unknown(kind, &nearest, review->error);
+}
+
+static bool check_curve_input(Review *review, const char *text)
+{
+    g_autofree char *source = NULL;
+    CurveInput input = curve_read_input(text, &source);
+    return !source || check_name(review, input == INPUT_PARAM ? KIND_PARAM : KIND_BUS, source);
+}
+
+// A file that fails now may be mended by the time that a later message applies. A dump keeps its
+// wishes whatever has become of their files.
+static bool check_sound(Review *review, const Request *request, Thing *sound)
+{
+    bool can_wait = review->is_for_later || request->kind == KIND_SCATTER ||
+                    settings_find(request->overrides, KEY_RESUME);
+    return sound_check(sound, can_wait ? NULL : review->error) || can_wait;
+}
+
+static bool check_setting(Review *review, const Request *request, const Setting *setting)
+{
+    Tree *tree = review->tree;
+    GError **error = review->error;
+    Kind kind = KEYS[setting->key].refers;
+    for (int i = 0; kind != KIND_ROOT && i < setting->count; i++)
+        if (!check_name(review, kind, setting->words[i]))
+            return false;
+    if (kind == KIND_SOUND)
+        return check_sound(review, request, things_find_named(tree, setting));
+    const Thing *player = kind_is_player(kind) ? things_find_named(tree, setting) : NULL;
+    if (player && !thing_own(player, KEY_SOUND))
+        return refuse(error, "\"%s\" has left the scene", player->name);
+    switch (setting->key) {
+    case KEY_CURVE_INPUT:
+        return check_curve_input(review, setting->words[0]);
+    case KEY_ADDRESS:
+        return rule_foreign_address(setting->words[0], error);
+    case KEY_SUBSCRIBE:
+        return subscriptions_check(&tree->replies, setting->words[0], error);
+    case KEY_DUMP:
+        return review->is_for_later || dump_check(tree, ++review->dumps, error);
+    case KEY_UNDERWAY:
+        return underway_check(
+            tree->registries[request->kind == KIND_ROOT ? KIND_EMITTER : request->kind].row,
+            setting, error);
+    default:
+        return true;
+    }
+}
+
+static bool check_subject(Review *review, const Step *step)
+{
+    const Request *request = &step->request;
+    if (request->overrides) {
+        review->nameless += !request->name;
+        return !request->name || claim(review, request->kind, request->name, true);
+    }
+    if (request->is_pattern)
+        return request->setting || query_check(review->tree, review->error);
+    if (!request->name)
+        return true;
+    if (!request->setting && KINDS[request->kind].is_implicit)
+        return request->kind != KIND_PARAM || rule_param_name(request->name, review->error);
+    // A cue may well say "stop this, if it is playing".
+    bool is_cue_s_stop = step->cue && (request->key == KEY_STOP || request->key == KEY_KILL);
+    if (kind_is_player(request->kind) && (review->is_for_later || is_cue_s_stop))
+        return true;
+    if (request->setting && request->key == KEY_CROSSFADE &&
+        name_equal(request->name, request->setting->words[0]))
+        return refuse(review->error, "a tag cannot crossfade to itself");
+    return check_name(review, request->kind, request->name);
+}
+
+// How many commands a message for one thing may take.
+static int64_t reach_of(const Thing *thing, const Request *request)
+{
+    KeyId key = request->key;
+    if (!request->setting)
+        return request->key_pattern ? READINGS_MAX : 1;
+    if (key == KEY_PANIC || key == KEY_RESET || key == KEY_RELOAD)
+        return thing->tree->registries[KIND_EMITTER].by_slot->len;
+    if (thing->kind == KIND_SOUND || key == KEY_STOP || key == KEY_KILL || key == KEY_PAUSE)
+        return MAX(thing->members.length, 1);
+    return key == KEY_PLAY ? COMMANDS_PER_SPAWN : 1;
+}
+
+// The first message may reach everything, so only those after it need be counted.
+static bool check_size(Review *review, const Request *request)
+{
+    const Tree *tree = review->tree;
+    if (review->steps->len == 1)
+        return true;
+    if (request->is_pattern)
+        review->searched += tree->registries[request->kind].by_slot->len;
+    if (request->overrides)
+        review->commands += COMMANDS_PER_SPAWN;
+    else if (kind_is_player(request->kind) && !request->is_pattern && request->key != KEY_PLAY)
+        review->commands++;
+    else
+        FOR_EACH_MATCH (thing, tree, request)
+            review->commands += reach_of(thing, request);
+    if (review->searched > SEARCHED_MAX)
+        return refuse(review->error,
+                      "these wildcards search more than %d names; send them in parts",
+                      SEARCHED_MAX);
+    return (review->steps->len <= STEPS_MAX && review->commands <= batch_capacity(tree)) ||
+           refuse(review->error,
+                  "this is too much to apply in one period (%d messages, or %d changes); send it "
+                  "in parts",
+                  STEPS_MAX, batch_capacity(tree));
+}
+
+static bool admit_inner(Review *review, const Setting *source)
+{
+    Tree *tree = review->tree;
+    guint before = review->steps->len;
+    Step step = {.source = setting_ref(source),
+                 .cue = review->depth ? review->cues[review->depth - 1] : NULL};
+    if (admit_message(review, step, source->message))
+        return true;
+    g_prefix_error(review->error, "%.255s: ", source->message->address);
+    if (!step.cue || review->skips_left-- <= 0)
+        return false;
+    g_autofree char *address = g_strconcat("/cue/", step.cue->name, NULL);
+    g_prefix_error(review->error, "a step is skipped: ");
+    publish_refusal(&tree->replies, &tree->timeline.cause.peer, address, (*review->error)->message);
+    g_clear_error(review->error);
+    g_array_set_size(review->steps, before);
+    return true;
+}
+
+static bool open_cue(Review *review, Thing *cue)
+{
+    bool is_endless = review->depth == CUE_DEPTH_MAX;
+    for (int i = 0; i < review->depth; i++)
+        is_endless |= review->cues[i] == cue;
+    if (is_endless)
+        return rule_refuse_endless(cue->name, review->error);
+    review->cues[review->depth++] = cue;
+    const GPtrArray *lines = cue->section->settings;
+    for (guint i = 0; i < lines->len && !*review->error; i++)
+        if (((const Setting *)lines->pdata[i])->key == KEY_DO)
+            admit_inner(review, lines->pdata[i]);
+    review->depth--;
+    return !*review->error;
+}
+
+// What an /at carries is checked now as far as can be, and again when its time comes.
+static bool admit_at(Review *review, const Setting *at)
+{
+    if (rule_is_at_once(at))
+        return admit_inner(review, at);
+    review->scheduled++;
+    const char *address;
+    if (admit_for_later(review->tree, at->message, 1, &address, review->error))
+        return true;
+    g_prefix_error(review->error, "%.255s: ", address);
+    return false;
+}
+
+static bool admit_message(Review *review, Step step, const Message *message)
+{
+    bool is_parsed = request_parse(&step.request, message, FROM_MESSAGE, review->error);
+    const Request *request = &step.request;
+    // A file's name may hold what looks like a wildcard.
+    if (request->kind == KIND_SOUND && request->is_pattern)
+        step.request.is_pattern = !things_find(review->tree, KIND_SOUND, request->name);
+    g_array_append_val(review->steps, step);
+    if (!is_parsed || !check_subject(review, &step) || !check_size(review, request))
+        return false;
+    if (!request->setting)
+        return true;
+    if (!check_setting(review, request, request->setting))
+        return false;
+    for (guint i = 0; request->overrides && i < request->overrides->len; i++)
+        if (!check_setting(review, request, request->overrides->pdata[i]))
+            return false;
+    if (request->key == KEY_AT)
+        return admit_at(review, request->setting);
+    if (request->key == KEY_FIRE && rule_fires(request->setting) && !review->is_for_later)
+        FOR_EACH_MATCH (cue, review->tree, request)
+            if (!open_cue(review, cue))
+                return false;
+    return true;
+}
+
+static bool admit_foreign(Review *review, const Message *message, const GPtrArray *params)
+{
+    for (guint i = 0; i < params->len && !*review->error; i++) {
+        Step step = {.own = foreign_translate(params->pdata[i], message, review->error)};
+        if (step.own)
+            admit_message(review, step, step.own);
+    }
+    return !*review->error;
+}
+
+static bool admit_all(Review *review, const Message *messages, int count, const char **address)
+{
+    Tree *tree = review->tree;
+    // Whatever shares a bundle with a sensor's address is that sensor's too.
+    bool is_from_sensor = false;
+    for (int i = 0; i < count && count > 1; i++)
+        is_from_sensor |= foreign_params(tree, messages[i].address) != NULL;
+    for (int i = 0; i < count; i++) {
+        *address = messages[i].address;
+        const GPtrArray *params = foreign_params(tree, *address);
+        if (!params &&
+            (foreign_ignores(tree, *address) || (is_from_sensor && !address_is_ours(*address))))
+            continue;
+        if (!(params ? admit_foreign(review, &messages[i], params)
+                     : admit_message(review, (Step){0}, &messages[i])))
+            return false;
+    }
+    return true;
+}
+
+static bool make_room(const Review *review, GError **error)
+{
+    Tree *tree = review->tree;
+    return implicit_make_room(tree, KIND_TAG, count_births(review, KIND_TAG), error) &&
+           implicit_make_room(tree, KIND_PARAM, count_births(review, KIND_PARAM), error) &&
+           players_make_room(tree, review->nameless + count_births(review, KIND_EMITTER),
+                             count_births(review, KIND_AMBIENCE), error) &&
+           (!review->scheduled || schedule_check_room(tree->schedule, review->scheduled, error));
+}
+
+// Where steps may be skipped, one that finds no room is refused as it is performed.
+static bool conduct(Review *review, const Message *messages, int count, const char **address)
+{
+    bool may_skip = review->skips_left > 0;
+    bool is_admitted =
+        admit_all(review, messages, count, address) &&
+        (review->is_for_later || make_room(review, may_skip ? NULL : review->error) || may_skip);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        g_clear_pointer(&review->births[kind], g_hash_table_unref);
+    return is_admitted;
+}
+
+bool admit(Tree *tree, const Message *messages, int count, GArray *steps, const char **address,
+           GError **error)
+{
+    return conduct(
+        &(Review){tree, steps, false, tree->timeline.cause.hops ? SKIPS_MAX : 0, .error = error},
+        messages, count, address);
+}
+
+bool admit_for_later(Tree *tree, const Message *messages, int count, const char **address,
+                     GError **error)
+{
+    g_autoptr(GArray) steps = steps_new();
+    return conduct(&(Review){tree, steps, true, .error = error}, messages, count, address);
+}
+
+bool admits_line(Tree *tree, const Message *line)
+{
+    g_autoptr(GError) error = NULL;
+    const char *address;
+    return admit_for_later(tree, line, 1, &address, &error);
+}

@@ -1,0 +1,126 @@
+#include "daemon/control/dispatch/dispatch.h"
+
+#include "daemon/control/dispatch/admit.h"
+#include "daemon/control/players/playback.h"
+#include "daemon/control/players/resume.h"
+#include "daemon/control/query/queries.h"
+#include "daemon/control/things/implicit.h"
+#include "daemon/control/things/properties.h"
+#include "daemon/control/things/underway.h"
+#include "daemon/model/rules.h"
+
+static void act(Thing *thing, const Request *request)
+{
+    const Setting *setting = request->setting;
+    if (thing->row->act && thing->row->act(thing, request))
+        return;
+    if (request->key == KEY_KILL)
+        thing->row->stop(thing, 0, END_KILLED);
+    else if (request->key == KEY_STOP)
+        thing->row->stop(thing,
+                         setting->seconds < 0
+                             ? STOP_BY_RELEASE
+                             : timeline_frames(&thing->tree->timeline, setting->seconds),
+                         END_STOPPED);
+    else if (request->key == KEY_UNDERWAY)
+        underway_apply(thing, setting);
+    else
+        property_set(thing, setting);
+}
+
+static void perform(Tree *tree, const Request *request)
+{
+    if (!request->setting)
+        return query_answer(tree, request);
+    if (!rule_fires(request->setting))
+        return;
+    if (KINDS[request->kind].is_implicit && !request->is_pattern)
+        implicit_mention(tree, request->kind, request->name);
+    if (request->overrides)
+        player_spawn(tree, request->name ? request->kind : KIND_EMITTER, request->name,
+                     request->setting, request->overrides,
+                     resume_read(&tree->timeline, settings_find(request->overrides, KEY_RESUME),
+                                 &(Resumption){0}));
+    else
+        FOR_EACH_MATCH (thing, tree, request)
+            act(thing, request);
+    if (request->kind != KIND_SERVER && request->key != KEY_OUTLINE)
+        publish(&tree->replies, tree->timeline.now, request->message);
+}
+
+// A render needs no message that only asks for replies, nor one that comes of another message. A
+// reload is recorded once it has taken effect.
+static bool is_recorded(const Step *step, const Cause *cause)
+{
+    KeyId key = step->request.key;
+    return step->request.setting && cause->hops == 0 && !step->source && key != KEY_SYNC &&
+           key != KEY_SUBSCRIBE && key != KEY_REPLY_PORT && key != KEY_OUTLINE && key != KEY_DUMP &&
+           key != KEY_RELOAD;
+}
+
+// Whether other times are reckoned from the bundle's, as for music and the clock that starts with
+// it.
+static bool begins_a_count(const GArray *steps)
+{
+    for (guint i = 0; i < steps->len && steps->len > 1; i++) {
+        KeyId key = g_array_index(steps, Step, i).request.key;
+        if (key == KEY_AT || key == KEY_START_CLOCK)
+            return true;
+    }
+    return false;
+}
+
+typedef enum { APPLIED, REFUSED, TOO_SOON } Outcome;
+
+static Outcome try_bundle(Tree *tree, const Message *messages, int count, const Cause *cause,
+                          bool is_frame_sure)
+{
+    const Host *host = &tree->replies.host;
+    GArray *steps = tree->steps;
+    g_autoptr(GError) error = NULL;
+    const char *address;
+    tree->timeline.cause = *cause;
+    tree->dispatches++;
+    Outcome outcome = !admit(tree, messages, count, steps, &address, &error) ? REFUSED
+                      : is_frame_sure || !begins_a_count(steps)              ? APPLIED
+                                                                             : TOO_SOON;
+    for (guint i = 0; outcome == APPLIED && i < steps->len; i++) {
+        const Step *step = &g_array_index(steps, Step, i);
+        tree->timeline.cause.line = step->source ? step->source->line : 0;
+        tree->timeline.cause.cue = step->cue ? step->cue : cause->cue;
+        if (host->record && is_recorded(step, cause))
+            host->record(host->context, step->request.message);
+        perform(tree, &step->request);
+    }
+    batch_commit(tree);
+    if (error)
+        publish_refusal(&tree->replies, &cause->peer, address, error->message);
+    g_array_set_size(steps, 0);
+    tree->dispatches++;
+    return outcome;
+}
+
+bool dispatch(Tree *tree, const Message *messages, int count, const Cause *cause)
+{
+    return try_bundle(tree, messages, count, cause, true) == APPLIED;
+}
+
+// A bundle for the engine's very next frame may just miss that period, and land on the next. One
+// whose frame must be sure is given the whole lead, as a timer is.
+bool dispatch_now(Tree *tree, const Message *messages, int count, const Cause *cause)
+{
+    Frame sure = tree->timeline.clock + tree->timeline.lead;
+    tasks_open_slice(&tree->tasks, 1);
+    Outcome outcome = try_bundle(tree, messages, count, cause, tree->timeline.now >= sure);
+    if (outcome != TOO_SOON)
+        return outcome == APPLIED;
+    dispatch_timers(tree, sure);
+    return dispatch(tree, messages, count, cause);
+}
+
+void dispatch_timers(Tree *tree, Frame present)
+{
+    tasks_open_slice(&tree->tasks, 1);
+    while (tasks_have_time(&tree->tasks) && timeline_step(&tree->timeline, present))
+        batch_commit(tree);
+}

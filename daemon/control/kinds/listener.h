@@ -1,0 +1,6 @@
+// The listener, and the world that it stands in.
+#pragma once
+
+#include "daemon/control/things/row.h"
+
+extern const KindRow LISTENER_ROW, WORLD_ROW;

@@ -1,0 +1,48 @@
+#include "daemon/control/kinds/speaker.h"
+
+#include "daemon/control/things/properties.h"
+
+static bool is_in_use(const Thing *speaker)
+{
+    return speaker->section && speaker->section->index < speaker->tree->scene->channels;
+}
+
+static void send_to_channel(Thing *speaker, Command command)
+{
+    if (!is_in_use(speaker))
+        return;
+    command.slot = speaker->section->index;
+    batch_add(speaker->tree, command);
+}
+
+static void send_gain(Thing *speaker, Move move)
+{
+    send_to_channel(speaker, (Command){COMMAND_GLIDE, GLIDE_SPEAKER_GAIN, .move = move});
+}
+
+static void lend(Thing *speaker)
+{
+    send_to_channel(speaker,
+                    (Command){COMMAND_SPEAKER_DELAY, .number = thing_number(speaker, KEY_DELAY)});
+}
+
+static void end_test(Thing *speaker, Frame frames, EndReason reason G_GNUC_UNUSED)
+{
+    Timeline *timeline = &speaker->tree->timeline;
+    send_to_channel(speaker, (Command){COMMAND_SPEAKER_TEST, .frames = frames});
+    timeline_extend_horizon(timeline, timeline->now + frames);
+}
+
+static bool act(Thing *speaker, const Request *request)
+{
+    double seconds = request->setting->seconds >= 0 ? request->setting->seconds : 1;
+    if (request->key == KEY_TEST)
+        end_test(speaker, timeline_frames(&speaker->tree->timeline, seconds), END_FINISHED);
+    return request->key == KEY_TEST;
+}
+
+const KindRow SPEAKER_ROW = {
+    KIND_SPEAKER, .glides = {{KEY_GAIN, GLIDE_SPEAKER_GAIN, .send = send_gain}},
+    .act = act,   .stop = end_test,
+    .lend = lend, .is_visible = is_in_use,
+};

@@ -1,0 +1,91 @@
+#include "daemon/control/kinds/status.h"
+
+#include "daemon/control/things/properties.h"
+#include "daemon/control/things/schedule.h"
+
+enum { LOUDEST_MAX = 256 };
+
+typedef struct {
+    Thing thing;
+    int32_t boot_id;
+} Status;
+
+// The boot id is below 2^24, so that a client with only floats can tell two apart.
+static void create(Thing *status)
+{
+    ((Status *)status)->boot_id = g_rand_int_range(status->tree->random, 1, 1 << 24);
+}
+
+static int compare_levels(const void *a, const void *b)
+{
+    float first = ((const Sighting *)a)->level, second = ((const Sighting *)b)->level;
+    return (first < second) - (first > second);
+}
+
+static Vec3 place_in_world(const Thing *emitter)
+{
+    const Tree *tree = emitter->tree;
+    const World *world = &tree->scene->world;
+    Vec3 place = thing_point(emitter, KEY_POSITION);
+    if (!thing_number(emitter, KEY_RELATIVE))
+        return place;
+    Basis facing = world_face(world, listener_point(tree, KEY_FORWARD),
+                              listener_point(tree, KEY_UP), &world->axes);
+    return vec3_add(listener_point(tree, KEY_POSITION),
+                    basis_to_world(&facing, basis_to_local(&world->axes, place)));
+}
+
+static void answer_loudest(Answer *answer)
+{
+    Sighting *sightings = answer->inquiry.audible.sightings;
+    int count = answer->inquiry.audible.count;
+    qsort(sightings, count, sizeof(Sighting), compare_levels);
+    for (int i = 0, rank = 0; i < count && rank < LOUDEST_MAX && sightings[i].level > 0; i++) {
+        const Thing *thing = things_player_at(answer->thing->tree, sightings[i].slot);
+        if (!thing || !thing->sound)
+            continue;
+        Vec3 place = place_in_world(thing);
+        const Atom atoms[] = {INTEGER_ATOM(++rank), FLOAT_ATOM(sightings[i].level),
+                              TEXT_ATOM(thing->name ? thing->name : ""),
+                              TEXT_ATOM(thing->sound->name), POINT_ATOMS(place)};
+        answer_atoms(answer, atoms, thing_own(thing, KEY_POSITION) ? 7 : 4);
+    }
+}
+
+static void answer_count(Answer *answer)
+{
+    int voices = answer->inquiry.counts.voices, emitters = answer->inquiry.counts.emitters;
+    int64_t count = answer->key == KEY_STATUS_VOICES     ? voices
+                    : answer->key == KEY_STATUS_EMITTERS ? emitters
+                    : answer->key == KEY_STATUS_VIRTUAL  ? emitters - voices
+                                                         : answer->inquiry.counts.starved;
+    ANSWER(answer, INTEGER_ATOM(count & INT32_MAX));
+}
+
+static bool query(Thing *status, const Answer *answer)
+{
+    const Tree *tree = status->tree;
+    KeyId key = answer->key;
+    if (key == KEY_STATUS_LOUDEST)
+        return batch_ask(answer, ASK_AUDIBLE, 0, answer_loudest);
+    if (key == KEY_STATUS_VOICES || key == KEY_STATUS_EMITTERS || key == KEY_STATUS_VIRTUAL ||
+        key == KEY_STATUS_STARVED)
+        return batch_ask(answer, ASK_COUNTS, 0, answer_count);
+    HostStatus host = {0};
+    if (tree->replies.host.status)
+        tree->replies.host.status(tree->replies.host.context, &host);
+    const int64_t counts[KEY_COUNT] = {
+        [KEY_STATUS_XRUNS] = host.xruns,
+        [KEY_STATUS_DROPPED] = host.dropped,
+        [KEY_STATUS_ERRORS] = tree->replies.refusals,
+        [KEY_STATUS_SCHEDULED] = schedule_count(tree->schedule),
+        [KEY_STATUS_MEMORY] = (int64_t)(loader_memory(tree->loader) >> 20),
+        [KEY_STATUS_RATE] = tree->timeline.rate,
+        [KEY_STATUS_PERIOD] = host.period,
+        [KEY_STATUS_BOOT_ID] = ((Status *)status)->boot_id,
+    };
+    return ANSWER(answer, key == KEY_STATUS_LOAD ? FLOAT_ATOM(host.load)
+                                                 : INTEGER_ATOM(counts[key] & INT32_MAX));
+}
+
+const KindRow STATUS_ROW = {KIND_STATUS, sizeof(Status), .create = create, .query = query};

@@ -1,0 +1,89 @@
+#include "daemon/control/players/explain.h"
+
+#include "daemon/control/players/sounds.h"
+#include "daemon/control/players/traits.h"
+#include "daemon/control/things/properties.h"
+
+typedef struct {
+    GArray *atoms;
+    GStringChunk *names;
+    const char *weakest;
+    float least;
+} Explanation;
+
+static void add(Explanation *explanation, const char *kind, const char *name, float gain)
+{
+    g_autofree char *label = g_strconcat(kind, name ? " " : NULL, name, NULL);
+    const char *kept = g_string_chunk_insert(explanation->names, label);
+    const Atom pair[] = {TEXT_ATOM(kept), FLOAT_ATOM(gain_to_db(gain))};
+    g_array_append_vals(explanation->atoms, pair, 2);
+    if (gain < explanation->least) {
+        explanation->least = gain;
+        explanation->weakest = kept;
+    }
+}
+
+// The engine knows only the product, so what the buses' own gains leave over is their curves'.
+static void add_buses(Explanation *explanation, const Thing *player, float total)
+{
+    float product = 1;
+    bool has_curves = false;
+    for (const Thing *bus = traits_bus(player); bus; bus = traits_parent(bus)) {
+        float gain = thing_number(bus, KEY_MUTE) ? 0 : (float)property_value(bus, KEY_GAIN);
+        add(explanation, "bus", bus->name, gain);
+        product *= gain;
+        has_curves |= thing_given(bus, KEY_CURVES) != NULL;
+    }
+    if (has_curves && product > 0)
+        add(explanation, "bus curves", NULL, total / product);
+}
+
+static void add_factors(Explanation *explanation, const Player *player, const float *factors)
+{
+    static const char *const names[FACTOR_COUNT] = {"gain", NULL,        "curves",   "distance",
+                                                    "cone", "occlusion", "ambience", "stop"};
+    for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
+        for (int i = 0; factor == FACTOR_TAGS && i < player->group_count; i++) {
+            const Thing *tag = player->groups[i].group;
+            if (tag->kind == KIND_TAG)
+                add(explanation, "tag", tag->name, (float)property_value(tag, KEY_GAIN));
+        }
+        if (names[factor])
+            add(explanation, names[factor], NULL, factors[factor]);
+    }
+    add_buses(explanation, &player->thing, factors[FACTOR_BUSES]);
+}
+
+static const char *reason_for_silence(const Inquiry *found, const Explanation *explanation)
+{
+    EmitterState state = found->emitter.state;
+    if (state == STATE_STOPPED || state == STATE_LOADING || state == STATE_PAUSED)
+        return KEYS[KEY_STATE].choices[state];
+    if (found->emitter.level == 0)
+        return explanation->weakest;
+    if (!found->emitter.has_voice)
+        return "no voice is free, and those playing have higher priority or are louder";
+    if (found->emitter.has_broken_off)
+        return "its file was cut short or overwritten as it streamed; reload the scene";
+    return found->emitter.is_starved ? "its stream is waiting for the disk" : NULL;
+}
+
+void explain(Answer *answer)
+{
+    g_autoptr(GArray) atoms = g_array_new(FALSE, TRUE, sizeof(Atom));
+    g_autoptr(GStringChunk) names = g_string_chunk_new(256);
+    Explanation explanation = {g_array_set_size(atoms, 1), names, "level", INFINITY};
+    const Inquiry *found = &answer->inquiry;
+    const Player *player = (Player *)answer->thing;
+    if (found->emitter.state > STATE_LOADING)
+        add_factors(&explanation, player, found->emitter.factors);
+    g_autoptr(GError) failure = NULL;
+    const char *reason = player_is_waiting(player) && !sound_check(player->thing.sound, &failure)
+                             ? failure->message
+                             : reason_for_silence(found, &explanation);
+    add(&explanation, "level", NULL, found->emitter.level);
+
+    g_autofree char *verdict = g_strconcat(reason ? "silent: " : "audible", reason, NULL);
+    g_array_index(atoms, Atom, 0) = TEXT_ATOM(verdict);
+    answer_atoms(answer, (Atom *)atoms->data, (int)atoms->len);
+}

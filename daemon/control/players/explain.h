@@ -1,0 +1,7 @@
+// "Why can't I hear it?"
+#pragma once
+
+#include "daemon/control/things/answers.h"
+
+// Answers `explain`, once the engine has described the player.
+void explain(Answer *answer);

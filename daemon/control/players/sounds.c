@@ -1,0 +1,141 @@
+#include "daemon/control/players/sounds.h"
+
+#include "daemon/control/things/values.h"
+
+static GPtrArray *find_samples(Loader *loader, const Section *section, const Setting *stream)
+{
+    static const StreamMode modes[] = {STREAM_AUTO, STREAM_YES, STREAM_NO};
+    GPtrArray *samples = g_ptr_array_new();
+    for (guint i = 0; section && i < section->settings->len; i++) {
+        const Setting *file = section->settings->pdata[i];
+        if (file->key == KEY_FILE)
+            g_ptr_array_add(samples,
+                            loader_sample(loader, file->words[0], modes[(int)stream->numbers[0]]));
+    }
+    return samples;
+}
+
+GPtrArray *sound_find_samples(Loader *loader, const Section *section)
+{
+    return find_samples(loader, section, section_get(section, KEY_STREAM));
+}
+
+static GPtrArray *samples_of(Thing *thing)
+{
+    Sound *sound = (Sound *)thing;
+    if (!sound->samples)
+        sound->samples =
+            find_samples(thing->tree->loader, thing->section, thing_get(thing, KEY_STREAM));
+    return sound->samples;
+}
+
+static GPtrArray *samples_for(const Thing *player)
+{
+    const Setting *stream = thing_own(player, KEY_STREAM);
+    return stream ? find_samples(player->tree->loader, player->sound->section, stream)
+                  : g_ptr_array_ref(samples_of(player->sound));
+}
+
+void sound_forget_samples(Thing *sound)
+{
+    g_clear_pointer(&((Sound *)sound)->samples, g_ptr_array_unref);
+}
+
+static void report_failures(Thing *sound)
+{
+    Tree *tree = sound->tree;
+    const GPtrArray *samples = samples_of(sound);
+    for (guint i = 0; i < samples->len; i++) {
+        if (loader_require(tree->loader, samples->pdata[i]) != LOAD_FAILED)
+            continue;
+        int number = sound->section->line;
+        g_autofree char *line = number ? g_strdup_printf(":%d", number) : g_strdup("");
+        replies_log(&tree->replies, true, "%s%s: %s", tree->scene->path, line,
+                    loader_failure(tree->loader, samples->pdata[i]));
+    }
+}
+
+void sounds_load(Tree *tree)
+{
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    FOR_EACH_THING (Thing, sound, tree, KIND_SOUND) {
+        sound_forget_samples(sound);
+        if (sound->section && sound->section->is_used)
+            g_ptr_array_extend(named, samples_of(sound), NULL, NULL);
+    }
+    loader_pin(tree->loader, (Sample *const *)named->pdata, named->len);
+    FOR_EACH_THING (Thing, sound, tree, KIND_SOUND) {
+        if (sound->section && sound->section->is_used)
+            report_failures(sound);
+        else if (sound->section && tree->tasks.is_sliced && samples_of(sound)->len)
+            loader_preload(tree->loader, samples_of(sound)->pdata[0]);
+    }
+}
+
+// Retains the first of the variations from `*variation` on, round the list, that has not failed.
+static LoadState require_any(const Thing *sound, const GPtrArray *samples, int *variation,
+                             GError **error)
+{
+    Loader *loader = sound->tree->loader;
+    for (guint i = 0; i < samples->len; i++, *variation = (*variation + 1) % (int)samples->len) {
+        sample_retain(samples->pdata[*variation]);
+        LoadState state = loader_require(loader, samples->pdata[*variation]);
+        if (state != LOAD_FAILED)
+            return state;
+        sample_release(samples->pdata[*variation]);
+    }
+    if (samples->len)
+        (void)refuse(error, "%s", loader_failure(loader, samples->pdata[*variation]));
+    else
+        (void)refuse(error, "the sound \"%s\" has no file", sound->name);
+    return LOAD_FAILED;
+}
+
+bool sound_check(Thing *sound, GError **error)
+{
+    int variation = 0;
+    if (thing_own(sound, KEY_INPUT))
+        return true;
+    if (require_any(sound, samples_of(sound), &variation, error) == LOAD_FAILED)
+        return false;
+    sample_release(samples_of(sound)->pdata[variation]);
+    return true;
+}
+
+// Never the same twice running.
+static int draw_variation(const Sound *sound, int count)
+{
+    GRand *random = sound->thing.tree->random;
+    if (count <= 1)
+        return 0;
+    if (sound->last_variation == 0)
+        return g_rand_int_range(random, 0, count);
+    return (sound->last_variation + g_rand_int_range(random, 0, count - 1)) % count;
+}
+
+bool sound_choose(const Thing *player, int *variation, Start *start, GError **error)
+{
+    Sound *sound = (Sound *)player->sound;
+    sound->has_played = true;
+    const Setting *input = thing_own(&sound->thing, KEY_INPUT);
+    if (input) {
+        start->input = (uint8_t)(input->numbers[0] - 1);
+        return true;
+    }
+    g_autoptr(GPtrArray) samples = samples_for(player);
+    int count = (int)samples->len;
+    int chosen = *variation > 0 && count ? (*variation - 1) % count : draw_variation(sound, count);
+    LoadState state = require_any(&sound->thing, samples, &chosen, error);
+    if (state == LOAD_FAILED)
+        return false;
+    *variation = chosen + 1;
+    start->sample = samples->pdata[chosen];
+    player->tree->batch.must_wait |= start->is_loading = state == LOAD_PENDING;
+    return true;
+}
+
+bool sound_offers(const Thing *player, const Sample *sample)
+{
+    g_autoptr(GPtrArray) samples = samples_for(player);
+    return sample ? g_ptr_array_find(samples, sample, NULL) : samples->len == 0;
+}

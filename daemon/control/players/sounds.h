@@ -1,0 +1,27 @@
+// Sounds: their files, and which of them a start plays.
+#pragma once
+
+#include "daemon/control/things/things.h"
+
+typedef struct {
+    Thing thing;
+    GQueue instances;   // its players that have not been stopped, oldest first
+    GPtrArray *samples; // one for each variation, in the sound's own stream mode; or NULL
+    bool has_played;
+    int last_variation; // counted from 1
+} Sound;
+
+// The samples of a sound's section, for g_ptr_array_unref(). Nothing is read yet.
+GPtrArray *sound_find_samples(Loader *loader, const Section *section);
+// After its files or its stream mode have changed.
+void sound_forget_samples(Thing *sound);
+// Pins the sounds that the scene names, and has the rest loaded in the background.
+void sounds_load(Tree *tree);
+
+// Refuses a sound none of whose files can be played. Starts loading it otherwise.
+bool sound_check(Thing *sound, GError **error);
+// Fills in a player's input or sample, which is retained for the engine. `*variation` counts from
+// 1, and is drawn if it is 0.
+bool sound_choose(const Thing *player, int *variation, Start *start, GError **error);
+// Whether the sample is still one that the player could be given.
+bool sound_offers(const Thing *player, const Sample *sample);

@@ -1,0 +1,132 @@
+#include "daemon/control/players/traits.h"
+
+#include "daemon/control/things/implicit.h"
+#include "daemon/control/things/properties.h"
+#include "daemon/model/rules.h"
+
+CurveList traits_curves(const Thing *thing)
+{
+    CurveList list = {0};
+    const Setting *names = thing_given(thing, KEY_CURVES);
+    for (int i = 0; names && i < names->count; i++) {
+        const Thing *curve = things_find(thing->tree, KIND_CURVE, names->words[i]);
+        if (curve)
+            list.slots[list.count++] = curve->slot;
+    }
+    return list;
+}
+
+Rolloff traits_rolloff(const Thing *thing)
+{
+    Rolloff rolloff =
+        rule_rolloff(&thing->tree->scene->world, thing_given(thing, KEY_ROLLOFF),
+                     thing_given(thing, KEY_MIN_DISTANCE), thing_given(thing, KEY_MAX_DISTANCE));
+    rolloff.attenuation = (float)thing_number(thing, KEY_ATTENUATION);
+    rolloff.exponent = (float)thing_number(thing, KEY_EXPONENT);
+    return rolloff;
+}
+
+Thing *traits_bus(const Thing *player)
+{
+    Thing *named = things_find_named(player->tree, thing_given(player, KEY_BUS));
+    bool is_in_world = player->kind != KIND_EMITTER || thing_own(player, KEY_POSITION);
+    return named ? named
+                 : things_from(player->tree, KIND_BUS, is_in_world ? BUS_WORLD : BUS_MASTER);
+}
+
+Thing *traits_parent(const Thing *bus)
+{
+    return bus->slot == BUS_MASTER ? NULL
+                                   : things_find_named(bus->tree, thing_get(bus, KEY_PARENT));
+}
+
+static bool is_ambix(const Thing *player)
+{
+    Switch choice = (Switch)thing_number(player, KEY_AMBIX);
+    Layout layout = player->tree->scene->layout;
+    bool suits_rig =
+        player->kind == KIND_EMITTER && (layout == LAYOUT_QUAD || layout == LAYOUT_CUSTOM);
+    return choice == SWITCH_YES || (choice == SWITCH_AUTO && !suits_rig);
+}
+
+// Speakers of a layout that is not in use are left out, so that one scene can serve several.
+static void add_speakers(const Thing *player, EmitterTraits *traits)
+{
+    const Setting *names = thing_given(player, KEY_SPEAKERS);
+    for (int i = 0; names && i < names->count; i++) {
+        const Thing *speaker = things_find(player->tree, KIND_SPEAKER, names->words[i]);
+        if (speaker && speaker->section->index < player->tree->scene->channels) {
+            speaker_set_add(&traits->speakers, speaker->section->index);
+            traits->has_speakers = true;
+        }
+    }
+}
+
+static void add_placing(const Thing *thing, EmitterTraits *traits)
+{
+    traits->is_placed = true;
+    traits->rolloff = traits_rolloff(thing);
+    // Messages change the two one at a time, and may cross them on the way.
+    traits->rolloff.max_distance = MAX(traits->rolloff.max_distance, traits->rolloff.min_distance);
+    const double *cone = thing_get(thing, KEY_CONE)->numbers;
+    traits->cone = (Cone){(float)cone[0] / 2, (float)cone[1] / 2, (float)cone[2]};
+    traits->size = (float)thing_number(thing, KEY_SIZE);
+    traits->doppler = (float)thing_number(thing, KEY_DOPPLER);
+    traits->is_relative = thing_number(thing, KEY_RELATIVE);
+    // One without a name would wait for ever, with no way to stop it.
+    traits->restarts_on_return =
+        thing->name && thing_number(thing, KEY_ON_RETURN) == ON_RETURN_RESTART;
+}
+
+void traits_lend_player(Player *player)
+{
+    Thing *thing = &player->thing;
+    bool is_ambience = thing->kind == KIND_AMBIENCE;
+    const Setting *gate = player->scatter ? thing_own(player->scatter, KEY_GATE) : NULL;
+    const Thing *layer = is_ambience ? thing : things_find_named(thing->tree, gate);
+    EmitterTraits *traits = g_new(EmitterTraits, 1);
+    *traits = (EmitterTraits){
+        .priority = (float)thing_number(thing, KEY_VOICE_PRIORITY),
+        .is_looping = is_ambience || thing_number(thing, KEY_LOOP),
+        .is_ambix = is_ambix(thing),
+        .is_ambience = is_ambience,
+        .layer = layer ? (int32_t)layer->slot : NO_SLOT,
+        .sound = thing->sound->slot,
+        .bus = traits_bus(thing)->slot,
+        .curves = traits_curves(thing),
+    };
+    for (int i = 0; i < player->group_count; i++)
+        if (player->groups[i].group->kind == KIND_TAG)
+            traits->tags[traits->tag_count++] = player->groups[i].group->slot;
+    player->is_placed = thing_own(thing, KEY_POSITION);
+    if (player->is_placed)
+        add_placing(thing, traits);
+    add_speakers(thing, traits);
+    thing_send(thing, (Command){COMMAND_LEND, LOAN_EMITTER, .loan = traits});
+}
+
+void traits_lend_layer(Thing *thing, uint32_t layer, int32_t emitter)
+{
+    Zone zone = zone_from(&thing->tree->scene->world, thing_family(thing, KEY_SPHERE),
+                          thing_given(thing, KEY_ZONE_HEIGHT),
+                          thing_number(thing, KEY_ATTENUATION_DISTANCE));
+    size_t corner_bytes = sizeof(double) * 2 * zone.corner_count;
+    const Setting *group = thing_given(thing, KEY_GROUP);
+    const Setting *param = thing_given(thing, KEY_WEIGHT_PARAM);
+    LayerTraits *traits = g_malloc(sizeof(LayerTraits) + corner_bytes);
+    *traits = (LayerTraits){
+        // The reverbs are a group that no ambience can join, since no name holds a '/'.
+        .group = name_hash(emitter == NO_SLOT ? "/reverb"
+                           : group            ? group->words[0]
+                                              : ""),
+        .priority = (float)thing_number(thing, KEY_PRIORITY),
+        .param = param ? implicit_param_slot(thing->tree, param->words[0]) : NO_SLOT,
+        .emitter = emitter,
+        .reverb = {(float)thing_number(thing, KEY_DECAY), (float)thing_number(thing, KEY_DAMPING),
+                   (float)thing_number(thing, KEY_PREDELAY)},
+        .zone = zone,
+    };
+    if (corner_bytes)
+        traits->zone.corners = memcpy(traits->corners, zone.corners, corner_bytes);
+    batch_add(thing->tree, (Command){COMMAND_LEND, LOAN_LAYER, layer, .loan = traits});
+}

@@ -1,0 +1,233 @@
+#include "daemon/control/reload/edit.h"
+
+#include "daemon/control/kinds/tracing.h"
+#include "daemon/control/players/playback.h"
+#include "daemon/control/players/sounds.h"
+#include "daemon/control/things/implicit.h"
+#include "daemon/control/things/properties.h"
+#include "daemon/control/things/schedule.h"
+#include "daemon/model/curve.h"
+
+static const Pace EDIT_PACE = {0.25, FADE_POWER};
+
+bool edit_make_room(Tree *tree, const Scene *scene, int *emitters, GError **error)
+{
+    int births[KIND_COUNT] = {0};
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        bool is_born_by_messages = KINDS[kind].is_implicit || kind_is_player(kind);
+        for (guint i = 0; is_born_by_messages && i < scene->sections[kind]->len; i++) {
+            const Section *section = scene->sections[kind]->pdata[i];
+            const Thing *thing = things_find(tree, kind, section->name);
+            // A thing that no section holds yet may be forgotten to make the room, so it counts.
+            births[kind] += !thing || !thing->section;
+        }
+        if (KINDS[kind].is_implicit && !implicit_make_room(tree, kind, births[kind], error))
+            return false;
+    }
+    // The scene's players may pass its limit while those that they replace fade out.
+    const Registry *slots = &tree->registries[KIND_EMITTER];
+    players_make_room(tree, births[KIND_EMITTER], births[KIND_AMBIENCE], NULL);
+    *emitters = MAX((int)slots->by_slot->len, slots->capacity - registry_room(slots) +
+                                                  births[KIND_EMITTER] + births[KIND_AMBIENCE]);
+    return registry_room(&tree->registries[KIND_AMBIENCE]) >= births[KIND_AMBIENCE] ||
+           refuse(error, "with those that play now, that is over %d ambiences; stop some first",
+                  KINDS[KIND_AMBIENCE].most);
+}
+
+typedef void Difference(Thing *thing, KeyId key, Pace pace);
+
+// Calls `action` for each key in which two versions of a section differ. Either may be NULL.
+static void visit_differences(Thing *thing, const Section *old, const Section *new,
+                              Difference *action, Pace pace)
+{
+    bool is_done[KEY_COUNT] = {0};
+    const Section *both[] = {old, new};
+    for (size_t side = 0; old != new &&side < G_N_ELEMENTS(both); side++) {
+        for (guint i = 0; both[side] && i < both[side]->settings->len; i++) {
+            KeyId key = ((const Setting *)both[side]->settings->pdata[i])->key;
+            bool is_same = both[!side] && setting_equal(settings_find(old->settings, key),
+                                                        settings_find(new->settings, key));
+            if (!is_done[key] && !is_same)
+                action(thing, key, pace);
+            is_done[key] = true;
+        }
+    }
+}
+
+static void pin(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
+{
+    property_pin(thing, key);
+}
+
+static void take_from_scene(Thing *thing, KeyId key, Pace pace)
+{
+    thing_forget(thing, key);
+    property_apply(thing, key, pace);
+}
+
+// The first step, with the old scene still in force. True if anything has left.
+static bool take_leave(Tree *tree, Kind kind, const Scene *scene, Pace pace)
+{
+    g_autoptr(GPtrArray) leaving = g_ptr_array_new();
+    FOR_EACH_THING (Thing, thing, tree, kind) {
+        if (!thing->section && !KINDS[kind].is_implicit)
+            continue;
+        const Section *new = scene_find(scene, kind, thing->name);
+        if (new || KINDS[kind].is_implicit) {
+            visit_differences(thing, thing->section, new, pin, pace);
+            continue;
+        }
+        g_ptr_array_add(leaving, thing);
+        if (thing->row->remove)
+            thing->row->remove(thing, timeline_frames(&tree->timeline, pace.seconds));
+    }
+    for (guint i = 0; i < leaving->len; i++) {
+        ((Thing *)leaving->pdata[i])->section = NULL;
+        thing_forget_all(leaving->pdata[i]);
+    }
+    return leaving->len;
+}
+
+// A thing that has left the scene is never freed, as others may still point to it. So once its
+// kind's slots have run out, it is given to a new name. `*spare` is where the search goes on.
+static Thing *find_thing_for(Tree *tree, const Section *section, Thing **spare)
+{
+    Registry *registry = &tree->registries[section->kind];
+    Thing *thing = section->name ? g_hash_table_lookup(registry->by_name, section->name)
+                                 : things_from(tree, section->kind, 0);
+    if (thing)
+        return thing;
+    while (registry_room(registry) <= 0 && *spare &&
+           (thing_is_present(*spare) || scene_find(tree->scene, section->kind, (*spare)->name)))
+        *spare = kind_is_player(section->kind)
+                     ? NULL
+                     : things_from(tree, section->kind, (*spare)->slot + 1);
+    if (registry_room(registry) > 0 || !*spare) {
+        thing = thing_new(tree, section->kind, section->name);
+    } else {
+        thing = *spare;
+        g_hash_table_remove(registry->by_name, thing->name);
+        g_free(thing->name);
+        g_hash_table_insert(registry->by_name, thing->name = g_strdup(section->name), thing);
+    }
+    thing->is_new = true;
+    return thing;
+}
+
+static void bind_sections(Tree *tree, Kind kind)
+{
+    FOR_EACH_THING (Thing, thing, tree, kind)
+        thing->section = NULL;
+    Thing *spare = things_from(tree, kind, 0);
+    for (guint i = 0; i < tree->scene->sections[kind]->len; i++) {
+        const Section *section = tree->scene->sections[kind]->pdata[i];
+        Thing *thing = find_thing_for(tree, section, &spare);
+        thing->section = section;
+        thing->is_new |= !thing->earlier && !KINDS[kind].is_implicit;
+    }
+}
+
+static bool is_gone(const Tree *tree, KeyId key, const char *name)
+{
+    g_autofree char *bus = NULL;
+    if (key == KEY_CURVE_INPUT)
+        return curve_read_input(name, &bus) == INPUT_BUS_LEVEL && !things_find(tree, KIND_BUS, bus);
+    Kind kind = KEYS[key].refers;
+    if (kind == KIND_ROOT || KINDS[kind].is_implicit)
+        return false;
+    const Thing *named = things_find(tree, kind, name);
+    return !named ||
+           (kind_is_player(kind) && !things_find_named(tree, thing_own(named, KEY_SOUND)));
+}
+
+// What a message named may have left the scene. The key then has the rest of its list, or else the
+// value that it would have without that message.
+static void forget_the_gone(Thing *thing, Pace pace)
+{
+    for (guint i = thing->settings ? thing->settings->len : 0; i-- > 0;) {
+        const Setting *setting = thing->settings->pdata[i];
+        KeyId key = setting->key;
+        Atom kept[SPEAKERS_MAX];
+        int count = 0;
+        for (int j = 0; setting->words && j < setting->count; j++)
+            if (!is_gone(thing->tree, key, setting->words[j]))
+                kept[count++] = TEXT_ATOM(setting->words[j]);
+        if (!setting->words || count == setting->count)
+            continue;
+        g_autoptr(Setting) rest =
+            count ? setting_parse(key, kept, count, FROM_MESSAGE, NULL) : NULL;
+        if (rest)
+            property_set(thing, rest);
+        else
+            take_from_scene(thing, key, pace);
+    }
+}
+
+// The last step. Things take their turns in one order, so that a seed gives the same draws.
+static void bring_up_to_date(Tree *tree, Pace pace, bool is_new_engine, bool have_any_left)
+{
+    FOR_ALL_THINGS (thing, tree) {
+        if (thing->is_new) {
+            thing_start(thing);
+        } else {
+            if (thing->section || KINDS[thing->kind].is_implicit)
+                visit_differences(thing, thing->earlier, thing->section, take_from_scene, pace);
+            if (have_any_left)
+                forget_the_gone(thing, pace);
+            if (is_new_engine)
+                (kind_is_player(thing->kind) ? thing_mark : properties_send_all)(thing);
+            if (thing->section && thing->row->review)
+                thing->row->review(thing);
+        }
+        thing->is_new = false;
+        if (kind_is_player(thing->kind))
+            batch_commit_if_full(tree);
+    }
+    FOR_ALL_THINGS (thing, tree)
+        thing->earlier = thing->section;
+}
+
+Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine)
+{
+    // Nothing is heard before the first frame, nor while the engine is changed.
+    Pace pace = tree->has_begun && !is_new_engine ? EDIT_PACE : AT_ONCE;
+    bool have_any_left = false;
+    for (const KindRow *const *row = tree->rows; *row; row++)
+        have_any_left |= take_leave(tree, (*row)->kind, scene, pace);
+
+    Scene *old = tree->scene;
+    tree->scene = scene;
+    tree->registries[KIND_EMITTER].capacity = (int)scene_number(scene, KEY_EMITTERS);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        bind_sections(tree, kind);
+    loader_set_budget(tree->loader, (size_t)scene_number(scene, KEY_MEMORY) << 20);
+    sounds_load(tree);
+    bool has_new_tracer = meshes_adopt(tree, meshes);
+
+    bring_up_to_date(tree, pace, is_new_engine, have_any_left);
+    if (has_new_tracer)
+        tracing_begin(tree);
+    players_retry(tree);
+    return old;
+}
+
+void edit_panic(Tree *tree)
+{
+    schedule_drop_all(tree->schedule, &tree->timeline.cause);
+    for (guint slot = 0; slot < tree->registries[KIND_EMITTER].by_slot->len; slot++)
+        if (things_player_at(tree, slot))
+            player_stop(things_player_at(tree, slot), 0, END_KILLED);
+    FOR_EACH_THING (Thing, scatter, tree, KIND_SCATTER)
+        scatter->row->stop(scatter, 0, END_KILLED);
+    FOR_EACH_THING (Thing, speaker, tree, KIND_SPEAKER)
+        speaker->row->stop(speaker, 0, END_KILLED);
+    batch_add(tree, (Command){.type = COMMAND_HUSH});
+}
+
+void edit_reset(Tree *tree)
+{
+    edit_panic(tree);
+    FOR_ALL_THINGS (thing, tree)
+        thing->is_new = thing->section || KINDS[thing->kind].is_implicit;
+    bring_up_to_date(tree, AT_ONCE, false, false);
+}

@@ -1,0 +1,379 @@
+#include "daemon/control/reload/reload.h"
+
+#include "daemon/base/job.h"
+#include "daemon/control/players/sounds.h"
+#include "daemon/control/reload/edit.h"
+#include "daemon/control/reload/engines.h"
+#include "daemon/control/things/batch.h"
+#include "daemon/scene/reader.h"
+
+enum { ASKERS_MAX = 64 };
+static const double REFRESH_SECONDS = 2;
+
+// What is slow to free.
+typedef struct {
+    Scene *scene;
+    EngineKit kit;
+    Loader *loader;
+} Holdings;
+
+typedef struct Reloads {
+    EngineKit kit;         // that plays
+    char *copy;            // see reloads_read_from()
+    struct Reload *queued; // one that has yet to read the file, and so can serve more askers
+    Timer refresh;
+    Job disposal;
+    Holdings disposed;
+} Reloads;
+
+typedef struct Reload Reload;
+// Goes on to a later phase, or returns false to wait.
+typedef bool Phase(Reload *reload);
+
+struct Reload {
+    Task task;
+    Tree *tree;
+    Phase *phase; // NULL once it has ended
+    int rate;
+    bool is_refresh; // it reads the same text, for the files that were missing
+    Peer askers[ASKERS_MAX];
+    int asker_count;
+
+    Job job; // the rest is the job's while that runs
+    const Scene *playing;
+    char *copy;
+    Holdings next; // the engine and the loader are NULL unless new ones are needed
+    GStrv faults;
+    Meshes *meshes;
+    GPtrArray *changed_files, *samples;
+    guint sections_asked, samples_arrived;
+    GError *error;
+};
+
+static void clear_holdings(void *data)
+{
+    Holdings *holdings = data;
+    engine_kit_clear(&holdings->kit);
+    g_clear_pointer(&holdings->loader, loader_free);
+    g_clear_pointer(&holdings->scene, scene_free);
+}
+
+static void dispose_of(Tree *tree, Holdings holdings)
+{
+    job_join(&tree->reloads->disposal);
+    tree->reloads->disposed = holdings;
+    job_start(&tree->reloads->disposal, clear_holdings, &tree->reloads->disposed,
+              tree->tasks.is_sliced);
+}
+
+static Loader *new_loader(const Tree *tree, const Scene *scene, int rate)
+{
+    Loader *loader =
+        loader_new(rate, (size_t)scene_number(scene, KEY_MEMORY) << 20, tree->timeline.now);
+    if (loader && tree->tasks.is_sliced)
+        loader_start(loader);
+    return loader;
+}
+
+static Loader *loader_of(const Reload *reload)
+{
+    return reload->next.loader ? reload->next.loader : reload->tree->loader;
+}
+
+static void watch_absences(Tree *tree)
+{
+    bool lacks_any = tree->scene->absences;
+    FOR_EACH_THING (Geometry, geometry, tree, KIND_GEOMETRY)
+        lacks_any |= geometry->thing.section && !geometry->is_loaded;
+    timer_set_after(&tree->timeline, &tree->reloads->refresh, lacks_any ? REFRESH_SECONDS : 0);
+}
+
+static bool end(Reload *reload, const Scene *replaced)
+{
+    Tree *tree = reload->tree;
+    Replies *replies = &tree->replies;
+    watch_absences(tree);
+    if (reload->error && !reload->is_refresh) {
+        g_prefix_error(&reload->error, "the old scene plays on: ");
+        for (int i = 0; i < MAX(reload->asker_count, 1); i++)
+            publish_refusal(replies, &reload->askers[i], "/server/reload", reload->error->message);
+    } else if (reload->asker_count) {
+        replies_log(replies, false, "reloaded %s", tree->scene->path);
+        publish(replies, tree->timeline.now, &(Message){.address = "/event/reloaded"});
+    }
+    batch_commit(tree);
+    if (replies->host.end_edit)
+        replies->host.end_edit(replies->host.context, replaced);
+    reload->phase = NULL;
+    return true;
+}
+
+static void build_engine(void *data)
+{
+    Reload *reload = data;
+    engine_kit_clear(&reload->next.kit);
+    engine_kit_build(&reload->next.kit, reload->next.scene, reload->rate, loader_of(reload),
+                     &reload->error);
+}
+
+// The old holdings change places with the new, and so go with the reload.
+static bool apply(Reload *reload)
+{
+    Tree *tree = reload->tree;
+    Holdings *next = &reload->next;
+    bool is_new_engine = next->kit.engine;
+    if (is_new_engine) {
+        Holdings old = {next->scene, tree->reloads->kit, next->loader ? tree->loader : NULL};
+        engine_take_over(tree, next->kit.engine, reload->rate, loader_of(reload));
+        tree->reloads->kit = next->kit;
+        *next = old;
+    } else {
+        next->scene->inputs = tree->scene->inputs; // the engine keeps those that it has
+    }
+    next->scene = edit_apply(tree, next->scene, reload->meshes, is_new_engine);
+    return end(reload, next->scene);
+}
+
+// Messages may use up room meanwhile, so that is looked at each time.
+static bool await_engine(Reload *reload)
+{
+    Tree *tree = reload->tree;
+    const Host *host = &tree->replies.host;
+    Holdings *next = &reload->next;
+    int emitters;
+    batch_commit(tree);
+    if (reload->error || !edit_make_room(tree, next->scene, &emitters, &reload->error))
+        return end(reload, NULL);
+    emitters = MAX(emitters, (int)scene_number(next->scene, KEY_EMITTERS));
+    if (next->kit.engine ? emitters > next->kit.emitters
+                         : emitters > tree->reloads->kit.emitters || next->loader ||
+                               !engine_suits(tree->scene, next->scene)) {
+        next->kit.emitters = emitters + emitters / 16 * (next->kit.engine != NULL);
+        job_start(&reload->job, build_engine, reload, tree->tasks.is_sliced);
+        return true;
+    }
+    if (!host->begin_edit ||
+        host->begin_edit(host->context, next->scene, next->kit.engine, &reload->error))
+        return apply(reload);
+    return reload->error && end(reload, NULL);
+}
+
+// Asks for the files of one sound, or checks that each can be played. A bad one refuses the edit,
+// unless the scene that plays names it too.
+static void visit_sound(Reload *reload, const Section *sound, bool is_checking)
+{
+    Loader *loader = loader_of(reload);
+    const Section *old = scene_find(reload->playing, KIND_SOUND, sound->name);
+    g_autoptr(GPtrArray) samples = sound_find_samples(loader, sound);
+    for (guint i = 0; i < samples->len && !reload->error; i++) {
+        Sample *sample = samples->pdata[i];
+        if (!is_checking) {
+            sample_retain(sample);
+            g_ptr_array_add(reload->samples, sample);
+        }
+        if (loader_require(loader, sample) == LOAD_FAILED && is_checking && reload->asker_count &&
+            !(old && old->is_used && section_names(old, loader_path(sample))))
+            (void)refuse(&reload->error, "%s", loader_failure(loader, sample));
+    }
+}
+
+// Two rounds of the scene's sounds, with the wait for their files between.
+static bool load_sounds(Reload *reload)
+{
+    const GPtrArray *sounds = reload->next.scene->sections[KIND_SOUND];
+    while (reload->sections_asked < 2 * sounds->len) {
+        bool is_checking = reload->sections_asked >= sounds->len;
+        if (!tasks_have_time(&reload->tree->tasks))
+            return false;
+        if (is_checking && reload->samples_arrived < reload->samples->len) {
+            if (loader_require(loader_of(reload),
+                               reload->samples->pdata[reload->samples_arrived]) == LOAD_PENDING)
+                return false;
+            reload->samples_arrived++;
+            continue;
+        }
+        const Section *sound = sounds->pdata[reload->sections_asked++ % sounds->len];
+        if (sound->is_used)
+            visit_sound(reload, sound, is_checking);
+    }
+    reload->phase = await_engine;
+    return true;
+}
+
+static bool take_scene(Reload *reload)
+{
+    Tree *tree = reload->tree;
+    for (char **line = reload->faults; reload->asker_count && *line; line++)
+        replies_log(&tree->replies, false, "%s", *line);
+    if (!reload->error && reload->rate != tree->timeline.rate &&
+        !(reload->next.loader = new_loader(tree, reload->next.scene, reload->rate)))
+        (void)refuse(&reload->error, "there is not enough memory");
+    if (reload->error || (reload->is_refresh && !meshes_have_news(reload->meshes) &&
+                          reload->next.scene->absences == tree->scene->absences))
+        return end(reload, NULL);
+    loader_forget(tree->loader, reload->changed_files);
+    reload->phase = load_sounds;
+    return true;
+}
+
+static const char *first_error(GStrv lines)
+{
+    while (lines[1] && strstr(*lines, ": warning: "))
+        lines++;
+    return *lines;
+}
+
+static void read_scene(Reload *reload)
+{
+    const char *path = reload->playing->path;
+    Faults faults;
+    faults_init(&faults, reload->copy ? reload->copy : path);
+    faults.is_forgiving = reload->tree->tasks.is_sliced;
+    faults.playing = reload->playing;
+    reload->next.scene = reload->is_refresh ? scene_read_text(&faults, reload->playing->text, NULL)
+                         : reload->copy     ? scene_read_earlier(&faults, path)
+                                            : scene_read(&faults);
+    reload->faults = faults_list(&faults);
+    if (!reload->next.scene)
+        (void)refuse(&reload->error, "%s%s", first_error(reload->faults),
+                     faults.errors > 1 ? " (and more; see the log)" : "");
+    else if (scene_is_blank(reload->next.scene) && !scene_is_blank(reload->playing))
+        (void)refuse(&reload->error, "%s is empty, as a file is while it is being saved", path);
+    faults_clear(&faults);
+}
+
+static void read_files(void *data)
+{
+    Reload *reload = data;
+    if (reload->asker_count || reload->is_refresh)
+        read_scene(reload);
+    else
+        reload->next.scene = scene_ref(reload->playing);
+    if (!reload->error)
+        meshes_load(reload->meshes, reload->next.scene, !reload->asker_count, &reload->error);
+    loader_keep_changed(reload->changed_files);
+}
+
+static bool await_turn(Reload *reload)
+{
+    Tree *tree = reload->tree;
+    if (task_has_elder(&reload->task))
+        return false;
+    if (tree->reloads->queued == reload)
+        tree->reloads->queued = NULL;
+    reload->rate = reload->rate ? reload->rate : tree->timeline.rate;
+    reload->playing = tree->scene;
+    reload->copy = g_strdup(tree->reloads->copy);
+    reload->meshes = meshes_new(tree);
+    reload->changed_files = reload->is_refresh ? g_ptr_array_new() : loader_list(tree->loader);
+    reload->phase = take_scene;
+    job_start(&reload->job, read_files, reload, tree->tasks.is_sliced);
+    return !tree->tasks.is_sliced; // so that a live host sees every reload under way
+}
+
+static bool take_step(Task *task)
+{
+    Reload *reload = (Reload *)task;
+    Cause *cause = &reload->tree->timeline.cause, asker = *cause;
+    *cause = (Cause){0};
+    while (reload->phase && job_is_done(&reload->job) && reload->phase(reload))
+        continue;
+    *cause = asker;
+    return !reload->phase;
+}
+
+static void clear(Task *task)
+{
+    Reload *reload = (Reload *)task;
+    job_join(&reload->job);
+    if (reload->tree->reloads->queued == reload)
+        reload->tree->reloads->queued = NULL;
+    g_ptr_array_unref(reload->samples);
+    g_clear_pointer(&reload->changed_files, g_ptr_array_unref);
+    g_clear_pointer(&reload->meshes, meshes_free);
+    g_strfreev(reload->faults);
+    g_free(reload->copy);
+    g_clear_error(&reload->error);
+    dispose_of(reload->tree, reload->next);
+}
+
+static Reload *new_reload(Tree *tree, int rate)
+{
+    Reload *reload = g_new(Reload, 1);
+    *reload = (Reload){{take_step, clear, HOLDS_EVERYONE},
+                       tree,
+                       await_turn,
+                       rate,
+                       .samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_release)};
+    return reload;
+}
+
+void reload_ask(Tree *tree)
+{
+    Reload *queued = tree->reloads->queued;
+    Reload *reload = tree->reloads->queued = queued ? queued : new_reload(tree, 0);
+    if (reload->asker_count < ASKERS_MAX)
+        reload->askers[reload->asker_count++] = tree->timeline.cause.peer;
+    if (!queued)
+        tasks_begin(&tree->tasks, &reload->task, &(Cause){0});
+}
+
+void reload_at_rate(Tree *tree, int rate)
+{
+    tasks_begin(&tree->tasks, &new_reload(tree, rate)->task, &(Cause){0});
+}
+
+static void refresh(void *tree)
+{
+    Reload *reload = new_reload(tree, 0);
+    reload->is_refresh = true;
+    reload->task.holding = HOLDS_OWN_PEER;
+    tasks_begin(&reload->tree->tasks, &reload->task, &(Cause){0});
+}
+
+void reloads_read_from(Tree *tree, const char *copy)
+{
+    g_free(tree->reloads->copy);
+    tree->reloads->copy = g_strdup(copy);
+}
+
+bool reloads_are_under_way(const Tree *tree)
+{
+    for (const GList *link = tree->tasks.all.head; link; link = link->next)
+        if (((Task *)link->data)->step == take_step && !((Reload *)link->data)->is_refresh)
+            return true;
+    return false;
+}
+
+void reloads_cancel(Tree *tree)
+{
+    tasks_cancel(&tree->tasks, take_step);
+}
+
+bool reloads_open(Tree *tree, Scene *scene, GError **error)
+{
+    Reloads *reloads = tree->reloads = g_new0(Reloads, 1);
+    reloads->refresh = (Timer){refresh, tree, .is_quiet = true};
+    tree->scene = scene;
+    tree->loader = new_loader(tree, scene, tree->timeline.rate);
+    Meshes *meshes = meshes_new(tree);
+    bool is_ready =
+        engine_kit_build(&reloads->kit, scene, tree->timeline.rate, tree->loader, error) &&
+        meshes_load(meshes, scene, tree->tasks.is_sliced, error);
+    if (is_ready) {
+        engine_set_origin(tree->engine = reloads->kit.engine, tree->timeline.now);
+        edit_apply(tree, scene, meshes, false);
+        batch_commit(tree);
+        watch_absences(tree);
+    }
+    meshes_free(meshes);
+    return is_ready;
+}
+
+void reloads_close(Tree *tree)
+{
+    dispose_of(tree, (Holdings){tree->scene, tree->reloads->kit, tree->loader});
+    job_join(&tree->reloads->disposal);
+    g_free(tree->reloads->copy);
+    g_free(tree->reloads);
+}

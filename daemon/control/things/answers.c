@@ -1,0 +1,51 @@
+#include "daemon/control/things/answers.h"
+
+enum { SIGHTINGS_BESIDES_VOICES = 1024 };
+
+bool answer_atoms(const Answer *answer, const Atom *atoms, int count)
+{
+    Message reply = {answer->address, count, atoms};
+    if ((count || !answer->skips_empty) &&
+        (!answer->last_replies || note_if_news(answer->last_replies, &reply)))
+        replies_send(&answer->thing->tree->replies, &answer->peer, 1, &reply, answer->frame);
+    return true;
+}
+
+Answer *answer_copy(const Answer *answer)
+{
+    Answer *copy = g_memdup2(answer, sizeof(Answer));
+    copy->link = (GList){copy};
+    copy->address = g_strdup(answer->address);
+    copy->token = answer->token ? message_copy(answer->token) : NULL;
+    copy->thing->answers++;
+    if (copy->last_replies)
+        g_hash_table_ref(copy->last_replies);
+    if (copy->inquiry.question == ASK_AUDIBLE) {
+        int voices = (int)scene_number(copy->thing->tree->scene, KEY_VOICES);
+        copy->inquiry.audible.room = voices + SIGHTINGS_BESIDES_VOICES;
+        copy->inquiry.audible.sightings = g_new(Sighting, copy->inquiry.audible.room);
+    }
+    return copy;
+}
+
+void answer_free(Answer *answer)
+{
+    if (answer->inquiry.question == ASK_AUDIBLE)
+        g_free(answer->inquiry.audible.sightings);
+    answer->thing->answers--;
+    g_clear_pointer(&answer->last_replies, g_hash_table_unref);
+    g_free(answer->address);
+    g_free(answer->token);
+    g_free(answer);
+}
+
+void answer_finish(Answer *answer)
+{
+    answer->answered(answer);
+    answer_free(answer);
+}
+
+void answer_with_value(Answer *answer)
+{
+    ANSWER(answer, FLOAT_ATOM(answer->inquiry.value));
+}

@@ -1,0 +1,108 @@
+#include "daemon/control/things/batch.h"
+
+#include "daemon/control/things/loading.h"
+
+// Some 2,000 emitters start on one frame. Many more would make that period late.
+enum { COMMANDS_WHEN_FULL = 16384 };
+
+static void lend_dirty(Batch *batch)
+{
+    for (guint i = 0; i < batch->dirty->len; i++) {
+        Thing *thing = batch->dirty->pdata[i];
+        if (!thing->is_dormant)
+            thing->row->lend(thing);
+        thing->is_dirty = false;
+    }
+    g_ptr_array_set_size(batch->dirty, 0);
+}
+
+static bool reads_traits(CommandType type)
+{
+    return type == COMMAND_START || type == COMMAND_STOP || type == COMMAND_SEEK ||
+           type == COMMAND_ASK;
+}
+
+void batch_add(Tree *tree, Command command)
+{
+    if (reads_traits(command.type) && tree->batch.dirty->len)
+        lend_dirty(&tree->batch);
+    g_array_append_val(tree->batch.commands, command);
+}
+
+void thing_send(Thing *thing, Command command)
+{
+    command.slot = thing->engine_slot;
+    batch_add(thing->tree, command);
+}
+
+bool batch_ask(const Answer *answer, Question question, uint32_t slot,
+               void (*answered)(Answer *answer))
+{
+    Tree *tree = answer->thing->tree;
+    Answer asked = *answer;
+    asked.inquiry.question = question;
+    asked.answered = answered;
+    Answer *lent = answer_copy(&asked);
+    g_queue_push_tail_link(&tree->answers, &lent->link);
+    batch_add(tree, (Command){COMMAND_ASK, .slot = slot, .inquiry = &lent->inquiry});
+    return true;
+}
+
+static void take_answer(Tree *tree, Answer *answer)
+{
+    g_queue_unlink(&tree->answers, &answer->link);
+    if (answer->inbox)
+        g_queue_push_tail_link(answer->inbox, &answer->link);
+    else
+        answer_finish(answer);
+}
+
+void batch_take_events(Tree *tree)
+{
+    Queue *events = engine_events(tree->engine);
+    for (const Event *event; (event = queue_front(events)); queue_pop(events)) {
+        if (event->type == EVENT_ENDED) {
+            Thing *player = things_player_at(tree, event->slot);
+            player->row->ended(player, event);
+        } else if (event->type == EVENT_ANSWERED) {
+            take_answer(tree, (Answer *)event->inquiry);
+        } else {
+            g_free(event->loan);
+        }
+    }
+}
+
+int batch_capacity(const Tree *tree)
+{
+    return (int)engine_commands(tree->engine)->capacity - 1;
+}
+
+static void publish_commands(Tree *tree, const Command *commands, uint32_t count)
+{
+    Queue *queue = engine_commands(tree->engine);
+    while (queue_room(queue) <= count)
+        tree->replies.host.wait(tree->replies.host.context, tree->engine);
+    batch_take_events(tree);
+    *(Command *)queue_stage(queue) = (Command){COMMAND_BATCH, .batch = {tree->timeline.now, count}};
+    for (uint32_t i = 0; i < count; i++)
+        *(Command *)queue_stage(queue) = commands[i];
+    queue_publish(queue);
+    tree->batch.count++;
+}
+
+void batch_commit(Tree *tree)
+{
+    GArray *commands = tree->batch.commands;
+    lend_dirty(&tree->batch);
+    loading_hold_batch(tree);
+    for (guint first = 0, most = batch_capacity(tree); first < commands->len; first += most)
+        publish_commands(tree, &g_array_index(commands, Command, first),
+                         MIN(most, commands->len - first));
+    g_array_set_size(commands, 0);
+}
+
+void batch_commit_if_full(Tree *tree)
+{
+    if (tree->batch.commands->len >= COMMANDS_WHEN_FULL)
+        batch_commit(tree);
+}

@@ -1,0 +1,134 @@
+#include "daemon/control/things/properties.h"
+
+#include "daemon/dsp/effects/lowpass.h"
+
+float property_to_engine(KeyId key, double value)
+{
+    return (float)(key == KEY_LOWPASS ? log2(value / LOWPASS_OPEN_HZ) : value);
+}
+
+double property_from_engine(KeyId key, float value)
+{
+    return key == KEY_LOWPASS ? LOWPASS_OPEN_HZ * exp2((double)value) : value;
+}
+
+const GlideRow *property_glide_row(const KindRow *row, KeyId key)
+{
+    for (const GlideRow *glide = row->glides; glide->key; glide++)
+        if (glide->key == key)
+            return glide;
+    return NULL;
+}
+
+Glide *property_glide(const Thing *thing, KeyId key)
+{
+    for (guint i = 0; thing->glides && i < thing->glides->len; i++)
+        if (g_array_index(thing->glides, KeyGlide, i).key == key)
+            return &g_array_index(thing->glides, KeyGlide, i).glide;
+    return NULL;
+}
+
+static double final_value(const Thing *thing, KeyId key)
+{
+    const GlideRow *row = property_glide_row(thing->row, key);
+    return row && row->value ? row->value(thing) : thing_number(thing, key);
+}
+
+double property_value(const Thing *thing, KeyId key)
+{
+    const Glide *glide = thing->is_dormant ? NULL : property_glide(thing, key);
+    Frame now = thing->tree->timeline.now;
+    return glide && now < glide->end ? property_from_engine(key, glide_at(glide, now))
+                                     : final_value(thing, key);
+}
+
+bool property_is_inherited(const Thing *player, KeyId key)
+{
+    return key_belongs(key, player->kind) && (key == KEY_TAGS || !thing_own(player, key));
+}
+
+void property_pin(Thing *thing, KeyId key)
+{
+    if (thing->kind == KIND_SOUND)
+        for (const GList *link = thing->members.head; link; link = link->next)
+            if (property_is_inherited(link->data, key))
+                property_pin(link->data, key);
+    if (!property_glide_row(thing->row, key) || property_glide(thing, key))
+        return;
+    if (!thing->glides)
+        thing->glides = g_array_sized_new(FALSE, FALSE, sizeof(KeyGlide), 1);
+    KeyGlide held = {key, glide_holding(property_to_engine(key, final_value(thing, key)))};
+    g_array_append_val(thing->glides, held);
+}
+
+void property_move(Thing *thing, KeyId key, Move move)
+{
+    Timeline *timeline = &thing->tree->timeline;
+    const GlideRow *row = property_glide_row(thing->row, key);
+    if (row->send)
+        row->send(thing, move);
+    else
+        thing_send(thing, (Command){COMMAND_GLIDE, row->target, .move = move});
+    Glide *glide = property_glide(thing, key);
+    if (glide)
+        glide_start(glide, timeline->now, move);
+    timeline_extend_horizon(timeline, timeline->now + move.frames - move.elapsed);
+}
+
+void property_move_from(Thing *thing, KeyId key, float from, Move move)
+{
+    property_pin(thing, key);
+    property_move(thing, key, move_at_once(from));
+    move.to = property_to_engine(key, final_value(thing, key));
+    property_move(thing, key, move);
+}
+
+void property_apply(Thing *thing, KeyId key, Pace pace)
+{
+    // A new sound is the one change that wakes a player.
+    if (thing->is_dormant && key != KEY_SOUND)
+        return;
+    if (property_glide_row(thing->row, key))
+        property_move(thing, key,
+                      (Move){property_to_engine(key, final_value(thing, key)),
+                             timeline_frames(&thing->tree->timeline, pace.seconds),
+                             KEYS[key].timing == TIMING_SECONDS_SHAPE ? pace.shape : FADE_LINEAR});
+    else if (thing->row->apply)
+        thing->row->apply(thing, key, pace);
+    else
+        thing_mark(thing);
+}
+
+void properties_send_all(Thing *thing)
+{
+    Frame now = thing->tree->timeline.now;
+    for (const GlideRow *row = thing->row->glides; row->key; row++) {
+        const Glide *glide = property_glide(thing, row->key);
+        if (glide && now < glide->end)
+            property_move_from(thing, row->key, glide->from,
+                               (Move){0, glide->end - glide->start, glide->shape, glide->partner,
+                                      now - glide->start});
+        // A cleared emitter has the defaults already.
+        else if (row->target >= EMITTER_GLIDES || thing_given(thing, row->key))
+            property_apply(thing, row->key, AT_ONCE);
+    }
+    property_apply(thing, ALL_KEYS, AT_ONCE);
+}
+
+void thing_start(Thing *thing)
+{
+    thing_forget_all(thing);
+    (thing->row->start ? thing->row->start : properties_send_all)(thing);
+}
+
+void property_set(Thing *thing, const Setting *setting)
+{
+    Pace pace = {MAX(setting->seconds, 0), setting->shape};
+    if (pace.seconds > 0)
+        property_pin(thing, setting->key);
+    if (setting->key == KEY_TELEPORT)
+        thing_store_numbers(thing, KEY_POSITION, setting->numbers, 3);
+    else
+        thing_store(thing, setting);
+    property_apply(thing, setting->key, pace);
+}

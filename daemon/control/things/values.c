@@ -1,0 +1,94 @@
+#include "daemon/control/things/values.h"
+
+const Setting *thing_own(const Thing *thing, KeyId key)
+{
+    const Setting *set = settings_find(thing->settings, key);
+    return set || !thing->section ? set : settings_find(thing->section->settings, key);
+}
+
+const Setting *thing_given(const Thing *thing, KeyId key)
+{
+    const Setting *own = thing_own(thing, key);
+    return own || !thing->sound || !key_belongs(key, thing->kind) ? own
+                                                                  : thing_own(thing->sound, key);
+}
+
+const Setting *thing_get(const Thing *thing, KeyId key)
+{
+    const Setting *given = thing_given(thing, key);
+    return given ? given : setting_default(key);
+}
+
+double thing_number_at(const Thing *thing, KeyId key, int index)
+{
+    const Setting *given = thing_given(thing, key);
+    if (given)
+        return given->numbers[index];
+    const Setting *initial = setting_default(key);
+    double scale = KEYS[key].is_distance ? thing->tree->scene->world.units_per_metre : 1;
+    return initial ? initial->numbers[index] * scale : 0;
+}
+
+Vec3 thing_point(const Thing *thing, KeyId key)
+{
+    const Setting *setting = thing_get(thing, key);
+    const Basis *axes = &thing->tree->scene->world.axes;
+    if (setting)
+        return vec3_from(setting->numbers);
+    return key == KEY_FORWARD ? axes->forward : key == KEY_UP ? axes->up : (Vec3){0};
+}
+
+Vec3 listener_point(const Tree *tree, KeyId key)
+{
+    return thing_point(things_find(tree, KIND_LISTENER, NULL), key);
+}
+
+double thing_draw(const Thing *thing, KeyId key)
+{
+    double low = thing_number_at(thing, key, 0), high = thing_number_at(thing, key, 1);
+    return low < high ? g_rand_double_range(thing->tree->random, low, high) : low;
+}
+
+static gpointer *find_family(const GPtrArray *settings, KeyId key)
+{
+    KeyId family = key_family(key);
+    for (guint i = 0; settings && i < settings->len; i++)
+        if (key_family(((const Setting *)settings->pdata[i])->key) == family)
+            return &settings->pdata[i];
+    return NULL;
+}
+
+const Setting *thing_family(const Thing *thing, KeyId family)
+{
+    gpointer *found = find_family(thing->settings, family);
+    if (!found && thing->section)
+        found = find_family(thing->section->settings, family);
+    return found ? *found : NULL;
+}
+
+void thing_store(Thing *thing, const Setting *setting)
+{
+    Setting *kept = setting_ref(setting);
+    gpointer *found = find_family(thing->settings, setting->key);
+    if (found) {
+        setting_unref(*found);
+        *found = kept;
+        return;
+    }
+    if (!thing->settings)
+        thing->settings = settings_new();
+    g_ptr_array_add(thing->settings, kept);
+}
+
+void thing_store_numbers(Thing *thing, KeyId key, const double *numbers, int count)
+{
+    g_autoptr(Setting) setting = setting_of_numbers(key, numbers, count);
+    thing_store(thing, setting);
+}
+
+void thing_forget(Thing *thing, KeyId key)
+{
+    gpointer *found = find_family(thing->settings, key);
+    if (found)
+        g_ptr_array_remove_index(thing->settings, found - thing->settings->pdata);
+}

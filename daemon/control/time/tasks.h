@@ -1,0 +1,45 @@
+// Work that outlasts its message: a wide query, a dump, a reload, the wait for a file. Tasks take
+// turns in slices of about a millisecond, so none holds up a timer or another client.
+#pragma once
+
+#include "daemon/control/time/timeline.h"
+
+typedef struct Task Task;
+
+// Which later /server/sync waits for a task.
+typedef enum { HOLDS_OWN_PEER, HOLDS_EVERYONE } Holding;
+
+// A task's own struct begins with this, and comes from g_malloc().
+struct Task {
+    bool (*step)(Task *task);  // true once it is done
+    void (*clear)(Task *task); // frees what it holds
+    Holding holding;
+    Cause cause;
+    GList link;
+};
+
+typedef struct {
+    GQueue all;     // oldest first
+    bool is_sliced; // not in a render, whose result must not depend on the processor's speed
+    bool is_behind; // work has been left for want of time
+    int64_t deadline;
+    unsigned units;
+} Tasks;
+
+// Takes a first step at once, and keeps the task if that was not the last.
+void tasks_begin(Tasks *tasks, Task *task, const Cause *cause);
+void tasks_end(Tasks *tasks, Task *task);
+// Ends each task that takes these steps, or with NULL every one.
+void tasks_cancel(Tasks *tasks, bool (*step)(Task *task));
+
+// How many tasks take these steps. `peer` is NULL for everyone's.
+int tasks_count(const Tasks *tasks, bool (*step)(Task *task), const Peer *peer);
+// Whether an older task holds this one back, as it would a sync.
+bool tasks_hold_back(const Task *task);
+// Whether an older task takes the same steps.
+bool task_has_elder(const Task *task);
+
+// Opens a slice, or one of that many shares of one.
+void tasks_open_slice(Tasks *tasks, int shares);
+// Call before each small unit of work. A slice always has room for a few hundred.
+bool tasks_have_time(Tasks *tasks);

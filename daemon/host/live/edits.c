@@ -1,0 +1,114 @@
+#include "daemon/host/live/edits.h"
+
+#include "daemon/base/log.h"
+#include "protocol/osc/endpoint.h"
+
+static const double FADE_OUT_SECONDS = 0.02;
+// The old sockets stay until their clients have been answered, or for this long.
+enum { PARTING_MICROSECONDS = 200000 };
+
+static bool moves_sockets(const Server *server, const Scene *scene)
+{
+    return server->sockets_at && strcmp(server->sockets_at, scene_word(scene, KEY_LISTEN)) != 0;
+}
+
+static bool have_same_port(const char *listen, const char *other)
+{
+    Endpoint a, b;
+    return endpoint_parse(&a, listen, NULL) && endpoint_parse(&b, other, NULL) && a.port == b.port;
+}
+
+// Opens the new sockets now, so that a busy port refuses the edit. That cannot be done while the
+// old ones hold the same port.
+static bool prepare_network(Server *server, const Scene *scene, GError **error)
+{
+    const char *listen = scene_word(scene, KEY_LISTEN), *allow = scene_word(scene, KEY_ALLOW);
+    if (!moves_sockets(server, scene))
+        return network_allow(server->network, allow, error);
+    if (have_same_port(listen, network_address(server->network)))
+        return network_check(listen, allow, error);
+    server->next_network = network_open(listen, allow, NULL, 0, error);
+    return server->next_network;
+}
+
+bool edits_begin(void *context, const Scene *scene, bool brings_engine, GError **error)
+{
+    Server *server = context;
+    if (server->move_by || !(server->is_editing || prepare_network(server, scene, error)))
+        return false;
+    server->is_editing = true;
+    server->is_changing_engine |= brings_engine && server->playout.engine;
+    return !server->is_changing_engine || playout_fade_out(&server->playout, FADE_OUT_SECONDS);
+}
+
+void edits_end(void *context, const Scene *replaced)
+{
+    Server *server = context;
+    const Scene *scene = control_scene(server->control);
+    const Timeline *timeline = control_timeline(server->control);
+    bool is_edited = replaced && replaced->text && g_strcmp0(replaced->text, scene->text);
+    if (server->recorder && is_edited)
+        recorder_add_edit(server->recorder, timeline_seconds(timeline), replaced->text);
+    if (server->is_stand_in && is_edited)
+        server->announced = JACK_UNTRIED;
+    server->is_stand_in &= !is_edited;
+
+    if (server->is_changing_engine)
+        playout_take_back(&server->playout);
+    if (server->is_changing_engine && replaced) {
+        if (server->recorder && timeline->rate != server->playout.format.rate)
+            recorder_note_rate(server->recorder, timeline->rate);
+        server_load_engine(server, false);
+    }
+    if (replaced && server->playout.engine)
+        jack_wire(server->jack, scene, engine_latency(server->playout.engine));
+    if (replaced && moves_sockets(server, scene)) {
+        server->move_by = g_get_monotonic_time() + PARTING_MICROSECONDS;
+    } else if (!replaced && server->is_editing) {
+        g_clear_pointer(&server->next_network, network_close);
+        network_allow(server->network, scene_word(scene, KEY_ALLOW), NULL);
+    }
+    server->is_editing = server->is_changing_engine = false;
+}
+
+// If the new address cannot be had after all, the old one is taken again, with the new `allow`.
+static bool move_sockets(Server *server, GError **error)
+{
+    const Scene *scene = control_scene(server->control);
+    const char *listen = scene_word(scene, KEY_LISTEN), *allow = scene_word(scene, KEY_ALLOW);
+    g_autofree char *address = g_strdup(network_address(server->network));
+    g_autoptr(GError) failure = NULL;
+    network_flush(server->network);
+    network_close(server->network);
+    server->network = server->next_network ? g_steal_pointer(&server->next_network)
+                                           : network_open(listen, allow, NULL, 0, &failure);
+    if (failure) {
+        log_line("%s; OSC stays at %s", failure->message, address);
+        server->network = network_open(address, allow ? allow : "127.0.0.1", NULL, 0, error);
+    }
+    g_free(server->sockets_at);
+    server->sockets_at = g_strdup(listen);
+    server->move_by = 0;
+    server->announced = JACK_UNTRIED;
+    return server->network;
+}
+
+bool edits_service(Server *server, GError **error)
+{
+    if (server->move_by &&
+        (control_load(server->control) == CONTROL_IDLE ||
+         g_get_monotonic_time() > server->move_by) &&
+        !move_sockets(server, error))
+        return false;
+    const JackStatus *jack = &server->jack_status;
+    if (jack->phase != JACK_RUNNING || control_is_reloading(server->control))
+        return true;
+    if (jack->rate == server->playout.format.rate) {
+        server->tried_rate = 0;
+        return true;
+    }
+    if (jack->rate == server->tried_rate)
+        return refuse(error, "cannot follow JACK to %d Hz", jack->rate);
+    control_change_rate(server->control, server->tried_rate = jack->rate);
+    return true;
+}
