@@ -99,4 +99,11 @@ keeps_timetags_apart() {
         "$scratch/timed.rec")" 0.25 "1.5 / 48000"
 }
 expect_mostly 3 keeps_timetags_apart
+
+# What only asks is not recorded.
+earfieldctl dump >/dev/null
+earfieldctl status >/dev/null
 stop_daemon
+expect_equal "what the render prints" \
+    "$(earfield render "$scene" "$scratch/timed.rec" -o "$scratch/again.wav" | cut -d ' ' -f 2-)" \
+    '/server/sync end'
