@@ -68,8 +68,8 @@ restart_from() {
     cp "$1"/state.score{,.scene} "$scratch"
     start_daemon "$2" --state "$scratch/state.score"
     earfieldctl send /param/restarted 1
-    ! grep -E 'state\.score:[0-9]|damaged' "$scratch/daemon.log" | grep -v /emitter/cut/ ||
-        fail "$1 does not open whole"
+    expect_equal "the count of refusals" "$(earfieldctl get /status/errors)" 0
+    ! grep damaged "$scratch/daemon.log" || fail "$1 does not open"
     stop_daemon
     grep -q /param/restarted "$scratch/state.score" || fail "the state was not saved again"
 }
