@@ -122,7 +122,7 @@ void playout_keep_time(Playout *playout)
     }
 }
 
-Frame playout_frame_after(Playout *playout, double seconds)
+double playout_frame_now(Playout *playout)
 {
     int64_t now = g_get_monotonic_time(), error = playout->epoch - playout->steady_epoch;
     int64_t slew = (now - playout->steadied_at) / 1000;
@@ -131,5 +131,5 @@ Frame playout_frame_after(Playout *playout, double seconds)
     else if (ABS(error) > CLOCK_SLACK * 1e6)
         playout->steady_epoch += CLAMP(error, -slew, slew);
     playout->steadied_at = now;
-    return llround(((double)(now - playout->steady_epoch) / 1e6 + seconds) * playout->format.rate);
+    return (double)(now - playout->steady_epoch) / 1e6 * playout->format.rate;
 }

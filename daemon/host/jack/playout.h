@@ -45,5 +45,5 @@ bool playout_fade_out(Playout *playout, double seconds);
 void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_the_top);
 void playout_keep_time(Playout *playout);
 
-// The engine's frame that sounds so many seconds from now.
-Frame playout_frame_after(Playout *playout, double seconds);
+// The engine's frame that sounds now, with its fraction.
+double playout_frame_now(Playout *playout);
