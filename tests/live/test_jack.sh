@@ -63,11 +63,17 @@ let_play 1
 jack_bufsize 1024 >/dev/null
 wait_for answers /status/period 1024
 
+earfieldctl send /param/ramp 1 1000
 kill_jack
 start_jack 44100
 wait_for answers /status/rate 44100
 wait_for is_heard
 expect_whole "at another rate"
+earfieldctl dump >"$scratch/dump"
+expect_near "the length of a glide, at another rate" \
+    "$(awk '$2 == "/param/ramp/underway" { print $5 }' "$scratch/dump")" 1000 0.001
+expect_near "the time until what is scheduled" \
+    "$(awk '$2 == "/at" { print $3 }' "$scratch/dump")" "100000 - $SECONDS / 2" "$SECONDS"
 ! are_connected earfield:out_1 system:playback_1 || fail "what the user disconnected is back"
 expect_equal "the boot id" "$(earfieldctl get /status/boot_id)" "$boot_id"
 earfieldctl send /param/news 7
