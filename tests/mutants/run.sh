@@ -8,6 +8,9 @@ list=$PWD/tests/mutants/list
 tree=${BUILD:-build}/mutants
 mkdir -p "$tree"
 cp -au Makefile clients config daemon debian docs protocol systemd tests "$tree"
+for file in $(cd "$tree" && find clients daemon protocol tests -type f); do
+    [ -e "$file" ] || rm "$tree/$file"
+done
 cd "$tree"
 
 # passes TEST, which is its source file.
