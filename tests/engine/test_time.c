@@ -162,6 +162,15 @@ static void stopping_a_cue_ends_its_loop_alone(void **state)
     assert_onsets(3, "0 24000 96000");
 }
 
+static void stopping_a_cue_calls_off_what_would_fire_it(void **state)
+{
+    (void)state;
+    stage_open(MONO "[cue one]\ndo = /play blip\n[cue other]\ndo = /play blip\n");
+    stage_send(0, "/at 1 /cue/one | /at 1 /at bar /cue/one | /at 1.5 /cue/other");
+    stage_send(0.5, "/cue/one/stop");
+    assert_onsets(3, "72000");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +186,7 @@ int main(void)
         cmocka_unit_test(a_mistake_in_a_later_message_is_refused_now),
         cmocka_unit_test(a_panic_kills_everything_and_a_reset_brings_the_scene_back),
         cmocka_unit_test(stopping_a_cue_ends_its_loop_alone),
+        cmocka_unit_test(stopping_a_cue_calls_off_what_would_fire_it),
     };
     return stage_run_tests(tests);
 }
