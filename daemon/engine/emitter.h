@@ -26,7 +26,7 @@ typedef struct {
     float open_level;         // its level with nothing in the way, when last heard
     Playhead playhead;
     Life life;
-    bool is_paused, is_away, is_starting, is_releasing, is_recurring;
+    bool is_paused, is_away, is_starting, is_releasing, is_recurring, is_crowded_out;
     uint8_t input, reason;
     Motion motion;
 

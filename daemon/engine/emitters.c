@@ -113,6 +113,7 @@ void emitters_moved(Engine *engine, Emitter *emitter)
 void emitters_withdraw(Engine *engine, Emitter *emitter)
 {
     voices_release(engine, emitter);
+    voices_note_crowded_out(&engine->voices, emitter, false);
     set_waiting(&engine->emitters, emitter, false);
     stop_watching(&engine->emitters, emitter);
 }
@@ -122,6 +123,7 @@ static void set_condition(Engine *engine, Emitter *emitter, const Hearing *heari
 {
     Emitters *emitters = &engine->emitters;
     emitter->is_away = hearing->is_away;
+    voices_note_crowded_out(&engine->voices, emitter, !emitter->voice && hearing->sound.level > 0);
     bool is_watched = hearing->is_away && !emitter->traits->is_relative;
     if (is_watched)
         watch_for_return(emitters, emitter);
@@ -271,6 +273,7 @@ void emitters_tick(Engine *engine)
                 tick_voice(engine, voice);
         }
     }
+    voices_shed(engine);
     engine->voices.is_ranked = false;
     tick_voiceless(engine, emitters->found, take_turns(emitters));
     tick_voiceless(engine, emitters->found, find_returns(emitters, engine->view.listener.place));

@@ -44,6 +44,17 @@ void engine_prepare_emitter(Engine *engine, uint32_t slot);
 // apply.
 Frame engine_clock(const Engine *engine);
 
+// For any thread. From the next tick on, the weakest voices past this many go virtual.
+void engine_limit_voices(Engine *engine, int limit);
+
+typedef struct {
+    int mixed;
+    int shed; // emitters that would have a voice, but for that limit
+} VoiceCounts;
+
+// For any thread: as of the last tick.
+VoiceCounts engine_voice_counts(const Engine *engine);
+
 // The frames by which the limiter delays the output.
 int engine_latency(const Engine *engine);
 

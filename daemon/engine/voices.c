@@ -25,6 +25,7 @@ bool voices_init(Voices *voices, const EngineConfig *config)
         .binaurals = memory_resident(config->hrtf ? strands : 0, sizeof(Binaural)),
         .free_strand_count = strands,
         .channels_left = channels,
+        .limit = config->voices,
         .ranks = memory_resident(config->voices, sizeof(Rank)),
     };
     if (!voices->all || !voices->strand_memory || !voices->binaurals || !voices->ranks)
@@ -57,7 +58,7 @@ static int channels_of(const Emitter *emitter)
 
 bool voices_have_place(const Engine *engine, const Emitter *emitter)
 {
-    return engine->voices.count < engine->config.voices &&
+    return engine->voices.count < engine->voices.limit &&
            engine->voices.channels_left >= channels_of(emitter);
 }
 
@@ -171,6 +172,44 @@ static void rank_voices(Engine *engine)
     engine_charge(engine, count / 8);
 }
 
+void voices_note_crowded_out(Voices *voices, Emitter *emitter, bool is_crowded_out)
+{
+    voices->crowded_out += is_crowded_out - emitter->is_crowded_out;
+    emitter->is_crowded_out = is_crowded_out;
+}
+
+static void crowd_out(Engine *engine, Emitter *loser)
+{
+    voices_release(engine, loser);
+    voices_note_crowded_out(&engine->voices, loser, true);
+    emitters_notice(engine, loser);
+}
+
+void engine_limit_voices(Engine *engine, int limit)
+{
+    engine->voices.limit = CLAMP(limit, 1, engine->config.voices);
+}
+
+VoiceCounts engine_voice_counts(const Engine *engine)
+{
+    return engine->voices.shown;
+}
+
+void voices_shed(Engine *engine)
+{
+    Voices *voices = &engine->voices;
+    int limit = voices->limit;
+    if (voices->count > limit)
+        rank_voices(engine);
+    while (voices->count > limit) {
+        crowd_out(engine, voices->ranks[0].voice->emitter);
+        rank_replace_top(voices->ranks, voices->count, voices->ranks[voices->count]);
+    }
+    // What the scene's own `voices` would crowd out too is not shed.
+    int shed = MIN(voices->count + voices->crowded_out, engine->config.voices) - limit;
+    voices->shown = (VoiceCounts){voices->count, MAX(shed, 0)};
+}
+
 // Takes the weakest voices until the challenger fits, or none if that would take a stronger one.
 static bool steal(Engine *engine, const Rank *challenger, int channels)
 {
@@ -185,13 +224,10 @@ static bool steal(Engine *engine, const Rank *challenger, int channels)
     }
     bool wins = lost && left >= channels;
     for (int i = 0; i < lost; i++) {
-        Emitter *loser = losers[i].voice->emitter;
-        if (wins) {
-            voices_release(engine, loser);
-            emitters_notice(engine, loser);
-        } else {
+        if (wins)
+            crowd_out(engine, losers[i].voice->emitter);
+        else
             rank_push(voices->ranks, ranked++, losers[i]);
-        }
     }
     return wins;
 }

@@ -16,6 +16,9 @@ typedef struct {
     int count;         // that have emitters
     int channels_left; // that more of those may have between them
     int tails;
+    int crowded_out;           // emitters that could be heard, and have lost the competition
+    _Atomic int limit;         // on `count`; the host lowers it when mixing takes too long
+    _Atomic VoiceCounts shown; // to other threads
     char *strand_memory;
     Binaural *binaurals;
     Strand *free_strands;
@@ -36,4 +39,7 @@ bool voices_contend(Engine *engine, Emitter *emitter, float level);
 void voices_release(Engine *engine, Emitter *emitter);
 // Crossfades the emitter to a new voice, which takes its place and route as they now are.
 void voices_hand_over(Engine *engine, Emitter *emitter);
+void voices_note_crowded_out(Voices *voices, Emitter *emitter, bool is_crowded_out);
+// Takes the weakest voices that are past the limit.
+void voices_shed(Engine *engine);
 void voices_tick_tails(Engine *engine);
