@@ -8,7 +8,8 @@
 typedef bool CommandFunction(const Target *target, char **arguments, GError **error);
 
 CommandFunction command_send, command_get, command_sync, command_dump, command_status,
-    command_explain, command_watch, command_play, command_speakers, command_top, command_web;
+    command_health, command_explain, command_watch, command_play, command_speakers, command_top,
+    command_web;
 
 // As refuse(), for a mistake on the command line.
 #define refuse_usage(error, ...) \

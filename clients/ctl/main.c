@@ -25,6 +25,7 @@ static const Command COMMANDS[] = {
     {"get", "ADDRESS", 1, 1, command_get, "print a value, or with wildcards many"},
     {"sync", "", 0, 0, command_sync, "wait until earlier messages have taken effect"},
     {"status", "[--json]", 0, 1, command_status, "print the server's counters"},
+    {"health", "", 0, 0, command_health, "fail, and say why, unless the scene is heard as written"},
     {"explain", "ID", 1, 1, command_explain, "say why an emitter or ambience is heard or not"},
     {"watch", "PATTERN", 1, 1, command_watch, "print events and changes, as a score"},
     {"play", "SCORE", 1, 1, command_play, "play a score, live"},

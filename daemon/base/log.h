@@ -18,6 +18,7 @@ typedef enum {
     LOG_SOUND_FILE,
     LOG_DISK,
     LOG_JACK,
+    LOG_OVERLOAD,
     LOG_PORT, // a JACK connection that cannot be made
     LOG_LOST_PACKET,
     LOG_LOST_REPLY,

@@ -23,6 +23,7 @@
 #include "daemon/control/kinds/tracing.h"
 #include "daemon/control/players/players.h"
 #include "daemon/control/players/sounds.h"
+#include "daemon/control/query/health.h"
 #include "daemon/control/reload/reload.h"
 #include "daemon/control/things/batch.h"
 #include "daemon/control/things/schedule.h"
@@ -43,6 +44,7 @@ static const KindRow *const ROWS[KIND_COUNT + 1] = {
 struct Control {
     Tree tree;
     bool is_exact;
+    char *health; // as subscribers were last told
 };
 
 Control *control_new(Scene *scene, const ControlOptions *options, GError **error)
@@ -57,6 +59,7 @@ Control *control_new(Scene *scene, const ControlOptions *options, GError **error
         .dispatches = 1,
         .schedule = schedule_new(tree, dispatch),
         .players = players_new(),
+        .doubted_sounds = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     }};
     timeline_init(&tree->timeline, options->rate, options->origin);
     things_init(tree, ROWS);
@@ -77,12 +80,14 @@ void control_free(Control *control)
     foreign_forget(tree);
     things_clear(tree);
     players_free(tree->players);
+    g_hash_table_unref(tree->doubted_sounds);
     tracer_free(tree->tracer);
     reloads_close(tree);
     timeline_clear(&tree->timeline);
     g_ptr_array_unref(tree->replies.subscriptions);
     g_array_unref(tree->steps);
     g_rand_free(tree->random);
+    g_free(control->health);
     g_free(control);
 }
 
@@ -194,6 +199,17 @@ bool control_submit(Control *control, const Message *messages, int count, Frame 
 void control_refuse(Control *control, const Peer *from, const char *address, const char *text)
 {
     publish_refusal(&control->tree.replies, from, address, text);
+}
+
+const char *control_check_health(Control *control)
+{
+    Tree *tree = &control->tree;
+    g_autofree char *before = g_steal_pointer(&control->health);
+    control->health = health_text(tree);
+    if (g_strcmp0(before, control->health) != 0)
+        publish(&tree->replies, tree->timeline.clock,
+                &MESSAGE("/event/health", TEXT_ATOM(control->health)));
+    return control->health;
 }
 
 Frame control_horizon(const Control *control)

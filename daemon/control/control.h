@@ -53,6 +53,9 @@ bool control_vet(Control *control, const Message *messages, int count, const Pee
 // Counts a refusal, and tells the sender, the subscribers and the log.
 void control_refuse(Control *control, const Peer *from, const char *address, const char *text);
 
+// The answer of /server/health, which lasts until the next call. Subscribers are told of a change.
+const char *control_check_health(Control *control);
+
 // The frame by which every fade and scheduled message will have landed, and the last sound so far
 // has ended. What recurs for ever does not count.
 Frame control_horizon(const Control *control);

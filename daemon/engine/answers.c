@@ -30,6 +30,14 @@ static double seconds_into(const Engine *engine, const Emitter *emitter, Frame a
     return (double)MAX(earlier, 0) / engine->config.rate;
 }
 
+static void mark_speakers(const Engine *engine, const Voice *voice, uint8_t *bits)
+{
+    for (const Strand *strand = voice ? voice->strands : NULL; strand; strand = strand->next)
+        for (int i = 0; i < engine->channels; i++)
+            if (voice->is_binaural || fabsf(strand->gains[i].future) > SILENCE * voice->sound.level)
+                bits[i / 8] |= 1 << i % 8;
+}
+
 static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
 {
     bool is_playing = !emitter_has_ended(engine, emitter) && emitter->life == LIFE_PLAYING;
@@ -43,6 +51,7 @@ static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
     memcpy(inquiry->emitter.factors, hearing.factors, sizeof hearing.factors);
     inquiry->emitter.has_voice = emitter->voice || voices_have_place(engine, emitter);
     inquiry->emitter.is_starved = emitter->voice && emitter->voice->is_starved;
+    mark_speakers(engine, emitter->voice, inquiry->emitter.speakers);
     // An emitter that has just become audible gets its voice at the next tick.
     if (inquiry->emitter.state == STATE_VIRTUAL || inquiry->emitter.state == STATE_PLAYING)
         inquiry->emitter.state =

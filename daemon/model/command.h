@@ -4,6 +4,7 @@
 #pragma once
 
 #include "daemon/base/vec3.h"
+#include "daemon/dsp/panning/layout.h"
 #include "daemon/model/glide.h"
 #include "daemon/model/sample.h"
 
@@ -151,6 +152,7 @@ typedef struct {
             bool has_voice, is_starved, has_broken_off;
             float level, factors[FACTOR_COUNT];
             double seconds;
+            uint8_t speakers[SPEAKERS_MAX / 8]; // a bit for each that its voice reaches
         } emitter;
         struct {
             int voices, emitters;

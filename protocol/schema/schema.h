@@ -121,6 +121,10 @@ enum { ON_RETURN_RESTART = 1, RESAMPLER_CUBIC = 1, PANNING_DBAP = 1 };
 
 enum { THE_WORD = -1, TAGS_EACH_MAX = 32, CURVES_EACH_MAX = 16, INPUTS_MAX = 128 };
 
+// What /server/health answers when all is well, and what stands between its faults.
+#define HEALTH_OK "ok"
+#define HEALTH_SEPARATOR "; "
+
 extern const KindInfo KINDS[KIND_COUNT];
 extern const Key KEYS[KEY_COUNT];
 extern const char *const FADE_SHAPES[], *const POINT_SHAPES[];

@@ -2,6 +2,7 @@
 # The running daemon: messages a second, the delay to a sound, and many long streams.
 . tests/live/lib.sh
 . tests/live/recording.sh
+. tests/live/crowd.sh
 PATH=$BUILD/tests/bench/live:$PATH
 
 row() { printf '| %s | %s |\n' "$@"; }
@@ -45,6 +46,21 @@ earfieldctl play "$scratch/right.score"
 live flood "$port" 256 20000 8 >/dev/null &
 row "100 timetags, under 20,000 positions a second" "$(ticks_on_time 100) land on their frame"
 wait $!
+stop_daemon
+
+write_crowd "$scratch/crowd.ini"
+start_daemon "$scratch/crowd.ini"
+began=$EPOCHREALTIME
+osc /tag/crowd/gain f 1
+for _ in {1..150}; do
+    load=$(earfieldctl get /status/load)
+    echo "$EPOCHREALTIME $load"
+    sleep 0.02
+done >"$scratch/loads"
+settled=$(awk -v began="$began" 'was_over { last = $1 - began } { was_over = $2 >= 0.9 }
+    END { printf "under 0.9 from %.2f s on, and %.2f at the end", last, $2 }' "$scratch/loads")
+row "the load when 16,384 binaural voices come in at once" \
+    "$settled, with $(earfieldctl get /status/voices) voices and $(earfieldctl get /status/xruns) xruns"
 stop_daemon
 
 # Each file is a copy, so that each has a decoder and pages of its own.

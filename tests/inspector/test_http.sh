@@ -66,6 +66,23 @@ done
 expect_json /tag .CONTENTS '{}' # asking has not made the tag
 expect_equal "the server's errors" "$(earfieldctl get /status/errors)" 0
 
+# metric NAME: its value. Each must have been described, and be there once.
+metric() {
+    get /metrics | awk -v name="earfield_$1" '$2 == "TYPE" && $3 == name { type = $4 }
+        $1 == name { print type, $2 }'
+}
+osc /play s nothing
+wait_for answers /status/errors 1
+expect_contains "the metrics' type" "$(get /metrics -i)" 'text/plain; version=0.0.4'
+expect_equal "the metric of refusals" "$(metric errors_total)" 'counter 1'
+expect_equal "the metric of the rate" "$(metric rate_hertz)" 'gauge 48000'
+expect_equal "the metric of health" "$(metric up) $(metric healthy)" 'gauge 1 gauge 1'
+jack_disconnect earfield:out_1 system:playback_1
+is_unhealthy() { [ "$(metric healthy)" = 'gauge 0' ]; }
+wait_for is_unhealthy
+expect_contains "the metrics" "$(get /metrics)" \
+    'earfield_fault{text="earfield:out_1 is not connected to system:playback_1"} 1'
+
 for i in $(seq 400); do echo "0 /emitter/crowd$i/spawn hum $i 0 0 loop 1"; done >"$scratch/crowd"
 earfieldctl play "$scratch/crowd"
 expect_json /emitter '.CONTENTS | [length, .crowd400.CONTENTS]' '[403,{}]'
@@ -93,4 +110,5 @@ expect_contains "the refusal" "$refusal" "already in use"
 stop_daemon
 wait "$feed_pid" || fail "the feed did not end with the server"
 expect_status 502 /listener
+expect_equal "the metrics of no server" "$(metric up) $(metric healthy)" 'gauge 0 gauge 0'
 stop_web

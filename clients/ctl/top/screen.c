@@ -68,7 +68,7 @@ static void draw_counters(const Entry *status)
         write_counter(&line, status, counts[i], INK_PLAIN);
     line = (Area){2, 0, 1, COLS};
     const KeyId faults[] = {KEY_STATUS_XRUNS, KEY_STATUS_DROPPED, KEY_STATUS_STARVED,
-                            KEY_STATUS_ERRORS};
+                            KEY_STATUS_ERRORS, KEY_STATUS_SHED};
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
         write_counter(&line, status, faults[i], INK_WARNING);
 }

@@ -7,9 +7,10 @@
 #include "clients/ctl/web/exchange.h"
 #include "clients/ctl/web/feed.h"
 #include "clients/ctl/web/guard.h"
+#include "clients/ctl/web/metrics.h"
 #include "clients/ctl/web/oscquery.h"
 
-// No OSC address begins so, which leaves all other paths to OSCQuery.
+// No OSC address begins so, which leaves all other paths but /metrics to OSCQuery.
 #define OURS "/inspector/"
 
 static const char *const TYPES[][2] = {
@@ -68,6 +69,8 @@ Outcome route(const Call *call, const char *method)
         return serve_feed(call);
     if (!strcmp(call->path, OURS "names"))
         return serve_names(call);
+    if (!strcmp(call->path, "/metrics"))
+        return serve_metrics(call);
     if (g_str_has_prefix(call->path, OURS))
         return serve_asset(call, call->path + strlen(OURS));
     return serve_oscquery(call);

@@ -3,9 +3,11 @@
 #include "daemon/control/dispatch/admit.h"
 #include "daemon/control/dump/dump.h"
 #include "daemon/control/players/sounds.h"
+#include "daemon/control/query/health.h"
 #include "daemon/control/query/queries.h"
 #include "daemon/control/reload/edit.h"
 #include "daemon/control/reload/reload.h"
+#include "daemon/control/things/answers.h"
 
 static const double SUBSCRIPTION_SECONDS = 60, POLL_SECONDS = 0.1;
 
@@ -70,4 +72,10 @@ static bool act(Thing *server, const Request *request)
     return true;
 }
 
-const KindRow SERVER_ROW = {KIND_SERVER, sizeof(ServerThing), .act = act};
+static bool query(Thing *server, const Answer *answer)
+{
+    g_autofree char *health = answer->key == KEY_HEALTH ? health_text(server->tree) : NULL;
+    return health && ANSWER(answer, TEXT_ATOM(health));
+}
+
+const KindRow SERVER_ROW = {KIND_SERVER, sizeof(ServerThing), .act = act, .query = query};

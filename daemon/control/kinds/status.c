@@ -71,10 +71,9 @@ static bool query(Thing *status, const Answer *answer)
     if (key == KEY_STATUS_VOICES || key == KEY_STATUS_EMITTERS || key == KEY_STATUS_VIRTUAL ||
         key == KEY_STATUS_STARVED)
         return batch_ask(answer, ASK_COUNTS, 0, answer_count);
-    HostStatus host = {0};
-    if (tree->replies.host.status)
-        tree->replies.host.status(tree->replies.host.context, &host);
+    HostStatus host = replies_host_status(&tree->replies);
     const int64_t counts[KEY_COUNT] = {
+        [KEY_STATUS_SHED] = engine_voice_counts(tree->engine).shed,
         [KEY_STATUS_XRUNS] = host.xruns,
         [KEY_STATUS_DROPPED] = host.dropped,
         [KEY_STATUS_ERRORS] = tree->replies.refusals,

@@ -9,6 +9,8 @@ typedef struct {
     double load;
     int64_t xruns, dropped;
     int period;
+    const char *outage;       // why nothing at all is heard, or NULL
+    const bool *is_connected; // for each speaker; NULL if the host has no ports
 } HostStatus;
 
 typedef struct {
@@ -34,4 +36,6 @@ typedef struct {
     // Each reload ends in this. `replaced` is the scene that played before, or NULL if it still
     // does.
     void (*end_edit)(void *context, const Scene *replaced);
+    // Adds a text, for g_free(), for each of the host's own faults that lasts.
+    void (*add_faults)(void *context, GPtrArray *faults);
 } Host;

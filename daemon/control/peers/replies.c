@@ -44,6 +44,14 @@ void replies_release(Replies *replies, Frame until)
     }
 }
 
+HostStatus replies_host_status(const Replies *replies)
+{
+    HostStatus status = {0};
+    if (replies->host.status)
+        replies->host.status(replies->host.context, &status);
+    return status;
+}
+
 void replies_log(Replies *replies, bool is_fault, const char *format, ...)
 {
     va_list arguments;

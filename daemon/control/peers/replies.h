@@ -17,4 +17,6 @@ void replies_send(Replies *replies, const Peer *to, int count, const Message *me
 // Sends those held replies that are about frames up to `until`.
 void replies_release(Replies *replies, Frame until);
 
+HostStatus replies_host_status(const Replies *replies);
+
 void replies_log(Replies *replies, bool is_fault, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -54,18 +54,43 @@ static void add_factors(Explanation *explanation, const Player *player, const fl
     add_buses(explanation, &player->thing, factors[FACTOR_BUSES]);
 }
 
-static const char *reason_for_silence(const Inquiry *found, const Explanation *explanation)
+// NULL unless every speaker that the voice reaches is silent.
+static const char *blame_speakers(const Tree *tree, const Inquiry *found, const bool *is_connected,
+                                  Explanation *explanation)
+{
+    g_autoptr(GString) causes = g_string_new(NULL);
+    for (int i = 0; i < tree->scene->channels; i++) {
+        const char *name = ((const Section *)tree->scene->sections[KIND_SPEAKER]->pdata[i])->name;
+        if (!(found->emitter.speakers[i / 8] >> i % 8 & 1))
+            continue;
+        bool is_down = property_value(things_find(tree, KIND_SPEAKER, name), KEY_GAIN) == 0;
+        if (!is_down && (!is_connected || is_connected[i]))
+            return NULL;
+        g_string_append_printf(causes, "%sspeaker %s is %s", causes->len ? ", and " : "", name,
+                               is_down ? "at gain 0" : "not connected");
+    }
+    return causes->len ? g_string_chunk_insert(explanation->names, causes->str) : NULL;
+}
+
+static const char *reason_for_silence(const Tree *tree, const Inquiry *found,
+                                      Explanation *explanation)
 {
     EmitterState state = found->emitter.state;
     if (state == STATE_STOPPED || state == STATE_LOADING || state == STATE_PAUSED)
         return KEYS[KEY_STATE].choices[state];
     if (found->emitter.level == 0)
         return explanation->weakest;
+    if (!found->emitter.has_voice && engine_voice_counts(tree->engine).shed)
+        return "the processor cannot mix every voice, and those playing have higher priority or "
+               "are louder";
     if (!found->emitter.has_voice)
         return "no voice is free, and those playing have higher priority or are louder";
     if (found->emitter.has_broken_off)
         return "its file was cut short or overwritten as it streamed; reload the scene";
-    return found->emitter.is_starved ? "its stream is waiting for the disk" : NULL;
+    if (found->emitter.is_starved)
+        return "its stream is waiting for the disk";
+    HostStatus host = replies_host_status(&tree->replies);
+    return host.outage ? host.outage : blame_speakers(tree, found, host.is_connected, explanation);
 }
 
 void explain(Answer *answer)
@@ -80,7 +105,7 @@ void explain(Answer *answer)
     g_autoptr(GError) failure = NULL;
     const char *reason = player_is_waiting(player) && !sound_check(player->thing.sound, &failure)
                              ? failure->message
-                             : reason_for_silence(found, &explanation);
+                             : reason_for_silence(player->thing.tree, found, &explanation);
     add(&explanation, "level", NULL, found->emitter.level);
 
     g_autofree char *verdict = g_strconcat(reason ? "silent: " : "audible", reason, NULL);

@@ -2,6 +2,8 @@
 
 #include "daemon/control/things/values.h"
 
+#define HAS_NO_FILE "the sound \"%s\" has no file"
+
 static GPtrArray *find_samples(Loader *loader, const Section *section, const Setting *stream)
 {
     static const StreamMode modes[] = {STREAM_AUTO, STREAM_YES, STREAM_NO};
@@ -41,13 +43,61 @@ void sound_forget_samples(Thing *sound)
     g_clear_pointer(&((Sound *)sound)->samples, g_ptr_array_unref);
 }
 
+// Only the sounds that have been found unready are looked at for faults. Each is kept with its
+// latest fault, if it has had one.
+static void doubt(const Thing *sound)
+{
+    if (!g_hash_table_contains(sound->tree->doubted_sounds, sound))
+        g_hash_table_insert(sound->tree->doubted_sounds, (gpointer)sound, NULL);
+}
+
+// Sets `*fault` if it returns LOAD_FAILED.
+static LoadState examine(Thing *sound, char **fault)
+{
+    Loader *loader = sound->tree->loader;
+    if (!sound->section || thing_own(sound, KEY_INPUT))
+        return LOAD_READY;
+    const GPtrArray *samples = samples_of(sound);
+    LoadState worst = samples->len ? LOAD_READY : LOAD_FAILED;
+    *fault = samples->len ? NULL : g_strdup_printf(HAS_NO_FILE, sound->name);
+    for (guint i = 0; i < samples->len && !*fault; i++) {
+        LoadState state = loader_require(loader, samples->pdata[i]);
+        worst = MAX(worst, state);
+        if (state == LOAD_FAILED)
+            *fault = g_strdup(loader_failure(loader, samples->pdata[i]));
+    }
+    return worst;
+}
+
+void sounds_add_faults(Tree *tree, GPtrArray *faults, guint most)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, tree->doubted_sounds);
+    for (gpointer sound, known; most && g_hash_table_iter_next(&each, &sound, &known);) {
+        char *fault = NULL;
+        if (examine(sound, &fault) == LOAD_READY) {
+            g_hash_table_iter_remove(&each);
+            continue;
+        }
+        if (fault)
+            g_hash_table_iter_replace(&each, known = fault);
+        if (known) {
+            g_ptr_array_add(faults, g_strdup(known));
+            most--;
+        }
+    }
+}
+
 static void report_failures(Thing *sound)
 {
     Tree *tree = sound->tree;
     const GPtrArray *samples = samples_of(sound);
+    if (samples->len == 0)
+        doubt(sound);
     for (guint i = 0; i < samples->len; i++) {
         if (loader_require(tree->loader, samples->pdata[i]) != LOAD_FAILED)
             continue;
+        doubt(sound);
         int number = sound->section->line;
         g_autofree char *line = number ? g_strdup_printf(":%d", number) : g_strdup("");
         replies_log(&tree->replies, true, "%s%s: %s", tree->scene->path, line,
@@ -80,6 +130,8 @@ static LoadState require_any(const Thing *sound, const GPtrArray *samples, int *
     for (guint i = 0; i < samples->len; i++, *variation = (*variation + 1) % (int)samples->len) {
         sample_retain(samples->pdata[*variation]);
         LoadState state = loader_require(loader, samples->pdata[*variation]);
+        if (state == LOAD_FAILED || (state == LOAD_PENDING && samples == ((Sound *)sound)->samples))
+            doubt(sound);
         if (state != LOAD_FAILED)
             return state;
         sample_release(samples->pdata[*variation]);
@@ -87,7 +139,7 @@ static LoadState require_any(const Thing *sound, const GPtrArray *samples, int *
     if (samples->len)
         (void)refuse(error, "%s", loader_failure(loader, samples->pdata[*variation]));
     else
-        (void)refuse(error, "the sound \"%s\" has no file", sound->name);
+        (void)refuse(error, HAS_NO_FILE, sound->name);
     return LOAD_FAILED;
 }
 

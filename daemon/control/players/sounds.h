@@ -17,6 +17,9 @@ GPtrArray *sound_find_samples(Loader *loader, const Section *section);
 void sound_forget_samples(Thing *sound);
 // Pins the sounds that the scene names, and has the rest loaded in the background.
 void sounds_load(Tree *tree);
+// Adds a text, for g_free(), for up to `most` of the sounds that are named or have been played, and
+// that have a file which cannot be. Each is tried again.
+void sounds_add_faults(Tree *tree, GPtrArray *faults, guint most);
 
 // Refuses a sound none of whose files can be played. Starts loading it otherwise.
 bool sound_check(Thing *sound, GError **error);

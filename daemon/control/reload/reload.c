@@ -88,11 +88,22 @@ static void watch_absences(Tree *tree)
     timer_set_after(&tree->timeline, &tree->reloads->refresh, lacks_any ? REFRESH_SECONDS : 0);
 }
 
+static void note_outcome(const Reload *reload)
+{
+    Tree *tree = reload->tree;
+    const Scene *read = reload->next.scene;
+    bool differs = reload->error && (!read || g_strcmp0(read->text, tree->scene->text));
+    g_free(tree->refused_edit);
+    tree->refused_edit = differs ? g_strdup(reload->error->message) : NULL;
+}
+
 static bool end(Reload *reload, const Scene *replaced)
 {
     Tree *tree = reload->tree;
     Replies *replies = &tree->replies;
     watch_absences(tree);
+    if (reload->asker_count)
+        note_outcome(reload);
     if (reload->error && !reload->is_refresh) {
         g_prefix_error(&reload->error, "the old scene plays on: ");
         for (int i = 0; i < MAX(reload->asker_count, 1); i++)
@@ -376,4 +387,5 @@ void reloads_close(Tree *tree)
     job_join(&tree->reloads->disposal);
     g_free(tree->reloads->copy);
     g_free(tree->reloads);
+    g_free(tree->refused_edit);
 }

@@ -65,11 +65,13 @@ struct Tree {
     GArray *steps; // of the bundle being dispatched
     uint64_t dispatches;
     Frame suggestions_until;
-    bool has_begun; // the first frame is over, so a change may be heard
+    bool has_begun;     // the first frame is over, so a change may be heard
+    char *refused_edit; // why the scene file is not what plays, or NULL
 
     // Each of these is known to its own file alone.
     struct Schedule *schedule;
     struct Players *players;
+    GHashTable *doubted_sounds;
     struct Foreign *foreign;
     struct Tracer *tracer; // NULL until a scene has geometry
     struct Reloads *reloads;

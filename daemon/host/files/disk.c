@@ -1,6 +1,7 @@
 #include "daemon/host/files/disk.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "daemon/base/log.h"
@@ -17,8 +18,39 @@ int disk_write(int fd, GString *text)
     return fdatasync(fd) && errno != EINVAL ? errno : 0;
 }
 
+// The writers' threads keep this, by the address of each one's `last_failure`.
+static GHashTable *faults_by_writer;
+static pthread_mutex_t faults_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void note_fault(int *writer, const char *path, int failure)
+{
+    pthread_mutex_lock(&faults_lock);
+    if (!faults_by_writer)
+        faults_by_writer = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    if (failure)
+        g_hash_table_insert(faults_by_writer, writer,
+                            g_strdup_printf("cannot write %s: %s", path, g_strerror(failure)));
+    else
+        g_hash_table_remove(faults_by_writer, writer);
+    pthread_mutex_unlock(&faults_lock);
+}
+
+static void add_fault(G_GNUC_UNUSED gpointer writer, gpointer text, gpointer faults)
+{
+    g_ptr_array_add(faults, g_strdup(text));
+}
+
+void disk_add_faults(GPtrArray *faults)
+{
+    pthread_mutex_lock(&faults_lock);
+    if (faults_by_writer)
+        g_hash_table_foreach(faults_by_writer, add_fault, faults);
+    pthread_mutex_unlock(&faults_lock);
+}
+
 void disk_report(const char *path, int failure, int *last_failure)
 {
+    note_fault(last_failure, path, failure);
     if (failure) {
         log_limited(LOG_DISK, "cannot write %s: %s; the sound goes on, and this is tried again",
                     path, g_strerror(failure));

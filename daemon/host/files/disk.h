@@ -10,3 +10,5 @@ int disk_write(int fd, GString *text);
 
 // Logs `failure`, an errno, or with 0 that the last one has passed.
 void disk_report(const char *path, int failure, int *last_failure);
+// Adds a text, for g_free(), for each file whose last report was a failure.
+void disk_add_faults(GPtrArray *faults);

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 enum {
-    LOAD_MICROSECONDS = 500000,
     CLOCK_READING_MICROSECONDS = 50,
     // Whoever has the turn may be stuck on a frozen server.
     TURN_MICROSECONDS = 1000000,
@@ -161,8 +160,8 @@ bool client_add_ports(JackClient *client, int inputs, int outputs, GError **erro
            register_ports(client, client->inputs, inputs, true, error);
 }
 
-// Finds the offset of JACK's clock. After the first reading, any that was interrupted is dropped.
-static void compare_clocks(JackClient *client)
+// After the first reading, any that was interrupted is dropped.
+void client_compare_clocks(JackClient *client)
 {
     int64_t before = g_get_monotonic_time(), offset = before - (int64_t)jack_get_time();
     if (!client->is_active || g_get_monotonic_time() < before + CLOCK_READING_MICROSECONDS)
@@ -172,7 +171,7 @@ static void compare_clocks(JackClient *client)
 bool client_activate(JackClient *client)
 {
     jack_client_t *handle = client->handle;
-    compare_clocks(client);
+    client_compare_clocks(client);
     jack_set_process_callback(handle, process, client);
     jack_set_latency_callback(handle, declare_latency, client);
     jack_set_xrun_callback(handle, count_xrun, client->pulse);
@@ -188,25 +187,8 @@ void client_set_latency(JackClient *client, int latency)
         jack_recompute_total_latencies(client->handle);
 }
 
-// The audio thread's own CPU clock is read from here, which costs that thread nothing.
-static void measure_load(JackClient *client)
+clockid_t client_audio_clock(const JackClient *client)
 {
-    int64_t now = g_get_monotonic_time();
     clockid_t clock;
-    struct timespec spent;
-    if (now < client->load_time + LOAD_MICROSECONDS ||
-        pthread_getcpuclockid(jack_client_thread_id(client->handle), &clock) ||
-        clock_gettime(clock, &spent))
-        return;
-    int64_t cpu = spent.tv_sec * G_USEC_PER_SEC + spent.tv_nsec / 1000;
-    if (client->load_time)
-        client->load = (double)(cpu - client->load_cpu) / (double)(now - client->load_time);
-    client->load_time = now;
-    client->load_cpu = cpu;
-}
-
-void client_measure(JackClient *client)
-{
-    compare_clocks(client);
-    measure_load(client);
+    return pthread_getcpuclockid(jack_client_thread_id(client->handle), &clock) ? NO_CLOCK : clock;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <jack/jack.h>
+#include <limits.h>
 
 #include "daemon/host/jack/playout.h"
 
@@ -22,9 +23,9 @@ typedef struct {
     int input_count, output_count;
     jack_port_t *inputs[INPUTS_MAX], *outputs[SPEAKERS_MAX];
     _Atomic int64_t clock_offset; // from JACK's clock to the monotonic one
-    int64_t load_time, load_cpu;
-    double load; // the share of the time that the audio thread runs
 } JackClient;
+
+enum { NO_CLOCK = INT_MAX }; // clock_gettime() refuses it
 
 typedef enum { CLIENT_OPENED, CLIENT_NO_SERVER, CLIENT_NAME_TAKEN } ClientOpening;
 
@@ -39,5 +40,7 @@ bool client_activate(JackClient *client);
 // The frames by which the outputs lag.
 void client_set_latency(JackClient *client, int latency);
 
-// Call now and then: follows JACK's clock, and brings the load up to date.
-void client_measure(JackClient *client);
+// Call now and then, to follow JACK's clock.
+void client_compare_clocks(JackClient *client);
+// The audio thread's processor time, or NO_CLOCK. Reading it costs that thread nothing.
+clockid_t client_audio_clock(const JackClient *client);

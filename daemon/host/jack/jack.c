@@ -5,7 +5,6 @@
 
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
-#include "daemon/host/jack/patchbay.h"
 
 enum {
     TICK_MICROSECONDS = 100000,
@@ -48,8 +47,9 @@ struct Jack {
     pthread_mutex_t lock; // for the rest; never held while talking to the server
     Wiring next;
     JackPhase phase;
-    double load;
     int inputs, outputs;
+    clockid_t audio_clock;
+    PatchStatus patch;
     int64_t cycles, cycled_at;
     GError *refusal;
 };
@@ -60,7 +60,6 @@ static void set_phase(Jack *jack, JackPhase phase)
     if (phase == JACK_RUNNING && jack->phase != JACK_RUNNING)
         jack->cycled_at = g_get_monotonic_time();
     jack->phase = phase;
-    jack->load = jack->client.load;
     jack->inputs = jack->client.input_count;
     jack->outputs = jack->client.output_count;
     pthread_mutex_unlock(&jack->lock);
@@ -196,7 +195,13 @@ static void tick(Jack *jack)
         return;
     client_set_latency(client, jack->wiring.latency);
     patchbay_tend(&jack->patchbay, client, jack->wiring.scene);
-    client_measure(client);
+    client_compare_clocks(client);
+    PatchStatus patch = patchbay_status(&jack->patchbay, client, jack->wiring.scene);
+    clockid_t audio_clock = client_audio_clock(client);
+    pthread_mutex_lock(&jack->lock);
+    jack->patch = patch;
+    jack->audio_clock = audio_clock;
+    pthread_mutex_unlock(&jack->lock);
     set_phase(jack, JACK_RUNNING);
 }
 
@@ -285,8 +290,8 @@ JackStatus jack_status(Jack *jack)
 {
     const Pulse *pulse = &jack->pulse;
     pthread_mutex_lock(&jack->lock);
-    JackStatus status = {jack->phase, pulse->rate,  pulse->period, pulse->xruns,
-                         jack->load,  jack->inputs, jack->outputs};
+    JackStatus status = {jack->phase,  pulse->rate,   pulse->period,     pulse->xruns,
+                         jack->inputs, jack->outputs, jack->audio_clock, jack->patch};
     int64_t busy_since = jack->busy_since;
     bool is_hung = busy_since && g_get_monotonic_time() > busy_since + HUNG_MICROSECONDS;
     if (pulse->is_lost && !is_hung)

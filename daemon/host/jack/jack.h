@@ -2,6 +2,7 @@
 // when that has gone. Only that thread talks to the server, so nothing here ever blocks.
 #pragma once
 
+#include "daemon/host/jack/patchbay.h"
 #include "daemon/host/jack/playout.h"
 #include "daemon/model/scene.h"
 
@@ -19,8 +20,9 @@ typedef struct {
     JackPhase phase;
     int rate, period; // 0 until there has been a server
     int64_t xruns;
-    double load;
-    int inputs, outputs; // the ports that the client has
+    int inputs, outputs;   // the ports that the client has
+    clockid_t audio_clock; // the audio thread's processor time, while JACK_RUNNING
+    PatchStatus patch;
 } JackStatus;
 
 // `server` is NULL for the default one.

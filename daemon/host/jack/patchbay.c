@@ -207,6 +207,49 @@ void patchbay_tend(Patchbay *patchbay, const JackClient *client, const Scene *sc
             g_hash_table_iter_remove(&each);
 }
 
+// A connection that the user has moved elsewhere is not missing.
+static bool is_missing(const Link *link, const jack_port_t *own)
+{
+    const char *name = jack_port_name(own);
+    return link->is_from_scene &&
+           (g_str_equal(link->source, name) || g_str_equal(link->destination, name)) &&
+           (link->state == LINK_AWAITED || !jack_port_connected(own));
+}
+
+static void note_missing(PatchStatus *status, const char *port, const char *other)
+{
+    if (status->missing++ == 0)
+        g_snprintf(status->first_missing, sizeof status->first_missing,
+                   other ? "%s is not connected to %s" : "%s has no port to go to", port, other);
+}
+
+static bool note_missing_links(const Patchbay *patchbay, const jack_port_t *own,
+                               PatchStatus *status)
+{
+    int before = status->missing;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, patchbay->links);
+    for (const Link *link; g_hash_table_iter_next(&each, NULL, (gpointer *)&link);)
+        if (is_missing(link, own))
+            note_missing(status, link->source, link->destination);
+    return status->missing > before;
+}
+
+PatchStatus patchbay_status(const Patchbay *patchbay, const JackClient *client, const Scene *scene)
+{
+    PatchStatus status = {0};
+    for (int i = 0; i < client->output_count; i++) {
+        const jack_port_t *own = client->outputs[i];
+        status.is_connected[i] = jack_port_connected(own) > 0;
+        if (!note_missing_links(patchbay, own, &status) && !status.is_connected[i] &&
+            !connects_nothing(scene_word(scene, KEY_CONNECT)))
+            note_missing(&status, jack_port_name(own), NULL);
+    }
+    for (int i = 0; i < client->input_count; i++)
+        note_missing_links(patchbay, client->inputs[i], &status);
+    return status;
+}
+
 void patchbay_await_all(Patchbay *patchbay)
 {
     GHashTableIter each;

@@ -61,6 +61,29 @@ void playout_render(Playout *playout, Format format, const float *const *inputs,
         playout->holder = ON_OFFER;
 }
 
+// Counts the time since the last call, unless that was of another clock or `starts_anew`.
+static void count_load(Playout *playout, clockid_t clock, bool starts_anew)
+{
+    Frame frame = engine_clock(playout->engine);
+    struct timespec time;
+    if (clock_gettime(clock, &time))
+        return;
+    double spent = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    if (!starts_anew && clock == playout->counted.clock)
+        governor_count(&playout->governor, spent - playout->counted.spent,
+                       (double)(frame - playout->counted.frame) / playout->format.rate,
+                       engine_voice_counts(playout->engine).mixed);
+    playout->counted = (typeof(playout->counted)){clock, spent, frame};
+    engine_limit_voices(playout->engine, (int)playout->governor.limit);
+}
+
+// Just after a period, the time spent and the frames played are of the same periods.
+void playout_watch_load(Playout *playout, clockid_t clock)
+{
+    if (engine_clock(playout->engine) != playout->counted.frame)
+        count_load(playout, clock, false);
+}
+
 bool playout_is_lent(const Playout *playout)
 {
     return playout->holder != WITH_CONTROL;
@@ -95,10 +118,13 @@ void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_
 {
     // A sound that starts at its beginning is not faded in.
     playout->fade = is_from_the_top ? 1 : 0;
+    if (!playout->engine)
+        governor_init(&playout->governor);
     playout->engine = engine;
     playout->format = format;
     set_epoch(playout, g_get_monotonic_time());
     playout->steady_epoch = playout->epoch;
+    count_load(playout, CLOCK_THREAD_CPUTIME_ID, true);
 }
 
 static double seconds_behind(const Playout *playout, int64_t now)
@@ -116,10 +142,14 @@ void playout_keep_time(Playout *playout)
     int64_t now = g_get_monotonic_time();
     if (fabs(seconds_behind(playout, now)) > CATCH_UP_SECONDS)
         set_epoch(playout, now);
+    if (seconds_behind(playout, now) <= 0)
+        return;
+    count_load(playout, CLOCK_THREAD_CPUTIME_ID, true);
     while (seconds_behind(playout, now) > 0 && g_get_monotonic_time() < now + IDLE_MICROSECONDS) {
         engine_render(playout->engine, NULL, outputs, IDLE_FRAMES);
         playout->fade = 0;
     }
+    count_load(playout, CLOCK_THREAD_CPUTIME_ID, false);
 }
 
 double playout_frame_now(Playout *playout)

@@ -3,8 +3,11 @@
 // frozen server that calls again much later. Every gap ends in a fade.
 #pragma once
 
+#include <time.h>
+
 #include "daemon/engine/engine.h"
 #include "daemon/host/files/tape.h"
+#include "daemon/host/jack/governor.h"
 
 typedef struct {
     int rate, inputs, outputs;
@@ -25,6 +28,13 @@ typedef struct {
 
     int64_t steady_epoch, steadied_at;
     int64_t fade_deadline;
+
+    Governor governor;
+    struct {
+        clockid_t clock; // of the processor time of the thread that rendered
+        double spent;
+        Frame frame;
+    } counted; // where the governor's count stands
 } Playout;
 
 // For the audio thread. Writes silence unless it has been lent an engine of this format. `time` is
@@ -36,6 +46,8 @@ void playout_render(Playout *playout, Format format, const float *const *inputs,
 
 bool playout_is_lent(const Playout *playout);
 void playout_lend(Playout *playout);
+// Call often while it is lent, with the audio thread's clock, to shed voices under overload.
+void playout_watch_load(Playout *playout, clockid_t clock);
 // At once, but for the period being rendered.
 void playout_take_back(Playout *playout);
 // The same after a fade, unless the audio thread has stopped. Call it until it is true.

@@ -194,6 +194,7 @@ bool server_take_turn(Server *server, bool wants_reload, GError **error)
     if (server->recorder)
         recorder_service(server->recorder);
     keep_manager_informed(server);
+    server_report_health(server);
     network_poll(server->network, POLL_MILLISECONDS[control_load(control)], packets_handle, server);
     return true;
 }
@@ -234,5 +235,7 @@ void server_close(Server *server, int status)
     network_close(server->network);
     network_close(server->next_network);
     g_free(server->sockets_at);
+    g_free(server->announcement);
+    manager_clear(&server->manager);
     packet_clear(&server->packet);
 }

@@ -12,6 +12,11 @@ void manager_init(Manager *manager)
         manager->watchdog_microseconds = 0;
 }
 
+void manager_clear(Manager *manager)
+{
+    g_clear_pointer(&manager->status, g_free);
+}
+
 int manager_take_sockets(int **fds)
 {
     int count = sd_listen_fds(true);
@@ -33,8 +38,12 @@ void manager_tell_stopping(void)
     sd_notify(false, "STOPPING=1\nSTATUS=");
 }
 
-void manager_tell_status(const char *text)
+void manager_note_status(Manager *manager, const char *text)
 {
+    if (!g_strcmp0(text, manager->status))
+        return;
+    g_free(manager->status);
+    manager->status = g_strdup(text);
     g_autofree char *line = g_strdelimit(g_strdup(text), "\n", ' ');
     sd_notifyf(false, "STATUS=%s", line);
 }

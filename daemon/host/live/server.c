@@ -1,6 +1,9 @@
 #include "daemon/host/live/server.h"
 
 #include "daemon/base/log.h"
+#include "daemon/host/files/disk.h"
+
+enum { HEALTH_MICROSECONDS = 250000 };
 
 static void send_message(void *context, const Peer *to, int count, const Message *message,
                          Frame when G_GNUC_UNUSED)
@@ -34,13 +37,41 @@ static void wait_for_engine(void *context, Engine *engine)
     g_usleep(WAIT_MICROSECONDS);
 }
 
+// NULL while it is heard.
+static const char *outage_of(const Server *server)
+{
+    JackPhase phase = server->jack_status.phase;
+    if (playout_is_lent(&server->playout))
+        return NULL;
+    return phase == JACK_FROZEN   ? "JACK has stopped asking for audio"
+           : phase <= JACK_ABSENT ? "there is no JACK"
+                                  : "JACK is not yet playing it";
+}
+
 static void fill_status(void *context, HostStatus *status)
 {
     Server *server = context;
     const JackStatus *jack = &server->jack_status;
-    bool is_heard = playout_is_lent(&server->playout);
-    *status = (HostStatus){is_heard ? jack->load : 0, jack->xruns,
-                           (int64_t)network_dropped(server->network), is_heard ? jack->period : 0};
+    const char *outage = outage_of(server);
+    *status = (HostStatus){MIN(server->playout.governor.load, 1),
+                           jack->xruns,
+                           (int64_t)network_dropped(server->network),
+                           outage ? 0 : jack->period,
+                           outage,
+                           jack->patch.is_connected};
+}
+
+static void add_faults(void *context, GPtrArray *faults)
+{
+    const Server *server = context;
+    const PatchStatus *patch = &server->jack_status.patch;
+    if (outage_of(server))
+        g_ptr_array_add(faults, g_strdup(outage_of(server)));
+    else if (patch->missing)
+        g_ptr_array_add(faults,
+                        g_strdup_printf(patch->missing > 1 ? "%s, and so with %d more" : "%s",
+                                        patch->first_missing, patch->missing - 1));
+    disk_add_faults(faults);
 }
 
 static void set_reply_port(void *context, const Peer *peer, int port)
@@ -64,7 +95,7 @@ static void record(void *context, const Message *message)
 Host server_host(Server *server)
 {
     return (Host){server,      send_message,   log_text,     log_refusal, wait_for_engine,
-                  fill_status, set_reply_port, is_connected, record};
+                  fill_status, set_reply_port, is_connected, record,      .add_faults = add_faults};
 }
 
 void server_load_engine(Server *server, bool is_from_the_top)
@@ -90,16 +121,34 @@ void server_announce(Server *server)
     server->announced = playout_is_lent(&server->playout)          ? JACK_RUNNING
                         : server->jack_status.phase == JACK_FROZEN ? JACK_FROZEN
                                                                    : JACK_ABSENT;
-    g_autofree char *text =
-        server->announced == JACK_RUNNING
-            ? g_strdup_printf("playing %s at %d Hz; OSC at %s", path, server->playout.format.rate,
-                              address)
-            : g_strdup_printf("%s, so %s goes on unheard; OSC at %s",
-                              server->announced == JACK_FROZEN ? "JACK has stopped asking for audio"
-                                                               : "there is no JACK",
-                              path, address);
-    log_line("%s", text);
-    manager_tell_status(text);
+    g_free(server->announcement);
+    server->announcement = server->announced == JACK_RUNNING
+                               ? g_strdup_printf("playing %s at %d Hz; OSC at %s", path,
+                                                 server->playout.format.rate, address)
+                               : g_strdup_printf("%s, so %s goes on unheard; OSC at %s",
+                                                 outage_of(server), path, address);
+    log_line("%s", server->announcement);
+    server->health_due_at = 0;
+    server_report_health(server);
+}
+
+void server_report_health(Server *server)
+{
+    int64_t now = g_get_monotonic_time();
+    if (now < server->health_due_at)
+        return;
+    server->health_due_at = now + HEALTH_MICROSECONDS;
+    const char *health = control_check_health(server->control), *outage = outage_of(server);
+    bool is_said = g_str_equal(health, outage ? outage : HEALTH_OK);
+    g_autofree char *status =
+        g_strconcat(server->announcement, is_said ? NULL : "; unwell: ", health, NULL);
+    manager_note_status(&server->manager, status);
+    bool was_shedding = server->is_shedding;
+    server->is_shedding = engine_voice_counts(server->playout.engine).shed;
+    if (server->is_shedding && !was_shedding)
+        log_limited(LOG_OVERLOAD,
+                    "the processor cannot mix every voice, so the least important are "
+                    "virtual; /status/shed counts them");
 }
 
 void server_follow_jack(Server *server)
@@ -113,7 +162,9 @@ void server_follow_jack(Server *server)
         playout_lend(playout);
     else if (!can_play && playout_is_lent(playout))
         playout_take_back(playout);
-    if (!playout_is_lent(playout))
+    if (playout_is_lent(playout))
+        playout_watch_load(playout, status.audio_clock);
+    else
         playout_keep_time(playout);
     bool is_settled =
         playout_is_lent(playout) || status.phase == JACK_ABSENT || status.phase == JACK_FROZEN;

@@ -25,6 +25,9 @@ typedef struct {
 
     JackStatus jack_status;
     JackPhase announced;
+    char *announcement; // of what plays, and where
+    int64_t health_due_at;
+    bool is_shedding;  // as of then
     Frame last_clock;  // at which systemd was told that all is well
     bool is_restoring; // so a refusal is of a line of the state file
     bool is_stand_in;  // the scene file has a fault, so its last good version plays
@@ -45,5 +48,7 @@ void server_load_engine(Server *server, bool is_from_the_top);
 // Gives the engine to JACK or takes it back, as JACK comes and goes, and keeps time meanwhile.
 void server_follow_jack(Server *server);
 void server_announce(Server *server);
+// Tells subscribers and systemd of a change in health. Call it often.
+void server_report_health(Server *server);
 
 void server_tell(Server *server, const Message *message);

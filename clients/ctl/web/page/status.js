@@ -8,7 +8,7 @@ import { changed, onChange, state, thing } from "./model.js";
 
 const COUNTS = ["voices", "virtual"];
 /** A narrow window shows these only once they have happened. */
-const RARE_FAULTS = ["dropped", "starved"];
+const RARE_FAULTS = ["shed", "dropped", "starved"];
 const FAULTS = ["xruns", ...RARE_FAULTS, "errors"];
 const HISTORY = { length: 72, height: 22, stepMs: 500 };
 const HIGH_LOAD = 0.7;
