@@ -160,8 +160,9 @@ bool reply_is_refusal(const Message *reply)
 
 const char *reply_sync_token(const Message *reply)
 {
-    bool has_token = !strcmp(reply->address, "/server/sync") && reply->count == 1 &&
-                     reply->atoms[0].type == ATOM_TEXT;
+    bool has_token =
+        (!strcmp(reply->address, "/server/sync") || !strcmp(reply->address, "/server/confirm")) &&
+        reply->count == 1 && reply->atoms[0].type == ATOM_TEXT;
     return has_token ? reply->atoms[0].text : NULL;
 }
 
@@ -181,12 +182,12 @@ static void await_token(void *context, const Message *reply)
         wait->handler(wait->context, reply);
 }
 
-bool connection_sync(Connection *connection, ReplyHandler *handler, void *context, GError **error)
+static bool await_echo(Connection *connection, const char *address, ReplyHandler *handler,
+                       void *context, GError **error)
 {
     Sync wait = {.handler = handler, .context = context};
     g_snprintf(wait.token, sizeof wait.token, "earfieldctl-sync-%u", ++connection->syncs);
-    connection_queue(connection, TIMETAG_NOW, &MESSAGE("/server/sync", TEXT_ATOM(wait.token)),
-                     NULL);
+    connection_queue(connection, TIMETAG_NOW, &MESSAGE(address, TEXT_ATOM(wait.token)), NULL);
     connection->last_heard = g_get_monotonic_time();
     while (!wait.is_answered) {
         double silence = (double)(g_get_monotonic_time() - connection->last_heard) / 1e6;
@@ -200,6 +201,11 @@ bool connection_sync(Connection *connection, ReplyHandler *handler, void *contex
             return false;
     }
     return true;
+}
+
+bool connection_sync(Connection *connection, ReplyHandler *handler, void *context, GError **error)
+{
+    return await_echo(connection, "/server/sync", handler, context, error);
 }
 
 typedef struct {
@@ -223,7 +229,8 @@ bool connection_request(Connection *connection, const Message *message, ReplyHan
 {
     g_autoptr(GString) refusals = g_string_new(NULL);
     if (!connection_queue(connection, TIMETAG_NOW, message, error) ||
-        !connection_sync(connection, sift_refusals, &(Exchange){handler, context, refusals}, error))
+        !await_echo(connection, "/server/confirm", sift_refusals,
+                    &(Exchange){handler, context, refusals}, error))
         return false;
     if (refusals->len)
         g_set_error_literal(error, SERVER_REFUSAL, 0, refusals->str);

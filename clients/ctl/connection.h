@@ -33,7 +33,7 @@ bool connection_poll(Connection *connection, int timeout_ms, ReplyHandler *handl
 // Polls until all that was queued for now has taken effect.
 bool connection_sync(Connection *connection, ReplyHandler *handler, void *context, GError **error);
 
-// Sends one message and syncs. Refusals become an error of the domain SERVER_REFUSAL.
+// Sends one message and waits for it alone. Refusals become an error of the domain SERVER_REFUSAL.
 bool connection_request(Connection *connection, const Message *message, ReplyHandler *handler,
                         void *context, GError **error);
 
@@ -44,5 +44,5 @@ GPtrArray *connection_ask(Connection *connection, const Message *message, GError
 
 // Whether it is `/error ADDRESS TEXT`, in which case both atoms are text.
 bool reply_is_refusal(const Message *reply);
-// The text that an answer to /server/sync carries, or NULL.
+// The text that an answer to /server/sync or /server/confirm carries, or NULL.
 const char *reply_sync_token(const Message *reply);

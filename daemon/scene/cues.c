@@ -4,6 +4,8 @@
 #include "daemon/scene/check.h"
 #include "protocol/schema/request.h"
 
+enum { LOOP_LENGTH_MAX = 1000 };
+
 typedef enum { UNSEEN, ENTERED, CHECKED } Mark;
 
 typedef struct {
@@ -83,4 +85,53 @@ void scene_check_cues(Scene *scene, Faults *faults)
     Checker checker = {scene, faults, marks};
     for (guint i = 0; i < scene->sections[KIND_CUE]->len; i++)
         check_cue(&checker, scene->sections[KIND_CUE]->pdata[i], 1);
+}
+
+// The cue that a step fires or stops, as `key` says, with or without a wait.
+static const Section *cue_reached(const Scene *scene, const Message *message, KeyId key)
+{
+    Request request;
+    const Section *cue = NULL;
+    bool is_valid = request_parse(&request, message, FROM_MESSAGE, NULL);
+    if (is_valid && request.key == KEY_AT && key == KEY_FIRE)
+        cue = cue_reached(scene, request.setting->message, key);
+    else if (is_valid && request.key == key && rule_fires(request.setting))
+        cue = scene_find(scene, KIND_CUE, request.name);
+    request_clear(&request);
+    return cue;
+}
+
+static void find_loops(Checker *checker, const Section *cue, int depth)
+{
+    if (mark_of(checker, cue) != UNSEEN || depth > LOOP_LENGTH_MAX)
+        return;
+    const Setting *single = section_get(cue, KEY_SINGLE);
+    bool stops_itself = single && single->numbers[0];
+    for (guint i = 0; i < cue->settings->len; i++) {
+        const Setting *step = cue->settings->pdata[i];
+        stops_itself |=
+            step->key == KEY_DO && cue_reached(checker->scene, step->message, KEY_STOP_CUE) == cue;
+    }
+    g_hash_table_insert(checker->marks, (gpointer)cue, GINT_TO_POINTER(ENTERED));
+    for (guint i = 0; !stops_itself && i < cue->settings->len; i++) {
+        const Setting *step = cue->settings->pdata[i];
+        const Section *next =
+            step->key == KEY_DO ? cue_reached(checker->scene, step->message, KEY_FIRE) : NULL;
+        if (next && mark_of(checker, next) == ENTERED)
+            faults_warn(checker->faults, step->line,
+                        "cue \"%s\" loops, and firing it again starts a second loop; "
+                        "`single = yes` keeps to one",
+                        next->name);
+        else if (next)
+            find_loops(checker, next, depth + 1);
+    }
+    g_hash_table_insert(checker->marks, (gpointer)cue, GINT_TO_POINTER(CHECKED));
+}
+
+void scene_warn_of_loops(Scene *scene, Faults *faults)
+{
+    g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
+    Checker checker = {scene, faults, marks};
+    for (guint i = 0; i < scene->sections[KIND_CUE]->len; i++)
+        find_loops(&checker, scene->sections[KIND_CUE]->pdata[i], 1);
 }

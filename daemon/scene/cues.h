@@ -5,3 +5,5 @@
 #include "daemon/scene/faults.h"
 
 void scene_check_cues(Scene *scene, Faults *faults);
+// Warns of each loop of cues that, fired twice, would run twice over.
+void scene_warn_of_loops(Scene *scene, Faults *faults);

@@ -71,3 +71,12 @@ expect 0 '/status/voices 1' earfield render sounds good.score -o out.wav
 printf '0 /play "a\033[2Jb"\n0 /emitter/\033x/stop\n' >escape.score
 output=$(earfield render sounds escape.score -o out.wav 2>&1) || :
 [[ $output == *escape.score:2* && $output != *$'\033'* ]] || fail "an escape got through: $output"
+
+# `check` warns of a loop of cues, unless one of them stops itself.
+mkdir cues && cd cues
+printf '%s\n' '[cue a]' 'do = /cue/b' '[cue b]' 'do = /at 1 /cue/a' >loop.ini
+expect 0 'loop.ini:4: warning: cue "a" loops' earfield check loop.ini
+for cure in 'single = yes' 'do = /cue/b/stop'; do
+    sed "3a $cure" loop.ini >cured.ini
+    expect_equal "check, with $cure" "$(earfield check cured.ini 2>&1)" 'cured.ini: ok, 2 cues, 2 outputs'
+done

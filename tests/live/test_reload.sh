@@ -50,6 +50,7 @@ mkfifo "$scene"
 osc /server/reload
 osc /at fsf 0.1 /param/meanwhile 2
 wait_for grep -q 'meanwhile 2' "$scratch/watched"
+earfieldctl send /param/meanwhile 3 # which another client's wait does not hold up
 printf '%s\n' "$(<"$scratch/slow.ini")" '[param slow]' 'default = 3' >"$scene"
 expect_equal "what a sync waits for" "$(earfieldctl sync && earfieldctl get /param/slow)" 3
 stop_daemon

@@ -53,7 +53,7 @@ static bool act(Thing *server, const Request *request)
     Tree *tree = server->tree;
     const Host *host = &tree->replies.host;
     const Setting *verb = request->setting;
-    if (verb->key == KEY_SYNC)
+    if (verb->key == KEY_SYNC || verb->key == KEY_CONFIRM)
         query_sync(tree, request);
     else if (verb->key == KEY_SUBSCRIBE)
         add_subscriber((ServerThing *)server, verb);

@@ -183,6 +183,7 @@ typedef struct {
     Task task;
     Tree *tree;
     Message *message;
+    bool heeds_others;
 } Sync;
 
 static void echo_token(Answer *answer)
@@ -193,7 +194,7 @@ static void echo_token(Answer *answer)
 static bool await_turn(Task *task)
 {
     Sync *sync = (Sync *)task;
-    return !tasks_hold_back(task) &&
+    return !tasks_hold_back(task, sync->heeds_others) &&
            batch_ask(&(Answer){.thing = things_find(sync->tree, KIND_SERVER, NULL),
                                .peer = task->cause.peer,
                                .frame = sync->tree->timeline.now,
@@ -211,6 +212,7 @@ void query_sync(Tree *tree, const Request *request)
 {
     loading_hold_batch(tree);
     Sync *sync = g_new(Sync, 1);
-    *sync = (Sync){{await_turn, clear_sync}, tree, message_copy(request->message)};
+    *sync = (Sync){
+        {await_turn, clear_sync}, tree, message_copy(request->message), request->key == KEY_SYNC};
     tasks_begin(&tree->tasks, &sync->task, &tree->timeline.cause);
 }

@@ -59,10 +59,16 @@ static void pin(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
     property_pin(thing, key);
 }
 
-static void take_from_scene(Thing *thing, KeyId key, Pace pace)
+static void forget(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 {
     thing_forget(thing, key);
-    property_apply(thing, key, pace);
+}
+
+// One key may start a player afresh, so first all of them lose what messages had set.
+static void take_from_scene(Thing *thing, Pace pace)
+{
+    visit_differences(thing, thing->earlier, thing->section, forget, pace);
+    visit_differences(thing, thing->earlier, thing->section, property_apply, pace);
 }
 
 // The first step, with the old scene still in force. True if anything has left.
@@ -156,10 +162,12 @@ static void forget_the_gone(Thing *thing, Pace pace)
             continue;
         g_autoptr(Setting) rest =
             count ? setting_parse(key, kept, count, FROM_MESSAGE, NULL) : NULL;
-        if (rest)
+        if (rest) {
             property_set(thing, rest);
-        else
-            take_from_scene(thing, key, pace);
+        } else {
+            thing_forget(thing, key);
+            property_apply(thing, key, pace);
+        }
     }
 }
 
@@ -171,7 +179,7 @@ static void bring_up_to_date(Tree *tree, Pace pace, bool is_new_engine, bool hav
             thing_start(thing);
         } else {
             if (thing->section || KINDS[thing->kind].is_implicit)
-                visit_differences(thing, thing->earlier, thing->section, take_from_scene, pace);
+                take_from_scene(thing, pace);
             if (have_any_left)
                 forget_the_gone(thing, pace);
             if (is_new_engine)

@@ -308,10 +308,19 @@ static void clear(Task *task)
     dispose_of(reload->tree, reload->next);
 }
 
+static bool is_for(const Task *task, const Peer *peer)
+{
+    const Reload *reload = (const Reload *)task;
+    for (int i = 0; i < reload->asker_count; i++)
+        if (peer_is_same_client(&reload->askers[i], peer))
+            return true;
+    return reload->asker_count == ASKERS_MAX;
+}
+
 static Reload *new_reload(Tree *tree, int rate)
 {
     Reload *reload = g_new(Reload, 1);
-    *reload = (Reload){{take_step, clear, HOLDS_EVERYONE},
+    *reload = (Reload){{take_step, clear, HOLDS_EVERYONE, .is_for = is_for},
                        tree,
                        await_turn,
                        rate,

@@ -37,11 +37,12 @@ int tasks_count(const Tasks *tasks, bool (*step)(Task *task), const Peer *peer)
     return count;
 }
 
-bool tasks_hold_back(const Task *task)
+bool tasks_hold_back(const Task *task, bool heeds_others)
 {
     for (const GList *link = task->link.prev; link; link = link->prev) {
         const Task *elder = link->data;
-        if (elder->holding == HOLDS_EVERYONE ||
+        if ((heeds_others && elder->holding == HOLDS_EVERYONE) ||
+            (elder->is_for && elder->is_for(elder, &task->cause.peer)) ||
             peer_is_same_client(&elder->cause.peer, &task->cause.peer))
             return true;
     }

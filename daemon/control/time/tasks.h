@@ -16,6 +16,7 @@ struct Task {
     Holding holding;
     Cause cause;
     GList link;
+    bool (*is_for)(const Task *task, const Peer *peer); // where more than its cause asked for it
 };
 
 typedef struct {
@@ -34,8 +35,8 @@ void tasks_cancel(Tasks *tasks, bool (*step)(Task *task));
 
 // How many tasks take these steps. `peer` is NULL for everyone's.
 int tasks_count(const Tasks *tasks, bool (*step)(Task *task), const Peer *peer);
-// Whether an older task holds this one back, as it would a sync.
-bool tasks_hold_back(const Task *task);
+// Whether an older task holds this one back: one of its own client's, or else as `holding` says.
+bool tasks_hold_back(const Task *task, bool heeds_others);
 // Whether an older task takes the same steps.
 bool task_has_elder(const Task *task);
 

@@ -8,6 +8,7 @@
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/net/network.h"
 #include "daemon/samples/loader.h"
+#include "daemon/scene/cues.h"
 #include "daemon/scene/reader.h"
 
 // The reader has reported any file that is missing.
@@ -77,6 +78,7 @@ int command_check(char **arguments)
     if (scene) {
         check_files(scene, &faults);
         check_network(scene, &faults);
+        scene_warn_of_loops(scene, &faults);
     }
     command_print_faults(&faults);
     if (scene && !faults.errors)
