@@ -108,6 +108,27 @@ static void reloading_the_same_scene_cannot_be_heard(void **state)
     assert_below(stage_difference_db(undisturbed, 0, 0, 2), -200);
 }
 
+static void a_new_engine_goes_on_with_all_that_the_old_one_had(void **state)
+{
+    (void)state;
+    const char *scene = PLAYING "curves = c\n[bus b]\ndb = -3\n[curve c]\ninput = p\n"
+                                "points = 0 0, 1 -12\n[ambience a]\nsound = tone\ngain = 0.1\n";
+    g_autofree char *edited = g_strconcat(scene, "[server]\nvoices = 77\n", NULL);
+    g_autofree float *undisturbed = NULL;
+    for (int reloads = 0; reloads < 2; reloads++) {
+        stage_open(scene);
+        const Engine *first = control_engine(stage_control());
+        stage_send(0.1, "/tag/t/fade 0.2 3 | /param/p 1 3 | /ambience/a/weight 0.1 3");
+        stage_send(0.1, "/listener/position 3 0 0 | /play noise1 3 0 -4 | /bus/world/gain 0.5");
+        stage_write_scene(edited);
+        if (reloads)
+            stage_send(0.512, "/server/reload");
+        undisturbed = undisturbed ? undisturbed : stage_copy(0, 0.6, 2);
+        assert_below(stage_difference_db(undisturbed, 0, 0.6, 2), -80);
+        assert_int_equal(control_engine(stage_control()) != first, reloads);
+    }
+}
+
 static void what_changed_glides_what_is_new_starts_and_what_is_gone_stops(void **state)
 {
     (void)state;
@@ -211,6 +232,7 @@ int main(void)
         cmocka_unit_test(every_fault_is_told_at_once_with_its_line),
         cmocka_unit_test(a_likely_slip_is_a_warning),
         cmocka_unit_test(reloading_the_same_scene_cannot_be_heard),
+        cmocka_unit_test(a_new_engine_goes_on_with_all_that_the_old_one_had),
         cmocka_unit_test(what_changed_glides_what_is_new_starts_and_what_is_gone_stops),
         cmocka_unit_test(a_broken_scene_is_refused_and_the_old_one_plays_on),
         cmocka_unit_test(an_empty_scene_or_a_newly_named_bad_file_is_refused_too),
