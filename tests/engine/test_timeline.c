@@ -96,12 +96,19 @@ static void go_quiet(void)
     g_array_unref(live.replies);
 }
 
+// The engine's clock moves only once the period is done, so the control does not yet know of it.
+static void begin_period(void)
+{
+    g_array_set_size(live.audio, live.clock + live.period);
+    engine_render(control_engine(live.control), NULL,
+                  (float *[]){&g_array_index(live.audio, float, live.clock)}, live.period);
+}
+
 static void play_until(Frame frame)
 {
     while (live.clock < frame) {
-        g_array_set_size(live.audio, live.clock + live.period);
-        engine_render(control_engine(live.control), NULL,
-                      (float *[]){&g_array_index(live.audio, float, live.clock)}, live.period);
+        if (live.audio->len == live.clock)
+            begin_period();
         live.clock += live.period;
         control_service(live.control, live.clock);
     }
@@ -184,6 +191,8 @@ static void check_one_run(int period, bool is_exact)
     go_live(SCENE, period, is_exact);
     while (live.clock < END - STAGE_RATE / 10) {
         play_until(live.clock + 1 + random_below(600));
+        if (is_exact && random_below(2))
+            begin_period();
         Frame when = random_below(2) ? live.clock + random_below(3000) : 0;
         send_live(when, CHOICES[random_below(G_N_ELEMENTS(CHOICES))]);
     }
