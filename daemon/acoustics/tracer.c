@@ -3,6 +3,7 @@
 
 #include "daemon/acoustics/occlusion.h"
 #include "daemon/acoustics/worker.h"
+#include "protocol/text/name.h"
 
 struct Tracer {
     Space space;
@@ -62,7 +63,7 @@ void tracer_configure(Tracer *tracer, const TracerSettings *settings)
 
 static bool contains_any(const char *name, char *const *substrings)
 {
-    g_autofree char *folded = g_ascii_strdown(name, -1);
+    g_autofree char *folded = name_fold(name);
     for (; *substrings; substrings++)
         if (**substrings && strstr(folded, *substrings))
             return true;
@@ -86,7 +87,7 @@ static char **folded_copy(const char *const *strings)
 {
     char **copy = g_new0(char *, g_strv_length((char **)strings) + 1);
     for (int i = 0; strings[i]; i++)
-        copy[i] = g_ascii_strdown(strings[i], -1);
+        copy[i] = name_fold(strings[i]);
     return copy;
 }
 

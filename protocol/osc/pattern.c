@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "protocol/unicode.h"
+
 // Every length of the text that the pattern so far could have used up, in rising order.
 typedef struct {
     int count;
@@ -32,54 +34,79 @@ bool pattern_check(const char *pattern, GError **error)
     return true;
 }
 
+// Moves past one character. A byte that is not UTF-8 is a character by itself.
+static gunichar take_from(const char **text)
+{
+    unsigned char first = **text;
+    gunichar c = first < 0x80 ? first : g_utf8_get_char_validated(*text, -1);
+    bool is_valid = first >= 0x80 && g_unichar_validate(c);
+    *text = is_valid ? g_utf8_next_char(*text) : *text + 1;
+    return is_valid ? c : first;
+}
+
+static gunichar to_lower(gunichar c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
 // A range is in ASCII's order, so folding its ends would change what lies between them. That is
 // done only to make sense of one like a-Z.
-static bool is_in_range(char low, char high, char c)
+static bool is_in_range(gunichar low, gunichar high, gunichar c)
 {
     if (low > high) {
-        low = g_ascii_tolower(low);
-        high = g_ascii_tolower(high);
+        low = to_lower(low);
+        high = to_lower(high);
     }
-    char lower = g_ascii_tolower(c), upper = g_ascii_toupper(c);
+    gunichar lower = to_lower(c), upper = lower >= 'a' && lower <= 'z' ? lower - 'a' + 'A' : c;
     return (lower >= low && lower <= high) || (upper >= low && upper <= high);
 }
 
-static bool is_in_set(const char *first, const char *end, char c)
+static bool is_in_set(const char *first, const char *end, gunichar c)
 {
     bool is_negated = *first == '!';
-    for (const char *member = first + is_negated; member < end; member++) {
-        char low = *member;
-        if (member + 2 < end && member[1] == '-')
-            member += 2;
-        if (is_in_range(low, *member, c))
+    for (const char *member = first + is_negated; member < end;) {
+        gunichar low = take_from(&member), high = low;
+        if (member + 1 < end && *member == '-') {
+            member++;
+            high = take_from(&member);
+        }
+        if (is_in_range(low, high, c))
             return !is_negated;
     }
     return is_negated;
 }
 
-static bool accepts(const char *token, const char *end, char c)
+// The bytes of `text` that the token takes, or 0. A plain one is a byte, and a wildcard a
+// character.
+static int length_taken(const char *token, const char *end, const char *text)
 {
-    if (*token == '?' || *token == '[')
-        return c && c != '/' && (*token == '?' || is_in_set(token + 1, end, c));
-    return *token == c || g_ascii_tolower(*token) == g_ascii_tolower(c);
+    if (*token != '?' && *token != '[')
+        return *token == *text || g_ascii_tolower(*token) == g_ascii_tolower(*text);
+    const char *next = text;
+    gunichar c = take_from(&next);
+    return c && c != '/' && (*token == '?' || is_in_set(token + 1, end, c)) ? (int)(next - text)
+                                                                            : 0;
 }
 
 static void take_character(Reach *reach, const char *token, const char *end, const char *text)
 {
     int kept = 0;
-    for (int i = 0; i < reach->count; i++)
-        if (accepts(token, end, text[reach->lengths[i]]))
-            reach->lengths[kept++] = reach->lengths[i] + 1;
+    for (int i = 0; i < reach->count; i++) {
+        int taken = length_taken(token, end, text + reach->lengths[i]);
+        if (taken)
+            reach->lengths[kept++] = (short)(reach->lengths[i] + taken);
+    }
     reach->count = kept;
 }
 
 // With no '/' in a wildcard, all lengths lie in one part of the text, and the shortest says all.
 static void take_any(Reach *reach, const char *text)
 {
-    int length = reach->lengths[0];
-    reach->count = 1;
-    while (text[length] && text[length] != '/')
-        reach->lengths[reach->count++] = ++length;
+    const char *rest = text + reach->lengths[0];
+    for (reach->count = 1; *rest && *rest != '/'; reach->count++) {
+        take_from(&rest);
+        reach->lengths[reach->count] = (short)(rest - text);
+    }
 }
 
 static void take_choice(Reach *reach, const char *token, const char *end, const char *text)
@@ -122,14 +149,22 @@ static int longest_match(const char *pattern, const char *text)
     return reach.count ? reach.lengths[reach.count - 1] : -1;
 }
 
+static bool match(const char *pattern, const char *text, bool may_be_folder)
+{
+    g_autofree char *composed_pattern = unicode_compose(pattern), *composed = unicode_compose(text);
+    text = composed ? composed : text;
+    int length = longest_match(composed_pattern ? composed_pattern : pattern, text);
+    if (!may_be_folder)
+        return length >= 0 && !text[length];
+    return length > 0 && (!text[length] || text[length] == '/' || text[length - 1] == '/');
+}
+
 bool pattern_matches(const char *pattern, const char *text)
 {
-    int length = longest_match(pattern, text);
-    return length >= 0 && !text[length];
+    return match(pattern, text, false);
 }
 
 bool pattern_covers(const char *pattern, const char *address)
 {
-    int length = longest_match(pattern, address);
-    return length > 0 && (!address[length] || address[length] == '/' || address[length - 1] == '/');
+    return match(pattern, address, true);
 }

@@ -1,5 +1,6 @@
-// OSC wildcards: * ? [a-z] [!a-z] {one,other}. None crosses a '/', and ASCII case is ignored.
-// Matching never backtracks, so it takes at most the product of the two lengths.
+// OSC wildcards: * ? [a-z] [!a-z] {one,other}. None crosses a '/'. As in names, ASCII case is
+// ignored, and an accented letter is one character however it is stored. Matching never backtracks,
+// so it takes at most the product of the two lengths.
 #pragma once
 
 #include "protocol/error.h"

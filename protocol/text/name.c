@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "protocol/unicode.h"
+
 // Enough for any folder of sounds. A table of emitters may be larger, and is searched in part.
 enum { CANDIDATES_MAX = 20000 };
 
@@ -37,18 +39,44 @@ static inline unsigned char fold(char c)
     return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
 }
 
+char *name_fold(const char *name)
+{
+    g_autofree char *composed = unicode_compose(name);
+    return g_ascii_strdown(composed ? composed : name, -1);
+}
+
+// How many bytes they share. The terminators count too.
+static size_t shared_length(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (fold(a[length]) == fold(b[length]) && a[length++])
+        continue;
+    return length;
+}
+
+static bool is_whole(const char *name, size_t length)
+{
+    return length > 0 && !name[length - 1];
+}
+
 bool name_equal(const char *a, const char *b)
 {
-    for (; fold(*a) == fold(*b); a++, b++)
-        if (!*a)
-            return true;
-    return false;
+    size_t length = shared_length(a, b);
+    if (is_whole(a, length))
+        return true;
+    // Two spellings of one name part at a byte that is not ASCII.
+    if (!((a[length] | b[length]) & 0x80))
+        return false;
+    g_autofree char *composed_a = unicode_compose(a), *composed_b = unicode_compose(b);
+    a = composed_a ? composed_a : a;
+    return is_whole(a, shared_length(a, composed_b ? composed_b : b));
 }
 
 guint64 name_hash(const char *name)
 {
+    g_autofree char *composed = unicode_compose(name);
     guint64 hash = 14695981039346656037U; // FNV-1a
-    for (const char *c = name; *c; c++)
+    for (const char *c = composed ? composed : name; *c; c++)
         hash = (hash ^ fold(*c)) * 1099511628211U;
     return hash;
 }

@@ -1,4 +1,5 @@
-// The names of things. They keep their spelling, and compare without regard to ASCII case.
+// The names of things. They keep their spelling, and compare without regard to ASCII case, or to
+// whether an accented letter is one character or, as macOS stores it, a letter and an accent.
 #pragma once
 
 #include "protocol/error.h"
@@ -10,6 +11,9 @@ bool name_check(const char *name, bool is_path, GError **error);
 
 // Makes "7.0" into "7", in place: clients that have only floats number their things so.
 void name_normalise(char *name);
+
+// ASCII in lower case and accents composed, for a search within names. The caller frees it.
+char *name_fold(const char *name);
 
 bool name_equal(const char *a, const char *b);
 guint64 name_hash(const char *name);

@@ -52,10 +52,29 @@ TEST(printable_text_keeps_letters_and_loses_controls)
                                               "?°");
 }
 
+TEST(names_ignore_how_accents_are_stored)
+{
+    static const char *const pairs[][2] = {
+        {"Caf\u00E9/1", "cafe\u0301/1"},
+        {"\u304C", "\u304B\u3099"},
+        {"\uD55C", "\u1112\u1161\u11AB"},
+        {"\u1EC7", "e\u0302\u0323"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        assert_true(name_equal(pairs[i][0], pairs[i][1]) && name_equal(pairs[i][1], pairs[i][0]));
+        assert_true(name_hash(pairs[i][0]) == name_hash(pairs[i][1]));
+    }
+    assert_false(name_equal("cafe", "cafe\u0301"));
+    assert_false(name_equal("caf\u00E8", "cafe\u0301"));
+    assert_true(name_equal("caf\xE9", "CAF\xE9")); // Latin-1
+    assert_false(name_equal("caf\xE9", "caf\u00E9"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_ignore_case_and_a_point_zero),
+        cmocka_unit_test(names_ignore_how_accents_are_stored),
         cmocka_unit_test(only_a_near_name_is_suggested),
         cmocka_unit_test(endpoints_have_four_forms),
         cmocka_unit_test(printable_text_keeps_letters_and_loses_controls),

@@ -54,6 +54,23 @@ TEST(ranges_follow_ascii)
     assert_true(pattern_matches("[a-][a!]", "-!"));
 }
 
+TEST(an_accented_letter_is_one_character_however_it_is_stored)
+{
+    static const char *const patterns[] = {
+        "for\u00EAt*",         "fore\u0302t*",          "for?t_?",
+        "*[\u00E9e\u0302]t_1", "for[\u00E0-\u00FF]t_1", "{fore\u0302t,mer}_1"};
+    static const char *const texts[] = {"for\u00EAt_1", "fore\u0302t_1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        for (size_t j = 0; j < G_N_ELEMENTS(patterns); j++)
+            assert_true(pattern_matches(patterns[j], texts[i]));
+        assert_false(pattern_matches("fore*", texts[i]));
+        assert_false(pattern_matches("for??t_1", texts[i]));
+        assert_false(pattern_matches("for[!\u00EA]t_1", texts[i]));
+    }
+    assert_true(pattern_covers("/emitter/fore\u0302t", "/emitter/for\u00EAt/gain"));
+    assert_true(pattern_matches("caf?", "caf\xE9"));
+}
+
 TEST(many_stars_do_not_backtrack)
 {
     g_autofree char *text = g_strnfill(400, 'a');
@@ -82,6 +99,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_patterns_agree_with_fnmatch),
         cmocka_unit_test(ranges_follow_ascii),
+        cmocka_unit_test(an_accented_letter_is_one_character_however_it_is_stored),
         cmocka_unit_test(many_stars_do_not_backtrack),
         cmocka_unit_test(a_folder_covers_what_is_in_it),
         cmocka_unit_test(open_and_overlong_patterns_are_refused),
