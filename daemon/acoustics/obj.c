@@ -45,6 +45,12 @@ static bool append_vertex(GString *out, char *numbers)
             *comma = '.';
         char *end;
         g_ascii_strtod(numbers, &end);
+        // Assimp's own examples put an exponent's sign first, as in 3.1+e2.
+        if (end > numbers && (*end == '+' || *end == '-') && g_ascii_tolower(end[1]) == 'e') {
+            end[1] = end[0];
+            end[0] = 'e';
+            g_ascii_strtod(numbers, &end);
+        }
         if (length == 0 || end != numbers + length)
             return false;
         g_string_append(out, *numbers == '.' ? " 0" : " ");

@@ -202,6 +202,8 @@ TEST(obj_is_taken_as_written)
 {
     need_geometry();
     assert_at(first_corner("v 1 2 3\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", ".obj", &UNREAL), 1, 2, 3);
+    assert_at(first_corner("v +1. 20-e1 0.3+e1\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", ".obj", &UNREAL), 1,
+              2, 3);
 }
 
 TEST(obj_may_be_spelled_in_any_way)
