@@ -16,15 +16,15 @@ JOBS ?= $(shell nproc)
 
 # Debian's packages, by what they are for.
 BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev liblo-dev libinih-dev \
-	libsndfile1-dev libmpg123-dev libsoxr-dev libjansson-dev libmysofa-dev libassimp-dev \
-	libembree-dev libsystemd-dev
+	libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libavcodec-dev libavformat-dev libsoxr-dev \
+	libjansson-dev libmysofa-dev libassimp-dev libembree-dev libsystemd-dev
 DEMO_PACKAGES := jackd2 sox
 TEST_PACKAGES := libcmocka-dev liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
-	libclang-rt-22-dev systemd netcdf-bin
+	libclang-rt-22-dev systemd netcdf-bin ffmpeg
 BENCH_PACKAGES := libopenal-dev libcmocka-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 
-LIBRARIES := glib-2.0 jack liblo inih sndfile libmpg123 soxr jansson libmysofa libsystemd
+LIBRARIES := glib-2.0 jack liblo inih sndfile flac ogg vorbisfile soxr jansson libmysofa libsystemd
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LINKS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
 LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread $(LIBRARY_FLAGS) $(CPPFLAGS)
@@ -41,6 +41,16 @@ SIMD_FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
 	$(foreach set,$(SIMD_SETS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(set).o,$(filter %.simd.c,$1)))
 
+# $(call optional_sources,NAME,CHOICE,SOURCES) adds those to the library. The file that records the
+# choice is rewritten only when it changes, which then rebuilds them.
+define optional_sources
+$$(shell mkdir -p $(BUILD); grep -qsx $2 $(BUILD)/$1-choice || echo $2 >$(BUILD)/$1-choice)
+$(BUILD)/$1-choice:
+	@mkdir -p $$(@D) && echo $2 >$$@
+$(call objects,$3): $(BUILD)/$1-choice
+$(BUILD)/libcore.a: $(call objects,$3)
+endef
+
 PROTOCOL := $(wildcard protocol/*/*.c)
 CORE := $(PROTOCOL) $(filter-out daemon/host/cli/main.c daemon/acoustics/backend/%, \
 	$(wildcard daemon/*/*.c daemon/*/*/*.c))
@@ -52,6 +62,7 @@ all: $(BUILD)/earfield $(BUILD)/earfieldctl
 
 include clients/ctl/ctl.mk
 include daemon/acoustics/acoustics.mk
+include daemon/samples/codecs/codecs.mk
 include config/config.mk
 include tests/tests.mk
 include tests/bench/bench.mk

@@ -1,5 +1,5 @@
 # Geometry needs Assimp and Embree 3. Without them, or with GEOMETRY=no, meshes are refused.
-# Include this after `objects` is defined.
+# Include this after `objects` and `optional_sources` are defined.
 
 ifndef GEOMETRY
 GEOMETRY := $(shell $(CC) $(CPPFLAGS) -E -include assimp/version.h -include embree3/rtcore.h \
@@ -13,12 +13,4 @@ TRACE_BACKEND := daemon/acoustics/backend/assimp.c daemon/acoustics/backend/embr
 override LDLIBS += -lassimp -lembree3
 endif
 
-# Rewritten only when the choice changes, which then rebuilds the library.
-GEOMETRY_CHOICE := $(BUILD)/geometry-choice
-$(shell mkdir -p $(BUILD); grep -qsx $(GEOMETRY) $(GEOMETRY_CHOICE) || \
-	echo $(GEOMETRY) >$(GEOMETRY_CHOICE))
-$(GEOMETRY_CHOICE):
-	@mkdir -p $(@D) && echo $(GEOMETRY) >$@
-
-$(call objects,$(TRACE_BACKEND)): $(GEOMETRY_CHOICE)
-$(BUILD)/libcore.a: $(call objects,$(TRACE_BACKEND))
+$(eval $(call optional_sources,geometry,$(GEOMETRY),$(TRACE_BACKEND)))

@@ -12,4 +12,7 @@ typedef struct {
 
 // All zero if the file is missing.
 FileStamp file_stamp(const char *path);
+FileStamp file_stamp_of_descriptor(int descriptor);
 bool file_has_changed(const char *path, FileStamp before);
+// Whether it changed so lately that its writer may not have finished.
+bool file_stamp_is_fresh(FileStamp stamp);

@@ -10,7 +10,7 @@ static const float HYSTERESIS = 1.41F;
 // The de-click takes two segments.
 enum { TAIL_TICKS = 2 };
 
-enum { SPARE_STRANDS = 16 * SAMPLE_CHANNELS_MAX };
+enum { SPARE_STRANDS = 4 * SAMPLE_CHANNELS_MAX };
 
 bool voices_init(Voices *voices, const EngineConfig *config)
 {

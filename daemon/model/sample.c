@@ -82,9 +82,13 @@ Frame sample_place(const Sample *sample, Frame index)
     if (index < sample->loop_end)
         return index;
     const Seam *seam = &sample->seam;
-    Frame in_period = (index - sample->loop_start) % seam->period;
+    Frame last = sample->loop_end - 1, turn = last - sample->loop_start;
+    bool is_forward = sample->loop_kind == LOOP_FORWARD;
+    Frame in_period = (index - (is_forward ? sample->loop_start : last)) % seam->period;
     Frame in_lap = in_period * seam->laps % seam->period / seam->laps;
-    return least(sample->loop_start + in_lap, sample->loop_end - 1);
+    if (is_forward)
+        return least(sample->loop_start + in_lap, last);
+    return least(sample->loop_start + (in_lap < turn ? turn - in_lap : in_lap - turn), last);
 }
 
 // Keeps a page, or asks for it if the queue has more than `reserve` free. True if it is here.

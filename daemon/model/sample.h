@@ -14,7 +14,7 @@
 #include "daemon/base/realtime.h"
 
 enum {
-    SAMPLE_CHANNELS_MAX = 16,
+    SAMPLE_CHANNELS_MAX = 64,
     SAMPLE_HISTORY = 1024, // how far back a folded index still reads the same
     PAGE_FRAMES = 8192,
 };
@@ -39,6 +39,18 @@ typedef struct {
     int laps; // the times that the file's loop goes round in one period
 } Seam;
 
+// After it has first reached its last frame, a loop goes on from its first, or goes back and forth,
+// or goes only backwards.
+typedef enum { LOOP_FORWARD, LOOP_PING_PONG, LOOP_BACKWARD } LoopKind;
+
+typedef enum { B_FORMAT_NONE, B_FORMAT_FUMA, B_FORMAT_AMBIX } BFormat;
+
+// A cue point.
+typedef struct {
+    Frame frame;
+    char *name;
+} Marker;
+
 typedef struct Sample {
     // Commands, emitters and voices that hold it. The loader unloads only a sample with none.
     atomic_int users;
@@ -55,8 +67,17 @@ typedef struct Sample {
     Frame held_frames;
     Seam seam;
     Page *pages;
-    atomic_int stream_holds;   // wanted pages and open files, which keep it loaded as users do
-    _Atomic Frame frames_lost; // from its end, where its file broke off as it streamed
+    atomic_int stream_holds;    // wanted pages and open files, which keep it loaded as users do
+    _Atomic Frame frames_lost;  // from its end, where its file broke off as it streamed
+    atomic_bool is_overwritten; // the version of the file that it streams from is gone
+    LoopKind loop_kind;
+
+    // What the file says of itself.
+    uint32_t
+        channel_mask; // as in WAV, with the channels in the order of its bits; 0 if it has none
+    BFormat b_format;
+    Marker *markers; // in order of time
+    int marker_count;
 } Sample;
 
 typedef struct {

@@ -34,6 +34,7 @@ static void clear_scene(gpointer data)
         g_hash_table_unref(scene->by_name[kind]);
         g_ptr_array_unref(scene->sections[kind]);
     }
+    g_clear_pointer(&scene->listing.folders, g_ptr_array_unref);
     g_free(scene->path);
     g_free(scene->text);
 }

@@ -15,6 +15,12 @@ typedef struct {
     GPtrArray *settings;
 } Section;
 
+// Enough of what the sounds folder held to tell that a file has come or gone.
+typedef struct {
+    GPtrArray *folders;     // its path, then those of the folders within it; never changed
+    uint64_t stamps, names; // hashes: of when those last changed, and of what they held
+} Listing;
+
 // A kind without names always has its one section. The first buses are master and world. The first
 // speakers are the output's channels, in order; any more belong to another layout.
 typedef struct {
@@ -24,6 +30,7 @@ typedef struct {
     GHashTable *by_name[KIND_COUNT];
     World world;
     Layout layout;
+    Listing listing;
     int absences; // of files and sounds, which a running server forgives
     int channels, inputs;
 } Scene;

@@ -15,19 +15,24 @@ static bool is_in_use(const Sample *sample)
     return atomic_load(&sample->users) || atomic_load(&sample->stream_holds);
 }
 
+void budget_unload(Budget *budget, Entry *entry)
+{
+    if (entry->list != &budget->evictable || is_in_use(&entry->sound_file.sample))
+        return;
+    entry_leave_list(entry);
+    sound_file_unload(&entry->sound_file);
+    budget_refund(budget, entry);
+    entry->state = ENTRY_UNLOADED;
+    entry->is_required = false;
+}
+
 void budget_evict(Budget *budget)
 {
     GList *link = budget->evictable.head;
     while (link && budget->used > budget->limit) {
         Entry *entry = link->data;
         link = link->next;
-        if (is_in_use(&entry->sound_file.sample))
-            continue;
-        entry_leave_list(entry);
-        sound_file_unload(&entry->sound_file);
-        budget_refund(budget, entry);
-        entry->state = ENTRY_UNLOADED;
-        entry->is_required = false;
+        budget_unload(budget, entry);
     }
 }
 

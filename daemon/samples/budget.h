@@ -20,5 +20,7 @@ void budget_touch(Budget *budget, Entry *entry);
 void budget_pin(Budget *budget, Entry *entry);
 void budget_unpin(Budget *budget, Entry *entry);
 
+// Unloads an entry that is ready and not pinned, unless it is in use.
+void budget_unload(Budget *budget, Entry *entry);
 // Unloads down to the limit. Samples in use stay, even if they alone exceed it.
 void budget_evict(Budget *budget);

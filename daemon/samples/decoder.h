@@ -1,24 +1,27 @@
 // Reads any stretch of a sound file, at the file's own rate, and hides the codecs' traps: lengths
-// that are untrue, seeks that are inexact, and values that are not audio.
+// that are untrue, seeks that fail, and values that are not audio.
 #pragma once
 
-#include "daemon/samples/codec.h"
-
-enum { SOUND_HOURS_MAX = 48 };
+#include "daemon/samples/codecs/codec.h"
 
 typedef struct {
     int channels;
     int rate;
     double seconds; // by the header; 0 if it does not say
+    bool is_lossy;
 } SoundInfo;
 
 typedef struct Decoder Decoder;
 
-// Reads only the header. Errors here and below give the path, the cause and what to do.
-Decoder *decoder_open(const char *path, GError **error);
+// Errors here and below give the path, the cause and what to do. The version must outlive the
+// decoder. `index` is NULL, or decoder_index() of an earlier decoder for the same version.
+Decoder *decoder_open(const FileVersion *version, GBytes *index, GError **error);
 void decoder_close(Decoder *decoder);
 
 SoundInfo decoder_info(const Decoder *decoder);
+const Metadata *decoder_metadata(const Decoder *decoder);
+// What saves the next decoder a pass through the file, or NULL. The caller unrefs it.
+GBytes *decoder_index(const Decoder *decoder);
 
 // Finds out how long the file really is. Quick, unless its header is wrong.
 void decoder_measure(Decoder *decoder);
@@ -30,13 +33,13 @@ void decoder_assume_frames(Decoder *decoder, Frame frames);
 // The length as far as is known. It shrinks when a read meets an early end.
 Frame decoder_frames(const Decoder *decoder);
 
-// The file's loop points, else its whole length.
-Span decoder_loop(const Decoder *decoder);
+// The file's loop, else its whole length.
+Loop decoder_loop(const Decoder *decoder);
 
 // Interleaved frames, with channels in WAV order. Outside the file there is silence.
 void decoder_read(Decoder *decoder, Frame first, Frame count, float *frames);
 
-// False if the disk has failed any read so far.
+// False if the disk has failed any read so far, or the file has been written to.
 bool decoder_check(const Decoder *decoder, GError **error);
 
 // What is wrong with a file that plays all the same, or NULL. The caller frees it.

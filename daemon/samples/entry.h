@@ -12,6 +12,9 @@ typedef struct {
     EntryState state;
     bool is_required; // since it was last unloaded; else it is only being preloaded
     bool is_pinned;
+    bool is_forgotten;         // its file has changed, and another entry is for the new version
+    bool is_known_overwritten; // it was so when it was last forgotten
+    double seconds;            // 0 until its file has been measured
     size_t bytes;
     FileStamp stamp;
 

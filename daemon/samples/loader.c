@@ -10,7 +10,6 @@
 #include "daemon/samples/streamer.h"
 
 enum {
-    STREAM_MODES = STREAM_NO + 1,
     WORKERS = 4,
     // Below the streamer, which has deadlines.
     WORKER_NICENESS = 2,
@@ -23,7 +22,7 @@ struct Loader {
     Streamer *streamer;
     Jobs workers, preloader;
     GPtrArray *entries;
-    GHashTable *by_path[STREAM_MODES];
+    GHashTable *current; // the entries that are not forgotten
 
     pthread_mutex_t lock; // guards the rest and the entries, and is not held while loading
     pthread_cond_t has_required, has_preloads, has_settled;
@@ -37,6 +36,7 @@ static bool admit(SoundFile *sound_file, size_t bytes)
     Entry *entry = (Entry *)sound_file;
     Loader *loader = entry->loader;
     pthread_mutex_lock(&loader->lock);
+    entry->seconds = (double)sound_file->file_frames / sound_file->file_rate;
     bool is_admitted = budget_admit(&loader->budget, entry, bytes);
     pthread_mutex_unlock(&loader->lock);
     return is_admitted;
@@ -61,9 +61,9 @@ static void settle_as_failed(Entry *entry, GError *error)
     entry->state = ENTRY_FAILED;
     entry->failure = error;
     // A failure that may pass is retried unconditionally, so it must stand long enough to be seen.
-    bool may_pass = error->code == SOUND_ERROR_SYSTEM;
+    bool may_pass = error->code != SOUND_ERROR_FILE;
     entry->next_recheck = may_pass ? g_get_monotonic_time() + RECHECK_MICROSECONDS : 0;
-    if (!entry->is_required)
+    if (!entry->is_required && error->code != SOUND_ERROR_CHANGED)
         log_limited(LOG_SOUND_FILE, "%s", error->message);
 }
 
@@ -85,8 +85,15 @@ static void load(Entry *entry)
     g_autofree char *flaw = NULL;
     FileStamp stamp = file_stamp(entry->sound_file.path);
     bool is_loaded = sound_file_load(&entry->sound_file, admit, &flaw, &error);
-    if (flaw)
+    if (flaw && loader_stream_link(loader)->is_live && file_stamp_is_fresh(stamp)) {
+        // A file that is being copied looks as if it broke off.
+        g_set_error(&error, SOUND_ERROR, SOUND_ERROR_CHANGED, "%s: is still being written",
+                    entry->sound_file.path);
+        sound_file_unload(&entry->sound_file);
+        is_loaded = false;
+    } else if (flaw) {
         log_limited(LOG_SOUND_FILE, "%s", flaw);
+    }
     pthread_mutex_lock(&loader->lock);
 
     entry->stamp = stamp;
@@ -113,8 +120,10 @@ static bool deserves_retry(Entry *entry)
     if (now < entry->next_recheck)
         return false;
     entry->next_recheck = now + RECHECK_MICROSECONDS;
-    return entry->failure->code == SOUND_ERROR_SYSTEM ||
-           file_has_changed(entry->sound_file.path, entry->stamp);
+    // Live, the caller must not wait for the disk, and a changed file gets a new entry.
+    return entry->failure->code != SOUND_ERROR_FILE ||
+           (!entry->loader->workers.count &&
+            file_has_changed(entry->sound_file.path, entry->stamp));
 }
 
 static void demand(Entry *entry)
@@ -185,6 +194,21 @@ static void entry_free(void *data)
     g_free(entry);
 }
 
+static guint hash_sound_file(gconstpointer data)
+{
+    const SoundFile *sound_file = data;
+    return g_str_hash(sound_file->path) + g_double_hash(&sound_file->loop_points.start) +
+           31 * g_double_hash(&sound_file->loop_points.end);
+}
+
+static gboolean is_same_sound_file(gconstpointer first, gconstpointer second)
+{
+    const SoundFile *a = first, *b = second;
+    return g_str_equal(a->path, b->path) && a->mode == b->mode &&
+           a->loop_points.are_given == b->loop_points.are_given &&
+           a->loop_points.start == b->loop_points.start && a->loop_points.end == b->loop_points.end;
+}
+
 Loader *loader_new(int rate, size_t budget, Frame origin)
 {
     Loader *loader = g_new(Loader, 1);
@@ -202,8 +226,7 @@ Loader *loader_new(int rate, size_t budget, Frame origin)
         return NULL;
     }
     loader->entries = g_ptr_array_new_with_free_func(entry_free);
-    for (int mode = 0; mode < STREAM_MODES; mode++)
-        loader->by_path[mode] = g_hash_table_new(g_str_hash, g_str_equal);
+    loader->current = g_hash_table_new(hash_sound_file, is_same_sound_file);
     return loader;
 }
 
@@ -226,8 +249,7 @@ void loader_free(Loader *loader)
     jobs_join(&loader->preloader);
 
     streamer_free(loader->streamer);
-    for (int mode = 0; mode < STREAM_MODES; mode++)
-        g_hash_table_unref(loader->by_path[mode]);
+    g_hash_table_unref(loader->current);
     g_ptr_array_unref(loader->entries);
     g_free(loader);
 }
@@ -237,40 +259,17 @@ StreamLink *loader_stream_link(Loader *loader)
     return streamer_link(loader->streamer);
 }
 
-bool loader_is_sound_file(const char *path)
+Sample *loader_sample(Loader *loader, const char *path, StreamMode mode, LoopPoints loop_points)
 {
-    static const char *const extensions[] = {"wav",  "wave", "bwf",  "w64", "rf64", "aif",
-                                             "aiff", "aifc", "caf",  "au",  "snd",  "flac",
-                                             "ogg",  "oga",  "opus", "mp3", "mp2"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < G_N_ELEMENTS(extensions); i++)
-        if (g_ascii_strcasecmp(dot + 1, extensions[i]) == 0)
-            return true;
-    return false;
-}
-
-bool loader_probe(const char *path, SoundInfo *info, GError **error)
-{
-    Decoder *decoder = decoder_open(path, error);
-    if (!decoder)
-        return false;
-    *info = decoder_info(decoder);
-    decoder_close(decoder);
-    return true;
-}
-
-Sample *loader_sample(Loader *loader, const char *path, StreamMode mode)
-{
-    Entry *entry = g_hash_table_lookup(loader->by_path[mode], path);
+    SoundFile wanted = {
+        .path = (char *)path, .mode = mode, .loop_points = loop_points, .rate = loader->rate};
+    Entry *entry = g_hash_table_lookup(loader->current, &wanted);
     if (!entry) {
         entry = g_new(Entry, 1);
-        *entry = (Entry){
-            .sound_file = {.path = g_strdup(path), .mode = mode, .rate = loader->rate},
-            .loader = loader,
-            .link.data = entry,
-        };
+        *entry = (Entry){.sound_file = wanted, .loader = loader, .link.data = entry};
+        entry->sound_file.path = g_strdup(path);
         g_ptr_array_add(loader->entries, entry);
-        g_hash_table_insert(loader->by_path[mode], entry->sound_file.path, entry);
+        g_hash_table_add(loader->current, entry);
     }
     return &entry->sound_file.sample;
 }
@@ -287,17 +286,30 @@ GPtrArray *loader_list(Loader *loader)
     return samples;
 }
 
-void loader_keep_changed(GPtrArray *samples)
+static bool has_changed(Entry *entry, bool only_whole)
 {
-    for (guint i = samples->len; i-- > 0;) {
-        Entry *entry = samples->pdata[i];
-        pthread_mutex_lock(&entry->loader->lock);
-        bool was_read = load_state(entry) != LOAD_PENDING;
-        FileStamp stamp = entry->stamp;
-        pthread_mutex_unlock(&entry->loader->lock);
-        if (!was_read || !file_has_changed(entry->sound_file.path, stamp))
+    Loader *loader = entry->loader;
+    pthread_mutex_lock(&loader->lock);
+    if (entry->is_forgotten)
+        budget_unload(&loader->budget, entry);
+    bool is_forgotten = entry->is_forgotten;
+    bool is_news = entry->sound_file.sample.is_overwritten && !entry->is_known_overwritten;
+    bool was_read =
+        load_state(entry) != LOAD_PENDING || (entry->state == ENTRY_UNLOADED && entry->seconds > 0);
+    FileStamp before = entry->stamp;
+    pthread_mutex_unlock(&loader->lock);
+    if (is_forgotten || !was_read)
+        return is_forgotten && is_news;
+    FileStamp now = file_stamp(entry->sound_file.path);
+    return memcmp(&now, &before, sizeof now) != 0 &&
+           (!only_whole || (now.size > 0 && !file_stamp_is_fresh(now)));
+}
+
+void loader_keep_changed(GPtrArray *samples, bool only_whole)
+{
+    for (guint i = samples->len; i-- > 0;)
+        if (!has_changed(samples->pdata[i], only_whole))
             g_ptr_array_remove_index_fast(samples, i);
-    }
 }
 
 void loader_forget(Loader *loader, const GPtrArray *samples)
@@ -305,10 +317,11 @@ void loader_forget(Loader *loader, const GPtrArray *samples)
     pthread_mutex_lock(&loader->lock);
     for (guint i = 0; i < samples->len; i++) {
         Entry *entry = samples->pdata[i];
-        GHashTable *by_path = loader->by_path[entry->sound_file.mode];
-        if (g_hash_table_lookup(by_path, entry->sound_file.path) != entry)
+        entry->is_known_overwritten = entry->sound_file.sample.is_overwritten;
+        if (entry->is_forgotten)
             continue;
-        g_hash_table_remove(by_path, entry->sound_file.path);
+        entry->is_forgotten = true;
+        g_hash_table_remove(loader->current, entry);
         budget_unpin(&loader->budget, entry);
     }
     pthread_mutex_unlock(&loader->lock);
@@ -329,6 +342,8 @@ LoadState loader_require(Loader *loader, Sample *sample)
     if (!loader->workers.count)
         load_all_required(loader);
     LoadState state = load_state(entry);
+    if (state == LOAD_READY && sample->is_streamed)
+        streamer_expect(loader->streamer, &entry->sound_file);
     pthread_mutex_unlock(&loader->lock);
     return state;
 }
@@ -346,15 +361,35 @@ void loader_pin(Loader *loader, Sample *const *samples, size_t count)
     }
     budget_evict(&loader->budget);
 
-    int threads = (int)MIN(g_get_num_processors(), loader->required.length);
+    bool must_wait = false;
+    for (size_t i = 0; i < count; i++)
+        must_wait |= load_state((Entry *)samples[i]) == LOAD_PENDING;
+    int threads = must_wait ? (int)MIN(g_get_num_processors(), loader->required.length) : 0;
     for (int busy = 1 + loader->workers.count; busy < threads; busy++)
         jobs_add(&helpers, "pin", help_to_pin, loader);
-    load_all_required(loader);
+    if (must_wait)
+        load_all_required(loader);
     for (size_t i = 0; i < count; i++)
         while (load_state((Entry *)samples[i]) == LOAD_PENDING)
             pthread_cond_wait(&loader->has_settled, &loader->lock);
     pthread_mutex_unlock(&loader->lock);
     jobs_join(&helpers);
+}
+
+LoadState loader_measure(Loader *loader, Sample *sample, double *seconds)
+{
+    Entry *entry = (Entry *)sample;
+    pthread_mutex_lock(&loader->lock);
+    // As it is not required, it is kept only if the budget has room, like one that is preloaded.
+    if (entry->state == ENTRY_UNLOADED && entry->seconds == 0 && entry->list != &loader->required)
+        enqueue_required(entry);
+    if (!loader->workers.count)
+        load_all_required(loader);
+    *seconds = entry->seconds;
+    LoadState state =
+        entry->state == ENTRY_UNLOADED && *seconds > 0 ? LOAD_READY : load_state(entry);
+    pthread_mutex_unlock(&loader->lock);
+    return state;
 }
 
 void loader_preload(Loader *loader, Sample *sample)

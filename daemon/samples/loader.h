@@ -23,14 +23,8 @@ void loader_free(Loader *loader);
 
 StreamLink *loader_stream_link(Loader *loader);
 
-// Whether a file's name ends as a sound file's does.
-bool loader_is_sound_file(const char *path);
-
-// What a file's header says, without decoding it.
-bool loader_probe(const char *path, SoundInfo *info, GError **error);
-
 // The sample for a file, the same one each time. Reads nothing. It lives as long as the loader.
-Sample *loader_sample(Loader *loader, const char *path, StreamMode mode);
+Sample *loader_sample(Loader *loader, const char *path, StreamMode mode, LoopPoints loop_points);
 
 const char *loader_path(const Sample *sample);
 
@@ -38,7 +32,9 @@ const char *loader_path(const Sample *sample);
 // each file, and any thread may take it. From the third on, loader_sample() gives new samples for
 // those. The old ones are no longer pinned, and stay valid for their users.
 GPtrArray *loader_list(Loader *loader);
-void loader_keep_changed(GPtrArray *samples);
+// With `only_whole` it passes over a file that is missing, empty or still being written. It also
+// keeps, once, an old sample that has since been overwritten.
+void loader_keep_changed(GPtrArray *samples, bool only_whole);
 void loader_forget(Loader *loader, const GPtrArray *samples);
 
 // It holds from the next load or pinning on.
@@ -46,11 +42,14 @@ void loader_set_budget(Loader *loader, size_t budget);
 
 // Loads a sample that is needed now, ahead of other work. Retain it first: then, once ready, it
 // stays so until released. Never LOAD_PENDING before loader_start(). Cheap when ready.
-// A file that failed is tried again once it has changed.
+// A failure that may pass is tried again. So, before loader_start(), is a file that has changed.
 LoadState loader_require(Loader *loader, Sample *sample);
 
 // Loads these now, on every core, and keeps them outside the budget, in place of any pinned before.
 void loader_pin(Loader *loader, Sample *const *samples, size_t count);
+
+// The length of a sample's file, once that is LOAD_READY. It need not stay in memory.
+LoadState loader_measure(Loader *loader, Sample *sample, double *seconds);
 
 // Loads a sample when there is nothing else to do, if the budget has room for it.
 void loader_preload(Loader *loader, Sample *sample);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "daemon/samples/mend.h"
+
 // Shorter loops are repeated, so that the mixer reads them in long pieces.
 enum { PERIOD_MIN = 512 };
 
@@ -25,31 +27,45 @@ static int count_laps(Ratio ratio, Frame length)
     return laps;
 }
 
-SeamPlan seam_plan(Span loop, Ratio ratio)
+// A loop that turns back does so on its last frame. Going there and back plays each end once.
+static Span first_lap(Loop loop)
 {
-    Frame length = loop.end - loop.start;
-    Frame reach = ratio_reach(ratio);
-    SeamPlan plan = {.loop = loop, .ratio = ratio};
+    Frame length = loop.span.end - loop.span.start, turn = loop.span.end - 1;
+    if (loop.kind == LOOP_FORWARD)
+        return loop.span;
+    return (Span){turn, turn + (loop.kind == LOOP_BACKWARD ? length : 2 * length - 2)};
+}
+
+SeamPlan seam_plan(Loop loop, Ratio ratio, bool is_lossy)
+{
+    if (loop.span.end - loop.span.start < 2)
+        loop.kind = LOOP_FORWARD;
+    Span lap = first_lap(loop);
+    Frame length = lap.end - lap.start;
+    SeamPlan plan = {.loop = loop, .lap = lap, .ratio = ratio};
+    if (is_lossy && loop.kind == LOOP_FORWARD && length >= 4 * MEND_REACH_MIN)
+        plan.mend_reach = MIN(length / 4, MEND_REACH_MAX);
+    Frame reach = ratio_reach(ratio) + plan.mend_reach;
     Seam *seam = &plan.seam;
     seam->laps = count_laps(ratio, length);
     seam->period = ratio_apply(ratio, seam->laps * length);
 
     // The seam leaves and rejoins the file where frames at the two rates coincide, and beyond the
     // filter's reach of the loop's ends. There both conversions give the same values.
-    Frame leave = MAX(0, loop.end - reach) / ratio.from * ratio.from;
-    Frame run_on = MAX(reach, frames_to_absorb_rounding(ratio, length) - (loop.end - leave));
-    Frame rejoin = (loop.start + run_on + ratio.from - 1) / ratio.from * ratio.from;
+    Frame leave = MAX(0, loop.span.end - reach) / ratio.from * ratio.from;
+    Frame run_on = MAX(reach, frames_to_absorb_rounding(ratio, length) - (lap.end - leave));
+    Frame rejoin = (lap.start + run_on + ratio.from - 1) / ratio.from * ratio.from;
     plan.source_start = leave;
     seam->start = ratio_apply(ratio, leave);
 
-    if (seam->laps == 1 && rejoin <= leave) {
+    if (loop.kind == LOOP_FORWARD && seam->laps == 1 && rejoin <= leave) {
         seam->end = ratio_apply(ratio, rejoin) + seam->period;
         if (seam->end > seam->start)
             plan.ratio = ratio_new(rejoin + length - leave, seam->end - seam->start);
     } else {
         // It repeats only once the filter has forgotten what came before the loop.
         plan.ratio = ratio_new(seam->laps * length, seam->period);
-        Frame lead_in = ratio_apply(plan.ratio, MAX(0, loop.start + reach - leave));
+        Frame lead_in = ratio_apply(plan.ratio, MAX(0, lap.start + reach - leave));
         seam->end = seam->start + lead_in + seam->period;
     }
     return plan;
@@ -75,20 +91,67 @@ static void excerpt_read(void *source, Frame first, Frame count, float *interlea
                (end - start) * channels * sizeof(float));
 }
 
+static void reverse(float *frames, Frame count, int channels)
+{
+    for (Frame low = 0, high = count - 1; low < high; low++, high--)
+        for (int channel = 0; channel < channels; channel++) {
+            float sample = frames[low * channels + channel];
+            frames[low * channels + channel] = frames[high * channels + channel];
+            frames[high * channels + channel] = sample;
+        }
+}
+
+// Decodes the first `count` frames of a lap, which follow the loop's last frame.
+static void read_lap(const SeamPlan *plan, Decoder *decoder, Frame count, float *frames)
+{
+    int channels = decoder_info(decoder).channels;
+    Span loop = plan->loop.span;
+    Frame back = plan->loop.kind == LOOP_FORWARD ? 0 : MIN(count, loop.end - loop.start - 1);
+    if (back) {
+        decoder_read(decoder, loop.end - 1 - back, back, frames);
+        reverse(frames, back, channels);
+    }
+    Frame first = plan->loop.kind == LOOP_BACKWARD ? loop.end - 1 : loop.start + (back > 0);
+    decoder_read(decoder, first, count - back, frames + back * channels);
+}
+
+// Both ends of a lossy loop, end first, mended. NULL for any other loop.
+static float *read_joint(const SeamPlan *plan, Decoder *decoder)
+{
+    int channels = decoder_info(decoder).channels;
+    Frame side = 2 * plan->mend_reach;
+    if (!side)
+        return NULL;
+    float *joint = g_new(float, 2 * side * channels);
+    decoder_read(decoder, plan->loop.span.end - side, side, joint);
+    decoder_read(decoder, plan->loop.span.start, side, joint + side * channels);
+    for (int channel = 0; channel < channels; channel++)
+        mend_joint(joint + channel, channels, (int)plan->mend_reach);
+    return joint;
+}
+
 // Decodes up to the loop's end and then one lap, and copies any further laps from that one.
 static void excerpt_fill(Excerpt *excerpt, const SeamPlan *plan, Decoder *decoder)
 {
     int channels = excerpt->channels;
     Frame first = plan->source_start + excerpt->span.start;
-    Frame before = plan->loop.end - first;
-    Frame after = plan->source_start + excerpt->span.end - plan->loop.end;
-    Frame lap = MIN(after, plan->loop.end - plan->loop.start);
+    Frame before = plan->loop.span.end - first;
+    Frame after = plan->source_start + excerpt->span.end - plan->loop.span.end;
+    Frame length = plan->lap.end - plan->lap.start, reach = plan->mend_reach;
     float *laps = excerpt->frames + before * channels;
 
+    g_autofree float *joint = read_joint(plan, decoder);
     decoder_read(decoder, first, before, excerpt->frames);
-    decoder_read(decoder, plan->loop.start, lap, laps);
-    for (Frame i = lap * channels; i < after * channels; i++)
-        laps[i] = laps[i - lap * channels];
+    read_lap(plan, decoder, MIN(after, length), laps);
+    for (Frame at = 0; joint && at <= length; at += length) {
+        Span changed = {MAX(at - reach, -before), MIN(at + reach, after)};
+        if (changed.start < changed.end)
+            memcpy(laps + changed.start * channels,
+                   joint + (changed.start - at + 2 * reach) * channels,
+                   (changed.end - changed.start) * channels * sizeof(float));
+    }
+    for (Frame i = length * channels; i < after * channels; i++)
+        laps[i] = laps[i - length * channels];
 }
 
 bool seam_render(const SeamPlan *plan, Decoder *decoder, float *audio)

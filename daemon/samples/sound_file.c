@@ -1,16 +1,10 @@
 #include "daemon/samples/sound_file.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "daemon/base/memory.h"
-#include "daemon/samples/converter.h"
 #include "daemon/samples/seam.h"
-
-struct PageReader {
-    SoundFile *sound_file;
-    Decoder *decoder;
-    Converter *converter;
-};
 
 static Ratio conversion(const SoundFile *sound_file)
 {
@@ -22,7 +16,7 @@ static void read_decoder(void *decoder, Frame first, Frame count, float *interle
     decoder_read(decoder, first, count, interleaved);
 }
 
-static Converter *convert_file(const SoundFile *sound_file, Decoder *decoder)
+Converter *sound_file_convert(const SoundFile *sound_file, Decoder *decoder)
 {
     return converter_new(conversion(sound_file), sound_file->sample.channels, read_decoder,
                          decoder);
@@ -59,20 +53,52 @@ static Frame frames_to_hold(const SoundFile *sound_file)
     return MIN(sample->frames, pages_in(sound_file->rate * 2 / 3) * PAGE_FRAMES);
 }
 
+// Empty if it has none, or if they leave nothing of the file.
+static Span given_loop(const SoundFile *sound_file, const Decoder *decoder)
+{
+    LoopPoints points = sound_file->loop_points;
+    double rate = decoder_info(decoder).rate, frames = (double)decoder_frames(decoder);
+    Span span = {llround(fmin(points.start * rate, frames)),
+                 llround(points.end > 0 ? fmin(points.end * rate, frames) : frames)};
+    return points.are_given && span.start < span.end ? span : (Span){0};
+}
+
+static Loop choose_loop(const SoundFile *sound_file, const Decoder *decoder)
+{
+    Span given = given_loop(sound_file, decoder);
+    return given.end ? (Loop){given, LOOP_FORWARD} : decoder_loop(decoder);
+}
+
+static char *describe_flaw(const SoundFile *sound_file, const Decoder *decoder)
+{
+    LoopPoints points = sound_file->loop_points;
+    char *flaw = decoder_describe_flaw(decoder);
+    if (flaw || !points.are_given || given_loop(sound_file, decoder).end)
+        return flaw;
+    return g_strdup_printf("%s: is %g seconds long, so loop_points %g %g leave nothing of it, and "
+                           "are ignored",
+                           sound_file->path,
+                           (double)decoder_frames(decoder) / decoder_info(decoder).rate,
+                           points.start, points.end);
+}
+
 // Sets every length in the sample, and nothing that takes memory.
 static SeamPlan lay_out(SoundFile *sound_file, const Decoder *decoder)
 {
     sound_file->file_rate = decoder_info(decoder).rate;
     sound_file->file_frames = decoder_frames(decoder);
     Ratio ratio = conversion(sound_file);
-    SeamPlan plan = seam_plan(decoder_loop(decoder), ratio);
-    Frame loop_frames = MAX(1, ratio_apply(ratio, plan.loop.end - plan.loop.start));
+    SeamPlan plan =
+        seam_plan(choose_loop(sound_file, decoder), ratio, decoder_info(decoder).is_lossy);
+    Span loop = plan.loop.span;
+    Frame loop_frames = MAX(1, ratio_apply(ratio, loop.end - loop.start));
 
     Sample *sample = &sound_file->sample;
     sample->channels = decoder_info(decoder).channels;
     sample->frames = MAX(1, ratio_apply(ratio, sound_file->file_frames));
-    sample->loop_start = MIN(ratio_apply(ratio, plan.loop.start), sample->frames - 1);
+    sample->loop_start = MIN(ratio_apply(ratio, loop.start), sample->frames - 1);
     sample->loop_end = MIN(sample->loop_start + loop_frames, sample->frames);
+    sample->loop_kind = plan.loop.kind;
     sample->seam = plan.seam;
     sample->held_frames = frames_to_hold(sound_file);
     sample->is_streamed = sample->held_frames < sample->frames;
@@ -95,18 +121,26 @@ static bool check_length(const SoundFile *sound_file, const Decoder *decoder, GE
     return false;
 }
 
+static bool check_file(const SoundFile *sound_file, const Decoder *decoder, GError **error)
+{
+    return decoder_check(decoder, error) && check_length(sound_file, decoder, error);
+}
+
 static bool check_size(const SoundFile *sound_file, GError **error)
 {
-    size_t bytes = audio_bytes(&sound_file->sample, sound_file->sample.held_frames);
-    if (bytes <= WHOLE_BYTES_MAX)
+    const Sample *sample = &sound_file->sample;
+    size_t held = audio_bytes(sample, sample->held_frames);
+    size_t seam = audio_bytes(sample, sample->seam.end - sample->seam.start);
+    if (MAX(held, seam) <= WHOLE_BYTES_MAX)
         return true;
     g_set_error(error, SOUND_ERROR, SOUND_ERROR_FILE,
-                "%s: would take %zu MiB, and at most %d are loaded whole; set stream = auto",
-                sound_file->path, bytes >> 20, WHOLE_BYTES_MAX >> 20);
+                "%s: would take %zu MiB, and at most %d are loaded whole; %s", sound_file->path,
+                MAX(held, seam) >> 20, WHOLE_BYTES_MAX >> 20,
+                held > seam ? "set stream = auto" : "give it a shorter loop, or a forward one");
     return false;
 }
 
-static bool refuse_for_memory(const SoundFile *sound_file, GError **error)
+bool sound_file_refuse_for_memory(const SoundFile *sound_file, GError **error)
 {
     g_set_error(error, SOUND_ERROR, SOUND_ERROR_SYSTEM, "%s: there is not enough memory for it; %s",
                 sound_file->path,
@@ -133,7 +167,7 @@ static bool allocate(Sample *sample)
 static bool render_held(SoundFile *sound_file, Decoder *decoder)
 {
     Sample *sample = &sound_file->sample;
-    Converter *converter = convert_file(sound_file, decoder);
+    Converter *converter = sound_file_convert(sound_file, decoder);
     bool is_done =
         converter_read(converter, 0, sample->held_frames, sample->held, sample->held_frames);
     converter_free(converter);
@@ -142,7 +176,7 @@ static bool render_held(SoundFile *sound_file, Decoder *decoder)
 
 static bool fill(SoundFile *sound_file, Decoder *decoder, Admission *admit, GError **error)
 {
-    if (!decoder_check(decoder, error) || !check_length(sound_file, decoder, error))
+    if (!check_file(sound_file, decoder, error))
         return false;
     Sample *sample = &sound_file->sample;
     SeamPlan plan = lay_out(sound_file, decoder);
@@ -150,94 +184,93 @@ static bool fill(SoundFile *sound_file, Decoder *decoder, Admission *admit, GErr
         return false;
     if (!allocate(sample) || !render_held(sound_file, decoder) ||
         !seam_render(&plan, decoder, sample->seam.audio))
-        return refuse_for_memory(sound_file, error);
+        return sound_file_refuse_for_memory(sound_file, error);
     return decoder_check(decoder, error);
 }
 
-bool sound_file_load(SoundFile *sound_file, Admission *admit, char **flaw, GError **error)
+static int compare_markers(const void *a, const void *b)
 {
-    Decoder *decoder = decoder_open(sound_file->path, error);
-    if (!decoder)
-        return false;
+    Frame first = ((const Marker *)a)->frame, second = ((const Marker *)b)->frame;
+    return (first > second) - (first < second);
+}
+
+static void keep_metadata(SoundFile *sound_file, const Metadata *metadata)
+{
+    Sample *sample = &sound_file->sample;
+    bool fits = __builtin_popcount(metadata->channel_mask) == sample->channels;
+    sample->channel_mask = fits ? metadata->channel_mask : 0;
+    sample->b_format = metadata->b_format;
+    if (!metadata->markers)
+        return;
+    sample->markers = g_new(Marker, metadata->markers->len);
+    for (guint i = 0; i < metadata->markers->len; i++) {
+        Marker marker = g_array_index(metadata->markers, Marker, i);
+        if (marker.frame >= 0 && marker.frame <= sound_file->file_frames)
+            sample->markers[sample->marker_count++] =
+                (Marker){ratio_apply(conversion(sound_file), marker.frame), g_strdup(marker.name)};
+    }
+    qsort(sample->markers, sample->marker_count, sizeof(Marker), compare_markers);
+}
+
+static bool load(SoundFile *sound_file, Decoder *decoder, Admission *admit, GError **error)
+{
     if (sound_file->mode == STREAM_YES || !decoder_keep_if_short(decoder))
         decoder_measure(decoder);
-
     bool is_loaded = fill(sound_file, decoder, admit, error);
     if (is_loaded && decoder_frames(decoder) < sound_file->file_frames) {
         // Damage in the middle shows only in decoding. The sound ends there.
         sound_file_unload(sound_file);
         is_loaded = fill(sound_file, decoder, admit, error);
     }
-    if (is_loaded)
-        *flaw = decoder_describe_flaw(decoder);
-    else
+    if (!is_loaded) {
         sound_file_unload(sound_file);
+        return false;
+    }
+    keep_metadata(sound_file, decoder_metadata(decoder));
+    sound_file->index = sound_file->sample.is_streamed ? decoder_index(decoder) : NULL;
+    return true;
+}
+
+bool sound_file_load(SoundFile *sound_file, Admission *admit, char **flaw, GError **error)
+{
+    FileVersion version;
+    Decoder *decoder = file_version_open(&version, sound_file->path, error)
+                           ? decoder_open(&version, NULL, error)
+                           : NULL;
+    sound_file->stamp = version.stamp;
+    bool is_loaded = decoder && load(sound_file, decoder, admit, error);
+    *flaw = is_loaded ? describe_flaw(sound_file, decoder) : NULL;
     atomic_store(&sound_file->has_warned, *flaw != NULL);
-    decoder_close(decoder);
+    g_clear_pointer(&decoder, decoder_close);
+    file_version_close(&version);
     return is_loaded;
 }
 
 void sound_file_unload(SoundFile *sound_file)
 {
-    g_clear_pointer(&sound_file->sample.held, free);
-    g_clear_pointer(&sound_file->sample.pages, free);
-    sound_file->sample.seam.audio = NULL;
-    sound_file->sample.frames_lost = 0;
+    Sample *sample = &sound_file->sample;
+    g_clear_pointer(&sample->held, free);
+    g_clear_pointer(&sample->pages, free);
+    sample->seam.audio = NULL;
+    sample->frames_lost = 0;
+    sample->is_overwritten = false;
+    for (; sample->marker_count > 0; sample->marker_count--)
+        g_free(sample->markers[sample->marker_count - 1].name);
+    g_clear_pointer(&sample->markers, g_free);
+    g_clear_pointer(&sound_file->index, g_bytes_unref);
 }
 
-PageReader *page_reader_open(SoundFile *sound_file, GError **error)
+bool sound_file_check(const char *path, LoopPoints loop_points, char **flaw, GError **error)
 {
-    Decoder *decoder = decoder_open(sound_file->path, error);
-    if (!decoder)
-        return NULL;
-    SoundInfo info = decoder_info(decoder);
-    if (info.channels != sound_file->sample.channels || info.rate != sound_file->file_rate) {
-        g_set_error(error, SOUND_ERROR, SOUND_ERROR_FILE,
-                    "%s: was replaced while it streamed; reload the scene", sound_file->path);
-        decoder_close(decoder);
-        return NULL;
-    }
-    decoder_assume_frames(decoder, sound_file->file_frames);
-    PageReader *reader = g_new(PageReader, 1);
-    *reader = (PageReader){sound_file, decoder, convert_file(sound_file, decoder)};
-    return reader;
-}
-
-void page_reader_close(PageReader *reader)
-{
-    converter_free(reader->converter);
-    decoder_close(reader->decoder);
-    g_free(reader);
-}
-
-size_t page_bytes(const Sample *sample)
-{
-    return audio_bytes(sample, PAGE_FRAMES);
-}
-
-static char *note_stream_flaw(const PageReader *reader)
-{
-    SoundFile *sound_file = reader->sound_file;
-    Frame frames = decoder_frames(reader->decoder);
-    sound_file->sample.frames_lost =
-        (sound_file->file_frames - frames) * sound_file->rate / sound_file->file_rate;
-    if (frames == sound_file->file_frames)
-        return decoder_describe_flaw(reader->decoder);
-    return g_strdup_printf("%s: broke off after %.2f seconds, and is silent from there; restore "
-                           "the file and reload the scene",
-                           sound_file->path, (double)frames / sound_file->file_rate);
-}
-
-float *page_reader_read(PageReader *reader, Frame page, char **flaw, GError **error)
-{
-    float *audio = g_try_malloc(page_bytes(&reader->sound_file->sample));
-    if (!audio ||
-        !converter_read(reader->converter, page * PAGE_FRAMES, PAGE_FRAMES, audio, PAGE_FRAMES)) {
-        refuse_for_memory(reader->sound_file, error);
-    } else if (decoder_check(reader->decoder, error)) {
-        *flaw = note_stream_flaw(reader);
-        return audio;
-    }
-    g_free(audio);
-    return NULL;
+    FileVersion version;
+    Decoder *decoder =
+        file_version_open(&version, path, error) ? decoder_open(&version, NULL, error) : NULL;
+    if (decoder)
+        decoder_measure(decoder);
+    const SoundFile sound_file = {.path = (char *)path, .loop_points = loop_points};
+    bool is_good = decoder && check_file(&sound_file, decoder, error);
+    *flaw = is_good ? describe_flaw(&sound_file, decoder) : NULL;
+    g_clear_pointer(&decoder, decoder_close);
+    file_version_close(&version);
+    return is_good;
 }

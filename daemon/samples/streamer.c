@@ -5,17 +5,19 @@
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
 #include "daemon/base/memory.h"
-#include "daemon/samples/sound_file.h"
+#include "daemon/samples/open_files.h"
+#include "daemon/samples/page_reader.h"
 
 enum {
     REQUESTS_MAX = 8192,
     POLL_MICROSECONDS = 3000,
     WORKERS_AT_START = 3,
     POLLS_UNTIL_STUCK = 10,
+    POLLS_PER_FILE_CHECK = 10,
 
     PAGE_KEEP_MS = 50,
     RETRY_MS = 250,
-    FILE_KEEP_MS = 1000,
+    CURSOR_KEEP_MS = 1000,
 };
 
 // A page, from when it is asked for until its memory is freed.
@@ -26,7 +28,7 @@ typedef struct {
     float *audio;
 } Fetch;
 
-// An open file. A sample has one for each place in it that is being played.
+// A decoder. A sample has one for each place in it that is being played.
 typedef struct {
     Sample *sample;
     PageReader *reader; // NULL until it is opened, and after an error
@@ -39,13 +41,16 @@ struct Streamer {
     StreamLink link;
     atomic_size_t memory;
     Jobs poller, workers;
+    OpenFiles files;
 
     pthread_mutex_t lock; // guards the rest, and is never held over a call to the disk
     pthread_cond_t has_work;
     GPtrArray *fetches;
     GPtrArray *cursors;
     GPtrArray *busy_samples; // one worker to a file, so a file that blocks stops only one
-    int polls_without_progress;
+    bool files_have_work;
+    int busy_workers, polls_without_progress;
+    unsigned polls;
     bool is_stopping;
 };
 
@@ -59,11 +64,28 @@ static bool is_older(const Streamer *streamer, Frame time, int milliseconds)
     return clock_now(streamer) - time > (Frame)streamer->link.rate * milliseconds / 1000;
 }
 
-// Open files.
+// Cursors.
 
-static void cursor_free(Cursor *cursor)
+static void cursor_open(Streamer *streamer, Cursor *cursor, GError **error)
 {
+    SoundFile *sound_file = (SoundFile *)cursor->sample;
+    const FileVersion *version = open_files_acquire(&streamer->files, sound_file, error);
+    cursor->reader = version ? page_reader_open(sound_file, version, error) : NULL;
+    if (version && !cursor->reader)
+        open_files_release(&streamer->files, sound_file, true);
+}
+
+static void cursor_close(Streamer *streamer, Cursor *cursor, bool has_failed)
+{
+    if (!cursor->reader)
+        return;
     g_clear_pointer(&cursor->reader, page_reader_close);
+    open_files_release(&streamer->files, (SoundFile *)cursor->sample, has_failed);
+}
+
+static void cursor_free(Streamer *streamer, Cursor *cursor)
+{
+    cursor_close(streamer, cursor, false);
     atomic_fetch_sub(&cursor->sample->stream_holds, 1);
     g_free(cursor);
 }
@@ -78,7 +100,7 @@ static Cursor *take_spare_cursor(Streamer *streamer)
             oldest = cursor;
     }
     if (!oldest || (streamer->cursors->len < STREAM_FILES_MAX &&
-                    !is_older(streamer, oldest->used, FILE_KEEP_MS)))
+                    !is_older(streamer, oldest->used, CURSOR_KEEP_MS)))
         return NULL;
     g_ptr_array_remove_fast(streamer->cursors, oldest);
     return oldest;
@@ -122,7 +144,7 @@ static bool close_spare_cursor(Streamer *streamer)
     if (!cursor)
         return false;
     pthread_mutex_unlock(&streamer->lock);
-    cursor_free(cursor);
+    cursor_free(streamer, cursor);
     pthread_mutex_lock(&streamer->lock);
     return true;
 }
@@ -152,16 +174,21 @@ static Fetch *most_urgent_fetch(const Streamer *streamer)
     return best;
 }
 
-static float *read_page(Cursor *cursor, Frame page)
+static float *read_page(Streamer *streamer, Cursor *cursor, Frame page)
 {
     SoundFile *sound_file = (SoundFile *)cursor->sample;
     g_autoptr(GError) error = NULL;
     g_autofree char *flaw = NULL;
     if (!cursor->reader)
-        cursor->reader = page_reader_open(sound_file, &error);
+        cursor_open(streamer, cursor, &error);
     float *audio = cursor->reader ? page_reader_read(cursor->reader, page, &flaw, &error) : NULL;
     if (!audio)
-        g_clear_pointer(&cursor->reader, page_reader_close);
+        cursor_close(streamer, cursor, true);
+    if (g_error_matches(error, SOUND_ERROR, SOUND_ERROR_CHANGED)) {
+        Sample *sample = cursor->sample;
+        sample->frames_lost = MAX(sample->frames_lost, sample->frames - page * PAGE_FRAMES);
+        sample->is_overwritten = true;
+    }
     if ((error || flaw) && !sound_file->has_warned)
         sound_file->has_warned = log_limited(LOG_SOUND_FILE, "%s", error ? error->message : flaw);
     return audio;
@@ -178,7 +205,7 @@ static bool fill_most_urgent_page(Streamer *streamer)
     g_ptr_array_add(streamer->busy_samples, sample);
 
     pthread_mutex_unlock(&streamer->lock);
-    float *audio = read_page(cursor, fetch->request.page);
+    float *audio = read_page(streamer, cursor, fetch->request.page);
     pthread_mutex_lock(&streamer->lock);
 
     g_ptr_array_remove_fast(streamer->busy_samples, sample);
@@ -192,10 +219,26 @@ static bool fill_most_urgent_page(Streamer *streamer)
     return true;
 }
 
+static bool tend_files(Streamer *streamer)
+{
+    if (!streamer->files_have_work)
+        return false;
+    streamer->files_have_work = false;
+    pthread_mutex_unlock(&streamer->lock);
+    bool has_worked = open_files_work(&streamer->files);
+    pthread_mutex_lock(&streamer->lock);
+    streamer->files_have_work |= has_worked;
+    return has_worked;
+}
+
 // Call it with the lock held. False if there was nothing to do.
 static bool do_one_step(Streamer *streamer)
 {
-    return close_spare_cursor(streamer) || fill_most_urgent_page(streamer);
+    streamer->busy_workers++;
+    bool has_worked =
+        close_spare_cursor(streamer) || fill_most_urgent_page(streamer) || tend_files(streamer);
+    streamer->busy_workers--;
+    return has_worked;
 }
 
 // Dropping pages.
@@ -268,13 +311,15 @@ static void add_worker(Streamer *streamer)
 // When every worker is stuck on a file of its own, another joins them.
 static void rouse_workers(Streamer *streamer)
 {
-    if (most_urgent_fetch(streamer)) {
+    if (streamer->polls++ % POLLS_PER_FILE_CHECK == 0)
+        streamer->files_have_work = open_files_have_work(&streamer->files);
+    if (most_urgent_fetch(streamer) || streamer->files_have_work) {
         pthread_cond_broadcast(&streamer->has_work);
-        bool are_all_busy = (int)streamer->busy_samples->len == streamer->workers.count;
+        bool are_all_busy = streamer->busy_workers == streamer->workers.count;
         if (are_all_busy && ++streamer->polls_without_progress >= POLLS_UNTIL_STUCK)
             add_worker(streamer);
     } else if (streamer->cursors->len && !streamer->fetches->len) {
-        pthread_cond_signal(&streamer->has_work); // to close the last files
+        pthread_cond_signal(&streamer->has_work); // to close the last cursors
     }
 }
 
@@ -297,6 +342,7 @@ static void poll_requests(void *data)
 void streamer_start(Streamer *streamer)
 {
     atomic_store(&streamer->link.is_live, true);
+    streamer->files.takes_leases = true;
     pthread_mutex_lock(&streamer->lock);
     for (int i = 0; i < WORKERS_AT_START; i++)
         add_worker(streamer);
@@ -308,11 +354,9 @@ void streamer_start(Streamer *streamer)
 void streamer_step(Streamer *streamer)
 {
     take_requests(streamer);
-    if (!streamer->fetches->len && !streamer->cursors->len)
-        return;
     pthread_mutex_lock(&streamer->lock);
     review_fetches(streamer);
-    while (do_one_step(streamer))
+    while (do_one_step(streamer) || open_files_work(&streamer->files))
         continue;
     pthread_mutex_unlock(&streamer->lock);
 }
@@ -328,6 +372,7 @@ Streamer *streamer_new(int rate, Frame origin)
     atomic_init(&streamer->link.now, origin);
     pthread_mutex_init(&streamer->lock, NULL);
     pthread_cond_init(&streamer->has_work, NULL);
+    open_files_init(&streamer->files);
     streamer->fetches = g_ptr_array_new();
     streamer->cursors = g_ptr_array_new();
     streamer->busy_samples = g_ptr_array_new();
@@ -346,7 +391,8 @@ void streamer_free(Streamer *streamer)
     for (guint i = 0; i < streamer->fetches->len; i++)
         fetch_free(streamer, streamer->fetches->pdata[i]);
     for (guint i = 0; i < streamer->cursors->len; i++)
-        cursor_free(streamer->cursors->pdata[i]);
+        cursor_free(streamer, streamer->cursors->pdata[i]);
+    open_files_clear(&streamer->files);
     g_ptr_array_unref(streamer->fetches);
     g_ptr_array_unref(streamer->cursors);
     g_ptr_array_unref(streamer->busy_samples);
@@ -359,6 +405,11 @@ void streamer_free(Streamer *streamer)
 StreamLink *streamer_link(Streamer *streamer)
 {
     return &streamer->link;
+}
+
+void streamer_expect(Streamer *streamer, SoundFile *sound_file)
+{
+    open_files_expect(&streamer->files, sound_file);
 }
 
 size_t streamer_memory(const Streamer *streamer)

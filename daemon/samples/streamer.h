@@ -4,9 +4,7 @@
 // All its times are on the audio thread's clock. While that stands still, nothing is dropped.
 #pragma once
 
-#include "daemon/model/sample.h"
-
-enum { STREAM_FILES_MAX = 256 }; // open at once; more can stream, at the cost of reopening
+#include "daemon/samples/sound_file.h"
 
 typedef struct Streamer Streamer;
 
@@ -15,6 +13,9 @@ Streamer *streamer_new(int rate, Frame origin);
 void streamer_free(Streamer *streamer);
 
 StreamLink *streamer_link(Streamer *streamer);
+
+// Holds on to the file of a streamed sample that has a user, for as long as it has one.
+void streamer_expect(Streamer *streamer, SoundFile *sound_file);
 
 // Either start its threads, or call streamer_step() to do their work.
 void streamer_start(Streamer *streamer);

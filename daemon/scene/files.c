@@ -4,13 +4,15 @@
 #include <fts.h>
 #include <string.h>
 
-#include "daemon/samples/loader.h"
+#include "daemon/base/file_stamp.h"
+#include "daemon/samples/codecs/formats.h"
 #include "protocol/text/name.h"
 
 // A scene saved in a home folder should not have all of it searched.
 enum { FOLDER_DEPTH_MAX = 16, ENTRIES_MAX = 1000000 };
 
-// Scenes made on Windows or macOS often spell a path in another case than the disk does.
+// Scenes made on Windows or macOS often spell a path in another case than the disk does, or with
+// its accents composed where the disk has them apart.
 static char *match_case(const char *path)
 {
     if (g_file_test(path, G_FILE_TEST_EXISTS))
@@ -56,12 +58,31 @@ static void resolve_paths(Scene *scene, const GPtrArray *sections, const char *f
     }
 }
 
+static void choose_between(Setting *file, const char *path, const char *name, Faults *faults)
+{
+    g_autofree char *unused = g_strdup(path);
+    if (format_ending(path) > format_ending(file->words[0])) {
+        char *chosen = unused;
+        unused = file->words[0];
+        file->words[0] = chosen;
+    }
+    faults_warn(faults, 0, "%s and %s are both named \"%s\"; the first is used", file->words[0],
+                unused, name);
+}
+
 // False if there is no room for another sound.
 static bool add_sound_file(Scene *scene, const char *path, const char *relative, Faults *faults)
 {
     g_autofree char *name = g_strndup(relative, strrchr(relative, '.') - relative);
     GError *error = NULL;
     name_normalise(name);
+    if (format_ending(path) == ENDING_UNPLAYABLE) {
+        faults_warn(faults, 0,
+                    "%s is left out: earfield has no decoder for its format; export it as WAV, "
+                    "FLAC or Ogg Vorbis",
+                    path);
+        return true;
+    }
     if (!name_check(name, true, &error)) {
         faults_warn(faults, 0, "%s is left out: %s", path, error->message);
         g_error_free(error);
@@ -76,8 +97,7 @@ static bool add_sound_file(Scene *scene, const char *path, const char *relative,
     if (!file && !section_get(sound, KEY_INPUT))
         g_ptr_array_add(sound->settings, setting_of_word(KEY_FILE, path));
     else if (file && !file->line)
-        faults_warn(faults, 0, "%s and %s are both named \"%s\"; the first is used", file->words[0],
-                    path, name);
+        choose_between((Setting *)file, path, name, faults);
     return true;
 }
 
@@ -86,15 +106,35 @@ static int compare_entries(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+// A second change within one tick of the disk's clock would not show, so a fresh stamp matches
+// none.
+static uint64_t hash_stamp(const char *folder)
+{
+    FileStamp stamp = file_stamp(folder);
+    return file_stamp_is_fresh(stamp)
+               ? (uint64_t)g_get_monotonic_time()
+               : (uint64_t)stamp.changed.tv_sec * 1000000000 + stamp.changed.tv_nsec + stamp.inode;
+}
+
+// Before its entries are read.
+static void add_folder(Listing *listing, const char *path)
+{
+    g_ptr_array_add(listing->folders, g_strdup(path));
+    listing->stamps += hash_stamp(path);
+    listing->names += name_hash(path);
+}
+
 static void scan_folder(Scene *scene, const char *folder, Faults *faults)
 {
     g_autofree char *root = g_build_filename(folder, "/", NULL);
     FTS *walk = fts_open((char *[]){root, NULL}, FTS_LOGICAL, compare_entries);
+    Listing *listing = &scene->listing;
+    *listing = (Listing){g_ptr_array_new_with_free_func(g_free)};
+    add_folder(listing, root);
     int seen = 0;
     for (FTSENT *entry; walk && (entry = fts_read(walk));) {
         bool is_hidden = entry->fts_level > 0 && entry->fts_name[0] == '.';
-        bool is_sound =
-            entry->fts_info == FTS_F && !is_hidden && loader_is_sound_file(entry->fts_name);
+        bool is_sound = entry->fts_info == FTS_F && !is_hidden && format_ending(entry->fts_name);
         if (++seen > ENTRIES_MAX ||
             (is_sound &&
              !add_sound_file(scene, entry->fts_path, entry->fts_path + strlen(root), faults))) {
@@ -104,14 +144,34 @@ static void scan_folder(Scene *scene, const char *folder, Faults *faults)
                          folder, KINDS[KIND_SOUND].most);
             break;
         }
+        listing->names += is_sound ? name_hash(entry->fts_path) : 0;
         if (entry->fts_info == FTS_D && (is_hidden || entry->fts_level > FOLDER_DEPTH_MAX))
             fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_D && entry->fts_level > 0)
+            add_folder(listing, entry->fts_path);
         else if (entry->fts_info == FTS_DNR)
             faults_warn(faults, 0, "cannot look in %s: %s", entry->fts_path,
                         g_strerror(entry->fts_errno));
     }
     if (walk)
         fts_close(walk);
+}
+
+void listing_update(Listing *listing)
+{
+    uint64_t stamps = 0;
+    for (guint i = 0; i < listing->folders->len; i++)
+        stamps += hash_stamp(listing->folders->pdata[i]);
+    if (stamps == listing->stamps)
+        return;
+    g_autoptr(Scene) scene = scene_new(listing->folders->pdata[0]);
+    Faults faults;
+    faults_init(&faults, scene->path);
+    scan_folder(scene, scene->path, &faults);
+    faults_clear(&faults);
+    Listing old = *listing;
+    *listing = scene->listing;
+    scene->listing = old;
 }
 
 void scene_find_files(Scene *scene, const char *folder, Faults *faults)

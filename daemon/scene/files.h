@@ -5,3 +5,6 @@
 #include "daemon/scene/faults.h"
 
 void scene_find_files(Scene *scene, const char *folder, Faults *faults);
+
+// Lists the sounds folder again, if any folder in it has changed.
+void listing_update(Listing *listing);

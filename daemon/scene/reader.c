@@ -154,7 +154,8 @@ Scene *scene_read_earlier(Faults *faults, const char *present_path)
 Scene *scene_read_text(Faults *faults, const char *text, const Scene *lender)
 {
     g_autoptr(Scene) scene = scene_new(faults->path);
-    scene_parse_text(scene, text, faults);
+    if (text)
+        scene_parse_text(scene, text, faults);
     settle(scene, lender, faults);
     return faults->errors ? NULL : g_steal_pointer(&scene);
 }

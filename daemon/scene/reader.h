@@ -12,5 +12,5 @@ Scene *scene_read_despite_faults(Faults *faults);
 // an engine are the present one's, so that every version of a scene fits the same engine.
 Scene *scene_read_earlier(Faults *faults, const char *present_path);
 // Reads what the scene at `faults->path` says or once said. If its folder of sounds has moved
-// since, it finds them in `lender`, which may be NULL.
+// since, it finds them in `lender`, which may be NULL. A scene that is a folder has no `text`.
 Scene *scene_read_text(Faults *faults, const char *text, const Scene *lender);

@@ -86,6 +86,7 @@ typedef enum {
     RULE_RISING,
     RULE_EXTENTS, // a centre, then sizes
     RULE_CONE,
+    RULE_LOOP_POINTS,
     RULE_POLYGON,
 } Rule;
 

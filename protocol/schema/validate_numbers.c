@@ -92,6 +92,9 @@ static bool check_rule(const Parser *parser, double *numbers, int count)
     case RULE_RISING:
         return count < 2 || numbers[0] <= numbers[1] ||
                refuse(error, "%g is above %g; give the lower one first", numbers[0], numbers[1]);
+    case RULE_LOOP_POINTS:
+        return numbers[0] < numbers[1] || numbers[1] == 0 ||
+               refuse(error, "the loop must end after it begins, or at 0 for the file's end");
     case RULE_EXTENTS:
         for (int i = 3; i < MIN(count, 6); i++)
             if (numbers[i] < 0)

@@ -19,7 +19,7 @@ cross-test: | $(CROSS_ROOT)
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(CROSS_PACKAGES)
 	@+$(AGAIN) BUILD=$(CROSS_BUILD) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
 		CORE='$(wildcard daemon/base/*.c daemon/dsp/*/*.c daemon/engine/*.c daemon/model/*.c)' \
-		SUPPORT=tests/support/signal.c GEOMETRY=no \
+		SUPPORT=tests/support/signal.c GEOMETRY=no FFMPEG=no \
 		LIBRARY_FLAGS='$(addprefix -isystem ,$(CROSS_ROOT)/usr/include \
 			$(CROSS_ROOT)/usr/include/glib-2.0 $(CROSS_LIB)/glib-2.0/include)' \
 		LIBRARY_LINKS='-L$(CROSS_LIB) -Wl,-rpath-link,$(CROSS_PATH) -lglib-2.0 -lmysofa' \

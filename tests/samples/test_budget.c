@@ -16,7 +16,7 @@ static const ToneFile TONE = {.frames = FRAMES, .hertz = 480};
 
 static Sample *new_sample(Loader *loader, const char *name)
 {
-    return loader_sample(loader, soundfile_write(name, TONE), STREAM_AUTO);
+    return loader_sample(loader, soundfile_write(name, TONE), STREAM_AUTO, (LoopPoints){0});
 }
 
 // With its file gone, a sample can be ready only if it was kept.
@@ -24,7 +24,8 @@ static bool was_kept(Loader *loader, const char *name)
 {
     const char *path = soundfile_path(name);
     assert_int_equal(unlink(path), 0);
-    return loader_require(loader, loader_sample(loader, path, STREAM_AUTO)) == LOAD_READY;
+    return loader_require(loader, loader_sample(loader, path, STREAM_AUTO, (LoopPoints){0})) ==
+           LOAD_READY;
 }
 
 static LoadState await_load(Loader *loader, Sample *sample)
@@ -46,8 +47,10 @@ static void a_path_and_a_mode_name_one_sample(void **state)
     (void)state;
     Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
     Sample *sample = new_sample(loader, "a");
-    assert_ptr_equal(loader_sample(loader, soundfile_path("a"), STREAM_AUTO), sample);
-    assert_ptr_not_equal(loader_sample(loader, soundfile_path("a"), STREAM_NO), sample);
+    assert_ptr_equal(loader_sample(loader, soundfile_path("a"), STREAM_AUTO, (LoopPoints){0}),
+                     sample);
+    assert_ptr_not_equal(loader_sample(loader, soundfile_path("a"), STREAM_NO, (LoopPoints){0}),
+                         sample);
     loader_preload(loader, sample);
     loader_step(loader);
     assert_int_equal(loader_memory(loader), 0);
@@ -83,7 +86,8 @@ static void preloads_fill_the_budget_and_evict_nothing(void **state)
     loader_preload(loader, new_sample(loader, "fits"));
     Sample *excess = new_sample(loader, "excess");
     loader_preload(loader, excess);
-    loader_preload(loader, loader_sample(loader, soundfile_path("last"), STREAM_AUTO));
+    loader_preload(loader,
+                   loader_sample(loader, soundfile_path("last"), STREAM_AUTO, (LoopPoints){0}));
     loader_start(loader);
 
     g_autofree char *warning = NULL;
@@ -115,7 +119,8 @@ static void pinning_loads_everything_before_it_returns(void **state)
             loader_preload(loader, samples[i]);
         }
         samples[COUNT] = samples[0];
-        samples[COUNT + 1] = loader_sample(loader, soundfile_path("missing"), STREAM_AUTO);
+        samples[COUNT + 1] =
+            loader_sample(loader, soundfile_path("missing"), STREAM_AUTO, (LoopPoints){0});
         loader_pin(loader, samples, COUNT + 2);
 
         assert_int_equal(loader_memory(loader), COUNT * BYTES);
@@ -153,7 +158,7 @@ static void a_failed_file_is_retried_once_it_has_changed(void **state)
 {
     (void)state;
     Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
-    Sample *sample = loader_sample(loader, soundfile_path("late"), STREAM_AUTO);
+    Sample *sample = loader_sample(loader, soundfile_path("late"), STREAM_AUTO, (LoopPoints){0});
     assert_int_equal(loader_require(loader, sample), LOAD_FAILED);
     soundfile_write("late", TONE);
     assert_int_equal(loader_require(loader, sample), LOAD_READY);
@@ -170,10 +175,11 @@ static void a_changed_file_becomes_a_new_sample(void **state)
     sample_retain(old[0]);
     const char *path = soundfile_write("edited", (ToneFile){.frames = 2 * FRAMES});
     g_autoptr(GPtrArray) changed = loader_list(loader);
-    loader_keep_changed(changed);
+    loader_keep_changed(changed, false);
     loader_forget(loader, changed);
 
-    assert_ptr_equal(loader_sample(loader, soundfile_path("same"), STREAM_AUTO), old[1]);
+    assert_ptr_equal(loader_sample(loader, soundfile_path("same"), STREAM_AUTO, (LoopPoints){0}),
+                     old[1]);
     assert_int_equal(soundfile_load(loader, path, STREAM_AUTO)->frames, 2 * FRAMES);
     assert_is_tone(old[0]);
     assert_int_equal(loader_memory(loader), 4 * BYTES);
@@ -181,6 +187,38 @@ static void a_changed_file_becomes_a_new_sample(void **state)
     sample_release(old[0]);
     loader_require(loader, new_sample(loader, "another"));
     assert_int_equal(loader_memory(loader), 4 * BYTES);
+    loader_free(loader);
+}
+
+static guint count_changed(Loader *loader, bool only_whole)
+{
+    g_autoptr(GPtrArray) changed = loader_list(loader);
+    loader_keep_changed(changed, only_whole);
+    loader_forget(loader, changed);
+    return changed->len;
+}
+
+static void an_old_version_gives_way_only_to_a_whole_file(void **state)
+{
+    (void)state;
+    enum { SETTLED_MICROSECONDS = 600000 };
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
+    const char *path = soundfile_write("edited", TONE);
+    Sample *old = soundfile_load(loader, path, STREAM_AUTO);
+    assert_int_equal(remove(path), 0);
+    assert_int_equal(count_changed(loader, true), 0);
+    assert_true(g_file_set_contents(path, "", 0, NULL));
+    g_usleep(SETTLED_MICROSECONDS);
+    assert_int_equal(count_changed(loader, true), 0);
+
+    soundfile_write("edited", (ToneFile){.frames = 2 * FRAMES});
+    g_usleep(SETTLED_MICROSECONDS);
+    assert_int_equal(count_changed(loader, true), 1);
+    assert_int_equal(count_changed(loader, true), 0);
+    assert_is_tone(old);
+    sample_release(old);
+    count_changed(loader, true);
+    assert_int_equal(loader_memory(loader), 0);
     loader_free(loader);
 }
 
@@ -194,6 +232,7 @@ int main(void)
         soundfile_test(samples_in_use_survive_a_busy_loader),
         soundfile_test(a_failed_file_is_retried_once_it_has_changed),
         soundfile_test(a_changed_file_becomes_a_new_sample),
+        soundfile_test(an_old_version_gives_way_only_to_a_whole_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,10 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tests/support/soundfile.h"
+#include "tests/support/encoding.h"
 
 #include "tests/support/logged.h"
 #include <cmocka.h>
+
+#include "daemon/samples/codecs/formats.h"
 
 enum { RATE = 48000, EDGE = 3000 };
 
@@ -56,7 +58,7 @@ static void every_format_keeps_its_length_and_timing(void **state)
     }
 }
 
-static void sixteen_channels_at_the_servers_rate_are_untouched(void **state)
+static void sixty_four_channels_at_the_servers_rate_are_untouched(void **state)
 {
     (void)state;
     enum { FRAMES = 1500, CHANNELS = SAMPLE_CHANNELS_MAX, PAD = 10 };
@@ -149,30 +151,11 @@ static void damage_in_the_middle_ends_the_sound_with_a_warning(void **state)
     loader_free(loader);
 }
 
-static GByteArray *read_bytes(const char *path)
-{
-    char *bytes;
-    size_t size;
-    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-    return g_byte_array_new_take((guint8 *)bytes, size);
-}
-
-static void write_bytes(const char *path, const GByteArray *bytes)
-{
-    assert_true(g_file_set_contents(path, (char *)bytes->data, bytes->len, NULL));
-}
-
-static void prepend_bytes(const char *path, const guint8 *start, size_t size)
-{
-    g_autoptr(GByteArray) bytes = read_bytes(path);
-    write_bytes(path, g_byte_array_prepend(bytes, start, size));
-}
-
 // RFC 3533: the checksum covers the page, with its own four bytes as zero.
 static void set_opus_family(const char *path, guint8 family)
 {
     enum { CHECKSUM = 22, PACKET = 28 };
-    g_autoptr(GByteArray) bytes = read_bytes(path);
+    g_autoptr(GByteArray) bytes = bytes_read_from(path);
     guint8 *page = bytes->data;
     page[PACKET + 18] = family;
     guint32 sum = 0;
@@ -184,7 +167,7 @@ static void set_opus_family(const char *path, guint8 family)
     }
     sum = GUINT32_TO_LE(sum);
     memcpy(page + CHECKSUM, &sum, sizeof sum);
-    write_bytes(path, bytes);
+    bytes_write_to(path, bytes);
 }
 
 static void opus_is_reordered_only_if_it_is_surround(void **state)
@@ -216,12 +199,12 @@ static const char *write_unstated_mp3(ToneFile tone, bool is_dense_first)
         else if (i > tone.frames - RATE)
             samples[i] = tone_at(tone.hertz, 0, (double)i / RATE);
     const char *path = soundfile_write_samples("vbr", tone, samples);
-    g_autoptr(GByteArray) bytes = read_bytes(path);
+    g_autoptr(GByteArray) bytes = bytes_read_from(path);
     // Without its first frame, which holds the Xing header.
     static const int kilobits[] = {0,   32,  40,  48,  56,  64,  80, 96,
                                    112, 128, 160, 192, 224, 256, 320};
-    write_bytes(path,
-                g_byte_array_remove_range(bytes, 0, 144000 * kilobits[bytes->data[2] >> 4] / RATE));
+    bytes_write_to(
+        path, g_byte_array_remove_range(bytes, 0, 144000 * kilobits[bytes->data[2] >> 4] / RATE));
     return path;
 }
 
@@ -242,13 +225,16 @@ static void an_mp3_of_unstated_length_is_whole(void **state)
     }
 
     // As a stream reads it: straight to a late place, in a file that has not been measured.
-    Decoder *decoder = decoder_open(write_unstated_mp3(tone, true), NULL);
+    FileVersion version;
+    assert_true(file_version_open(&version, write_unstated_mp3(tone, true), NULL));
+    Decoder *decoder = decoder_open(&version, NULL, NULL);
     Frame first = tone.frames - 2 * TAIL;
     float tail[TAIL];
     decoder_read(decoder, first + DELAY, TAIL, tail);
     for (int i = 0; i < TAIL; i++)
         assert_below(fabs(tail[i] - tone_at(tone.hertz, 0, (double)(first + i) / RATE)), 0.01);
     decoder_close(decoder);
+    file_version_close(&version);
 }
 
 static void an_mp3_may_begin_with_a_large_tag_or_with_padding(void **state)
@@ -259,7 +245,7 @@ static void an_mp3_may_begin_with_a_large_tag_or_with_padding(void **state)
     ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 2 * RATE, .hertz = 500};
     for (int padding = 0; padding <= PADDING; padding += PADDING) {
         const char *path = soundfile_write("tagged.mp3", tone);
-        prepend_bytes(path, tag, TAG_BYTES + padding);
+        bytes_prepend_to(path, tag, TAG_BYTES + padding);
         Loader *loader = offline_loader();
         Sample *sample = soundfile_load(loader, path, STREAM_NO);
         assert_int_equal(sample->frames, tone.frames);
@@ -275,33 +261,35 @@ static void an_mp3_plays_on_past_a_damaged_stretch(void **state)
     (void)state;
     ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 8 * RATE, .hertz = 500};
     const char *path = soundfile_write("holed", tone);
-    g_autoptr(GByteArray) bytes = read_bytes(path);
+    g_autoptr(GByteArray) bytes = bytes_read_from(path);
     enum { HOLE = 4096 };
     memset(bytes->data + bytes->len / 4, 0, HOLE);
-    write_bytes(path, bytes);
+    bytes_write_to(path, bytes);
     Loader *loader = offline_loader();
     Frame left = tone.frames * (bytes->len - 2 * HOLE) / bytes->len;
     assert_in_range(soundfile_load(loader, path, STREAM_NO)->frames, left, tone.frames);
     loader_free(loader);
 }
 
-static void joined_mp3s_are_warned_of(void **state)
+static void joined_mp3s_play_in_turn(void **state)
 {
     (void)state;
     ToneFile tone = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, RATE, 1, 4 * RATE, .hertz = 500};
     const char *path = soundfile_write("joined", tone);
-    g_autoptr(GByteArray) bytes = read_bytes(path);
-    prepend_bytes(path, bytes->data, bytes->len);
+    g_autoptr(GByteArray) bytes = bytes_read_from(path);
+    bytes_prepend_to(path, bytes->data, bytes->len);
     Loader *loader = offline_loader();
-    assert_int_equal(soundfile_load(loader, path, STREAM_NO)->frames, tone.frames);
-    soundfile_expect_warning("goes on after the 4.00 seconds");
+    enum { PADDING_MAX = 6 * 1152 };
+    assert_in_range(soundfile_load(loader, path, STREAM_NO)->frames, 2 * tone.frames,
+                    2 * tone.frames + PADDING_MAX);
+    assert_null(logged_take());
     loader_free(loader);
 }
 
 static void expect_failure(const char *path, StreamMode mode, const char *words)
 {
     Loader *loader = offline_loader();
-    Sample *sample = loader_sample(loader, path, mode);
+    Sample *sample = loader_sample(loader, path, mode, (LoopPoints){0});
     assert_int_equal(loader_require(loader, sample), LOAD_FAILED);
     const char *failure = loader_failure(loader, sample);
     if (!g_str_has_prefix(failure, path) || !strstr(failure, words))
@@ -325,8 +313,8 @@ static void unusable_files_say_why(void **state)
     expect_failure(soundfile_path("text.mp3"), STREAM_AUTO, "cannot be decoded");
 
     expect_failure(soundfile_write("header", (ToneFile){0}), STREAM_AUTO, "no audio");
-    expect_failure(soundfile_write("wide", (ToneFile){.channels = 17, .frames = 9}), STREAM_AUTO,
-                   "17 channels");
+    expect_failure(soundfile_write("wide", (ToneFile){.channels = 65, .frames = 9}), STREAM_AUTO,
+                   "65 channels");
     expect_failure(soundfile_write("slow", (ToneFile){.rate = 5, .frames = 9}), STREAM_AUTO,
                    "5 Hz");
     if (geteuid() != 0) {
@@ -351,35 +339,23 @@ static void a_file_too_large_to_hold_must_stream(void **state)
     loader_free(loader);
 }
 
-static void probing_reads_the_header(void **state)
-{
-    (void)state;
-    SoundInfo info;
-    ToneFile tone = {.rate = 8000, .channels = 3, .frames = 2000};
-    assert_true(loader_probe(soundfile_write("tone", tone), &info, NULL));
-    assert_int_equal(info.channels, 3);
-    assert_int_equal(info.rate, 8000);
-    assert_true(info.seconds == 0.25);
-
-    g_autoptr(GError) error = NULL;
-    assert_false(loader_probe(soundfile_path("missing"), &info, &error));
-    assert_non_null(strstr(error->message, "no such file"));
-}
-
 static void sound_files_are_known_by_their_ending(void **state)
 {
     (void)state;
-    assert_true(loader_is_sound_file("steps/grass.1.WAV"));
-    assert_true(loader_is_sound_file("a.opus"));
-    assert_false(loader_is_sound_file("a.wav/notes"));
-    assert_false(loader_is_sound_file("wav"));
+    assert_int_equal(format_ending("steps/grass.1.WAV"), ENDING_FIRST_CHOICE);
+    assert_int_equal(format_ending("a.mp2"), ENDING_FIRST_CHOICE);
+    assert_int_equal(format_ending("a.m4a"), ENDING_SECOND_CHOICE);
+    assert_int_equal(format_ending("a.wma"), ENDING_UNPLAYABLE);
+    static const char *const others[] = {"a.wav/notes", "wav", "a.wa", "a."};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        assert_int_equal(format_ending(others[i]), ENDING_OTHER);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         soundfile_test(every_format_keeps_its_length_and_timing),
-        soundfile_test(sixteen_channels_at_the_servers_rate_are_untouched),
+        soundfile_test(sixty_four_channels_at_the_servers_rate_are_untouched),
         soundfile_test(ogg_surround_comes_out_in_wav_order),
         soundfile_test(values_that_are_not_audio_become_silence),
         soundfile_test(a_truncated_file_ends_where_its_audio_does),
@@ -388,10 +364,9 @@ int main(void)
         soundfile_test(an_mp3_of_unstated_length_is_whole),
         soundfile_test(an_mp3_may_begin_with_a_large_tag_or_with_padding),
         soundfile_test(an_mp3_plays_on_past_a_damaged_stretch),
-        soundfile_test(joined_mp3s_are_warned_of),
+        soundfile_test(joined_mp3s_play_in_turn),
         soundfile_test(unusable_files_say_why),
         soundfile_test(a_file_too_large_to_hold_must_stream),
-        soundfile_test(probing_reads_the_header),
         cmocka_unit_test(sound_files_are_known_by_their_ending),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

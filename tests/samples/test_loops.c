@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "tests/support/soundfile.h"
+#include "tests/support/encoding.h"
 
 #include <cmocka.h>
 
@@ -202,6 +202,83 @@ static void stems_of_equal_length_stay_locked(void **state)
     loader_free(loader);
 }
 
+// The frame of the file that is heard at `index`, found by walking the loop.
+static void walk_loop(Span loop, int mode, Frame count, Frame *places)
+{
+    Frame place = 0, direction = 1;
+    for (Frame i = 0; i < count; i++) {
+        places[i] = place;
+        if (place == loop.end - 1)
+            direction = -1;
+        else if (place == loop.start && mode == SF_LOOP_ALTERNATING)
+            direction = 1;
+        place = direction < 0 && place == loop.start ? loop.end - 1 : place + direction;
+    }
+}
+
+static void loops_that_turn_back_are_exact(void **state)
+{
+    (void)state;
+    enum { FRAMES = 100000, COUNT = 4 * FRAMES };
+    static const Span loops[] = {{0, FRAMES}, {50001, 90000}, {700, 703}, {0, 2}};
+    static float ramp[FRAMES];
+    static Frame places[COUNT];
+    for (int i = 0; i < FRAMES; i++)
+        ramp[i] = (float)i / FRAMES;
+    for (size_t i = 0; i < 4 * G_N_ELEMENTS(loops); i++) {
+        ToneFile tone = {.frames = FRAMES, .loop = loops[i / 4]};
+        tone.loop_mode = i % 2 ? SF_LOOP_ALTERNATING : SF_LOOP_BACKWARD;
+        walk_loop(tone.loop, tone.loop_mode, COUNT, places);
+        Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+        Sample *sample = soundfile_load(loader, soundfile_write_samples("ramp", tone, ramp),
+                                        i & 2 ? STREAM_YES : STREAM_NO);
+        g_autofree float *looped = sample_play(loader, sample, 0, true, (Span){0, COUNT});
+        for (Frame n = 0; n < COUNT; n++) {
+            assert_true(looped[n] == ramp[places[n]]);
+            assert_int_equal(sample_place(sample, sample_fold(sample, n)), places[n]);
+        }
+        g_autofree float *once = sample_play(loader, sample, 0, false, (Span){0, FRAMES});
+        assert_memory_equal(once, ramp, sizeof ramp);
+        loader_free(loader);
+    }
+}
+
+// A sine that turns back at two of its peaks goes on as one sine.
+static void a_converted_ping_pong_loop_is_smooth(void **state)
+{
+    (void)state;
+    ToneFile tone = {0, 44100, 1, 30000, 441, {1025, 20026}, SF_LOOP_ALTERNATING};
+    Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+    Sample *sample = soundfile_load(loader, soundfile_write("sine", tone), STREAM_NO);
+    double step = 2 * M_PI * tone.hertz / RATE;
+    for (Frame n = FILTER_EDGE; n < 4 * RATE; n++)
+        assert_below(fabs(value_at(sample, true, n - 1) + value_at(sample, true, n + 1) -
+                          2 * cos(step) * value_at(sample, true, n)),
+                     1e-5);
+    loader_free(loader);
+}
+
+static void a_lossy_loop_keeps_the_note_that_begins_it(void **state)
+{
+    (void)state;
+    enum { NOTE_FRAMES = 480 };
+    static const char *const notes[] = {"0.2*sin(2*PI*3000*t)*exp(-1000*t)",
+                                        "0.4*(random(0)-0.5)*exp(-80*t)"};
+    static const char *const names[] = {"a.ogg", "a.mp3", "a.opus", "a.m4a"};
+    for (size_t i = 0; i < 4 * G_N_ELEMENTS(notes); i++) {
+        Loader *loader = loader_new(RATE, SIZE_MAX, 0);
+        const char *path = encode(
+            names[i % 4], "-f lavfi -i aevalsrc=0.4*sin(2*PI*55*t+1)+%s:s=48000:d=1", notes[i / 4]);
+        Sample *sample = soundfile_load(loader, path, STREAM_NO);
+        double powers[2] = {0}; // of the slope, which leaves out the bass
+        for (int lap = 0; lap < 2; lap++)
+            for (Frame n = lap * RATE + 8; n < lap * RATE + NOTE_FRAMES; n++)
+                powers[lap] += pow(value_at(sample, true, n) - value_at(sample, true, n - 1), 2);
+        assert_below(fabs(10 * log10(powers[1] / powers[0])), 1);
+        loader_free(loader);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +289,9 @@ int main(void)
         soundfile_test(loops_of_a_few_frames_repeat_exactly),
         soundfile_test(one_converted_frame_loops_as_a_constant),
         soundfile_test(stems_of_equal_length_stay_locked),
+        soundfile_test(loops_that_turn_back_are_exact),
+        soundfile_test(a_converted_ping_pong_loop_is_smooth),
+        soundfile_test(a_lossy_loop_keeps_the_note_that_begins_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

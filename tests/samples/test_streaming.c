@@ -1,5 +1,6 @@
 // Streams, with this thread in the part of the audio thread.
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -11,7 +12,8 @@
 
 #include <cmocka.h>
 
-#include "daemon/samples/streamer.h"
+#include "daemon/samples/open_files.h"
+#include "daemon/samples/page_reader.h"
 #include "tests/support/logged.h"
 
 enum { RATE = 48000, SEGMENT = 256, WINDOW = 8 * SEGMENT + 64, PATIENCE_MS = 60000 };
@@ -206,7 +208,10 @@ static void pages_and_files_are_let_go(void **state)
 
     idle(loader, 2);
     assert_int_equal(loader_memory(loader), at_rest);
+    sample_release(voice.streamed);
+    loader_step(loader);
     assert_int_equal(open_descriptors(), descriptors);
+    sample_retain(voice.streamed);
     assert_below(play(loader, &voice, 1, 10), -110);
     loader_free(loader);
 }
@@ -283,7 +288,7 @@ static void blocked_files_starve_only_their_own_voices(void **state)
     }
     loader_start(loader);
     blocked_size = size_of(path);
-    loader_require(loader, loader_sample(loader, path, STREAM_NO));
+    loader_require(loader, loader_sample(loader, path, STREAM_NO, (LoopPoints){0}));
     for (int waited = 0; blocked_reads < BLOCKED + 1 && waited < PATIENCE_MS; waited++) {
         for (int i = 0; i < BLOCKED; i++)
             assert_false(has_pages(loader, &starved[i]));
@@ -316,23 +321,66 @@ static void a_stream_recovers_from_a_disk_error(void **state)
     loader_free(loader);
 }
 
-static void a_file_that_changes_under_a_stream_falls_silent(void **state)
+static const ToneFile OTHER = {SF_FORMAT_WAV | SF_FORMAT_PCM_16, 44100, 2, 7 * 44100, .hertz = 900};
+
+// Even one that has not yet been heard.
+static void a_stream_outlives_its_files_name(void **state)
 {
     (void)state;
     Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
-    Voice cut = voice_for(loader, soundfile_write("cut", PLAIN), false);
-    Voice replaced = voice_for(loader, soundfile_write("replaced", PLAIN), false);
-    soundfile_truncate(soundfile_path("cut"), 0.5);
-    soundfile_write("replaced", (ToneFile){.channels = 5, .frames = 100});
+    Voice voices[] = {voice_for(loader, soundfile_write("replaced", PLAIN), true),
+                      voice_for(loader, soundfile_write("removed", PLAIN), true)};
+    idle(loader, 2);
+    assert_int_equal(rename(soundfile_write("new", OTHER), soundfile_path("replaced")), 0);
+    assert_int_equal(unlink(soundfile_path("removed")), 0);
+    for (int round = 0; round < 2; round++) {
+        assert_below(play(loader, voices, 2, 300), -110);
+        idle(loader, 2);
+    }
+    assert_null(logged_take());
+    loader_free(loader);
+}
 
-    Span late = {6 * RATE, 6 * RATE + WINDOW};
-    cut.index = replaced.index = late.start;
-    await_pages(loader, &cut);
-    soundfile_expect_warning("broke off");
-    await_pages(loader, &replaced);
-    soundfile_expect_warning("was replaced");
-    assert_true(soundfile_error_db(cut.streamed, 0, false, late, 0) == -INFINITY);
-    assert_true(soundfile_error_db(replaced.streamed, 0, false, late, 0) == -INFINITY);
+static void a_live_stream_outlives_a_copy_over_its_file(void **state)
+{
+    (void)state;
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
+    const char *path = soundfile_write("plain", PLAIN);
+    int probe = open(path, O_RDONLY);
+    bool has_leases = fcntl(probe, F_SETLEASE, F_RDLCK) == 0;
+    close(probe);
+    if (!has_leases) {
+        loader_free(loader);
+        skip();
+    }
+    Voice voice = voice_for(loader, path, true);
+    loader_start(loader);
+    assert_below(play(loader, &voice, 1, 30), -110);
+    soundfile_write("plain", OTHER);
+    assert_below(play(loader, &voice, 1, 500), -110);
+    assert_null(logged_take());
+    loader_free(loader);
+}
+
+// Offline it takes no lease, as where Linux grants none.
+static void a_stream_never_reads_another_version(void **state)
+{
+    (void)state;
+    Loader *loader = soundfile_loader(RATE, SIZE_MAX, 0);
+    Voice voices[] = {voice_for(loader, soundfile_write("cut", PLAIN), false),
+                      voice_for(loader, soundfile_write("overwritten", PLAIN), false)};
+    assert_below(play(loader, voices, 2, 30), -110);
+    soundfile_truncate(soundfile_path("cut"), 0.5);
+    soundfile_write("overwritten", OTHER);
+
+    Span late = {3 * RATE, 3 * RATE + WINDOW};
+    for (Voice *voice = voices; voice < voices + 2; voice++) {
+        voice->index = late.start;
+        await_pages(loader, voice);
+        soundfile_expect_warning("changed while it was being read");
+        assert_true(voice->streamed->is_overwritten);
+        assert_true(soundfile_error_db(voice->streamed, 0, false, late, 0) == -INFINITY);
+    }
     loader_free(loader);
 }
 
@@ -365,7 +413,9 @@ int main(void)
         soundfile_test(a_full_queue_only_delays_a_page),
         soundfile_test(blocked_files_starve_only_their_own_voices),
         soundfile_test(a_stream_recovers_from_a_disk_error),
-        soundfile_test(a_file_that_changes_under_a_stream_falls_silent),
+        soundfile_test(a_stream_outlives_its_files_name),
+        soundfile_test(a_live_stream_outlives_a_copy_over_its_file),
+        soundfile_test(a_stream_never_reads_another_version),
         soundfile_test(a_stream_is_evicted_only_after_its_pages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,8 +67,9 @@ const char *soundfile_write_samples(const char *name, ToneFile tone, const float
     SNDFILE *file = sf_open(path, SFM_WRITE, &header);
     assert_non_null(file);
     if (tone.loop.end) {
-        SF_INSTRUMENT instrument = {
-            .loop_count = 1, .loops = {{SF_LOOP_FORWARD, tone.loop.start, tone.loop.end, 0}}};
+        SF_INSTRUMENT instrument = {.loop_count = 1,
+                                    .loops = {{tone.loop_mode ? tone.loop_mode : SF_LOOP_FORWARD,
+                                               tone.loop.start, tone.loop.end, 0}}};
         assert_true(sf_command(file, SFC_SET_INSTRUMENT, &instrument, sizeof instrument));
     }
     // The Vorbis encoder copies each write to the stack.
@@ -102,7 +103,7 @@ void soundfile_truncate(const char *path, double fraction_kept)
 
 Sample *soundfile_load(Loader *loader, const char *path, StreamMode mode)
 {
-    Sample *sample = loader_sample(loader, path, mode);
+    Sample *sample = loader_sample(loader, path, mode, (LoopPoints){0});
     sample_retain(sample);
     if (loader_require(loader, sample) != LOAD_READY)
         fail_msg("%s", loader_failure(loader, sample));

@@ -8,7 +8,7 @@
 #define TONE_AMPLITUDE 0.5
 
 // Channel c is a sine at (c + 1) times `hertz`. Fields left at zero mean: float WAV, 48 kHz, mono,
-// and no loop points.
+// and no loop points, or else a forward loop.
 typedef struct {
     int format;
     int rate;
@@ -16,6 +16,7 @@ typedef struct {
     Frame frames;
     double hertz;
     Span loop;
+    int loop_mode; // libsndfile's
 } ToneFile;
 
 double tone_at(double hertz, int channel, double seconds);

@@ -5,9 +5,11 @@
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/things/properties.h"
 
+enum { MEASUREMENTS_MAX = 256 }; // past that, a length that is not yet known has no value
+
 static void apply(Thing *sound, KeyId key, Pace pace)
 {
-    if (key == KEY_STREAM)
+    if (key == KEY_STREAM || key == KEY_LOOP_POINTS)
         sound_forget_samples(sound);
     if (key == ALL_KEYS)
         return;
@@ -17,7 +19,8 @@ static void apply(Thing *sound, KeyId key, Pace pace)
             property_apply(players->pdata[i], key, pace);
 }
 
-// A loop whose file has been replaced, or is no longer among its sound's, starts again.
+// After an edit, a loop whose file has been replaced, or is no longer among its sound's, starts
+// again. A change to the files alone disturbs only a stream whose own version is lost.
 static void follow_files(Thing *sound)
 {
     const GQueue *instances = &((Sound *)sound)->instances;
@@ -26,9 +29,48 @@ static void follow_files(Thing *sound)
         Player *player = link->data;
         link = link->next;
         bool loops = player->thing.kind == KIND_AMBIENCE || thing_number(&player->thing, KEY_LOOP);
-        if (loops && !player->is_stopping && !sound_offers(&player->thing, player->sample))
+        bool is_lost = player->sample && player->sample->is_overwritten;
+        if ((is_lost || (loops && !sound->tree->is_refreshing)) && !player->is_stopping &&
+            !sound_offers(&player->thing, player->sample))
             player_retrigger(player);
     }
+}
+
+typedef struct {
+    Task task;
+    Answer *answer;
+} Measurement;
+
+static bool answer_length(const Answer *answer)
+{
+    double seconds;
+    return sound_measure(answer->thing, &seconds) &&
+           answer_atoms(answer, &FLOAT_ATOM(seconds), seconds > 0);
+}
+
+static bool await_length(Task *task)
+{
+    return answer_length(((Measurement *)task)->answer);
+}
+
+static void clear_measurement(Task *task)
+{
+    answer_free(((Measurement *)task)->answer);
+}
+
+static bool query(Thing *sound, const Answer *answer)
+{
+    Tree *tree = sound->tree;
+    if (answer->key != KEY_LENGTH)
+        return emitter_query_shared(sound, answer);
+    if (answer_length(answer))
+        return true;
+    if (tasks_count(&tree->tasks, await_length, NULL) >= MEASUREMENTS_MAX)
+        return answer_atoms(answer, NULL, 0);
+    Measurement *measurement = g_new(Measurement, 1);
+    *measurement = (Measurement){{await_length, clear_measurement}, answer_copy(answer)};
+    tasks_begin(&tree->tasks, &measurement->task, &tree->timeline.cause);
+    return true;
 }
 
 const KindRow SOUND_ROW = {
@@ -39,5 +81,5 @@ const KindRow SOUND_ROW = {
     .remove = members_leave,
     .review = follow_files,
     .apply = apply,
-    .query = emitter_query_shared,
+    .query = query,
 };

@@ -86,7 +86,7 @@ static const char *reason_for_silence(const Tree *tree, const Inquiry *found,
     if (!found->emitter.has_voice)
         return "no voice is free, and those playing have higher priority or are louder";
     if (found->emitter.has_broken_off)
-        return "its file was cut short or overwritten as it streamed; reload the scene";
+        return "its file was cut short or overwritten as it streamed";
     if (found->emitter.is_starved)
         return "its stream is waiting for the disk";
     HostStatus host = replies_host_status(&tree->replies);

@@ -28,7 +28,7 @@ typedef struct {
     Thing thing;
     uint32_t birth;       // tells it from the slot's earlier owners
     uint32_t run;         // the number of its latest start
-    const Sample *sample; // that it plays, only to be compared
+    const Sample *sample; // that it plays, to be compared, and asked whether it is overwritten
     int variation;        // and which of its sound's files that is, from 1
     int next_variation;   // what an update plays, should the engine have just finished this one
     Frame started_at;

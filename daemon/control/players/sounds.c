@@ -4,7 +4,8 @@
 
 #define HAS_NO_FILE "the sound \"%s\" has no file"
 
-static GPtrArray *find_samples(Loader *loader, const Section *section, const Setting *stream)
+static GPtrArray *find_samples(Loader *loader, const Section *section, const Setting *stream,
+                               const Setting *points)
 {
     static const StreamMode modes[] = {STREAM_AUTO, STREAM_YES, STREAM_NO};
     GPtrArray *samples = g_ptr_array_new();
@@ -12,30 +13,47 @@ static GPtrArray *find_samples(Loader *loader, const Section *section, const Set
         const Setting *file = section->settings->pdata[i];
         if (file->key == KEY_FILE)
             g_ptr_array_add(samples,
-                            loader_sample(loader, file->words[0], modes[(int)stream->numbers[0]]));
+                            loader_sample(loader, file->words[0], modes[(int)stream->numbers[0]],
+                                          loop_points_of(points ? points->numbers : NULL)));
     }
     return samples;
 }
 
-GPtrArray *sound_find_samples(Loader *loader, const Section *section)
+GPtrArray *sound_find_samples(Loader *loader, const Section *section, const Thing *sound)
 {
-    return find_samples(loader, section, section_get(section, KEY_STREAM));
+    return find_samples(
+        loader, section, sound ? thing_get(sound, KEY_STREAM) : section_get(section, KEY_STREAM),
+        sound ? thing_get(sound, KEY_LOOP_POINTS) : section_get(section, KEY_LOOP_POINTS));
 }
 
 static GPtrArray *samples_of(Thing *thing)
 {
     Sound *sound = (Sound *)thing;
     if (!sound->samples)
-        sound->samples =
-            find_samples(thing->tree->loader, thing->section, thing_get(thing, KEY_STREAM));
+        sound->samples = sound_find_samples(thing->tree->loader, thing->section, thing);
     return sound->samples;
 }
 
 static GPtrArray *samples_for(const Thing *player)
 {
     const Setting *stream = thing_own(player, KEY_STREAM);
-    return stream ? find_samples(player->tree->loader, player->sound->section, stream)
+    return stream ? find_samples(player->tree->loader, player->sound->section, stream,
+                                 thing_get(player->sound, KEY_LOOP_POINTS))
                   : g_ptr_array_ref(samples_of(player->sound));
+}
+
+bool sound_measure(Thing *sound, double *seconds)
+{
+    const GPtrArray *samples = samples_of(sound);
+    bool is_known = true;
+    *seconds = 0;
+    for (guint i = 0; i < samples->len; i++) {
+        double length;
+        LoadState state = loader_measure(sound->tree->loader, samples->pdata[i], &length);
+        *seconds = state == LOAD_READY ? fmax(*seconds, length) : *seconds;
+        is_known &= state != LOAD_PENDING;
+    }
+    return is_known;
 }
 
 void sound_forget_samples(Thing *sound)

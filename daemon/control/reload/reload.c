@@ -1,27 +1,31 @@
 #include "daemon/control/reload/reload.h"
 
 #include "daemon/base/job.h"
+#include "daemon/base/log.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/reload/edit.h"
 #include "daemon/control/reload/engines.h"
+#include "daemon/control/reload/watch.h"
 #include "daemon/control/things/batch.h"
 #include "daemon/scene/reader.h"
 
 enum { ASKERS_MAX = 64 };
-static const double REFRESH_SECONDS = 2;
+static const double REFRESH_SECONDS = 2, WATCH_SECONDS = 0.25;
 
 // What is slow to free.
 typedef struct {
     Scene *scene;
     EngineKit kit;
     Loader *loader;
+    Watch *watch; // of that loader
 } Holdings;
 
 typedef struct Reloads {
     EngineKit kit;         // that plays
     char *copy;            // see reloads_read_from()
     struct Reload *queued; // one that has yet to read the file, and so can serve more askers
-    Timer refresh;
+    Timer refresh, look;
+    Watch *watch;
     Job disposal;
     Holdings disposed;
 } Reloads;
@@ -35,7 +39,7 @@ struct Reload {
     Tree *tree;
     Phase *phase; // NULL once it has ended
     int rate;
-    bool is_refresh; // it reads the same text, for the files that were missing
+    bool is_refresh; // it reads the same text, for files that were missing, are new or have changed
     Peer askers[ASKERS_MAX];
     int asker_count;
 
@@ -54,6 +58,7 @@ static void clear_holdings(void *data)
 {
     Holdings *holdings = data;
     engine_kit_clear(&holdings->kit);
+    g_clear_pointer(&holdings->watch, watch_free);
     g_clear_pointer(&holdings->loader, loader_free);
     g_clear_pointer(&holdings->scene, scene_free);
 }
@@ -135,13 +140,19 @@ static bool apply(Reload *reload)
     bool is_new_engine = next->kit.engine;
     if (is_new_engine) {
         Holdings old = {next->scene, tree->reloads->kit, next->loader ? tree->loader : NULL};
+        if (next->loader) {
+            old.watch = tree->reloads->watch;
+            tree->reloads->watch = watch_new(next->loader);
+        }
         engine_take_over(tree, next->kit.engine, reload->rate, loader_of(reload));
         tree->reloads->kit = next->kit;
         *next = old;
     } else {
         next->scene->inputs = tree->scene->inputs; // the engine keeps those that it has
     }
+    tree->is_refreshing = reload->is_refresh;
     next->scene = edit_apply(tree, next->scene, reload->meshes, is_new_engine);
+    tree->is_refreshing = false;
     return end(reload, next->scene);
 }
 
@@ -175,7 +186,9 @@ static void visit_sound(Reload *reload, const Section *sound, bool is_checking)
 {
     Loader *loader = loader_of(reload);
     const Section *old = scene_find(reload->playing, KIND_SOUND, sound->name);
-    g_autoptr(GPtrArray) samples = sound_find_samples(loader, sound);
+    const Thing *unedited =
+        reload->is_refresh ? things_find(reload->tree, KIND_SOUND, sound->name) : NULL;
+    g_autoptr(GPtrArray) samples = sound_find_samples(loader, sound, unedited);
     for (guint i = 0; i < samples->len && !reload->error; i++) {
         Sample *sample = samples->pdata[i];
         if (!is_checking) {
@@ -211,6 +224,16 @@ static bool load_sounds(Reload *reload)
     return true;
 }
 
+static bool has_news(const Reload *reload)
+{
+    const Scene *old = reload->tree->scene, *new = reload->next.scene;
+    // A new file may be one that is left out.
+    for (char **line = reload->faults; new->listing.names != old->listing.names &&*line; line++)
+        log_limited(LOG_SOUND_FILE, "%s", *line);
+    return meshes_have_news(reload->meshes) || new->absences != old->absences ||
+           new->listing.names != old->listing.names || reload->changed_files->len;
+}
+
 static bool take_scene(Reload *reload)
 {
     Tree *tree = reload->tree;
@@ -219,8 +242,7 @@ static bool take_scene(Reload *reload)
     if (!reload->error && reload->rate != tree->timeline.rate &&
         !(reload->next.loader = new_loader(tree, reload->next.scene, reload->rate)))
         (void)refuse(&reload->error, "there is not enough memory");
-    if (reload->error || (reload->is_refresh && !meshes_have_news(reload->meshes) &&
-                          reload->next.scene->absences == tree->scene->absences))
+    if (reload->error || (reload->is_refresh && !has_news(reload)))
         return end(reload, NULL);
     loader_forget(tree->loader, reload->changed_files);
     reload->phase = load_sounds;
@@ -241,9 +263,11 @@ static void read_scene(Reload *reload)
     faults_init(&faults, reload->copy ? reload->copy : path);
     faults.is_forgiving = reload->tree->tasks.is_sliced;
     faults.playing = reload->playing;
-    reload->next.scene = reload->is_refresh ? scene_read_text(&faults, reload->playing->text, NULL)
-                         : reload->copy     ? scene_read_earlier(&faults, path)
-                                            : scene_read(&faults);
+    // A sound whose file has left the folder stays until a reload, since it may be playing.
+    reload->next.scene = reload->is_refresh
+                             ? scene_read_text(&faults, reload->playing->text, reload->playing)
+                         : reload->copy ? scene_read_earlier(&faults, path)
+                                        : scene_read(&faults);
     reload->faults = faults_list(&faults);
     if (!reload->next.scene)
         (void)refuse(&reload->error, "%s%s", first_error(reload->faults),
@@ -262,7 +286,7 @@ static void read_files(void *data)
         reload->next.scene = scene_ref(reload->playing);
     if (!reload->error)
         meshes_load(reload->meshes, reload->next.scene, !reload->asker_count, &reload->error);
-    loader_keep_changed(reload->changed_files);
+    loader_keep_changed(reload->changed_files, reload->is_refresh);
 }
 
 static bool await_turn(Reload *reload)
@@ -276,7 +300,7 @@ static bool await_turn(Reload *reload)
     reload->playing = tree->scene;
     reload->copy = g_strdup(tree->reloads->copy);
     reload->meshes = meshes_new(tree);
-    reload->changed_files = reload->is_refresh ? g_ptr_array_new() : loader_list(tree->loader);
+    reload->changed_files = loader_list(tree->loader);
     reload->phase = take_scene;
     job_start(&reload->job, read_files, reload, tree->tasks.is_sliced);
     return !tree->tasks.is_sliced; // so that a live host sees every reload under way
@@ -351,6 +375,15 @@ static void refresh(void *tree)
     tasks_begin(&reload->tree->tasks, &reload->task, &(Cause){0});
 }
 
+static void look_at_files(void *data)
+{
+    Tree *tree = data;
+    if (!tasks_count(&tree->tasks, take_step, NULL) &&
+        watch_has_news(tree->reloads->watch, tree->scene))
+        refresh(tree);
+    timer_set_after(&tree->timeline, &tree->reloads->look, WATCH_SECONDS);
+}
+
 void reloads_read_from(Tree *tree, const char *copy)
 {
     g_free(tree->reloads->copy);
@@ -376,6 +409,9 @@ bool reloads_open(Tree *tree, Scene *scene, GError **error)
     reloads->refresh = (Timer){refresh, tree, .is_quiet = true};
     tree->scene = scene;
     tree->loader = new_loader(tree, scene, tree->timeline.rate);
+    reloads->watch = watch_new(tree->loader);
+    reloads->look = (Timer){look_at_files, tree, .is_quiet = true};
+    timer_set_after(&tree->timeline, &reloads->look, tree->tasks.is_sliced ? WATCH_SECONDS : 0);
     Meshes *meshes = meshes_new(tree);
     bool is_ready =
         engine_kit_build(&reloads->kit, scene, tree->timeline.rate, tree->loader, error) &&
@@ -392,7 +428,8 @@ bool reloads_open(Tree *tree, Scene *scene, GError **error)
 
 void reloads_close(Tree *tree)
 {
-    dispose_of(tree, (Holdings){tree->scene, tree->reloads->kit, tree->loader});
+    dispose_of(tree,
+               (Holdings){tree->scene, tree->reloads->kit, tree->loader, tree->reloads->watch});
     job_join(&tree->reloads->disposal);
     g_free(tree->reloads->copy);
     g_free(tree->reloads);

@@ -7,7 +7,7 @@
 #include "daemon/dsp/binaural/hrtf.h"
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/net/network.h"
-#include "daemon/samples/loader.h"
+#include "daemon/samples/sound_file.h"
 #include "daemon/scene/cues.h"
 #include "daemon/scene/reader.h"
 
@@ -19,13 +19,19 @@ static bool is_there(const Setting *path)
 
 static void check_sound(const Section *sound, Faults *faults)
 {
+    const Setting *points = section_get(sound, KEY_LOOP_POINTS);
     for (guint i = 0; i < sound->settings->len; i++) {
         const Setting *file = sound->settings->pdata[i];
         g_autoptr(GError) error = NULL;
-        SoundInfo info;
-        if (file->key != KEY_FILE || !is_there(file) || loader_probe(file->words[0], &info, &error))
+        g_autofree char *flaw = NULL;
+        int line = file->line ? file->line : sound->line;
+        if (file->key != KEY_FILE || !is_there(file))
             continue;
-        faults_error(faults, file->line ? file->line : sound->line, "%s", error->message);
+        if (!sound_file_check(file->words[0], loop_points_of(points ? points->numbers : NULL),
+                              &flaw, &error))
+            faults_error(faults, line, "%s", error->message);
+        else if (flaw)
+            faults_warn(faults, line, "%s", flaw);
     }
 }
 
