@@ -1,32 +1,41 @@
 #include "daemon/base/log.h"
 
 #include <pthread.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "protocol/text/name.h"
+#include "daemon/base/log_writer.h"
 #include "protocol/text/printable.h"
 
 enum { RECENT_LINES = 32 };
 
+static const char PREFIX[] = "earfield: ";
+
 // How many lines of a kind may come at once, and how long each then takes to earn.
 static const struct {
+    const char *name;
     int burst, seconds;
 } BUDGETS[LOG_KINDS] = {
-    [LOG_NOTICE] = {200, 2},     [LOG_REFUSAL] = {100, 20},  [LOG_SOUND_FILE] = {1000, 20},
-    [LOG_DISK] = {20, 60},       [LOG_JACK] = {20, 60},      [LOG_PORT] = {200, 60},
-    [LOG_LOST_PACKET] = {3, 60}, [LOG_LOST_REPLY] = {3, 60}, [LOG_STRANGER] = {3, 60},
-    [LOG_CONNECTION] = {10, 60},
+    [LOG_NOTICE] = {"what the server did", 200, 2},
+    [LOG_REFUSAL] = {"refused messages", 100, 20},
+    [LOG_SOUND_FILE] = {"sound files", 1000, 20},
+    [LOG_DISK] = {"the disk", 20, 60},
+    [LOG_JACK] = {"JACK", 20, 60},
+    [LOG_PORT] = {"JACK's ports", 200, 60},
+    [LOG_LOST_PACKET] = {"lost packets", 3, 60},
+    [LOG_LOST_REPLY] = {"lost replies", 3, 60},
+    [LOG_STRANGER] = {"senders that are not allowed", 3, 60},
+    [LOG_CONNECTION] = {"TCP connections", 10, 60},
 };
 
 // A line that was printed. Its repeats are held back for a minute, then two, and so up to an hour.
 typedef struct {
-    guint64 hash;
+    char *line;
     gint64 printed_at, seen_at, quiet_for, repeats;
 } Recent;
 
 typedef struct {
-    gint64 spent_until, left_out;
+    gint64 spent_until, left_out, count_at;
     Recent recent[RECENT_LINES];
 } Account;
 
@@ -53,25 +62,32 @@ static char *format_line(const char *format, va_list arguments)
 void log_plain(const char *format, ...)
 {
     FORMAT_LINE(line, format);
-    fprintf(stderr, "%s\n", line);
+    log_writer_put("", line);
 }
 
 void log_line(const char *format, ...)
 {
     FORMAT_LINE(line, format);
-    log_plain("earfield: %s", line);
+    log_writer_put(PREFIX, line);
 }
 
-// The record of this line, or else the one that has gone longest unseen.
-static Recent *find_recent(Account *account, guint64 hash)
+// The record of this line, or else the record that has gone longest unseen.
+static Recent *find_recent(Account *account, const char *line)
 {
     Recent *oldest = account->recent;
     for (Recent *each = oldest; each < account->recent + RECENT_LINES; each++) {
-        if (each->hash == hash)
+        if (!g_strcmp0(each->line, line))
             return each;
         oldest = each->seen_at < oldest->seen_at ? each : oldest;
     }
     return oldest;
+}
+
+static void forget(Account *account, Recent *recent)
+{
+    account->left_out += recent->repeats;
+    g_free(recent->line);
+    *recent = (Recent){0};
 }
 
 static bool spend(LogKind kind, gint64 now)
@@ -84,40 +100,43 @@ static bool spend(LogKind kind, gint64 now)
     return true;
 }
 
-static void print_with_counts(const char *line, gint64 repeats, gint64 left_out)
+static bool print(const char *line)
 {
-    g_autoptr(GString) text = g_string_new(line);
-    if (repeats)
-        g_string_append_printf(text, " (repeats: %" G_GINT64_FORMAT ")", repeats);
-    if (left_out)
-        g_string_append_printf(text, " (others left out: %" G_GINT64_FORMAT ")", left_out);
     if (sink)
-        sink(sink_context, text->str);
-    else
-        log_line("%s", text->str);
+        sink(sink_context, line);
+    return sink || log_writer_put(PREFIX, line);
+}
+
+static void print_repeats(Recent *recent, gint64 now)
+{
+    g_autofree char *text =
+        g_strdup_printf("%s (repeats: %" G_GINT64_FORMAT ")", recent->line, recent->repeats);
+    if (!print(text))
+        return;
+    recent->repeats = 0;
+    recent->printed_at = now;
+    recent->quiet_for = MIN(2 * recent->quiet_for, G_TIME_SPAN_HOUR);
 }
 
 static bool offer(LogKind kind, const char *line)
 {
     gint64 now = g_get_monotonic_time();
-    guint64 hash = name_hash(line);
     Account *account = &accounts[kind];
-    Recent *recent = find_recent(account, hash);
-    bool is_repeat = recent->hash == hash && kind != LOG_NOTICE;
-    if (is_repeat && (now < recent->printed_at + recent->quiet_for || !spend(kind, now))) {
+    Recent *recent = find_recent(account, line);
+    if (kind != LOG_NOTICE && !g_strcmp0(recent->line, line) &&
+        (recent->repeats || now < recent->printed_at + recent->quiet_for)) {
         recent->seen_at = now;
         recent->repeats++;
         return true;
     }
-    if (!is_repeat && !spend(kind, now)) {
+    if (!spend(kind, now)) {
         account->left_out++;
         return false;
     }
-    gint64 repeats = is_repeat ? recent->repeats : 0;
-    print_with_counts(line, repeats, account->left_out + recent->repeats - repeats);
-    account->left_out = 0;
-    *recent = (Recent){hash, now, now,
-                       repeats ? MIN(2 * recent->quiet_for, G_TIME_SPAN_HOUR) : G_TIME_SPAN_MINUTE};
+    if (!print(line))
+        return false;
+    forget(account, recent);
+    *recent = (Recent){g_strdup(line), now, now, G_TIME_SPAN_MINUTE};
     return true;
 }
 
@@ -130,17 +149,64 @@ bool log_limited(LogKind kind, const char *format, ...)
     return is_said;
 }
 
+static void print_counts(LogKind kind, bool is_last)
+{
+    gint64 now = g_get_monotonic_time();
+    Account *account = &accounts[kind];
+    for (Recent *each = account->recent; each < account->recent + RECENT_LINES; each++)
+        if (each->repeats && (is_last || now >= each->printed_at + each->quiet_for))
+            print_repeats(each, now);
+    if (!account->left_out || (!is_last && now < account->count_at))
+        return;
+    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT " lines about %s were left out",
+                                            account->left_out, BUDGETS[kind].name);
+    account->count_at = now + 10 * G_TIME_SPAN_MINUTE;
+    account->left_out = print(text) ? 0 : account->left_out;
+}
+
+void log_counts(bool is_last)
+{
+    pthread_mutex_lock(&lock);
+    for (LogKind kind = 0; kind < LOG_KINDS; kind++)
+        print_counts(kind, is_last);
+    pthread_mutex_unlock(&lock);
+}
+
+static void print_due_counts(void)
+{
+    log_counts(false);
+}
+
+void log_in_background(void)
+{
+    log_writer_start(print_due_counts);
+    atexit(log_finish);
+}
+
+void log_finish(void)
+{
+    log_counts(true);
+    log_writer_drain();
+}
+
 void log_forget(LogKind kind)
 {
     pthread_mutex_lock(&lock);
-    memset(accounts[kind].recent, 0, sizeof accounts[kind].recent);
+    for (Recent *each = accounts[kind].recent; each < accounts[kind].recent + RECENT_LINES;
+         each++) {
+        each->repeats = 0;
+        forget(&accounts[kind], each);
+    }
     pthread_mutex_unlock(&lock);
 }
 
 void log_set_sink(LogSink *new_sink, void *context)
 {
+    for (LogKind kind = 0; kind < LOG_KINDS; kind++)
+        log_forget(kind);
     pthread_mutex_lock(&lock);
-    memset(accounts, 0, sizeof accounts);
+    for (LogKind kind = 0; kind < LOG_KINDS; kind++)
+        accounts[kind].spent_until = accounts[kind].left_out = accounts[kind].count_at = 0;
     sink = new_sink;
     sink_context = context;
     pthread_mutex_unlock(&lock);

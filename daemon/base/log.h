@@ -31,6 +31,14 @@ typedef enum {
 // and lines past the budget, are counted. False if the line has not been printed, now or lately.
 bool log_limited(LogKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+// Prints the counts that are due, or with `is_last` all of them.
+void log_counts(bool is_last);
+
+// For a server. From now on no line waits for standard error, and counts are printed when due.
+void log_in_background(void);
+// Prints what is left, unless standard error has stalled. Only _exit() needs to be told to.
+void log_finish(void);
+
 // The faults of this kind have passed, so the next one is news and not a repeat.
 void log_forget(LogKind kind);
 

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "daemon/base/log.h"
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/live/lifetime.h"
 
@@ -54,6 +55,7 @@ int command_run(char **arguments)
     int status = EXIT_USAGE;
     if (command_parse(&arguments, options, 1)) {
         catch_signals();
+        log_in_background();
         status = run(&server, arguments[1]);
         server_close(&server, status);
     }

@@ -229,6 +229,7 @@ void server_close(Server *server, int status)
     g_clear_pointer(&server->recorder, recorder_close);
     if (server->jack && !jack_stop(server->jack)) {
         log_line("JACK does not answer; leaving without closing the client");
+        log_finish();
         _exit(status);
     }
     g_clear_pointer(&server->control, control_free);
