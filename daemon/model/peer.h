@@ -31,3 +31,16 @@ static inline bool peer_is_same_client(const Peer *a, const Peer *b)
 {
     return a->type == PEER_SCORE ? b->type == PEER_SCORE : peer_equal(a, b);
 }
+
+// For a GLib table whose keys begin with a Peer.
+static inline unsigned peer_hash_func(const void *key)
+{
+    const Peer *peer = key;
+    return (peer->address.sin6_addr.s6_addr32[3] * 31 + peer->address.sin6_port) * 31 +
+           peer->number;
+}
+
+static inline int peer_equal_func(const void *a, const void *b)
+{
+    return peer_equal(a, b);
+}

@@ -264,12 +264,41 @@ TEST(a_slow_reader_is_dropped_alone)
     close(slow);
 }
 
+// From 127.0.0.HOST.
+static int dial_from(int host)
+{
+    Endpoint endpoint;
+    assert_true(endpoint_parse(&endpoint, network_address(network), NULL));
+    struct sockaddr_in from = {AF_INET, 0, {htonl(INADDR_LOOPBACK - 1 + host)}};
+    struct sockaddr_in to = {AF_INET, htons(endpoint.port), {htonl(INADDR_LOOPBACK)}};
+    int fd = socket(AF_INET, SOCK_STREAM, 0);
+    assert_int_equal(bind(fd, (struct sockaddr *)&from, sizeof from), 0);
+    assert_int_equal(connect(fd, (struct sockaddr *)&to, sizeof to), 0);
+    return fd;
+}
+
+TEST(the_idlest_connection_of_a_greedy_machine_gives_way)
+{
+    restart("0");
+    int fds[TCP_CONNECTIONS_MAX];
+    Peer peers[TCP_CONNECTIONS_MAX];
+    for (int i = 0; i < TCP_CONNECTIONS_MAX; i++)
+        peers[i] = say(fds[i] = dial_from(i ? 1 : 2), BYTES(SLIP_PING));
+    say(fds[1], BYTES(SLIP_PING));
+    converse(SOCK_STREAM, BYTES(SLIP_PING));
+    assert_warned("idlest");
+    for (int i = 0; i < TCP_CONNECTIONS_MAX; i++) {
+        assert_int_equal(network_is_connected(network, &peers[i]), i != 2);
+        close(fds[i]);
+    }
+}
+
 TEST(connections_are_limited_and_finished_ones_give_way)
 {
     restart("0");
     int fds[TCP_CONNECTIONS_MAX];
     for (int i = 0; i < TCP_CONNECTIONS_MAX; i++)
-        say(fds[i] = dial(SOCK_STREAM), BYTES(SLIP_PING));
+        say(fds[i] = dial_from(2 + i / TCP_CONNECTIONS_KEPT), BYTES(SLIP_PING));
     int extra = dial(SOCK_STREAM);
     hear(extra, "", 0);
     assert_warned("limit");
@@ -294,6 +323,7 @@ int main(void)
         cmocka_unit_test(a_web_page_can_do_nothing),
         cmocka_unit_test(a_long_dump_arrives_after_a_half_close),
         cmocka_unit_test(a_slow_reader_is_dropped_alone),
+        cmocka_unit_test(the_idlest_connection_of_a_greedy_machine_gives_way),
         cmocka_unit_test(connections_are_limited_and_finished_ones_give_way),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

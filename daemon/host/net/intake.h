@@ -3,16 +3,12 @@
 
 #include "daemon/base/log.h"
 #include "daemon/host/net/allow.h"
-#include "daemon/model/peer.h"
-
-// The peer and the bytes last until the handler returns.
-typedef void PacketHandler(void *context, const Peer *from, const void *bytes, size_t size);
+#include "daemon/host/net/inbox.h"
 
 typedef struct {
     AllowList *allowed;
     uint64_t dropped; // see network_dropped()
-    PacketHandler *handler;
-    void *context;
+    Inbox inbox;
 } Intake;
 
 // A stranger gets no answer, so that a forged sender cannot aim replies at anyone.

@@ -71,6 +71,7 @@ Network *network_open(const char *listen, const char *allow, const int *inherite
                       int inherited_count, GError **error)
 {
     Network *network = g_new0(Network, 1);
+    inbox_init(&network->intake.inbox);
     if (!adopt_sockets(network, inherited_fds, inherited_count, error) ||
         !start_listening(network, listen, allow, error)) {
         network_close(network);
@@ -95,6 +96,7 @@ void network_close(Network *network)
     g_clear_pointer(&network->destinations, g_array_unref);
     g_clear_pointer(&network->intake.allowed, g_array_unref);
     reply_ports_clear(&network->reply_ports);
+    inbox_clear(&network->intake.inbox);
     sockets_close(&network->sockets);
     g_free(network);
 }
@@ -135,12 +137,15 @@ void network_poll(Network *network, int timeout_ms, PacketHandler *handler, void
     tcp_flush(network->tcp);
     prepare_sockets(network, entries);
     int connection_count = tcp_prepare_poll(network->tcp, connections);
-    if (poll(entries, network->sockets.count + connection_count, timeout_ms) <= 0)
+    if (!inbox_is_empty(&network->intake.inbox))
+        timeout_ms = 0;
+    if (poll(entries, network->sockets.count + connection_count, timeout_ms) > 0) {
+        serve_sockets(network, entries);
+        tcp_receive(network->tcp, connections, connection_count);
+    }
+    if (inbox_is_empty(&network->intake.inbox))
         return;
-    network->intake.handler = handler;
-    network->intake.context = context;
-    serve_sockets(network, entries);
-    tcp_receive(network->tcp, connections, connection_count);
+    inbox_take_turn(&network->intake.inbox, handler, context);
     tcp_flush(network->tcp);
 }
 

@@ -24,7 +24,7 @@ void network_flush(Network *network);
 // HOST:PORT as bound; of several sockets, the first.
 const char *network_address(const Network *network);
 
-// Waits for input or a signal, then handles a bounded amount from each socket. Not for a handler.
+// Waits for input or a signal, then gives the senders a turn, as in inbox.h. Not for a handler.
 void network_poll(Network *network, int timeout_ms, PacketHandler *handler, void *context);
 
 // Never blocks, and reaches each destination once. A handler may call it. What goes by TCP leaves
@@ -37,7 +37,7 @@ void network_set_reply_port(Network *network, const Peer *peer, int port);
 // False only for a TCP connection that has closed.
 bool network_is_connected(const Network *network, const Peer *peer);
 
-// Packets that the kernel dropped, UDP replies that could not be sent, and slow readers cut off.
+// Packets that found no room, UDP replies that could not be sent, and slow readers cut off.
 uint64_t network_dropped(Network *network);
 
 // As in "udp 127.0.0.1:50312".

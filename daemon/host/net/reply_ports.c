@@ -6,20 +6,9 @@ typedef struct {
     uint64_t last_use;
 } ReplyPort;
 
-static guint hash_peer(gconstpointer key)
-{
-    const struct sockaddr_in6 *address = &((const Peer *)key)->address;
-    return address->sin6_addr.s6_addr32[3] * 31 + address->sin6_port;
-}
-
-static gboolean peer_equal_func(gconstpointer a, gconstpointer b)
-{
-    return peer_equal(a, b);
-}
-
 void reply_ports_init(ReplyPorts *ports)
 {
-    *ports = (ReplyPorts){g_hash_table_new_full(hash_peer, peer_equal_func, g_free, NULL), 0};
+    *ports = (ReplyPorts){g_hash_table_new_full(peer_hash_func, peer_equal_func, g_free, NULL), 0};
 }
 
 void reply_ports_clear(ReplyPorts *ports)

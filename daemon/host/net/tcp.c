@@ -12,12 +12,12 @@ enum { BYTES_PER_TURN = 8192, ACCEPTS_PER_TURN = 16 };
 
 typedef struct {
     Peer peer;
-    int fd; // -1 once it is closed; it is freed later, as a handler may be using its packet
+    int fd; // -1 once it is closed; it is freed later, so that the list keeps its order in a turn
     Deframer input;
     Outbox output;
-    bool has_finished; // it will send no more, but may still be listening
-    bool is_deaf;      // it is gone, but what it sent is still to be read
-    int64_t last_active;
+    bool has_finished;   // it will send no more, but may still be listening
+    bool is_deaf;        // it is gone, but what it sent is still to be read
+    int64_t last_active; // when it last sent or was sent anything
 } Connection;
 
 struct Tcp {
@@ -83,19 +83,47 @@ static bool is_lingering(const Connection *connection)
     return connection->fd >= 0 && connection->has_finished && outbox_size(&connection->output) == 0;
 }
 
-// A client that has left looks the same as one that only listens, so those give way.
+static int count_from_host(const Tcp *tcp, const Address *host)
+{
+    int count = 0;
+    for (guint i = 0; i < tcp->connections->len; i++) {
+        const Connection *other = tcp->connections->pdata[i];
+        count +=
+            other->fd >= 0 && IN6_ARE_ADDR_EQUAL(&other->peer.address.sin6_addr, &host->sin6_addr);
+    }
+    return count;
+}
+
+// A connection that has had a second to speak and never has is idler than any that has spoken.
+static int64_t idle_since(const Connection *connection, int64_t now)
+{
+    bool is_mute = connection->input.framing == FRAMING_UNKNOWN;
+    return connection->last_active -
+           (is_mute && now > connection->last_active + G_TIME_SPAN_SECOND ? now : 0);
+}
+
+// First to give way is a client that has finished sending, since it may well have left. Next is
+// the idlest connection of any machine that has more than its share.
 static bool make_room(Tcp *tcp)
 {
-    for (guint i = 0; g_hash_table_size(tcp->by_number) == TCP_CONNECTIONS_MAX; i++) {
-        if (i == tcp->connections->len) {
-            log_limited(LOG_CONNECTION, "refused a TCP connection: %d are open, which is the limit",
-                        TCP_CONNECTIONS_MAX);
-            return false;
+    int64_t now = g_get_monotonic_time();
+    Connection *idlest = NULL;
+    for (guint i = 0; i < tcp->connections->len; i++) {
+        Connection *each = tcp->connections->pdata[i];
+        if (is_lingering(each)) {
+            close_connection(tcp, each);
+            return true;
         }
-        if (is_lingering(tcp->connections->pdata[i]))
-            close_connection(tcp, tcp->connections->pdata[i]);
+        if (each->fd >= 0 && (!idlest || idle_since(each, now) < idle_since(idlest, now)) &&
+            count_from_host(tcp, &each->peer.address) > TCP_CONNECTIONS_KEPT)
+            idlest = each;
     }
-    return true;
+    if (idlest)
+        expel(tcp, idlest, "the limit on connections was reached, and it was the idlest");
+    else
+        log_limited(LOG_CONNECTION, "refused a TCP connection: %d are open, which is the limit",
+                    TCP_CONNECTIONS_MAX);
+    return idlest;
 }
 
 static void add_connection(Tcp *tcp, int fd, const Address *address)
@@ -109,7 +137,9 @@ static void add_connection(Tcp *tcp, int fd, const Address *address)
     Connection *connection = g_new(Connection, 1);
     // For the whole process, since a subscription can outlive the network that it came by.
     static uint32_t last_number;
-    *connection = (Connection){.peer = {PEER_TCP, ++last_number, *address}, .fd = fd};
+    *connection = (Connection){.peer = {PEER_TCP, ++last_number, *address},
+                               .fd = fd,
+                               .last_active = g_get_monotonic_time()};
     deframer_init(&connection->input);
     g_ptr_array_add(tcp->connections, connection);
     g_hash_table_insert(tcp->by_number, GUINT_TO_POINTER(connection->peer.number), connection);
@@ -138,10 +168,13 @@ void tcp_accept(Tcp *tcp, int listener)
             return;
         }
         Address address = address_from_socket(&raw);
-        if (intake_admits(tcp->intake, &address) && make_room(tcp))
+        bool is_full = g_hash_table_size(tcp->by_number) == TCP_CONNECTIONS_MAX;
+        if (intake_admits(tcp->intake, &address) && (!is_full || make_room(tcp)))
             add_connection(tcp, fd, &address);
         else
             close(fd);
+        if (is_full) // making room takes a while
+            return;
     }
 }
 
@@ -153,7 +186,7 @@ static void flush_connection(Tcp *tcp, Connection *connection, int64_t now)
         outbox_clear(&connection->output);
     }
     tcp->backlog -= before - outbox_size(&connection->output);
-    if (before || !connection->has_finished)
+    if (before)
         connection->last_active = now;
 }
 
@@ -163,7 +196,8 @@ void tcp_flush(Tcp *tcp)
     for (guint i = tcp->connections->len; i-- > 0;) {
         Connection *connection = tcp->connections->pdata[i];
         flush_connection(tcp, connection, now);
-        if (now - connection->last_active > TCP_LINGER_SECONDS * G_TIME_SPAN_SECOND)
+        if (connection->has_finished &&
+            now - connection->last_active > TCP_LINGER_SECONDS * G_TIME_SPAN_SECOND)
             close_connection(tcp, connection);
         if (connection->fd < 0)
             g_ptr_array_remove_index(tcp->connections, i);
@@ -189,8 +223,8 @@ static void handle_bytes(Tcp *tcp, Connection *connection, const guint8 *bytes, 
         if (status == FRAME_REFUSED)
             expel(tcp, connection, error->message);
         else if (status == FRAME_WHOLE)
-            tcp->intake->handler(tcp->intake->context, &connection->peer,
-                                 connection->input.packet->data, connection->input.packet->len);
+            inbox_add(&tcp->intake->inbox, &connection->peer, connection->input.packet->data,
+                      connection->input.packet->len);
     }
 }
 
@@ -199,6 +233,7 @@ static void read_connection(Tcp *tcp, Connection *connection)
     guint8 bytes[BYTES_PER_TURN];
     ssize_t size = recv(connection->fd, bytes, sizeof bytes, 0);
     if (size > 0) {
+        connection->last_active = g_get_monotonic_time();
         handle_bytes(tcp, connection, bytes, bytes + size);
     } else if (size == 0 && !connection->has_finished &&
                connection->input.framing != FRAMING_UNKNOWN) {
@@ -213,7 +248,8 @@ void tcp_receive(Tcp *tcp, const struct pollfd *entries, int count)
 {
     for (int i = 0; i < count; i++) {
         Connection *connection = tcp->connections->pdata[i];
-        if (connection->fd >= 0 && entries[i].revents & (POLLIN | POLLHUP | POLLERR))
+        if (connection->fd >= 0 && entries[i].revents & (POLLIN | POLLHUP | POLLERR) &&
+            !inbox_has_from(&tcp->intake->inbox, &connection->peer))
             read_connection(tcp, connection);
     }
 }

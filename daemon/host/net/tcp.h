@@ -7,6 +7,7 @@
 
 enum {
     TCP_CONNECTIONS_MAX = 256,
+    TCP_CONNECTIONS_KEPT = 8,         // of one machine, which never give way to a newcomer
     TCP_BACKLOG_MAX = 32 << 20,       // bytes of replies that one client may leave unread
     TCP_ALL_BACKLOGS_MAX = 128 << 20, // and all of them together
     TCP_LINGER_SECONDS =
@@ -26,7 +27,7 @@ void tcp_accept(Tcp *tcp, int listener);
 void tcp_flush(Tcp *tcp);
 
 // Fills in one entry for each connection, and counts them. After poll(), tcp_receive() takes the
-// same entries, and reads a little from each that is ready.
+// same entries, and reads a little from each that is ready and has no packet in the inbox.
 int tcp_prepare_poll(const Tcp *tcp, struct pollfd *entries);
 void tcp_receive(Tcp *tcp, const struct pollfd *entries, int count);
 

@@ -6,12 +6,13 @@
 #include "daemon/host/net/udp_source.h"
 #include "protocol/osc/packet.h"
 
-enum { PACKETS_PER_READ = 32, READS_PER_TURN = 8, BUFFER_BYTES = 4 << 20 };
+enum { PACKETS_PER_READ = 32, READS_PER_TURN = 32, BUFFER_BYTES = 4 << 20 };
+enum { PACKETS_PER_WARNING = 256 }; // making a line costs more than dropping a packet
 
 struct Udp {
     const Sockets *sockets;
     Intake *intake;
-    uint32_t kernel_drops[SOCKETS_MAX];
+    uint32_t overflows, kernel_drops[SOCKETS_MAX];
     struct mmsghdr headers[PACKETS_PER_READ];
     struct iovec vectors[PACKETS_PER_READ];
     SocketAddress senders[PACKETS_PER_READ];
@@ -82,6 +83,16 @@ static void count_kernel_drops(Udp *udp, int socket_number)
     warn_of_buffer(fd, "UDP packets were lost");
 }
 
+static void note_overflow(Udp *udp, const Peer *from)
+{
+    char text[ADDRESS_TEXT_SIZE];
+    if (udp->overflows++ % PACKETS_PER_WARNING == 0)
+        log_limited(LOG_LOST_PACKET,
+                    "UDP packets from %s were lost: they come faster than they can be handled",
+                    address_to_text(&from->address, text));
+    udp->intake->dropped++;
+}
+
 static int receive_packets(Udp *udp, int socket_number)
 {
     for (int i = 0; i < PACKETS_PER_READ; i++) {
@@ -93,9 +104,9 @@ static int receive_packets(Udp *udp, int socket_number)
     for (int i = 0; i < count; i++) {
         Peer from = {PEER_UDP, socket_number, address_from_socket(&udp->senders[i]),
                      udp_source_read(&udp->headers[i].msg_hdr)};
-        if (intake_admits(udp->intake, &from.address))
-            udp->intake->handler(udp->intake->context, &from, udp->packets[i],
-                                 udp->headers[i].msg_len);
+        if (intake_admits(udp->intake, &from.address) &&
+            !inbox_add(&udp->intake->inbox, &from, udp->packets[i], udp->headers[i].msg_len))
+            note_overflow(udp, &from);
     }
     return count;
 }

@@ -9,7 +9,7 @@ typedef struct Udp Udp;
 // For g_free().
 Udp *udp_new(const Sockets *sockets, Intake *intake);
 
-// Handles some of what waits at one socket.
+// Moves some of what waits at one socket into the inbox.
 void udp_receive(Udp *udp, int socket_number);
 
 void udp_send(Udp *udp, const Peer *to, const GByteArray *packet);
