@@ -80,3 +80,16 @@ for cure in 'single = yes' 'do = /cue/b/stop'; do
     sed "3a $cure" loop.ini >cured.ini
     expect_equal "check, with $cure" "$(earfield check cured.ini 2>&1)" 'cured.ini: ok, 2 cues, 2 outputs'
 done
+cd ..
+
+# A recording's parts render as one score, and a refusal names its own part.
+printf '0.25 /play "año 1/beep"\n' | tee whole.score >show.score
+printf '1 /play "año 1/beep" pitch 7\n' | tee -a whole.score >show.part-2.score
+printf '2 /play "año 1/beep" pitch 12\n' | tee -a whole.score >show.part-3.score
+earfield render sounds whole.score -o whole.wav
+earfield render sounds show.score -o parts.wav
+cmp whole.wav parts.wav
+echo '3 /play nothing' >>show.part-3.score
+expect 1 'show.part-3.score:2:' earfield render sounds show.score -o parts.wav
+rm show.part-2.score
+expect 1 'show.part-2.score: cannot open it' earfield render sounds show.score -o parts.wav

@@ -8,11 +8,11 @@
 #include "daemon/base/log.h"
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/files/paths.h"
+#include "daemon/host/files/score_parts.h"
 #include "daemon/host/files/tape_playback.h"
 #include "daemon/host/offline/destination.h"
 #include "daemon/host/offline/offline.h"
 #include "daemon/host/offline/wav.h"
-#include "protocol/text/score.h"
 
 enum { RATE_MIN = 8000, RATE_MAX = 384000, PERIOD_MAX = 65536 };
 enum { PROGRESS_MICROSECONDS = 100000 };
@@ -23,6 +23,8 @@ typedef struct {
     double seconds; // NaN unless given
     int rate, period;
     gint64 seed;
+    ScoreParts parts;
+    int version; // of the scene, from 1
     Destination destination;
     Wav *wav;
     Playback *inputs; // NULL if there are none to play
@@ -82,7 +84,7 @@ static void print_refusal(void *context, int line, const char *address, const ch
     render->has_refusals = true;
     clear_progress(render);
     if (line)
-        log_plain("%s:%d: %s%s%s", render->score_path, line, address, *address ? ": " : "", text);
+        log_plain("%s:%d: %s%s%s", render->parts.path, line, address, *address ? ": " : "", text);
     else
         log_line("%s: %s", address, text);
 }
@@ -113,15 +115,15 @@ static void choose_scene(const Render *render, Offline *offline, int number)
     control_reload_from(offline_control(offline), copy);
 }
 
-static void play_score(Render *render, Offline *offline, Score *score, Frame end)
+// False once it has reached `end`.
+static bool play_part(Render *render, Offline *offline, Frame end)
 {
-    int version = 1;
-    choose_scene(render, offline, version);
+    Score *score = &render->parts.score;
     for (guint i = 0; i < score->lines->len; i++) {
         ScoreLine *line = &g_array_index(score->lines, ScoreLine, i);
         Frame when = llround(line->seconds * render->rate);
         if (when > end)
-            return;
+            return false;
         offline_advance(offline, when);
         Message message;
         g_autoptr(GError) error = NULL;
@@ -130,9 +132,18 @@ static void play_score(Render *render, Offline *offline, Score *score, Frame end
             continue;
         }
         if (!strcmp(message.address, "/server/reload"))
-            choose_scene(render, offline, ++version);
+            choose_scene(render, offline, ++render->version);
         offline_send(offline, &message, 1, line->number);
     }
+    return true;
+}
+
+static bool play_score(Render *render, Offline *offline, Frame end, GError **error)
+{
+    choose_scene(render, offline, ++render->version);
+    while (play_part(render, offline, end) && score_parts_next(&render->parts, error))
+        continue;
+    return !*error;
 }
 
 static void print_result(Render *render, Frame frames, float peak)
@@ -148,19 +159,22 @@ static void print_result(Render *render, Frame frames, float peak)
                   level ? level : "silent", seconds / taken);
 }
 
-static bool write_score(Render *render, Offline *offline, Score *score, GError **error)
+static bool write_score(Render *render, Offline *offline, GError **error)
 {
     const Scene *scene = control_scene(offline_control(offline));
 
     Frame frames = isnan(render->seconds) ? FRAME_NEVER : llround(render->seconds * render->rate);
+    Frame least = MAX(llround(score_parts_seconds(&render->parts) * render->rate),
+                      render->inputs ? playback_frames(render->inputs) : 0);
+    render->expected = frames == FRAME_NEVER ? least : frames;
     render->wav = wav_create(render->destination.path, render->rate, scene->layout, scene->channels,
-                             frames, error);
+                             frames, least, error);
     if (!render->wav)
         return false;
-    guint lines = score->lines->len;
-    double last = lines ? g_array_index(score->lines, ScoreLine, lines - 1).seconds : 0;
-    render->expected = frames == FRAME_NEVER ? llround(last * render->rate) : frames;
-    play_score(render, offline, score, frames);
+    if (!play_score(render, offline, frames, error)) {
+        wav_close(render->wav, wav_frames(render->wav), NULL);
+        return false;
+    }
     if (frames == FRAME_NEVER && render->inputs)
         offline_advance(offline, playback_frames(render->inputs));
     if (frames == FRAME_NEVER)
@@ -185,7 +199,7 @@ static bool find_inputs(Render *render, GError **error)
     return render->inputs;
 }
 
-static bool render_score(Render *render, Scene *scene, Score *score, GError **error)
+static bool render_score(Render *render, Scene *scene, GError **error)
 {
     OfflineOptions options = {render->rate,
                               render->period,
@@ -203,7 +217,7 @@ static bool render_score(Render *render, Scene *scene, Score *score, GError **er
     const Control *control = offline_control(offline);
     bool is_done = destination_open(&render->destination, render->out_path,
                                     control_scene(control)->path, render->score_path, error) &&
-                   write_score(render, offline, score, error);
+                   write_score(render, offline, error);
     is_done = destination_close(&render->destination, is_done ? control : NULL, error);
     offline_free(offline);
     return is_done;
@@ -239,15 +253,14 @@ static Scene *read_first_scene(const Render *render, const char *path)
 
 static int render_files(Render *render, const char *scene_path)
 {
-    Score score;
     GError *error = NULL;
-    if (!score_open(&score, render->score_path, &error))
-        return command_fail(error);
-    g_autoptr(Scene) scene = read_first_scene(render, scene_path);
+    bool has_score = score_parts_open(&render->parts, render->score_path,
+                                      (int64_t)SCORE_MEGABYTES_MAX << 20, &error);
+    g_autoptr(Scene) scene = has_score ? read_first_scene(render, scene_path) : NULL;
     bool is_done = scene && (!scene->inputs || find_inputs(render, &error)) &&
-                   render_score(render, g_steal_pointer(&scene), &score, &error);
+                   render_score(render, g_steal_pointer(&scene), &error);
     g_clear_pointer(&render->inputs, playback_close);
-    score_close(&score);
+    score_parts_close(&render->parts);
     if (error)
         return command_fail(error);
     return is_done && !render->has_refusals ? EXIT_DONE : EXIT_REFUSED;

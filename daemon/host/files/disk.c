@@ -6,7 +6,7 @@
 
 #include "daemon/base/log.h"
 
-int disk_write(int fd, GString *text)
+int disk_append(int fd, GString *text)
 {
     while (text->len) {
         ssize_t written = write(fd, text->str, text->len);
@@ -14,8 +14,14 @@ int disk_write(int fd, GString *text)
             return errno;
         g_string_erase(text, 0, MAX(written, 0));
     }
+    return 0;
+}
+
+int disk_write(int fd, GString *text)
+{
+    int failure = disk_append(fd, text);
     // A pipe or a terminal has no disk to wait for.
-    return fdatasync(fd) && errno != EINVAL ? errno : 0;
+    return !failure && fdatasync(fd) && errno != EINVAL ? errno : failure;
 }
 
 // The writers' threads keep this, by the address of each one's `last_failure`.

@@ -4,8 +4,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// Writes all of `text` and waits for the disk. What has been written is taken off its front, so a
-// later call can go on from there. Returns 0, or an errno.
+// Writes all of `text`. What has been written is taken off its front, so a later call can go on
+// from there. Returns 0, or an errno.
+int disk_append(int fd, GString *text);
+// The same, and then waits for the disk.
 int disk_write(int fd, GString *text);
 
 // Logs `failure`, an errno, or with 0 that the last one has passed.

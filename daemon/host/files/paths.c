@@ -21,6 +21,14 @@ char *path_numbered(const char *path, int number)
                        : g_strdup_printf("%.*s-%d%s", stem, path, number, path + stem);
 }
 
+char *path_of_part(const char *score_path, int number)
+{
+    int stem = stem_length(score_path);
+    return number == 1
+               ? g_strdup(score_path)
+               : g_strdup_printf("%.*s.part-%d%s", stem, score_path, number, score_path + stem);
+}
+
 char *path_of_inputs(const char *score_path)
 {
     return g_strdup_printf("%.*s.inputs.wav", stem_length(score_path), score_path);

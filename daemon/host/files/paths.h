@@ -5,6 +5,8 @@
 
 // `path` itself for 1, and else as in show-2.score.
 char *path_numbered(const char *path, int number);
+// A recording's file of that number: itself for 1, and else as in show.part-2.score.
+char *path_of_part(const char *score_path, int number);
 // A recording's live inputs: show.inputs.wav for show.score.
 char *path_of_inputs(const char *score_path);
 // A recording's scene as it was until the reload of that number, from 1: show.scene-1.ini.

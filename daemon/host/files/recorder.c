@@ -11,17 +11,24 @@
 #include "daemon/host/files/paths.h"
 #include "protocol/text/score.h"
 
-enum { WRITE_MICROSECONDS = 20000, BACKLOG_MAX = 32 << 20 };
+enum {
+    WRITE_MICROSECONDS = 20000,
+    // Each wait for the disk writes several blocks, however few bytes are new.
+    SYNC_MICROSECONDS = 30000000,
+    BACKLOG_MAX = 32 << 20,
+};
 
 struct Recorder {
     char *path;
-    int fd;
+    int64_t part_bytes;
     GString *gathered;
     GQueue old_scenes; // their texts
     Tape *tape;
     int64_t lost, due_at;
 
     Job writer; // the rest is the writer's while that runs
+    int fd, part;
+    int64_t sync_at;
     GString *unwritten;
     GQueue unwritten_scenes;
     int scenes_written;
@@ -36,13 +43,15 @@ static int create(const char *path)
     return open(path, O_WRONLY | O_CLOEXEC | (is_special ? O_NONBLOCK : O_CREAT | O_EXCL), 0666);
 }
 
-Recorder *recorder_open(const char *path, GError **error)
+Recorder *recorder_open(const char *path, int64_t part_bytes, GError **error)
 {
     for (int number = 1;; number++) {
         g_autofree char *numbered = path_numbered(path, number);
         g_autofree char *inputs = path_of_inputs(numbered);
         g_autofree char *scene = path_of_scene(numbered, 1);
-        if (g_file_test(inputs, G_FILE_TEST_EXISTS) || g_file_test(scene, G_FILE_TEST_EXISTS))
+        g_autofree char *part = path_of_part(numbered, 2);
+        if (g_file_test(part, G_FILE_TEST_EXISTS) || g_file_test(inputs, G_FILE_TEST_EXISTS) ||
+            g_file_test(scene, G_FILE_TEST_EXISTS))
             continue;
         int fd = create(numbered);
         if (fd < 0 && errno == EEXIST)
@@ -52,8 +61,9 @@ Recorder *recorder_open(const char *path, GError **error)
         if (number > 1)
             log_line("%s exists, so this recording is %s", path, numbered);
         Recorder *recorder = g_new(Recorder, 1);
-        *recorder = (Recorder){g_steal_pointer(&numbered), fd, g_string_new(NULL),
-                               .unwritten = g_string_new(NULL)};
+        *recorder = (Recorder){
+            g_steal_pointer(&numbered),     part_bytes, g_string_new(NULL), .fd = fd, .part = 1,
+            .unwritten = g_string_new(NULL)};
         g_string_printf(recorder->gathered, SCORE_HEADER "%d\n", SCORE_VERSION);
         return recorder;
     }
@@ -105,12 +115,36 @@ static void write_scene(Recorder *recorder, const char *text)
         log_limited(LOG_DISK, "the scene before that edit is not recorded: %s", error->message);
 }
 
+// If that cannot be made, the present part goes on.
+static void begin_next_part(Recorder *recorder)
+{
+    g_autofree char *path = path_of_part(recorder->path, recorder->part + 1);
+    int fd = g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR) ? create(path) : -1;
+    if (fd < 0)
+        return;
+    fdatasync(recorder->fd);
+    close(recorder->fd);
+    recorder->fd = fd;
+    g_autofree char *header =
+        g_strdup_printf(SCORE_HEADER "%d\n# part %d\n", SCORE_VERSION, ++recorder->part);
+    g_string_prepend(recorder->unwritten, header);
+}
+
 static void write_lines(void *data)
 {
     Recorder *recorder = data;
     for (char *text; (text = g_queue_pop_head(&recorder->unwritten_scenes)); g_free(text))
         write_scene(recorder, text);
-    disk_report(recorder->path, disk_write(recorder->fd, recorder->unwritten), &recorder->failure);
+    // After a failure the file may end within a line.
+    if (!recorder->failure && recorder->unwritten->len &&
+        lseek(recorder->fd, 0, SEEK_CUR) >= recorder->part_bytes)
+        begin_next_part(recorder);
+    int64_t now = g_get_monotonic_time();
+    bool syncs = now >= recorder->sync_at;
+    if (syncs)
+        recorder->sync_at = now + SYNC_MICROSECONDS;
+    int failure = (syncs ? disk_write : disk_append)(recorder->fd, recorder->unwritten);
+    disk_report(recorder->path, failure, &recorder->failure);
 }
 
 static void pass_to_writer(Recorder *recorder)
@@ -146,6 +180,7 @@ void recorder_close(Recorder *recorder)
     g_clear_pointer(&recorder->tape, tape_close);
     job_join(&recorder->writer);
     pass_to_writer(recorder);
+    recorder->sync_at = 0;
     write_lines(recorder);
     close(recorder->fd);
     g_string_free(recorder->gathered, TRUE);

@@ -6,8 +6,11 @@
 
 typedef struct Recorder Recorder;
 
-// If the file exists, the recording takes the next free number, as in show-2.score.
-Recorder *recorder_open(const char *path, GError **error);
+enum { RECORDING_PART_BYTES = 64 << 20 };
+
+// If the file exists, the recording takes the next free number, as in show-2.score. Past
+// `part_bytes` it goes on in a new file.
+Recorder *recorder_open(const char *path, int64_t part_bytes, GError **error);
 // Writes what is left.
 void recorder_close(Recorder *recorder);
 

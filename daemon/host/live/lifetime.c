@@ -69,7 +69,8 @@ static bool open_files(Server *server, Score *state, GError **error)
     if (server->state_path &&
         !(server->state_file = state_file_open(server->state_path, state, error)))
         return false;
-    return !server->record_path || (server->recorder = recorder_open(server->record_path, error));
+    return !server->record_path ||
+           (server->recorder = recorder_open(server->record_path, RECORDING_PART_BYTES, error));
 }
 
 // The scene's own first draws were made before the seed could be told, so they are made again.

@@ -2,7 +2,7 @@
 
 #include <sndfile.h>
 
-enum { BUFFER_FRAMES = 8192 };
+enum { BUFFER_FRAMES = 8192, TAIL_SECONDS = 60 };
 static const double WAV_BYTES_MAX = 4.29e9;
 
 struct Wav {
@@ -39,10 +39,10 @@ static void name_channels(SNDFILE *file, Layout layout, int channels)
 }
 
 Wav *wav_create(const char *path, int rate, Layout layout, int channels, Frame frames,
-                GError **error)
+                Frame expected, GError **error)
 {
     Frame room = (Frame)(WAV_BYTES_MAX / sizeof(float) / channels);
-    bool is_long = frames != FRAME_NEVER && frames > room;
+    bool is_long = frames == FRAME_NEVER ? expected + TAIL_SECONDS * rate > room : frames > room;
     bool is_surround = layout >= LAYOUT_QUAD && layout <= LAYOUT_7_1_4;
     int container = is_long ? SF_FORMAT_RF64 : is_surround ? SF_FORMAT_WAVEX : SF_FORMAT_WAV;
     SF_INFO info = {

@@ -8,8 +8,9 @@
 typedef struct Wav Wav;
 
 // `frames` is the length if that is known, else FRAME_NEVER. Anything beyond it is not written.
+// `expected` is about what it will be.
 Wav *wav_create(const char *path, int rate, Layout layout, int channels, Frame frames,
-                GError **error);
+                Frame expected, GError **error);
 
 // False once a write has failed; wav_close() says why.
 bool wav_write(Wav *wav, const float *const *channels, int frames);
