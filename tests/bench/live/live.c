@@ -1,11 +1,14 @@
 // live flood PORT EMITTERS RATE SECONDS   sends that many positions a second, a packet each
 // live delay PORT                         times a packet to its first sample, as a JACK client
 // live subscribe PORT CLIENTS             subscribes that many sockets to every event, for a minute
+// live poll PORT udp|tcp SECONDS          asks for /emitter/*/* ten times a second, and reads it
+// live ping PORT SECONDS                  times the round trip of a query, 200 times a second
 //
 // All on loopback.
 
 #include <arpa/inet.h>
 #include <jack/jack.h>
+#include <poll.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,13 +20,18 @@
 
 enum { BURST = 60, TRIALS = 200 };
 
-static int open_socket(int port)
+static int open_socket_of(int type, int port)
 {
     struct sockaddr_in server = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
-    int fd = socket(AF_INET, SOCK_DGRAM, 0);
+    int fd = socket(AF_INET, type, 0);
     if (fd < 0 || connect(fd, (struct sockaddr *)&server, sizeof server))
         exit(EXIT_FAILURE);
     return fd;
+}
+
+static int open_socket(int port)
+{
+    return open_socket_of(SOCK_DGRAM, port);
 }
 
 static GByteArray *encode(const Message *message)
@@ -111,6 +119,42 @@ static void time_delay(int fd)
     printf("%.2f %.2f %.2f\n", median / 1e3, high / 1e3, worst / 1e3);
 }
 
+static void poll_widely(int port, bool by_tcp, int seconds)
+{
+    int fd = open_socket_of(by_tcp ? SOCK_STREAM : SOCK_DGRAM, port);
+    g_autoptr(GByteArray) ask = g_byte_array_new();
+    (by_tcp ? osc_append_element : osc_append_message)(ask, &(Message){"/emitter/*/*"});
+    static char replies[1 << 20];
+    gint64 bytes = 0, due = g_get_monotonic_time();
+    for (int i = 0; i < 10 * seconds; i++) {
+        send(fd, ask->data, ask->len, MSG_NOSIGNAL);
+        for (due += G_USEC_PER_SEC / 10; g_get_monotonic_time() < due;) {
+            ssize_t got =
+                poll(&(struct pollfd){fd, POLLIN}, 1, 10) ? read(fd, replies, sizeof replies) : 0;
+            bytes += MAX(got, 0);
+        }
+    }
+    printf("%.0f\n", (double)bytes / seconds / 1e6);
+}
+
+static void time_round_trip(int fd, int seconds)
+{
+    g_autoptr(GByteArray) ask = encode(&(Message){"/bus/master/db"});
+    int count = 200 * seconds;
+    g_autofree int *delays = g_new(int, count);
+    for (int i = 0; i < count; i++) {
+        g_usleep(g_random_int_range(2000, 6000));
+        gint64 sent_at = g_get_monotonic_time();
+        send(fd, ask->data, ask->len, 0);
+        if (poll(&(struct pollfd){fd, POLLIN}, 1, 10000) != 1 || recv(fd, NULL, 0, 0) < 0)
+            exit(EXIT_FAILURE);
+        delays[i] = (int)(g_get_monotonic_time() - sent_at);
+    }
+    qsort(delays, count, sizeof *delays, compare_delays);
+    int median = delays[count / 2], high = delays[count * 99 / 100], worst = delays[count - 1];
+    printf("%.2f %.2f %.2f\n", median / 1e3, high / 1e3, worst / 1e3);
+}
+
 static int number(const char *text)
 {
     return (int)g_ascii_strtoll(text, NULL, 10);
@@ -122,6 +166,10 @@ int main(int argc, char **argv)
         flood(open_socket(number(argv[2])), number(argv[3]), number(argv[4]), number(argv[5]));
     } else if (argc == 3 && !strcmp(argv[1], "delay")) {
         time_delay(open_socket(number(argv[2])));
+    } else if (argc == 5 && !strcmp(argv[1], "poll")) {
+        poll_widely(number(argv[2]), !strcmp(argv[3], "tcp"), number(argv[4]));
+    } else if (argc == 4 && !strcmp(argv[1], "ping")) {
+        time_round_trip(open_socket(number(argv[2])), number(argv[3]));
     } else if (argc == 4 && !strcmp(argv[1], "subscribe")) {
         g_autoptr(GByteArray) ask = encode(&MESSAGE("/server/subscribe", TEXT_ATOM("/event/*")));
         for (int i = 0; i < number(argv[3]); i++)
