@@ -46,8 +46,8 @@ Scene *scene_read_settled(Faults *faults)
         g_autoptr(Scene) scene = scene_read(faults);
         if (!file_has_changed(path, stamp))
             return g_steal_pointer(&scene);
-        faults_clear(faults);
-        faults_init(faults, path);
+        g_array_set_size(faults->entries, 0);
+        faults->errors = faults->warnings = 0;
     }
     faults_error(faults, 0, "it is still being written after %d s; reload when it has been saved",
                  PATIENCE_SECONDS);

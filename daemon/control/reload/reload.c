@@ -8,6 +8,7 @@
 #include "daemon/control/reload/watch.h"
 #include "daemon/control/things/batch.h"
 #include "daemon/scene/reader.h"
+#include "daemon/scene/settling.h"
 
 enum { ASKERS_MAX = 64 };
 static const double REFRESH_SECONDS = 2, WATCH_SECONDS = 0.25;
@@ -266,8 +267,9 @@ static void read_scene(Reload *reload)
     // A sound whose file has left the folder stays until a reload, since it may be playing.
     reload->next.scene = reload->is_refresh
                              ? scene_read_text(&faults, reload->playing->text, reload->playing)
-                         : reload->copy ? scene_read_earlier(&faults, path)
-                                        : scene_read(&faults);
+                         : reload->copy                  ? scene_read_earlier(&faults, path)
+                         : reload->tree->tasks.is_sliced ? scene_read_settled(&faults)
+                                                         : scene_read(&faults);
     reload->faults = faults_list(&faults);
     if (!reload->next.scene)
         (void)refuse(&reload->error, "%s%s", first_error(reload->faults),
