@@ -41,8 +41,8 @@ static gint64 time_to_next_save(void)
 TEST(loops_and_sensors_alone_are_saved_every_thirty_seconds)
 {
     assert_int_equal(saves_in_an_hour(NULL, 1, 1000), 120);
-    const char *const sensors[] = {"/sensor/1", "/param/crowd", "/listener/position",
-                                   "/emitter/robot/position", "/tag/game/lease"};
+    const char *const sensors[] = {"/param/crowd", "/listener/position", "/emitter/robot/position",
+                                   "/tag/game/lease"};
     const int gaps[] = {1, 100, 900};
     for (size_t i = 0; i < G_N_ELEMENTS(sensors); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(gaps); j++)
@@ -54,7 +54,7 @@ TEST(any_other_message_is_saved_within_half_a_second)
     assert_int_equal(saves_in_an_hour("/bus/master/db", 1, 1000), 7200);
     const char *const messages[] = {"/cue/night", "/param/rain", "/emitter/a/position"};
     for (size_t i = 0; i < G_N_ELEMENTS(messages); i++) {
-        saves_in_an_hour("/sensor/1", 1, 1000);
+        saves_in_an_hour("/param/crowd", 1, 1000);
         for (int again = 0; again < 10; again++) {
             time_to_next_save();
             save_pace_note(&pace, messages[i], now);

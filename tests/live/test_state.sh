@@ -56,6 +56,7 @@ expect_equal "the file set aside before" "$(<"$state.damaged")" earlier
 for tag in $(seq 40); do osc "/tag/$(printf '%0200d' "$tag")/gain" f 0.5; done
 wait_for grep -q '040/gain' "$state"
 prlimit --pid "$daemon_pid" --fsize=4096:
+earfieldctl send /bus/world/db -1
 wait_for logged 'cannot write .*state.score'
 expect_equal "the state's last line on a full disk" "$(tail -n 1 "$state")" '# end'
 let_play 0.1

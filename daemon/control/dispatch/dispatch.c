@@ -89,7 +89,7 @@ static Outcome try_bundle(Tree *tree, const Message *messages, int count, const 
         tree->timeline.cause.line = step->source ? step->source->line : 0;
         tree->timeline.cause.cue = step->cue ? step->cue : cause->cue;
         if (host->record && is_recorded(step, cause))
-            host->record(host->context, step->request.message);
+            host->record(host->context, step->request.message, step->own);
         perform(tree, &step->request);
     }
     batch_commit(tree);

@@ -28,8 +28,9 @@ typedef struct {
     void (*status)(void *context, HostStatus *status);
     void (*set_reply_port)(void *context, const Peer *peer, int port);
     bool (*is_connected)(void *context, const Peer *peer);
-    // Each message from outside that a render would need, as it applies.
-    void (*record)(void *context, const Message *message);
+    // Each message from outside that a render would need, as it applies. `is_reading` if it came on
+    // a sensor's own address.
+    void (*record)(void *context, const Message *message, bool is_reading);
     // A scene is ready to apply. This is asked again and again until it is true or sets an error.
     // If the scene brings an engine, true means that nothing renders the old one any longer.
     bool (*begin_edit)(void *context, const Scene *scene, bool brings_engine, GError **error);

@@ -1,7 +1,5 @@
 #include "daemon/host/files/save_pace.h"
 
-#include "protocol/schema/request.h"
-
 enum {
     STREAM_LENGTH = 4, // messages on one address that make a stream
     STREAM_GAP = 10000000,
@@ -42,8 +40,6 @@ static bool may_be_reading(const char *address)
 void save_pace_note(SavePace *pace, const char *address, gint64 now)
 {
     Stream *stream = g_hash_table_lookup(pace->streams, address);
-    if (!stream && !address_is_ours(address))
-        return;
     if (!stream && may_be_reading(address) && g_hash_table_size(pace->streams) < STREAMS_MAX) {
         stream = g_memdup2(&(Stream){now}, sizeof(Stream));
         g_hash_table_insert(pace->streams, g_strdup(address), stream);

@@ -1,9 +1,8 @@
 // When the state is next written: soon after a message, and otherwise as seldom as a memory card
 // likes. Times are monotonic microseconds.
 //
-// A sensor's *readings* do not count as messages. Those are what comes on an address that is not
-// the server's own, and parameters, places and leases that are sent again and again. The last of
-// such a stream counts once the stream has stopped.
+// A parameter, a place or a lease that is sent again and again is a *stream*, as from a sensor.
+// Its messages do not count, but for the last, once the stream has stopped.
 #pragma once
 
 #include <glib.h>

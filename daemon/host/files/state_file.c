@@ -10,10 +10,8 @@
 #include "daemon/base/log.h"
 #include "daemon/host/files/disk.h"
 #include "daemon/host/files/paths.h"
+#include "daemon/host/files/save_pace.h"
 #include "daemon/scene/reader.h"
-
-// Half of the second that the file may be old, which leaves the other half for the disk.
-enum { SAVE_MICROSECONDS = 500000 };
 
 struct StateFile {
     char *path, *draft_path, *scene_path, *folder;
@@ -24,7 +22,7 @@ struct StateFile {
     int failure;
     Control *control;
     bool is_dumping, is_last;
-    int64_t due_at;
+    SavePace pace;
 };
 
 static bool read_dump(const char *path, Score *score, GError **error)
@@ -99,6 +97,7 @@ StateFile *state_file_open(const char *path, Score *score, GError **error)
     StateFile *file = g_new(StateFile, 1);
     *file = (StateFile){g_strdup(path), g_strconcat(path, ".new", NULL), scene_path_of(path),
                         g_path_get_dirname(path), .text = g_string_new(NULL)};
+    save_pace_init(&file->pace);
     return file;
 }
 
@@ -106,6 +105,7 @@ void state_file_close(StateFile *file)
 {
     job_join(&file->writer);
     g_string_free(file->text, TRUE);
+    save_pace_clear(&file->pace);
     g_free(file->path);
     g_free(file->draft_path);
     g_free(file->scene_path);
@@ -168,17 +168,20 @@ static void gather(void *context, const char *lines, bool is_last)
     StateFile *file = context;
     g_string_append(file->text, lines);
     file->is_dumping = !is_last;
+    if (is_last)
+        save_pace_note_size(&file->pace, file->text->len);
     // A dump that an edit has interrupted fits neither scene.
     if (is_last && control_scene(file->control) == file->scene)
         job_start(&file->writer, write_text, file, true);
 }
 
-void state_file_service(StateFile *file, Control *control)
+void state_file_note(StateFile *file, const char *address)
 {
-    int64_t now = g_get_monotonic_time();
-    if (file->is_dumping || now < file->due_at || !job_is_done(&file->writer))
-        return;
-    file->due_at = now + SAVE_MICROSECONDS;
+    save_pace_note(&file->pace, address, g_get_monotonic_time());
+}
+
+static void begin_dump(StateFile *file, Control *control)
+{
     file->is_dumping = true;
     file->control = control;
     g_string_truncate(file->text, 0);
@@ -186,13 +189,22 @@ void state_file_service(StateFile *file, Control *control)
     control_dump(control, gather, file);
 }
 
+void state_file_service(StateFile *file, Control *control)
+{
+    if (file->is_dumping || !job_is_done(&file->writer))
+        return;
+    if (file->failure || file->scene != control_scene(control))
+        save_pace_hurry(&file->pace);
+    if (save_pace_take_turn(&file->pace, g_get_monotonic_time()))
+        begin_dump(file, control);
+}
+
 bool state_file_save_last(StateFile *file, Control *control)
 {
     if (!file->is_dumping && !file->is_last) {
         job_join(&file->writer);
-        file->due_at = 0;
         file->is_last = true;
-        state_file_service(file, control);
+        begin_dump(file, control);
     }
     return !file->is_dumping;
 }

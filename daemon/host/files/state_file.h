@@ -16,6 +16,8 @@ StateFile *state_file_open(const char *path, Score *score, GError **error);
 // Waits for what is being written.
 void state_file_close(StateFile *file);
 
+// A message has changed the state. See save_pace.h.
+void state_file_note(StateFile *file, const char *address);
 // Starts a dump when one is due. The disk is waited for on another thread.
 void state_file_service(StateFile *file, Control *control);
 

@@ -1,6 +1,7 @@
 #include "daemon/host/live/packets.h"
 
 #include "daemon/host/live/server.h"
+#include "protocol/schema/request.h"
 
 // The two clocks, read once for a packet, so that its timetags keep their distances to the frame.
 typedef struct {
@@ -34,9 +35,15 @@ void packets_handle(void *context, const Peer *from, const void *bytes, size_t s
         while (end < count && times[end] == times[first])
             end++;
         bool is_first_of_several = first == 0 && end < count;
+        Frame when = frame_of(&server->playout, &arrival, times[first]);
         if ((is_first_of_several && !control_vet(server->control, messages, count, from)) ||
-            !control_submit(server->control, messages + first, end - first,
-                            frame_of(&server->playout, &arrival, times[first]), from))
+            !control_submit(server->control, messages + first, end - first, when, from))
             return;
+        // What is due sooner is noted as it applies.
+        const Timeline *timeline = control_timeline(server->control);
+        bool waits = server->state_file && when > timeline->now + timeline->rate / 4;
+        for (int i = first; waits && i < end; i++)
+            if (address_is_ours(messages[i].address))
+                state_file_note(server->state_file, messages[i].address);
     }
 }

@@ -84,9 +84,11 @@ static bool is_connected(void *context, const Peer *peer)
     return network_is_connected(((Server *)context)->network, peer);
 }
 
-static void record(void *context, const Message *message)
+static void record(void *context, const Message *message, bool is_reading)
 {
     Server *server = context;
+    if (server->state_file && !is_reading)
+        state_file_note(server->state_file, message->address);
     if (server->recorder)
         recorder_add(server->recorder, timeline_seconds(control_timeline(server->control)),
                      message);
