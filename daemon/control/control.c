@@ -127,6 +127,13 @@ void control_set_period(Control *control, int frames, bool is_exact)
     control->is_exact = is_exact;
 }
 
+void control_follow_wall_clock(Control *control, double frame, double wall_seconds)
+{
+    const Timeline *timeline = &control->tree.timeline;
+    double seconds = timeline_seconds(timeline) + (frame - (double)timeline->now) / timeline->rate;
+    schedule_follow_wall_clock(control->tree.schedule, seconds - wall_seconds);
+}
+
 void control_advance(Control *control, Frame clock)
 {
     Tree *tree = &control->tree;

@@ -34,6 +34,9 @@ void control_begin(Control *control);
 // `is_exact` every message gets that lead, so that a recording can tell its frame.
 void control_set_period(Control *control, int frames, bool is_exact);
 
+// Says which frame sounds at a time of the wall clock, so that waiting timetags can keep to that.
+void control_follow_wall_clock(Control *control, double frame, double wall_seconds);
+
 // Says how far the engine has got, takes its events, and fires the timers that are due.
 void control_advance(Control *control, Frame clock);
 // The same, and gives the tasks a slice. True if there is more to do at once, here or in the

@@ -2,6 +2,9 @@
 
 enum { MESSAGES_MAX = 65536, MEGABYTES_MAX = 64, FIRED_PER_SECOND_MAX = 200000 };
 
+// Seconds. A smaller slip of the wall clock is left, so that timetags keep their distances.
+static const double SLIP_MAX = 0.05;
+
 struct Schedule {
     Tree *tree;
     Dispatch *dispatch;
@@ -10,6 +13,7 @@ struct Schedule {
     size_t bytes;
     Frame second; // in which `fired` is counted
     int fired;
+    double wall_offset, aligned_offset; // the latter as of the last move of the timetags
 };
 
 // A bundle is a member of the cue that scheduled it, and of the cue that it would fire.
@@ -23,6 +27,7 @@ typedef struct {
     GList link, cue_links[CUES];
     Thing *cues[CUES];
     size_t bytes;
+    double wall_offset; // when its frame was worked out
     int count;
     Message *messages[];
 } Bundle;
@@ -118,6 +123,7 @@ void schedule_add(Schedule *schedule, const Message *messages, int count, Due du
                        {bundle},
                        {{bundle}, {bundle}},
                        {cause->cue, count == 1 ? cue_fired_by(schedule->tree, messages) : NULL},
+                       .wall_offset = schedule->wall_offset,
                        .count = count};
     for (int i = 0; i < count; i++) {
         bundle->messages[i] = message_copy(&messages[i]);
@@ -161,6 +167,24 @@ void schedule_follow_beats(Schedule *schedule, bool has_moved)
         due->beat = has_moved ? (int64_t)ceil(timeline->beats.anchor_beat) : due->beat;
         due->beat = due->is_bar ? beats_bar_from(&timeline->beats, due->beat) : due->beat;
         timer_set(timeline, &bundle->timer, beats_frame_of(&timeline->beats, due->beat));
+    }
+}
+
+void schedule_follow_wall_clock(Schedule *schedule, double offset)
+{
+    Timeline *timeline = &schedule->tree->timeline;
+    schedule->wall_offset = offset;
+    if (fabs(offset - schedule->aligned_offset) < SLIP_MAX)
+        return;
+    schedule->aligned_offset = offset;
+    for (GList *link = schedule->bundles.head; link; link = link->next) {
+        Bundle *bundle = link->data;
+        const Cause *cause = &bundle->cause;
+        if (!cause->is_timetagged || cause->hops || cause->peer.type == PEER_SCORE)
+            continue;
+        Frame slip = timeline_frames(timeline, offset - bundle->wall_offset);
+        timer_set(timeline, &bundle->timer, bundle->timer.frame + slip);
+        bundle->wall_offset = offset;
     }
 }
 

@@ -31,6 +31,9 @@ void schedule_drop_cue(Thing *cue);
 // Call after the beats have changed. After a seek, all that waits for one waits for the next.
 void schedule_follow_beats(Schedule *schedule, bool has_moved);
 
+// `offset` is the timeline's seconds less the wall clock's. Waiting timetags move as it does.
+void schedule_follow_wall_clock(Schedule *schedule, double offset);
+
 // The frame of the last message that does not recur.
 Frame schedule_horizon(const Schedule *schedule);
 

@@ -29,9 +29,11 @@ static int process(jack_nframes_t frames, void *context) REALTIME
     jack_time_t start, next;
     float period;
     bool is_timed = jack_get_cycle_times(client->handle, &first, &start, &next, &period) == 0;
-    playout_render(client->playout,
-                   (Format){client->pulse->rate, client->input_count, client->output_count}, inputs,
-                   outputs, (int)frames, is_timed ? (int64_t)start + client->clock_offset : 0);
+    // A scene follows clients in real time, so it cannot run ahead. No engine has the rate 0.
+    int rate = client->pulse->is_freewheeling ? 0 : client->pulse->rate;
+    playout_render(client->playout, (Format){rate, client->input_count, client->output_count},
+                   inputs, outputs, (int)frames,
+                   is_timed ? (int64_t)start + client->clock_offset : 0);
     client->pulse->period = (int)frames;
     client->pulse->cycles++;
     return 0;
@@ -47,6 +49,11 @@ static int note_rate(jack_nframes_t rate, void *pulse)
 {
     ((Pulse *)pulse)->rate = (int)rate;
     return 0;
+}
+
+static void note_freewheel(int has_begun, void *pulse)
+{
+    ((Pulse *)pulse)->is_freewheeling = has_begun;
 }
 
 static void count_port(jack_port_id_t port, int is_new, void *pulse)
@@ -125,7 +132,7 @@ ClientOpening client_open(JackClient *client, const char *name, const char *serv
         client_close(client);
         return CLIENT_NAME_TAKEN;
     }
-    pulse->is_lost = false;
+    pulse->is_lost = pulse->is_freewheeling = false;
     pulse->rate = (int)jack_get_sample_rate(client->handle);
     pulse->period = (int)jack_get_buffer_size(client->handle);
     jack_on_info_shutdown(client->handle, note_loss, pulse);
@@ -174,6 +181,7 @@ bool client_activate(JackClient *client)
     client_compare_clocks(client);
     jack_set_process_callback(handle, process, client);
     jack_set_latency_callback(handle, declare_latency, client);
+    jack_set_freewheel_callback(handle, note_freewheel, client->pulse);
     jack_set_xrun_callback(handle, count_xrun, client->pulse);
     jack_set_sample_rate_callback(handle, note_rate, client->pulse);
     jack_set_port_registration_callback(handle, count_port, client->pulse);

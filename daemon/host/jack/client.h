@@ -11,7 +11,7 @@
 typedef struct {
     _Atomic int64_t cycles, xruns, new_ports;
     _Atomic int rate, period;
-    atomic_bool is_lost;
+    atomic_bool is_lost, is_freewheeling;
 } Pulse;
 
 typedef struct {

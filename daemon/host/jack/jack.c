@@ -298,6 +298,8 @@ JackStatus jack_status(Jack *jack)
         status.phase = JACK_ABSENT;
     else if (is_hung || has_been_still_for(jack, FROZEN_MICROSECONDS))
         status.phase = JACK_FROZEN;
+    else if (status.phase == JACK_RUNNING && pulse->is_freewheeling)
+        status.phase = JACK_FREEWHEELING;
     pthread_mutex_unlock(&jack->lock);
     return status;
 }

@@ -14,6 +14,8 @@ typedef enum {
     JACK_OPEN,    // but not yet wired for the scene
     JACK_RUNNING, // wired, and calling for audio
     JACK_FROZEN,
+    JACK_FREEWHEELING, // calling for audio as fast as it can, for another client's export
+    JACK_PHASES
 } JackPhase;
 
 typedef struct {

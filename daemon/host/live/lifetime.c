@@ -184,6 +184,7 @@ bool server_take_turn(Server *server, bool wants_reload, GError **error)
 {
     Control *control = server->control;
     server_follow_jack(server);
+    server_read_clocks(server);
     control_set_period(control, MAX(server->jack_status.period, 1), server->recorder);
     control_service(control, engine_clock(server->playout.engine));
     if (!jack_check(server->jack, error) || !edits_service(server, error))

@@ -3,19 +3,15 @@
 #include "daemon/host/live/server.h"
 #include "protocol/schema/request.h"
 
-// The two clocks, read once for a packet, so that its timetags keep their distances to the frame.
-typedef struct {
-    Timetag time; // 0 until a timetag needs it
-    double frame;
-} Arrival;
-
-static Frame frame_of(Playout *playout, Arrival *arrival, Timetag time)
+// The clocks are read once for a packet, so that its timetags keep their distances to the frame.
+static Frame frame_of(Server *server, ClockReading *arrival, Timetag time)
 {
     if (time == TIMETAG_NOW)
         return 0;
     if (!arrival->time)
-        *arrival = (Arrival){timetag_from_unix(g_get_real_time()), playout_frame_now(playout)};
-    return llround(arrival->frame + timetag_difference(time, arrival->time) * playout->format.rate);
+        *arrival = server_read_clocks(server);
+    return llround(arrival->frame +
+                   timetag_difference(time, arrival->time) * server->playout.format.rate);
 }
 
 // Bundles within a bundle may be for later than it is. Each time's messages apply together.
@@ -30,12 +26,12 @@ void packets_handle(void *context, const Peer *from, const void *bytes, size_t s
     const Message *messages = (Message *)packet->messages->data;
     const Timetag *times = (Timetag *)packet->times->data;
     int count = (int)packet->messages->len;
-    Arrival arrival = {0};
+    ClockReading arrival = {0};
     for (int first = 0, end = 0; first < count; first = end) {
         while (end < count && times[end] == times[first])
             end++;
         bool is_first_of_several = first == 0 && end < count;
-        Frame when = frame_of(&server->playout, &arrival, times[first]);
+        Frame when = frame_of(server, &arrival, times[first]);
         if ((is_first_of_several && !control_vet(server->control, messages, count, from)) ||
             !control_submit(server->control, messages + first, end - first, when, from))
             return;

@@ -3,7 +3,13 @@
 #include "daemon/base/log.h"
 #include "daemon/host/files/disk.h"
 
-enum { HEALTH_MICROSECONDS = 250000 };
+enum { HEALTH_MICROSECONDS = 250000, READING_MICROSECONDS = 10, READING_TRIES = 4 };
+
+static const char *const SILENCES[JACK_PHASES] = {
+    [JACK_ABSENT] = "there is no JACK",
+    [JACK_FROZEN] = "JACK has stopped asking for audio",
+    [JACK_FREEWHEELING] = "JACK is freewheeling",
+};
 
 static void send_message(void *context, const Peer *to, int count, const Message *message,
                          Frame when G_GNUC_UNUSED)
@@ -40,12 +46,10 @@ static void wait_for_engine(void *context, Engine *engine)
 // NULL while it is heard.
 static const char *outage_of(const Server *server)
 {
-    JackPhase phase = server->jack_status.phase;
+    JackPhase phase = MAX(server->jack_status.phase, JACK_ABSENT);
     if (playout_is_lent(&server->playout))
         return NULL;
-    return phase == JACK_FROZEN   ? "JACK has stopped asking for audio"
-           : phase <= JACK_ABSENT ? "there is no JACK"
-                                  : "JACK is not yet playing it";
+    return SILENCES[phase] ? SILENCES[phase] : "JACK is not yet playing it";
 }
 
 static void fill_status(void *context, HostStatus *status)
@@ -120,9 +124,10 @@ void server_announce(Server *server)
     const char *address = network_address(server->network);
     g_autofree char *path = g_strconcat(server->is_stand_in ? "the last good version of " : "",
                                         control_scene(server->control)->path, NULL);
-    server->announced = playout_is_lent(&server->playout)          ? JACK_RUNNING
-                        : server->jack_status.phase == JACK_FROZEN ? JACK_FROZEN
-                                                                   : JACK_ABSENT;
+    JackPhase phase = server->jack_status.phase;
+    server->announced = playout_is_lent(&server->playout) ? JACK_RUNNING
+                        : SILENCES[phase]                 ? phase
+                                                          : JACK_ABSENT;
     g_free(server->announcement);
     server->announcement = server->announced == JACK_RUNNING
                                ? g_strdup_printf("playing %s at %d Hz; OSC at %s", path,
@@ -168,10 +173,22 @@ void server_follow_jack(Server *server)
         playout_watch_load(playout, status.audio_clock);
     else
         playout_keep_time(playout);
-    bool is_settled =
-        playout_is_lent(playout) || status.phase == JACK_ABSENT || status.phase == JACK_FROZEN;
+    bool is_settled = playout_is_lent(playout) || SILENCES[status.phase];
     if (is_settled && status.phase != server->announced)
         server_announce(server);
+}
+
+// A reading that the scheduler has cut in two is taken again.
+ClockReading server_read_clocks(Server *server)
+{
+    for (int tries = 1;; tries++) {
+        int64_t wall = g_get_real_time();
+        double frame = playout_frame_now(&server->playout);
+        if (g_get_real_time() > wall + READING_MICROSECONDS && tries < READING_TRIES)
+            continue;
+        control_follow_wall_clock(server->control, frame, (double)wall / G_USEC_PER_SEC);
+        return (ClockReading){timetag_from_unix(wall), frame};
+    }
 }
 
 void server_tell(Server *server, const Message *message)

@@ -51,4 +51,13 @@ void server_announce(Server *server);
 // Tells subscribers and systemd of a change in health. Call it often.
 void server_report_health(Server *server);
 
+// One moment, by the wall clock and by the engine's.
+typedef struct {
+    Timetag time;
+    double frame;
+} ClockReading;
+
+// Has the timetags that wait follow the reading too.
+ClockReading server_read_clocks(Server *server);
+
 void server_tell(Server *server, const Message *message);
