@@ -184,7 +184,7 @@ bool control_vet(Control *control, const Message *messages, int count, const Pee
     const char *address;
     control->tree.timeline.cause = (Cause){.peer = *from};
     if (!admit_for_later(&control->tree, messages, count, &address, &error) ||
-        !schedule_check_room(control->tree.schedule, count, &error))
+        !schedule_check_room(control->tree.schedule, &control->tree.timeline.cause, count, &error))
         control_refuse(control, from, address, error->message);
     return !error;
 }

@@ -23,6 +23,7 @@ typedef struct {
     int skips_left;                 // steps of cues that may yet be refused alone
     GHashTable *births[KIND_COUNT]; // names that earlier steps will bring into being
     int nameless, scheduled, dumps;
+    Cause scheduler; // of the last /at; room is looked for again as each is performed
     int64_t commands, searched;
     Thing *cues[CUE_DEPTH_MAX]; // those being opened up
     int depth;
@@ -236,11 +237,17 @@ static bool open_cue(Review *review, Thing *cue)
 }
 
 // What an /at carries is checked now as far as can be, and again when its time comes.
-static bool admit_at(Review *review, const Setting *at)
+static bool admit_at(Review *review, const Step *step)
 {
+    const Request *request = &step->request;
+    const Setting *at = request->setting;
     if (rule_is_at_once(at))
         return admit_inner(review, at);
     review->scheduled++;
+    review->scheduler = review->tree->timeline.cause;
+    Thing *cue =
+        request->kind == KIND_CUE ? things_find(review->tree, KIND_CUE, request->name) : step->cue;
+    review->scheduler.cue = cue ? cue : review->scheduler.cue;
     const char *address;
     if (admit_for_later(review->tree, at->message, 1, &address, review->error))
         return true;
@@ -266,7 +273,7 @@ static bool admit_message(Review *review, Step step, const Message *message)
         if (!check_setting(review, request, request->overrides->pdata[i]))
             return false;
     if (request->key == KEY_AT)
-        return admit_at(review, request->setting);
+        return admit_at(review, &step);
     if (request->key == KEY_FIRE && rule_fires(request->setting) && !review->is_for_later)
         FOR_EACH_MATCH (cue, review->tree, request)
             if (!open_cue(review, cue))
@@ -311,7 +318,8 @@ static bool make_room(const Review *review, GError **error)
            implicit_make_room(tree, KIND_PARAM, count_births(review, KIND_PARAM), error) &&
            players_make_room(tree, review->nameless + count_births(review, KIND_EMITTER),
                              count_births(review, KIND_AMBIENCE), error) &&
-           (!review->scheduled || schedule_check_room(tree->schedule, review->scheduled, error));
+           (!review->scheduled ||
+            schedule_check_room(tree->schedule, &review->scheduler, review->scheduled, error));
 }
 
 // Where steps may be skipped, one that finds no room is refused as it is performed.

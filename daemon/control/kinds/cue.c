@@ -17,14 +17,14 @@ static void schedule_at(Thing *owner, const Request *request)
     g_autoptr(GError) error = NULL;
     if (rule_is_at_once(at))
         return; // its message is the next step
+    cause.cue = owner->kind == KIND_CUE ? owner : cause.cue;
     // What the schedule fires is admitted even without room, so that its other steps apply.
-    if (cause.hops && !schedule_check_room(tree->schedule, 1, &error))
+    if (!schedule_check_room(tree->schedule, &cause, 1, &error))
         return publish_refusal(&tree->replies, &cause.peer, request->message->address,
                                error->message);
     // Brent's method: a chain of waits is a loop once it meets a line of the scene again.
     cause.is_recurring |= cause.line && cause.line == cause.landmark;
     cause.hops++;
-    cause.cue = owner->kind == KIND_CUE ? owner : cause.cue;
     if (cause.line && (!cause.landmark || (cause.hops & (cause.hops - 1)) == 0))
         cause.landmark = cause.line;
 

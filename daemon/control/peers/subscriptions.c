@@ -4,7 +4,12 @@
 #include "protocol/text/name.h"
 #include "protocol/text/score.h"
 
-enum { SUBSCRIPTIONS_MAX = 1024 };
+// Some are kept for TCP, as a UDP sender can have a new port for each message.
+enum {
+    FOR_ONE_CLIENT = 1024,
+    KEPT_FOR_TCP = 256,
+    SUBSCRIPTIONS_MAX = 2 * FOR_ONE_CLIENT + KEPT_FOR_TCP
+};
 
 static void free_subscription(gpointer data)
 {
@@ -30,19 +35,31 @@ static Subscription *find(const Replies *replies, const char *pattern)
     return NULL;
 }
 
+// A client may hold as many as it leaves for the others.
+static bool has_room(const Replies *replies)
+{
+    const Peer *client = &replies->timeline->cause.peer;
+    int own = 0, left = SUBSCRIPTIONS_MAX - (int)replies->subscriptions->len;
+    for (guint i = 0; i < replies->subscriptions->len; i++)
+        own +=
+            peer_is_same_client(&((Subscription *)replies->subscriptions->pdata[i])->peer, client);
+    return own < FOR_ONE_CLIENT && own < left - (client->type == PEER_TCP ? 0 : KEPT_FOR_TCP);
+}
+
 bool subscriptions_check(const Replies *replies, const char *pattern, GError **error)
 {
     if (*pattern != '/')
         return refuse(error, "a pattern begins with '/', as /event/* does");
-    if (replies->subscriptions->len >= SUBSCRIPTIONS_MAX && !find(replies, pattern))
-        return refuse(error, "there are already %d subscriptions", SUBSCRIPTIONS_MAX);
+    if (!find(replies, pattern) && !has_room(replies))
+        return refuse(error, "this client has its share of the %u subscriptions; end some",
+                      replies->subscriptions->len);
     return pattern_check(pattern, error);
 }
 
 Subscription *subscribe(Replies *replies, const char *pattern, double seconds)
 {
     Subscription *subscription = find(replies, pattern);
-    if (!subscription && replies->subscriptions->len < SUBSCRIPTIONS_MAX) {
+    if (!subscription && has_room(replies)) {
         subscription = g_new(Subscription, 1);
         *subscription = (Subscription){replies->timeline->cause.peer, g_strdup(pattern)};
         g_ptr_array_add(replies->subscriptions, subscription);

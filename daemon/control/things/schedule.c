@@ -1,16 +1,31 @@
 #include "daemon/control/things/schedule.h"
 
-enum { MESSAGES_MAX = 65536, MEGABYTES_MAX = 64, FIRED_PER_SECOND_MAX = 200000 };
+// For one owner. The clients together have twice the room, and so have the cues.
+enum { MESSAGES_MAX = 65536, MEGABYTES_MAX = 64 };
+// Past the first in one second, an owner that has fired the second may schedule no more.
+enum { FIRED_PER_SECOND_MAX = 200000, FIRED_BY_RUNAWAY = 1000 };
 
 // Seconds. A smaller slip of the wall clock is left, so that timetags keep their distances.
 static const double SLIP_MAX = 0.05;
+
+typedef struct {
+    int messages;
+    size_t bytes;
+} Usage;
+
+// What one client or one cue has waiting.
+typedef struct {
+    Peer owner; // first, so that a Peer finds it
+    Usage usage;
+    int fired;
+} Account;
 
 struct Schedule {
     Tree *tree;
     Dispatch *dispatch;
     GQueue bundles;
-    int messages; // in all those
-    size_t bytes;
+    GHashTable *accounts;
+    Usage of_clients, of_cues;
     Frame second; // in which `fired` is counted
     int fired;
     double wall_offset, aligned_offset; // the latter as of the last move of the timetags
@@ -24,6 +39,7 @@ typedef struct {
     Timer timer;
     Due due;
     Cause cause;
+    Account *account;
     GList link, cue_links[CUES];
     Thing *cues[CUES];
     size_t bytes;
@@ -34,18 +50,22 @@ typedef struct {
 
 Schedule *schedule_new(Tree *tree, Dispatch *dispatch)
 {
-    return g_memdup2(&(Schedule){tree, dispatch}, sizeof(Schedule));
+    return g_memdup2(&(Schedule){tree, dispatch,
+                                 .accounts = g_hash_table_new_full(peer_hash_func, peer_equal_func,
+                                                                   g_free, NULL)},
+                     sizeof(Schedule));
 }
 
 void schedule_free(Schedule *schedule)
 {
     schedule_drop_all(schedule, &(Cause){0});
+    g_hash_table_unref(schedule->accounts);
     g_free(schedule);
 }
 
 int schedule_count(const Schedule *schedule)
 {
-    return schedule->messages;
+    return schedule->of_clients.messages + schedule->of_cues.messages;
 }
 
 static bool is_new_second(const Schedule *schedule)
@@ -53,15 +73,61 @@ static bool is_new_second(const Schedule *schedule)
     return schedule->tree->timeline.now >= schedule->second + schedule->tree->timeline.rate;
 }
 
-bool schedule_check_room(const Schedule *schedule, int messages, GError **error)
+// A cue stands for itself, whoever fired it. A score is one client.
+static Peer owner_of(const Cause *cause)
 {
-    if (schedule->messages + messages > MESSAGES_MAX || schedule->bytes >> 20 >= MEGABYTES_MAX)
+    return cause->cue                       ? (Peer){PEER_SERVER, cause->cue->slot + 1}
+           : cause->peer.type == PEER_SCORE ? (Peer){PEER_SCORE}
+                                            : cause->peer;
+}
+
+// An owner may hold as much as it leaves for the others. A restored state is that of many clients.
+bool schedule_check_room(const Schedule *schedule, const Cause *cause, int messages, GError **error)
+{
+    Peer owner = owner_of(cause);
+    const Account *known = g_hash_table_lookup(schedule->accounts, &owner);
+    Account account = known ? *known : (Account){0};
+    Usage all = owner.type == PEER_SERVER ? schedule->of_cues : schedule->of_clients;
+    int shares = owner.type == PEER_SCORE && schedule->tree->tasks.is_sliced ? 8 : 1;
+    if ((account.usage.messages + messages) / shares + all.messages + messages > 2 * MESSAGES_MAX ||
+        (account.usage.bytes / shares + all.bytes) >> 21 >= MEGABYTES_MAX)
         return refuse(error,
-                      "the schedule is full (%d messages, or %d MB); /server/panic clears it",
-                      MESSAGES_MAX, MEGABYTES_MAX);
-    return schedule->fired < FIRED_PER_SECOND_MAX || is_new_second(schedule) ||
+                      "the schedule is full for this %s, which has %d messages waiting; "
+                      "/server/panic clears it",
+                      cause->cue ? "cue" : "client", account.usage.messages);
+    return schedule->fired < FIRED_PER_SECOND_MAX || account.fired < FIRED_BY_RUNAWAY ||
+           is_new_second(schedule) ||
            refuse(error, "more than %d scheduled messages have fired in a second",
                   FIRED_PER_SECOND_MAX);
+}
+
+// `sign` is 1 as the bundle comes, and -1 as it goes.
+static void book(Schedule *schedule, const Bundle *bundle, int sign)
+{
+    Account *account = bundle->account;
+    Usage *usages[] = {&account->usage, account->owner.type == PEER_SERVER ? &schedule->of_cues
+                                                                           : &schedule->of_clients};
+    for (size_t i = 0; i < G_N_ELEMENTS(usages); i++) {
+        usages[i]->messages += sign * bundle->count;
+        usages[i]->bytes += sign * (ssize_t)bundle->bytes;
+    }
+    if (!account->usage.messages && !account->fired)
+        g_hash_table_remove(schedule->accounts, account);
+}
+
+static Account *open_account(Schedule *schedule, Peer owner)
+{
+    if (!g_hash_table_contains(schedule->accounts, &owner))
+        g_hash_table_add(schedule->accounts, g_memdup2(&(Account){owner}, sizeof(Account)));
+    return g_hash_table_lookup(schedule->accounts, &owner);
+}
+
+static gboolean begin_second(gpointer key G_GNUC_UNUSED, gpointer value,
+                             gpointer data G_GNUC_UNUSED)
+{
+    Account *account = value;
+    account->fired = 0;
+    return !account->usage.messages;
 }
 
 static Bundle *unlist(Bundle *bundle)
@@ -72,8 +138,7 @@ static Bundle *unlist(Bundle *bundle)
     for (int i = 0; i < CUES; i++)
         if (bundle->cues[i])
             g_queue_unlink(&bundle->cues[i]->members, &bundle->cue_links[i]);
-    schedule->messages -= bundle->count;
-    schedule->bytes -= bundle->bytes;
+    book(schedule, bundle, -1);
     return bundle;
 }
 
@@ -86,13 +151,16 @@ static void free_bundle(Bundle *bundle)
 
 static void fire(void *owner)
 {
-    Bundle *bundle = unlist(owner);
+    Bundle *bundle = owner;
     Schedule *schedule = bundle->schedule;
     if (is_new_second(schedule)) {
         schedule->second = schedule->tree->timeline.now;
         schedule->fired = 0;
+        g_hash_table_foreach_remove(schedule->accounts, begin_second, NULL);
     }
     schedule->fired += bundle->count;
+    bundle->account->fired += bundle->count;
+    unlist(bundle);
     g_autofree Message *messages = g_new(Message, bundle->count);
     for (int i = 0; i < bundle->count; i++)
         messages[i] = *bundle->messages[i];
@@ -120,6 +188,7 @@ void schedule_add(Schedule *schedule, const Message *messages, int count, Due du
                        {fire, bundle},
                        due,
                        *cause,
+                       open_account(schedule, owner_of(cause)),
                        {bundle},
                        {{bundle}, {bundle}},
                        {cause->cue, count == 1 ? cue_fired_by(schedule->tree, messages) : NULL},
@@ -133,8 +202,7 @@ void schedule_add(Schedule *schedule, const Message *messages, int count, Due du
     for (int i = 0; i < CUES; i++)
         if (bundle->cues[i])
             g_queue_push_tail_link(&bundle->cues[i]->members, &bundle->cue_links[i]);
-    schedule->messages += count;
-    schedule->bytes += bundle->bytes;
+    book(schedule, bundle, 1);
     timer_set(&schedule->tree->timeline, &bundle->timer, due.frame);
 }
 

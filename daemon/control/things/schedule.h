@@ -18,8 +18,10 @@ Schedule *schedule_new(Tree *tree, Dispatch *dispatch);
 void schedule_free(Schedule *schedule);
 
 int schedule_count(const Schedule *schedule);
-// Refuses if the schedule cannot take this many more messages.
-bool schedule_check_room(const Schedule *schedule, int messages, GError **error);
+// Refuses if the schedule cannot take this many more messages from the cause's cue, or else from
+// its client.
+bool schedule_check_room(const Schedule *schedule, const Cause *cause, int messages,
+                         GError **error);
 void schedule_add(Schedule *schedule, const Message *messages, int count, Due due,
                   const Cause *cause);
 
