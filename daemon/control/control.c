@@ -52,7 +52,7 @@ Control *control_new(Scene *scene, const ControlOptions *options, GError **error
     Control *control = g_new(Control, 1);
     Tree *tree = &control->tree;
     *control = (Control){{
-        .tasks.is_sliced = options->has_threads,
+        .tasks = {.is_sliced = options->has_threads, .held = &tree->replies.held},
         .replies = {options->host, &tree->timeline, .subscriptions = subscriptions_new()},
         .random = g_rand_new_with_seed(options->seed),
         .steps = steps_new(),
@@ -144,6 +144,11 @@ void control_advance(Control *control, Frame clock)
     dispatch_timers(tree, tree->timeline.clock + (control->is_exact ? tree->timeline.lead : 0));
 }
 
+static void commit(void *tree)
+{
+    batch_commit(tree);
+}
+
 bool control_service(Control *control, Frame clock)
 {
     Tree *tree = &control->tree;
@@ -153,16 +158,7 @@ bool control_service(Control *control, Frame clock)
     tree->timeline.cause = (Cause){.is_recurring = true};
     tracing_service(tree);
     batch_commit(tree);
-    for (GList *link = tree->tasks.all.head; link;) {
-        Task *task = link->data;
-        tasks_open_slice(&tree->tasks, (int)tree->tasks.all.length);
-        tree->timeline.cause = task->cause;
-        bool is_done = task->step(task);
-        batch_commit(tree);
-        link = link->next;
-        if (is_done)
-            tasks_end(&tree->tasks, task);
-    }
+    tasks_take_turns(&tree->tasks, &tree->timeline.cause, commit, tree);
     return tree->batch.count != batches || tree->tasks.is_behind;
 }
 

@@ -65,16 +65,16 @@ stop_daemon
 
 awk 'BEGIN { for (i = 0; i < 10000; i++)
     print 0, "/emitter/e" i "/spawn noise", i, "0 5 loop 1 max_distance 100" }' >"$scratch/spawn.score"
-start_daemon "$scratch/short"
-earfieldctl play "$scratch/spawn.score"
 for transport in udp tcp; do
+    start_daemon "$scratch/short"
+    earfieldctl play "$scratch/spawn.score"
     live poll "$port" $transport 7 >"$scratch/polled" &
-    read -r median high worst < <(live ping "$port" 5)
+    read -r median high worst <<<"$(live ping "$port" 6)"
     wait $!
     row "a round trip, while another client polls \`/emitter/*/*\` of 10,000 by ${transport^^}" \
         "median $median ms, 99% $high ms, worst $worst ms; the other gets $(<"$scratch/polled") MB a second"
+    stop_daemon
 done
-stop_daemon
 
 # Each file is a copy, so that each has a decoder and pages of its own.
 sox -V1 -r 44100 -n -b 16 -c 2 "$scratch/long/0.flac" synth 600 sine 100-4000 vol 0.02

@@ -110,7 +110,7 @@ bool dispatch(Tree *tree, const Message *messages, int count, const Cause *cause
 bool dispatch_now(Tree *tree, const Message *messages, int count, const Cause *cause)
 {
     Frame sure = tree->timeline.clock + tree->timeline.lead;
-    tasks_open_slice(&tree->tasks, 1);
+    tasks_open_slice(&tree->tasks);
     Outcome outcome = try_bundle(tree, messages, count, cause, tree->timeline.now >= sure);
     if (outcome != TOO_SOON)
         return outcome == APPLIED;
@@ -120,7 +120,7 @@ bool dispatch_now(Tree *tree, const Message *messages, int count, const Cause *c
 
 void dispatch_timers(Tree *tree, Frame present)
 {
-    tasks_open_slice(&tree->tasks, 1);
+    tasks_open_slice(&tree->tasks);
     while (tasks_have_time(&tree->tasks) && timeline_step(&tree->timeline, present))
         batch_commit(tree);
 }

@@ -1,18 +1,74 @@
 #include "daemon/control/time/tasks.h"
 
-enum { SLICE_MICROSECONDS = 1000, UNITS_PER_LOOK = 256 };
+enum { SLICE_MICROSECONDS = 1000, FREE_UNITS = 256, UNITS_PER_LOOK = 16 };
+// Replies that are held back leave all at once, and that takes about a slice for this many.
+enum { HELD_MAX = 128 };
+
+// True once the task is done.
+static bool take_step(Tasks *tasks, Task *task)
+{
+    bool was_behind = tasks->is_behind;
+    Task *outer = tasks->stepping;
+    tasks->is_behind = false;
+    tasks->stepping = task;
+    bool is_done = task->step(task);
+    tasks->stepping = outer;
+    task->turn = tasks->is_behind ? ++tasks->turns : 0;
+    tasks->is_behind |= was_behind;
+    return is_done;
+}
+
+static Task *long_elder_of(const Tasks *tasks, const Task *task)
+{
+    for (const GList *link = tasks->all.tail; link; link = link->prev) {
+        Task *elder = link->data;
+        if ((elder->is_long || elder->awaited || elder->is_awaited) && elder->step == task->step &&
+            peer_is_same_client(&elder->cause.peer, &task->cause.peer))
+            return elder;
+    }
+    return NULL;
+}
 
 void tasks_begin(Tasks *tasks, Task *task, const Cause *cause)
 {
     task->cause = *cause;
+    task->awaited = long_elder_of(tasks, task);
+    if (task->awaited)
+        task->awaited->is_awaited = true;
     task->link.data = task;
     g_queue_push_tail_link(&tasks->all, &task->link);
-    if (task->step(task))
+    if (!task->awaited && take_step(tasks, task))
         tasks_end(tasks, task);
+}
+
+void tasks_take_turns(Tasks *tasks, Cause *cause, void (*commit)(void *context), void *context)
+{
+    uint64_t first_turn = UINT64_MAX;
+    for (const GList *link = tasks->all.head; link; link = link->next)
+        if (((Task *)link->data)->turn)
+            first_turn = MIN(first_turn, ((Task *)link->data)->turn);
+    for (GList *link = tasks->all.head; link;) {
+        Task *task = link->data;
+        bool is_done = false;
+        tasks->is_behind |= task->turn > first_turn;
+        if (!task->awaited && task->turn <= first_turn) {
+            tasks_open_slice(tasks);
+            tasks->units = task->is_long ? FREE_UNITS : 0;
+            *cause = task->cause;
+            is_done = take_step(tasks, task);
+            commit(context);
+        }
+        link = link->next;
+        if (is_done)
+            tasks_end(tasks, task);
+    }
 }
 
 void tasks_end(Tasks *tasks, Task *task)
 {
+    for (const GList *link = task->is_awaited ? task->link.next : NULL; link; link = link->next)
+        if (((Task *)link->data)->awaited == task)
+            ((Task *)link->data)->awaited = task->awaited;
     g_queue_unlink(&tasks->all, &task->link);
     task->clear(task);
     g_free(task);
@@ -57,23 +113,25 @@ bool task_has_elder(const Task *task)
     return false;
 }
 
-// The clock is first read once the work has turned out to be long, so short work never pays for it.
-void tasks_open_slice(Tasks *tasks, int shares)
+void tasks_open_slice(Tasks *tasks)
 {
     tasks->units = 0;
-    tasks->deadline = -SLICE_MICROSECONDS / shares;
+    tasks->deadline = 0;
 }
 
+// The clock is first read once the work has turned out to be long, so short work never pays for it.
 bool tasks_have_time(Tasks *tasks)
 {
-    if (!tasks->is_sliced || (tasks->units + 1) % UNITS_PER_LOOK) {
+    if (!tasks->is_sliced || tasks->units < FREE_UNITS || tasks->units % UNITS_PER_LOOK) {
         tasks->units++;
         return true;
     }
     int64_t now = g_get_monotonic_time();
-    if (tasks->deadline <= 0)
-        tasks->deadline = now - tasks->deadline;
+    tasks->deadline = tasks->deadline ? tasks->deadline : now + SLICE_MICROSECONDS;
     tasks->is_behind |= now >= tasks->deadline;
-    tasks->units += now < tasks->deadline;
-    return now < tasks->deadline;
+    bool has_time = now < tasks->deadline && !(tasks->stepping && tasks->held->length >= HELD_MAX);
+    if (tasks->stepping)
+        tasks->stepping->is_long |= !has_time;
+    tasks->units += has_time;
+    return has_time;
 }

@@ -1,5 +1,8 @@
 // Work that outlasts its message: a wide query, a dump, a reload, the wait for a file. Tasks take
 // turns in slices of about a millisecond, so none holds up a timer or another client.
+//
+// Of the tasks that have run out of time, one gets a slice in each round. A client's long tasks of
+// one sort go one after another, so asking often gains it no more time.
 #pragma once
 
 #include "daemon/control/time/timeline.h"
@@ -17,18 +20,26 @@ struct Task {
     Cause cause;
     GList link;
     bool (*is_for)(const Task *task, const Peer *peer); // where more than its cause asked for it
+    uint64_t turn; // its place in the line, if its last step ran out of time; else 0
+    Task *awaited; // the client's long task before it
+    bool is_long, is_awaited;
 };
 
 typedef struct {
-    GQueue all;     // oldest first
-    bool is_sliced; // not in a render, whose result must not depend on the processor's speed
-    bool is_behind; // work has been left for want of time
+    GQueue all;         // oldest first
+    bool is_sliced;     // not in a render, whose result must not depend on the processor's speed
+    bool is_behind;     // work has been left for want of time
+    const GQueue *held; // the replies that wait for their frame
+    Task *stepping;
+    uint64_t turns;
     int64_t deadline;
     unsigned units;
 } Tasks;
 
-// Takes a first step at once, and keeps the task if that was not the last.
+// Takes a first step at once if it may, and keeps the task if that was not the last.
 void tasks_begin(Tasks *tasks, Task *task, const Cause *cause);
+// One round. Each step is taken under its task's `*cause`, and followed by `commit`.
+void tasks_take_turns(Tasks *tasks, Cause *cause, void (*commit)(void *context), void *context);
 void tasks_end(Tasks *tasks, Task *task);
 // Ends each task that takes these steps, or with NULL every one.
 void tasks_cancel(Tasks *tasks, bool (*step)(Task *task));
@@ -40,7 +51,6 @@ bool tasks_hold_back(const Task *task, bool heeds_others);
 // Whether an older task takes the same steps.
 bool task_has_elder(const Task *task);
 
-// Opens a slice, or one of that many shares of one.
-void tasks_open_slice(Tasks *tasks, int shares);
-// Call before each small unit of work. A slice always has room for a few hundred.
+void tasks_open_slice(Tasks *tasks);
+// Call before each small unit of work. New work always has room for a few hundred.
 bool tasks_have_time(Tasks *tasks);

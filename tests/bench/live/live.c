@@ -2,7 +2,7 @@
 // live delay PORT                         times a packet to its first sample, as a JACK client
 // live subscribe PORT CLIENTS             subscribes that many sockets to every event, for a minute
 // live poll PORT udp|tcp SECONDS          asks for /emitter/*/* ten times a second, and reads it
-// live ping PORT SECONDS                  times the round trip of a query, 200 times a second
+// live ping PORT SECONDS                  times the round trip of a query, every few milliseconds
 //
 // All on loopback.
 
@@ -140,15 +140,16 @@ static void poll_widely(int port, bool by_tcp, int seconds)
 static void time_round_trip(int fd, int seconds)
 {
     g_autoptr(GByteArray) ask = encode(&(Message){"/bus/master/db"});
-    int count = 200 * seconds;
-    g_autofree int *delays = g_new(int, count);
-    for (int i = 0; i < count; i++) {
+    int count = 0;
+    g_autofree int *delays = g_new0(int, 500 * seconds);
+    for (gint64 end = g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND;
+         !count || g_get_monotonic_time() < end; count++) {
         g_usleep(g_random_int_range(2000, 6000));
         gint64 sent_at = g_get_monotonic_time();
         send(fd, ask->data, ask->len, 0);
         if (poll(&(struct pollfd){fd, POLLIN}, 1, 10000) != 1 || recv(fd, NULL, 0, 0) < 0)
             exit(EXIT_FAILURE);
-        delays[i] = (int)(g_get_monotonic_time() - sent_at);
+        delays[count] = (int)(g_get_monotonic_time() - sent_at);
     }
     qsort(delays, count, sizeof *delays, compare_delays);
     int median = delays[count / 2], high = delays[count * 99 / 100], worst = delays[count - 1];
