@@ -26,6 +26,7 @@ static const struct {
     [LOG_LOST_REPLY] = {"lost replies", 3, 60},
     [LOG_STRANGER] = {"senders that are not allowed", 3, 60},
     [LOG_CONNECTION] = {"TCP connections", 10, 60},
+    [LOG_OVERLOAD] = {"overload", 3, 60},
 };
 
 // A line that was printed. Its repeats are held back for a minute, then two, and so up to an hour.

@@ -74,8 +74,9 @@ TEST(repeats_leave_the_budget_to_other_lines)
 TEST(a_fault_that_was_not_printed_is_not_a_repeat)
 {
     logged_begin();
-    for (int i = 0; log_limited(LOG_DISK, "fault %d", i); i++)
-        assert_true(i < 1000);
+    for (LogKind kind = 0; kind < LOG_KINDS; kind++)
+        for (int i = 0; log_limited(kind, "fault %d", i); i++)
+            assert_true(i < 1000);
     assert_false(log_limited(LOG_DISK, "the card is full"));
     now += G_TIME_SPAN_MINUTE;
     assert_true(log_limited(LOG_DISK, "the card is full"));

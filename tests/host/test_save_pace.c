@@ -73,11 +73,11 @@ TEST(the_end_of_a_drag_is_saved_within_half_a_second)
     assert_int_equal(time_to_next_save(), SAVE_IDLE);
 }
 
-// A save writes the dump in whole blocks, and about two more for the folder and the journal.
+// A save writes the dump in whole blocks, and about three more for the folder and the journal.
 TEST(a_larger_state_is_saved_less_often)
 {
     for (size_t bytes = 100; bytes < 170000; bytes += bytes / 2) {
-        size_t written = (bytes + 4095) / 4096 * 4096 + 2 * 4096;
+        size_t written = (bytes + 4095) / 4096 * 4096 + 3 * 4096;
         assert_in_range(24 * written * saves_in_an_hour(NULL, 1, bytes), 1, 50000000);
     }
     assert_int_equal(saves_in_an_hour(NULL, 1, 10000000), 6);

@@ -76,8 +76,8 @@ bool save_pace_take_turn(SavePace *pace, gint64 now)
 
 void save_pace_note_size(SavePace *pace, size_t bytes)
 {
-    // The dump in whole blocks, and two more for its folder and the journal.
-    gint64 written = ((gint64)(bytes + BLOCK_BYTES - 1) / BLOCK_BYTES + 2) * BLOCK_BYTES;
+    // The dump in whole blocks, and three more for its folder and the journal.
+    gint64 written = ((gint64)(bytes + BLOCK_BYTES - 1) / BLOCK_BYTES + 3) * BLOCK_BYTES;
     gint64 wanted = written * G_USEC_PER_SEC / IDLE_BYTES_A_SECOND;
     pace->idle_for = CLAMP(wanted, SAVE_IDLE, IDLE_LONGEST);
 }
