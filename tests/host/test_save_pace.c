@@ -78,7 +78,9 @@ TEST(a_larger_state_is_saved_less_often)
 {
     for (size_t bytes = 100; bytes < 170000; bytes += bytes / 2) {
         size_t written = (bytes + 4095) / 4096 * 4096 + 3 * 4096;
-        assert_in_range(24 * written * saves_in_an_hour(NULL, 1, bytes), 1, 50000000);
+        saves_in_an_hour(NULL, 1, bytes);
+        time_to_next_save();
+        assert_in_range(written * G_TIME_SPAN_DAY / time_to_next_save(), 1, 50000000);
     }
     assert_int_equal(saves_in_an_hour(NULL, 1, 10000000), 6);
 }

@@ -22,7 +22,7 @@ static Task *long_elder_of(const Tasks *tasks, const Task *task)
 {
     for (const GList *link = tasks->all.tail; link; link = link->prev) {
         Task *elder = link->data;
-        if ((elder->is_long || elder->awaited || elder->is_awaited) && elder->step == task->step &&
+        if ((elder->is_long || elder->is_deferred) && elder->step == task->step &&
             peer_is_same_client(&elder->cause.peer, &task->cause.peer))
             return elder;
     }
@@ -33,6 +33,7 @@ void tasks_begin(Tasks *tasks, Task *task, const Cause *cause)
 {
     task->cause = *cause;
     task->awaited = long_elder_of(tasks, task);
+    task->is_deferred = task->awaited;
     if (task->awaited)
         task->awaited->is_awaited = true;
     task->link.data = task;
@@ -41,37 +42,59 @@ void tasks_begin(Tasks *tasks, Task *task, const Cause *cause)
         tasks_end(tasks, task);
 }
 
-void tasks_take_turns(Tasks *tasks, Cause *cause, void (*commit)(void *context), void *context)
+// Whatever waits for the task waits for what that does instead.
+static void stand_aside(Task *task)
 {
-    uint64_t first_turn = UINT64_MAX;
-    for (const GList *link = tasks->all.head; link; link = link->next)
-        if (((Task *)link->data)->turn)
-            first_turn = MIN(first_turn, ((Task *)link->data)->turn);
-    for (GList *link = tasks->all.head; link;) {
-        Task *task = link->data;
-        bool is_done = false;
-        tasks->is_behind |= task->turn > first_turn;
-        if (!task->awaited && task->turn <= first_turn) {
-            tasks_open_slice(tasks);
-            tasks->units = task->is_long ? FREE_UNITS : 0;
-            *cause = task->cause;
-            is_done = take_step(tasks, task);
-            commit(context);
-        }
-        link = link->next;
-        if (is_done)
-            tasks_end(tasks, task);
-    }
+    for (const GList *link = task->link.next; link && task->is_awaited; link = link->next)
+        if (((Task *)link->data)->awaited == task)
+            ((Task *)link->data)->awaited = task->awaited;
+    task->is_awaited = false;
 }
 
 void tasks_end(Tasks *tasks, Task *task)
 {
-    for (const GList *link = task->is_awaited ? task->link.next : NULL; link; link = link->next)
-        if (((Task *)link->data)->awaited == task)
-            ((Task *)link->data)->awaited = task->awaited;
+    stand_aside(task);
     g_queue_unlink(&tasks->all, &task->link);
     task->clear(task);
     g_free(task);
+}
+
+static uint64_t first_turn(const Tasks *tasks)
+{
+    uint64_t first = UINT64_MAX;
+    for (const GList *link = tasks->all.head; link; link = link->next)
+        if (((Task *)link->data)->turn)
+            first = MIN(first, ((Task *)link->data)->turn);
+    return first;
+}
+
+// The first steps that were deferred have a slice between them.
+void tasks_take_turns(Tasks *tasks, Cause *cause, void (*commit)(void *context), void *context)
+{
+    uint64_t turn = first_turn(tasks);
+    int64_t left_for_deferred = SLICE_MICROSECONDS;
+    for (GList *link = tasks->all.head; link;) {
+        Task *task = link->data;
+        bool lacks_time = task->turn > turn || (task->is_deferred && left_for_deferred <= 0);
+        tasks->is_behind |= lacks_time && !task->awaited;
+        if (lacks_time || task->awaited) {
+            link = link->next;
+            continue;
+        }
+        int64_t began = task->is_deferred ? g_get_monotonic_time() : 0;
+        tasks_open_slice(tasks);
+        tasks->units = task->is_long ? FREE_UNITS : 0;
+        *cause = task->cause;
+        bool is_done = take_step(tasks, task);
+        commit(context);
+        left_for_deferred -= task->is_deferred ? g_get_monotonic_time() - began : 0;
+        task->is_deferred = false;
+        link = link->next;
+        if (is_done)
+            tasks_end(tasks, task);
+        else if (!task->is_long)
+            stand_aside(task);
+    }
 }
 
 void tasks_cancel(Tasks *tasks, bool (*step)(Task *task))

@@ -21,8 +21,9 @@ struct Task {
     GList link;
     bool (*is_for)(const Task *task, const Peer *peer); // where more than its cause asked for it
     uint64_t turn; // its place in the line, if its last step ran out of time; else 0
-    Task *awaited; // the client's long task before it
+    Task *awaited; // the client's task before it, which is long or may turn out to be
     bool is_long, is_awaited;
+    bool is_deferred; // it has yet to take its first step
 };
 
 typedef struct {
