@@ -54,7 +54,8 @@ static char *format_line(const char *format, va_list arguments)
     return line;
 }
 
-#define FORMAT_LINE(line, format)                           \
+// Declares `line`, from the arguments after `format`.
+#define FORMAT_LINE(format)                                 \
     va_list arguments;                                      \
     va_start(arguments, format);                            \
     g_autofree char *line = format_line(format, arguments); \
@@ -62,13 +63,13 @@ static char *format_line(const char *format, va_list arguments)
 
 void log_plain(const char *format, ...)
 {
-    FORMAT_LINE(line, format);
+    FORMAT_LINE(format);
     log_writer_put("", line);
 }
 
 void log_line(const char *format, ...)
 {
-    FORMAT_LINE(line, format);
+    FORMAT_LINE(format);
     log_writer_put(PREFIX, line);
 }
 
@@ -143,7 +144,7 @@ static bool offer(LogKind kind, const char *line)
 
 bool log_limited(LogKind kind, const char *format, ...)
 {
-    FORMAT_LINE(line, format);
+    FORMAT_LINE(format);
     pthread_mutex_lock(&lock);
     bool is_said = offer(kind, line);
     pthread_mutex_unlock(&lock);

@@ -20,6 +20,7 @@ gint64 g_get_monotonic_time(void)
     return now;
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 int fdatasync(G_GNUC_UNUSED int fd)
 {
     syncs++;
