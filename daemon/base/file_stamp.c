@@ -28,12 +28,16 @@ bool file_has_changed(const char *path, FileStamp before)
     return memcmp(&now, &before, sizeof now) != 0;
 }
 
+double file_stamp_age(FileStamp stamp)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return difftime(now.tv_sec, stamp.changed.tv_sec) +
+           (double)(now.tv_nsec - stamp.changed.tv_nsec) / 1e9;
+}
+
 bool file_stamp_is_fresh(FileStamp stamp)
 {
     static const double FRESH_SECONDS = 0.5;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    // A file server's clock may be ahead.
-    return fabs(difftime(now.tv_sec, stamp.changed.tv_sec) +
-                (double)(now.tv_nsec - stamp.changed.tv_nsec) / 1e9) < FRESH_SECONDS;
+    return fabs(file_stamp_age(stamp)) < FRESH_SECONDS;
 }

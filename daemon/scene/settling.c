@@ -26,8 +26,7 @@ static bool has_writer(const char *path)
 // A change in the future, by a file server's clock, counts as one made just now.
 static void await_quiet(FileStamp stamp)
 {
-    gint64 age =
-        g_get_real_time() - stamp.changed.tv_sec * G_USEC_PER_SEC - stamp.changed.tv_nsec / 1000;
+    gint64 age = (gint64)(file_stamp_age(stamp) * G_USEC_PER_SEC);
     if (age < QUIET_MICROSECONDS)
         g_usleep(QUIET_MICROSECONDS - MAX(age, 0));
 }
