@@ -2,15 +2,19 @@
 
 SOAK_HOURS ?= 24
 SOAK_MINUTES ?= 10
+CHAOS_MINUTES ?= 60
 
-.PHONY: soak soak-offline soak-live
+.PHONY: soak soak-offline soak-live soak-chaos
 
 soak:
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
-	@+$(AGAIN) soak-offline soak-live
+	@+$(AGAIN) soak-offline soak-live soak-chaos
 
 soak-offline: $(BUILD)/tests/soak/offline
 	G_SLICE=always-malloc $< $(SOAK_HOURS)
 
 soak-live: all $(TEST_TOOLS)
 	BUILD=$(BUILD) tests/soak/live.sh $(SOAK_MINUTES)
+
+soak-chaos: all $(TEST_TOOLS)
+	BUILD=$(BUILD) EARFIELD_CHAOS_SECONDS=$$(($(CHAOS_MINUTES) * 60)) tests/chaos/test_chaos.sh
