@@ -70,6 +70,7 @@ typedef struct Sample {
     atomic_int stream_holds;    // wanted pages and open files, which keep it loaded as users do
     _Atomic Frame frames_lost;  // from its end, where its file broke off as it streamed
     atomic_bool is_overwritten; // the version of the file that it streams from is gone
+    atomic_bool is_incomplete;  // its file is cut short or damaged, as a half-made copy is
     LoopKind loop_kind;
 
     // What the file says of itself.

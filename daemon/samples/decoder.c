@@ -244,13 +244,24 @@ bool decoder_check(const Decoder *decoder, GError **error)
     return raw_file_check(&decoder->codec.raw, error);
 }
 
+static Flaw flaw_of(const Decoder *decoder)
+{
+    const Codec *codec = &decoder->codec;
+    bool is_short = states_length(decoder) && decoder->frames < codec->frames;
+    return is_short && codec->flaw < FLAW_DAMAGED ? FLAW_BREAKS_OFF : codec->flaw;
+}
+
+bool decoder_has_lost_audio(const Decoder *decoder)
+{
+    return flaw_of(decoder) == FLAW_DAMAGED || flaw_of(decoder) == FLAW_BREAKS_OFF;
+}
+
 char *decoder_describe_flaw(const Decoder *decoder)
 {
     const Codec *codec = &decoder->codec;
     const char *path = codec->raw.version->path;
     double seconds = (double)decoder->frames / codec->rate;
-    bool is_short = states_length(decoder) && decoder->frames < codec->frames;
-    switch (is_short && codec->flaw < FLAW_DAMAGED ? FLAW_BREAKS_OFF : codec->flaw) {
+    switch (flaw_of(decoder)) {
     case FLAW_BAD_VALUES:
         return g_strdup_printf("%s: has values that are not numbers or are above +40 dBFS, which "
                                "play as silence; export it again",

@@ -44,3 +44,5 @@ bool decoder_check(const Decoder *decoder, GError **error);
 
 // What is wrong with a file that plays all the same, or NULL. The caller frees it.
 char *decoder_describe_flaw(const Decoder *decoder);
+// Whether that is that the file is cut short or damaged.
+bool decoder_has_lost_audio(const Decoder *decoder);

@@ -42,6 +42,8 @@ static char *note_flaw(const PageReader *reader)
     Frame frames = decoder_frames(reader->decoder);
     sound_file->sample.frames_lost =
         (sound_file->file_frames - frames) * sound_file->rate / sound_file->file_rate;
+    if (frames != sound_file->file_frames || decoder_has_lost_audio(reader->decoder))
+        sound_file->sample.is_incomplete = true;
     if (frames == sound_file->file_frames)
         return decoder_describe_flaw(reader->decoder);
     return g_strdup_printf("%s: broke off after %.2f seconds, and is silent from there; copy or "

@@ -240,6 +240,7 @@ bool sound_file_load(SoundFile *sound_file, Admission *admit, char **flaw, GErro
     sound_file->stamp = version.stamp;
     bool is_loaded = decoder && load(sound_file, decoder, admit, error);
     *flaw = is_loaded ? describe_flaw(sound_file, decoder) : NULL;
+    sound_file->sample.is_incomplete = is_loaded && decoder_has_lost_audio(decoder);
     atomic_store(&sound_file->has_warned, *flaw != NULL);
     g_clear_pointer(&decoder, decoder_close);
     file_version_close(&version);

@@ -79,6 +79,15 @@ expect_fault spare.wav
 cp "$scratch/hum.wav" "$scratch/spare.wav"
 expect_well
 
+# A loop that began on half a copy goes over to the whole.
+head -c 50000 "$scratch/hum.wav" >"$scratch/half.wav"
+wait_for earfieldctl send /emitter/guest/spawn half loop 1
+expect_fault 'half.wav: is cut short'
+cp "$scratch/hum.wav" "$scratch/half.wav"
+expect_well
+is_past_the_cut() { is_near "$(earfieldctl get /emitter/guest/time)" 0.7 0.3; }
+wait_for is_past_the_cut
+
 prlimit --pid "$daemon_pid" --fsize=16:
 earfieldctl send /param/unsaved 1
 expect_fault 'cannot write .*/state: File too large'

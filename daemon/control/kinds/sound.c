@@ -20,7 +20,8 @@ static void apply(Thing *sound, KeyId key, Pace pace)
 }
 
 // After an edit, a loop whose file has been replaced, or is no longer among its sound's, starts
-// again. A change to the files alone disturbs only a stream whose own version is lost.
+// again. A change to the files alone disturbs only a stream whose own version is lost, and a loop
+// whose version was not whole.
 static void follow_files(Thing *sound)
 {
     const GQueue *instances = &((Sound *)sound)->instances;
@@ -30,7 +31,9 @@ static void follow_files(Thing *sound)
         link = link->next;
         bool loops = player->thing.kind == KIND_AMBIENCE || thing_number(&player->thing, KEY_LOOP);
         bool is_lost = player->sample && player->sample->is_overwritten;
-        if ((is_lost || (loops && !sound->tree->is_refreshing)) && !player->is_stopping &&
+        bool is_worth_keeping =
+            sound->tree->is_refreshing && !(player->sample && player->sample->is_incomplete);
+        if ((is_lost || (loops && !is_worth_keeping)) && !player->is_stopping &&
             !sound_offers(&player->thing, player->sample))
             player_retrigger(player);
     }

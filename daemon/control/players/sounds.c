@@ -69,6 +69,11 @@ static void doubt(const Thing *sound)
         g_hash_table_insert(sound->tree->doubted_sounds, (gpointer)sound, NULL);
 }
 
+static bool is_incomplete(const Sample *sample)
+{
+    return sample->is_incomplete;
+}
+
 // Sets `*fault` if it returns LOAD_FAILED.
 static LoadState examine(Thing *sound, char **fault)
 {
@@ -83,8 +88,10 @@ static LoadState examine(Thing *sound, char **fault)
         worst = MAX(worst, state);
         if (state == LOAD_FAILED)
             *fault = g_strdup(loader_failure(loader, samples->pdata[i]));
+        else if (is_incomplete(samples->pdata[i]))
+            *fault = g_strdup_printf("%s: is cut short or damaged", loader_path(samples->pdata[i]));
     }
-    return worst;
+    return *fault ? LOAD_FAILED : worst;
 }
 
 void sounds_add_faults(Tree *tree, GPtrArray *faults, guint most)
@@ -113,6 +120,8 @@ static void report_failures(Thing *sound)
     if (samples->len == 0)
         doubt(sound);
     for (guint i = 0; i < samples->len; i++) {
+        if (is_incomplete(samples->pdata[i]))
+            doubt(sound);
         if (loader_require(tree->loader, samples->pdata[i]) != LOAD_FAILED)
             continue;
         doubt(sound);
@@ -148,7 +157,8 @@ static LoadState require_any(const Thing *sound, const GPtrArray *samples, int *
     for (guint i = 0; i < samples->len; i++, *variation = (*variation + 1) % (int)samples->len) {
         sample_retain(samples->pdata[*variation]);
         LoadState state = loader_require(loader, samples->pdata[*variation]);
-        if (state == LOAD_FAILED || (state == LOAD_PENDING && samples == ((Sound *)sound)->samples))
+        if (state == LOAD_FAILED || is_incomplete(samples->pdata[*variation]) ||
+            (state == LOAD_PENDING && samples == ((Sound *)sound)->samples))
             doubt(sound);
         if (state != LOAD_FAILED)
             return state;

@@ -3,8 +3,9 @@
 #include "daemon/base/job.h"
 #include "daemon/scene/files.h"
 
-// It rests this many times as long as a round took, up to a limit.
-enum { REST_PER_WORK = 100, REST_MICROSECONDS_MAX = 10000000 };
+// It rests this many times as long as a round took, up to a limit that leaves time to load a
+// mended file within 5 s.
+enum { REST_PER_WORK = 100, REST_MICROSECONDS_MAX = 3000000 };
 
 struct Watch {
     Loader *loader;
