@@ -54,7 +54,13 @@ start_jack() {
     jackd -n "$JACK_DEFAULT_SERVER" --no-realtime "${jack_mode[@]}" \
         -d dummy -r "${1:-48000}" -p "${2:-256}" >"$scratch/jackd.log" 2>&1 &
     jack_pid=$!
-    wait_for jack_lsp
+    # libjack misses the leaving of a client while it opens one, and then never wakes the next client
+    # in that place. So none may come and go while the daemon connects.
+    if [ "$daemon_pid" ]; then wait_for is_jack_listening; else wait_for jack_lsp; fi
+}
+
+is_jack_listening() {
+    [[ $(ss -Hxlp) == *"pid=$jack_pid,"* ]]
 }
 
 # launch_daemon SCENE [OPTION...]: sets $port, and points earfieldctl at it.
