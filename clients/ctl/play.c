@@ -10,17 +10,16 @@
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
 #include "protocol/schema/request.h"
-#include "protocol/text/score.h"
+#include "protocol/text/score_parts.h"
 
 #define MARK_PREFIX "earfieldctl-mark-"
 enum { LEAD_MICROSECONDS = 200000, LINES_PER_TURN = 256, LINES_IN_FLIGHT_MAX = 16384 };
 
 typedef struct {
-    const char *path;
-    Score score;
+    ScoreParts parts;
     Connection *connection;
     int64_t start;        // of the score, by the wall clock, which timetags follow
-    guint sent, done;     // counts of lines
+    guint sent, done;     // counts of the part's lines
     GHashTable *unmarked; // the addresses sent since the last mark
     Message *in_flight[LINES_IN_FLIGHT_MAX]; // a ring; NULL for a line that was never sent
     bool has_refusals;
@@ -28,7 +27,7 @@ typedef struct {
 
 static ScoreLine *line_at(const Player *player, guint index)
 {
-    return &g_array_index(player->score.lines, ScoreLine, index);
+    return &g_array_index(player->parts.score.lines, ScoreLine, index);
 }
 
 static int64_t time_of(const Player *player, guint index)
@@ -77,7 +76,7 @@ static guint find_refused(Player *player, const char *address, const char *text)
 static void report(Player *player, guint index, const char *text)
 {
     player->has_refusals = true;
-    print_line(stderr, "%s:%d: %s", player->path, line_at(player, index)->number, text);
+    print_line(stderr, "%s:%d: %s", player->parts.path, line_at(player, index)->number, text);
 }
 
 static void report_refusal(Player *player, const char *address, const char *text)
@@ -88,7 +87,7 @@ static void report_refusal(Player *player, const char *address, const char *text
         g_clear_pointer(slot_of(player, index), g_free);
     } else { // as when a cue's message is refused
         player->has_refusals = true;
-        print_line(stderr, "%s: %s: %s", player->path, address, text);
+        print_line(stderr, "%s: %s: %s", player->parts.path, address, text);
     }
 }
 
@@ -128,7 +127,7 @@ static bool check_message(const Message *message, GError **error)
 static bool send_line(Player *player, GError **error)
 {
     Message message;
-    if (!score_parse(&player->score, line_at(player, player->sent), &message, error) ||
+    if (!score_parse(&player->parts.score, line_at(player, player->sent), &message, error) ||
         !check_message(&message, error))
         return false;
     if (g_hash_table_contains(player->unmarked, message.address))
@@ -148,7 +147,7 @@ static bool is_window_full(const Player *player)
 
 static bool is_next_due(const Player *player)
 {
-    return player->sent < player->score.lines->len && !is_window_full(player) &&
+    return player->sent < player->parts.score.lines->len && !is_window_full(player) &&
            time_of(player, player->sent) - LEAD_MICROSECONDS <= g_get_real_time();
 }
 
@@ -186,10 +185,10 @@ static bool settle(Player *player, guint count, GError **error)
     return true;
 }
 
-static bool perform(Player *player, GError **error)
+static bool perform_part(Player *player, GError **error)
 {
-    guint count = player->score.lines->len;
-    player->start = g_get_real_time() + LEAD_MICROSECONDS;
+    guint count = player->parts.score.lines->len;
+    player->sent = player->done = 0;
     while (player->sent < count) {
         if (!(is_window_full(player)
                   ? settle(player, player->done + LINES_PER_TURN, error)
@@ -206,17 +205,25 @@ static bool perform(Player *player, GError **error)
     return connection_sync(player->connection, handle_reply, player, error);
 }
 
+static bool perform(Player *player, GError **error)
+{
+    player->start = g_get_real_time() + LEAD_MICROSECONDS;
+    while (perform_part(player, error) && score_parts_next(&player->parts, error))
+        continue;
+    return !*error;
+}
+
 bool command_play(const Target *target, char **arguments, GError **error)
 {
     g_autofree Player *player = g_new0(Player, 1);
-    player->path = arguments[0];
-    if (!score_open(&player->score, player->path, error))
-        return false;
-    g_autoptr(Connection) connection = player->connection = connection_open(target, error);
+    g_autoptr(Connection) connection = player->connection =
+        score_parts_open(&player->parts, arguments[0], (int64_t)SCORE_MEGABYTES_MAX << 20, error)
+            ? connection_open(target, error)
+            : NULL;
     g_autoptr(GHashTable) unmarked = player->unmarked = g_hash_table_new(g_str_hash, g_str_equal);
     bool is_played =
         connection && connection_sync(connection, NULL, NULL, error) && perform(player, error);
     retire_lines(player, player->sent);
-    score_close(&player->score);
+    score_parts_close(&player->parts);
     return is_played && !player->has_refusals;
 }

@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/host/files/paths.h"
 #include "daemon/host/files/recorder.h"
-#include "daemon/host/files/score_parts.h"
 #include "daemon/host/offline/wav.h"
+#include "protocol/text/paths.h"
+#include "protocol/text/score_parts.h"
 #include "tests/support/soundfile.h"
 #include "tests/support/text.h"
 

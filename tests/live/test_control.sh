@@ -41,6 +41,11 @@ printf '0 /server/reset\n0.05 /param/later 1\n' >"$scratch/reset.score"
 earfieldctl play "$scratch/reset.score"
 expect_equal "a line after a reset" "$(earfieldctl get /param/later)" 1
 
+printf '0.05 /param/part 1\n' >"$scratch/long.score"
+printf '0.1 /param/part 2\n' >"$scratch/long.part-2.score"
+earfieldctl play "$scratch/long.score"
+expect_equal "a recording's second part" "$(earfieldctl get /param/part)" 2
+
 earfieldctl watch '/event/ended' >"$scratch/watched" &
 watcher=$!
 hears_an_end() {

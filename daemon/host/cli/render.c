@@ -7,12 +7,12 @@
 
 #include "daemon/base/log.h"
 #include "daemon/host/cli/commands.h"
-#include "daemon/host/files/paths.h"
-#include "daemon/host/files/score_parts.h"
 #include "daemon/host/files/tape_playback.h"
 #include "daemon/host/offline/destination.h"
 #include "daemon/host/offline/offline.h"
 #include "daemon/host/offline/wav.h"
+#include "protocol/text/paths.h"
+#include "protocol/text/score_parts.h"
 
 enum { RATE_MIN = 8000, RATE_MAX = 384000, PERIOD_MAX = 65536 };
 enum { PROGRESS_MICROSECONDS = 100000 };

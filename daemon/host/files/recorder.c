@@ -8,7 +8,7 @@
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
 #include "daemon/host/files/disk.h"
-#include "daemon/host/files/paths.h"
+#include "protocol/text/paths.h"
 #include "protocol/text/score.h"
 
 enum {

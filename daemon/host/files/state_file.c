@@ -9,9 +9,9 @@
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
 #include "daemon/host/files/disk.h"
-#include "daemon/host/files/paths.h"
 #include "daemon/host/files/save_pace.h"
 #include "daemon/scene/reader.h"
+#include "protocol/text/paths.h"
 
 struct StateFile {
     char *path, *draft_path, *scene_path, *folder;

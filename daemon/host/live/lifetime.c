@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "daemon/base/log.h"
-#include "daemon/host/files/paths.h"
 #include "daemon/host/jack/locking.h"
 #include "daemon/host/live/edits.h"
 #include "daemon/host/live/packets.h"
+#include "protocol/text/paths.h"
 
 enum { RATE_WITHOUT_JACK = 48000, LARGE_BLOCK_BYTES = 128 << 10 };
 enum { JACK_MICROSECONDS = 3000000, LOADS_MICROSECONDS = 10000000 };

@@ -1,4 +1,4 @@
-#include "daemon/host/files/paths.h"
+#include "protocol/text/paths.h"
 
 #include <glib.h>
 #include <stdlib.h>

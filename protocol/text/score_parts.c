@@ -1,4 +1,4 @@
-#include "daemon/host/files/score_parts.h"
+#include "protocol/text/score_parts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/host/files/paths.h"
+#include "protocol/text/paths.h"
 
 enum { PIECES_IN_WHOLE = 16, TAIL_BYTES = 256 << 10 };
 
