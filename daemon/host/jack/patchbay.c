@@ -1,10 +1,9 @@
 #include "daemon/host/jack/patchbay.h"
 
 #include <errno.h>
-#include <string.h>
 
 #include "daemon/base/log.h"
-#include "protocol/text/name.h"
+#include "daemon/host/jack/ports.h"
 
 // A server or a client that quits first drops its connections, which is no choice of the user's.
 enum { DOUBT_MICROSECONDS = 500000 };
@@ -52,50 +51,14 @@ static Link *mention(Patchbay *patchbay, const char *source, const char *destina
     return link;
 }
 
-// The sound card's ports of one direction, or with a client's name, that client's.
-static void add_ports_of(jack_client_t *client, int direction, const char *owner, GPtrArray *names)
-{
-    const char **ports = jack_get_ports(client, NULL, JACK_DEFAULT_AUDIO_TYPE,
-                                        direction | (owner ? 0 : JackPortIsPhysical));
-    for (const char **port = ports; port && *port; port++)
-        if (!owner || (g_str_has_prefix(*port, owner) && (*port)[strlen(owner)] == ':'))
-            g_ptr_array_add(names, g_strdup(*port));
-    jack_free(ports);
-}
-
-static bool connects_nothing(const char *connect)
-{
-    return connect && (name_equal(connect, "none") || name_equal(connect, "no"));
-}
-
-static GPtrArray *list_ports(jack_client_t *client, int direction, const char *connect)
-{
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    if (connects_nothing(connect))
-        return names;
-    if (!connect || !strchr(connect, ':')) {
-        add_ports_of(client, direction, connect && !name_equal(connect, "yes") ? connect : NULL,
-                     names);
-        return names;
-    }
-    // A port's name may hold spaces, and then commas must do the separating.
-    bool is_one = strchr(connect, ':') == strrchr(connect, ':');
-    g_auto(GStrv) words = g_strsplit_set(connect, is_one || strchr(connect, ',') ? "," : " \t", -1);
-    for (char **word = words; *word; word++)
-        if (*g_strstrip(g_strdelimit(*word, "\"", ' ')))
-            g_ptr_array_add(names, g_strdup(*word));
-    return names;
-}
-
 static void want_link(Patchbay *patchbay, const JackClient *client, const jack_port_t *own,
-                      const char *other)
+                      const char *name)
 {
-    // The scene may use an alias, and JACK lists connections by the real name.
-    const jack_port_t *port = jack_port_by_name(client->handle, other);
-    other = port ? jack_port_name(port) : other;
-    Link *link = jack_port_flags(own) & JackPortIsInput
-                     ? mention(patchbay, other, jack_port_name(own))
-                     : mention(patchbay, jack_port_name(own), other);
+    bool is_input = jack_port_flags(own) & JackPortIsInput;
+    g_autofree char *other =
+        ports_resolve(client->handle, is_input ? JackPortIsOutput : JackPortIsInput, name);
+    Link *link = is_input ? mention(patchbay, other, jack_port_name(own))
+                          : mention(patchbay, jack_port_name(own), other);
     link->is_from_scene = link->is_wanted = true;
 }
 
@@ -103,7 +66,7 @@ static void want_link(Patchbay *patchbay, const JackClient *client, const jack_p
 static void want_sources(Patchbay *patchbay, const JackClient *client, const Scene *scene)
 {
     const char *inputs = scene_word(scene, KEY_INPUTS);
-    g_autoptr(GPtrArray) sources = list_ports(client->handle, JackPortIsOutput, inputs);
+    g_autoptr(GPtrArray) sources = ports_list(client->handle, JackPortIsOutput, inputs);
     for (int i = 0; i < MIN(scene->inputs, (int)sources->len); i++)
         want_link(patchbay, client, client->inputs[i], sources->pdata[i]);
 }
@@ -111,13 +74,13 @@ static void want_sources(Patchbay *patchbay, const JackClient *client, const Sce
 static void want_scene_links(Patchbay *patchbay, const JackClient *client, const Scene *scene)
 {
     const char *connect = scene_word(scene, KEY_CONNECT);
-    g_autoptr(GPtrArray) destinations = list_ports(client->handle, JackPortIsInput, connect);
+    g_autoptr(GPtrArray) destinations = ports_assign(client->handle, scene);
     int unconnected = 0;
     for (int channel = 0; channel < scene->channels; channel++) {
         const Setting *port = section_get(scene->sections[KIND_SPEAKER]->pdata[channel], KEY_PORT);
         if (port)
             want_link(patchbay, client, client->outputs[channel], port->words[0]);
-        else if (channel < (int)destinations->len)
+        else if (channel < (int)destinations->len && destinations->pdata[channel])
             want_link(patchbay, client, client->outputs[channel], destinations->pdata[channel]);
         else
             unconnected++;
@@ -125,7 +88,7 @@ static void want_scene_links(Patchbay *patchbay, const JackClient *client, const
     // One output belongs in both of a pair of speakers.
     if (scene->layout == LAYOUT_MONO && !connect && destinations->len >= 2)
         want_link(patchbay, client, client->outputs[0], destinations->pdata[1]);
-    if (unconnected > patchbay->unconnected && !connects_nothing(connect))
+    if (unconnected > patchbay->unconnected && !ports_are_declined(connect))
         log_limited(LOG_PORT, "%d of the %d outputs have no port to go to yet", unconnected,
                     scene->channels);
     patchbay->unconnected = unconnected;
@@ -242,7 +205,7 @@ PatchStatus patchbay_status(const Patchbay *patchbay, const JackClient *client, 
         const jack_port_t *own = client->outputs[i];
         status.is_connected[i] = jack_port_connected(own) > 0;
         if (!note_missing_links(patchbay, own, &status) && !status.is_connected[i] &&
-            !connects_nothing(scene_word(scene, KEY_CONNECT)))
+            !ports_are_declined(scene_word(scene, KEY_CONNECT)))
             note_missing(&status, jack_port_name(own), NULL);
     }
     for (int i = 0; i < client->input_count; i++)
