@@ -20,7 +20,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev lib
 	libjansson-dev libmysofa-dev libassimp-dev libembree-dev libsystemd-dev
 DEMO_PACKAGES := jackd2 sox
 TEST_PACKAGES := libcmocka-dev liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
-	libclang-rt-22-dev systemd netcdf-bin ffmpeg
+	libclang-rt-22-dev systemd netcdf-bin ffmpeg pipewire-bin pipewire-jack
 BENCH_PACKAGES := libopenal-dev libcmocka-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 
