@@ -33,7 +33,7 @@ static void take_reply(void *context, const Peer *to, int count, const Message *
     note(live.replies, live.clock, reply);
 }
 
-static void take_record(void *context, const Message *message)
+static void take_record(void *context, const Message *message, bool is_joined G_GNUC_UNUSED)
 {
     (void)context;
     note(live.applied, control_timeline(live.control)->now, message);
