@@ -49,6 +49,7 @@ ControlLoad control_load(const Control *control);
 bool control_has_tasks(const Control *control);
 
 // Applies the messages whole, on the frame `when` or at once if that has passed; or refuses them.
+// `when` is 0 for messages with no timetag.
 bool control_submit(Control *control, const Message *messages, int count, Frame when,
                     const Peer *from);
 // Whether they could be scheduled. Refuses them if not.

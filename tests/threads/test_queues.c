@@ -105,7 +105,9 @@ static void send_after(Frame delay, const char *const *texts, int count)
         g_ptr_array_add(copies, message_copy(&messages[i]));
         messages[i] = *(Message *)copies->pdata[i];
     }
-    control_submit(live.control, messages, count, service() + delay, &(Peer){.type = PEER_UDP});
+    Frame now = service();
+    control_submit(live.control, messages, count, delay ? now + delay : 0,
+                   &(Peer){.type = PEER_UDP});
 }
 
 static void send_now(const char *text)
