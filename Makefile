@@ -17,14 +17,16 @@ JOBS ?= $(shell nproc)
 # Debian's packages, by what they are for.
 BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev liblo-dev libinih-dev \
 	libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libavcodec-dev libavformat-dev libsoxr-dev \
-	libjansson-dev libmysofa-dev libassimp-dev libembree-dev libsystemd-dev
+	libjansson-dev libmysofa-dev libassimp-dev libembree-dev libsystemd-dev liblilv-dev libebur128-dev
 DEMO_PACKAGES := jackd2 sox
 TEST_PACKAGES := libcmocka-dev liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
-	libclang-rt-22-dev systemd netcdf-bin ffmpeg pipewire-bin pipewire-jack
+	libclang-rt-22-dev systemd netcdf-bin ffmpeg pipewire-bin pipewire-jack \
+	lv2-examples swh-lv2 x42-plugins
 BENCH_PACKAGES := libopenal-dev libcmocka-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 
-LIBRARIES := glib-2.0 jack liblo inih sndfile flac ogg vorbisfile soxr jansson libmysofa libsystemd
+LIBRARIES := glib-2.0 jack liblo inih sndfile flac ogg vorbisfile soxr jansson libmysofa libsystemd \
+	lilv-0 libebur128
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LINKS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
 LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread $(LIBRARY_FLAGS) $(CPPFLAGS)

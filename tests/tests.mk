@@ -14,6 +14,15 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libcore.
 	@mkdir -p $(@D)
 	$(LINK) -lcmocka
 
+# An LV2 plug-in of the tests' own.
+PROBE := $(BUILD)/tests/plugins/lv2/probe.lv2/probe.so
+$(PROBE): tests/plugins/probe.c tests/plugins/manifest.ttl
+	@mkdir -p $(@D)
+	cp tests/plugins/manifest.ttl $(@D)
+	$(CC) $(WARNINGS) $(WERROR) -O2 -shared -fPIC -o $@ $<
+
+$(BUILD)/tests/plugins/test_plugins $(TEST_TOOLS): | $(PROBE)
+
 # Each sanitizer has a build of its own, and runs the tests that can tell it something.
 SANITIZERS := address realtime thread
 SANITIZE_address := address,undefined -fno-sanitize-recover=all

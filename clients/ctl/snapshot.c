@@ -74,6 +74,17 @@ const Entry *snapshot_find(const Snapshot *snapshot, Kind kind, const char *name
     return g_hash_table_lookup(snapshot->by_name[kind], name);
 }
 
+const Message *entry_next_member(const Entry *entry, guint *place, KeyId *stem)
+{
+    while (entry && *place < entry->replies->len) {
+        const Reply *reply = &g_array_index(entry->replies, Reply, (*place)++);
+        *stem = reply->key;
+        if (KEYS[reply->key].is_stem)
+            return reply->message;
+    }
+    return NULL;
+}
+
 const Message *entry_reply(const Entry *entry, KeyId key)
 {
     for (guint i = 0; entry && i < entry->replies->len; i++)

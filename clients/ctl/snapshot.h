@@ -23,6 +23,9 @@ void snapshot_take(void *snapshot, const Message *reply);
 const GPtrArray *snapshot_entries(const Snapshot *snapshot, Kind kind);
 const Entry *snapshot_find(const Snapshot *snapshot, Kind kind, const char *name);
 
+// The reply at or after `*place` that is about a member, such as send/hall, or NULL. Start at 0.
+const Message *entry_next_member(const Entry *entry, guint *place, KeyId *stem);
+
 // These take a NULL entry, and give NULL, 0 or "" for what is missing.
 const Message *entry_reply(const Entry *entry, KeyId key);
 double entry_number(const Entry *entry, KeyId key);

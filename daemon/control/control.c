@@ -9,10 +9,12 @@
 #include "daemon/control/kinds/clock.h"
 #include "daemon/control/kinds/cue.h"
 #include "daemon/control/kinds/curve.h"
+#include "daemon/control/kinds/effect.h"
 #include "daemon/control/kinds/emitter.h"
 #include "daemon/control/kinds/foreign.h"
 #include "daemon/control/kinds/geometry.h"
 #include "daemon/control/kinds/listener.h"
+#include "daemon/control/kinds/output.h"
 #include "daemon/control/kinds/param.h"
 #include "daemon/control/kinds/reverb.h"
 #include "daemon/control/kinds/scatter.h"
@@ -31,14 +33,14 @@
 // How late the control thread may be, beyond a period, before a timed message misses its frame.
 static const double LEAD_SECONDS = 0.005;
 
-static const KindRow OUTPUT_ROW = {KIND_OUTPUT}, EVENT_ROW = {KIND_EVENT};
+static const KindRow EVENT_ROW = {KIND_EVENT};
 
 // What a thing refers to comes before it.
 static const KindRow *const ROWS[KIND_COUNT + 1] = {
-    &SERVER_ROW,  &STATUS_ROW,   &EVENT_ROW,    &OUTPUT_ROW, &WORLD_ROW, &LISTENER_ROW,
-    &SPEAKER_ROW, &TAG_ROW,      &PARAM_ROW,    &CURVE_ROW,  &BUS_ROW,   &REVERB_ROW,
-    &TRACER_ROW,  &GEOMETRY_ROW, &DETECTOR_ROW, &CLOCK_ROW,  &SOUND_ROW, &AMBIENCE_ROW,
-    &EMITTER_ROW, &SCATTER_ROW,  &CUE_ROW,      &ROOT_ROW,
+    &SERVER_ROW,   &STATUS_ROW,  &EVENT_ROW,    &OUTPUT_ROW,   &WORLD_ROW,  &LISTENER_ROW,
+    &SPEAKER_ROW,  &TAG_ROW,     &PARAM_ROW,    &CURVE_ROW,    &EFFECT_ROW, &BUS_ROW,
+    &REVERB_ROW,   &TRACER_ROW,  &GEOMETRY_ROW, &DETECTOR_ROW, &CLOCK_ROW,  &SOUND_ROW,
+    &AMBIENCE_ROW, &EMITTER_ROW, &SCATTER_ROW,  &CUE_ROW,      &ROOT_ROW,
 };
 
 struct Control {
@@ -141,6 +143,8 @@ void control_advance(Control *control, Frame clock)
     replies_release(&tree->replies, tree->timeline.clock);
     batch_take_events(tree);
     players_tidy(tree);
+    if (tree->meter)
+        meter_catch_up(tree->meter);
     dispatch_timers(tree, tree->timeline.clock + (control->is_exact ? tree->timeline.lead : 0));
 }
 

@@ -32,9 +32,10 @@ static double seconds_into(const Engine *engine, const Emitter *emitter, Frame a
 
 static void mark_speakers(const Engine *engine, const Voice *voice, uint8_t *bits)
 {
-    for (const Strand *strand = voice ? voice->strands : NULL; strand; strand = strand->next)
-        for (int i = 0; i < engine->channels; i++)
-            if (voice->is_binaural || fabsf(strand->gains[i].future) > SILENCE * voice->sound.level)
+    for (const Strand *strand = voice ? voice->path->strands : NULL; strand; strand = strand->next)
+        for (int i = 0; i < engine->output.channels; i++)
+            if (voice->path->is_binaural ||
+                fabsf(strand->gains[i].future) > SILENCE * voice->path->gain)
                 bits[i / 8] |= 1 << i % 8;
 }
 
@@ -46,16 +47,17 @@ static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
         return;
     view_now(engine);
     Hearing hearing;
-    hear(engine, emitter, &hearing);
-    inquiry->emitter.level = hearing.sound.level;
+    hear(&engine->output, emitter, &hearing);
+    inquiry->emitter.level = hearing.sound.level > SILENCE ? hearing.sound.level : 0;
     memcpy(inquiry->emitter.factors, hearing.factors, sizeof hearing.factors);
     inquiry->emitter.has_voice = emitter->voice || voices_have_place(engine, emitter);
-    inquiry->emitter.is_starved = emitter->voice && emitter->voice->is_starved;
+    inquiry->emitter.is_starved = emitter->voice && emitter->voice->source.is_starved;
     mark_speakers(engine, emitter->voice, inquiry->emitter.speakers);
     // An emitter that has just become audible gets its voice at the next tick.
     if (inquiry->emitter.state == STATE_VIRTUAL || inquiry->emitter.state == STATE_PLAYING)
-        inquiry->emitter.state =
-            hearing.sound.level > 0 && inquiry->emitter.has_voice ? STATE_PLAYING : STATE_VIRTUAL;
+        inquiry->emitter.state = inquiry->emitter.level > 0 && inquiry->emitter.has_voice
+                                     ? STATE_PLAYING
+                                     : STATE_VIRTUAL;
     inquiry->emitter.seconds = seconds_into(engine, emitter, 0);
     const Sample *sample = emitter->sample;
     inquiry->emitter.has_broken_off = sample && sample->frames_lost &&
@@ -111,14 +113,13 @@ static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *
     if (emitter && emitter->open_level > SILENCE && inquiry->audible.count < inquiry->audible.room)
         inquiry->audible.sightings[inquiry->audible.count++] =
             (Sighting){(uint32_t)(emitter - engine->emitters.all),
-                       emitter->voice ? emitter->voice->sound.level : 0, emitter->open_level};
+                       emitter->voice ? voice_level(emitter->voice) : 0, emitter->open_level};
 }
 
 static void list_audible(Engine *engine, Inquiry *inquiry)
 {
-    for (int bus = 0; bus < engine->buses.count; bus++)
-        for (const Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next)
-            add_sighting(engine, voice->emitter, inquiry);
+    for (const Voice *voice = engine->voices.first; voice; voice = voice->next)
+        add_sighting(engine, voice->emitter, inquiry);
     // From where the turns have got to, so that a crowd is covered over several answers.
     const Emitters *emitters = &engine->emitters;
     for (int i = 0; i < MIN(emitters->waiting.count, inquiry->audible.room); i++) {
@@ -138,10 +139,16 @@ void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
         break;
     case ASK_LAYER:
         view_now(engine);
-        inquiry->value = layers_share(engine, slot);
+        inquiry->value = shares_get(&engine->output, slot);
         break;
     case ASK_BUS:
-        inquiry->value = gain_to_db(engine->buses.all[slot].meter);
+        inquiry->value = gain_to_db(engine->output.buses.all[slot].meter);
+        break;
+    case ASK_EFFECT:
+        inquiry->value = output_reduction(&engine->output, slot);
+        break;
+    case ASK_LIMITER:
+        inquiry->value = 0 - gain_to_db(limiter_gain(engine->output.speakers.limiter));
         break;
     case ASK_COUNTS:
         emitters_seat(engine, false);
@@ -172,35 +179,30 @@ static bool is_awaited(const Emitter *emitter)
 
 bool engine_awaits_endings(const Engine *engine)
 {
-    for (int bus = 0; bus < engine->buses.count; bus++)
-        for (const Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next)
-            if (is_awaited(voice->emitter))
-                return true;
+    for (const Voice *voice = engine->voices.first; voice; voice = voice->next)
+        if (is_awaited(voice->emitter))
+            return true;
     const Emitters *emitters = &engine->emitters;
     for (int i = 0; i < emitters->waiting.count; i++)
         if (is_awaited(&emitters->all[emitters->waiting.slots[i]]))
             return true;
-    return emitters->starting.count > 0 || engine->output.is_testing;
+    return emitters->starting.count > 0 || engine->output.speakers.is_testing;
 }
 
 bool engine_is_quiet(const Engine *engine)
 {
-    return engine->voices.count + engine->voices.tails == 0 && rooms_are_idle(&engine->rooms);
+    return engine->voices.count + engine->voices.tails == 0 && !output_ring_frames(&engine->output);
 }
 
 Frame engine_reverb_frames(const Engine *engine)
 {
-    double longest = 0;
-    for (const Room *room = engine->rooms.all; room < engine->rooms.all + ROOM_COUNT; room++)
-        if (room->layer != NO_SLOT && !reverb_is_idle(room->reverb))
-            longest = MAX(longest, room->settings.decay + room->settings.predelay);
-    return llround(longest * engine->config.rate);
+    return output_ring_frames(&engine->output);
 }
 
 Frame engine_delay_frames(const Engine *engine)
 {
     double longest = 0;
-    for (int channel = 0; channel < engine->channels; channel++)
-        longest = MAX(longest, engine->output.speakers[channel].delay);
+    for (int channel = 0; channel < engine->output.channels; channel++)
+        longest = MAX(longest, engine->output.speakers.all[channel].delay);
     return llround(longest * engine->config.rate);
 }

@@ -11,9 +11,13 @@ static Glide *shared_glide(Engine *engine, GlideTarget target, uint32_t slot)
     case GLIDE_PARAM:
         return &engine->view.params[slot].glide;
     case GLIDE_BUS_GAIN:
-        return &engine->buses.all[slot].gain;
+        return &engine->desk.buses[slot].gain;
+    case GLIDE_BUS_PITCH:
+        return &engine->desk.buses[slot].pitch;
     case GLIDE_BUS_LOWPASS:
-        return &engine->buses.all[slot].lowpass;
+        return &engine->desk.buses[slot].lowpass;
+    case GLIDE_BUS_HIGHPASS:
+        return &engine->desk.buses[slot].highpass;
     case GLIDE_LAYER_WEIGHT:
         return &engine->layers.all[slot].weight;
     case GLIDE_LAYER_MAX_WEIGHT:
@@ -21,24 +25,30 @@ static Glide *shared_glide(Engine *engine, GlideTarget target, uint32_t slot)
     case GLIDE_LAYER_GAIN:
         return &engine->layers.all[slot].gain;
     default:
-        return &engine->output.speakers[slot].gain;
+        return &engine->output.speakers.all[slot].gain;
     }
 }
 
-static void lend(Engine *engine, LoanType type, uint32_t slot, const void *loan)
+static void lend(Engine *engine, LoanType type, uint32_t slot, void *loan)
 {
     switch (type) {
     case LOAN_EMITTER:
         emitter_set_traits(engine, &engine->emitters.all[slot], loan);
         break;
     case LOAN_BUS:
-        buses_set_traits(engine, slot, loan);
+        desk_set_bus(engine, slot, loan);
+        break;
+    case LOAN_EFFECT:
+        desk_set_effect(engine, slot, loan);
         break;
     case LOAN_LAYER:
         layers_set_traits(engine, slot, loan);
         break;
     case LOAN_CURVE:
         view_set_curve(engine, slot, loan);
+        break;
+    default:
+        output_borrow(&engine->output, type, slot, loan);
         break;
     }
 }
@@ -54,21 +64,6 @@ static void place_emitter(Engine *engine, Placement placement, Emitter *emitter,
     else
         motion_teleport(&emitter->motion, point, engine->moment);
     emitters_moved(engine, emitter);
-}
-
-static void place_listener(Engine *engine, Placement placement, Vec3 point)
-{
-    Listener *listener = &engine->view.listener;
-    if (placement == PLACE_LISTENER) {
-        motion_report(&listener->position, point, engine->moment, &engine->view.scale);
-    } else if (placement == PLACE_LISTENER_AT_ONCE) {
-        motion_teleport(&listener->position, point, engine->moment);
-    } else {
-        // A direction turns as smoothly as a point on the unit sphere moves.
-        MotionScale scale = {engine->view.scale.rate, 1, INFINITY};
-        motion_report(placement == PLACE_LISTENER_UP ? &listener->up : &listener->forward,
-                      vec3_unit(point), engine->moment, &scale);
-    }
 }
 
 static void apply_to_emitter(Engine *engine, Emitter *emitter, const Command *command)
@@ -116,17 +111,17 @@ void engine_apply(Engine *engine, const Command *command)
     if (command->type == COMMAND_GLIDE && command->which >= EMITTER_GLIDES)
         glide_start(shared_glide(engine, command->which, slot), engine->moment, command->move);
     else if (command->type == COMMAND_PLACE && command->which >= PLACE_LISTENER)
-        place_listener(engine, command->which, command->point);
+        listener_place(engine, &engine->output.listener, command->which, command->point);
     else if (command->type == COMMAND_LEND)
         lend(engine, command->which, slot, command->loan);
     else if (command->type == COMMAND_HUSH)
-        rooms_hush(&engine->rooms);
+        output_hush(&engine->output);
     else if (command->type == COMMAND_SPEED_OF_SOUND)
         engine->view.scale.speed_of_sound = (float)command->number * engine->view.scale.metre;
     else if (command->type == COMMAND_SPEAKER_DELAY)
-        engine->output.speakers[slot].delay = command->number;
+        engine->output.speakers.all[slot].delay = command->number;
     else if (command->type == COMMAND_SPEAKER_TEST)
-        engine->output.speakers[slot].test_end = engine->moment + command->frames;
+        engine->output.speakers.all[slot].test_end = engine->moment + command->frames;
     else
         apply_to_emitter(engine, &engine->emitters.all[slot], command);
 }

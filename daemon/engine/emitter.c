@@ -80,15 +80,17 @@ void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *t
     emitter->traits = traits;
     emitter->changed_at = engine->moment;
     if (is_playing) {
-        if (old->is_looping != traits->is_looping)
+        bool has_new_route = old->bus != traits->bus || old->is_placed != traits->is_placed ||
+                             old->is_ambix != traits->is_ambix;
+        if (old->is_looping != traits->is_looping) {
             set_looping(engine, emitter, traits->is_looping);
-        // A voice keeps one route for life, so a new route is a new voice.
-        if (old->is_looping != traits->is_looping || old->bus != traits->bus ||
-            old->is_placed != traits->is_placed || old->is_ambix != traits->is_ambix)
             voices_hand_over(engine, emitter);
+        } else if (has_new_route && emitter->voice && !voice_reroute(emitter->voice)) {
+            voices_release(engine, emitter);
+        }
         emitters_notice(engine, emitter);
     }
-    engine_return_loan(engine, old);
+    engine_return_loan(engine, LOAN_EMITTER, old);
 }
 
 static Frame index_at(const Engine *engine, const Emitter *emitter, double seconds, double share)

@@ -104,6 +104,21 @@ void emitters_notice(Engine *engine, Emitter *emitter)
         set_waiting(&engine->emitters, emitter, true);
 }
 
+void emitters_repitch(Engine *engine)
+{
+    Emitters *emitters = &engine->emitters;
+    emitters->repitched_at = engine->moment;
+    emitters->sweep = emitters->sweep ? emitters->sweep : emitters->scanned;
+}
+
+static void sweep_for_pitch(Engine *engine)
+{
+    Emitters *emitters = &engine->emitters;
+    for (int i = 0; i < WAITING_PER_TICK && emitters->sweep; i++)
+        if (emitters->reach[--emitters->sweep] >= 0)
+            emitters_notice(engine, &emitters->all[emitters->sweep]);
+}
+
 void emitters_moved(Engine *engine, Emitter *emitter)
 {
     if (emitter->is_away && emitter_is_running(emitter))
@@ -141,7 +156,7 @@ static void seat(Engine *engine, Emitter *emitter)
         return;
     voices_release(engine, emitter);
     Hearing hearing;
-    hear(engine, emitter, &hearing);
+    hear(&engine->output, emitter, &hearing);
     playhead_set_step(&emitter->playhead, hearing.step);
     if (hearing.sound.level > 0 && voices_contend(engine, emitter, hearing.sound.level))
         voice_enter(engine, emitter->voice, &hearing.sound);
@@ -170,18 +185,18 @@ void emitters_seat(Engine *engine, bool is_final)
 // Whether hearing the emitter anew would change nothing, in it or in its voice.
 static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
 {
-    const View *view = &engine->view;
     const EmitterTraits *traits = emitter->traits;
     Frame settled = emitter->heard_at - SETTLING_TICKS * engine->segment;
     if (emitter->changed_at >= settled || emitter->glides_end >= settled ||
-        emitter->motion.arrival >= settled || view->master_changed_at >= settled)
+        emitter->motion.arrival >= settled || engine->emitters.repitched_at >= settled)
         return false;
-    bool minds_listener = traits->is_placed || (emitter->voice && emitter->voice->bed == BED_AMBIX);
-    if (minds_listener && view->listener.moved_at >= settled)
+    bool minds_listener =
+        traits->is_placed || (emitter->voice && emitter->voice->path->bed == BED_AMBIX);
+    if (minds_listener && engine->output.listener.moved_at >= settled)
         return false;
-    return !traits->curves.count && traits->doppler == 0 &&
+    return !traits->curves.count && !traits->send_count && traits->doppler == 0 &&
            !(emitter->voice && emitter->sample && emitter->sample->is_streamed) &&
-           hear_shared_gain(engine, traits) == emitter->shared_gain;
+           hear_shared_gain(&engine->output, traits) == emitter->shared_gain;
 }
 
 // Brings the emitter's playhead up to this tick. False if it has ended.
@@ -195,11 +210,11 @@ static inline bool advance(Engine *engine, Emitter *emitter)
 static inline void hear_anew(Engine *engine, Emitter *emitter, Hearing *hearing)
 {
     Playhead *head = &emitter->playhead;
-    hear(engine, emitter, hearing);
+    hear(&engine->output, emitter, hearing);
     if (emitter->is_away && !hearing->is_away && emitter->traits->restarts_on_return &&
         emitter->ends_at == FRAME_NEVER) {
         emitter_rewind(engine, emitter);
-        hear(engine, emitter, hearing);
+        hear(&engine->output, emitter, hearing);
         playhead_set_step(head, hearing->step);
     }
     playhead_steer(head, hearing->step, engine->segment);
@@ -218,6 +233,9 @@ static void tick_voice(Engine *engine, Voice *voice)
         voice_keep_time(voice, engine->moment);
         return;
     }
+    // These come from memory while the emitter is being heard.
+    __builtin_prefetch(&voice->path->sound.aim.size);
+    __builtin_prefetch(voice->path->strands);
     Hearing hearing;
     hear_anew(engine, emitter, &hearing);
     if (hearing.sound.level > 0) {
@@ -266,15 +284,14 @@ static int find_returns(Emitters *emitters, Vec3 listener)
 void emitters_tick(Engine *engine)
 {
     Emitters *emitters = &engine->emitters;
-    for (int bus = 0; bus < engine->buses.count; bus++) {
-        for (Voice *voice = engine->buses.all[bus].first, *next; voice; voice = next) {
-            next = voice->next;
-            if (voice->emitter)
-                tick_voice(engine, voice);
-        }
+    for (Voice *voice = engine->voices.first, *next; voice; voice = next) {
+        next = voice->next;
+        if (voice->emitter)
+            tick_voice(engine, voice);
     }
     voices_shed(engine);
+    sweep_for_pitch(engine);
     engine->voices.is_ranked = false;
     tick_voiceless(engine, emitters->found, take_turns(emitters));
-    tick_voiceless(engine, emitters->found, find_returns(emitters, engine->view.listener.place));
+    tick_voiceless(engine, emitters->found, find_returns(emitters, engine->output.listener.place));
 }

@@ -25,6 +25,8 @@ typedef struct {
     int seated;        // how many of those a query has already given voices
     SlotList waiting;
     int turn;
+    Frame repitched_at; // when a bus's pitch last changed
+    int sweep;          // the slots that have yet to be noticed for that
 
     // The emitters out of range, in floats for the scan. The reach of any other is negative.
     float *x, *y, *z, *reach;
@@ -40,6 +42,8 @@ void emitters_clear(Emitters *emitters);
 void emitters_enter(Engine *engine, Emitter *emitter);
 // Puts a running emitter that has no voice on the waiting list.
 void emitters_notice(Engine *engine, Emitter *emitter);
+// At a tick, when a bus's pitch has changed. Even those out of range must then keep time anew.
+void emitters_repitch(Engine *engine);
 void emitters_moved(Engine *engine, Emitter *emitter);
 // Takes the emitter's voice, and stops watching it.
 void emitters_withdraw(Engine *engine, Emitter *emitter);

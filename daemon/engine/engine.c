@@ -26,15 +26,14 @@ Engine *engine_new(const EngineConfig *config)
         return NULL;
     engine->config = *config;
     engine->segment = segment_frames(config->rate);
-    engine->channels = panner_channels(config->panner);
     engine->mix = mix_kernels(config->simd);
     engine->lowpass = lowpass_kernels(config->simd);
     engine->resampler = resampler_new(config->simd, config->is_sinc);
     engine->is_opening = true;
     if (engine->resampler && init_queues(engine) && view_init(&engine->view, config) &&
         emitters_init(&engine->emitters, config) && voices_init(&engine->voices, config) &&
-        layers_init(&engine->layers) && buses_init(&engine->buses, config) &&
-        rooms_init(&engine->rooms, config) && output_init(&engine->output, config))
+        layers_init(&engine->layers) && desk_init(&engine->desk) &&
+        output_init(&engine->output, engine))
         return engine;
     engine_free(engine);
     return NULL;
@@ -50,25 +49,20 @@ static void free_loans_in_transit(Engine *engine)
     for (const Command *command; (command = queue_front(&engine->commands));
          queue_pop(&engine->commands)) {
         if (command->type == COMMAND_LEND)
-            g_free(command->loan);
+            loan_free(command->which, command->loan);
         else if (command->type == COMMAND_START && command->start.sample)
             sample_release(command->start.sample);
     }
     for (const Event *event; (event = queue_front(&engine->events)); queue_pop(&engine->events))
         if (event->type == EVENT_RETURNED)
-            g_free(event->loan);
+            loan_free(event->reason, event->loan);
 }
 
 void engine_free(Engine *engine)
 {
     free_loans_in_transit(engine);
-    for (int bus = 0; bus < engine->buses.count; bus++)
-        for (const Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next)
-            if (voice->sample)
-                sample_release(voice->sample);
     output_clear(&engine->output);
-    rooms_clear(&engine->rooms);
-    buses_clear(&engine->buses);
+    desk_clear(&engine->desk);
     layers_clear(&engine->layers);
     voices_clear(&engine->voices);
     emitters_clear(&engine->emitters);
@@ -94,9 +88,14 @@ Frame engine_clock(const Engine *engine)
     return atomic_load_explicit(&engine->clock, memory_order_acquire);
 }
 
+const Panner *engine_panner(const Engine *engine)
+{
+    return engine->config.panner;
+}
+
 int engine_latency(const Engine *engine)
 {
-    return limiter_delay(engine->output.limiter);
+    return atomic_load_explicit(&engine->output.latency, memory_order_relaxed);
 }
 
 void engine_settle(Engine *engine, Frame frame) REALTIME
@@ -113,8 +112,8 @@ static int mix_block(Engine *engine, int frames, float *const **channels)
     int first = (int)((engine->mixed - engine->origin) & (engine->segment - 1));
     Block block = {first, MIN(MIN(frames, BLOCK_MAX), engine->segment - first), engine->segment};
     moments_pass(engine, engine->mixed + block.frames);
-    *channels = buses_mix(engine, block);
-    output_finish(engine, *channels, block);
+    engine->mixer.shared_count = 0;
+    *channels = output_mix(&engine->output, block);
     engine->mixed += block.frames;
     return block.frames;
 }
@@ -126,7 +125,7 @@ static int render_whole_quanta(Engine *engine, const float *const *inputs, float
         engine->mixer.inputs[i] = inputs ? inputs[i] + done : NULL;
     float *const *channels;
     int count = mix_block(engine, (frames - done) / QUANTUM * QUANTUM, &channels);
-    for (int channel = 0; channel < engine->channels; channel++)
+    for (int channel = 0; channel < engine->output.channels; channel++)
         memcpy(outputs[channel] + done, channels[channel], count * sizeof(float));
     return count;
 }
@@ -135,17 +134,17 @@ static int render_whole_quanta(Engine *engine, const float *const *inputs, float
 static int render_from_carry(Engine *engine, const float *const *inputs, float *const *outputs,
                              int done, int frames)
 {
-    Carry *carry = &engine->output.carry;
+    Carry *carry = &engine->carry;
     if (carry->left == 0) {
         for (int i = 0; i < engine->config.inputs; i++)
             engine->mixer.inputs[i] = carry->inputs[i];
         float *const *channels;
         carry->left = mix_block(engine, QUANTUM, &channels);
-        for (int channel = 0; channel < engine->channels; channel++)
+        for (int channel = 0; channel < engine->output.channels; channel++)
             memcpy(carry->outputs[channel], channels[channel], QUANTUM * sizeof(float));
     }
     int count = MIN(carry->left, frames - done), first = QUANTUM - carry->left;
-    for (int channel = 0; channel < engine->channels; channel++)
+    for (int channel = 0; channel < engine->output.channels; channel++)
         memcpy(outputs[channel] + done, carry->outputs[channel] + first, count * sizeof(float));
     for (int i = 0; inputs && i < engine->config.inputs; i++)
         memcpy(carry->inputs[i] + first, inputs[i] + done, count * sizeof(float));
@@ -159,11 +158,11 @@ void engine_render(Engine *engine, const float *const *inputs, float *const *out
     FpuMode mode = fpu_flush_denormals();
     engine->budget = (int64_t)frames * COMMANDS_PER_FRAME;
     // A command sent from here on is too late for these frames.
-    Frame claimed = engine->mixed + MAX(frames - engine->output.carry.left, 0);
+    Frame claimed = engine->mixed + MAX(frames - engine->carry.left, 0);
     atomic_store_explicit(&engine->clock, claimed, memory_order_release);
     bool delays_inputs = inputs && engine->config.inputs && frames % QUANTUM;
     for (int done = 0; done < frames;) {
-        bool is_ragged = engine->output.carry.left || frames - done < QUANTUM || delays_inputs;
+        bool is_ragged = engine->carry.left || frames - done < QUANTUM || delays_inputs;
         done += (is_ragged ? render_from_carry : render_whole_quanta)(engine, inputs, outputs, done,
                                                                       frames);
     }

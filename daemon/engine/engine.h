@@ -55,7 +55,9 @@ typedef struct {
 // For any thread: as of the last tick.
 VoiceCounts engine_voice_counts(const Engine *engine);
 
-// The frames by which the limiter delays the output.
+const Panner *engine_panner(const Engine *engine);
+
+// For any thread: the frames by which the limiter and plug-ins delay the output.
 int engine_latency(const Engine *engine);
 
 // Makes any number of frames. `inputs` may be NULL for silence.
@@ -68,8 +70,8 @@ void engine_settle(Engine *engine, Frame frame) REALTIME;
 
 // Whether any sound is on its way to an end, those that recur aside.
 bool engine_awaits_endings(const Engine *engine);
-// Whether no voice or reverb is sounding.
+// Whether no voice, reverb or effect is sounding.
 bool engine_is_quiet(const Engine *engine);
-// The frames that the longest reverb in use takes to fall by 60 dB, and the longest speaker delay.
+// The frames that the tails now sounding take to fall by 60 dB, and the longest speaker delay.
 Frame engine_reverb_frames(const Engine *engine);
 Frame engine_delay_frames(const Engine *engine);

@@ -50,21 +50,23 @@ static float angle_off_axis(const Emitter *emitter, const Bearing *bearing)
 }
 
 // (c + the listener's speed of approach) / (c - the emitter's).
-static float doppler_ratio(const Engine *engine, const Emitter *emitter, const Bearing *bearing)
+static float doppler_ratio(const Output *output, const Emitter *emitter, const Bearing *bearing)
 {
+    const Engine *engine = output->engine;
     const View *view = &engine->view;
     const EmitterTraits *traits = emitter->traits;
     Vec3 outward = vec3_scale(bearing->offset,
                               traits->doppler / (bearing->distance * view->scale.speed_of_sound));
-    double ours = traits->is_relative ? 0 : vec3_dot(view->listener.velocity, outward);
+    double ours = traits->is_relative ? 0 : vec3_dot(output->listener.velocity, outward);
     double its = vec3_dot(motion_velocity(&emitter->motion, engine->moment, &view->scale), outward);
     return (float)(MAX(1 + ours, 0.1) / MAX(1 + its, 0.1));
 }
 
-static inline Bearing locate(const Engine *engine, const Emitter *emitter, Aim *aim)
+static inline Bearing locate(const Output *output, const Emitter *emitter, Aim *aim)
 {
+    const Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
-    const Listener *listener = &engine->view.listener;
+    const Listener *listener = &output->listener;
     const World *world = &engine->config.world;
     Vec3 place = motion_place(&emitter->motion, engine->view.place_time);
     Bearing bearing = {.offset = traits->is_relative ? place : vec3_sub(place, listener->place)};
@@ -80,7 +82,7 @@ static inline Bearing locate(const Engine *engine, const Emitter *emitter, Aim *
     float depth = bearing.distance < radius ? 1 - bearing.distance / radius : 0;
     aim->spread = depth * depth * (3 - 2 * depth);
 
-    if (engine->config.panner->rig.dbap) {
+    if (output->panner->rig.dbap) {
         Vec3 absolute = vec3_add(listener->place, basis_to_world(&listener->facing, local));
         aim->place = world_in_metres(world, absolute);
         aim->size = traits->size / engine->view.scale.metre;
@@ -98,9 +100,10 @@ static Frame own_time(const Engine *engine, const Emitter *emitter)
     return emitter->is_paused ? emitter->playhead.at : engine->view.time;
 }
 
-static void modulate(Engine *engine, const Emitter *emitter, const Bearing *bearing,
+static void modulate(Output *output, const Emitter *emitter, const Bearing *bearing,
                      Modulation *sum)
 {
+    const Engine *engine = output->engine;
     Frame time = own_time(engine, emitter);
     float second = engine->view.scale.rate;
     CurveInputs inputs = {{
@@ -112,7 +115,7 @@ static void modulate(Engine *engine, const Emitter *emitter, const Bearing *bear
         [INPUT_ANGLE] = bearing->angle,
         [INPUT_INSTANCES] = (float)engine->emitters.instances[emitter->traits->sound],
     }};
-    view_modulate(engine, &emitter->traits->curves, &inputs, sum);
+    view_modulate(output, &emitter->traits->curves, &inputs, sum);
 }
 
 static inline float decibels(float db)
@@ -120,16 +123,16 @@ static inline float decibels(float db)
     return db == 0 ? 1 : db_to_gain(db);
 }
 
-float hear_presence(Engine *engine, const Emitter *emitter, int layer, float *limit)
+float hear_presence(Output *output, const Emitter *emitter, int layer, float *limit)
 {
     *limit = 1;
     if (emitter->life != LIFE_PLAYING || !emitter->traits->is_ambience ||
         emitter->traits->layer != layer)
         return 0;
     Modulation curves = modulation_none();
-    modulate(engine, emitter, &(Bearing){0}, &curves);
+    modulate(output, emitter, &(Bearing){0}, &curves);
     *limit = curves.weight;
-    float gain = value_of(emitter, GLIDE_STOP, own_time(engine, emitter)) *
+    float gain = value_of(emitter, GLIDE_STOP, own_time(output->engine, emitter)) *
                  decibels(MIN(curves.release_db, 0));
     return gain * gain;
 }
@@ -142,15 +145,15 @@ static inline float tags_factor(View *view, const EmitterTraits *traits)
     return factor;
 }
 
-static inline float ambience_factor(Engine *engine, const EmitterTraits *traits)
+static inline float ambience_factor(Output *output, const EmitterTraits *traits)
 {
-    return traits->layer == NO_SLOT ? 1 : sqrtf(layers_share(engine, traits->layer));
+    return traits->layer == NO_SLOT ? 1 : sqrtf(shares_get(output, traits->layer));
 }
 
-float hear_shared_gain(Engine *engine, const EmitterTraits *traits)
+float hear_shared_gain(Output *output, const EmitterTraits *traits)
 {
-    return tags_factor(&engine->view, traits) * ambience_factor(engine, traits) *
-           bus_gain(engine, &engine->buses.all[traits->bus]);
+    return tags_factor(&output->engine->view, traits) * ambience_factor(output, traits) *
+           bus_view(output, traits->bus)->gain;
 }
 
 static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
@@ -163,16 +166,17 @@ static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
     return (int32_t)(CLAMP(speed, SPEED_MIN, RESAMPLE_SPEED_MAX) * UNIT_STEP);
 }
 
-static inline float cutoff_of(const Emitter *emitter, const Modulation *curves, Frame time)
+static inline float lowpass_of(const Emitter *emitter, const Modulation *curves, Frame time)
 {
     float own = value_of(emitter, GLIDE_LOWPASS, time);
     float walls = value_of(emitter, GLIDE_OCCLUSION_LOWPASS, time);
-    return cutoff_hz(MIN(own, walls), curves->lowpass);
+    return lowpass_hz(MIN(own, walls), curves->lowpass);
 }
 
-static inline void gather_factors(Engine *engine, const Emitter *emitter, const Bearing *bearing,
+static inline void gather_factors(Output *output, const Emitter *emitter, const Bearing *bearing,
                                   const Modulation *curves, float *factors)
 {
+    Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
     Frame time = engine->view.time;
     // An ambience stops through its share, where hear_presence() has counted it.
@@ -184,39 +188,52 @@ static inline void gather_factors(Engine *engine, const Emitter *emitter, const 
         traits->is_placed ? distance_factor(&traits->rolloff, bearing->distance) : 1;
     factors[FACTOR_CONE] = cone_factor(&traits->cone, bearing->angle);
     factors[FACTOR_OCCLUSION] = decibels(value_of(emitter, GLIDE_OCCLUSION_DB, time));
-    factors[FACTOR_AMBIENCE] = ambience_factor(engine, traits);
+    factors[FACTOR_AMBIENCE] = ambience_factor(output, traits);
     factors[FACTOR_STOP] =
         traits->is_ambience ? 1 : value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
-    factors[FACTOR_BUSES] = bus_gain(engine, &engine->buses.all[traits->bus]);
+    factors[FACTOR_BUSES] = bus_view(output, traits->bus)->gain;
 }
 
-void hear(Engine *engine, Emitter *emitter, Hearing *hearing)
+// A sound that only its buses make too quiet to hear is still mixed, for their meters and effects.
+static inline void set_level(Sounding *sound, float gain, float bus_gain)
 {
+    float level = gain * bus_gain;
+    sound->gain = MIN(gain, 1e6F);
+    sound->level = level > SILENCE || (gain > SILENCE && bus_gain > SILENCE) ? MIN(level, 1e6F) : 0;
+}
+
+void hear(Output *output, Emitter *emitter, Hearing *hearing)
+{
+    const Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
     Frame time = engine->view.time;
     Sounding *sound = &hearing->sound;
     sound->aim = (Aim){.direction = {0, 0, 1}};
-    Bearing bearing = traits->is_placed ? locate(engine, emitter, &sound->aim) : (Bearing){0};
+    Bearing bearing = traits->is_placed ? locate(output, emitter, &sound->aim) : (Bearing){0};
     Modulation curves = modulation_none();
     if (traits->curves.count)
-        modulate(engine, emitter, &bearing, &curves);
+        modulate(output, emitter, &bearing, &curves);
 
     const float *f = hearing->factors;
-    gather_factors(engine, emitter, &bearing, &curves, hearing->factors);
+    gather_factors(output, emitter, &bearing, &curves, hearing->factors);
     hearing->shared_gain = f[FACTOR_TAGS] * f[FACTOR_AMBIENCE] * f[FACTOR_BUSES];
-    emitter->open_level = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
-                          hearing->shared_gain * f[FACTOR_DISTANCE];
-    float level = emitter->open_level * f[FACTOR_OCCLUSION];
-    sound->level = level > SILENCE ? MIN(level, 1e6F) : 0;
-    sound->send = value_of(emitter, GLIDE_REVERB, time) + curves.reverb;
-    sound->cutoff = cutoff_of(emitter, &curves, time);
+    float open_gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
+                      (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) * f[FACTOR_DISTANCE];
+    emitter->open_level = open_gain * f[FACTOR_BUSES];
+    set_level(sound, open_gain * f[FACTOR_OCCLUSION], f[FACTOR_BUSES]);
+    sound->reverb = value_of(emitter, GLIDE_REVERB, time) + curves.reverb;
+    sound->lowpass = lowpass_of(emitter, &curves, time);
+    sound->highpass = highpass_hz(value_of(emitter, GLIDE_HIGHPASS, time), curves.highpass);
 
     hearing->is_away = traits->is_placed && traits->rolloff.type != ROLLOFF_NONE &&
                        bearing.distance >= traits->rolloff.max_distance;
-    hearing->changes_speed = curves.bends_pitch || (time < emitter->glides_end &&
-                                                    time < emitter->glides[GLIDE_PITCH].end);
+    const BusView *bus = &output->buses.all[traits->bus].view;
+    hearing->changes_speed =
+        curves.bends_pitch || bus->bends_pitch ||
+        (time < emitter->glides_end && time < emitter->glides[GLIDE_PITCH].end);
     bool is_shifted = traits->doppler > 0 && bearing.distance > 0 && !hearing->is_away;
-    float pitch = value_of(emitter, GLIDE_PITCH, time) + emitter->random_pitch + curves.pitch;
+    float pitch =
+        value_of(emitter, GLIDE_PITCH, time) + emitter->random_pitch + curves.pitch + bus->pitch;
     hearing->step =
-        step_of(emitter, pitch, is_shifted ? doppler_ratio(engine, emitter, &bearing) : 1);
+        step_of(emitter, pitch, is_shifted ? doppler_ratio(output, emitter, &bearing) : 1);
 }

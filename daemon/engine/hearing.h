@@ -1,4 +1,4 @@
-// How the listener hears one emitter: every formula of level, direction and speed.
+// How an output's listener hears one emitter: every formula of level, direction and speed.
 #pragma once
 
 #include "daemon/engine/emitters.h"
@@ -15,11 +15,11 @@ typedef struct {
 } Hearing;
 
 // In the engine's current view.
-void hear(Engine *engine, Emitter *emitter, Hearing *hearing);
+void hear(Output *output, Emitter *emitter, Hearing *hearing);
 
 // Just the part of that which comes from its tags, its ambience's share and its buses.
-float hear_shared_gain(Engine *engine, const EmitterTraits *traits);
+float hear_shared_gain(Output *output, const EmitterTraits *traits);
 
 // How much of its weight an ambience's emitter leaves it: none once it has ended, and less as it
 // stops, so that those below it come up in step. `*limit` gets what its curves allow.
-float hear_presence(Engine *engine, const Emitter *emitter, int layer, float *limit);
+float hear_presence(Output *output, const Emitter *emitter, int layer, float *limit);

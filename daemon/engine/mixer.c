@@ -7,53 +7,117 @@ static const float SILENT_BLOCK[BLOCK_MAX];
 
 typedef struct {
     Engine *engine;
+    Output *output;
     float *const *channels;
     int width;
     Block block;
 } Pass;
 
-static void filter_group(const Pass *pass, RowGroup *group)
+static void apply_lowpasses(const Pass *pass, RowGroup *group)
 {
     Lowpass *filters[MIX_GROUP];
     const float *in[MIX_GROUP];
     float *out[MIX_GROUP];
     for (int i = 0; i < group->count; i++) {
-        filters[i] = &group->strands[i]->lowpass;
+        filters[i] = &group->strands[i]->filters->lowpass;
         in[i] = group->rows[i].samples;
         group->rows[i].samples = out[i] = group->audio[i];
     }
     pass->engine->lowpass->run(filters, in, out, group->count, pass->block);
 }
 
-// Each ear gets its own signal, and the reverb the one from before the head.
-static void mix_binaural(const Pass *pass, const RowGroup *group)
+static void apply_highpasses(const Pass *pass, RowGroup *group)
+{
+    Highpass *filters[MIX_GROUP];
+    const float *in[MIX_GROUP];
+    float *out[MIX_GROUP];
+    int count = 0;
+    for (int i = 0; i < group->count; i++) {
+        if (!group->paths[i]->is_highpassed)
+            continue;
+        filters[count] = &group->strands[i]->filters->highpass;
+        in[count] = group->rows[i].samples;
+        group->rows[i].samples = out[count++] = group->audio[i];
+    }
+    pass->engine->lowpass->run_highpass(filters, in, out, count, pass->block);
+}
+
+// Each ear gets its own signal, and the reverb the one from before the head. `places` says where in
+// the group each row was.
+static void mix_ears(const Pass *pass, const MixRow *dry, const uint8_t *places, int count)
 {
     Engine *engine = pass->engine;
-    MixRow rows[3][MIX_GROUP];
-    for (int i = 0; i < group->count; i++) {
-        const MixRow *dry = &group->rows[i];
-        float *left = engine->mixer.ears[0][i], *right = engine->mixer.ears[1][i];
-        binaural_run(group->strands[i]->binaural, engine->config.hrtf, dry->samples, left, right,
-                     pass->block);
-        rows[0][i] = (MixRow){left, dry->gains};
-        rows[1][i] = (MixRow){right, dry->gains + 1};
-        rows[2][i] = (MixRow){dry->samples, dry->gains + 2};
+    for (int channel = 0; channel < pass->width; channel++) {
+        MixRow rows[MIX_GROUP];
+        for (int i = 0; i < count; i++)
+            rows[i] =
+                (MixRow){channel < EARS ? engine->mixer.ears[channel][places[i]] : dry[i].samples,
+                         dry[i].gains + channel};
+        engine->mix->mix(pass->channels + channel, 1, rows, count, pass->block);
     }
-    for (int channel = 0; channel < pass->width; channel++)
-        engine->mix->mix(pass->channels + channel, 1, rows[channel], group->count, pass->block);
+}
+
+static inline void mix_rows(const Pass *pass, int kind, const MixRow *rows, const uint8_t *places,
+                            int count)
+{
+    if (kind & GROUP_BINAURAL)
+        mix_ears(pass, rows, places, count);
+    else
+        pass->engine->mix->mix(pass->channels, pass->width, rows, count, pass->block);
+}
+
+// Mixes the rows from `first` on that send to one bus.
+static void mix_send(const Pass *pass, int kind, int first, uint16_t bus)
+{
+    Mixer *mixer = &pass->engine->mixer;
+    const RowGroup *group = &mixer->groups[kind];
+    Pass send = {pass->engine, pass->output, bus_open(pass->output, bus, pass->block),
+                 pass->output->channels, pass->block};
+    MixRow rows[MIX_GROUP];
+    uint8_t places[MIX_GROUP];
+    int count = 0;
+    for (int i = first; i < group->count; i++) {
+        const Feed *feed = feeds_find(&group->paths[i]->sends, bus, false);
+        if (!feed)
+            continue;
+        for (int channel = 0; channel < send.width; channel++)
+            mixer->send_gains[i][channel] = spline_times(group->rows[i].gains[channel], feed->gain);
+        places[count] = i;
+        rows[count++] = (MixRow){group->rows[i].samples, mixer->send_gains[i]};
+    }
+    mix_rows(&send, kind, rows, places, count);
+}
+
+static void mix_sends(const Pass *pass, int kind)
+{
+    const RowGroup *group = &pass->engine->mixer.groups[kind];
+    bool is_done[BUSES_MAX] = {0};
+    for (int i = 0; i < group->count; i++) {
+        const Feeds *sends = &group->paths[i]->sends;
+        for (const Feed *feed = sends->each; feed < sends->each + sends->count; feed++) {
+            if (!is_done[feed->bus])
+                mix_send(pass, kind, i, feed->bus);
+            is_done[feed->bus] = true;
+        }
+    }
 }
 
 static void flush(const Pass *pass, int kind)
 {
-    RowGroup *group = &pass->engine->mixer.groups[kind];
-    if (group->count == 0)
-        return;
-    if (kind & GROUP_FILTERED)
-        filter_group(pass, group);
-    if (kind & GROUP_BINAURAL)
-        mix_binaural(pass, group);
-    else
-        pass->engine->mix->mix(pass->channels, pass->width, group->rows, group->count, pass->block);
+    static const uint8_t in_order[MIX_GROUP] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
+    Mixer *mixer = &pass->engine->mixer;
+    RowGroup *group = &mixer->groups[kind];
+    if (kind & GROUP_ELABORATE)
+        apply_highpasses(pass, group);
+    if (kind & GROUP_LOWPASSED)
+        apply_lowpasses(pass, group);
+    for (int i = 0; kind & GROUP_BINAURAL && i < group->count; i++)
+        binaural_run(group->strands[i]->filters->binaural, pass->output->hrtf,
+                     group->rows[i].samples, mixer->ears[0][i], mixer->ears[1][i], pass->block);
+    mix_rows(pass, kind, group->rows, in_order, group->count);
+    if (kind & GROUP_ELABORATE)
+        mix_sends(pass, kind);
     group->count = 0;
 }
 
@@ -67,19 +131,20 @@ static inline void announce(Mixer *mixer, Strand *strand, const float *next_read
     *earlier = strand;
 }
 
-static inline const float *read_strand(const Pass *pass, const Voice *voice, Strand *strand,
-                                       int channel, float *scratch)
+TEMPLATE const float *read_frames(const Pass *pass, const Source *source, Strand *strand,
+                                  int channel, float *scratch)
 {
     Mixer *mixer = &pass->engine->mixer;
-    if (!voice->sample)
-        return mixer->inputs[voice->input] ? mixer->inputs[voice->input] : SILENT_BLOCK;
+    if (!source->sample)
+        return mixer->inputs[source->input] ? mixer->inputs[source->input] : SILENT_BLOCK;
     Frame now = pass->engine->mixed, index;
     int frames = pass->block.frames;
-    bool is_looping = voice->playhead.is_looping;
-    Stride stride = playhead_stride(&voice->playhead, now, &index);
-    const Interpolator *interpolator = voice->interpolator;
+    bool is_looping = source->playhead.is_looping;
+    Stride stride = playhead_stride(&source->playhead, now, &index);
+    const Interpolator *interpolator = source->interpolator;
     if (!interpolator) {
-        const float *in = sample_window(voice->sample, channel, is_looping, index, frames, scratch);
+        const float *in =
+            sample_window(source->sample, channel, is_looping, index, frames, scratch);
         announce(mixer, strand, in + frames);
         for (int i = 0; i <= frames; i += LINE_FLOATS)
             prefetch(strand->upcoming, i);
@@ -88,48 +153,79 @@ static inline const float *read_strand(const Pass *pass, const Voice *voice, Str
 
     int before = interpolator->before, after = interpolator->after;
     int span = (int)(stride_position(stride, frames - 1) >> POSITION_BITS) + 1;
-    const float *in = sample_window(voice->sample, channel, is_looping, index - before,
+    const float *in = sample_window(source->sample, channel, is_looping, index - before,
                                     before + span + after, mixer->window);
     announce(mixer, strand, in + before + span);
     interpolator_run(interpolator, scratch, in + before, stride, frames, strand->upcoming);
     return scratch;
 }
 
-// A voice begins on its exact frame, wherever that lies in the block.
-static const float *shape_onset(const Pass *pass, const Voice *voice, const float *in, float *out)
+// A source begins on its exact frame, wherever that lies in the block.
+static const float *shape_onset(const Pass *pass, const Source *source, const float *in, float *out)
 {
-    Frame elapsed = pass->engine->mixed - voice->begin, length = voice->onset_end - voice->begin;
+    Frame elapsed = pass->engine->mixed - source->begin, length = source->onset_end - source->begin;
     int frames = pass->block.frames, i = 0;
     for (; i < frames && elapsed + i < 0; i++)
         out[i] = 0;
     for (; i < frames && elapsed + i < length; i++) {
         float t = (float)(elapsed + i) / (float)length;
-        out[i] = in[i] * t * t * (3 - 2 * t);
+        out[i] = in[i] * t * t * t * (10 + t * (6 * t - 15));
     }
     memmove(out + i, in + i, (frames - i) * sizeof(float));
     return out;
 }
 
-void mixer_add_voices(Engine *engine, const Voice *first, float *const *channels, int width,
-                      Block block)
+TEMPLATE const float *read_channel(const Pass *pass, const Source *source, Strand *strand,
+                                   int channel, float *scratch)
 {
-    const Pass pass = {engine, channels, width, block};
-    for (const Voice *voice = first; voice; voice = voice->next) {
-        int channel = 0;
-        for (Strand *strand = voice->strands; strand; strand = strand->next, channel++) {
-            int kind = (lowpass_is_open(&strand->lowpass) ? 0 : GROUP_FILTERED) |
-                       (voice->is_binaural ? GROUP_BINAURAL : 0);
-            RowGroup *group = &engine->mixer.groups[kind];
-            float *scratch = group->audio[group->count];
-            const float *samples = read_strand(&pass, voice, strand, channel, scratch);
-            if (engine->mixed < voice->onset_end)
-                samples = shape_onset(&pass, voice, samples, scratch);
+    const float *samples = read_frames(pass, source, strand, channel, scratch);
+    return pass->engine->mixed < source->onset_end ? shape_onset(pass, source, samples, scratch)
+                                                   : samples;
+}
+
+// Reads a source for all its paths, if none has yet. False if there is no room to keep it.
+static bool share(const Pass *pass, const Path *path)
+{
+    Mixer *mixer = &pass->engine->mixer;
+    Source *source = path->source;
+    if (source->shared && source->shared_at == pass->engine->mixed)
+        return true;
+    if (mixer->shared_count + source->channels > SHARED_ROWS)
+        return false;
+    source->shared = mixer->shared + mixer->shared_count;
+    source->shared_at = pass->engine->mixed;
+    mixer->shared_count += source->channels;
+    int channel = 0;
+    for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
+        float *row = source->shared[channel];
+        memmove(row, read_channel(pass, source, strand, channel, row),
+                pass->block.frames * sizeof *row);
+    }
+    return true;
+}
+
+void mixer_add_paths(Output *output, const Path *first, float *const *channels, int width,
+                     Block block)
+{
+    Engine *engine = output->engine;
+    const Pass pass = {engine, output, channels, width, block};
+    for (const Path *path = first; path; path = path->next) {
+        const Source *source = path->source;
+        bool is_shared = source->path_count > 1 && share(&pass, path);
+        int channel = 0, kind = path->group;
+        RowGroup *group = &engine->mixer.groups[kind];
+        for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
+            const float *samples = is_shared ? source->shared[channel]
+                                             : read_channel(&pass, source, strand, channel,
+                                                            group->audio[group->count]);
             group->rows[group->count] = (MixRow){samples, strand->gains};
             group->strands[group->count] = strand;
+            group->paths[group->count] = path;
             if (++group->count == MIX_GROUP)
                 flush(&pass, kind);
         }
     }
     for (int kind = 0; kind < GROUP_KINDS; kind++)
-        flush(&pass, kind);
+        if (engine->mixer.groups[kind].count)
+            flush(&pass, kind);
 }

@@ -1,31 +1,36 @@
-// The one mix path: read or resample each voice, filter it if need be, and add it to the outputs.
-// Rows go through in groups, which is what lets the kernels fill their vectors.
+// The one way to mix: read or resample each path's source, filter it if need be, and add it to its
+// bus and its sends. Rows go through in groups, which is what lets the kernels fill their vectors.
 #pragma once
 
 #include "daemon/dsp/kernels/mix.h"
-#include "daemon/engine/voices.h"
+#include "daemon/engine/path.h"
 
 typedef struct {
     alignas(CACHE_LINE) float audio[MIX_GROUP][BLOCK_MAX];
     MixRow rows[MIX_GROUP];
     Strand *strands[MIX_GROUP];
+    const Path *paths[MIX_GROUP];
     int count;
 } RowGroup;
-
-enum { GROUP_FILTERED = 1, GROUP_BINAURAL = 2, GROUP_KINDS = 4 };
 
 // Memory takes about as long to answer as this many strands take to mix.
 enum { PREFETCH_LEAD = 8 };
 
+// Channels of sources with several paths. Any more in one block are read again for each path.
+enum { SHARED_ROWS = 256 };
+
 typedef struct {
     RowGroup groups[GROUP_KINDS];
     alignas(CACHE_LINE) float ears[2][MIX_GROUP][BLOCK_MAX];
+    float shared[SHARED_ROWS][BLOCK_MAX];
     float window[BLOCK_MAX * RESAMPLE_SPEED_MAX + 4 * RESAMPLE_REACH_MAX];
+    Spline send_gains[MIX_GROUP][SPEAKERS_MAX];
     const float *inputs[INPUTS_MAX]; // from the block's first frame; NULL for silence
     Strand *recent[PREFETCH_LEAD];   // the last to be read
     unsigned reads;
+    int shared_count; // in this block
 } Mixer;
 
-// Adds a bus's voices to its `width` channels.
-void mixer_add_voices(Engine *engine, const Voice *first, float *const *channels, int width,
-                      Block block);
+// Adds a bus's paths to its `width` channels, and to the buses that they send to.
+void mixer_add_paths(Output *output, const Path *first, float *const *channels, int width,
+                     Block block);

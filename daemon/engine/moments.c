@@ -10,13 +10,13 @@ static void tick(Engine *engine)
 {
     int64_t budget = engine->budget; // a tick's work is bounded, and delays no command
     atomic_store_explicit(&engine->config.streams->now, engine->moment, memory_order_release);
-    buses_read_meters(engine);
+    buses_end_segment(&engine->output);
     view_ahead(engine);
+    if (buses_follow_pitch(&engine->output))
+        emitters_repitch(engine);
     emitters_tick(engine);
     voices_tick_tails(engine);
-    buses_tick(engine);
-    rooms_tick(engine);
-    output_tick(engine);
+    output_tick(&engine->output);
     engine->is_opening = false;
     engine->budget = budget;
 }

@@ -2,16 +2,17 @@
 
 #include <glib.h>
 
-static const float STREAM_GAP = 0.125F;    // seconds: 10 reports a second, and some jitter
+static const float STREAM_GAP = 0.125F; // seconds: 10 reports a second, and some jitter
+static const float HICCUP = 0.09F; // seconds that even a fast stream may miss, as a game stutters
 static const float SLIDE_MAX = 0.07F;      // seconds; reports farther apart give only a velocity
 static const float SPEED_SMOOTHING = 0.1F; // seconds
 static const float SUDDEN_SPEED = 12;      // m/s that a real thing might gain between two reports
 
 static bool is_streaming(const Motion *motion, Frame now, const MotionScale *scale)
 {
-    float patience = MIN(2.5F * motion->interval + 0.01F * scale->rate, 0.2F * scale->rate);
-    if (motion->reports < 3)
-        patience = MAX(patience, STREAM_GAP * scale->rate);
+    float patience =
+        CLAMP(2.5F * motion->interval + 0.01F * scale->rate,
+              (motion->reports < 3 ? STREAM_GAP : HICCUP) * scale->rate, 0.2F * scale->rate);
     return motion->reports > 0 && (float)(now - motion->reported_at) <= patience;
 }
 

@@ -4,21 +4,26 @@
 // Mixing changes nothing but filters' memories, which is why the period cannot be heard.
 #pragma once
 
-#include "daemon/engine/buses.h"
 #include "daemon/engine/commands.h"
+#include "daemon/engine/desk.h"
 #include "daemon/engine/emitters.h"
 #include "daemon/engine/layers.h"
 #include "daemon/engine/mixer.h"
 #include "daemon/engine/moments.h"
-#include "daemon/engine/output.h"
-#include "daemon/engine/rooms.h"
+#include "daemon/engine/output/output.h"
 #include "daemon/engine/view.h"
 #include "daemon/engine/voices.h"
 
+// Blocks are whole quanta. A period that is not takes its frames from here.
+typedef struct {
+    alignas(CACHE_LINE) float outputs[SPEAKERS_MAX][QUANTUM];
+    float inputs[INPUTS_MAX][QUANTUM];
+    int left;
+} Carry;
+
 struct Engine {
     EngineConfig config;
-    int segment;  // frames
-    int channels; // of the output; the reverb's send is one more, after them
+    int segment; // frames
     const MixKernels *mix;
     const LowpassKernels *lowpass;
     Resampler *resampler;
@@ -33,19 +38,20 @@ struct Engine {
     Emitters emitters;
     Voices voices;
     Layers layers;
-    Buses buses;
-    Rooms rooms;
+    Desk desk;
     Mixer mixer;
     Output output;
+    Carry carry;
 
     Queue commands, events;
     _Atomic Frame clock;
 };
 
-static inline float bus_gain(Engine *engine, Bus *bus)
+// In the engine's current view.
+static inline const BusView *bus_view(Output *output, int slot)
 {
-    return bus->total_gain.epoch == engine->view.epoch ? bus->total_gain.value
-                                                       : bus_work_out_gain(engine, bus);
+    const BusView *view = &output->buses.all[slot].view;
+    return view->epoch == output->engine->view.epoch ? view : bus_work_out_view(output, slot);
 }
 
 // For work that grows with the scene, as so many plain commands. Once a period's budget is spent,
@@ -63,8 +69,8 @@ static inline void engine_report(Engine *engine, Event event)
     queue_publish(&engine->events);
 }
 
-static inline void engine_return_loan(Engine *engine, const void *loan)
+static inline void engine_return_loan(Engine *engine, LoanType type, const void *loan)
 {
     if (loan)
-        engine_report(engine, (Event){EVENT_RETURNED, .loan = (void *)loan});
+        engine_report(engine, (Event){EVENT_RETURNED, type, .loan = (void *)loan});
 }

@@ -6,16 +6,13 @@
 
 bool view_init(View *view, const EngineConfig *config)
 {
-    const Basis *axes = &config->world.axes;
     float metre = (float)config->world.units_per_metre;
     *view = (View){
         .epoch = 1,
         .is_stale = true,
         .scale = {(float)config->rate, metre,
                   (float)setting_default(KEY_SPEED_OF_SOUND)->numbers[0] * metre},
-        .listener = {.forward = motion_resting(axes->forward),
-                     .up = motion_resting(axes->up),
-                     .facing = *axes},
+        .segment = segment_frames(config->rate),
         .tags = memory_resident(KINDS[KIND_TAG].most, sizeof(Dial)),
         .params = memory_resident(KINDS[KIND_PARAM].most, sizeof(Dial)),
         .curves = memory_resident(KINDS[KIND_CURVE].most, sizeof(CurveSlot)),
@@ -39,7 +36,7 @@ void view_set_curve(Engine *engine, uint32_t slot, const Curve *curve)
     view->angle_curves +=
         (curve && curve->input == INPUT_ANGLE) - (old && old->input == INPUT_ANGLE);
     view->curves[slot].curve = curve;
-    engine_return_loan(engine, old);
+    engine_return_loan(engine, LOAN_CURVE, old);
 }
 
 static void look(Engine *engine, Frame time, Frame place_time)
@@ -51,22 +48,7 @@ static void look(Engine *engine, Frame time, Frame place_time)
     view->place_time = place_time;
     view->is_stale = false;
     view->epoch++;
-
-    const World *world = &engine->config.world;
-    Listener *listener = &view->listener;
-    Vec3 place = motion_place(&listener->position, place_time);
-    Basis facing = world_face(world, motion_place(&listener->forward, place_time),
-                              motion_place(&listener->up, place_time), &listener->facing);
-    if (vec3_differ(place, listener->place) ||
-        vec3_differ(facing.forward, listener->facing.forward) ||
-        vec3_differ(facing.up, listener->facing.up))
-        listener->moved_at = engine->moment;
-    listener->place = place;
-    listener->velocity = motion_velocity(&listener->position, engine->moment, &view->scale);
-    listener->facing = facing;
-    listener->bearing =
-        (Basis){basis_to_local(&world->axes, facing.right), basis_to_local(&world->axes, facing.up),
-                basis_to_local(&world->axes, facing.forward)};
+    listener_look(engine, &engine->output.listener);
 }
 
 void view_now(Engine *engine)
@@ -77,22 +59,18 @@ void view_now(Engine *engine)
 void view_ahead(Engine *engine)
 {
     look(engine, engine->moment + engine->segment * 3 / 2, engine->moment);
-    View *view = &engine->view;
-    float master_gain = bus_gain(engine, &engine->buses.all[BUS_MASTER]);
-    if (master_gain != view->master_gain)
-        view->master_changed_at = engine->moment;
-    view->master_gain = master_gain;
 }
 
-static float shared_curve_value(Engine *engine, CurveSlot *slot)
+static float shared_curve_value(const Output *output, CurveSlot *slot)
 {
-    View *view = &engine->view;
+    View *view = &output->engine->view;
     const Curve *curve = slot->curve;
-    if (slot->memo.epoch != view->epoch) {
+    if (slot->memo.epoch != view->epoch || slot->output != output) {
         float input = curve->input == INPUT_PARAM
                           ? view_dial(view, &view->params[curve->source])
-                          : gain_to_db(engine->buses.all[curve->source].meter);
+                          : gain_to_db(output->buses.all[curve->source].meter);
         slot->memo = (Memo){view->epoch, curve_at(curve, input)};
+        slot->output = output;
     }
     return slot->memo.value;
 }
@@ -113,20 +91,26 @@ static inline void add_output(Modulation *sum, const Curve *curve, float value)
     case OUTPUT_REVERB:
         sum->reverb += value;
         break;
+    case OUTPUT_HIGHPASS:
+        sum->highpass = MAX(sum->highpass, value);
+        break;
+    case OUTPUT_MIX:
+        sum->mix *= value;
+        break;
     case OUTPUT_WEIGHT:
         sum->weight = MIN(sum->weight, value);
         break;
     }
 }
 
-void view_modulate(Engine *engine, const CurveList *curves, const CurveInputs *inputs,
+void view_modulate(Output *output, const CurveList *curves, const CurveInputs *inputs,
                    Modulation *sum)
 {
     for (int i = 0; i < curves->count; i++) {
-        CurveSlot *slot = &engine->view.curves[curves->slots[i]];
+        CurveSlot *slot = &output->engine->view.curves[curves->slots[i]];
         const Curve *curve = slot->curve;
         if (curve && curve->input >= INPUT_PARAM)
-            add_output(sum, curve, shared_curve_value(engine, slot));
+            add_output(sum, curve, shared_curve_value(output, slot));
         else if (curve && inputs && !isnan(inputs->values[curve->input]))
             add_output(sum, curve, curve_at(curve, inputs->values[curve->input]));
     }

@@ -1,4 +1,4 @@
-// What all emitters share, as it stands at one time: the listener, tags, parameters and curves.
+// What all emitters share, as it stands at one time: tags, parameters and curves.
 // Each value is worked out when it is first wanted, so what nothing uses costs nothing.
 #pragma once
 
@@ -6,6 +6,8 @@
 #include "daemon/engine/motion.h"
 #include "daemon/model/curve.h"
 #include "daemon/model/traits.h"
+
+typedef struct Output Output;
 
 typedef struct {
     uint64_t epoch; // the value holds while this is the view's
@@ -20,25 +22,16 @@ typedef struct {
 typedef struct {
     const Curve *curve;
     Memo memo;
+    const Output *output; // whose meters that is from
 } CurveSlot;
-
-typedef struct {
-    Motion position, forward, up;
-    Frame moved_at; // when `place` or `facing` last changed
-    Vec3 place, velocity;
-    Basis facing;
-    Basis bearing; // the same, in right-up-forward coordinates, as a bed wants it
-} Listener;
 
 typedef struct {
     Frame time;       // of glides and envelopes
     Frame place_time; // of movement; FRAME_NEVER takes each position as last reported
     uint64_t epoch;
     bool is_stale;
-    float master_gain; // at the last tick
-    Frame master_changed_at;
+    int segment;
     MotionScale scale;
-    Listener listener;
     Dial *tags, *params;
     CurveSlot *curves;
     int angle_curves; // while there are none, no arc cosine is spent on them
@@ -53,6 +46,8 @@ typedef struct {
 typedef struct {
     float db, release_db, pitch, reverb;
     float lowpass, weight; // the lowest
+    float highpass;        // the highest
+    float mix;             // the product
     bool bends_pitch;
 } Modulation;
 
@@ -66,20 +61,28 @@ void view_now(Engine *engine);
 // As the segment that begins now should aim for it.
 void view_ahead(Engine *engine);
 
+static inline bool view_is_ahead(const View *view)
+{
+    return view->place_time != FRAME_NEVER;
+}
+
 static inline float view_dial(const View *view, Dial *dial)
 {
     if (view->time >= dial->glide.end)
         return dial->glide.to;
     if (dial->memo.epoch != view->epoch)
-        dial->memo = (Memo){view->epoch, glide_under_way(&dial->glide, view->time)};
+        dial->memo =
+            (Memo){view->epoch, view_is_ahead(view)
+                                    ? glide_for_declick(&dial->glide, view->time, view->segment)
+                                    : glide_under_way(&dial->glide, view->time)};
     return dial->memo.value;
 }
 
 static inline Modulation modulation_none(void)
 {
-    return (Modulation){.lowpass = INFINITY, .weight = 1};
+    return (Modulation){.lowpass = INFINITY, .weight = 1, .mix = 1};
 }
 
 // Adds the curves' outputs to `sum`.
-void view_modulate(Engine *engine, const CurveList *curves, const CurveInputs *inputs,
+void view_modulate(Output *output, const CurveList *curves, const CurveInputs *inputs,
                    Modulation *sum);

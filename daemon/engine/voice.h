@@ -1,48 +1,22 @@
-// One voice, segment by segment: its gains, its filters and its way of reading the sample.
+// A voice: an emitter being mixed. It is one source, and the paths that carry that to the buses.
 #pragma once
 
-#include "daemon/dsp/binaural/binaural.h"
-#include "daemon/dsp/effects/lowpass.h"
 #include "daemon/engine/emitter.h"
+#include "daemon/engine/path.h"
 
-// What a voice is told each segment.
-typedef struct {
-    float level, send, cutoff;
-    Aim aim; // if it is placed
-} Sounding;
-
-// One channel of a voice: a row of the mix.
-typedef struct Strand {
-    struct Strand *next;
-    Binaural *binaural;    // its own on headphones, else NULL
-    const float *upcoming; // what a later strand will read, to be fetched while this one is mixed
-    Lowpass lowpass;
-    Spline gains[]; // for each output, then the reverb
-} Strand;
+// The de-click takes two segments.
+enum { FADE_TICKS = 2 };
 
 struct Voice {
-    alignas(CACHE_LINE) Voice *next; // on its bus, or among the free
-    Emitter *emitter;                // NULL for a tail
-    Sample *sample;                  // NULL for a live input
-    Strand *strands;
-    const Interpolator *interpolator; // NULL while the sample's own frames will do
-    Playhead playhead;
-    Frame begin, onset_end; // it is silent before the first, and fades in until the second
+    alignas(CACHE_LINE) Source source;
+    Voice *next;      // among those in use, or the free
+    Emitter *emitter; // NULL for a tail
+    Path *path;       // the present one; its siblings are earlier ones, fading out
     Frame aimed_at;
-    Sounding sound;
-    PanHint pan_hint;
     float priority;
-    uint8_t channels, input, bed, tail_ticks;
-    bool is_placed, is_binaural, is_starved;
-    uint16_t bus;
+    uint8_t tail_ticks;
     Voice *previous;
 };
-
-static inline float cutoff_hz(float octaves, float limit)
-{
-    float hz = octaves < 0 ? LOWPASS_OPEN_HZ * exp2f(octaves) : LOWPASS_OPEN_HZ;
-    return MIN(hz, limit);
-}
 
 // Starts the voice on this very frame.
 void voice_enter(Engine *engine, Voice *voice, const Sounding *sound);
@@ -52,10 +26,17 @@ void voice_prepare(Engine *engine, Voice *voice, const Sounding *sound);
 void voice_follow(Engine *engine, Voice *voice, const Sounding *sound);
 // Begins a segment of a tail.
 void voice_fade(Engine *engine, Voice *voice);
+// Crossfades to a path that suits its emitter's traits as they now are. False if none is free.
+bool voice_reroute(Voice *voice);
 
 // Begins a segment that sounds as the last one did.
 static inline void voice_keep_time(Voice *voice, Frame now)
 {
-    voice->playhead = voice->emitter->playhead;
+    voice->source.playhead = voice->emitter->playhead;
     voice->aimed_at = now;
+}
+
+static inline float voice_level(const Voice *voice)
+{
+    return voice->path->sound.level;
 }

@@ -7,47 +7,29 @@
 // A newcomer must be this much louder to take a voice, or two near equals would take turns.
 static const float HYSTERESIS = 1.41F;
 
-// The de-click takes two segments.
-enum { TAIL_TICKS = 2 };
-
-enum { SPARE_STRANDS = 4 * SAMPLE_CHANNELS_MAX };
-
 bool voices_init(Voices *voices, const EngineConfig *config)
 {
-    // Each voice may have a tail. Some strands are for tails alone, so that a steal need not wait.
-    int count = 2 * config->voices + 16, channels = 2 * count + SPARE_STRANDS;
-    int strands = channels + SPARE_STRANDS;
-    size_t size = sizeof(Strand) + (panner_channels(config->panner) + 1) * sizeof(Spline);
-    size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     *voices = (Voices){
-        .all = memory_resident(count, sizeof(Voice)),
-        .strand_memory = memory_resident(strands, size),
-        .binaurals = memory_resident(config->hrtf ? strands : 0, sizeof(Binaural)),
-        .free_strand_count = strands,
-        .channels_left = channels,
+        .all = memory_resident(voices_most(config), sizeof(Voice)),
+        .channels_left = voices_strands(config) - SPARE_STRANDS,
         .limit = config->voices,
         .ranks = memory_resident(config->voices, sizeof(Rank)),
     };
-    if (!voices->all || !voices->strand_memory || !voices->binaurals || !voices->ranks)
+    if (!voices->all || !voices->ranks)
         return false;
-    for (int i = count - 1; i >= 0; i--) {
+    for (int i = voices_most(config) - 1; i >= 0; i--) {
         voices->all[i].next = voices->free;
         voices->free = &voices->all[i];
-    }
-    for (int i = strands - 1; i >= 0; i--) {
-        Strand *strand = (Strand *)(voices->strand_memory + i * size);
-        strand->next = voices->free_strands;
-        strand->binaural = config->hrtf ? &voices->binaurals[i] : NULL;
-        voices->free_strands = strand;
     }
     return true;
 }
 
 void voices_clear(Voices *voices)
 {
+    for (const Voice *voice = voices->first; voice; voice = voice->next)
+        if (voice->source.sample)
+            sample_release(voice->source.sample);
     free(voices->all);
-    free(voices->strand_memory);
-    free(voices->binaurals);
     free(voices->ranks);
 }
 
@@ -63,60 +45,44 @@ bool voices_have_place(const Engine *engine, const Emitter *emitter)
 }
 
 // False while tails hold what is needed.
-static bool has_memory(const Voices *voices, const Emitter *emitter)
+static bool has_memory(const Engine *engine, const Emitter *emitter)
 {
-    return voices->free && voices->free_strand_count >= channels_of(emitter);
+    return engine->voices.free && paths_have_room(&engine->output.paths, channels_of(emitter));
 }
 
 static void take(Engine *engine, Emitter *emitter, float level)
 {
     Voices *voices = &engine->voices;
-    Bus *bus = &engine->buses.all[emitter->traits->bus];
     Voice *voice = voices->free;
     voices->free = voice->next;
     *voice = (Voice){
+        .source = {emitter->sample, .begin = engine->moment, .channels = channels_of(emitter),
+                   .input = emitter->input},
         .emitter = emitter,
-        .sample = emitter->sample,
-        .begin = engine->moment,
-        .sound.level = level,
         .priority = emitter->traits->priority,
-        .channels = channels_of(emitter),
-        .input = emitter->input,
-        .bus = emitter->traits->bus,
-        .previous = bus->last,
+        .previous = voices->last,
     };
-    *(bus->last ? &bus->last->next : &bus->first) = voice;
-    bus->last = voice;
-    for (int i = 0; i < voice->channels; i++) {
-        Strand *strand = voices->free_strands;
-        voices->free_strands = strand->next;
-        strand->next = voice->strands;
-        voice->strands = strand;
-    }
-    voices->free_strand_count -= voice->channels;
-    if (voice->sample)
-        sample_retain(voice->sample);
+    *(voices->last ? &voices->last->next : &voices->first) = voice;
+    voices->last = voice;
+    voice->path = path_new(&engine->output, &voice->source, emitter->traits);
+    voice->path->sound.level = level;
+    if (emitter->sample)
+        sample_retain(emitter->sample);
     emitter->voice = voice;
     emitter->changed_at = engine->moment;
     voices->count++;
-    voices->channels_left -= voice->channels;
+    voices->channels_left -= voice->source.channels;
 }
 
 static void recycle(Engine *engine, Voice *voice)
 {
     Voices *voices = &engine->voices;
-    Bus *bus = &engine->buses.all[voice->bus];
-    *(voice->previous ? &voice->previous->next : &bus->first) = voice->next;
-    *(voice->next ? &voice->next->previous : &bus->last) = voice->previous;
-    while (voice->strands) {
-        Strand *strand = voice->strands;
-        voice->strands = strand->next;
-        strand->next = voices->free_strands;
-        voices->free_strands = strand;
-    }
-    voices->free_strand_count += voice->channels;
-    if (voice->sample)
-        sample_release(voice->sample);
+    *(voice->previous ? &voice->previous->next : &voices->first) = voice->next;
+    *(voice->next ? &voice->next->previous : &voices->last) = voice->previous;
+    for (Path *path = voice->path; path; path = path->sibling)
+        path_free(path);
+    if (voice->source.sample)
+        sample_release(voice->source.sample);
     voice->next = voices->free;
     voices->free = voice;
     voices->tails--;
@@ -130,10 +96,10 @@ void voices_release(Engine *engine, Emitter *emitter)
     emitter->voice = NULL;
     voice->emitter = NULL;
     engine->voices.count--;
-    engine->voices.channels_left += voice->channels;
+    engine->voices.channels_left += voice->source.channels;
     engine->voices.tails++;
     engine->voices.is_ranked = false;
-    if (voice->begin == engine->moment)
+    if (voice->source.begin == engine->moment)
         recycle(engine, voice);
 }
 
@@ -141,9 +107,9 @@ void voices_hand_over(Engine *engine, Emitter *emitter)
 {
     if (!emitter->voice)
         return;
-    Sounding sound = emitter->voice->sound;
+    Sounding sound = emitter->voice->path->sound;
     voices_release(engine, emitter);
-    if (has_memory(&engine->voices, emitter)) {
+    if (has_memory(engine, emitter)) {
         take(engine, emitter, sound.level);
         voice_prepare(engine, emitter->voice, &sound);
     }
@@ -160,13 +126,11 @@ static void rank_voices(Engine *engine)
 {
     Voices *voices = &engine->voices;
     int count = 0;
-    for (int bus = 0; bus < engine->buses.count; bus++) {
-        for (Voice *voice = engine->buses.all[bus].first; voice; voice = voice->next) {
-            float edge = voice->begin == engine->moment ? 1 : HYSTERESIS;
-            if (voice->emitter)
-                rank_push(voices->ranks, count++,
-                          (Rank){voice->priority, voice->sound.level * edge, voice});
-        }
+    for (Voice *voice = voices->first; voice; voice = voice->next) {
+        float edge = voice->source.begin == engine->moment ? 1 : HYSTERESIS;
+        if (voice->emitter)
+            rank_push(voices->ranks, count++,
+                      (Rank){voice->priority, voice_level(voice) * edge, voice});
     }
     voices->is_ranked = true;
     engine_charge(engine, count / 8);
@@ -218,7 +182,7 @@ static bool steal(Engine *engine, const Rank *challenger, int channels)
     int lost = 0, ranked = voices->count, left = voices->channels_left;
     while ((!lost || left < channels) && ranked && is_weaker(&voices->ranks[0], challenger)) {
         losers[lost++] = voices->ranks[0];
-        left += voices->ranks[0].voice->channels;
+        left += voices->ranks[0].voice->source.channels;
         ranked--;
         rank_replace_top(voices->ranks, ranked, voices->ranks[ranked]);
     }
@@ -235,7 +199,7 @@ static bool steal(Engine *engine, const Rank *challenger, int channels)
 bool voices_contend(Engine *engine, Emitter *emitter, float level)
 {
     Voices *voices = &engine->voices;
-    if (!has_memory(voices, emitter))
+    if (!has_memory(engine, emitter))
         return false;
     Rank rank = {emitter->traits->priority, level, NULL};
     if (!voices_have_place(engine, emitter)) {
@@ -255,25 +219,20 @@ bool voices_contend(Engine *engine, Emitter *emitter, float level)
 // Thousands of short sounds a second would otherwise each mix two segments of nothing.
 static bool is_spent(const Engine *engine, const Voice *voice)
 {
-    Frame index;
-    playhead_stride(&voice->playhead, engine->moment, &index);
-    return voice->sample && !voice->playhead.is_looping && !voice->is_binaural &&
-           index > voice->sample->frames + RESAMPLE_REACH_MAX &&
-           lowpass_is_open(&voice->strands->lowpass);
+    return source_is_spent(engine, &voice->source) && !path_rings(voice->path) &&
+           !voice->path->sibling;
 }
 
 void voices_tick_tails(Engine *engine)
 {
-    for (int bus = 0; bus < engine->buses.count && engine->voices.tails; bus++) {
-        for (Voice *voice = engine->buses.all[bus].first, *next; voice; voice = next) {
-            next = voice->next;
-            // A voice that lost its emitter during this very tick has had its aim for the segment.
-            if (voice->emitter || voice->aimed_at == engine->moment)
-                continue;
-            if (voice->tail_ticks++ == TAIL_TICKS || is_spent(engine, voice))
-                recycle(engine, voice);
-            else
-                voice_fade(engine, voice);
-        }
+    for (Voice *voice = engine->voices.first, *next; voice && engine->voices.tails; voice = next) {
+        next = voice->next;
+        // A voice that lost its emitter during this very tick has had its aim for the segment.
+        if (voice->emitter || voice->aimed_at == engine->moment)
+            continue;
+        if (voice->tail_ticks++ == FADE_TICKS || is_spent(engine, voice))
+            recycle(engine, voice);
+        else
+            voice_fade(engine, voice);
     }
 }

@@ -13,20 +13,31 @@ typedef struct {
 
 typedef struct {
     Voice *all, *free;
-    int count;         // that have emitters
-    int channels_left; // that more of those may have between them
+    Voice *first, *last; // in use
+    int count;           // that have emitters
+    int channels_left;   // that more of those may have between them
     int tails;
     int crowded_out;           // emitters that could be heard, and have lost the competition
     _Atomic int limit;         // on `count`; the host lowers it when mixing takes too long
     _Atomic VoiceCounts shown; // to other threads
-    char *strand_memory;
-    Binaural *binaurals;
-    Strand *free_strands;
-    int free_strand_count;
-    Rank *ranks; // a heap with the weakest voice on top
+    Rank *ranks;               // a heap with the weakest voice on top
     bool is_ranked;
     int64_t starved;
 } Voices;
+
+enum { SPARE_STRANDS = 4 * SAMPLE_CHANNELS_MAX };
+
+// Each voice may have a tail.
+static inline int voices_most(const EngineConfig *config)
+{
+    return 2 * config->voices + 16;
+}
+
+// That an output needs. Some are for tails alone, so that a steal need not wait.
+static inline int voices_strands(const EngineConfig *config)
+{
+    return 2 * voices_most(config) + 2 * SPARE_STRANDS;
+}
 
 bool voices_init(Voices *voices, const EngineConfig *config);
 void voices_clear(Voices *voices);

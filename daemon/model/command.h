@@ -6,6 +6,7 @@
 #include "daemon/base/vec3.h"
 #include "daemon/dsp/panning/layout.h"
 #include "daemon/model/glide.h"
+#include "daemon/model/loans.h"
 #include "daemon/model/sample.h"
 
 typedef enum {
@@ -20,7 +21,7 @@ typedef enum {
     COMMAND_PAUSE,  // `which` is a boolean
     COMMAND_SEEK,
     COMMAND_RESUME, // follows the start, and moves it on to where an earlier run had got
-    COMMAND_HUSH,   // ends the reverbs' tails
+    COMMAND_HUSH,   // ends the tails of reverbs and echoes
     COMMAND_SPEED_OF_SOUND,
     COMMAND_SPEAKER_DELAY,
     COMMAND_SPEAKER_TEST,
@@ -30,7 +31,8 @@ typedef enum {
 typedef enum {
     GLIDE_GAIN,
     GLIDE_PITCH,
-    GLIDE_LOWPASS, // every cut-off is in octaves above LOWPASS_OPEN_HZ, so 0 is open
+    GLIDE_LOWPASS, // every cut-off is in octaves above the one at which its filter is off
+    GLIDE_HIGHPASS,
     GLIDE_REVERB,
     GLIDE_OCCLUSION_DB,
     GLIDE_OCCLUSION_LOWPASS,
@@ -40,15 +42,14 @@ typedef enum {
     GLIDE_TAG = EMITTER_GLIDES,
     GLIDE_PARAM,
     GLIDE_BUS_GAIN,
+    GLIDE_BUS_PITCH,
     GLIDE_BUS_LOWPASS,
+    GLIDE_BUS_HIGHPASS,
     GLIDE_LAYER_WEIGHT,
     GLIDE_LAYER_MAX_WEIGHT,
     GLIDE_LAYER_GAIN,
     GLIDE_SPEAKER_GAIN,
 } GlideTarget;
-
-// A loan of NULL takes the thing away.
-typedef enum { LOAN_EMITTER, LOAN_BUS, LOAN_LAYER, LOAN_CURVE } LoanType;
 
 typedef enum {
     PLACE_EMITTER,
@@ -131,6 +132,8 @@ typedef enum {
     ASK_EMITTER,
     ASK_LAYER,
     ASK_BUS,
+    ASK_EFFECT,
+    ASK_LIMITER,
     ASK_COUNTS,
     ASK_AUDIBLE,
     ASK_BOOKMARKS
@@ -146,7 +149,7 @@ typedef struct {
 typedef struct {
     Question question;
     union {
-        float value; // a layer's share, or a bus's meter
+        float value; // a layer's share, a bus's meter, or a gain reduction
         struct {
             EmitterState state;
             bool has_voice, is_starved, has_broken_off;
@@ -193,7 +196,8 @@ typedef struct {
 typedef enum { EVENT_ENDED, EVENT_RETURNED, EVENT_ANSWERED } EventType;
 
 typedef struct {
-    uint8_t type, reason;
+    uint8_t type;
+    uint8_t reason; // an EndReason, or a LoanType
     uint32_t slot;
     union {
         struct {

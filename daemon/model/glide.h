@@ -50,6 +50,10 @@ static inline Glide glide_holding(float value)
 
 float glide_under_way(const Glide *glide, Frame time);
 
+// The same, as a point of the de-click. That smooths each half of a crossfade by itself, so their
+// power would dip in a steep start. This holds the start back, for some 30 ms at most.
+float glide_for_declick(const Glide *glide, Frame time, int segment);
+
 static inline float glide_at(const Glide *glide, Frame time)
 {
     return time >= glide->end ? glide->to : glide_under_way(glide, time);

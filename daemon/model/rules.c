@@ -1,5 +1,6 @@
 #include "daemon/model/rules.h"
 
+#include "daemon/dsp/effects/lowpass.h"
 #include "daemon/model/curve.h"
 #include "protocol/osc/pattern.h"
 #include "protocol/schema/request.h"
@@ -15,6 +16,65 @@ Rolloff rule_rolloff(const World *world, const Setting *type, const Setting *min
                            : is_linear                                  ? 60 * metre
                                                                         : INFINITY;
     return rolloff;
+}
+
+const KeyId EFFECT_KEYS[VALUE_FIRST_PORT] = {
+    KEY_MIX,  KEY_FREQUENCY,     KEY_EFFECT_DB,      KEY_Q,         KEY_THRESHOLD, KEY_RATIO,
+    KEY_KNEE, KEY_EFFECT_ATTACK, KEY_EFFECT_RELEASE, KEY_ECHO_TIME, KEY_FEEDBACK,
+};
+
+static bool effect_has_key(EffectType type, KeyId key)
+{
+    switch (key_stem(key)) {
+    case KEY_FREQUENCY:
+    case KEY_Q:
+        return type <= EFFECT_BANDPASS;
+    case KEY_EFFECT_DB:
+        return type <= EFFECT_COMPRESSOR || type == EFFECT_DRIVE;
+    case KEY_THRESHOLD:
+    case KEY_RATIO:
+    case KEY_KNEE:
+    case KEY_EFFECT_ATTACK:
+    case KEY_EFFECT_RELEASE:
+    case KEY_SIDECHAIN:
+    case KEY_REDUCTION:
+        return type == EFFECT_COMPRESSOR;
+    case KEY_ECHO_TIME:
+    case KEY_FEEDBACK:
+        return type == EFFECT_DELAY;
+    case KEY_RESPONSE:
+        return type == EFFECT_CONVOLUTION;
+    case KEY_URI:
+    case KEY_PRESET:
+    case KEY_PLUGIN_PORT:
+        return type == EFFECT_LV2;
+    default:
+        return true;
+    }
+}
+
+bool rule_effect_key(EffectType type, KeyId key, GError **error)
+{
+    return effect_has_key(type, key) || refuse(error, "an effect of type %s has no key \"%s\"",
+                                               KEYS[KEY_EFFECT_TYPE].choices[type], KEYS[key].name);
+}
+
+// The frequency that is 0 octaves; 0 for any other key.
+static double reference_hz(KeyId key)
+{
+    return key == KEY_LOWPASS    ? LOWPASS_OPEN_HZ
+           : key == KEY_HIGHPASS ? HIGHPASS_OFF_HZ
+                                 : key == KEY_FREQUENCY;
+}
+
+float rule_to_engine(KeyId key, double value)
+{
+    return (float)(reference_hz(key) ? log2(value / reference_hz(key)) : value);
+}
+
+double rule_from_engine(KeyId key, float value)
+{
+    return reference_hz(key) ? reference_hz(key) * exp2((double)value) : value;
 }
 
 bool rule_param_name(const char *name, GError **error)

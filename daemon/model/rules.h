@@ -11,6 +11,15 @@ enum { CUE_DEPTH_MAX = 32 };
 Rolloff rule_rolloff(const World *world, const Setting *type, const Setting *min_distance,
                      const Setting *max_distance);
 
+// The keys of an effect's values, by EffectValue.
+extern const KeyId EFFECT_KEYS[VALUE_FIRST_PORT];
+// Whether an effect of that type has the key.
+bool rule_effect_key(EffectType type, KeyId key, GError **error);
+
+// The engine has frequencies in octaves, and all else in the key's own units.
+float rule_to_engine(KeyId key, double value);
+double rule_from_engine(KeyId key, float value);
+
 bool rule_param_name(const char *name, GError **error);
 bool rule_foreign_address(const char *address, GError **error);
 

@@ -103,6 +103,19 @@ const char *scene_word(const Scene *scene, KeyId key)
     return setting ? setting->words[0] : NULL;
 }
 
+bool scene_parse_request(const Scene *scene, Request *request, const Message *message,
+                         GError **error)
+{
+    bool is_valid = request_parse(request, message, FROM_MESSAGE, error);
+    if (!request_may_be_member(request) || scene_find(scene, KIND_SOUND, request->name) ||
+        (request->is_pattern && !request->key_pattern &&
+         !scene_find(scene, KIND_BUS, strrchr(message->address, '/') + 1)))
+        return is_valid;
+    request_clear(request);
+    g_clear_error(error);
+    return request_parse_as_member(request, message, FROM_MESSAGE, error);
+}
+
 Panner *scene_make_panner(const Scene *scene, GError **error)
 {
     SpeakerPlace places[SPEAKERS_MAX];

@@ -3,6 +3,7 @@
 
 #include "daemon/dsp/panning/panner.h"
 #include "daemon/model/world.h"
+#include "protocol/schema/request.h"
 #include "protocol/schema/validate.h"
 
 typedef struct {
@@ -58,5 +59,9 @@ bool section_names(const Section *section, const char *path);
 const Setting *scene_get(const Scene *scene, KeyId key);
 double scene_number(const Scene *scene, KeyId key);
 const char *scene_word(const Scene *scene, KeyId key);
+
+// As request_parse() for a message, with the scene's sounds to settle where a name ends.
+bool scene_parse_request(const Scene *scene, Request *request, const Message *message,
+                         GError **error);
 
 Panner *scene_make_panner(const Scene *scene, GError **error);

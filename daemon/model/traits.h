@@ -1,10 +1,12 @@
-// The properties that do not glide, with every name resolved to a slot. The control thread builds
+// The properties that no command glides, with names resolved to slots. The control thread builds
 // a thing's traits whole and lends them to the engine, which hands back the ones that they replace.
 // Each is one block of memory.
 #pragma once
 
+#include "daemon/dsp/effects/effect.h"
 #include "daemon/dsp/effects/reverb.h"
 #include "daemon/dsp/panning/panner.h"
+#include "daemon/model/glide.h"
 #include "daemon/model/zone.h"
 
 enum { NO_SLOT = -1, BUS_MASTER = 0, BUS_WORLD = 1 };
@@ -12,6 +14,12 @@ enum { NO_SLOT = -1, BUS_MASTER = 0, BUS_WORLD = 1 };
 typedef struct {
     uint16_t count, slots[CURVES_EACH_MAX];
 } CurveList;
+
+// A glide is a function of time, so traits can carry one that is under way.
+typedef struct {
+    uint16_t bus;
+    Glide gain;
+} Send;
 
 typedef struct {
     RolloffType type;
@@ -34,18 +42,46 @@ typedef struct {
     bool has_speakers;
     int32_t layer;
     uint32_t sound;
-    uint16_t bus;
+    uint16_t bus, send_count;
     uint16_t tag_count, tags[TAGS_EACH_MAX];
     CurveList curves;
     SpeakerSet speakers;
+    Send sends[];
 } EmitterTraits;
 
 typedef struct {
-    int32_t parent, depth;
-    bool is_muted;
+    int32_t parent;
+    bool is_muted, is_paused;
     float attack, release; // how much of the way its meter moves in one segment
     CurveList curves;
+    int send_count;
+    Send sends[];
 } BusTraits;
+
+typedef struct {
+    uint32_t edition;  // changes with what its instances are made from
+    int32_t sidechain; // a bus, or NO_SLOT
+    CurveList curves;
+    Glide values[]; // by EffectValue
+} EffectTraits;
+
+typedef struct {
+    Effect *effect; // the chain holds a reference
+    uint32_t slot, edition;
+} Insert;
+
+// Instances that it has in common with the chain before it are in the same order.
+typedef struct {
+    int count;
+    Insert inserts[EFFECTS_EACH_MAX];
+} ChainTraits;
+
+typedef struct {
+    ReverbSettings reverb;
+    uint16_t bus;
+    bool has_speakers;
+    SpeakerSet speakers;
+} RoomTraits;
 
 // A layer is whatever takes a share by priority: an ambience, or a reverb zone.
 typedef struct {
@@ -53,7 +89,7 @@ typedef struct {
     float priority;
     int32_t param;   // that limits its weight, or NO_SLOT
     int32_t emitter; // an ambience's; NO_SLOT for a reverb
-    ReverbSettings reverb;
+    RoomTraits room;
     Zone zone;
     double corners[];
 } LayerTraits;

@@ -40,6 +40,9 @@ void scene_check_names(Scene *scene, const Setting *setting, int line, Faults *f
     Kind kind = KEYS[setting->key].refers;
     for (int i = 0; kind != KIND_ROOT && i < setting->count; i++)
         scene_check_name(scene, kind, setting->words[i], line, faults);
+    const Key *key = &KEYS[setting->key];
+    if (key->member && key->member_of)
+        scene_check_name(scene, key->member_of, key->member, line, faults);
 }
 
 static void require(const Section *section, KeyId key, Faults *faults)
@@ -83,6 +86,26 @@ static void check_curve(Scene *scene, const Section *curve, Faults *faults)
     }
 }
 
+static bool check_curve_suits(Kind kind, const char *name, CurveInput input, CurveOutput output,
+                              GError **error)
+{
+    bool is_shared = input >= INPUT_PARAM;
+    if (kind == KIND_EFFECT)
+        return (is_shared && output == OUTPUT_MIX) ||
+               refuse(error,
+                      "\"%s\" cannot act on an effect, which takes mix from parameters and levels",
+                      name);
+    if (kind == KIND_BUS)
+        return (is_shared && output != OUTPUT_REVERB && output != OUTPUT_WEIGHT &&
+                output != OUTPUT_MIX) ||
+               refuse(error,
+                      "\"%s\" cannot act on a bus, which takes db, pitch, lowpass and highpass "
+                      "from parameters and levels",
+                      name);
+    return output != OUTPUT_MIX ||
+           refuse(error, "\"%s\" drives mix, which only an effect has", name);
+}
+
 static void check_curve_list(const Scene *scene, const Section *owner, Faults *faults)
 {
     const Setting *list = section_get(owner, KEY_CURVES);
@@ -90,12 +113,9 @@ static void check_curve_list(const Scene *scene, const Section *owner, Faults *f
         const Section *curve = scene_find(scene, KIND_CURVE, list->words[i]);
         CurveInput input = input_of(curve);
         CurveOutput output = output_of(curve);
-        if (owner->kind == KIND_BUS &&
-            (input < INPUT_PARAM || (output != OUTPUT_DB && output != OUTPUT_LOWPASS)))
-            faults_error(faults, list->line,
-                         "curves: \"%s\" cannot act on a bus, which takes db "
-                         "and lowpass from parameters and levels",
-                         list->words[i]);
+        GError *error = NULL;
+        if (curve && !check_curve_suits(owner->kind, list->words[i], input, output, &error))
+            faults_take(faults, list->line, "curves", &error);
         for (int j = 0; j < i && input <= INPUT_RELEASE_TIME; j++) {
             const Section *other = scene_find(scene, KIND_CURVE, list->words[j]);
             if (input_of(other) == input && output_of(other) == output)
@@ -141,19 +161,12 @@ static void check_sound(Scene *scene, Section *sound, Faults *faults)
     sound->is_used |= sound->line > 0;
 }
 
-static void check_bus(const Scene *scene, const Section *bus, Faults *faults)
+static void check_effect(const Section *effect, Faults *faults)
 {
-    const Section *master = scene->sections[KIND_BUS]->pdata[BUS_MASTER], *above = bus;
-    const Setting *parent = section_get(bus, KEY_PARENT);
-    if (bus == master && parent->line)
-        faults_error(faults, parent->line, "parent: master is the root, and has none");
-    for (int depth = 0; above && above != master && depth < KINDS[KIND_BUS].most; depth++) {
-        above = scene_find(scene, KIND_BUS, section_get(above, KEY_PARENT)->words[0]);
-        if (above == bus) {
-            faults_error(faults, parent->line, "parent: bus \"%s\" would feed itself", bus->name);
-            return;
-        }
-    }
+    require(effect, KEY_EFFECT_TYPE, faults);
+    const Setting *type = section_get(effect, KEY_EFFECT_TYPE);
+    if (type && type->numbers[0] >= EFFECT_CONVOLUTION)
+        require(effect, type->numbers[0] == EFFECT_LV2 ? KEY_URI : KEY_RESPONSE, faults);
 }
 
 static void check_param(const Section *param, Faults *faults)
@@ -189,8 +202,8 @@ static void check_section(Scene *scene, Section *section, Faults *faults)
         check_sound(scene, section, faults);
     else if (section->kind == KIND_CURVE)
         check_curve(scene, section, faults);
-    else if (section->kind == KIND_BUS)
-        check_bus(scene, section, faults);
+    else if (section->kind == KIND_EFFECT)
+        check_effect(section, faults);
     else if (section->kind == KIND_PARAM)
         check_param(section, faults);
     else if (section->kind == KIND_GEOMETRY)

@@ -42,6 +42,8 @@ static void check_request(Checker *checker, const Request *request, int line)
                       request->kind != KIND_AMBIENCE;
     if (must_exist)
         scene_check_name(checker->scene, request->kind, request->name, line, checker->faults);
+    if (request->stranger && request->kind != KIND_EFFECT)
+        scene_check_name(checker->scene, KIND_BUS, request->stranger, line, checker->faults);
     if (request->setting)
         scene_check_names(checker->scene, request->setting, line, checker->faults);
     for (guint i = 0; request->overrides && i < request->overrides->len; i++)
@@ -53,7 +55,7 @@ static void check_message(Checker *checker, const Message *message, int line, bo
 {
     Request request;
     GError *error = NULL;
-    if (!request_parse(&request, message, FROM_MESSAGE, &error)) {
+    if (!scene_parse_request(checker->scene, &request, message, &error)) {
         faults_take(checker->faults, line, message->address, &error);
     } else if (request.key == KEY_AT) {
         check_message(checker, request.setting->message, line,

@@ -3,6 +3,7 @@
 #include <ini.h>
 #include <string.h>
 
+#include "protocol/schema/members.h"
 #include "protocol/text/lines.h"
 #include "protocol/text/name.h"
 
@@ -141,7 +142,7 @@ static int take_pair(void *context, const char *section, const char *name, const
         if (!reader->has_header)
             faults_error(reader->faults, reader->lines.number,
                          "\"%s\" comes before any section, such as [sound NAME]", name);
-    } else if (schema_find_key(reader->section->kind, name, true, &key, &error)) {
+    } else if (member_or_key_find(reader->section->kind, name, true, &key, &error)) {
         add_setting(reader, key, line + strcspn(line, "=:") + 1);
     } else {
         faults_take(reader->faults, reader->lines.number, "", &error);

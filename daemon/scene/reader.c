@@ -3,6 +3,7 @@
 #include "daemon/scene/advice.h"
 #include "daemon/scene/check.h"
 #include "daemon/scene/cues.h"
+#include "daemon/scene/desk.h"
 #include "daemon/scene/files.h"
 
 static void settle_world(Scene *scene)
@@ -99,6 +100,7 @@ static void settle(Scene *scene, const Scene *lender, Faults *faults)
     settle_world(scene);
     settle_output(scene, faults);
     scene_check(scene, faults);
+    scene_check_desk(scene, faults);
     scene_check_cues(scene, faults);
     scene_advise(scene, faults);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     KeyId id;
     const Key *key;
-    Source source;
+    ValueSource source;
     const Atom *next, *end;
     GError **error;
 } Parser;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "protocol/osc/pattern.h"
+#include "protocol/schema/members.h"
 
 enum { AT_DEPTH_MAX = 8 };
 
@@ -25,14 +26,37 @@ bool address_is_ours(const char *address)
            schema_find_key(KIND_ROOT, first, false, &key, NULL);
 }
 
-// A sound's name may hold '/', so its key is the last part. Other names are one part.
+static bool find_key(Request *request, Kind kind, const char *text, KeyId *key, GError **error)
+{
+    if (!member_or_key_find(kind, text, false, key, error))
+        return false;
+    if (KEYS[*key].is_stem && !request->stranger)
+        request->stranger = g_strdup(strchr(text, '/') + 1);
+    return true;
+}
+
+// Where the key begins after a sound's name: at the last '/', or the one before for a member.
+static const char *end_of_sound_name(const Request *request, const char *name)
+{
+    const char *last = strrchr(name, '/'), *member;
+    const char *before = last ? memrchr(name, '/', last - name) : NULL;
+    KeyId key;
+    bool is_member =
+        before && member_split(KIND_SOUND, before + 1, &key, &member) &&
+        (request->prefers_member || (!pattern_has_wildcard(member) &&
+                                     !schema_find_key(KIND_SOUND, member, false, &key, NULL)));
+    return is_member ? before : last;
+}
+
+// A sound's name may hold '/'. Other names are one part.
 static bool take_name(Request *request, const char **rest, GError **error)
 {
     const char *kind = KINDS[request->kind].name;
     if (!**rest)
         return refuse(error, "a name is missing, as in /%s/NAME/KEY", kind);
     const char *name = *rest + 1;
-    const char *slash = request->kind == KIND_SOUND ? strrchr(name, '/') : strchr(name, '/');
+    const char *slash =
+        request->kind == KIND_SOUND ? end_of_sound_name(request, name) : strchr(name, '/');
     *rest = slash ? slash : name + strlen(name);
     request->name = g_strndup(name, *rest - name);
     name_normalise(request->name);
@@ -50,7 +74,7 @@ static bool take_key(Request *request, const char *rest, GError **error)
                (request->message->count == 0 ||
                 refuse(error, "only a query may have a wildcard in its key"));
     }
-    if (schema_find_key(request->kind, key, false, &request->key, *key ? error : NULL))
+    if (find_key(request, request->kind, key, &request->key, *key ? error : NULL))
         return true;
     const char *kind = KINDS[request->kind].name;
     return !*key &&
@@ -79,7 +103,7 @@ static bool parse_address(Request *request, GError **error)
            take_key(request, rest, error);
 }
 
-static bool take_override(Request *request, const Atom **atom, const Atom *end, Source source,
+static bool take_override(Request *request, const Atom **atom, const Atom *end, ValueSource source,
                           GError **error)
 {
     Kind kind = request->kind == KIND_AMBIENCE ? KIND_AMBIENCE : KIND_EMITTER;
@@ -88,7 +112,7 @@ static bool take_override(Request *request, const Atom **atom, const Atom *end, 
     bool is_key = (*atom)->type == ATOM_TEXT && g_ascii_isalpha((*atom)->text[0]) &&
                   !atom_to_number(*atom, &number);
     if (is_key) {
-        if (!schema_find_key(kind, (*atom)++->text, false, &key, error))
+        if (!find_key(request, kind, (*atom)++->text, &key, error))
             return false;
         bool is_property = KEYS[key].access == ACCESS_PROPERTY || KEYS[key].access == ACCESS_LIVE;
         if (key == KEY_SOUND || (!is_property && key != KEY_RESUME))
@@ -107,7 +131,7 @@ static bool take_override(Request *request, const Atom **atom, const Atom *end, 
     return true;
 }
 
-static bool parse_spawn(Request *request, Source source, GError **error)
+static bool parse_spawn(Request *request, ValueSource source, GError **error)
 {
     const Message *message = request->message;
     if (request->is_pattern)
@@ -133,10 +157,10 @@ static bool check_access(const Request *request, GError **error)
     return true;
 }
 
-static bool parse(Request *request, const Message *message, Source source, int depth,
+static bool parse(Request *request, const Message *message, ValueSource source, int depth,
                   GError **error)
 {
-    *request = (Request){.message = message};
+    request->message = message;
     if (!parse_address(request, error))
         return false;
     if (request->key_pattern)
@@ -154,7 +178,7 @@ static bool parse(Request *request, const Message *message, Source source, int d
     // A mistake is reported now, not when its time comes.
     if (depth == AT_DEPTH_MAX)
         return refuse(error, "/at may be nested at most %d deep", AT_DEPTH_MAX);
-    Request later;
+    Request later = {0};
     bool is_valid = parse(&later, request->setting->message, source, depth + 1, error);
     request_clear(&later);
     if (!is_valid)
@@ -162,14 +186,33 @@ static bool parse(Request *request, const Message *message, Source source, int d
     return is_valid;
 }
 
-bool request_parse(Request *request, const Message *message, Source source, GError **error)
+bool request_parse(Request *request, const Message *message, ValueSource source, GError **error)
 {
+    *request = (Request){0};
     return parse(request, message, source, 0, error);
+}
+
+bool request_may_be_member(const Request *request)
+{
+    return request->kind == KIND_SOUND && request->name && g_str_has_suffix(request->name, "/send");
+}
+
+bool request_parse_as_member(Request *request, const Message *message, ValueSource source,
+                             GError **error)
+{
+    *request = (Request){.prefers_member = true};
+    return parse(request, message, source, 0, error);
+}
+
+const char *request_member(const Request *request, KeyId key)
+{
+    return KEYS[key].is_stem ? request->stranger : KEYS[key].member;
 }
 
 void request_clear(Request *request)
 {
     g_clear_pointer(&request->name, g_free);
+    g_clear_pointer(&request->stranger, g_free);
     g_clear_pointer(&request->setting, setting_unref);
     g_clear_pointer(&request->overrides, g_ptr_array_unref);
 }

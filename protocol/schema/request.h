@@ -11,13 +11,24 @@ typedef struct {
     KeyId key;
     char *name;              // NULL where the kind has no names
     const char *key_pattern; // in a query for many keys, in place of `key`
-    bool is_pattern;         // the name has wildcards
-    Setting *setting;        // NULL in a query
-    GPtrArray *overrides;    // a spawn's position and keys
+    bool prefers_member;
+    bool is_pattern;      // the name has wildcards
+    Setting *setting;     // NULL in a query
+    char *stranger;       // the name of the first member that no scene has declared
+    GPtrArray *overrides; // a spawn's position and keys
 } Request;
 
 // The request points into the message. It needs request_clear() whether or not it is refused.
-bool request_parse(Request *request, const Message *message, Source source, GError **error);
+bool request_parse(Request *request, const Message *message, ValueSource source, GError **error);
+// /sound/ui/send/gain is about the sound ui/send. If there is no such sound, this is true, and
+// request_parse_as_member() reads it as that of ui to the bus gain.
+bool request_may_be_member(const Request *request);
+bool request_parse_as_member(Request *request, const Message *message, ValueSource source,
+                             GError **error);
+
+// The name after the slash in one of the request's keys, or NULL if it has none.
+const char *request_member(const Request *request, KeyId key);
+
 void request_clear(Request *request);
 
 // Whether an address begins as one of the server's own does.

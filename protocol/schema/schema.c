@@ -1,5 +1,7 @@
 #include "protocol/schema/schema.h"
 
+#include <string.h>
+
 #include "protocol/text/name.h"
 
 const KindInfo KINDS[KIND_COUNT] = {
@@ -10,7 +12,8 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_AMBIENCE] = {"ambience", "A loop that shares the level with its group.", 16384, true},
     [KIND_SCATTER] = {"scatter", "Sounds at random times round the listener.", 16384, true},
     [KIND_TAG] = {"tag", "A handle on many emitters.", 16384, true, .is_implicit = true},
-    [KIND_BUS] = {"bus", "A submix. master and its child world always exist.", 256, true},
+    [KIND_BUS] = {"bus", "A submix. master and its child world always exist.", BUSES_MAX, true},
+    [KIND_EFFECT] = {"effect", "Processes the buses and speakers that name it.", EFFECTS_MAX, true},
     [KIND_PARAM] = {"param", "A number for curves and weights.", 16384, true, .is_implicit = true},
     [KIND_CURVE] = {"curve", "An envelope, or a map from an input to a property.", 16384, true},
     [KIND_CUE] = {"cue", "Messages that are sent together.", 65536, true},
@@ -72,11 +75,27 @@ const char *const POINT_SHAPES[] = {"linear", "fast", "slow", "smooth", "step", 
 #define GLIDES .timing = TIMING_SECONDS
 #define FADES .timing = TIMING_SECONDS_SHAPE
 
-const Key KEYS[KEY_COUNT] = {
+static const Key DEFINED[KEY_COUNT] = {
 #define KEY(id, spelling, owners, ...) {.name = (spelling), .kinds = (owners), __VA_ARGS__},
 #include "protocol/schema/keys.def"
 #undef KEY
 };
+
+// KEY_COUNT itself stands for no key.
+static Key rows[KEY_COUNT + 1 + MEMBERS_MAX];
+const Key *const KEYS = rows;
+
+__attribute__((constructor)) static void copy_rows(void)
+{
+    memcpy(rows, DEFINED, sizeof DEFINED);
+}
+
+Key *schema_add_row(KeyId *key)
+{
+    static int count;
+    *key = KEY_COUNT + 1 + count;
+    return count < MEMBERS_MAX ? &rows[KEY_COUNT + ++count] : NULL;
+}
 
 bool key_is_in_scenes(KeyId key)
 {

@@ -15,6 +15,7 @@ typedef enum {
     KIND_SCATTER,
     KIND_TAG,
     KIND_BUS,
+    KIND_EFFECT,
     KIND_PARAM,
     KIND_CURVE,
     KIND_CUE,
@@ -105,7 +106,13 @@ typedef struct {
     ValueType type;
     Timing timing;
     Rule rule;
-    Kind refers;       // what a name is the name of; KIND_ROOT if of nothing
+    Kind refers; // what a name is the name of; KIND_ROOT if of nothing
+    // See members.h for these four.
+    bool is_stem;
+    Kind member_of; // what a member's name is the name of; KIND_ROOT if of nothing
+    KeyId stem;
+    const char *member;
+
     bool is_repeated;  // a scene section may have it more than once
     bool is_for_dumps; // it works, but users are not offered it; docs/formats.md describes it
     bool is_distance;  // its default is in metres, and scales with units_per_metre
@@ -115,19 +122,30 @@ typedef struct {
 typedef enum { FADE_POWER, FADE_LINEAR, FADE_DB, FADE_LERP } FadeShape;
 typedef enum { POINT_LINEAR, POINT_FAST, POINT_SLOW, POINT_SMOOTH, POINT_STEP } PointShape;
 typedef enum { ROLLOFF_INVERSE, ROLLOFF_LINEAR, ROLLOFF_NONE } RolloffType;
-typedef enum { OUTPUT_DB, OUTPUT_PITCH, OUTPUT_LOWPASS, OUTPUT_REVERB, OUTPUT_WEIGHT } CurveOutput;
+typedef enum {
+    OUTPUT_DB,
+    OUTPUT_PITCH,
+    OUTPUT_LOWPASS,
+    OUTPUT_REVERB,
+    OUTPUT_WEIGHT,
+    OUTPUT_HIGHPASS,
+    OUTPUT_MIX
+} CurveOutput;
 typedef enum { AXES_OPENGL, AXES_GODOT, AXES_UNITY, AXES_UNREAL, AXES_BLENDER } Axes;
 typedef enum { SWITCH_AUTO, SWITCH_YES, SWITCH_NO } Switch;
 enum { ON_RETURN_RESTART = 1, RESAMPLER_CUBIC = 1, PANNING_DBAP = 1 };
 
 enum { THE_WORD = -1, TAGS_EACH_MAX = 32, CURVES_EACH_MAX = 16, INPUTS_MAX = 128 };
+enum { BUSES_MAX = 256, SENDS_EACH_MAX = 8, EFFECTS_MAX = 1024, EFFECTS_EACH_MAX = 16 };
 
 // What /server/health answers when all is well, and what stands between its faults.
 #define HEALTH_OK "ok"
 #define HEALTH_SEPARATOR "; "
 
 extern const KindInfo KINDS[KIND_COUNT];
-extern const Key KEYS[KEY_COUNT];
+enum { MEMBERS_MAX = 32768 };
+// The rows of keys.def, and after them those of members.
+extern const Key *const KEYS;
 extern const char *const FADE_SHAPES[], *const POINT_SHAPES[];
 
 #define KIND_BIT(kind) (1U << (kind))
@@ -147,6 +165,15 @@ static inline bool key_is_offered(KeyId key, Kind kind)
 {
     return key_belongs(key, kind) && !KEYS[key].is_for_dumps;
 }
+
+// The row of keys.def that describes a key.
+static inline KeyId key_stem(KeyId key)
+{
+    return KEYS[key].member ? KEYS[key].stem : key;
+}
+
+// For members.c alone. NULL if there are no more.
+Key *schema_add_row(KeyId *key);
 
 bool key_is_in_scenes(KeyId key);
 bool key_is_readable(KeyId key);

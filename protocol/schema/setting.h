@@ -21,7 +21,7 @@ enum { NO_SECONDS = -1, AT_BEAT = -1, AT_BAR = -2 };
 typedef enum {
     FROM_MESSAGE, // a number out of range is clamped, as sliders overshoot
     FROM_SCENE,   // it is refused
-} Source;
+} ValueSource;
 
 Setting *setting_of_numbers(KeyId key, const double *numbers, int count);
 Setting *setting_of_word(KeyId key, const char *word);

@@ -221,7 +221,8 @@ static bool take_timing(Parser *parser, Setting *setting)
     return true;
 }
 
-Setting *setting_take(KeyId key, const Atom **atoms, const Atom *end, Source source, GError **error)
+Setting *setting_take(KeyId key, const Atom **atoms, const Atom *end, ValueSource source,
+                      GError **error)
 {
     Parser parser = {key, &KEYS[key], source, *atoms, end, error};
     Setting *setting = take_value(&parser, false);
@@ -229,7 +230,7 @@ Setting *setting_take(KeyId key, const Atom **atoms, const Atom *end, Source sou
     return setting;
 }
 
-Setting *setting_parse(KeyId key, const Atom *atoms, int count, Source source, GError **error)
+Setting *setting_parse(KeyId key, const Atom *atoms, int count, ValueSource source, GError **error)
 {
     Parser parser = {key, &KEYS[key], source, atoms, count ? atoms + count : atoms, error};
     g_autoptr(Setting) setting = take_value(&parser, true);
@@ -246,6 +247,7 @@ Setting *setting_parse(KeyId key, const Atom *atoms, int count, Source source, G
 const Setting *setting_default(KeyId key)
 {
     static Setting *defaults[KEY_COUNT];
+    key = key_stem(key);
     if (KEYS[key].initial && g_once_init_enter(&defaults[key]))
         g_once_init_leave(&defaults[key],
                           setting_parse(key, &TEXT_ATOM(KEYS[key].initial), 1, FROM_SCENE, NULL));

@@ -53,6 +53,10 @@ void assets_open(void)
         write_sound("pair", loop, 2, frames / 2);
         write_sound("tiny", loop, 1, 50);
     }
+    g_autofree float *hall = g_new(float, 2 * 3 * RATE);
+    for (int i = 0; i < 2 * 3 * RATE; i++)
+        hall[i] = loops[i % 2][i / 2] * expf(-(float)i / RATE);
+    soundfile_write_samples("hall.wav", (ToneFile){.channels = 2, .frames = 3 * RATE}, hall);
     soundfile_write_samples("shot.wav", (ToneFile){.frames = RATE / 50}, loops[0]);
 }
 

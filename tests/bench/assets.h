@@ -4,6 +4,7 @@
 //   pair0 to pair63   about two seconds, in stereo
 //   tiny0 to tiny63   50 frames
 //   shot              20 ms
+//   hall              an impulse response of 3 s, in stereo
 #pragma once
 
 void assets_open(void);

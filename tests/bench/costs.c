@@ -71,6 +71,8 @@ static const Workload FEATURES[] = {
      .furnish = add_curves, .act = keep_fading},
     {"a walking, turning listener", USUAL, MOVING, .listener_moves = true},
     {"Doppler", USUAL, MOVING, .properties = "doppler = 1\n"},
+    {"a high-pass on each", USUAL, MOVING, .properties = "highpass = 200\n"},
+    {"a send from each", USUAL, MOVING, .properties = "send/master = 0.5\n"},
     {"cones", USUAL, MOVING, .properties = "cone = 60 240 0.3\n"},
     {"stereo files", USUAL, MOVING, .files = "pair"},
     {"loops of 50 frames", USUAL, MOVING, .files = "tiny"},

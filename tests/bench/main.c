@@ -38,6 +38,7 @@ int main(int argc, char **argv)
            simd_name(simd));
     bool is_sound = print_ratios();
     print_features();
+    print_effects();
     print_emitters();
     print_tracer();
     print_sizes();

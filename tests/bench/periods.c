@@ -41,7 +41,7 @@ static const Workload ROWS[] = {
     {"wildcards over 100,000 emitters", CROWD, .emitters = 100000, .act = send_wildcards},
 };
 
-static int compare(const void *a, const void *b)
+int compare_times(const void *a, const void *b)
 {
     double first = *(const double *)a, second = *(const double *)b;
     return (first > second) - (first < second);
@@ -49,7 +49,7 @@ static int compare(const void *a, const void *b)
 
 static void print_percentiles(double *times)
 {
-    qsort(times, PERIODS, sizeof *times, compare);
+    qsort(times, PERIODS, sizeof *times, compare_times);
     printf(" %.0f | %.0f | %.0f |", 1e6 * times[PERIODS / 2],
            1e6 * times[PERIODS - 1 - PERIODS / 1000], 1e6 * times[PERIODS - 1]);
 }

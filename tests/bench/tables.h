@@ -12,9 +12,13 @@ bool is_wanted(const char *table, const char *row);
 // The instruction set that the daemon would use.
 SimdLevel usual_simd(void);
 
+// For qsort().
+int compare_times(const void *a, const void *b);
+
 // False if either mixer's output shows that it left voices out.
 bool print_ratios(void);
 void print_features(void);
+void print_effects(void);
 void print_emitters(void);
 void print_tracer(void);
 void print_sizes(void);

@@ -6,7 +6,7 @@
 #include "daemon/dsp/effects/limiter.h"
 #include "tests/support/signal.h"
 
-enum { RATE = 48000, DELAY = RATE / 1500, FRAMES = 2 * RATE };
+enum { RATE = 48000, DELAY = RATE / 600, FRAMES = 2 * RATE };
 
 static const float ceiling = 0.891F;
 
@@ -16,15 +16,15 @@ typedef struct {
 } Stereo;
 
 // In random blocks. The right channel is half the left.
-static Stereo limit(const float *in, int rate)
+static Stereo limit_with(const float *in, int rate, SimdLevel level)
 {
     Stereo out = {signal_silence(FRAMES), signal_silence(FRAMES), 0};
     for (int i = 0; i < FRAMES; i++) {
         out.left[i] = in[i];
         out.right[i] = in[i] / 2;
     }
-    Limiter *limiter = limiter_new(2, rate, ceiling);
-    assert_in_range(limiter_delay(limiter), 1, rate / 1000);
+    Limiter *limiter = limiter_new(2, rate, ceiling, level);
+    assert_in_range(limiter_delay(limiter), 1, rate / 500);
     for (int at = 0, frames; at < FRAMES; at += frames) {
         frames = random_block_frames(FRAMES - at);
         limiter_run(limiter, (float *[]){out.left + at, out.right + at}, frames);
@@ -32,6 +32,11 @@ static Stereo limit(const float *in, int rate)
     out.last_gain = limiter_gain(limiter);
     limiter_free(limiter);
     return out;
+}
+
+static Stereo limit(const float *in, int rate)
+{
+    return limit_with(in, rate, simd_level_count() - 1);
 }
 
 static void stereo_free(Stereo stereo)
@@ -85,6 +90,28 @@ static void peaks_are_turned_down_not_clipped(void **state)
     }
 }
 
+// A sine's true peak is its amplitude, wherever its samples fall.
+static void the_ceiling_holds_between_the_samples(void **state)
+{
+    (void)state;
+    static const double frequencies[] = {0.125, 1.0 / 6, 0.25, 1.0 / 3, 0.4};
+    for (int run = 0; run < 60; run++) {
+        double frequency = frequencies[run % 5], phase = random_between(0, M_PI);
+        double amplitude = run % 2 ? 0.995 * ceiling : random_between(1, 4);
+        float *in = signal_silence(FRAMES);
+        for (int i = 0; i < FRAMES; i++)
+            in[i] = amplitude * fmin(i / 1000.0, 1) * sin(2 * M_PI * frequency * i + phase);
+        Stereo out = limit_with(in, RATE, run % simd_level_count());
+        if (amplitude < ceiling)
+            assert_only_delayed(out.left, in, 0);
+        else
+            assert_near(decibels(signal_tone(out.left + RATE, RATE / 10, frequency).amplitude),
+                        decibels(ceiling), 0.1);
+        stereo_free(out);
+        free(in);
+    }
+}
+
 static void block_sizes_change_nothing(void **state)
 {
     (void)state;
@@ -132,6 +159,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(up_to_the_ceiling_it_only_delays),
         cmocka_unit_test(peaks_are_turned_down_not_clipped),
+        cmocka_unit_test(the_ceiling_holds_between_the_samples),
         cmocka_unit_test(block_sizes_change_nothing),
         cmocka_unit_test(loud_bass_stays_pure),
         cmocka_unit_test(it_recovers_exactly_from_any_input),

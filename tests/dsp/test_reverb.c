@@ -9,7 +9,7 @@
 
 #include "daemon/dsp/effects/reverb.h"
 
-enum { RATE = 48000 };
+enum { RATE = 48000, LINES = 16 };
 
 #define assert_between(value, low, high)                                                         \
     do {                                                                                         \
@@ -167,7 +167,7 @@ static void decays_in_the_time_given(void **state G_GNUC_UNUSED)
     for (size_t r = 0; r < G_N_ELEMENTS(rates); r++)
         for (size_t d = 0; d < G_N_ELEMENTS(decays); d++) {
             ReverbSettings settings = {.decay = decays[d]};
-            Rig rig = impulse_response(rates[r], decays[d] + 0.1, REVERB_OUTPUTS, settings);
+            Rig rig = impulse_response(rates[r], decays[d] + 0.1, LINES, settings);
             for (int i = 0; i < rig.outputs; i++)
                 assert_between(rt60(&rig, i) / decays[d], 0.9, 1.1);
             rig_free(&rig);
@@ -206,7 +206,7 @@ static void outputs_keep_the_power_and_are_uncorrelated(void **state G_GNUC_UNUS
     const float all_decays[] = {0.1f, 0.3f, 1, 4, 30};
     for (size_t d = 0; d < G_N_ELEMENTS(all_decays); d++) {
         ReverbSettings settings = {.decay = all_decays[d]};
-        Rig rig = impulse_response(RATE, settings.decay / 3 + 0.1, REVERB_OUTPUTS, settings);
+        Rig rig = impulse_response(RATE, settings.decay / 3 + 0.1, LINES, settings);
         for (int i = 0; i < rig.outputs; i++) {
             assert_between(10 * log10(energy(rig.out[i], rig.frames)), -0.5, 0.5);
             for (int j = 0; j < i; j++)
@@ -227,14 +227,44 @@ static double echo_density(const float *window, int frames)
     return beyond / (frames * erfc(M_SQRT1_2));
 }
 
-static void is_as_dense_as_noise_from_80_ms(void **state G_GNUC_UNUSED)
+// With the default predelay, from the window whose middle is at 40 ms.
+static void is_as_dense_as_noise_from_40_ms(void **state G_GNUC_UNUSED)
 {
-    Rig rig = impulse_response(RATE, 1, REVERB_OUTPUTS, (ReverbSettings){.decay = 2});
+    Rig rig = impulse_response(RATE, 1, 40, (ReverbSettings){.decay = 2, .predelay = 0.01f});
     const int window = RATE / 50;
     for (int i = 0; i < rig.outputs; i++)
-        for (int at = 4 * window; at + window <= rig.frames; at += window)
+        for (int at = 3 * window / 2; at + window <= rig.frames; at += window)
             assert_between(echo_density(rig.out[i] + at, window), 0.85, 1.15);
     rig_free(&rig);
+}
+
+// Nor is any a delayed copy of another.
+static void each_of_many_outputs_has_its_own_tail(void **state G_GNUC_UNUSED)
+{
+    enum { LAGS = RATE / 100 };
+    Rig rig = impulse_response(RATE, 0.4, REVERB_OUTPUTS, (ReverbSettings){.decay = 0.7f});
+    for (int i = LINES; i < rig.outputs; i++) {
+        assert_between(10 * log10(energy(rig.out[i], rig.frames)), -0.5, 0.5);
+        for (int j = 0; j < i; j++)
+            assert_between(dot(rig.out[i], rig.out[j], rig.frames), -0.2, 0.2);
+        for (int lag = 0; lag < LAGS && i % 7 == 0; lag++)
+            assert_between(dot(rig.out[i] + lag, rig.out[i % LINES], rig.frames - lag), -0.4, 0.4);
+    }
+    rig_free(&rig);
+}
+
+static void an_offset_is_not_magnified(void **state G_GNUC_UNUSED)
+{
+    for (size_t d = 0; d < G_N_ELEMENTS(decays); d++) {
+        ReverbSettings settings = {.decay = decays[d]};
+        Rig rig = rig_new(RATE, 3, 2 * LINES, settings);
+        for (int i = 0; i < rig.frames; i++)
+            rig.in[i] = 0.01f;
+        run_until(&rig, 3, settings);
+        for (int i = 0; i < rig.outputs; i++)
+            assert_between(peak(rig.out[i], rig.frames), 0, 0.01);
+        rig_free(&rig);
+    }
 }
 
 static double power_at(const float *signal, int frames, double cycles_per_frame)
@@ -269,7 +299,7 @@ static void is_as_flat_as_noise(void **state G_GNUC_UNUSED)
 static void favours_no_octave(void **state G_GNUC_UNUSED)
 {
     for (int low = 125; low <= 8000; low *= 2) {
-        Rig rig = impulse_response(RATE, 1, REVERB_OUTPUTS, (ReverbSettings){.decay = 1.5f});
+        Rig rig = impulse_response(RATE, 1, LINES, (ReverbSettings){.decay = 1.5f});
         keep_band(&rig, low, 2 * low);
         double sum = 0;
         for (int i = 0; i < rig.outputs; i++)
@@ -307,7 +337,7 @@ static void run_restlessly(Rig *rig)
 static void changes_make_no_click(void **state G_GNUC_UNUSED)
 {
     for (size_t r = 0; r < G_N_ELEMENTS(rates); r++) {
-        Rig rig = rig_new(rates[r], 3, REVERB_OUTPUTS, (ReverbSettings){.decay = 1});
+        Rig rig = rig_new(rates[r], 3, LINES, (ReverbSettings){.decay = 1});
         for (int i = 0; i < rig.frames; i++) {
             double time = (double)i / rig.rate;
             rig.in[i] = 0.5 * sin(2 * G_PI * 100 * time) * pow(sin(fmin(time * 20, G_PI_2)), 2);
@@ -316,7 +346,7 @@ static void changes_make_no_click(void **state G_GNUC_UNUSED)
         for (int i = 0; i < rig.outputs; i++) {
             assert_between(peak(rig.out[i], rig.frames), 0.1, 10);
             filter(rig.out[i], rig.frames, 2000.0 / rig.rate, true);
-            assert_between(20 * log10(peak(rig.out[i], rig.frames)), -INFINITY, -60);
+            assert_between(20 * log10(peak(rig.out[i], rig.frames)), -INFINITY, -75);
         }
         rig_free(&rig);
     }
@@ -340,7 +370,7 @@ static void a_change_carries_the_tail_on(void **state G_GNUC_UNUSED)
 
 static Rig restless_noise(SimdLevel level, int rate, int block)
 {
-    Rig rig = rig_at(level, rate, 0.8, REVERB_OUTPUTS, (ReverbSettings){.decay = 1});
+    Rig rig = rig_at(level, rate, 0.8, LINES + 3, (ReverbSettings){.decay = 1});
     rig.block = block;
     fill_with_noise(rig.in, rig.frames);
     run_restlessly(&rig);
@@ -423,7 +453,7 @@ static void never_goes_denormal(void **state G_GNUC_UNUSED)
     for (SimdLevel level = 0; level < SIMD_LEVELS; level++)
         for (int damping = 0; damping <= 1 && simd_is_supported(level); damping++) {
             ReverbSettings settings = {0.1f, damping, 0};
-            Rig rig = rig_at(level, RATE, 3, REVERB_OUTPUTS, settings);
+            Rig rig = rig_at(level, RATE, 3, LINES, settings);
             fill_with_noise(rig.in, RATE / 10);
             feclearexcept(FE_UNDERFLOW);
             run_until(&rig, 3, settings);
@@ -449,7 +479,9 @@ int main(void)
         cmocka_unit_test(damping_spares_the_middle),
         cmocka_unit_test(damping_shortens_the_highs),
         cmocka_unit_test(outputs_keep_the_power_and_are_uncorrelated),
-        cmocka_unit_test(is_as_dense_as_noise_from_80_ms),
+        cmocka_unit_test(is_as_dense_as_noise_from_40_ms),
+        cmocka_unit_test(each_of_many_outputs_has_its_own_tail),
+        cmocka_unit_test(an_offset_is_not_magnified),
         cmocka_unit_test(is_as_flat_as_noise),
         cmocka_unit_test(favours_no_octave),
         cmocka_unit_test(predelay_delays),

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "protocol/schema/members.h"
 #include "protocol/text/name.h"
 #include "tests/support/stage.h"
 
@@ -12,6 +13,7 @@ static const char *const NAMES[KIND_COUNT][4] = {
     [KIND_ROOT] = {"attack_time", "release_time", "x", "x.level"},
     [KIND_SOUND] = {"hum44", "pair", "blip", "x"},
 
+    [KIND_EFFECT] = {"x", "y", "z", "w"},
     [KIND_BUS] = {"x", "y", "world", "master"},
 };
 
@@ -25,10 +27,17 @@ static const char *some_name(Kind kind)
     return NAMES[kind][0] ? NAMES[kind][random_below(4)] : random_below(2) ? "x" : "y";
 }
 
+static KeyId some_member(KeyId key)
+{
+    return key == KEY_SEND ? member_find(key, some_name(KIND_BUS)) : key;
+}
+
 static bool is_sendable(Kind kind, KeyId key)
 {
     Access access = KEYS[key].access;
-    return key_belongs(key, kind) && access != ACCESS_PRIVATE && access != ACCESS_EVENT;
+    // A plug-in need not be real-time, so its keys are left to the tests of plug-ins.
+    return key_belongs(key, kind) && access != ACCESS_PRIVATE && access != ACCESS_EVENT &&
+           key != KEY_PLUGIN_PORT && key != KEY_URI && key != KEY_PRESET;
 }
 
 // Mostly modest, and now and then at an end of its range.
@@ -69,7 +78,9 @@ static void append_value(GString *text, KeyId id)
         g_string_append(text, random_below(3) ? " 0.02 " : " beat ");
         append_any_message(text);
     } else if (id == KEY_UNDERWAY) {
-        g_string_append(text, strstr(text->str, "/param/") ? " value 2 1 0.5" : " gain 2 1 0.5");
+        g_string_append(text, strstr(text->str, "/param/")    ? " value 2 1 0.5"
+                              : strstr(text->str, "/effect/") ? " mix 0 1 0.5"
+                                                              : " gain 2 1 0.5");
     }
 }
 
@@ -91,7 +102,7 @@ static void append_message(GString *text, Kind kind, KeyId id)
                           !kind_is_named(kind) ? NULL
                           : is_wild            ? "*"
                                                : some_name(kind),
-                          id);
+                          some_member(id));
     if (key->access == ACCESS_READING || key->access == ACCESS_SCENE)
         return;
     append_value(text, id);
@@ -99,7 +110,7 @@ static void append_message(GString *text, Kind kind, KeyId id)
         g_string_append_printf(text, " %g", random_between(0, 0.2));
     for (int i = key->type == TYPE_SPAWN ? random_below(4) : 0; i > 0; i--) {
         KeyId more = some_property(kind == KIND_AMBIENCE ? kind : KIND_EMITTER);
-        g_string_append_printf(text, " %s", KEYS[more].name);
+        g_string_append_printf(text, " %s", KEYS[some_member(more)].name);
         append_value(text, more);
     }
 }
@@ -135,6 +146,10 @@ static const char *const SECTIONS[] = {
     "[reverb y]\n",
     "[tag x]\n",
     "[param x]\n",
+    "[effect x]\ntype = compressor\n",
+    "[effect y]\ntype = delay\n",
+    "[effect z]\ntype = peak\n",
+    "[effect w]\ntype = convolution\nfile = blip.wav\n",
     "[bus x]\n",
     "[bus y]\nparent = world\n",
     "[curve x]\ninput = x\npoints = 0 0, 1 -1\n",
@@ -169,7 +184,7 @@ static char *invent_scene(const char *rig)
             KeyId key = some_property(kind);
             if (key == KEY_COUNT || random_below(2))
                 continue;
-            g_string_append_printf(text, "%s =", KEYS[key].name);
+            g_string_append_printf(text, "%s =", KEYS[some_member(key)].name);
             append_value(text, key);
             g_string_append_c(text, '\n');
         }

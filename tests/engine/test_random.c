@@ -7,6 +7,12 @@ static const char SCENE[] =
     "[sound hum]\nloop = yes\noffset = 0.3\ngain = %g\n"
     "[sound hum44]\nloop = yes\noffset = random\ngain = %g\nstream = yes\n"
     "[bus b0]\n[bus b1]\nparent = b0\n[bus b2]\nparent = world\n[reverb r]\ndecay = 0.2\n"
+    "[effect f0]\ntype = peak\nfrequency = 150\ndb = 6\n[effect f1]\ntype = lowpass\n"
+    "[effect f2]\ntype = highshelf\ndb = -9\n[effect f3]\ntype = highpass\nfrequency = 60\n"
+    "[effect f4]\ntype = compressor\nthreshold = -30\n[effect f5]\ntype = drive\ndb = 0\n"
+    "[effect f6]\ntype = delay\ntime = 0.03\nfeedback = 0.4\nmix = 0.5\ncurves = wet\n"
+    "[effect f7]\ntype = convolution\nfile = room.wav\n"
+    "[curve wet]\ninput = p2\noutput = mix\npoints = 0 1 step, 0.5 0, 1 1\n"
     "[curve c0]\ninput = attack_time\npoints = 0 -60 fast, 0.1 0\n"
     "[curve c1]\ninput = release_time\npoints = 0 0 step, 0.05 -20, 0.1 -30\n"
     "[curve c2]\ninput = p0\noutput = pitch\npoints = 0 0 step, 0.5 5, 1 -5\n"
@@ -62,6 +68,30 @@ static const char *const MESSAGES[] = {
     "/bus/bN/gain U D F",
     "/bus/bN/mute B",
     "/bus/bN/lowpass H",
+    "/bus/bN/highpass H D",
+    "/bus/bN/pitch X D",
+    "/bus/bN/pause B",
+    "/bus/bN/pause 0",
+    "/bus/bN/effects Y Y",
+    "/bus/{world,master}/effects Y Y Y",
+    "/speaker/*/effects Y",
+    "/bus/b2/send/b0 U D F",
+    "/bus/b1/send/world U D",
+    "/bus/b2/send/b0 0 | /bus/b1/send/world 0",
+    "/emitter/E*/send/bN U D F",
+    "/emitter/E*/send/bN 0",
+    "/emitter/E*/highpass H D",
+    "/effect/Y/mix U D",
+    "/effect/Y/mix B",
+    "/effect/*/frequency H D",
+    "/effect/{f0,f2}/db X D",
+    "/effect/*/q 0.N5 D",
+    "/effect/f4/threshold -N0 D",
+    "/effect/f4/ratio N D",
+    "/effect/f4/knee N0",
+    "/effect/f6/time D D",
+    "/effect/f6/feedback 0.N",
+    "/reverb/r/bus bN",
     "/reverb/r/decay U",
     "/at D /emitter/*/pitch X",
     "/cue/q",
@@ -95,7 +125,8 @@ static const char *const EDITS[] = {
     "[emitter own]\nsound = S\nposition = X X X\ntags = T\n",
     "[ambience air]\nsound = S\nweight = U\n",
     "[tag T]\ngain = U\n",
-    "[bus world]\nlowpass = 2N0\n",
+    "[bus world]\nlowpass = 2N0\neffects = Y Y\n",
+    "[reverb measured]\nfile = room.wav\nbus = bN\n",
     "[reverb far]\npriority = N\n",
 };
 
@@ -103,6 +134,8 @@ static void fill_in(GString *text, char letter)
 {
     if (letter == 'E' || letter == 'C')
         g_string_append_printf(text, "%c%d", g_ascii_tolower(letter), random_below(5));
+    else if (letter == 'Y')
+        g_string_append_printf(text, "f%d", random_below(8));
     else if (letter == 'T')
         g_string_append_printf(text, "t%d", random_below(3));
     else if (letter == 'N' || letter == 'B')
@@ -184,6 +217,11 @@ static void run(const char *rig, int voices)
 static void nothing_clicks_and_no_voice_leaks(void **state)
 {
     (void)state;
+    enum { TAPS = 5000 };
+    g_autofree float *taps = signal_noise(TAPS);
+    for (int i = 0; i < TAPS; i++)
+        taps[i] *= 0.03F * expf(-5.0F * (float)i / TAPS);
+    soundfile_write_samples("room.wav", (ToneFile){.frames = TAPS}, taps);
     for (int i = 0; i < random_rounds() * STAGE_RIGS; i++) {
         g_autofree char *rig = stage_rig(i % STAGE_RIGS);
         run(rig, random_below(2) ? 3 : 32);

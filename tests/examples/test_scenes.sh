@@ -81,6 +81,7 @@ test_brakeza() {
 test_game() {
     perform config/game {4.5,7}' /emitter/tavern/level' {7.99,8.01}' /tag/chase/state' \
         {14.5,16.5}' /emitter/tavern/time' {20,22.5,25}' /emitter/sneak/state' \
+        {8.2,9.5}' /effect/under_radio/reduction' \
         '13 /ambience/rain/level' '22.5 /tag/level/pause' '25 /ambience/breeze/state'
     local distance='6 / sqrt(6^2 + 0.2^2)'
     expect_near 'the tavern, shut' "$(reply 4.5 /emitter/tavern/level)" \
@@ -90,6 +91,8 @@ test_game() {
     expect_equal 'the chase after the bar' "$(reply 8.01 /tag/chase/state)" crossfade
     expect_near 'the paused tavern' "$(reply 16.5 /emitter/tavern/time)" \
         "$(reply 14.5 /emitter/tavern/time)" 0
+    expect_near 'the music before the radio' "$(reply 8.2 /effect/under_radio/reduction)" 0 0
+    expect_near 'the music under it' "$(reply 9.5 /effect/under_radio/reduction)" 12 6
     expect_equal 'the silent stem' "$(reply 20 /emitter/sneak/state)" virtual
     expect_equal 'the music after the crash' "$(reply 22.5 /emitter/sneak/state)" stopped
     expect_equal 'the rain' "$(reply 13 /ambience/rain/level)" 1

@@ -7,7 +7,7 @@
 
 static inline void understand(const Message *message)
 {
-    for (Source source = FROM_MESSAGE; source <= FROM_SCENE; source++) {
+    for (ValueSource source = FROM_MESSAGE; source <= FROM_SCENE; source++) {
         Request request;
         g_autoptr(GError) error = NULL;
         bool is_valid = request_parse(&request, message, source, &error);

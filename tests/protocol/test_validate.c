@@ -3,12 +3,12 @@
 #include "protocol/schema/validate.h"
 #include "tests/support/text.h"
 
-static Setting *parse(KeyId key, const char *text, Source source, GError **error)
+static Setting *parse(KeyId key, const char *text, ValueSource source, GError **error)
 {
     return setting_parse(key, &TEXT_ATOM(text), 1, source, error);
 }
 
-static void assert_number(KeyId key, const char *text, Source source, double expected)
+static void assert_number(KeyId key, const char *text, ValueSource source, double expected)
 {
     g_autoptr(Setting) setting = parse(key, text, source, NULL);
     assert_true(setting && setting->numbers[0] == expected);

@@ -28,7 +28,7 @@ void check_contains(const char *text, const char *words, const char *file, int l
 enum { STAGE_RATE = 48000 };
 
 // The rule for any change to `hum`: what lies above 2 kHz peaks below this, in dBFS.
-#define NO_CLICK (-60)
+#define NO_CLICK (-75)
 
 typedef struct {
     int rate, period;

@@ -17,7 +17,9 @@ enum {
 static const char *const QUERIES[] = {
     "/status/*",
     "/status/loudest",
-    "/bus/*/{level,db,mute}",
+    "/bus/*/{level,db,mute,pause,effects}",
+    "/effect/*/{type,mix,reduction}",
+    "/output/{loudness,true_peak,reduction}",
     "/ambience/*/{level,weight}",
     "/reverb/*/{level,weight}",
     "/tag/*/{state,gain}",

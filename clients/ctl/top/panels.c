@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double METER_FLOOR_DB = -60, HOT_DB = -6, SILENCE_DB = -96;
+static const double METER_FLOOR_DB = -60, HOT_DB = -6, SILENCE_DB = -96, DEEPEST_DB = 24;
 
 // Takes over the row's texts.
 static void add_row(Panel *panel, Row row)
@@ -30,16 +30,52 @@ static void add_fraction(Panel *panel, const char *label, char *note, double fra
     add_row(panel, (Row){g_strdup(label), note, g_strdup_printf("%.2f", fraction), fraction, ink});
 }
 
+// What holds it back, then its effects.
+static char *note_on_bus(const Entry *bus)
+{
+    GString *note = g_string_new(entry_number(bus, KEY_MUTE)    ? "muted"
+                                 : entry_number(bus, KEY_PAUSE) ? "paused"
+                                                                : "");
+    if (note->len == 0 && fabs(entry_number(bus, KEY_DB)) >= 0.05)
+        g_string_printf(note, "%+.1f dB", entry_number(bus, KEY_DB));
+    const Message *effects = entry_reply(bus, KEY_EFFECTS);
+    for (int i = 0; *reply_text(effects, i); i++)
+        g_string_append_printf(note, "%s%s",
+                               i           ? " > "
+                               : note->len ? ", "
+                                           : "",
+                               reply_text(effects, i));
+    return g_string_free(note, FALSE);
+}
+
 static void add_bus(Panel *panel, const Entry *bus)
 {
-    double level = entry_number(bus, KEY_METER), db = entry_number(bus, KEY_DB);
-    char *note = entry_number(bus, KEY_MUTE) ? g_strdup("muted")
-                 : fabs(db) >= 0.05          ? g_strdup_printf("%+.1f dB", db)
-                                             : NULL;
+    double level = entry_number(bus, KEY_METER);
+    char *note = note_on_bus(bus);
     add_meter(panel, bus->name, note, level,
               level >= 0       ? INK_BAD
               : level > HOT_DB ? INK_WARNING
                                : INK_GOOD);
+}
+
+static void add_reduction(Panel *panel, const char *label, char *note, const Entry *entry)
+{
+    double db = entry_number(entry, KEY_REDUCTION);
+    char *value = entry_reply(entry, KEY_REDUCTION) ? g_strdup_printf("%.1f", db) : g_strdup("");
+    add_row(panel, (Row){g_strdup(label), note, value, db / DEEPEST_DB, INK_WARNING});
+}
+
+static void add_effect(Panel *panel, const Entry *effect)
+{
+    const char *type = entry_text(effect, KEY_EFFECT_TYPE);
+    double mix = entry_number(effect, KEY_MIX);
+    add_reduction(panel, effect->name,
+                  mix < 1 ? g_strdup_printf("%s, mix %.2f", type, mix) : g_strdup(type), effect);
+}
+
+static void add_limiter(Panel *panel, const Entry *output)
+{
+    add_reduction(panel, "limiter", NULL, output);
 }
 
 static void add_zone(Panel *panel, const Entry *zone)
@@ -94,6 +130,7 @@ void panels_fill(Panel panels[PANEL_COUNT], const Monitor *monitor)
 {
     static const Panel empty[PANEL_COUNT] = {
         [PANEL_BUSES] = {"Buses", "dBFS", "none"},
+        [PANEL_EFFECTS] = {"Effects", "reduction, dB", "none"},
         [PANEL_AMBIENCES] = {"Ambiences", "level", "none"},
         [PANEL_FADES] = {"Fades", "gain", "none under way"},
         [PANEL_LOUDEST] = {"Loudest", "dB", "silence"},
@@ -106,6 +143,8 @@ void panels_fill(Panel panels[PANEL_COUNT], const Monitor *monitor)
     }
     const Snapshot *things = monitor->shown.things;
     add_each(&panels[PANEL_BUSES], things, KIND_BUS, add_bus);
+    add_each(&panels[PANEL_EFFECTS], things, KIND_OUTPUT, add_limiter);
+    add_each(&panels[PANEL_EFFECTS], things, KIND_EFFECT, add_effect);
     add_each(&panels[PANEL_AMBIENCES], things, KIND_AMBIENCE, add_zone);
     add_each(&panels[PANEL_AMBIENCES], things, KIND_REVERB, add_zone);
     g_array_sort(panels[PANEL_AMBIENCES].rows, compare_heard_first);

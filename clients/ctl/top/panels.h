@@ -19,6 +19,7 @@ typedef struct {
 
 typedef enum {
     PANEL_BUSES,
+    PANEL_EFFECTS,
     PANEL_AMBIENCES,
     PANEL_FADES,
     PANEL_LOUDEST,

@@ -73,6 +73,18 @@ static void draw_counters(const Entry *status)
         write_counter(&line, status, faults[i], INK_WARNING);
 }
 
+static void draw_loudness(const Entry *output, Area line)
+{
+    static const char *const names[] = {"momentary", "short-term", "integrated"};
+    const Message *loudness = entry_reply(output, KEY_LOUDNESS);
+    for (int i = 0; i < 3; i++) {
+        write_on(&line, A_DIM, "%s ", names[i]);
+        write_on(&line, A_BOLD, "%.1f  ", reply_number(loudness, i));
+    }
+    write_on(&line, A_DIM, "LUFS  true peak ");
+    write_on(&line, A_BOLD, "%.1f", entry_number(output, KEY_TRUE_PEAK));
+}
+
 static void draw_row(const Row *row, Area line)
 {
     int bar_width = line.width / 3, bar_x = line.x + line.width - VALUE_WIDTH - bar_width;
@@ -148,7 +160,11 @@ void screen_draw(const Monitor *monitor, bool is_frozen)
     erase();
     draw_title(monitor, status, is_frozen);
     draw_counters(status);
-    draw_panels(panels, (Area){HEADER_LINES, 0, LINES - HEADER_LINES, COLS});
+    const Entry *output = snapshot_find(monitor->shown.things, KIND_OUTPUT, "");
+    int top = HEADER_LINES;
+    if (entry_reply(output, KEY_LOUDNESS))
+        draw_loudness(output, (Area){top++, 0, 1, COLS});
+    draw_panels(panels, (Area){top, 0, LINES - top, COLS});
     refresh();
     panels_clear(panels);
 }

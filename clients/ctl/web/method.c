@@ -9,14 +9,15 @@ static const double BOUNDLESS = 1e6;
 
 // The proposal's names for the schema's units.
 static const char *const UNITS[][2] = {
-    {"s", "time.second"},        {"Hz", "time.hz"}, {"beats a minute", "time.bpm"},
-    {"degrees", "angle.degree"}, {"dB", "gain.db"}, {"dBFS", "gain.db"},
-    {"m/s", "speed.m/s"},
+    {"s", "time.second"},        {"Hz", "time.hz"},    {"beats a minute", "time.bpm"},
+    {"degrees", "angle.degree"}, {"dB", "gain.db"},    {"dBFS", "gain.db"},
+    {"dBTP", "gain.db"},         {"m/s", "speed.m/s"},
 };
 
 bool method_exists(KeyId key)
 {
-    return KEYS[key].access != ACCESS_PRIVATE && KEYS[key].access != ACCESS_EVENT;
+    return KEYS[key].access != ACCESS_PRIVATE && KEYS[key].access != ACCESS_EVENT &&
+           !KEYS[key].is_stem;
 }
 
 static int access_of(KeyId key)
@@ -128,9 +129,9 @@ static void describe_arguments(json_t *node, KeyId key, const Entry *entry, size
     }
 }
 
-void method_describe(json_t *node, KeyId key, const Entry *entry)
+void method_describe(json_t *node, KeyId key, const Entry *entry, const Message *reply)
 {
-    const Message *reply = entry_reply(entry, key), *value = reply && reply->count ? reply : NULL;
+    const Message *value = reply && reply->count ? reply : NULL;
     g_autofree char *tags = tags_of(&KEYS[key], value);
     json_object_set_new(node, "DESCRIPTION", json_string(KEYS[key].help));
     json_object_set_new(node, "ACCESS", json_integer(access_of(key)));

@@ -11,4 +11,4 @@ enum { MAY_READ = 1, MAY_WRITE = 2 };
 bool method_exists(KeyId key);
 
 // Adds the attributes to `node`. The entry holds the thing's values, and may be NULL.
-void method_describe(json_t *node, KeyId key, const Entry *entry);
+void method_describe(json_t *node, KeyId key, const Entry *entry, const Message *reply);

@@ -93,8 +93,12 @@ static void add_methods(const Tree *tree, Kind kind, const char *name)
             continue;
         g_autoptr(GString) address = g_string_new(NULL);
         schema_append_address(address, kind, name, key);
-        method_describe(make_node(tree, address->str), key, entry);
+        method_describe(make_node(tree, address->str), key, entry, entry_reply(entry, key));
     }
+    KeyId stem;
+    guint place = 0;
+    for (const Message *reply; (reply = entry_next_member(entry, &place, &stem));)
+        method_describe(make_node(tree, reply->address), stem, entry, reply);
 }
 
 // The names of a kind's things that the path concerns. A kind without names has one thing, "".

@@ -1,5 +1,8 @@
 #include "daemon/control/dispatch/admit.h"
 
+#include "daemon/control/desk/effects.h"
+#include "daemon/control/desk/loops.h"
+#include "daemon/control/desk/sends.h"
 #include "daemon/control/dump/dump.h"
 #include "daemon/control/kinds/foreign.h"
 #include "daemon/control/players/players.h"
@@ -108,11 +111,37 @@ static bool check_sound(Review *review, const Request *request, Thing *sound)
     return sound_check(sound, can_wait ? NULL : review->error) || can_wait;
 }
 
+static bool check_member(Review *review, const Request *request, KeyId key)
+{
+    return !KEYS[key].member_of ||
+           check_name(review, KEYS[key].member_of, request_member(request, key));
+}
+
+static bool check_key(Review *review, const Request *request)
+{
+    KeyId key = request->key;
+    if (request->overrides)
+        return sends_check_spawn(request->overrides, review->error);
+    if (request->key_pattern)
+        return true;
+    if (!check_member(review, request, key))
+        return false;
+    const Thing *thing =
+        request->name && !request->is_pattern && (request->kind == KIND_EFFECT || KEYS[key].member)
+            ? things_find(review->tree, request->kind, request->name)
+            : NULL;
+    if (thing && thing->kind == KIND_EFFECT)
+        return effect_check_key(thing, key, request_member(request, key), review->error);
+    return !thing || !request->setting || sends_check_room(thing, request->setting, review->error);
+}
+
 static bool check_setting(Review *review, const Request *request, const Setting *setting)
 {
     Tree *tree = review->tree;
     GError **error = review->error;
     Kind kind = KEYS[setting->key].refers;
+    if (setting != request->setting && !check_member(review, request, setting->key))
+        return false;
     for (int i = 0; kind != KIND_ROOT && i < setting->count; i++)
         if (!check_name(review, kind, setting->words[i]))
             return false;
@@ -168,7 +197,8 @@ static int64_t reach_of(const Thing *thing, const Request *request)
     KeyId key = request->key;
     if (!request->setting)
         return request->key_pattern ? READINGS_MAX : 1;
-    if (key == KEY_PANIC || key == KEY_RESET || key == KEY_RELOAD)
+    if (key == KEY_PANIC || key == KEY_RESET || key == KEY_RELOAD ||
+        (key == KEY_PAUSE && thing->kind == KIND_BUS))
         return thing->tree->registries[KIND_EMITTER].by_slot->len;
     if (thing->kind == KIND_SOUND || key == KEY_STOP || key == KEY_KILL || key == KEY_PAUSE)
         return MAX(thing->members.length, 1);
@@ -257,13 +287,15 @@ static bool admit_at(Review *review, const Step *step)
 
 static bool admit_message(Review *review, Step step, const Message *message)
 {
-    bool is_parsed = request_parse(&step.request, message, FROM_MESSAGE, review->error);
+    bool is_parsed =
+        scene_parse_request(review->tree->scene, &step.request, message, review->error);
     const Request *request = &step.request;
     // A file's name may hold what looks like a wildcard.
     if (request->kind == KIND_SOUND && request->is_pattern)
         step.request.is_pattern = !things_find(review->tree, KIND_SOUND, request->name);
     g_array_append_val(review->steps, step);
-    if (!is_parsed || !check_subject(review, &step) || !check_size(review, request))
+    if (!is_parsed || !check_subject(review, &step) || !check_key(review, request) ||
+        !check_size(review, request))
         return false;
     if (!request->setting)
         return true;
@@ -311,6 +343,27 @@ static bool admit_all(Review *review, const Message *messages, int count, const 
     return true;
 }
 
+// The steps are judged together, so that one bundle can turn a send round.
+static bool check_loops(const Review *review, const char **address)
+{
+    g_autofree Proposal *proposal = NULL;
+    const char *last = NULL;
+    for (guint i = 0; i < review->steps->len; i++) {
+        const Request *request = &g_array_index(review->steps, Step, i).request;
+        if (!request->setting || !loops_concern(request->kind, request->key))
+            continue;
+        proposal = proposal ? proposal : proposal_new(review->tree);
+        last = request->message->address;
+        FOR_EACH_MATCH (thing, review->tree, request)
+            if (thing->kind == KIND_BUS || effect_check_key(thing, request->key, NULL, NULL))
+                proposal_set(proposal, thing, request->setting);
+    }
+    if (!proposal || proposal_check(proposal, review->error))
+        return true;
+    *address = last;
+    return false;
+}
+
 static bool make_room(const Review *review, GError **error)
 {
     Tree *tree = review->tree;
@@ -328,6 +381,7 @@ static bool conduct(Review *review, const Message *messages, int count, const ch
     bool may_skip = review->skips_left > 0;
     bool is_admitted =
         admit_all(review, messages, count, address) &&
+        (review->is_for_later || check_loops(review, address)) &&
         (review->is_for_later || make_room(review, may_skip ? NULL : review->error) || may_skip);
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         g_clear_pointer(&review->births[kind], g_hash_table_unref);

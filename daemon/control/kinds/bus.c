@@ -1,5 +1,7 @@
 #include "daemon/control/kinds/bus.h"
 
+#include "daemon/control/desk/sends.h"
+#include "daemon/control/desk/strips.h"
 #include "daemon/control/players/traits.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/dsp/kernels/block.h"
@@ -11,42 +13,49 @@ static float meter_pace(const Thing *bus, KeyId key)
     return frames > 0 ? (float)(1 - exp(-segment_frames(rate) / frames)) : 1;
 }
 
-static void lend_from_depth(Thing *bus, int depth)
+// A bus that has left the scene keeps its other values, for the voices that fade out on it.
+static void lend_traits(Thing *bus, bool is_leaving)
 {
-    const Thing *parent = traits_parent(bus);
-    BusTraits *traits = g_new(BusTraits, 1);
+    Thing *parent = traits_parent(bus);
+    Send sends[SENDS_EACH_MAX];
+    int count = is_leaving ? 0 : sends_list(bus, sends);
+    BusTraits *traits = g_malloc(sizeof(BusTraits) + count * sizeof(Send));
     *traits = (BusTraits){
         .parent = parent ? (int32_t)parent->slot : NO_SLOT,
-        .depth = depth,
         .is_muted = thing_number(bus, KEY_MUTE),
+        .is_paused = thing_number(bus, KEY_PAUSE),
         .attack = meter_pace(bus, KEY_ATTACK),
         .release = meter_pace(bus, KEY_RELEASE),
         .curves = traits_curves(bus),
+        .send_count = count,
     };
-    for (; parent; parent = traits_parent(parent))
-        traits->depth++;
+    memcpy(traits->sends, sends, count * sizeof(Send));
     thing_send(bus, (Command){COMMAND_LEND, LOAN_BUS, .loan = traits});
+    strip_lend_chain((Strip *)bus, is_leaving ? NULL : thing_own(bus, KEY_EFFECTS), bus->slot);
+    if (parent)
+        strip_lend_line((Strip *)parent);
+    for (int i = 0; i < count; i++)
+        strip_lend_line(things_from(bus->tree, KIND_BUS, sends[i].bus));
 }
 
 static void lend(Thing *bus)
 {
-    lend_from_depth(bus, 0);
+    lend_traits(bus, false);
 }
 
-// A bus that leaves the scene keeps its values for the voices that fade out on it. It is mixed
-// before all others, wherever the edit moves its parent.
 static void leave(Thing *bus, Frame frames G_GNUC_UNUSED)
 {
-    lend_from_depth(bus, KINDS[KIND_BUS].most);
+    lend_traits(bus, true);
 }
 
-static void apply(Thing *bus, KeyId key, Pace pace G_GNUC_UNUSED)
+static void apply(Thing *bus, KeyId key, Pace pace)
 {
+    Tree *tree = bus->tree;
     thing_mark(bus);
-    if (key == KEY_PARENT) // the depth of each bus below it has changed too
-        FOR_EACH_THING (Thing, other, bus->tree, KIND_BUS)
-            if (other->section || !other->earlier)
-                thing_mark(other);
+    bool may_pause = key == KEY_PAUSE || key == KEY_PARENT;
+    for (guint slot = 0; may_pause && slot < tree->registries[KIND_EMITTER].by_slot->len; slot++)
+        if (things_player_at(tree, slot))
+            property_apply(things_player_at(tree, slot), KEY_PAUSE, pace);
 }
 
 static bool query(Thing *bus, const Answer *answer)
@@ -57,7 +66,16 @@ static bool query(Thing *bus, const Answer *answer)
 }
 
 const KindRow BUS_ROW = {
-    KIND_BUS,        .glides = {{KEY_GAIN, GLIDE_BUS_GAIN}, {KEY_LOWPASS, GLIDE_BUS_LOWPASS}},
-    .remove = leave, .apply = apply,
-    .lend = lend,    .query = query,
+    KIND_BUS,
+    sizeof(Strip),
+    {{KEY_GAIN, GLIDE_BUS_GAIN},
+     {KEY_PITCH, GLIDE_BUS_PITCH},
+     {KEY_LOWPASS, GLIDE_BUS_LOWPASS},
+     {KEY_HIGHPASS, GLIDE_BUS_HIGHPASS},
+     {KEY_SEND, .send = property_send_in_traits}},
+    .remove = leave,
+    .review = thing_mark, // an edit may have changed what its effects are made from
+    .apply = apply,
+    .lend = lend,
+    .query = query,
 };

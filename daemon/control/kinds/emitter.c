@@ -47,7 +47,8 @@ static bool act(Thing *thing, const Request *request)
 
 static void send_pause(Player *player)
 {
-    bool is_paused = thing_number(&player->thing, KEY_PAUSE);
+    bool is_paused =
+        thing_number(&player->thing, KEY_PAUSE) || traits_bus_is_paused(&player->thing);
     for (int i = 0; i < player->group_count; i++)
         is_paused |= thing_number(player->groups[i].group, KEY_PAUSE) != 0;
     if (is_paused != player->is_paused)
@@ -66,10 +67,12 @@ static void send_position(Player *player, bool is_jump)
 {
     Thing *thing = &player->thing;
     send_point(thing, is_jump ? PLACE_EMITTER_AT_ONCE : PLACE_EMITTER, KEY_POSITION);
-    if (player->is_placed != (thing_own(thing, KEY_POSITION) != NULL))
+    if (player->is_placed != (thing_own(thing, KEY_POSITION) != NULL)) {
         thing_mark(thing);
-    else if (is_jump || player->started_at == thing->tree->timeline.now)
+        send_pause(player); // its default bus has changed
+    } else if (is_jump || player->started_at == thing->tree->timeline.now) {
         walls_measure(player);
+    }
 }
 
 static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
@@ -84,10 +87,11 @@ static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
     if (key == KEY_SOUND)
         return thing_own(thing, KEY_SOUND) ? start(thing) : (void)0;
     thing_mark(thing);
-    if (key == KEY_TAGS || key == KEY_SCATTERED_BY || key == ALL_KEYS) {
+    bool regroups = key == KEY_TAGS || key == KEY_SCATTERED_BY || key == ALL_KEYS;
+    if (regroups)
         player_join_groups(player);
+    if (regroups || key == KEY_BUS)
         send_pause(player);
-    }
     if (key == ALL_KEYS && thing_own(thing, KEY_POSITION))
         send_point(thing, PLACE_EMITTER, KEY_POSITION);
     if (key == ALL_KEYS && thing_own(thing, KEY_FORWARD))
@@ -174,6 +178,11 @@ static bool query(Thing *thing, const Answer *answer)
     return ANSWER(answer, FLOAT_ATOM(db < 0 ? db / MIN(db, blocked) : 0));
 }
 
+static double occlusion_by_hand(const Thing *thing, KeyId key G_GNUC_UNUSED)
+{
+    return walls_set_by_hand(thing);
+}
+
 static void send_weight(Thing *thing, Move move)
 {
     batch_add(thing->tree, (Command){COMMAND_GLIDE, GLIDE_LAYER_WEIGHT, thing->slot, .move = move});
@@ -189,8 +198,9 @@ static void send_max_weight(Thing *thing, Move move)
 #define PLAYER_ROW(kind, ...) {                                                                   \
     kind, sizeof(Player),                                                                         \
     {{KEY_GAIN, GLIDE_GAIN}, {KEY_PITCH, GLIDE_PITCH}, {KEY_LOWPASS, GLIDE_LOWPASS},              \
-     {KEY_REVERB, GLIDE_REVERB},                                                                  \
-     {KEY_OCCLUSION, GLIDE_OCCLUSION_DB, walls_set_by_hand, walls_send_by_hand}, __VA_ARGS__},    \
+     {KEY_HIGHPASS, GLIDE_HIGHPASS}, {KEY_REVERB, GLIDE_REVERB},                                  \
+     {KEY_SEND, .send = property_send_in_traits},                                                 \
+     {KEY_OCCLUSION, GLIDE_OCCLUSION_DB, occlusion_by_hand, walls_send_by_hand}, __VA_ARGS__},    \
     .create = player_create, .free = player_free, .start = start, .remove = leave, .act = act,    \
     .stop = player_stop, .apply = apply, .lend = lend, .is_visible = is_visible, .query = query,  \
     .ended = player_ended, .loaded = player_loaded}

@@ -9,7 +9,7 @@ typedef struct {
     Timer stale;
 } Param;
 
-static double value_in_range(const Thing *param)
+static double value_in_range(const Thing *param, KeyId key G_GNUC_UNUSED)
 {
     const Setting *set = thing_given(param, KEY_VALUE), *range = thing_given(param, KEY_RANGE);
     double value = set ? set->numbers[0] : thing_number(param, KEY_DEFAULT);

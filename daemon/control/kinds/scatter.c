@@ -3,6 +3,7 @@
 #include "daemon/control/kinds/emitter.h"
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/sounds.h"
+#include "daemon/control/players/traits.h"
 #include "daemon/control/things/dump_lines.h"
 #include "daemon/control/things/values.h"
 
@@ -54,7 +55,7 @@ static bool has_paused_tag(const Thing *thing)
 static bool could_end(const Thing *scatter)
 {
     return scatter->sound && !thing_own(scatter->sound, KEY_INPUT) && !has_paused_tag(scatter) &&
-           !has_paused_tag(scatter->sound);
+           !has_paused_tag(scatter->sound) && !traits_bus_is_paused(scatter);
 }
 
 static void play_in(Thing *scatter, double seconds)

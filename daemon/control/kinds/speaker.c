@@ -1,5 +1,6 @@
 #include "daemon/control/kinds/speaker.h"
 
+#include "daemon/control/desk/strips.h"
 #include "daemon/control/things/properties.h"
 
 static bool is_in_use(const Thing *speaker)
@@ -24,6 +25,11 @@ static void lend(Thing *speaker)
 {
     send_to_channel(speaker,
                     (Command){COMMAND_SPEAKER_DELAY, .number = thing_number(speaker, KEY_DELAY)});
+    if (!is_in_use(speaker))
+        return;
+    strip_lend_chain((Strip *)speaker, thing_own(speaker, KEY_EFFECTS), speaker->section->index);
+    if (speaker->section->index == 0)
+        strip_lend_line((Strip *)speaker);
 }
 
 static void end_test(Thing *speaker, Frame frames, EndReason reason G_GNUC_UNUSED)
@@ -42,7 +48,8 @@ static bool act(Thing *speaker, const Request *request)
 }
 
 const KindRow SPEAKER_ROW = {
-    KIND_SPEAKER, .glides = {{KEY_GAIN, GLIDE_SPEAKER_GAIN, .send = send_gain}},
-    .act = act,   .stop = end_test,
-    .lend = lend, .is_visible = is_in_use,
+    KIND_SPEAKER,         sizeof(Strip),
+    .review = thing_mark, .glides = {{KEY_GAIN, GLIDE_SPEAKER_GAIN, .send = send_gain}},
+    .act = act,           .stop = end_test,
+    .lend = lend,         .is_visible = is_in_use,
 };

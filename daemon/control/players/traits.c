@@ -1,5 +1,6 @@
 #include "daemon/control/players/traits.h"
 
+#include "daemon/control/desk/sends.h"
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/model/rules.h"
@@ -40,6 +41,14 @@ Thing *traits_parent(const Thing *bus)
                                    : things_find_named(bus->tree, thing_get(bus, KEY_PARENT));
 }
 
+bool traits_bus_is_paused(const Thing *player)
+{
+    for (const Thing *bus = traits_bus(player); bus; bus = traits_parent(bus))
+        if (thing_number(bus, KEY_PAUSE))
+            return true;
+    return false;
+}
+
 static bool is_ambix(const Thing *player)
 {
     Switch choice = (Switch)thing_number(player, KEY_AMBIX);
@@ -50,16 +59,18 @@ static bool is_ambix(const Thing *player)
 }
 
 // Speakers of a layout that is not in use are left out, so that one scene can serve several.
-static void add_speakers(const Thing *player, EmitterTraits *traits)
+static bool find_speakers(const Thing *player, SpeakerSet *set)
 {
+    bool has_any = false;
     const Setting *names = thing_given(player, KEY_SPEAKERS);
     for (int i = 0; names && i < names->count; i++) {
         const Thing *speaker = things_find(player->tree, KIND_SPEAKER, names->words[i]);
         if (speaker && speaker->section->index < player->tree->scene->channels) {
-            speaker_set_add(&traits->speakers, speaker->section->index);
-            traits->has_speakers = true;
+            speaker_set_add(set, speaker->section->index);
+            has_any = true;
         }
     }
+    return has_any;
 }
 
 static void add_placing(const Thing *thing, EmitterTraits *traits)
@@ -84,7 +95,9 @@ void traits_lend_player(Player *player)
     bool is_ambience = thing->kind == KIND_AMBIENCE;
     const Setting *gate = player->scatter ? thing_own(player->scatter, KEY_GATE) : NULL;
     const Thing *layer = is_ambience ? thing : things_find_named(thing->tree, gate);
-    EmitterTraits *traits = g_new(EmitterTraits, 1);
+    Send sends[SENDS_EACH_MAX];
+    int send_count = sends_list(thing, sends);
+    EmitterTraits *traits = g_malloc(sizeof(EmitterTraits) + send_count * sizeof(Send));
     *traits = (EmitterTraits){
         .priority = (float)thing_number(thing, KEY_VOICE_PRIORITY),
         .is_looping = is_ambience || thing_number(thing, KEY_LOOP),
@@ -93,6 +106,7 @@ void traits_lend_player(Player *player)
         .layer = layer ? (int32_t)layer->slot : NO_SLOT,
         .sound = thing->sound->slot,
         .bus = traits_bus(thing)->slot,
+        .send_count = send_count,
         .curves = traits_curves(thing),
     };
     for (int i = 0; i < player->group_count; i++)
@@ -101,7 +115,8 @@ void traits_lend_player(Player *player)
     player->is_placed = thing_own(thing, KEY_POSITION);
     if (player->is_placed)
         add_placing(thing, traits);
-    add_speakers(thing, traits);
+    traits->has_speakers = find_speakers(thing, &traits->speakers);
+    memcpy(traits->sends, sends, send_count * sizeof(Send));
     thing_send(thing, (Command){COMMAND_LEND, LOAN_EMITTER, .loan = traits});
 }
 
@@ -122,10 +137,13 @@ void traits_lend_layer(Thing *thing, uint32_t layer, int32_t emitter)
         .priority = (float)thing_number(thing, KEY_PRIORITY),
         .param = param ? implicit_param_slot(thing->tree, param->words[0]) : NO_SLOT,
         .emitter = emitter,
-        .reverb = {(float)thing_number(thing, KEY_DECAY), (float)thing_number(thing, KEY_DAMPING),
-                   (float)thing_number(thing, KEY_PREDELAY)},
+        .room.bus = traits_bus(thing)->slot,
+        .room.reverb = {(float)thing_number(thing, KEY_DECAY),
+                        (float)thing_number(thing, KEY_DAMPING),
+                        (float)thing_number(thing, KEY_PREDELAY)},
         .zone = zone,
     };
+    traits->room.has_speakers = find_speakers(thing, &traits->room.speakers);
     if (corner_bytes)
         traits->zone.corners = memcpy(traits->corners, zone.corners, corner_bytes);
     batch_add(thing->tree, (Command){COMMAND_LEND, LOAN_LAYER, layer, .loan = traits});

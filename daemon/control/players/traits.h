@@ -14,3 +14,5 @@ Rolloff traits_rolloff(const Thing *thing);
 // The bus that a player or a scatter plays into, and the one that a bus feeds or NULL.
 Thing *traits_bus(const Thing *player);
 Thing *traits_parent(const Thing *bus);
+// Whether the bus of a player or a scatter is paused, or one above that.
+bool traits_bus_is_paused(const Thing *player);

@@ -2,6 +2,7 @@
 
 #include "daemon/control/players/traits.h"
 #include "daemon/control/things/properties.h"
+#include "daemon/model/rules.h"
 
 // Long enough to hide the steps between a few rays, short enough to follow a door.
 static const double GLIDE_SECONDS = 0.1;
@@ -20,7 +21,7 @@ static void occlude(Player *player, Occlusion occlusion, double seconds)
 {
     const Timeline *timeline = &player->thing.tree->timeline;
     Walls found = {player->walls.is_traced, gain_to_db(occlusion.gain),
-                   property_to_engine(KEY_LOWPASS, occlusion.lowpass), timeline->now};
+                   rule_to_engine(KEY_LOWPASS, occlusion.lowpass), timeline->now};
     if (found.db != player->walls.db || found.octaves != player->walls.octaves)
         send_glides(&player->thing, found.db, found.octaves,
                     (Move){0, timeline_frames(timeline, seconds), FADE_LINEAR});
@@ -95,8 +96,7 @@ void walls_send_by_hand(Thing *thing, Move move)
 {
     const Scene *scene = thing->tree->scene;
     send_glides(thing, move.to * (float)scene_number(scene, KEY_OCCLUSION_DB),
-                move.to *
-                    property_to_engine(KEY_LOWPASS, scene_number(scene, KEY_OCCLUSION_LOWPASS)),
+                move.to * rule_to_engine(KEY_LOWPASS, scene_number(scene, KEY_OCCLUSION_LOWPASS)),
                 move);
     ((Player *)thing)->walls = (Walls){0};
     walls_follow_values((Player *)thing);

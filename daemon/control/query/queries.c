@@ -3,6 +3,7 @@
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/properties.h"
 #include "protocol/osc/pattern.h"
+#include "protocol/schema/members.h"
 
 // The second is what the engine takes in one period, so that others' commands do not wait.
 enum { QUERIES_PER_CLIENT_MAX = 256, OWED_MAX = 6144 };
@@ -53,7 +54,7 @@ static int find_keys(const Request *request, KeyId *keys)
     if (!request->key_pattern)
         keys[count++] = request->key;
     for (KeyId key = 0; request->key_pattern && key < KEY_COUNT; key++)
-        if (key_is_offered(key, request->kind) && key_is_readable(key) &&
+        if (key_is_offered(key, request->kind) && key_is_readable(key) && !KEYS[key].is_stem &&
             KEYS[key].type != TYPE_ANYTHING &&
             pattern_matches(request->key_pattern, KEYS[key].name))
             keys[count++] = key;
@@ -69,10 +70,14 @@ static void answer_thing(Thing *thing, const Request *request, Answer answer, co
     answer.frame = thing->tree->timeline.now;
     answer.peer = thing->tree->timeline.cause.peer;
     answer.skips_empty = request->key_pattern;
-    for (int i = 0; i < count; i++) {
+    g_autoptr(GArray) members = request->key_pattern ? property_members(thing, false) : NULL;
+    for (int i = 0; i < count + (members ? (int)members->len : 0); i++) {
+        answer.key = i < count ? keys[i] : g_array_index(members, KeyId, i - count);
+        if (i >= count && !member_matches(answer.key, request->key_pattern))
+            continue;
         if (is_wild)
-            schema_append_address(g_string_truncate(address, 0), thing->kind, thing->name, keys[i]);
-        answer.key = keys[i];
+            schema_append_address(g_string_truncate(address, 0), thing->kind, thing->name,
+                                  answer.key);
         answer.address = address->str;
         answer_key(thing, &answer);
         tasks_have_time(&thing->tree->tasks);
@@ -135,7 +140,7 @@ static void answer(Tree *tree, const Request *request, GHashTable *last_replies)
                      tree,
                      message_copy(request->message),
                      .last_replies = last_replies ? g_hash_table_ref(last_replies) : NULL};
-    request_parse(&query->request, query->message, FROM_MESSAGE, NULL);
+    scene_parse_request(tree->scene, &query->request, query->message, NULL);
     tasks_begin(&tree->tasks, &query->task, &tree->timeline.cause);
 }
 

@@ -1,5 +1,6 @@
 #include "daemon/control/reload/edit.h"
 
+#include "daemon/control/desk/loops.h"
 #include "daemon/control/kinds/tracing.h"
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/sounds.h"
@@ -40,16 +41,17 @@ typedef void Difference(Thing *thing, KeyId key, Pace pace);
 static void visit_differences(Thing *thing, const Section *old, const Section *new,
                               Difference *action, Pace pace)
 {
-    bool is_done[KEY_COUNT] = {0};
     const Section *both[] = {old, new};
     for (size_t side = 0; old != new &&side < G_N_ELEMENTS(both); side++) {
         for (guint i = 0; both[side] && i < both[side]->settings->len; i++) {
-            KeyId key = ((const Setting *)both[side]->settings->pdata[i])->key;
-            bool is_same = both[!side] && setting_equal(settings_find(old->settings, key),
-                                                        settings_find(new->settings, key));
-            if (!is_done[key] && !is_same)
-                action(thing, key, pace);
-            is_done[key] = true;
+            const Setting *setting = both[side]->settings->pdata[i];
+            const Setting *other =
+                both[!side] ? settings_find(both[!side]->settings, setting->key) : NULL;
+            // A key is visited once: at its first line, and in the old version if that has it.
+            bool is_first = settings_find(both[side]->settings, setting->key) == setting &&
+                            (side == 0 || !other);
+            if (is_first && !setting_equal(setting, other))
+                action(thing, setting->key, pace);
         }
     }
 }
@@ -153,6 +155,12 @@ static void forget_the_gone(Thing *thing, Pace pace)
     for (guint i = thing->settings ? thing->settings->len : 0; i-- > 0;) {
         const Setting *setting = thing->settings->pdata[i];
         KeyId key = setting->key;
+        if (KEYS[key].member_of &&
+            !things_find(thing->tree, KEYS[key].member_of, KEYS[key].member)) {
+            thing_forget(thing, key);
+            property_apply(thing, key, AT_ONCE);
+            continue;
+        }
         Atom kept[SPEAKERS_MAX];
         int count = 0;
         for (int j = 0; setting->words && j < setting->count; j++)
@@ -213,6 +221,7 @@ Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine)
     bool has_new_tracer = meshes_adopt(tree, meshes);
 
     bring_up_to_date(tree, pace, is_new_engine, have_any_left);
+    loops_undo(tree);
     if (has_new_tracer)
         tracing_begin(tree);
     players_retry(tree);

@@ -113,6 +113,8 @@ void engine_take_over(Tree *tree, Engine *engine, int rate, Loader *loader)
         change_rate(tree, rate, marks);
     tree->loader = loader;
     tree->engine = engine;
+    tree->engine_number++;
+    tree->meter = NULL;
     engine_set_origin(engine, tree->timeline.clock = tree->timeline.now);
     if (count)
         engine_prepare_emitter(engine, count - 1);

@@ -19,6 +19,7 @@ typedef struct {
     EngineKit kit;
     Loader *loader;
     Watch *watch; // of that loader
+    Rack *rack;
 } Holdings;
 
 typedef struct Reloads {
@@ -46,6 +47,7 @@ struct Reload {
 
     Job job; // the rest is the job's while that runs
     const Scene *playing;
+    const Rack *playing_rack;
     char *copy;
     Holdings next; // the engine and the loader are NULL unless new ones are needed
     GStrv faults;
@@ -60,6 +62,7 @@ static void clear_holdings(void *data)
     Holdings *holdings = data;
     engine_kit_clear(&holdings->kit);
     g_clear_pointer(&holdings->watch, watch_free);
+    g_clear_pointer(&holdings->rack, rack_free);
     g_clear_pointer(&holdings->loader, loader_free);
     g_clear_pointer(&holdings->scene, scene_free);
 }
@@ -125,12 +128,44 @@ static bool end(Reload *reload, const Scene *replaced)
     return true;
 }
 
+static void refuse_for_faults(GStrv lines, int errors, GError **error)
+{
+    while (lines[1] && strstr(*lines, ": warning: "))
+        lines++;
+    (void)refuse(error, "%s%s", *lines, errors > 1 ? " (and more; see the log)" : "");
+}
+
+// A running server plays what it can, unless an edit has asked for it.
+static Faults rack_faults(const Tree *tree, const Scene *scene, const Scene *edited)
+{
+    Faults faults;
+    faults_init(&faults, scene->path);
+    faults.is_forgiving = tree->tasks.is_sliced;
+    faults.playing = edited;
+    return faults;
+}
+
+static void conclude(Faults *faults, bool is_logged, GError **error)
+{
+    g_auto(GStrv) lines = faults_list(faults);
+    for (char **line = lines; is_logged && *line; line++)
+        if (faults->errors != 1 || faults->warnings)
+            log_plain("%s", *line);
+    if (faults->errors)
+        refuse_for_faults(lines, faults->errors, error);
+    faults_clear(faults);
+}
+
 static void build_engine(void *data)
 {
     Reload *reload = data;
     engine_kit_clear(&reload->next.kit);
-    engine_kit_build(&reload->next.kit, reload->next.scene, reload->rate, loader_of(reload),
-                     &reload->error);
+    if (!engine_kit_build(&reload->next.kit, reload->next.scene, reload->rate, loader_of(reload),
+                          &reload->error))
+        return;
+    Faults faults = rack_faults(reload->tree, reload->next.scene, NULL);
+    rack_restock(reload->next.rack, reload->next.scene, &faults);
+    conclude(&faults, true, &reload->error);
 }
 
 // The old holdings change places with the new, and so go with the reload.
@@ -139,6 +174,8 @@ static bool apply(Reload *reload)
     Tree *tree = reload->tree;
     Holdings *next = &reload->next;
     bool is_new_engine = next->kit.engine;
+    Rack *old_rack = tree->rack;
+    tree->rack = next->rack;
     if (is_new_engine) {
         Holdings old = {next->scene, tree->reloads->kit, next->loader ? tree->loader : NULL};
         if (next->loader) {
@@ -152,6 +189,7 @@ static bool apply(Reload *reload)
         next->scene->inputs = tree->scene->inputs; // the engine keeps those that it has
     }
     tree->is_refreshing = reload->is_refresh;
+    next->rack = old_rack;
     next->scene = edit_apply(tree, next->scene, reload->meshes, is_new_engine);
     tree->is_refreshing = false;
     return end(reload, next->scene);
@@ -250,13 +288,6 @@ static bool take_scene(Reload *reload)
     return true;
 }
 
-static const char *first_error(GStrv lines)
-{
-    while (lines[1] && strstr(*lines, ": warning: "))
-        lines++;
-    return *lines;
-}
-
 static void read_scene(Reload *reload)
 {
     const char *path = reload->playing->path;
@@ -272,8 +303,7 @@ static void read_scene(Reload *reload)
                                                          : scene_read(&faults);
     reload->faults = faults_list(&faults);
     if (!reload->next.scene)
-        (void)refuse(&reload->error, "%s%s", first_error(reload->faults),
-                     faults.errors > 1 ? " (and more; see the log)" : "");
+        refuse_for_faults(reload->faults, faults.errors, &reload->error);
     else if (scene_is_blank(reload->next.scene) && !scene_is_blank(reload->playing))
         (void)refuse(&reload->error, "%s is empty, as a file is while it is being saved", path);
     faults_clear(&faults);
@@ -288,6 +318,13 @@ static void read_files(void *data)
         reload->next.scene = scene_ref(reload->playing);
     if (!reload->error)
         meshes_load(reload->meshes, reload->next.scene, !reload->asker_count, &reload->error);
+    if (!reload->error) {
+        Faults faults = rack_faults(reload->tree, reload->next.scene,
+                                    reload->asker_count ? reload->playing : NULL);
+        reload->next.rack = rack_load(reload->next.scene, reload->rate, faults.is_forgiving,
+                                      reload->playing_rack, &faults);
+        conclude(&faults, !reload->is_refresh, &reload->error);
+    }
     loader_keep_changed(reload->changed_files, reload->is_refresh);
 }
 
@@ -300,6 +337,7 @@ static bool await_turn(Reload *reload)
         tree->reloads->queued = NULL;
     reload->rate = reload->rate ? reload->rate : tree->timeline.rate;
     reload->playing = tree->scene;
+    reload->playing_rack = tree->rack;
     reload->copy = g_strdup(tree->reloads->copy);
     reload->meshes = meshes_new(tree);
     reload->changed_files = loader_list(tree->loader);
@@ -405,6 +443,15 @@ void reloads_cancel(Tree *tree)
     tasks_cancel(&tree->tasks, take_step);
 }
 
+static bool load_first_rack(Tree *tree, GError **error)
+{
+    Faults faults = rack_faults(tree, tree->scene, NULL);
+    tree->rack = rack_load(tree->scene, tree->timeline.rate, tree->tasks.is_sliced, NULL, &faults);
+    bool is_loaded = !faults.errors;
+    conclude(&faults, true, error);
+    return is_loaded;
+}
+
 bool reloads_open(Tree *tree, Scene *scene, GError **error)
 {
     Reloads *reloads = tree->reloads = g_new0(Reloads, 1);
@@ -417,7 +464,7 @@ bool reloads_open(Tree *tree, Scene *scene, GError **error)
     Meshes *meshes = meshes_new(tree);
     bool is_ready =
         engine_kit_build(&reloads->kit, scene, tree->timeline.rate, tree->loader, error) &&
-        meshes_load(meshes, scene, tree->tasks.is_sliced, error);
+        meshes_load(meshes, scene, tree->tasks.is_sliced, error) && load_first_rack(tree, error);
     if (is_ready) {
         engine_set_origin(tree->engine = reloads->kit.engine, tree->timeline.now);
         edit_apply(tree, scene, meshes, false);
@@ -430,8 +477,8 @@ bool reloads_open(Tree *tree, Scene *scene, GError **error)
 
 void reloads_close(Tree *tree)
 {
-    dispose_of(tree,
-               (Holdings){tree->scene, tree->reloads->kit, tree->loader, tree->reloads->watch});
+    dispose_of(tree, (Holdings){tree->scene, tree->reloads->kit, tree->loader, tree->reloads->watch,
+                                tree->rack});
     job_join(&tree->reloads->disposal);
     g_free(tree->reloads->copy);
     g_free(tree->reloads);

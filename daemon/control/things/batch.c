@@ -1,6 +1,7 @@
 #include "daemon/control/things/batch.h"
 
 #include "daemon/control/things/loading.h"
+#include "daemon/control/things/returns.h"
 
 // Some 2,000 emitters start on one frame. Many more would make that period late.
 enum { COMMANDS_WHEN_FULL = 16384 };
@@ -67,7 +68,7 @@ void batch_take_events(Tree *tree)
         } else if (event->type == EVENT_ANSWERED) {
             take_answer(tree, (Answer *)event->inquiry);
         } else {
-            g_free(event->loan);
+            returns_free(tree, event->reason, event->loan);
         }
     }
 }

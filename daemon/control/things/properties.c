@@ -1,21 +1,11 @@
 #include "daemon/control/things/properties.h"
 
-#include "daemon/dsp/effects/lowpass.h"
-
-float property_to_engine(KeyId key, double value)
-{
-    return (float)(key == KEY_LOWPASS ? log2(value / LOWPASS_OPEN_HZ) : value);
-}
-
-double property_from_engine(KeyId key, float value)
-{
-    return key == KEY_LOWPASS ? LOWPASS_OPEN_HZ * exp2((double)value) : value;
-}
+#include "daemon/model/rules.h"
 
 const GlideRow *property_glide_row(const KindRow *row, KeyId key)
 {
     for (const GlideRow *glide = row->glides; glide->key; glide++)
-        if (glide->key == key)
+        if (glide->key == key_stem(key))
             return glide;
     return NULL;
 }
@@ -31,14 +21,14 @@ Glide *property_glide(const Thing *thing, KeyId key)
 static double final_value(const Thing *thing, KeyId key)
 {
     const GlideRow *row = property_glide_row(thing->row, key);
-    return row && row->value ? row->value(thing) : thing_number(thing, key);
+    return row && row->value ? row->value(thing, key) : thing_number(thing, key);
 }
 
 double property_value(const Thing *thing, KeyId key)
 {
     const Glide *glide = thing->is_dormant ? NULL : property_glide(thing, key);
     Frame now = thing->tree->timeline.now;
-    return glide && now < glide->end ? property_from_engine(key, glide_at(glide, now))
+    return glide && now < glide->end ? rule_from_engine(key, glide_at(glide, now))
                                      : final_value(thing, key);
 }
 
@@ -57,7 +47,7 @@ void property_pin(Thing *thing, KeyId key)
         return;
     if (!thing->glides)
         thing->glides = g_array_sized_new(FALSE, FALSE, sizeof(KeyGlide), 1);
-    KeyGlide held = {key, glide_holding(property_to_engine(key, final_value(thing, key)))};
+    KeyGlide held = {key, glide_holding(rule_to_engine(key, final_value(thing, key)))};
     g_array_append_val(thing->glides, held);
 }
 
@@ -79,7 +69,7 @@ void property_move_from(Thing *thing, KeyId key, float from, Move move)
 {
     property_pin(thing, key);
     property_move(thing, key, move_at_once(from));
-    move.to = property_to_engine(key, final_value(thing, key));
+    move.to = rule_to_engine(key, final_value(thing, key));
     property_move(thing, key, move);
 }
 
@@ -90,7 +80,7 @@ void property_apply(Thing *thing, KeyId key, Pace pace)
         return;
     if (property_glide_row(thing->row, key))
         property_move(thing, key,
-                      (Move){property_to_engine(key, final_value(thing, key)),
+                      (Move){rule_to_engine(key, final_value(thing, key)),
                              timeline_frames(&thing->tree->timeline, pace.seconds),
                              KEYS[key].timing == TIMING_SECONDS_SHAPE ? pace.shape : FADE_LINEAR});
     else if (thing->row->apply)
@@ -131,4 +121,47 @@ void property_set(Thing *thing, const Setting *setting)
     else
         thing_store(thing, setting);
     property_apply(thing, setting->key, pace);
+}
+
+void property_send_in_traits(Thing *thing, Move move G_GNUC_UNUSED)
+{
+    thing_mark(thing);
+}
+
+Glide property_as_glide(const Thing *thing, KeyId key)
+{
+    const Glide *glide = property_glide(thing, key);
+    return glide && thing->tree->timeline.now < glide->end
+               ? *glide
+               : glide_holding(rule_to_engine(key, final_value(thing, key)));
+}
+
+static void add_member(GArray **keys, KeyId key)
+{
+    if (!KEYS[key].member)
+        return;
+    if (!*keys)
+        *keys = g_array_new(FALSE, FALSE, sizeof(KeyId));
+    for (guint i = 0; i < (*keys)->len; i++)
+        if (g_array_index(*keys, KeyId, i) == key)
+            return;
+    g_array_append_val(*keys, key);
+}
+
+static void add_members(GArray **keys, const GPtrArray *settings)
+{
+    for (guint i = 0; settings && i < settings->len; i++)
+        add_member(keys, ((const Setting *)settings->pdata[i])->key);
+}
+
+GArray *property_members(const Thing *thing, bool with_gliding)
+{
+    GArray *keys = NULL;
+    for (const Thing *giver = thing; giver; giver = giver->sound) {
+        add_members(&keys, giver->section ? giver->section->settings : NULL);
+        add_members(&keys, giver->settings);
+    }
+    for (guint i = 0; with_gliding && thing->glides && i < thing->glides->len; i++)
+        add_member(&keys, g_array_index(thing->glides, KeyGlide, i).key);
+    return keys;
 }

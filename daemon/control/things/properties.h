@@ -36,6 +36,11 @@ void property_move(Thing *thing, KeyId key, Move move);
 // The same from `from`, in the engine's units, to the value that the key has.
 void property_move_from(Thing *thing, KeyId key, float from, Move move);
 
-// The engine has cut-offs in octaves, and all else in the key's own units.
-float property_to_engine(KeyId key, double value);
-double property_from_engine(KeyId key, float value);
+// A GlideRow's `send`, for a key whose glide is part of the thing's traits.
+void property_send_in_traits(Thing *thing, Move move);
+// That glide, in the engine's units.
+Glide property_as_glide(const Thing *thing, KeyId key);
+
+// The keys of the members that are set, such as send/hall; NULL if there are none. `with_gliding`
+// adds those that are set no longer, but still on their way to the default.
+GArray *property_members(const Thing *thing, bool with_gliding);

@@ -17,15 +17,16 @@ typedef struct {
 #define AT_ONCE ((Pace){0})
 #define ALL_KEYS KEY_COUNT
 
-// A key that glides.
+// A key that glides, or the stem of a family that does.
 typedef struct {
     KeyId key;
     GlideTarget target;
-    double (*value)(const Thing *thing);   // where it is bound, if that is not just its setting
+    double (*value)(const Thing *thing,
+                    KeyId key);            // where it is bound, if that is not just its setting
     void (*send)(Thing *thing, Move move); // if it takes more than one command to `engine_slot`
 } GlideRow;
 
-enum { ROW_GLIDES_MAX = 8 };
+enum { ROW_GLIDES_MAX = 12 };
 
 typedef struct {
     Kind kind;

@@ -7,7 +7,9 @@
 #include "daemon/control/peers/subscriptions.h"
 #include "daemon/control/things/row.h"
 #include "daemon/control/time/tasks.h"
+#include "daemon/dsp/meters/meter.h"
 #include "daemon/samples/loader.h"
+#include "daemon/scene/rack.h"
 
 typedef struct Tree Tree;
 
@@ -59,7 +61,10 @@ struct Tree {
     const KindRow *const *rows; // what a thing refers to comes before it; it ends with NULL
     Registry registries[KIND_COUNT];
     Scene *scene;
+    Rack *rack;
     Engine *engine;
+    uint32_t engine_number; // counts them
+    Meter *meter;           // that the engine has on loan, or NULL
     Loader *loader;
     GRand *random;
     GArray *steps; // of the bundle being dispatched

@@ -1,6 +1,8 @@
 #include "daemon/control/things/underway.h"
 
 #include "daemon/control/things/properties.h"
+#include "daemon/model/rules.h"
+#include "protocol/schema/members.h"
 
 // The arguments.
 enum { KEY, FROM, SECONDS, ELAPSED, SHAPE, PARTNER, ARGUMENTS };
@@ -17,7 +19,7 @@ void underway_dump(DumpLines *lines, const Thing *thing)
             continue;
         const Atom atoms[ARGUMENTS] = {
             [KEY] = TEXT_ATOM(key == KEY_VALUE ? VALUE_NAME : KEYS[key].name),
-            [FROM] = FLOAT_ATOM(property_from_engine(key, glide->from)),
+            [FROM] = FLOAT_ATOM(rule_from_engine(key, glide->from)),
             [SECONDS] = dump_frames(lines, glide->end - glide->start),
             [ELAPSED] = dump_frames(lines, MAX(lines->frame - glide->start, 0)),
             [SHAPE] = TEXT_ATOM(FADE_SHAPES[glide->shape]),
@@ -50,8 +52,8 @@ static Setting *read_glide(const KindRow *row, const Message *verb, double *elap
         ((verb->count >= SHAPE && verb->count <= ARGUMENTS && atoms[KEY].type == ATOM_TEXT) ||
          refuse(error, "it takes %s", KEYS[KEY_UNDERWAY].arguments)) &&
         ((row->kind == KIND_PARAM && name_equal(atoms[KEY].text, VALUE_NAME)) ||
-         schema_find_key(row->kind, atoms[KEY].text, false, &key, error)) &&
-        (property_glide_row(row, key_family(key)) ||
+         member_or_key_find(row->kind, atoms[KEY].text, false, &key, error)) &&
+        ((property_glide_row(row, key_family(key)) && !KEYS[key].is_stem) ||
          refuse(error, "\"%s\" does not glide", KEYS[key].name)) &&
         read_amount(verb, ELAPSED, elapsed, error) && read_amount(verb, PARTNER, partner, error);
     if (!is_valid)
@@ -82,7 +84,6 @@ bool underway_apply(Thing *thing, const Setting *verb)
     };
     if (thing->kind == KIND_TAG && verb->message->count == ARGUMENTS)
         move.partner = partner > 0 ? (float)MIN(partner, KEYS[KEY_GAIN].max) : PARTNER_RISES;
-    property_move_from(thing, origin->key, property_to_engine(origin->key, origin->numbers[0]),
-                       move);
+    property_move_from(thing, origin->key, rule_to_engine(origin->key, origin->numbers[0]), move);
     return true;
 }

@@ -40,3 +40,25 @@ void lowpass_aim(Lowpass *filter, float hz, int rate)
     bool is_near = fabsf(way) <= filter->slew;
     spline_aim(&filter->darkness, is_near ? filter->aim : last + copysignf(filter->slew, way));
 }
+
+// At LOWPASS_OPEN_HZ itself the integrators would stop.
+static float highpass_cutoff(float hz)
+{
+    return fminf(hz, LOWPASS_OPEN_HZ - 0.01F);
+}
+
+void highpass_reset(Highpass *filter, float hz, int rate)
+{
+    lowpass_reset(&filter->core, highpass_cutoff(hz), rate);
+    filter->depth = spline_holding(hz > HIGHPASS_OFF_HZ);
+}
+
+void highpass_aim(Highpass *filter, float hz, int rate)
+{
+    if (highpass_is_off(filter))
+        highpass_reset(filter, HIGHPASS_OFF_HZ, rate);
+    lowpass_aim(&filter->core, highpass_cutoff(hz), rate);
+    // It is faded out only once the cut-off has come down.
+    bool is_down = hz <= HIGHPASS_OFF_HZ && filter->core.darkness.future == filter->core.aim;
+    spline_aim(&filter->depth, !is_down);
+}

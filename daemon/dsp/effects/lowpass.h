@@ -36,11 +36,30 @@ static inline bool lowpass_is_open(const Lowpass *filter)
     return spline_is_zero(&filter->darkness);
 }
 
+// The same filter's other output. No cut-off makes that pass everything, so it is faded in and out.
+typedef struct {
+    Lowpass core;
+    Spline depth;
+} Highpass;
+
+enum { HIGHPASS_OFF_HZ = LOWPASS_LOWEST_HZ };
+
+// These are as for the low-pass.
+void highpass_reset(Highpass *filter, float hz, int rate);
+void highpass_aim(Highpass *filter, float hz, int rate);
+
+static inline bool highpass_is_off(const Highpass *filter)
+{
+    return spline_is_zero(&filter->depth);
+}
+
 typedef struct {
     // Filters `count` rows, one in each lane: a vector's worth costs the same as one. A row's
     // `in` may be its `out`.
     void (*run)(Lowpass *const *filters, const float *const *in, float *const *out, int count,
                 Block block);
+    void (*run_highpass)(Highpass *const *filters, const float *const *in, float *const *out,
+                         int count, Block block);
 } LowpassKernels;
 
 SIMD_DECLARE(LowpassKernels, lowpass_kernels);

@@ -4,14 +4,17 @@
 
 #include "daemon/dsp/kernels/vector.h"
 
+// A Ramp in each lane.
+typedef struct {
+    vfloat start, slope, bend;
+} Ramps;
+
 // A filter in each lane.
 typedef struct {
     const float *in[LANES];
     float *out[LANES];
     vfloat band, low;
-    struct {
-        vfloat start, slope, bend;
-    } darkness; // a Ramp in each lane
+    Ramps darkness, depth; // the latter is a high-pass's
     bool is_moving;
 } Bank;
 
@@ -29,12 +32,14 @@ static inline Tuning tune(vfloat darkness)
 }
 
 // Arranged to keep the chain from one frame to the next short, since that sets the speed.
-static inline vfloat filter_frame(vfloat *band, vfloat *low, Tuning tuning, vfloat in)
+// Returns the low-pass's output, or all that the high-pass takes away.
+TEMPLATE vfloat filter_frame(vfloat *band, vfloat *low, Tuning tuning, vfloat in, bool is_high)
 {
-    vfloat old_low = *low, error = in - old_low;
+    vfloat old_band = *band, old_low = *low, error = in - old_low;
     *low = (old_low + tuning.coupling * *band) + tuning.low_gain * error;
     *band = tuning.coupling * error + tuning.band_decay * *band;
-    return (old_low + *low) * 0.5F;
+    vfloat lows = (old_low + *low) * 0.5F;
+    return is_high ? lows + (old_band + *band) * (float)M_SQRT1_2 : lows;
 }
 
 // Gives the integrators what they would hold if the open filter had been running.
@@ -45,11 +50,26 @@ static void join(Lowpass *filter, const float *in)
     filter->is_joining = false;
 }
 
-// Spare lanes repeat the last row, which does no harm.
-static inline void bank_load(Bank *bank, Lowpass *const *filters, const float *const *in,
-                             float *const *out, int count)
+// True if any of them moves.
+TEMPLATE bool ramps_load(Ramps *ramps, const Spline *const splines[LANES])
 {
-    float band[LANES], low[LANES], start[LANES], slope[LANES], bend[LANES];
+    float start[LANES], slope[LANES], bend[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        Ramp ramp = spline_ramp(splines[lane]);
+        start[lane] = ramp.start;
+        slope[lane] = ramp.slope;
+        bend[lane] = ramp.bend;
+    }
+    *ramps = (Ramps){vload(start), vload(slope), vload(bend)};
+    return vany((ramps->slope != 0) | (ramps->bend != 0));
+}
+
+// Spare lanes repeat the last row, which does no harm.
+TEMPLATE void bank_load(Bank *bank, Lowpass *const *filters, const float *const *in,
+                        float *const *out, int count)
+{
+    float band[LANES], low[LANES];
+    const Spline *darkness[LANES];
     for (int lane = 0; lane < LANES; lane++) {
         int row = lane < count ? lane : count - 1;
         Lowpass *filter = filters[row];
@@ -59,17 +79,11 @@ static inline void bank_load(Bank *bank, Lowpass *const *filters, const float *c
         bank->out[lane] = out[row];
         band[lane] = filter->band;
         low[lane] = filter->low;
-        Ramp darkness = spline_ramp(&filter->darkness);
-        start[lane] = darkness.start;
-        slope[lane] = darkness.slope;
-        bend[lane] = darkness.bend;
+        darkness[lane] = &filter->darkness;
     }
     bank->band = vload(band);
     bank->low = vload(low);
-    bank->darkness.start = vload(start);
-    bank->darkness.slope = vload(slope);
-    bank->darkness.bend = vload(bend);
-    bank->is_moving = vany((vload(slope) != 0) | (vload(bend) != 0));
+    bank->is_moving = ramps_load(&bank->darkness, darkness);
 }
 
 // A sample that is not finite must not silence the filter for good.
@@ -82,7 +96,7 @@ static inline void bank_save(const Bank *bank, Lowpass *const *filters, int coun
     }
 }
 
-TEMPLATE void bank_run(Bank *bank, Block block, bool is_moving)
+TEMPLATE void bank_run(Bank *bank, Block block, bool is_moving, bool is_high)
 {
     vfloat band = bank->band, low = bank->low;
     Tuning tuning = tune(bank->darkness.start);
@@ -95,8 +109,9 @@ TEMPLATE void bank_run(Bank *bank, Block block, bool is_moving)
         for (int k = 0; k < 4; k++) {
             if (is_moving)
                 tuning = tune(RAMP_AT(bank->darkness, u));
+            vfloat lows = filter_frame(&band, &low, tuning, columns[k], is_high);
+            columns[k] = is_high ? columns[k] - lows * RAMP_AT(bank->depth, u) : lows;
             u += frame_part;
-            columns[k] = filter_frame(&band, &low, tuning, columns[k]);
         }
         vstore_columns(bank->out, i, columns);
     }
@@ -112,11 +127,34 @@ static void run(Lowpass *const *filters, const float *const *in, float *const *o
         Bank bank;
         bank_load(&bank, filters + first, in + first, out + first, rows);
         if (bank.is_moving)
-            bank_run(&bank, block, true);
+            bank_run(&bank, block, true, false);
         else
-            bank_run(&bank, block, false);
+            bank_run(&bank, block, false, false);
         bank_save(&bank, filters + first, rows);
     }
 }
 
-const LowpassKernels SIMD_TABLE(lowpass_kernels) = {run};
+static void run_highpass(Highpass *const *filters, const float *const *in, float *const *out,
+                         int count, Block block)
+{
+    for (int first = 0; first < count; first += LANES) {
+        int rows = count - first < LANES ? count - first : LANES;
+        Lowpass *cores[LANES];
+        const Spline *depths[LANES];
+        for (int lane = 0; lane < LANES; lane++) {
+            Highpass *filter = filters[first + (lane < rows ? lane : rows - 1)];
+            cores[lane] = &filter->core;
+            depths[lane] = &filter->depth;
+        }
+        Bank bank;
+        bank_load(&bank, cores, in + first, out + first, rows);
+        ramps_load(&bank.depth, depths);
+        if (bank.is_moving)
+            bank_run(&bank, block, true, true);
+        else
+            bank_run(&bank, block, false, true);
+        bank_save(&bank, cores, rows);
+    }
+}
+
+const LowpassKernels SIMD_TABLE(lowpass_kernels) = {run, run_highpass};

@@ -9,14 +9,15 @@
 
 // In seconds.
 static const double PREDELAY_MAX = 0.5;
-static const double TAP_SPAN = 0.013, DIFFUSER_SPAN = 0.027;
+static const double TAP_SPAN = 0.009, DIFFUSER_SPAN = 0.031, OUTPUT_SPAN = 0.007;
+static const double ALLPASS_DELAYS[REVERB_ALLPASSES] = {0.00067, 0.00107, 0.00173};
 static const double SHORTEST_LOOP = 0.029, LONGEST_LOOP = 0.089;
 
-static const double SHELF_HZ = 6000;
+static const double SHELF_HZ = 6000, OFFSET_HZ = 20;
 static const double MIDDLE_HZ = 750; // where `decay` holds, whatever the damping
 static const float FULL_DAMPING = 4; // the extra decay of the highs, as a multiple of the rest
 
-enum { RINGS = 2 + 2 * REVERB_LINES };
+enum { RINGS = 2 + REVERB_ALLPASSES + 2 * REVERB_LINES };
 
 struct Reverb {
     ReverbNetwork network;
@@ -74,6 +75,11 @@ static void plan_delays(Reverb *reverb)
     unsigned seed = 1;
     plan_ring(reverb, &network->predelay, ceil(PREDELAY_MAX * rate));
     plan_ring(reverb, &network->input, TAP_SPAN * rate);
+    for (int i = 0; i < REVERB_ALLPASSES; i++) {
+        ReverbAllpass *allpass = &network->allpasses[i];
+        allpass->delay = prime_from(fmax(ALLPASS_DELAYS[i] * rate, QUANTUM + 3 * i));
+        plan_ring(reverb, &allpass->ring, allpass->delay);
+    }
     for (int i = 0; i < REVERB_LINES; i++) {
         // The odd multipliers shuffle the lines, so that no line is short or long in every stage.
         ReverbLine *line = &network->lines[i];
@@ -84,6 +90,10 @@ static void plan_delays(Reverb *reverb)
         plan_ring(reverb, &line->diffuser, line->diffuser_delay);
         plan_ring(reverb, &line->loop, line->loop_delay + 1);
     }
+    for (int group = 1; group < REVERB_GROUPS; group++)
+        for (int i = 0; i < REVERB_LINES; i++)
+            network->lines[i].output_delays[group] =
+                OUTPUT_SPAN * rate * scattered((i * (2 * group + 1) + group) % REVERB_LINES, &seed);
 }
 
 // With its spare segment, and a gap that keeps the rings out of each other's cache sets.
@@ -110,8 +120,10 @@ static void plan_shelves(Reverb *reverb)
     double corner = tan(M_PI * fmin(SHELF_HZ / reverb->rate, 1.0 / 6));
     double middle = tan(M_PI * MIDDLE_HZ / reverb->rate) / corner;
     reverb->middle_highness = middle * middle / (1 + middle * middle);
-    for (int i = 0; i <= QUANTUM; i++)
+    for (int i = 0; i <= QUANTUM; i++) {
         reverb->network.pole_powers[i] = pow((1 - corner) / (1 + corner), i);
+        reverb->network.offset_powers[i] = exp(-2 * M_PI * OFFSET_HZ / reverb->rate * i);
+    }
 }
 
 Reverb *reverb_new(int rate, SimdLevel level)
@@ -180,6 +192,7 @@ void reverb_reset(Reverb *reverb, ReverbSettings settings)
     set_targets(reverb, settings);
     network->old_predelay = network->new_predelay = predelay_frames(reverb, settings);
     network->predelay_blend = spline_holding(1);
+    network->offset = 0;
     network->input_gain = spline_holding(reverb->targets.input_gain);
     for (int i = 0; i < REVERB_LINES; i++) {
         network->lines[i].gain = spline_holding(reverb->targets.gains[i]);

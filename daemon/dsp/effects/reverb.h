@@ -5,7 +5,7 @@
 
 #include "daemon/dsp/effects/reverb_network.h"
 
-enum { REVERB_OUTPUTS = REVERB_LINES };
+enum { REVERB_OUTPUTS = REVERB_LINES * REVERB_GROUPS };
 
 // Values outside these ranges are clamped.
 typedef struct {
@@ -27,8 +27,8 @@ void reverb_reset(Reverb *reverb, ReverbSettings settings);
 void reverb_aim(Reverb *reverb, ReverbSettings settings);
 
 // Adds a tail to each of the first `outputs` buffers. The tails are uncorrelated, and without
-// damping each has the power of a white input. `in` is NULL for silence. Every buffer starts at
-// the block's first frame.
+// damping each has the power of a white input. None has an offset. `in` is NULL for silence. Every
+// buffer starts at the block's first frame.
 void reverb_run(Reverb *reverb, const float *in, float *const *out, int outputs, Block block);
 
 // Whether input and tail have stayed below -110 dB, so that it need not run until there is input.

@@ -1,10 +1,13 @@
 // The signal path of the reverb, shared by its controls and its vector code.
 //
-//   in -> predelay -> 16 taps -> mix -> 16 short delays -> (+) -> mix -+-> 16 outputs
-//                                                           ^          |
-//                                                           +- losses <- 16 long delays
+//   in -> predelay -> smear -> 16 taps -> mix -> 16 short delays -> (+) -> mix -+-> 16 outputs
+//                                                                    ^          |
+//                                                                    +- losses <- 16 long delays
 //
 // Each mix is a Hadamard matrix, so one impulse is 256 echoes in every output before any feedback.
+// The smear takes out 0 Hz, and has all-passes that fill the gaps between those echoes. Each
+// further 16 outputs are another mix of the first 16, at delays of their own.
+//
 // Every long delay is longer than a block, which lets each stage run over a whole block at once.
 #pragma once
 
@@ -12,7 +15,7 @@
 #include "daemon/dsp/kernels/simd.h"
 #include "daemon/dsp/kernels/spline.h"
 
-enum { REVERB_LINES = 16 };
+enum { REVERB_LINES = 16, REVERB_GROUPS = 8, REVERB_ALLPASSES = 3 };
 
 // A delay's memory. It holds a whole number of segments, so no block is written across its end.
 // A copy of the first segment follows the last, so no block is read across it either.
@@ -26,17 +29,26 @@ typedef struct {
     int tap; // into the diffuser's input
     ReverbRing diffuser, loop;
     int diffuser_delay, loop_delay;
-    Spline gain;    // of one pass at low frequencies, with the scale of the mix
-    Spline shelf;   // the part of the high frequencies that is lost besides
-    float highpass; // the last output of the shelf's filter
+    int output_delays[REVERB_GROUPS]; // into the mix of each group of outputs but the first
+    Spline gain;                      // of one pass at low frequencies, with the scale of the mix
+    Spline shelf;                     // the part of the high frequencies that is lost besides
+    float highpass;                   // the last output of the shelf's filter
 } ReverbLine;
+
+typedef struct {
+    ReverbRing ring;
+    int delay; // at least a vector
+} ReverbAllpass;
 
 typedef struct {
     ReverbRing predelay, input;
     int old_predelay, new_predelay;
     Spline predelay_blend; // from old to new
     Spline input_gain;
-    float pole_powers[QUANTUM + 1]; // of the shelves' pole, from the 0th
+    float pole_powers[QUANTUM + 1];   // of the shelves' pole, from the 0th
+    float offset_powers[QUANTUM + 1]; // the same for the filter that takes out 0 Hz
+    float offset;                     // what that takes out
+    ReverbAllpass allpasses[REVERB_ALLPASSES];
     ReverbLine lines[REVERB_LINES];
 } ReverbNetwork;
 

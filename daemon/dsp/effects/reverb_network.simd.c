@@ -52,18 +52,61 @@ TEMPLATE void mix(vfloat v[REVERB_LINES])
     }
 }
 
-static bool take_input(const ReverbRing *predelay, const float *in, Block block)
+// y[n] = x[n] + pole * y[n - 1] across the lanes, from rest, in a few steps that double in reach.
+static inline vfloat one_pole(vfloat x, const float *pole_powers)
 {
+    x += DELAYED(x, 1) * pole_powers[1];
+    x += DELAYED(x, 2) * pole_powers[2];
+#if LANES > 4
+    x += DELAYED(x, 4) * pole_powers[4];
+#endif
+#if LANES > 8
+    x += DELAYED(x, 8) * pole_powers[8];
+#endif
+    return x;
+}
+
+// The loops would magnify an offset, so the input loses its own.
+static bool take_input(ReverbNetwork *network, const float *in, Block block)
+{
+    const ReverbRing *predelay = &network->predelay;
+    const float *powers = network->offset_powers;
+    vfloat fading = vload(powers + 1), last = vsplat(network->offset);
     float *to = ring_at(predelay, block, 0);
     vint audible = {0};
     for (int at = 0; at < block.frames; at += LANES) {
         vfloat x = (in ? vload(in + at) : vsplat(0)) + FLOOR;
         // One NaN or infinity would go round the loop for ever.
-        vstore(to + at, (vfloat)((vint)x & (vabs(x) < 1e9F)));
-        audible |= vabs(x) > AUDIBLE;
+        x = (vfloat)((vint)x & (vabs(x) < 1e9F));
+        vfloat from_rest = one_pole(x * (1 - powers[1]), powers);
+        vfloat varying = x - (from_rest + last * fading);
+        last = vsplat(from_rest[LANES - 1]) + last * powers[LANES];
+        vstore(to + at, varying + FLOOR);
+        audible |= vmax(vabs(x), vabs(varying)) > AUDIBLE;
     }
+    network->offset = last[0];
     ring_commit(predelay, block);
     return vany(audible);
+}
+
+// In place. They run side by side, since each waits for what it has only just stored.
+static void smear(const ReverbAllpass *allpasses, float *samples, Block block)
+{
+    const float gain = 0.55F;
+    for (int at = 0; at < block.frames; at += LANES) {
+        Block here = {block.first + at, LANES, block.segment};
+        vfloat x = vload(samples + at);
+        UNROLLED
+        for (int i = 0; i < REVERB_ALLPASSES; i++) {
+            const ReverbRing *ring = &allpasses[i].ring;
+            vfloat delayed = vload(ring_at(ring, here, allpasses[i].delay));
+            vfloat kept = x + delayed * gain;
+            vstore(ring_at(ring, here, 0), kept);
+            ring_commit(ring, here);
+            x = delayed - kept * gain;
+        }
+        vstore(samples + at, x);
+    }
 }
 
 static void predelay(const ReverbNetwork *network, Block block)
@@ -77,6 +120,7 @@ static void predelay(const ReverbNetwork *network, Block block)
         vstore(to + at,
                (vload(old + at) * (1 - share) + vload(new + at) * share) * RAMP_AT(gain, u));
     }
+    smear(network->allpasses, to, block);
     ring_commit(&network->input, block);
 }
 
@@ -103,20 +147,6 @@ static void diffuse(const ReverbNetwork *network, Block block)
     }
     for (int i = 0; i < REVERB_LINES; i++)
         ring_commit(&network->lines[i].diffuser, block);
-}
-
-// y[n] = x[n] + pole * y[n - 1] across the lanes, from rest, in a few steps that double in reach.
-static inline vfloat one_pole(vfloat x, const float *pole_powers)
-{
-    x += DELAYED(x, 1) * pole_powers[1];
-    x += DELAYED(x, 2) * pole_powers[2];
-#if LANES > 4
-    x += DELAYED(x, 4) * pole_powers[4];
-#endif
-#if LANES > 8
-    x += DELAYED(x, 8) * pole_powers[8];
-#endif
-    return x;
 }
 
 // One line's way into the last mix: what comes round its loop, less the losses, and new sound.
@@ -169,14 +199,35 @@ static bool circulate(ReverbNetwork *network, Block block)
     return vany(audible);
 }
 
+static void add_group(const ReverbNetwork *network, int group, float *const *out, int outputs,
+                      Block block)
+{
+    const float *from[REVERB_LINES];
+    for (int i = 0; i < REVERB_LINES; i++)
+        from[i] = ring_at(&network->lines[i].loop, block, network->lines[i].output_delays[group]);
+    for (int at = 0; at < block.frames; at += LANES) {
+        vfloat v[REVERB_LINES];
+        UNROLLED
+        for (int i = 0; i < REVERB_LINES; i++)
+            v[i] = vload(from[i] + at);
+        mix(v);
+        UNROLLED
+        for (int i = 0; i < REVERB_LINES; i++)
+            if (i < outputs)
+                vstore(out[i] + at, vload(out[i] + at) + v[i] * 0.25F);
+    }
+}
+
 static bool run(ReverbNetwork *network, const float *in, float *const *out, int outputs,
                 Block block)
 {
-    bool input_audible = take_input(&network->predelay, in, block);
+    bool input_audible = take_input(network, in, block);
     predelay(network, block);
     diffuse(network, block);
     bool tail_audible = circulate(network, block);
-    for (int i = 0; i < outputs; i++) {
+    for (int first = REVERB_LINES; first < outputs; first += REVERB_LINES)
+        add_group(network, first / REVERB_LINES, out + first, outputs - first, block);
+    for (int i = 0; i < outputs && i < REVERB_LINES; i++) {
         const float *tail = ring_at(&network->lines[i].loop, block, 0);
         float *to = out[i];
         for (int at = 0; at < block.frames; at += LANES)

@@ -69,7 +69,7 @@ void trim_settle(Trim *trim)
 
 static void aim_line(Line *line)
 {
-    spline_aim(&line->gain, line->wanted_gain);
+    spline_aim(&line->gain, gain_step(line->gain.future, line->wanted_gain));
     spline_aim(&line->crossfade, 1);
     if (line->wanted_delay != line->delay && spline_is_steady(&line->crossfade)) {
         line->old_delay = line->delay;

@@ -20,6 +20,9 @@ typedef struct {
     void (*mix)(float *const *outputs, int output_count, const MixRow *rows, int row_count,
                 Block block);
     void (*add)(float *to, const float *from, int frames);
+    void (*scale)(float *samples, const Spline *gain, Block block);
+    // Moves `to` that share of the way towards `from`.
+    void (*blend)(float *to, const float *from, const Spline *share, Block block);
     float (*peak)(const float *samples, int frames);   // the largest magnitude
     float (*energy)(const float *samples, int frames); // the sum of squares
 } MixKernels;

@@ -106,15 +106,28 @@ static void add(float *to, const float *from, int frames)
         vstore(to + i, vload(to + i) + vload(from + i));
 }
 
+static void scale(float *samples, const Spline *gain, Block block)
+{
+    Ramp ramp = spline_ramp(gain);
+    for (int i = 0; i < block.frames; i += LANES)
+        vstore(samples + i, vload(samples + i) * RAMP_AT(ramp, vprogress(block, i)));
+}
+
+static void blend(float *to, const float *from, const Spline *share, Block block)
+{
+    Ramp ramp = spline_ramp(share);
+    for (int i = 0; i < block.frames; i += LANES) {
+        vfloat part = RAMP_AT(ramp, vprogress(block, i));
+        vstore(to + i, vload(to + i) * (1 - part) + vload(from + i) * part);
+    }
+}
+
 static float peak(const float *samples, int frames)
 {
     vfloat peaks = {0};
     for (int i = 0; i < frames; i += LANES)
         peaks = vmax(vabs(vload(samples + i)), peaks);
-    float highest = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        highest = peaks[lane] > highest ? peaks[lane] : highest;
-    return highest;
+    return vhighest(peaks);
 }
 
 static float energy(const float *samples, int frames)
@@ -128,4 +141,4 @@ static float energy(const float *samples, int frames)
     return sum;
 }
 
-const MixKernels SIMD_TABLE(mix_kernels) = {mix, add, peak, energy};
+const MixKernels SIMD_TABLE(mix_kernels) = {mix, add, scale, blend, peak, energy};

@@ -30,9 +30,9 @@ static double cutoff_for(double speed)
 }
 
 // For x from -1 to 1, and not normalised: the power series of the Bessel function I0.
-static double kaiser_window(double x)
+static double kaiser_window(double x, double rejection)
 {
-    double beta = 0.1102 * (rejection_db - 8.7);
+    double beta = 0.1102 * (rejection - 8.7);
     double quarter_square = beta * beta * (1 - x * x) / 4;
     double sum = 1, term = 1;
     for (int k = 1; term > 1e-9 * sum; k++) {
@@ -42,14 +42,14 @@ static double kaiser_window(double x)
     return sum;
 }
 
-// Every phase has a gain of 1 at 0 Hz, so a change of phase or of table leaves no step in the bass.
-static void design_phase(double *weights, int taps, double cutoff, double fraction)
+void sinc_design(double *weights, int taps, double cutoff, double fraction, double rejection)
 {
     double half = taps / 2.0, sum = 0;
     for (int tap = 0; tap < taps; tap++) {
         double distance = tap - (half - 1) - fraction;
         double angle = 2 * M_PI * cutoff * distance;
-        weights[tap] = (angle == 0 ? 1 : sin(angle) / angle) * kaiser_window(distance / half);
+        weights[tap] =
+            (angle == 0 ? 1 : sin(angle) / angle) * kaiser_window(distance / half, rejection);
         sum += weights[tap];
     }
     for (int tap = 0; tap < taps; tap++)
@@ -63,9 +63,9 @@ float *sinc_table_new(double speed)
     if (!table)
         return NULL;
     double weights[SINC_TAPS_MAX], next[SINC_TAPS_MAX];
-    design_phase(weights, taps, cutoff_for(speed), 0);
+    sinc_design(weights, taps, cutoff_for(speed), 0, rejection_db);
     for (int phase = 0; phase < SINC_PHASES; phase++) {
-        design_phase(next, taps, cutoff_for(speed), (phase + 1.0) / SINC_PHASES);
+        sinc_design(next, taps, cutoff_for(speed), (phase + 1.0) / SINC_PHASES, rejection_db);
         for (int tap = 0; tap < taps; tap++) {
             float *weight = table + sinc_index(taps, phase, tap);
             weight[0] = weights[tap];

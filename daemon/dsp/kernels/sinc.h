@@ -1,4 +1,4 @@
-// The design of the default resampler's filters: Kaiser-windowed sincs.
+// The design of Kaiser-windowed sincs, and of the default resampler's tables of them.
 #pragma once
 
 enum {
@@ -9,7 +9,12 @@ enum {
     SINC_TAPS_MAX = 160, // at speed 8
 };
 
-// The length of the filter for speeds up to `speed`, from 1 to 8.
+// A low-pass whose output lies `fraction` of a frame after tap `taps / 2 - 1`. The cut-off is in
+// cycles a frame, and the rejection in dB. The gain at 0 Hz is 1, so that a change from one such
+// filter to another leaves no step in the bass.
+void sinc_design(double *weights, int taps, double cutoff, double fraction, double rejection);
+
+// The length of the resampler's filter for speeds up to `speed`, from 1 to 8.
 int sinc_taps(double speed);
 
 // That filter, as SINC_PHASES rows. Row p makes the output that lies p / SINC_PHASES of a frame

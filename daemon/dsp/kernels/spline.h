@@ -22,6 +22,25 @@ static inline void spline_aim(Spline *spline, float point)
     *spline = (Spline){spline->present, spline->future, point};
 }
 
+// The same, or a jump to the point where nothing is sounding that a jump could click in.
+static inline void spline_move(Spline *spline, float point, bool at_once)
+{
+    *spline = at_once ? spline_holding(point) : (Spline){spline->present, spline->future, point};
+}
+
+// The next point of a gain. A leap to far above 1 would click even so, and takes a segment more.
+static inline float gain_step(float last, float wanted)
+{
+    float most = 4 * last + 4;
+    return wanted < most ? wanted : most;
+}
+
+// Close to the product of the two, and as smooth as either.
+static inline Spline spline_times(Spline a, Spline b)
+{
+    return (Spline){a.past * b.past, a.present * b.present, a.future * b.future};
+}
+
 static inline bool spline_is_steady(const Spline *spline)
 {
     return spline->past == spline->present && spline->present == spline->future;
@@ -30,6 +49,11 @@ static inline bool spline_is_steady(const Spline *spline)
 static inline bool spline_is_zero(const Spline *spline)
 {
     return spline->future == 0 && spline_is_steady(spline);
+}
+
+static inline bool spline_is_one(const Spline *spline)
+{
+    return spline->future == 1 && spline_is_steady(spline);
 }
 
 // One segment of a spline, as a polynomial in `u`, which goes from 0 to 1 over the segment.

@@ -106,6 +106,31 @@ static inline vfloat vmax(vfloat a, vfloat b)
 #endif
 }
 
+static inline vfloat vmin(vfloat a, vfloat b)
+{
+    return -vmax(-a, -b);
+}
+
+// Within 3 parts in ten million, for powers from -126 to 126. A whole power is exact.
+static inline vfloat vexp2(vfloat power)
+{
+    vint whole = __builtin_convertvector(power + 127.5F, vint);
+    vfloat x = (power - vfrom_int(whole - 127)) * 0.69314718F, sum = vsplat(1);
+    UNROLLED
+    for (int term = 6; term > 0; term--)
+        sum = 1 + sum * (x * (1.0F / (float)term));
+    return sum * (vfloat)(whole << 23);
+}
+
+// Within 0.00002, by the series of 2 atanh((m - 1) / (m + 1)) for the mantissa. 0 gives -127.
+static inline vfloat vlog2(vfloat positive)
+{
+    vfloat mantissa = (vfloat)(((vint)positive & 0x7fffff) | 0x3f800000);
+    vfloat x = (mantissa - 1) / (mantissa + 1), square = x * x;
+    vfloat series = x * (1 + square * (1.0F / 3 + square * (0.2F + square * (1.0F / 7))));
+    return vfrom_int(((vint)positive >> 23) - 127) + series * 2.8853901F;
+}
+
 // One bit for each lane of a comparison's result.
 static inline unsigned vbits(vint truths)
 {
@@ -194,6 +219,18 @@ TEMPLATE void vstore_quads(float *const *rows, int at, vfloat v)
 #else
     vstore(rows[0] + at, v);
 #endif
+}
+
+// Of lanes that are all numbers.
+static inline float vhighest(vfloat v)
+{
+    v = vmax(v, SHUFFLE_QUADS(v, v, 2, 3, 0, 1));
+    v = vmax(v, SHUFFLE_QUADS(v, v, 1, 0, 3, 2));
+    float highest = v[0];
+    UNROLLED
+    for (int quad = 1; quad < QUADS; quad++)
+        highest = v[4 * quad] > highest ? v[4 * quad] : highest;
+    return highest;
 }
 
 TEMPLATE void vtranspose_quads(vfloat v[4])

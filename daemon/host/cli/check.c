@@ -9,7 +9,10 @@
 #include "daemon/host/net/network.h"
 #include "daemon/samples/sound_file.h"
 #include "daemon/scene/cues.h"
+#include "daemon/scene/rack.h"
 #include "daemon/scene/reader.h"
+
+enum { USUAL_RATE = 48000 };
 
 // The reader has reported any file that is missing.
 static bool is_there(const Setting *path)
@@ -48,7 +51,8 @@ static void check_files(const Scene *scene, Faults *faults)
     }
     const Setting *sofa = scene_get(scene, KEY_HRTF);
     if (scene->layout == LAYOUT_BINAURAL && (!sofa || is_there(sofa))) {
-        g_autoptr(Hrtf) hrtf = hrtf_load(scene_word(scene, KEY_HRTF), 48000, SIMD_BASELINE, &error);
+        g_autoptr(Hrtf) hrtf =
+            hrtf_load(scene_word(scene, KEY_HRTF), USUAL_RATE, SIMD_BASELINE, &error);
         if (!hrtf)
             faults_take(faults, sofa ? sofa->line : 0, "", &error);
     }
@@ -60,6 +64,30 @@ static void check_network(const Scene *scene, Faults *faults)
     const Setting *allow = scene_get(scene, KEY_ALLOW);
     if (!network_check(scene_word(scene, KEY_LISTEN), scene_word(scene, KEY_ALLOW), &error))
         faults_take(faults, allow ? allow->line : scene_get(scene, KEY_LISTEN)->line, "", &error);
+}
+
+static void print_ports(const Section *effect, const Plugin *plugin)
+{
+    printf("[effect %s] is %s, with %d in and %d out\n", effect->name, plugin->name, plugin->inputs,
+           plugin->outputs);
+    for (const PluginPort *port = plugin->ports; port < plugin->ports + plugin->port_count; port++)
+        if (port_is_setting(port))
+            printf("  port/%s: %s, %g to %g, default %g\n", port->symbol, port->name,
+                   port_min(port, USUAL_RATE), port_max(port, USUAL_RATE),
+                   port_initial(port, USUAL_RATE));
+    for (guint i = 0; i < plugin->presets->len; i++)
+        printf("  preset: %s\n", (const char *)plugin->presets->pdata[i]);
+}
+
+static void check_rack(const Scene *scene, Faults *faults)
+{
+    g_autoptr(Rack) rack = rack_load(scene, USUAL_RATE, false, NULL, faults);
+    for (guint i = 0; i < scene->sections[KIND_EFFECT]->len; i++) {
+        const Section *effect = scene->sections[KIND_EFFECT]->pdata[i];
+        const Blueprint *blueprint = rack_find(rack, KIND_EFFECT, effect->name);
+        if (blueprint && blueprint->plugin)
+            print_ports(effect, blueprint->plugin);
+    }
 }
 
 static void print_summary(const Scene *scene)
@@ -83,6 +111,8 @@ int command_check(char **arguments)
     g_autoptr(Scene) scene = scene_read_despite_faults(&faults);
     if (scene) {
         check_files(scene, &faults);
+        if (scene->channels)
+            check_rack(scene, &faults);
         check_network(scene, &faults);
         scene_warn_of_loops(scene, &faults);
     }

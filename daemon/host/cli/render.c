@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "daemon/base/log.h"
+#include "daemon/dsp/meters/loudness.h"
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/files/tape_playback.h"
 #include "daemon/host/offline/destination.h"
@@ -26,9 +27,13 @@ typedef struct {
     ScoreParts parts;
     int version; // of the scene, from 1
     Destination destination;
+    gboolean wants_loudness;
     Wav *wav;
-    Playback *inputs; // NULL if there are none to play
-    Frame expected;   // frames, as far as is known
+    Offline *offline;
+    Loudness *loudness;
+    Frame length, measured; // the former is FRAME_NEVER unless --seconds is given
+    Playback *inputs;       // NULL if there are none to play
+    Frame expected;         // frames, as far as is known
     bool has_refusals, is_on_terminal;
     gint64 began, shown;
 } Render;
@@ -51,6 +56,13 @@ static void show_progress(Render *render)
         fprintf(stderr, ", %d%%", (int)(100 * done / render->expected));
 }
 
+static void measure(Render *render, const float *const *channels, int frames)
+{
+    Frame left = MIN(render->length, offline_length(render->offline)) - render->measured;
+    loudness_add(render->loudness, channels, (int)CLAMP(left, 0, frames));
+    render->measured += frames;
+}
+
 static void write_audio(void *context, const float *const *channels, int frames)
 {
     Render *render = context;
@@ -61,6 +73,8 @@ static void write_audio(void *context, const float *const *channels, int frames)
         destination_close(&render->destination, NULL, NULL);
         exit(command_fail(error));
     }
+    if (render->loudness)
+        measure(render, channels, frames);
     show_progress(render);
 }
 
@@ -167,6 +181,14 @@ static bool write_score(Render *render, Offline *offline, GError **error)
     Frame least = MAX(llround(score_parts_seconds(&render->parts) * render->rate),
                       render->inputs ? playback_frames(render->inputs) : 0);
     render->expected = frames == FRAME_NEVER ? least : frames;
+    const Rig *rig = &engine_panner(control_engine(offline_control(offline)))->rig;
+    g_autoptr(Loudness) loudness =
+        render->wants_loudness ? loudness_new(rig, render->rate, error) : NULL;
+    if (render->wants_loudness && !loudness)
+        return false;
+    render->loudness = loudness;
+    render->offline = offline;
+    render->length = frames;
     render->wav = wav_create(render->destination.path, render->rate, scene->layout, scene->channels,
                              frames, least, error);
     if (!render->wav)
@@ -185,6 +207,11 @@ static bool write_score(Render *render, Offline *offline, GError **error)
     if (!wav_close(render->wav, frames, error))
         return false;
     print_result(render, frames, peak);
+    if (loudness) {
+        LoudnessReading reading = loudness_read(loudness);
+        printf("# loudness %.2f LUFS, true peak %.2f dBTP\n", reading.integrated,
+               reading.true_peak);
+    }
     return true;
 }
 
@@ -279,6 +306,8 @@ int command_render(char **arguments)
         {"period", 0, 0, G_OPTION_ARG_INT, &render.period, "Frames mixed at a time (256)",
          "FRAMES"},
         {"seed", 0, 0, G_OPTION_ARG_INT64, &render.seed, "For all that is random (0)", "N"},
+        {"loudness", 0, 0, G_OPTION_ARG_NONE, &render.wants_loudness,
+         "Print its integrated loudness and its true peak"},
         {0},
     };
     int status = EXIT_USAGE;

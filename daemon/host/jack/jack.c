@@ -22,17 +22,13 @@ enum {
     STOP_MICROSECONDS = 2000000,
 };
 
-typedef struct {
-    Scene *scene;
-    int latency;
-} Wiring;
-
 struct Jack {
     char *name, *server;
     Playout *playout;
     Pulse pulse;
     Job keeper;
     _Atomic int64_t busy_since; // when the thread last began to talk to the server; 0 at rest
+    atomic_int latency;
     atomic_bool has_news, is_stopping;
     GMutex rest_lock; // guards no data, since ThreadSanitizer cannot see GLib's locks
     GCond rest_end;
@@ -40,12 +36,12 @@ struct Jack {
     // The thread's own.
     JackClient client;
     Patchbay patchbay;
-    Wiring wiring;
+    Scene *scene;
     int64_t clash_began;
     bool has_run;
 
     pthread_mutex_t lock; // for the rest; never held while talking to the server
-    Wiring next;
+    Scene *next_scene;
     JackPhase phase;
     int inputs, outputs;
     clockid_t audio_clock;
@@ -139,7 +135,7 @@ static void close_client(Jack *jack, JackPhase phase)
 
 static void activate(Jack *jack)
 {
-    const Scene *scene = jack->wiring.scene;
+    const Scene *scene = jack->scene;
     g_autoptr(GError) error = NULL;
     if (client_add_ports(&jack->client, scene->inputs, scene->channels, &error) &&
         client_activate(&jack->client)) {
@@ -154,20 +150,19 @@ static void activate(Jack *jack)
     close_client(jack, JACK_ABSENT);
 }
 
-static void take_wiring(Jack *jack)
+static void take_scene(Jack *jack)
 {
     pthread_mutex_lock(&jack->lock);
-    Wiring next = jack->next;
-    jack->next.scene = NULL;
+    Scene *next_scene = g_steal_pointer(&jack->next_scene);
     pthread_mutex_unlock(&jack->lock);
-    if (!next.scene)
+    if (!next_scene)
         return;
     const JackClient *client = &jack->client;
     if (client->is_active &&
-        (next.scene->channels != client->output_count || next.scene->inputs != client->input_count))
+        (next_scene->channels != client->output_count || next_scene->inputs != client->input_count))
         close_client(jack, JACK_OPEN);
-    g_clear_pointer(&jack->wiring.scene, scene_free);
-    jack->wiring = next;
+    g_clear_pointer(&jack->scene, scene_free);
+    jack->scene = next_scene;
 }
 
 static bool has_lost_server(Jack *jack)
@@ -186,17 +181,17 @@ static void tick(Jack *jack)
         set_phase(jack, JACK_FROZEN);
         close_client(jack, JACK_ABSENT);
     }
-    take_wiring(jack);
+    take_scene(jack);
     if (!client->handle)
         open_client(jack);
-    if (client->handle && !client->is_active && jack->wiring.scene)
+    if (client->handle && !client->is_active && jack->scene)
         activate(jack);
     if (!client->is_active)
         return;
-    client_set_latency(client, jack->wiring.latency);
-    patchbay_tend(&jack->patchbay, client, jack->wiring.scene);
+    client_set_latency(client, jack->latency);
+    patchbay_tend(&jack->patchbay, client, jack->scene);
     client_compare_clocks(client);
-    PatchStatus patch = patchbay_status(&jack->patchbay, client, jack->wiring.scene);
+    PatchStatus patch = patchbay_status(&jack->patchbay, client, jack->scene);
     clockid_t audio_clock = client_audio_clock(client);
     pthread_mutex_lock(&jack->lock);
     jack->patch = patch;
@@ -238,8 +233,8 @@ static void keep_client(void *data)
 
 static void free_jack(Jack *jack)
 {
-    g_clear_pointer(&jack->wiring.scene, scene_free);
-    g_clear_pointer(&jack->next.scene, scene_free);
+    g_clear_pointer(&jack->scene, scene_free);
+    g_clear_pointer(&jack->next_scene, scene_free);
     patchbay_clear(&jack->patchbay);
     g_clear_error(&jack->refusal);
     g_free(jack->name);
@@ -277,11 +272,16 @@ bool jack_stop(Jack *jack)
     return true;
 }
 
-void jack_wire(Jack *jack, const Scene *scene, int latency)
+void jack_set_latency(Jack *jack, int latency)
+{
+    jack->latency = latency;
+}
+
+void jack_wire(Jack *jack, const Scene *scene)
 {
     pthread_mutex_lock(&jack->lock);
-    g_clear_pointer(&jack->next.scene, scene_free);
-    jack->next = (Wiring){scene_ref(scene), latency};
+    g_clear_pointer(&jack->next_scene, scene_free);
+    jack->next_scene = scene_ref(scene);
     pthread_mutex_unlock(&jack->lock);
     wake(jack);
 }

@@ -32,8 +32,10 @@ Jack *jack_start(const char *client_name, const char *server, Playout *playout, 
 // False if the server is frozen. The thread is then still there, and the process must _exit().
 bool jack_stop(Jack *jack);
 
-// The ports and connections are to be this scene's. `latency` is the engine's.
-void jack_wire(Jack *jack, const Scene *scene, int latency);
+// The ports and connections are to be this scene's.
+void jack_wire(Jack *jack, const Scene *scene);
+// The engine's, which JACK is told of if it has changed.
+void jack_set_latency(Jack *jack, int latency);
 
 JackStatus jack_status(Jack *jack);
 

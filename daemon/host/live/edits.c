@@ -61,7 +61,7 @@ void edits_end(void *context, const Scene *replaced)
         server_load_engine(server, false);
     }
     if (replaced && server->playout.engine)
-        jack_wire(server->jack, scene, engine_latency(server->playout.engine));
+        jack_wire(server->jack, scene);
     if (replaced && moves_sockets(server, scene)) {
         server->move_by = g_get_monotonic_time() + PARTING_MICROSECONDS;
     } else if (!replaced && server->is_editing) {

@@ -173,6 +173,8 @@ void server_follow_jack(Server *server)
         playout_watch_load(playout, status.audio_clock);
     else
         playout_keep_time(playout);
+    if (playout_is_lent(playout))
+        jack_set_latency(server->jack, engine_latency(playout->engine));
     bool is_settled = playout_is_lent(playout) || SILENCES[status.phase];
     if (is_settled && status.phase != server->announced)
         server_announce(server);

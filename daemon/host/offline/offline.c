@@ -12,6 +12,8 @@ struct Offline {
     float *audio;           // a segment of each output, then of each input
     Frame now, mixed;       // by the engine's clock
     Frame written, sounded; // frames in all, and up to the last that was not silent
+    Frame length;           // see offline_length()
+    int latency;            // that is taken out: the engine's as it began
     bool has_begun;
 };
 
@@ -107,7 +109,9 @@ static void settle(Offline *offline, Frame frame)
 
 static void write_segment(Offline *offline)
 {
-    Frame first = offline->mixed - offline->options.origin - engine_latency(offline->engine);
+    if (offline->mixed == offline->options.origin)
+        offline->latency = engine_latency(offline->engine);
+    Frame first = offline->mixed - offline->options.origin - offline->latency;
     int skipped = (int)CLAMP(-first, 0, offline->segment), frames = offline->segment - skipped;
     const float *channels[SPEAKERS_MAX];
     for (int channel = 0; channel < offline->channels; channel++) {
@@ -197,12 +201,18 @@ Frame offline_run_out(Offline *offline)
     // A tail falls 120 dB in twice its decay. What still sounds after that is a loop.
     Frame tail = engine_reverb_frames(offline->engine),
           delay = engine_delay_frames(offline->engine);
+    offline->length = end - origin + tail + delay;
     Frame limit = end + (tail ? 2 * tail + offline->options.rate : 0) + 5 * offline->segment;
     while (!engine_is_quiet(offline->engine) && offline->now < limit)
         advance_one_segment(offline);
     bool is_quiet = engine_is_quiet(offline->engine);
     offline_run(offline, offline->now - origin + delay);
-    return is_quiet ? MAX(end - origin, offline->sounded) : end - origin + tail + delay;
+    return is_quiet ? MAX(end - origin, offline->sounded) : offline->length;
+}
+
+Frame offline_length(const Offline *offline)
+{
+    return offline->length ? offline->length : FRAME_NEVER;
 }
 
 Control *offline_control(const Offline *offline)

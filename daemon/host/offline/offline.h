@@ -40,3 +40,6 @@ void offline_run(Offline *offline, Frame frames);
 // Goes on until one-shots, fades and tails have ended, and returns how many of the frames written
 // that took.
 Frame offline_run_out(Offline *offline);
+// While it runs out: the frames after which nothing is kept but tails that have fallen by 60 dB.
+// FRAME_NEVER until that is known.
+Frame offline_length(const Offline *offline);

@@ -1,4 +1,4 @@
-// The left panel: a strip for each bus, ambience, reverb, parameter and tag.
+// The left panel: a strip for each bus, effect, ambience, reverb, parameter and tag.
 
 import { find, isPressed, make, setPressed, setText } from "./dom.js";
 import { set } from "./edits.js";
@@ -16,16 +16,22 @@ import { makeFader, makeMeter, makePicker, makeSection } from "./widgets.js";
  * @property {(value: number) => string} format
  * @property {(position: number) => number} [toValue]
  *
+ * @typedef {object} Scale what a strip's meter shows
+ * @property {string} key
+ * @property {(level: number) => number} fraction
+ * @property {(level: number) => string} format
+ *
  * @typedef {object} Design
  * @property {string} title
  * @property {Control} control
- * @property {{fraction: (level: number) => number, format: (level: number) => string}} [meter]
+ * @property {Scale} [meter]
  * @property {(thing: Thing) => string} [note]
  */
 
 const STRIPS_MAX = 48;
+const DEEPEST_REDUCTION_DB = 24;
 /** These have no strip, only properties. */
-const OTHER_KINDS = ["geometry", "scatter", "detector", "tracer", "clock"];
+const OTHER_KINDS = ["geometry", "scatter", "detector", "tracer", "clock", "output"];
 
 /** @param {number} value */
 const twoDecimals = (value) => fixed(value, Math.abs(value) < 1000 ? 2 : 0);
@@ -60,7 +66,7 @@ function paramRange(param) {
 /** @type {Omit<Design, "title">} */
 const ZONE = {
   control: { key: "weight", range: () => [0, 1, 0.01], usual: () => 1, format: twoDecimals },
-  meter: { fraction: (level) => level, format: twoDecimals },
+  meter: { key: "level", fraction: (level) => level, format: twoDecimals },
   note: (zone) =>
     [zone.number("priority") && `priority ${zone.number("priority")}`, zone.text("weight_param")]
       .filter(Boolean)
@@ -69,7 +75,22 @@ const ZONE = {
 
 /** @type {Record<string, Design>} */
 const DESIGNS = {
-  bus: { title: "Buses", control: GAIN, meter: { fraction: meterFraction, format: formatDb } },
+  bus: {
+    title: "Buses",
+    control: GAIN,
+    meter: { key: "level", fraction: meterFraction, format: formatDb },
+    note: (bus) => (bus.values.effects ?? []).join(" → "),
+  },
+  effect: {
+    title: "Effects",
+    control: { key: "mix", range: () => [0, 1, 0.01], usual: () => 1, format: twoDecimals },
+    meter: {
+      key: "reduction",
+      fraction: (db) => Math.min(db / DEEPEST_REDUCTION_DB, 1),
+      format: (db) => formatDb(-db),
+    },
+    note: (effect) => effect.text("type"),
+  },
   ambience: { title: "Ambiences", ...ZONE },
   reverb: { title: "Reverbs", ...ZONE },
   param: {
@@ -104,13 +125,13 @@ function faderLine(thing, { key, range, usual, format, toValue = (position) => p
   return { elements: [fader.element, output], update };
 }
 
-/** @param {Thing} thing @param {NonNullable<Design["meter"]>} scale */
-function meterLine(thing, { fraction, format }) {
+/** @param {Thing} thing @param {Scale} scale */
+function meterLine(thing, { key, fraction, format }) {
   const meter = makeMeter();
-  const output = make("output", { ariaLabel: `${thing.name} level`, ariaLive: "off" });
+  const output = make("output", { ariaLabel: `${thing.name} ${key}`, ariaLive: "off" });
   function update() {
-    meter.show(fraction(thing.number("level")));
-    setText(output, format(thing.number("level")));
+    meter.show(fraction(thing.number(key)));
+    setText(output, format(thing.number(key)));
   }
   return { elements: [meter.element, output], update };
 }
@@ -139,7 +160,9 @@ function headingLine(thing, design) {
 /** @param {Thing} thing */
 function makeStrip(thing) {
   const design = DESIGNS[thing.kind];
-  const meter = design.meter ? [meterLine(thing, design.meter)] : [];
+  // Of the effects, only a compressor has a reduction.
+  const isMetered = thing.kind !== "effect" || thing.values.reduction;
+  const meter = design.meter && isMetered ? [meterLine(thing, design.meter)] : [];
   const lines = [headingLine(thing, design), ...meter, faderLine(thing, design.control)];
   return {
     element: make(

@@ -98,7 +98,8 @@ export function absorb(replies, askedAt) {
   for (const [address, ...atoms] of replies) {
     const [, kind, ...rest] = address.split("/");
     if (rest.length === 0) continue;
-    const [name, key = ""] = UNNAMED_KINDS.has(kind) ? ["", ...rest] : rest;
+    const [name, ...parts] = UNNAMED_KINDS.has(kind) ? ["", ...rest] : rest;
+    const key = parts.join("/");
     const owner = thing(kind, name);
     if ((editedAt.get(address) ?? -1) < askedAt) owner.values[key] = atoms;
     seen.add(owner);

@@ -21,6 +21,7 @@ const ZONE_KEYS = ["sphere", "box", "polygon", "attenuation_distance", "priority
 
 const MIXER_KEYS = {
   bus: "/{level,db,mute}",
+  effect: "/{mix,reduction}",
   ambience: "/{level,weight}",
   reverb: "/{level,weight}",
   tag: "/{db,state}",
@@ -36,6 +37,8 @@ const SCENE_QUERIES = [
   "/detector/*/range",
   "/speaker/*/position",
   "/curve/*/*",
+  "/bus/*/effects",
+  "/effect/*/type",
   "/geometry/*/{position,rotation,enabled}",
   "/param/*/{range,default}",
   // One by one, as a wildcard would leave out a shape that a reload has removed.
@@ -63,7 +66,7 @@ const pollScene = () =>
   refresh(SCENE_QUERIES, ["speaker", "curve", "geometry", "scatter", "detector"]);
 
 async function pollStatus() {
-  const replies = await refresh(["/status/*"]);
+  const replies = await refresh(["/status/*", "/output/{meter,loudness,true_peak,reduction}"]);
   state.trouble = "";
   return replies;
 }

@@ -12,6 +12,7 @@ import { formatAtoms } from "./units.js";
  * @property {number} ACCESS
  * @property {string} DESCRIPTION
  * @property {string} [TYPE]
+ * @property {Record<string, Method>} [CONTENTS] of a family of keys, such as send
  * @property {{MAX?: number, VALS?: string[]}[]} [RANGE]
  */
 
@@ -75,6 +76,15 @@ function verbButtons(thing, methods) {
   });
 }
 
+/**
+ * @param {Record<string, Method>} contents
+ * @returns {[string, Method][]} with each member of a family under its whole key
+ */
+const methodsIn = (contents, prefix = "") =>
+  Object.entries(contents).flatMap(([key, method]) =>
+    method.CONTENTS ? methodsIn(method.CONTENTS, `${key}/`) : [[prefix + key, method]],
+  );
+
 /** @param {Thing} thing */
 export function describe(thing) {
   const verbs = make("div", { className: "chips", hidden: true });
@@ -88,7 +98,7 @@ export function describe(thing) {
   let fields = [];
   /** @param {{CONTENTS: Record<string, Method>}} node */
   function fillIn(node) {
-    const methods = Object.entries(node.CONTENTS);
+    const methods = methodsIn(node.CONTENTS);
     const properties = methods.filter(([, method]) => method.ACCESS === READ_AND_WRITE);
     fields = properties.map(([key, method]) => propertyField(thing, key, method));
     list.append(...fields.map((field) => field.element));

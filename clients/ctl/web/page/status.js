@@ -38,6 +38,29 @@ function addCounter(name, read, isFault = false) {
   });
 }
 
+/** @param {string} name @param {string} title @param {() => string} read is empty to hide it */
+function addReading(name, title, read) {
+  const value = make("dd");
+  const reading = make("div", { title, hidden: true }, make("dt", {}, name), value);
+  find("counters", HTMLElement).append(reading);
+  onChange(() => {
+    setText(value, read());
+    reading.hidden = !read();
+  });
+}
+
+function addOutputReadings() {
+  const output = thing("output");
+  /** @param {string} key */
+  const metered = (key) =>
+    (output.number("meter") ? output.numbers(key) : []).map((db) => db.toFixed(1)).join(" ");
+  addReading("LUFS", "Momentary, short-term and integrated loudness", () => metered("loudness"));
+  addReading("dBTP", "The highest true peak", () => metered("true_peak"));
+  addReading("limiter", "Its gain reduction", () =>
+    output.number("reduction") >= 0.05 ? `${output.number("reduction").toFixed(1)} dB` : "",
+  );
+}
+
 function startLoadHistory() {
   const loads = new Array(HISTORY.length).fill(0);
   setInterval(() => {
@@ -81,6 +104,7 @@ export function startStatus() {
   for (const key of [...COUNTS, ...FAULTS])
     addCounter(key, () => status.number(key).toLocaleString("en"), FAULTS.includes(key));
   addCounter("bar", () => state.beat || "–");
+  addOutputReadings();
   for (const verb of ["reload", "reset", "panic"])
     find(verb, HTMLElement).onclick = () => send([`/server/${verb}`]);
   onChange(showLink);

@@ -1,0 +1,6 @@
+// Effects.
+#pragma once
+
+#include "daemon/control/things/row.h"
+
+extern const KindRow EFFECT_ROW;

@@ -1,0 +1,43 @@
+#include "daemon/engine/output/listener.h"
+
+#include "daemon/engine/state.h"
+
+Listener listener_new(const World *world)
+{
+    return (Listener){.forward = motion_resting(world->axes.forward),
+                      .up = motion_resting(world->axes.up),
+                      .facing = world->axes};
+}
+
+void listener_place(const Engine *engine, Listener *listener, Placement placement, Vec3 point)
+{
+    if (placement == PLACE_LISTENER) {
+        motion_report(&listener->position, point, engine->moment, &engine->view.scale);
+    } else if (placement == PLACE_LISTENER_AT_ONCE) {
+        motion_teleport(&listener->position, point, engine->moment);
+    } else {
+        // A direction turns as smoothly as a point on the unit sphere moves.
+        MotionScale scale = {engine->view.scale.rate, 1, INFINITY};
+        motion_report(placement == PLACE_LISTENER_UP ? &listener->up : &listener->forward,
+                      vec3_unit(point), engine->moment, &scale);
+    }
+}
+
+void listener_look(const Engine *engine, Listener *listener)
+{
+    const World *world = &engine->config.world;
+    Frame time = engine->view.place_time;
+    Vec3 place = motion_place(&listener->position, time);
+    Basis facing = world_face(world, motion_place(&listener->forward, time),
+                              motion_place(&listener->up, time), &listener->facing);
+    if (vec3_differ(place, listener->place) ||
+        vec3_differ(facing.forward, listener->facing.forward) ||
+        vec3_differ(facing.up, listener->facing.up))
+        listener->moved_at = engine->moment;
+    listener->place = place;
+    listener->velocity = motion_velocity(&listener->position, engine->moment, &engine->view.scale);
+    listener->facing = facing;
+    listener->bearing =
+        (Basis){basis_to_local(&world->axes, facing.right), basis_to_local(&world->axes, facing.up),
+                basis_to_local(&world->axes, facing.forward)};
+}

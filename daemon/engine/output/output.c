@@ -1,0 +1,106 @@
+#include "daemon/engine/output/output.h"
+
+#include "daemon/engine/state.h"
+
+// The de-click takes two segments, and then the tails can go.
+enum { HUSH_TICKS = 4 };
+
+bool output_init(Output *output, Engine *engine)
+{
+    const EngineConfig *config = &engine->config;
+    output->engine = engine;
+    output->panner = config->panner;
+    output->hrtf = config->hrtf;
+    output->channels = panner_channels(config->panner);
+    output->listener = listener_new(&config->world);
+    if (!shares_init(&output->shares) ||
+        !paths_init(&output->paths, config, voices_most(config), voices_strands(config)) ||
+        !buses_init(output) || !rooms_init(output) || !speakers_init(output))
+        return false;
+    output->latency = limiter_delay(output->speakers.limiter);
+    return true;
+}
+
+void output_clear(Output *output)
+{
+    speakers_clear(&output->speakers);
+    rooms_clear(&output->rooms);
+    buses_clear(&output->buses);
+    paths_clear(&output->paths);
+    shares_clear(&output->shares);
+}
+
+void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
+{
+    Bus *buses = output->buses.all;
+    Speakers *speakers = &output->speakers;
+    switch (type) {
+    case LOAN_BUS_CHAIN:
+        return chain_set(output, &buses[slot].chain, loan, !buses[slot].is_awake);
+    case LOAN_SPEAKER_CHAIN:
+        return chain_set(output, &speakers->all[slot].chain, loan, output->engine->is_opening);
+    case LOAN_HALL:
+        return rooms_set_hall(output, slot, loan);
+    case LOAN_BUS_LINE:
+        buses[slot].line = loan;
+        return;
+    case LOAN_SPEAKER_LINE:
+        speakers->line = loan;
+        return;
+    default:
+        engine_return_loan(output->engine, LOAN_METER, speakers->meter);
+        speakers->meter = loan;
+    }
+}
+
+void output_hush(Output *output)
+{
+    output->hush_ticks = output->engine->is_opening ? 0 : HUSH_TICKS;
+}
+
+void output_tick(Output *output)
+{
+    // A send that glides to nothing takes its latency with it.
+    Graph *graph = &output->buses.graph;
+    graph->is_aligned &= graph->arrival[BUS_MASTER] == 0;
+    rooms_tick(output);
+    buses_tick(output);
+    speakers_tick(output);
+    output->hush_ticks -= output->hush_ticks > 0;
+    graph_align(output);
+    atomic_store_explicit(&output->latency,
+                          graph_departure(output, BUS_MASTER) + output->speakers.latency +
+                              limiter_delay(output->speakers.limiter),
+                          memory_order_relaxed);
+}
+
+float *const *output_mix(Output *output, Block block)
+{
+    float *const *channels = summing_run(output, block);
+    speakers_run(output, channels, block);
+    return channels;
+}
+
+Frame output_ring_frames(const Output *output)
+{
+    Frame frames = rooms_ring_frames(output), longest = 0;
+    for (int slot = 0; slot < output->engine->desk.bus_count; slot++) {
+        const Bus *bus = &output->buses.all[slot];
+        if (!bus->is_held)
+            frames +=
+                chain_ring_frames(&bus->chain) + (bus->line ? delay_line_pending(bus->line) : 0);
+    }
+    for (int channel = 0; channel < output->channels; channel++)
+        longest = MAX(longest, chain_ring_frames(&output->speakers.all[channel].chain));
+    return frames + longest;
+}
+
+float output_reduction(const Output *output, uint32_t effect)
+{
+    float deepest = 0;
+    for (int slot = 0; slot < output->engine->desk.bus_count; slot++)
+        deepest = fmaxf(deepest, chain_reduction(&output->buses.all[slot].chain, effect));
+    for (int channel = 0; channel < output->channels; channel++)
+        deepest = fmaxf(deepest, chain_reduction(&output->speakers.all[channel].chain, effect));
+    return deepest;
+}

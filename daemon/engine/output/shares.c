@@ -1,0 +1,107 @@
+#include "daemon/engine/output/shares.h"
+
+#include <stdlib.h>
+
+#include "daemon/base/memory.h"
+#include "daemon/engine/hearing.h"
+#include "daemon/engine/state.h"
+
+bool shares_init(Shares *shares)
+{
+    shares->all = memory_resident(layers_most(), sizeof(Share));
+    shares->near = memory_resident(layers_most(), sizeof(uint16_t));
+    for (int i = 0; shares->all && i < layers_most(); i++)
+        shares->all[i].room = NO_SLOT;
+    return shares->all && shares->near;
+}
+
+void shares_clear(Shares *shares)
+{
+    for (int i = layer_of_reverb(0); shares->all && i < layers_most(); i++)
+        loan_free(LOAN_HALL, shares->all[i].hall);
+    free(shares->all);
+    free(shares->near);
+}
+
+void shares_forget(Shares *shares, uint32_t slot)
+{
+    shares->all[slot].share = 0;
+    shares->place.x = NAN;
+}
+
+static float weight_of(Output *output, int slot)
+{
+    Engine *engine = output->engine;
+    View *view = &engine->view;
+    const Layer *layer = &engine->layers.all[slot];
+    const LayerTraits *traits = layer->traits;
+    float presence = output->shares.all[slot].proximity, weight = 1;
+    if (traits->emitter != NO_SLOT)
+        presence *= hear_presence(output, &engine->emitters.all[traits->emitter], slot, &weight);
+    weight = fminf(weight, glide_at(&layer->weight, view->time));
+    weight = fminf(weight, glide_at(&layer->max_weight, view->time));
+    if (traits->param != NO_SLOT)
+        weight = fminf(weight, view_dial(view, &view->params[traits->param]));
+    return MAX(weight, 0) * presence;
+}
+
+// Shares what is left among the layers of one priority, and returns where the next begins.
+static int share_out(Output *output, int first, float *left)
+{
+    Shares *shares = &output->shares;
+    const Layer *layers = output->engine->layers.all;
+    const LayerTraits *leader = layers[shares->near[first]].traits;
+    float sum = 0;
+    int end = first;
+    for (; end < shares->near_count; end++) {
+        int slot = shares->near[end];
+        if (layers[slot].traits->group != leader->group ||
+            layers[slot].traits->priority != leader->priority)
+            break;
+        shares->all[slot].share = *left > 0 ? weight_of(output, slot) : 0;
+        sum += shares->all[slot].share;
+    }
+    for (int i = first; i < end && sum > 0; i++)
+        shares->all[shares->near[i]].share *= *left / MAX(1, sum);
+    bool ends_group =
+        end < shares->near_count && layers[shares->near[end]].traits->group != leader->group;
+    *left = ends_group ? 1 : *left * (1 - MIN(1, sum));
+    return end;
+}
+
+static void find_near(Output *output)
+{
+    Shares *shares = &output->shares;
+    const Layers *layers = &output->engine->layers;
+    shares->place = output->listener.place;
+    shares->near_count = 0;
+    for (int i = 0; i < layers->count; i++) {
+        Share *share = &shares->all[layers->order[i]];
+        share->share = 0;
+        share->proximity =
+            zone_proximity(&layers->all[layers->order[i]].traits->zone, shares->place);
+        if (share->proximity > 0)
+            shares->near[shares->near_count++] = layers->order[i];
+    }
+    engine_charge(output->engine, layers->count / 8);
+}
+
+void shares_refresh(Output *output)
+{
+    Shares *shares = &output->shares;
+    if (shares->epoch == output->engine->view.epoch)
+        return;
+    shares->epoch = output->engine->view.epoch;
+    if (vec3_differ(shares->place, output->listener.place))
+        find_near(output);
+    float left = 1;
+    for (int next = 0; next < shares->near_count;)
+        next = share_out(output, next, &left);
+    engine_charge(output->engine, shares->near_count / 4);
+}
+
+float shares_get(Output *output, uint32_t slot)
+{
+    shares_refresh(output);
+    return output->shares.all[slot].share;
+}

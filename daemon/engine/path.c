@@ -1,0 +1,223 @@
+#include "daemon/engine/path.h"
+
+#include <stdlib.h>
+
+#include "daemon/base/memory.h"
+#include "daemon/dsp/kernels/vector.h"
+#include "daemon/engine/state.h"
+
+bool paths_init(Paths *paths, const EngineConfig *config, int count, int strands)
+{
+    size_t size = sizeof(Strand) + (panner_channels(config->panner) + 1) * sizeof(Spline);
+    size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    *paths = (Paths){
+        .all = memory_resident(count, sizeof(Path)),
+        .strand_memory = memory_resident(strands, size),
+        .binaurals = memory_resident(config->hrtf ? strands : 0, sizeof(Binaural)),
+        .filters = memory_resident(strands, sizeof(StrandFilters)),
+        .free_strand_count = strands,
+    };
+    if (!paths->all || !paths->strand_memory || !paths->binaurals || !paths->filters)
+        return false;
+    for (int i = count - 1; i >= 0; i--) {
+        paths->all[i].next = paths->free;
+        paths->free = &paths->all[i];
+    }
+    for (int i = strands - 1; i >= 0; i--) {
+        Strand *strand = (Strand *)(paths->strand_memory + i * size);
+        strand->next = paths->free_strands;
+        strand->filters = &paths->filters[i];
+        strand->filters->binaural = config->hrtf ? &paths->binaurals[i] : NULL;
+        paths->free_strands = strand;
+    }
+    return true;
+}
+
+void paths_clear(Paths *paths)
+{
+    free(paths->all);
+    free(paths->strand_memory);
+    free(paths->binaurals);
+    free(paths->filters);
+}
+
+Path *path_new(Output *output, Source *source, const EmitterTraits *traits)
+{
+    Paths *paths = &output->paths;
+    Bus *bus = &output->buses.all[traits->bus];
+    Path *path = paths->free;
+    paths->free = path->next;
+    memset(path, 0, offsetof(Path, sends.each));
+    path->source = source;
+    path->output = output;
+    path->bus = traits->bus;
+    path->is_placed = traits->is_placed;
+    path->bed = traits->is_ambix && source->channels == 4 ? BED_AMBIX
+                : traits->is_ambience                     ? BED_SURROUNDING
+                                                          : BED_DIRECT;
+    path->is_binaural =
+        output->hrtf &&
+        (path->is_placed || panner_bed_is_binaural(output->panner, path->bed, source->channels));
+    path->group = path->is_binaural ? GROUP_BINAURAL : 0;
+    path->previous = bus->last;
+    *(bus->last ? &bus->last->next : &bus->first) = path;
+    bus->last = path;
+    for (int i = 0; i < source->channels; i++) {
+        Strand *strand = paths->free_strands;
+        paths->free_strands = strand->next;
+        strand->next = path->strands;
+        path->strands = strand;
+    }
+    paths->free_strand_count -= source->channels;
+    source->path_count++;
+    return path;
+}
+
+void path_free(Path *path)
+{
+    Paths *paths = &path->output->paths;
+    Bus *bus = &path->output->buses.all[path->bus];
+    *(path->previous ? &path->previous->next : &bus->first) = path->next;
+    *(path->next ? &path->next->previous : &bus->last) = path->previous;
+    while (path->strands) {
+        Strand *strand = path->strands;
+        path->strands = strand->next;
+        strand->next = paths->free_strands;
+        paths->free_strands = strand;
+    }
+    paths->free_strand_count += path->source->channels;
+    path->source->path_count--;
+    path->output->rooms.senders -= path->feeds_reverb;
+    path->next = paths->free;
+    paths->free = path;
+}
+
+TEMPLATE void pan(Path *path, const EmitterTraits *traits, int channel, float *gains)
+{
+    const Panner *panner = path->output->panner;
+    int channels = path->source->channels;
+    if (!path->is_placed)
+        panner_bed(panner, path->bed, channel, channels, &path->output->listener.bearing, gains);
+    else if (channels == 1)
+        panner_follow(panner, &path->sound.aim, &path->pan_hint, gains);
+    else
+        panner_source(panner, &path->sound.aim, channel, channels, gains);
+    if (traits && traits->has_speakers)
+        panner_restrict(panner, &traits->speakers, gains);
+}
+
+static void aim_reverb(Path *path, float gain, bool at_once)
+{
+    int channel = 0, channels = path->source->channels;
+    bool feeds_reverb = false;
+    for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
+        Spline *send = &strand->gains[path->output->channels];
+        float share = path->bed == BED_AMBIX ? channel == 0 : bed_mono_share(channel, channels);
+        float point = path->sound.reverb > 0 ? gain * path->sound.reverb * share : 0;
+        feeds_reverb |= point != 0 || (!at_once && (send->present != 0 || send->future != 0));
+        spline_move(send, point, at_once);
+    }
+    if (feeds_reverb != path->feeds_reverb)
+        path->output->rooms.senders += feeds_reverb ? 1 : -1;
+    path->feeds_reverb = feeds_reverb;
+}
+
+static void aim_ears(const Path *path, Binaural *ears, int channel, bool at_once)
+{
+    const Output *output = path->output;
+    const Aim *aim = &path->sound.aim;
+    if (path->is_placed)
+        (at_once ? binaural_reset : binaural_aim)(ears, output->hrtf, aim->direction, aim->spread);
+    else
+        (at_once ? binaural_reset_bed : binaural_aim_bed)(ears, output->hrtf, path->bed, channel,
+                                                          path->source->channels,
+                                                          &output->listener.bearing);
+}
+
+static void set_group(Path *path, int bit, bool is_set)
+{
+    path->group = is_set ? path->group | bit : path->group & ~bit;
+}
+
+static void aim_lowpasses(Path *path, bool at_once)
+{
+    int rate = path->output->engine->config.rate;
+    for (Strand *strand = path->strands; strand; strand = strand->next) {
+        Lowpass *filter = &strand->filters->lowpass;
+        if (at_once || !(path->group & GROUP_LOWPASSED))
+            lowpass_reset(filter, at_once ? path->sound.lowpass : LOWPASS_OPEN_HZ, rate);
+        if (!at_once)
+            lowpass_aim(filter, path->sound.lowpass, rate);
+    }
+    set_group(path, GROUP_LOWPASSED, !lowpass_is_open(&path->strands->filters->lowpass));
+}
+
+static void aim_highpasses(Path *path, bool at_once)
+{
+    int rate = path->output->engine->config.rate;
+    for (Strand *strand = path->strands; strand; strand = strand->next) {
+        if (!path->is_highpassed)
+            highpass_reset(&strand->filters->highpass,
+                           at_once ? path->sound.highpass : HIGHPASS_OFF_HZ, rate);
+        highpass_aim(&strand->filters->highpass, path->sound.highpass, rate);
+    }
+    path->is_highpassed = !highpass_is_off(&path->strands->filters->highpass);
+    set_group(path, GROUP_ELABORATE, path->is_highpassed || path->has_sends);
+}
+
+// A path that is fading out keeps its sends as they are.
+static void aim_sends(Path *path, const EmitterTraits *traits, bool at_once)
+{
+    if (traits) {
+        Wish wishes[SENDS_EACH_MAX];
+        int count = buses_wish_sends(path->output, path->bus, traits->sends, traits->send_count,
+                                     true, wishes);
+        feeds_aim(&path->sends, wishes, count, at_once);
+    } else {
+        feeds_hold(&path->sends);
+    }
+    path->has_sends = path->sends.count > 0;
+    set_group(path, GROUP_ELABORATE, path->is_highpassed || path->has_sends);
+    for (int i = 0; i < path->sends.count; i++)
+        bus_wake(path->output, path->sends.each[i].bus);
+}
+
+TEMPLATE void aim(Path *path, const EmitterTraits *traits, float gain, bool at_once)
+{
+    Output *output = path->output;
+    int count = output->channels, channel = 0;
+    for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
+        float gains[SPEAKERS_MAX];
+        pan(path, traits, channel, gains);
+        // The analyser cannot tell that the stereo law is used only with two channels.
+        for (int i = 0; i < count; i++)
+            spline_move(&strand->gains[i], gains[i] * gain, at_once); // NOLINT(*Undefined*)
+        if (at_once)
+            strand->gains[count] = spline_holding(0);
+        if (path->is_binaural)
+            aim_ears(path, strand->filters->binaural, channel, at_once);
+    }
+    if (path->sound.lowpass < LOWPASS_OPEN_HZ || path->group & GROUP_LOWPASSED)
+        aim_lowpasses(path, at_once);
+    if (path->feeds_reverb || path->sound.reverb > 0)
+        aim_reverb(path, gain, at_once);
+    if (path->is_highpassed || path->sound.highpass > HIGHPASS_OFF_HZ)
+        aim_highpasses(path, at_once);
+    if (path->has_sends || (traits && traits->send_count))
+        aim_sends(path, traits, at_once);
+}
+
+void path_start(Path *path, const EmitterTraits *traits, float gain)
+{
+    aim(path, traits, path->gain = gain, true);
+    path->is_unheard = gain == 0;
+    bus_wake(path->output, path->bus);
+    if (path->feeds_reverb)
+        rooms_wake_buses(path->output);
+}
+
+void path_aim(Path *path, const EmitterTraits *traits, float gain)
+{
+    aim(path, traits, path->gain = gain_step(path->gain, gain), false);
+    path->is_unheard = false;
+}

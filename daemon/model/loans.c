@@ -1,0 +1,33 @@
+#include "daemon/model/loans.h"
+
+#include <stdlib.h>
+
+#include "daemon/dsp/convolution/hall.h"
+#include "daemon/dsp/meters/meter.h"
+#include "daemon/model/traits.h"
+
+static void free_chain(ChainTraits *chain)
+{
+    for (int i = 0; chain && i < chain->count; i++)
+        effect_unref(chain->inserts[i].effect);
+    g_free(chain);
+}
+
+void loan_free(LoanType type, const void *loan)
+{
+    void *own = (void *)loan;
+    switch (type) {
+    case LOAN_BUS_CHAIN:
+    case LOAN_SPEAKER_CHAIN:
+        return free_chain(own);
+    case LOAN_BUS_LINE:
+    case LOAN_SPEAKER_LINE:
+        return free(own);
+    case LOAN_HALL:
+        return hall_free(own);
+    case LOAN_METER:
+        return meter_free(own);
+    default:
+        return g_free(own);
+    }
+}

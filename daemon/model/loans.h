@@ -1,0 +1,28 @@
+// What the control thread lends to the engine, and how each is freed once it has come back.
+#pragma once
+
+#include <stdbool.h>
+
+// A loan of NULL takes the thing away.
+typedef enum {
+    LOAN_EMITTER,
+    LOAN_BUS,
+    LOAN_LAYER,
+    LOAN_CURVE,
+    LOAN_EFFECT,
+    LOAN_BUS_CHAIN,
+    LOAN_SPEAKER_CHAIN,
+    LOAN_BUS_LINE,     // a DelayLine, in which a bus's inputs wait for a late one; it is lent once
+    LOAN_SPEAKER_LINE, // the same for the speakers
+    LOAN_HALL,         // for the layer of a reverb
+    LOAN_METER,
+} LoanType;
+
+// It may have a plug-in, a thread or much memory in it.
+static inline bool loan_is_slow_to_free(LoanType type)
+{
+    return type >= LOAN_BUS_CHAIN;
+}
+
+// `loan` may be NULL.
+void loan_free(LoanType type, const void *loan);

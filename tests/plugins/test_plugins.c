@@ -1,0 +1,133 @@
+// LV2 plug-ins in a render: Debian's, and the probe beside this file.
+
+#include "tests/support/stage.h"
+
+#define AMP "type = lv2\nuri = http://lv2plug.in/plugins/eg-amp\n"
+#define PROBE "type = lv2\nuri = urn:earfield:probe\n"
+// It delays by its port `delay`, in frames, and reports that.
+#define LATE "type = lv2\nuri = http://gareus.org/oss/lv2/nodelay\n"
+
+static void a_mono_plug_in_serves_every_layout_and_its_ports_are_keys(void **state)
+{
+    (void)state;
+    for (int i = 0; i < STAGE_RIGS; i++) {
+        g_autofree char *rig = stage_rig(i);
+        g_autofree char *scene = g_strconcat(rig, "[effect a]\n" AMP "port/gain = -20\n", NULL);
+        stage_open(scene);
+        stage_send(0, "/play tone 1 0.5 0.5 gain 0.1");
+        int last = stage_channels() - 1;
+        g_autofree float *expected = stage_copy(last, 0, 0.2);
+        stage_open(scene);
+        stage_send(0, "/bus/world/effects a | /play tone 1 0.5 0.5");
+        assert_below(stage_difference_db(expected, last, 0, 0.2), -130);
+    }
+    const char *scene = MONO "[effect a]\n" AMP "[bus master]\neffects = a\n";
+    stage_open(scene);
+    stage_send(0, "/play flat loop 1 | /effect/a/port/gain -12 1");
+    assert_near(stage_ask(0.5, "/effect/a/port/gain"), -6, 1e-4);
+    g_auto(GStrv) dump = stage_dump(0.5);
+    stage_restore(scene, dump);
+    assert_near(decibels(stage_gain(0.25)), -9, 0.02);
+    stage_send(1, "/effect/a/port/gain 1000 | /emitter/*/kill");
+    assert_near(stage_ask(1, "/effect/a/port/gain"), 24, 0);
+    assert_contains(stage_refuse(1, "/effect/a/port/gian 0"), "did you mean \"gain\"");
+    assert_contains(stage_refuse(1, "/effect/a/port/GAIN 0"), "unknown port");
+}
+
+static void a_stereo_equaliser_has_its_gain(void **state)
+{
+    (void)state;
+    stage_open(
+        "[effect eq]\ntype = lv2\nuri = http://gareus.org/oss/lv2/fil4#stereo\n"
+        "port/freq2 = 1000\nport/gain2 = -9\nport/q2 = 0.0625\n[bus master]\neffects = eq\n");
+    stage_send(0, "/play pair loop 1");
+    assert_near(decibels(stage_amplitude(0, 1000, 1, 1.5) / 0.5), -9, 0.2);
+    assert_near(decibels(stage_amplitude(1, 2000, 1, 1.5) / 0.5), 0, 0.2);
+}
+
+// Each way adds its part of one noise, so any that is out of step leaves a difference.
+static void latency_is_made_up_for_on_every_way(void **state)
+{
+    (void)state;
+    stage_open("");
+    stage_send(0.01, "/play noise1 gain 0.5");
+    g_autofree float *expected = stage_copy(0, 0, 1);
+    const int periods[] = {256, 37};
+    for (size_t i = 0; i < G_N_ELEMENTS(periods); i++) {
+        stage_open_with(
+            "[effect a]\n" LATE "port/delay = 1001\nmix = 0.5\n"
+            "[effect b]\n" LATE "port/delay = 77\n[effect c]\n" LATE "port/delay = 300\nmix = 0\n"
+            "[bus slow]\neffects = a\nsend/aux = 1\n[bus aux]\neffects = b c\n[bus plain]\n"
+            "[speaker right]\neffects = b\n",
+            (StageOptions){.period = periods[i]});
+        stage_send(0.01,
+                   "/play noise1 gain 0.1 bus slow | /play noise1 gain 0.1 bus plain send/aux 1 | "
+                   "/play noise1 gain 0.1");
+        for (int channel = 0; channel < 2; channel++)
+            assert_below(stage_difference_db(expected, channel, 0, 1), -130);
+    }
+}
+
+static void a_change_of_latency_does_not_click(void **state)
+{
+    (void)state;
+    stage_open(MONO "[effect a]\n" LATE "port/delay = 1001\n[bus slow]\n");
+    stage_send(0, "/play hum loop 1 gain 0.5 bus slow | /play hum loop 1 gain 0.5");
+    stage_send(0.2, "/bus/slow/effects a");
+    assert_db_near(stage_amplitude(0, 100, 0.3, 0.4), 0.5, 0.01);
+    stage_send(0.5, "/bus/slow/effects \"\"");
+    assert_db_near(stage_amplitude(0, 100, 0.6, 0.7), 0.5, 0.01);
+    assert_below(stage_click_db(0, 0.01, 0.7), NO_CLICK);
+}
+
+static void a_worker_works_and_what_is_not_a_number_goes_no_further(void **state)
+{
+    (void)state;
+    stage_open(MONO "[sound flat]\nloop = yes\n[effect p]\n" PROBE "[bus b]\neffects = p\n");
+    stage_send(0, "/play flat bus b | /play flat gain 0.125");
+    assert_near(stage_gain(0.1), 0.625, 1e-6);
+    stage_send(0.2, "/effect/p/port/Gain 0.25");
+    assert_near(stage_gain(0.3), 0.375, 1e-6);
+    stage_send(0.4, "/effect/p/port/broken 1");
+    assert_near(stage_gain(0.5), 0.125, 1e-6);
+    stage_send(0.6, "/effect/p/port/broken 0");
+    assert_near(stage_gain(0.7), 0.375, 1e-6);
+    assert_near(stage_ask(3, "/bus/b/level"), decibels(0.125), 0.01);
+}
+
+static void a_plug_in_that_cannot_serve_is_refused_with_its_place(void **state)
+{
+    (void)state;
+    const char *const edits[][2] = {
+        {"[effect e]\ntype = lv2\nuri = http://lv2plug.in/plugins/eg-amq\n",
+         ":3: uri: unknown LV2"},
+        {"[effect e]\ntype = lv2\nuri = http://lv2plug.in/plugins/eg-metro\n", "is not an effect"},
+        {"[effect e]\n" AMP "port/volume = 1\n", ":4: port/volume: unknown port"},
+        {"[effect e]\n" AMP "port/gain = 25\n", ":4: port/gain: 25 is outside the range -90 to 24"},
+        {"[effect e]\n" AMP "preset = loud\n", "unknown preset \"loud\""},
+        {"[effect e]\n" LATE "port/delay = 100000\n", "must be under 1 s"},
+    };
+    stage_open(MONO);
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        stage_write_scene(edits[i][0]);
+        assert_contains(stage_refuse(0, "/server/reload"), edits[i][1]);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    g_autofree char *folder = g_path_get_dirname(argv[0]);
+    g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+    g_autofree char *path = g_strconcat(whole, "/lv2:/usr/lib/lv2", NULL);
+    g_setenv("LV2_PATH", path, TRUE);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mono_plug_in_serves_every_layout_and_its_ports_are_keys),
+        cmocka_unit_test(a_stereo_equaliser_has_its_gain),
+        cmocka_unit_test(latency_is_made_up_for_on_every_way),
+        cmocka_unit_test(a_change_of_latency_does_not_click),
+        cmocka_unit_test(a_worker_works_and_what_is_not_a_number_goes_no_further),
+        cmocka_unit_test(a_plug_in_that_cannot_serve_is_refused_with_its_place),
+    };
+    return stage_run_tests(tests);
+}
