@@ -1,11 +1,12 @@
 #include "protocol/schema/members.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "protocol/osc/pattern.h"
 #include "protocol/text/name.h"
 
-static GMutex lock;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static GHashTable *members[KEY_COUNT]; // of each stem, by name
 
 static int stem_length(KeyId key)
@@ -38,14 +39,14 @@ static KeyId look_up(KeyId stem, const char *name)
 
 KeyId member_find(KeyId stem, const char *name)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    pthread_mutex_lock(&lock);
     KeyId key = look_up(stem, name);
+    pthread_mutex_unlock(&lock);
     return key ? key : stem;
 }
 
-bool member_declare(KeyId stem, const char *name, KeyId *key, GError **error)
+static bool declare(KeyId stem, const char *name, KeyId *key, GError **error)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     *key = look_up(stem, name);
     if (*key)
         return true;
@@ -60,6 +61,14 @@ bool member_declare(KeyId stem, const char *name, KeyId *key, GError **error)
     row->is_stem = false;
     g_hash_table_insert(members[stem], (gpointer)row->member, GINT_TO_POINTER(*key));
     return true;
+}
+
+bool member_declare(KeyId stem, const char *name, KeyId *key, GError **error)
+{
+    pthread_mutex_lock(&lock);
+    bool is_declared = declare(stem, name, key, error);
+    pthread_mutex_unlock(&lock);
+    return is_declared;
 }
 
 bool member_or_key_find(Kind kind, const char *text, bool is_scene, KeyId *key, GError **error)

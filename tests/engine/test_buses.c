@@ -116,6 +116,17 @@ static void a_loop_is_refused_and_a_send_can_be_turned_round(void **state)
     assert_below(stage_click_db(0, 0.01, 0.9), NO_CLICK);
 }
 
+static void a_dump_restores_a_send_that_was_turned_round(void **state)
+{
+    (void)state;
+    const char *scene = "[bus a]\n[bus b]\nsend/a = 1\n";
+    stage_open(scene);
+    stage_send(0, "/bus/b/send/a 0 | /bus/a/send/b 0.5");
+    g_auto(GStrv) dump = stage_dump(0.1);
+    stage_restore(scene, dump);
+    assert_near(stage_ask(0, "/bus/a/send/b"), 0.5, 0);
+}
+
 // Butterworth, by the bilinear transform.
 static double highpass_gain(double cutoff, double hertz)
 {
@@ -288,6 +299,7 @@ int main(void)
         cmocka_unit_test(a_send_is_panned_like_its_sound),
         cmocka_unit_test(a_send_is_a_key_like_any_other),
         cmocka_unit_test(a_loop_is_refused_and_a_send_can_be_turned_round),
+        cmocka_unit_test(a_dump_restores_a_send_that_was_turned_round),
         cmocka_unit_test(a_highpass_has_two_poles_and_the_highest_wins),
         cmocka_unit_test(a_bus_s_pitch_reaches_all_under_it),
         cmocka_unit_test(a_pause_holds_emitters_echoes_and_scatters),

@@ -85,11 +85,19 @@ static json_t *make_container(const Tree *tree, Kind kind, const char *name)
     return node;
 }
 
+// An effect answers only for the keys of its type. A compressor's side-chain may have no value.
+static bool is_of_another_type(Kind kind, KeyId key, const Entry *entry)
+{
+    return kind == KIND_EFFECT && key != KEY_CURVES &&
+           !entry_reply(entry, key == KEY_SIDECHAIN ? KEY_RATIO : key);
+}
+
 static void add_methods(const Tree *tree, Kind kind, const char *name)
 {
     const Entry *entry = snapshot_find(tree->values, kind, name);
     for (KeyId key = 0; key < KEY_COUNT; key++) {
-        if (!key_is_offered(key, kind) || !method_exists(key))
+        if (!key_is_offered(key, kind) || !method_exists(key) ||
+            is_of_another_type(kind, key, entry))
             continue;
         g_autoptr(GString) address = g_string_new(NULL);
         schema_append_address(address, kind, name, key);

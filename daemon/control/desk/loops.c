@@ -141,3 +141,22 @@ void loops_undo(Tree *tree)
             undo_on_bus(proposal, &routing, bus);
     }
 }
+
+static void dump_undoing(DumpLines *lines, const Thing *thing)
+{
+    for (guint i = 0; thing->section && thing->settings && i < thing->settings->len; i++) {
+        KeyId key = ((const Setting *)thing->settings->pdata[i])->key;
+        if (loops_concern(thing->kind, key) && settings_find(thing->section->settings, key)) {
+            dump_add(lines, KEYS[key].member ? INTEGER_ATOM(0) : TEXT_ATOM(""));
+            dump_line(lines, thing, key);
+        }
+    }
+}
+
+void loops_dump(DumpLines *lines)
+{
+    FOR_EACH_THING (Thing, effect, lines->tree, KIND_EFFECT)
+        dump_undoing(lines, effect);
+    FOR_EACH_THING (Thing, bus, lines->tree, KIND_BUS)
+        dump_undoing(lines, bus);
+}

@@ -1,7 +1,7 @@
 // Keeps messages and edits from making a loop of sends and side-chains.
 #pragma once
 
-#include "daemon/control/things/things.h"
+#include "daemon/control/things/dump_lines.h"
 
 // The routing as some messages would leave it.
 typedef struct Proposal Proposal;
@@ -16,3 +16,7 @@ bool proposal_check(const Proposal *proposal, GError **error);
 
 // An edit may have made a loop with what messages had set. The scene wins.
 void loops_undo(Tree *tree);
+
+// A dump begins by undoing the scene's routes that messages have changed. Its later lines then only
+// add routes, and none meets a loop on the way.
+void loops_dump(DumpLines *lines);

@@ -3,6 +3,7 @@
 
 #include "daemon/control/dump/dump.h"
 
+#include "daemon/control/desk/loops.h"
 #include "daemon/control/players/resume.h"
 #include "daemon/control/things/batch.h"
 #include "daemon/control/things/underway.h"
@@ -115,6 +116,7 @@ void dump_begin(Tree *tree, DumpFilter *filter, DumpSink *sink, void *context)
                    g_string_new(NULL),
                    tree->players->runs};
     g_string_printf(dump->text, SCORE_HEADER "%d\n", SCORE_VERSION);
+    loops_dump(&dump->lines);
     // Players come after these, as one must find its tags paused and its scatter stopped.
     FOR_ALL_THINGS (thing, tree) {
         if (kind_is_player(thing->kind))

@@ -16,10 +16,9 @@ struct Meter {
     Loudness *loudness;
     int channels;
     Job thread;
-    GMutex lock; // over the next two
-    bool is_ending;
-    LoudnessReading reading; // the thread's latest
-    GCond ending;
+    atomic_bool is_ending;
+    pthread_mutex_t lock;
+    LoudnessReading reading; // the thread's latest, under that lock
 };
 
 static void measure(Meter *meter)
@@ -35,16 +34,12 @@ static void measure(Meter *meter)
 static void keep_measuring(void *data)
 {
     Meter *meter = data;
-    for (bool is_ending = false; !is_ending;) {
+    for (; !meter->is_ending; g_usleep(PAUSE_MICROSECONDS)) {
         measure(meter);
         LoudnessReading reading = loudness_read(meter->loudness);
-        g_mutex_lock(&meter->lock);
+        pthread_mutex_lock(&meter->lock);
         meter->reading = reading;
-        if (!meter->is_ending)
-            g_cond_wait_until(&meter->ending, &meter->lock,
-                              g_get_monotonic_time() + PAUSE_MICROSECONDS);
-        is_ending = meter->is_ending;
-        g_mutex_unlock(&meter->lock);
+        pthread_mutex_unlock(&meter->lock);
     }
 }
 
@@ -57,6 +52,7 @@ Meter *meter_new(const Rig *rig, int rate, bool is_live, GError **error)
     if (!meter)
         return refuse_null(error, "there is not enough memory for the meter");
     meter->loudness = g_steal_pointer(&loudness);
+    pthread_mutex_init(&meter->lock, NULL);
     meter->channels = rig->count;
     meter->reading =
         (LoudnessReading){LOUDNESS_FLOOR, LOUDNESS_FLOOR, LOUDNESS_FLOOR, LOUDNESS_FLOOR};
@@ -72,10 +68,7 @@ void meter_free(Meter *meter)
 {
     if (!meter)
         return;
-    g_mutex_lock(&meter->lock);
     meter->is_ending = true;
-    g_cond_signal(&meter->ending);
-    g_mutex_unlock(&meter->lock);
     job_join(&meter->thread);
     queue_clear(&meter->quanta);
     loudness_free(meter->loudness);
@@ -103,6 +96,8 @@ LoudnessReading meter_read(Meter *meter)
         measure(meter);
         return loudness_read(meter->loudness);
     }
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&meter->lock);
-    return meter->reading;
+    pthread_mutex_lock(&meter->lock);
+    LoudnessReading reading = meter->reading;
+    pthread_mutex_unlock(&meter->lock);
+    return reading;
 }
