@@ -142,26 +142,30 @@ static void set_group(Path *path, int bit, bool is_set)
 static void aim_lowpasses(Path *path, bool at_once)
 {
     int rate = path->output->engine->config.rate;
+    bool is_open = true;
     for (Strand *strand = path->strands; strand; strand = strand->next) {
         Lowpass *filter = &strand->filters->lowpass;
         if (at_once || !(path->group & GROUP_LOWPASSED))
             lowpass_reset(filter, at_once ? path->sound.lowpass : LOWPASS_OPEN_HZ, rate);
         if (!at_once)
             lowpass_aim(filter, path->sound.lowpass, rate);
+        is_open = lowpass_is_open(filter);
     }
-    set_group(path, GROUP_LOWPASSED, !lowpass_is_open(&path->strands->filters->lowpass));
+    set_group(path, GROUP_LOWPASSED, !is_open);
 }
 
 static void aim_highpasses(Path *path, bool at_once)
 {
     int rate = path->output->engine->config.rate;
+    bool is_off = true;
     for (Strand *strand = path->strands; strand; strand = strand->next) {
         if (!path->is_highpassed)
             highpass_reset(&strand->filters->highpass,
                            at_once ? path->sound.highpass : HIGHPASS_OFF_HZ, rate);
         highpass_aim(&strand->filters->highpass, path->sound.highpass, rate);
+        is_off = highpass_is_off(&strand->filters->highpass);
     }
-    path->is_highpassed = !highpass_is_off(&path->strands->filters->highpass);
+    path->is_highpassed = !is_off;
     set_group(path, GROUP_ELABORATE, path->is_highpassed || path->has_sends);
 }
 

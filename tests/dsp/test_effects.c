@@ -87,7 +87,8 @@ static void each_filter_has_the_cookbooks_response(void **state)
     for (int round = 0; round < 120 * random_rounds(); round++) {
         Setup setup = setup_of(round % 6, round % 10 ? 2 : CHANNELS_MAX);
         int rate = setup.plan.rate = rates[random_below(4)], channels = setup.plan.channels;
-        double centre = exp2(setup.values[VALUE_OCTAVES] = random_between(log2(20), log2(20000)));
+        double octaves = setup.values[VALUE_OCTAVES] = random_between(log2(20), log2(20000));
+        double centre = exp2(octaves);
         double db = setup.values[VALUE_DB] = random_between(-24, 24);
         double q = setup.values[VALUE_Q] = exp2(random_between(-2, 3));
         int measured = rate / 160 * QUANTUM;

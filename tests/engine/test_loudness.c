@@ -23,6 +23,7 @@ static Reading read_meter(double seconds)
 // Plays the steps from `now`, and returns when they end.
 static double play(double now, const Step *steps)
 {
+    // NOLINTNEXTLINE(*uninitialized*): the analyser misreads a compound literal
     for (; steps->seconds; now += steps++->seconds)
         stage_send(now, "/emitter/tone/db %g", steps->dbfs - decibels(TONE_AMPLITUDE));
     return now;
@@ -81,13 +82,13 @@ static void cases_9_and_12(void **state)
 {
     (void)state;
     open_stereo();
-    double now = play(0, (Step[]){{1.34, -20}, {1.66, -30}, {0}});
+    double now = play(0, (Step[]){{1.34, -20}, {1.66, -30}, {0, 0}});
     for (int round = 0; round < 4; round++) {
-        now = play(now, (Step[]){{1.34, -20}, {1.66, -30}, {0}});
+        now = play(now, (Step[]){{1.34, -20}, {1.66, -30}, {0, 0}});
         assert_near(read_meter(now).short_term, -23, 0.1);
     }
     for (int round = 0; round < 25; round++) {
-        now = play(now, (Step[]){{0.18, -20}, {0.22, -30}, {0}});
+        now = play(now, (Step[]){{0.18, -20}, {0.22, -30}, {0, 0}});
         if (round > 1)
             assert_near(read_meter(now).momentary, -23, 0.1);
     }

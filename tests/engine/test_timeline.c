@@ -268,6 +268,7 @@ static void what_a_stop_ends_never_sounds_after_it(void **state)
     go_live(MONO "[cue fire]\ndo = /play blip gain 0.5\ndo = /at 0.0667 /cue/fire\n"
                  "[cue cease]\ndo = /cue/fire/stop\n",
             256, false);
+    play_until(STAGE_RATE / 10);
     for (guint burst = 0; burst < 50; burst++) {
         send_live(0, "/cue/fire");
         play_until(live.clock + 1 + random_below(STAGE_RATE / 5));

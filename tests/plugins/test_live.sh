@@ -50,13 +50,13 @@ start_jack
 start_daemon scene.ini
 wait_for reads /bus/master/level "-6.02 - 9"
 wait_for reads /output/loudness "-6.02 - 9 - 3.01"
-wait_for latency_is $((80 + 256)) # the limiter and the convolver
+wait_for latency_is $((80 + 64)) # the limiter and the convolver
 
 # Each of these is made off the control thread, and the probe's gain comes through its worker.
 earfieldctl send /bus/master/effects amp eq convolver probe late echo
 earfieldctl send /effect/probe/port/Gain 0.1
 wait_for reads /bus/master/level "-6.02 - 9 - 20"
-wait_for latency_is $((80 + 256 + 1000))
+wait_for latency_is $((80 + 64 + 1000))
 
 sed -i 's/eg-amp/eg-gone/' scene.ini
 ! earfieldctl send /server/reload 2>refusal || fail "a missing plug-in was accepted"

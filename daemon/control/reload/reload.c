@@ -130,7 +130,7 @@ static bool end(Reload *reload, const Scene *replaced)
 
 static void refuse_for_faults(GStrv lines, int errors, GError **error)
 {
-    while (lines[1] && strstr(*lines, ": warning: "))
+    while (lines[0] && lines[1] && strstr(*lines, ": warning: "))
         lines++;
     (void)refuse(error, "%s%s", *lines, errors > 1 ? " (and more; see the log)" : "");
 }

@@ -157,10 +157,11 @@ static void add_members(GArray **keys, const GPtrArray *settings)
 GArray *property_members(const Thing *thing, bool with_gliding)
 {
     GArray *keys = NULL;
-    for (const Thing *giver = thing; giver; giver = giver->sound) {
+    const Thing *giver = thing;
+    do {
         add_members(&keys, giver->section ? giver->section->settings : NULL);
         add_members(&keys, giver->settings);
-    }
+    } while ((giver = giver->sound));
     for (guint i = 0; with_gliding && thing->glides && i < thing->glides->len; i++)
         add_member(&keys, g_array_index(thing->glides, KeyGlide, i).key);
     return keys;

@@ -175,7 +175,7 @@ static void run_part(Instance *instance, float *const *channels, int at, Block p
     for (int index = 0; index < instance->copy_count; index++) {
         int first = index * plugin->outputs;
         int count = MIN(plugin->outputs, instance->effect.channels - first);
-        float *own[count];
+        float *own[MAX(count, 1)];
         for (int i = 0; i < count; i++)
             own[i] = channels[first + i] + at;
         feed_ports(instance, own, count, part);

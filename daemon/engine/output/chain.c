@@ -5,10 +5,11 @@
 // It is silent until its bus can come earlier in the order.
 enum { SIDECHAIN_WAITS = -2 };
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration cannot have them
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
 #define FOR_EACH_STAGE(stage, chain)                          \
     for (typeof(&(chain)->stages[0]) stage = (chain)->stages; \
          stage < (chain)->stages + (chain)->count; stage++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 void chain_clear(Chain *chain)
 {

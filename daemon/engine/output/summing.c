@@ -22,7 +22,7 @@ float *const *bus_signal(const Output *output, int slot)
 float *const *bus_open(Output *output, int slot, Block block)
 {
     Bus *bus = &output->buses.all[slot];
-    if (!bus_signal(output, slot))
+    if (bus->opened_at != output->engine->mixed)
         for (int channel = 0; channel < output->buses.width; channel++)
             memset(bus->channels[channel], 0, block.frames * sizeof(float));
     bus->opened_at = output->engine->mixed;
