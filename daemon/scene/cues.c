@@ -81,12 +81,18 @@ static void check_cue(Checker *checker, const Section *cue, int depth)
     g_hash_table_insert(checker->marks, (gpointer)cue, GINT_TO_POINTER(CHECKED));
 }
 
-void scene_check_cues(Scene *scene, Faults *faults)
+static void walk_cues(Scene *scene, Faults *faults,
+                      void (*visit)(Checker *checker, const Section *cue, int depth))
 {
     g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
     Checker checker = {scene, faults, marks};
     for (guint i = 0; i < scene->sections[KIND_CUE]->len; i++)
-        check_cue(&checker, scene->sections[KIND_CUE]->pdata[i], 1);
+        visit(&checker, scene->sections[KIND_CUE]->pdata[i], 1);
+}
+
+void scene_check_cues(Scene *scene, Faults *faults)
+{
+    walk_cues(scene, faults, check_cue);
 }
 
 // The cue that a step fires or stops, as `key` says, with or without a wait.
@@ -132,8 +138,5 @@ static void find_loops(Checker *checker, const Section *cue, int depth)
 
 void scene_warn_of_loops(Scene *scene, Faults *faults)
 {
-    g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
-    Checker checker = {scene, faults, marks};
-    for (guint i = 0; i < scene->sections[KIND_CUE]->len; i++)
-        find_loops(&checker, scene->sections[KIND_CUE]->pdata[i], 1);
+    walk_cues(scene, faults, find_loops);
 }
