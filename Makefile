@@ -1,5 +1,5 @@
-# make            builds build/earfield and build/earfieldctl
-# make deps       installs what building, the demo and the tests need (Debian 12)
+# make            builds build/earfield and build/earfieldctl; V=1 shows each command
+# make deps       installs what building, the demo and the tests need (Debian 12 or 13)
 # make demo       plays config/demo.ini, or config/NAME.ini with SCENE=NAME
 # make test       runs every test; `unit`, `shell` and `sanitized` each run a part
 # make cross-test runs the kernel tests on arm64, under emulation
@@ -16,14 +16,19 @@ JOBS ?= $(shell nproc)
 
 # Debian's packages, by what they are for.
 BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev liblo-dev libinih-dev \
-	libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libavcodec-dev libavformat-dev libsoxr-dev \
-	libjansson-dev libmysofa-dev libassimp-dev libembree-dev libsystemd-dev liblilv-dev libebur128-dev
-DEMO_PACKAGES := jackd2 sox
-TEST_PACKAGES := libcmocka-dev liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
+	libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libsoxr-dev libjansson-dev libmysofa-dev \
+	libsystemd-dev liblilv-dev libebur128-dev
+OPTIONAL_PACKAGES := libavcodec-dev libavformat-dev libassimp-dev libembree-dev
+DEMO_PACKAGES := jackd2
+TEST_PACKAGES := libcmocka-dev sox liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
 	libclang-rt-22-dev systemd netcdf-bin ffmpeg pipewire-bin pipewire-jack \
 	lv2-examples swh-lv2 x42-plugins
-BENCH_PACKAGES := libopenal-dev libcmocka-dev
+BENCH_PACKAGES := libopenal-dev libcmocka-dev sox
 LINT_PACKAGES := clang-format clang-tidy shellcheck
+
+# $(call brief,VERB), before a command, prints that verb and the target in its place.
+IS_SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+brief = $(if $(filter 1,$(V))$(IS_SILENT),,@printf '  %-8s%s\n' $1 $@ && )
 
 LIBRARIES := glib-2.0 jack liblo inih sndfile flac ogg vorbisfile soxr jansson libmysofa libsystemd \
 	lilv-0 libebur128
@@ -31,9 +36,10 @@ LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARI
 LIBRARY_LINKS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
 LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread $(LIBRARY_FLAGS) $(CPPFLAGS)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-COMPILE = $(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(WERROR) -fno-math-errno -ffp-contract=fast \
-	$(CFLAGS) -MMD -MP -c
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -Wl,--as-needed $(LIBRARY_LINKS) -lm $(LDLIBS)
+COMPILE = $(call brief,compile)$(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(WERROR) -fno-math-errno \
+	-ffp-contract=fast $(CFLAGS) -MMD -MP -c
+LINK = $(call brief,link)$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -Wl,--as-needed \
+	$(LIBRARY_LINKS) -lm $(LDLIBS)
 
 # Each *.simd.c is compiled once for each instruction set.
 SIMD_SETS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
@@ -44,8 +50,10 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
 	$(foreach set,$(SIMD_SETS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(set).o,$(filter %.simd.c,$1)))
 
 # $(call optional_sources,NAME,CHOICE,SOURCES) adds those to the library. The file that records the
-# choice is rewritten only when it changes, which then rebuilds them.
+# choice is rewritten only when it changes, which then rebuilds them. If the choice is "no", the
+# build ends with the words of WITHOUT_NAME.
 define optional_sources
+LEFT_OUT += $(if $(filter no,$2),$1)
 $$(shell mkdir -p $(BUILD); grep -qsx $2 $(BUILD)/$1-choice || echo $2 >$(BUILD)/$1-choice)
 $(BUILD)/$1-choice:
 	@mkdir -p $$(@D) && echo $2 >$$@
@@ -61,6 +69,7 @@ CORE := $(PROTOCOL) $(filter-out daemon/host/cli/main.c daemon/acoustics/backend
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/earfield $(BUILD)/earfieldctl
+	@$(foreach part,$(LEFT_OUT),echo 'Built without $(WITHOUT_$(part))' >&2;) :
 
 include clients/ctl/ctl.mk
 include daemon/acoustics/acoustics.mk
@@ -80,7 +89,7 @@ $(BUILD)/libcore.a: $(call objects,$(CORE))
 
 $(BUILD)/%.a:
 	@mkdir -p $(@D)
-	$(RM) $@ && $(AR) rcs $@ $^
+	$(call brief,archive)$(RM) $@ && $(AR) rcs $@ $^
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -93,16 +102,16 @@ $$(BUILD)/obj/%.$1.o: %.simd.c
 endef
 $(foreach set,$(SIMD_SETS),$(eval $(call simd_rule,$(set))))
 
-# What installs packages goes on in a new make, since this one has already looked for libraries.
-INSTALL_PACKAGES := debian/install-packages
+# $(call install_packages,NEEDED,WANTED) installs those and the build's own. What installs packages
+# goes on in a new make, since this one has already looked for libraries.
+install_packages = debian/install-packages $(BUILD_PACKAGES) $1 --optional $(OPTIONAL_PACKAGES) $2
 AGAIN = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 deps:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) \
-		$(LINT_PACKAGES)
+	@$(call install_packages,$(DEMO_PACKAGES),$(TEST_PACKAGES) $(BENCH_PACKAGES) $(LINT_PACKAGES))
 
 demo:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES)
+	@$(call install_packages,$(DEMO_PACKAGES))
 	@+$(AGAIN) all
 	@BUILD=$(BUILD) config/demo.sh $(SCENE)
 

@@ -24,16 +24,15 @@ $(LIBEARFIELD_OBJECTS): COMPILE += -fPIC -fvisibility=hidden -fno-lto
 
 # One object with its inner names made local, so that they cannot clash with a game's.
 $(BUILD)/obj/libearfield.o: $(LIBEARFIELD_OBJECTS)
-	$(LD) -r -o $@ $^
-	$(OBJCOPY) --localize-hidden $@
+	$(call brief,link)$(LD) -r -o $@ $^ && $(OBJCOPY) --localize-hidden $@
 
 $(BUILD)/libearfield.a: $(BUILD)/obj/libearfield.o
 
 $(BUILD)/$(LIBEARFIELD_SONAME): $(LIBEARFIELD_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -o $@ $^
+	$(call brief,link)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -o $@ $^
 
 $(BUILD)/libearfield.so: $(BUILD)/$(LIBEARFIELD_SONAME)
-	ln -sf $(<F) $@
+	$(call brief,link)ln -sf $(<F) $@
 
 # $(call libearfield_pc,PREFIX,LIBDIR) prints the pkg-config file for that place.
 libearfield_pc = sed -e 's|@PREFIX@|$1|' -e 's|@LIBDIR@|$2|' \
@@ -41,7 +40,7 @@ libearfield_pc = sed -e 's|@PREFIX@|$1|' -e 's|@LIBDIR@|$2|' \
 
 $(BUILD)/earfield.pc: clients/c/earfield.pc.in protocol/error.h
 	@mkdir -p $(@D)
-	$(call libearfield_pc,$(PREFIX),$(LIBDIR)) >$@
+	$(call brief,write)$(call libearfield_pc,$(PREFIX),$(LIBDIR)) >$@
 
 # These include <earfield.h>, as a game does.
 LANGUAGE_FLAGS += -Iclients/c
@@ -50,7 +49,7 @@ $(BUILD)/clients/driver: $(call objects,tests/clients/driver.c)
 $(BUILD)/clients/orbit: $(call objects,clients/c/example/orbit.c)
 $(BUILD)/clients/driver $(BUILD)/clients/orbit: $(BUILD)/libearfield.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(BUILD)/libearfield.a -lm
+	$(call brief,link)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(BUILD)/libearfield.a -lm
 
 lint-clients:
 	luacheck --quiet --config clients/lua/.luacheckrc clients/lua tests/clients

@@ -12,11 +12,11 @@ $(BUILD)/synth: $(call objects,$(SYNTH_SOURCES))
 
 # They depend on the sources rather than the program, so that a second BUILD leaves them alone.
 config/sounds/.made: $(wildcard config/synth/*.[ch]) | $(BUILD)/synth
-	$(BUILD)/synth $(@D)
+	$(call brief,write)$(BUILD)/synth $(@D)
 	@touch $@
 
 config/%.score: config/%.route config/route.awk
-	LC_ALL=C awk -f config/route.awk $< >$@
+	$(call brief,write)LC_ALL=C awk -f config/route.awk $< >$@
 
 clean: clean-examples
 clean-examples:

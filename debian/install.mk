@@ -52,7 +52,8 @@ $(BUILD)/man/earfield.7: docs/man/earfield.7.in $(BUILD)/earfield docs/man/refer
 	@mkdir -p $(@D)
 	$(call man_page,reference) -v program=$(BUILD)/earfield $< >$@
 
-man_page = LC_ALL=C awk -f docs/man/roff.awk -f docs/man/$1.awk -v version=$(LIBEARFIELD_VERSION)
+man_page = $(call brief,write)LC_ALL=C awk -f docs/man/roff.awk -f docs/man/$1.awk \
+	-v version=$(LIBEARFIELD_VERSION)
 
 dist:
 	@mkdir -p $(BUILD)
@@ -60,7 +61,7 @@ dist:
 
 # Built from the tarball, so that neither this tree's objects nor its make variables get in.
 deb:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEB_PACKAGES)
+	@$(call install_packages,$(DEB_PACKAGES))
 	@+$(AGAIN) dist
 	$(RM) -r $(BUILD)/deb
 	mkdir $(BUILD)/deb
@@ -71,6 +72,6 @@ deb:
 	lintian --fail-on error,warning $(BUILD)/deb/*.changes
 
 distcheck: deb
-	@$(INSTALL_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
+	@$(call install_packages,$(DEMO_PACKAGES) $(TEST_PACKAGES))
 	@+$(AGAIN) all $(TEST_TOOLS)
 	BUILD=$(BUILD) JOBS=$(JOBS) tests/install/distcheck.sh

@@ -18,8 +18,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libcore.
 PROBE := $(BUILD)/tests/plugins/lv2/probe.lv2/probe.so
 $(PROBE): tests/plugins/probe.c tests/plugins/manifest.ttl
 	@mkdir -p $(@D)
-	cp tests/plugins/manifest.ttl $(@D)
-	$(CC) $(WARNINGS) $(WERROR) -O2 -shared -fPIC -o $@ $<
+	@cp tests/plugins/manifest.ttl $(@D)
+	$(call brief,compile)$(CC) $(WARNINGS) $(WERROR) -O2 -shared -fPIC -o $@ $<
 
 $(BUILD)/tests/plugins/test_plugins $(TEST_TOOLS): | $(PROBE)
 
@@ -42,7 +42,7 @@ TEST_JOBS ?= $(shell echo $$((3 * $(JOBS))))
 RUN_TESTS = BUILD=$(BUILD) tests/run-tests $(TEST_JOBS)
 
 test:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
+	@$(call install_packages,$(DEMO_PACKAGES) $(TEST_PACKAGES))
 	@+$(AGAIN) test-programs
 	@$(RUN_TESTS) $(SHELL_TESTS) $(SANITIZED_TESTS) $(UNIT_TESTS)
 
@@ -76,7 +76,7 @@ sanitized-%: programs-%
 
 .PHONY: mutants
 mutants:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(call install_packages,$(TEST_PACKAGES))
 	@BUILD=$(BUILD) JOBS=$(JOBS) tests/mutants/run.sh
 
 C_FILES = $(shell find daemon protocol clients config tests -name '*.[ch]')
@@ -84,7 +84,7 @@ SHELL_FILES = $(shell grep -rlIE '^\#! ?/(usr/)?bin/(env )?(ba)?sh|^\# shellchec
 	.ci clients config debian systemd tests 2>/dev/null)
 
 lint:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) $(LINT_PACKAGES)
+	@$(call install_packages,$(TEST_PACKAGES) $(BENCH_PACKAGES) $(LINT_PACKAGES))
 	@+$(AGAIN) lint-all
 
 lint-all: $(BUILD)/earfield $(patsubst %,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))

@@ -20,7 +20,7 @@ $(BUILD)/earfieldctl: $(call objects,$(CTL_SOURCES) $(PROTOCOL)) $(BUILD)/obj/pa
 # The folder is there for the file that has been removed from it.
 $(BUILD)/page.c: clients/ctl/web/embed.sh $(PAGE) $(wildcard $(PAGE)/*)
 	@mkdir -p $(@D)
-	$< $(PAGE)/* >$@
+	$(call brief,write)$< $(PAGE)/* >$@
 
 $(BUILD)/obj/page.o: $(BUILD)/page.c
 	@mkdir -p $(@D)

@@ -1,16 +1,20 @@
-# Geometry needs Assimp and Embree 3. Without them, or with GEOMETRY=no, meshes are refused.
+# Geometry needs Assimp, and Embree 3 or 4. Without them, or with GEOMETRY=no, meshes are refused.
 # Include this after `objects` and `optional_sources` are defined.
 
+has_header = $(shell $(CC) $(CPPFLAGS) -E -include $1 -x c /dev/null >/dev/null 2>&1 && echo yes)
+# backend/embree.c chooses its header in the same order.
+EMBREE := $(firstword $(foreach name,embree4 embree3,$(if $(call has_header,$(name)/rtcore.h),$(name))))
+
 ifndef GEOMETRY
-GEOMETRY := $(shell $(CC) $(CPPFLAGS) -E -include assimp/version.h -include embree3/rtcore.h \
-	-x c /dev/null >/dev/null 2>&1 && echo yes || echo no)
+GEOMETRY := $(or $(and $(EMBREE),$(call has_header,assimp/version.h)),no)
 endif
 
 ifeq ($(GEOMETRY),no)
 TRACE_BACKEND := daemon/acoustics/backend/absent.c
 else
 TRACE_BACKEND := daemon/acoustics/backend/assimp.c daemon/acoustics/backend/embree.c
-override LDLIBS += -lassimp -lembree3
+override LDLIBS += -lassimp -l$(or $(EMBREE),embree4)
 endif
 
+WITHOUT_geometry := geometry, so meshes are refused. It needs libassimp-dev and libembree-dev.
 $(eval $(call optional_sources,geometry,$(GEOMETRY),$(TRACE_BACKEND)))

@@ -6,7 +6,7 @@ $(BUILD)/bench: $(call objects,$(wildcard tests/bench/*.c)) $(BUILD)/libsupport.
 	$(LINK) -lcmocka
 
 bench-programs:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(BENCH_PACKAGES)
+	@$(call install_packages,$(DEMO_PACKAGES) $(BENCH_PACKAGES))
 	@+$(AGAIN) all $(BUILD)/bench $(BUILD)/tests/bench/live/live $(TEST_TOOLS)
 
 bench: bench-programs

@@ -17,7 +17,7 @@ $(CROSS_ROOT):
 
 # The engine is compiled too, though these tests do not run it.
 cross-test: | $(CROSS_ROOT)
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(CROSS_PACKAGES)
+	@$(call install_packages,$(CROSS_PACKAGES))
 	@+$(AGAIN) BUILD=$(CROSS_BUILD) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
 		CORE='$(wildcard daemon/base/*.c daemon/dsp/*.c daemon/dsp/*/*.c daemon/engine/*.c \
 			daemon/engine/*/*.c daemon/model/*.c protocol/text/name.c)' \

@@ -8,7 +8,7 @@ FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-r
 .SECONDARY: $(call objects,$(wildcard tests/fuzz/fuzz_*.c))
 
 fuzz:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(TEST_PACKAGES) libstdc++-12-dev
+	@$(call install_packages,$(TEST_PACKAGES) libstdc++-12-dev)
 	@+$(AGAIN) BUILD=$(BUILD)/fuzz CC=clang-22 CFLAGS='$(FUZZ_FLAGS)' $(FUZZ:%=fuzz-%)
 
 $(BUILD)/tests/fuzz/%: private LDFLAGS += -fsanitize=fuzzer

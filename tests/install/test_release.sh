@@ -6,7 +6,7 @@
 expect_contains "debian/changelog's first line" "$(head -n 1 debian/changelog)" "($version)"
 
 # shellcheck disable=SC2016 # make expands it; every Debian build has the two left out
-expect_make -s --eval 'needs: ; @echo $(filter-out gcc libc6-dev,$(BUILD_PACKAGES))' needs
+expect_make -s --eval 'needs: ; @echo $(filter-out gcc libc6-dev,$(BUILD_PACKAGES) $(OPTIONAL_PACKAGES))' needs
 expect_equal 'Build-Depends' "$(sed -n 's/^ \([a-z0-9.+-]*\),$/\1/p' debian/control | sort | xargs)" \
     "$(xargs -n 1 <"$scratch/make.log" | sort | xargs)"
 

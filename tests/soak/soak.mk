@@ -7,7 +7,7 @@ CHAOS_MINUTES ?= 60
 .PHONY: soak soak-offline soak-live soak-chaos
 
 soak:
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(DEMO_PACKAGES) $(TEST_PACKAGES)
+	@$(call install_packages,$(DEMO_PACKAGES) $(TEST_PACKAGES))
 	@+$(AGAIN) soak-offline soak-live soak-chaos
 
 soak-offline: $(BUILD)/tests/soak/offline

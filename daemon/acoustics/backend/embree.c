@@ -1,8 +1,21 @@
 // Casts rays at one mesh with Embree. A RayIndex is an Embree scene.
 #include "daemon/acoustics/backend.h"
 
-#include <embree3/rtcore.h>
 #include <pthread.h>
+
+// Embree 3 wants a context before the ray, and Embree 4 takes options after it.
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#define CAST(function, scene, query) function(scene, query, NULL)
+#else
+#include <embree3/rtcore.h>
+#define CAST(function, scene, query)        \
+    do {                                    \
+        struct RTCIntersectContext context; \
+        rtcInitIntersectContext(&context);  \
+        function(scene, &context, query);   \
+    } while (0)
+#endif
 
 static RTCDevice device;
 
@@ -74,10 +87,8 @@ static struct RTCRay embree_ray(const Ray *ray)
 
 bool backend_nearest(const RayIndex *index, const Ray *ray, RayHit *hit)
 {
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     struct RTCRayHit query = {.ray = embree_ray(ray), .hit.geomID = RTC_INVALID_GEOMETRY_ID};
-    rtcIntersect1((RTCScene)index, &context, &query);
+    CAST(rtcIntersect1, (RTCScene)index, &query);
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID)
         return false;
     *hit = (RayHit){
@@ -87,9 +98,7 @@ bool backend_nearest(const RayIndex *index, const Ray *ray, RayHit *hit)
 
 bool backend_blocks(const RayIndex *index, const Ray *ray)
 {
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     struct RTCRay query = embree_ray(ray);
-    rtcOccluded1((RTCScene)index, &context, &query);
+    CAST(rtcOccluded1, (RTCScene)index, &query);
     return query.tfar < 0;
 }

@@ -14,4 +14,6 @@ FFMPEG_SOURCES := $(filter-out $(FFMPEG_ABSENT),$(wildcard daemon/samples/codecs
 LIBRARY_FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libavformat libavcodec))
 endif
 
+WITHOUT_ffmpeg := FFmpeg, so MP3, AAC, Opus and WavPack files are refused. \
+	It needs libavformat-dev 5.1 or later.
 $(eval $(call optional_sources,ffmpeg,$(FFMPEG),$(FFMPEG_SOURCES)))
