@@ -197,7 +197,7 @@ static Frame release_frames(const Engine *engine, const Emitter *emitter)
     for (int i = 0; i < curves->count; i++) {
         const Curve *curve = engine->view.curves[curves->slots[i]].curve;
         if (curve && curve->input == INPUT_RELEASE_TIME) {
-            float *shortest = curve->output == OUTPUT_DB ? &of_level : &of_others;
+            float *shortest = curve_drives_level(curve) ? &of_level : &of_others;
             *shortest = MIN(*shortest, curve_end(curve));
         }
     }

@@ -115,6 +115,8 @@ static void modulate(Output *output, const Emitter *emitter, const Bearing *bear
         [INPUT_ANGLE] = bearing->angle,
         [INPUT_INSTANCES] = (float)engine->emitters.instances[emitter->traits->sound],
     }};
+    inputs.params = emitter->traits->params;
+    inputs.time = time;
     view_modulate(output, &emitter->traits->curves, &inputs, sum);
 }
 

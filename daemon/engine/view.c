@@ -78,9 +78,15 @@ static float shared_curve_value(const Output *output, CurveSlot *slot)
 static inline void add_output(Modulation *sum, const Curve *curve, float value)
 {
     switch (curve->output) {
+    case OUTPUT_POWER:
+        value = 10 * log10f(MAX(value, SILENCE * SILENCE * SILENCE));
+        G_GNUC_FALLTHROUGH;
     case OUTPUT_DB:
         *(curve->input == INPUT_RELEASE_TIME ? &sum->release_db : &sum->db) += value;
         break;
+    case OUTPUT_RATE:
+        value = 12 * log2f(MAX(value, SILENCE));
+        G_GNUC_FALLTHROUGH;
     case OUTPUT_PITCH:
         sum->pitch += value;
         sum->bends_pitch = true;
@@ -109,7 +115,12 @@ void view_modulate(Output *output, const CurveList *curves, const CurveInputs *i
     for (int i = 0; i < curves->count; i++) {
         CurveSlot *slot = &output->engine->view.curves[curves->slots[i]];
         const Curve *curve = slot->curve;
-        if (curve && curve->input >= INPUT_PARAM)
+        const Glide *own = curve && inputs && curve->input == INPUT_PARAM
+                               ? own_params_find(&inputs->params, curve->source)
+                               : NULL;
+        if (own)
+            add_output(sum, curve, curve_at(curve, glide_at(own, inputs->time)));
+        else if (curve && curve->input >= INPUT_PARAM)
             add_output(sum, curve, shared_curve_value(output, slot));
         else if (curve && inputs && !isnan(inputs->values[curve->input]))
             add_output(sum, curve, curve_at(curve, inputs->values[curve->input]));

@@ -40,6 +40,8 @@ typedef struct {
 // A curve's own inputs, by CurveInput. Curves whose input is NaN are left out.
 typedef struct {
     float values[INPUT_PARAM];
+    OwnParams params;
+    Frame time; // of their glides
 } CurveInputs;
 
 // What a list of curves adds up to.

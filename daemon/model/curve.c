@@ -25,7 +25,7 @@ void curve_output_range(CurveOutput output, float *low, float *high)
     static const float ranges[][2] = {
         [OUTPUT_DB] = {-96, 6},   [OUTPUT_PITCH] = {-12, 12}, [OUTPUT_LOWPASS] = {10, 20000},
         [OUTPUT_REVERB] = {0, 1}, [OUTPUT_WEIGHT] = {0, 1},   [OUTPUT_HIGHPASS] = {10, 20000},
-        [OUTPUT_MIX] = {0, 1},
+        [OUTPUT_MIX] = {0, 1},    [OUTPUT_POWER] = {0, 1},    [OUTPUT_RATE] = {0, 8},
     };
     *low = ranges[output][0];
     *high = ranges[output][1];

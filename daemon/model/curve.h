@@ -44,4 +44,9 @@ static inline float curve_end(const Curve *curve)
     return curve->points[curve->count - 1].x;
 }
 
+static inline bool curve_drives_level(const Curve *curve)
+{
+    return curve->output == OUTPUT_DB || curve->output == OUTPUT_POWER;
+}
+
 float curve_at(const Curve *curve, float x);

@@ -3,6 +3,7 @@
 #include "daemon/dsp/effects/lowpass.h"
 #include "daemon/model/curve.h"
 #include "protocol/osc/pattern.h"
+#include "protocol/schema/parser.h"
 #include "protocol/schema/request.h"
 
 Rolloff rule_rolloff(const World *world, const Setting *type, const Setting *min_distance,
@@ -82,6 +83,26 @@ bool rule_param_name(const char *name, GError **error)
     g_autofree char *source = NULL;
     return curve_read_input(name, &source) > INPUT_RELEASE_TIME ||
            refuse(error, "%s is each emitter's own counter, which only curves can read", name);
+}
+
+bool rule_choose(Setting *setting, const Setting *choices, GError **error)
+{
+    int index;
+    if (!setting->choice)
+        return true;
+    if (!choices || choices->count == 0)
+        return refuse(error,
+                      "\"%.80s\" is not a number; a word needs one parameter, with `choices`",
+                      setting->choice);
+    if (!parser_find_choice((const char *const *)choices->words, setting->choice, &index, error))
+        return false;
+    setting->numbers[0] = index;
+    return true;
+}
+
+bool rule_refuse_own_params(GError **error)
+{
+    return refuse(error, "each may have its own value of at most %d parameters", PARAMS_EACH_MAX);
 }
 
 bool rule_foreign_address(const char *address, GError **error)

@@ -21,6 +21,9 @@ float rule_to_engine(KeyId key, double value);
 double rule_from_engine(KeyId key, float value);
 
 bool rule_param_name(const char *name, GError **error);
+// Turns a word that the setting has for its number into that number. `choices` may be NULL.
+bool rule_choose(Setting *setting, const Setting *choices, GError **error);
+bool rule_refuse_own_params(GError **error);
 bool rule_foreign_address(const char *address, GError **error);
 
 // False only for a button's release.

@@ -107,9 +107,10 @@ bool scene_parse_request(const Scene *scene, Request *request, const Message *me
                          GError **error)
 {
     bool is_valid = request_parse(request, message, FROM_MESSAGE, error);
-    if (!request_may_be_member(request) || scene_find(scene, KIND_SOUND, request->name) ||
+    KeyId stem;
+    if (!request_may_be_member(request, &stem) || scene_find(scene, KIND_SOUND, request->name) ||
         (request->is_pattern && !request->key_pattern &&
-         !scene_find(scene, KIND_BUS, strrchr(message->address, '/') + 1)))
+         !scene_find(scene, KEYS[stem].member_of, strrchr(message->address, '/') + 1)))
         return is_valid;
     request_clear(request);
     g_clear_error(error);

@@ -21,6 +21,17 @@ typedef struct {
     Glide gain;
 } Send;
 
+// A player's own value of a parameter.
+typedef struct {
+    uint32_t slot;
+    Glide value;
+} OwnParam;
+
+typedef struct {
+    const OwnParam *each;
+    int count;
+} OwnParams;
+
 typedef struct {
     RolloffType type;
     float min_distance, max_distance; // the latter is infinite if there is none
@@ -45,9 +56,19 @@ typedef struct {
     uint16_t bus, send_count;
     uint16_t tag_count, tags[TAGS_EACH_MAX];
     CurveList curves;
+    OwnParams params; // these lie after the sends
     SpeakerSet speakers;
     Send sends[];
 } EmitterTraits;
+
+// NULL if the parameter's own value counts.
+static inline const Glide *own_params_find(const OwnParams *params, uint32_t slot)
+{
+    for (int i = 0; i < params->count; i++)
+        if (params->each[i].slot == slot)
+            return &params->each[i].value;
+    return NULL;
+}
 
 typedef struct {
     int32_t parent;

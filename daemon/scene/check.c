@@ -41,7 +41,7 @@ void scene_check_names(Scene *scene, const Setting *setting, int line, Faults *f
     for (int i = 0; kind != KIND_ROOT && i < setting->count; i++)
         scene_check_name(scene, kind, setting->words[i], line, faults);
     const Key *key = &KEYS[setting->key];
-    if (key->member && key->member_of)
+    if (key->member && key->member_of && !KINDS[key->member_of].is_implicit)
         scene_check_name(scene, key->member_of, key->member, line, faults);
 }
 
@@ -99,8 +99,8 @@ static bool check_curve_suits(Kind kind, const char *name, CurveInput input, Cur
         return (is_shared && output != OUTPUT_REVERB && output != OUTPUT_WEIGHT &&
                 output != OUTPUT_MIX) ||
                refuse(error,
-                      "\"%s\" cannot act on a bus, which takes db, pitch, lowpass and highpass "
-                      "from parameters and levels",
+                      "\"%s\" cannot act on a bus, which takes db, power, pitch, rate, lowpass "
+                      "and highpass from parameters and levels",
                       name);
     return output != OUTPUT_MIX ||
            refuse(error, "\"%s\" drives mix, which only an effect has", name);
@@ -169,21 +169,6 @@ static void check_effect(const Section *effect, Faults *faults)
         require(effect, type->numbers[0] == EFFECT_LV2 ? KEY_URI : KEY_RESPONSE, faults);
 }
 
-static void check_param(const Section *param, Faults *faults)
-{
-    GError *error = NULL;
-    if (!rule_param_name(param->name, &error))
-        faults_take(faults, param->line, "", &error);
-    const Setting *address = section_get(param, KEY_ADDRESS);
-    if (address && !rule_foreign_address(address->words[0], &error))
-        faults_take(faults, address->line, "address", &error);
-    const Setting *range = section_get(param, KEY_RANGE), *start = section_get(param, KEY_DEFAULT);
-    if (range && start->line &&
-        (start->numbers[0] < range->numbers[0] || start->numbers[0] > range->numbers[1]))
-        faults_error(faults, start->line, "default: %g is outside the range %g to %g",
-                     start->numbers[0], range->numbers[0], range->numbers[1]);
-}
-
 static void check_section(Scene *scene, Section *section, Faults *faults)
 {
     for (guint i = 0; i < section->settings->len; i++) {
@@ -204,8 +189,6 @@ static void check_section(Scene *scene, Section *section, Faults *faults)
         check_curve(scene, section, faults);
     else if (section->kind == KIND_EFFECT)
         check_effect(section, faults);
-    else if (section->kind == KIND_PARAM)
-        check_param(section, faults);
     else if (section->kind == KIND_GEOMETRY)
         require(section, KEY_MESH, faults);
     else if (section->kind == KIND_DETECTOR)

@@ -2,6 +2,7 @@
 
 #include "daemon/model/rules.h"
 #include "daemon/scene/check.h"
+#include "daemon/scene/params.h"
 #include "protocol/schema/request.h"
 
 enum { LOOP_LENGTH_MAX = 1000 };
@@ -35,6 +36,16 @@ static void check_call(Checker *checker, const Request *request, int line, int d
     }
 }
 
+static void check_setting(Checker *checker, const Request *request, Setting *setting, int line)
+{
+    const char *member = request_member(request, setting->key);
+    if (setting->key == KEY_SEND)
+        scene_check_name(checker->scene, KIND_BUS, member, line, checker->faults);
+    scene_check_names(checker->scene, setting, line, checker->faults);
+    scene_check_param_value(checker->scene, member ? member : request->name, setting, line,
+                            checker->faults);
+}
+
 static void check_request(Checker *checker, const Request *request, int line)
 {
     // Emitters and ambiences may be spawned by the time that the cue fires.
@@ -42,12 +53,10 @@ static void check_request(Checker *checker, const Request *request, int line)
                       request->kind != KIND_AMBIENCE;
     if (must_exist)
         scene_check_name(checker->scene, request->kind, request->name, line, checker->faults);
-    if (request->stranger && request->kind != KIND_EFFECT)
-        scene_check_name(checker->scene, KIND_BUS, request->stranger, line, checker->faults);
     if (request->setting)
-        scene_check_names(checker->scene, request->setting, line, checker->faults);
+        check_setting(checker, request, request->setting, line);
     for (guint i = 0; request->overrides && i < request->overrides->len; i++)
-        scene_check_names(checker->scene, request->overrides->pdata[i], line, checker->faults);
+        check_setting(checker, request, request->overrides->pdata[i], line);
 }
 
 static void check_message(Checker *checker, const Message *message, int line, bool is_at_once,

@@ -5,6 +5,7 @@
 #include "daemon/scene/cues.h"
 #include "daemon/scene/desk.h"
 #include "daemon/scene/files.h"
+#include "daemon/scene/params.h"
 
 static void settle_world(Scene *scene)
 {
@@ -101,6 +102,7 @@ static void settle(Scene *scene, const Scene *lender, Faults *faults)
     settle_output(scene, faults);
     scene_check(scene, faults);
     scene_check_desk(scene, faults);
+    scene_check_params(scene, faults);
     scene_check_cues(scene, faults);
     scene_advise(scene, faults);
 }

@@ -52,7 +52,8 @@ static bool declare(KeyId stem, const char *name, KeyId *key, GError **error)
         return true;
     Key *row = schema_add_row(key);
     if (!row)
-        return refuse(error, "over %d buses and plug-in ports have been named since the start",
+        return refuse(error,
+                      "over %d buses, parameters and plug-in ports have been named since the start",
                       MEMBERS_MAX);
     *row = KEYS[stem];
     row->name = g_strdup_printf("%.*s/%s", stem_length(stem), KEYS[stem].name, name);

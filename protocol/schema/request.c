@@ -192,9 +192,12 @@ bool request_parse(Request *request, const Message *message, ValueSource source,
     return parse(request, message, source, 0, error);
 }
 
-bool request_may_be_member(const Request *request)
+bool request_may_be_member(const Request *request, KeyId *stem)
 {
-    return request->kind == KIND_SOUND && request->name && g_str_has_suffix(request->name, "/send");
+    const char *last =
+        request->kind == KIND_SOUND && request->name ? strrchr(request->name, '/') : NULL;
+    g_autofree char *text = last ? g_strconcat(last + 1, "/", NULL) : NULL;
+    return text && member_split(KIND_SOUND, text, stem, &last);
 }
 
 bool request_parse_as_member(Request *request, const Message *message, ValueSource source,

@@ -20,9 +20,9 @@ typedef struct {
 
 // The request points into the message. It needs request_clear() whether or not it is refused.
 bool request_parse(Request *request, const Message *message, ValueSource source, GError **error);
-// /sound/ui/send/gain is about the sound ui/send. If there is no such sound, this is true, and
-// request_parse_as_member() reads it as that of ui to the bus gain.
-bool request_may_be_member(const Request *request);
+// /sound/ui/send/gain is about the sound ui/send, and this is true. If there is no such sound,
+// request_parse_as_member() reads it as the send of ui to the bus gain.
+bool request_may_be_member(const Request *request, KeyId *stem);
 bool request_parse_as_member(Request *request, const Message *message, ValueSource source,
                              GError **error);
 

@@ -56,6 +56,7 @@ const char *const POINT_SHAPES[] = {"linear", "fast", "slow", "smooth", "step", 
     .type = TYPE_NUMBERS, .arguments = (shown), .fewest = (least), .most = (greatest), \
     .min = (low), .max = (high)
 #define NUMBER(shown, low, high) NUMBERS(shown, 1, 1, low, high)
+#define PARAM_VALUE NUMBER("VALUE", -FAR, FAR), .takes_choice = true
 #define SPAN(low, high) NUMBERS("MIN MAX", 2, 2, low, high), .rule = RULE_RISING
 #define POINT NUMBERS("X Y [Z]", 2, 3, -FAR, FAR)
 #define IN_UNITS .unit = "units", .is_distance = true

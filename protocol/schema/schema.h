@@ -89,6 +89,7 @@ typedef enum {
     RULE_CONE,
     RULE_LOOP_POINTS,
     RULE_POLYGON,
+    RULE_WORDS, // no name in the list could be taken for a number
 } Rule;
 
 typedef struct {
@@ -113,6 +114,7 @@ typedef struct {
     KeyId stem;
     const char *member;
 
+    bool takes_choice; // one of its parameter's `choices` may stand in place of its number
     bool is_repeated;  // a scene section may have it more than once
     bool is_for_dumps; // it works, but users are not offered it; docs/formats.md describes it
     bool is_distance;  // its default is in metres, and scales with units_per_metre
@@ -129,13 +131,21 @@ typedef enum {
     OUTPUT_REVERB,
     OUTPUT_WEIGHT,
     OUTPUT_HIGHPASS,
-    OUTPUT_MIX
+    OUTPUT_MIX,
+    OUTPUT_POWER,
+    OUTPUT_RATE
 } CurveOutput;
 typedef enum { AXES_OPENGL, AXES_GODOT, AXES_UNITY, AXES_UNREAL, AXES_BLENDER } Axes;
 typedef enum { SWITCH_AUTO, SWITCH_YES, SWITCH_NO } Switch;
 enum { ON_RETURN_RESTART = 1, RESAMPLER_CUBIC = 1, PANNING_DBAP = 1 };
 
-enum { THE_WORD = -1, TAGS_EACH_MAX = 32, CURVES_EACH_MAX = 16, INPUTS_MAX = 128 };
+enum {
+    THE_WORD = -1,
+    TAGS_EACH_MAX = 32,
+    CURVES_EACH_MAX = 16,
+    PARAMS_EACH_MAX = 32,
+    INPUTS_MAX = 128
+};
 enum { BUSES_MAX = 256, SENDS_EACH_MAX = 8, EFFECTS_MAX = 1024, EFFECTS_EACH_MAX = 16 };
 
 // What /server/health answers when all is well, and what stands between its faults.

@@ -29,6 +29,7 @@ static void clear_setting(gpointer data)
 {
     Setting *setting = data;
     g_strfreev(setting->words);
+    g_free(setting->choice);
     g_free(setting->message);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     double seconds;   // the SECONDS after the value, or NO_SECONDS
     FadeShape shape;  // the SHAPE after that
     char **words;     // names or text; NULL for numbers
+    char *choice;     // a word given for its number; whoever knows the choices fills that in
     Message *message; // what `do`, /at or /server/sync carries
     int count;        // of numbers or words
     double numbers[]; // a boolean is 0 or 1, a choice is its index

@@ -71,6 +71,14 @@ static Setting *take_when(Parser *parser)
                        atom->text);
 }
 
+static Setting *take_param_choice(Parser *parser)
+{
+    Setting *setting = one_number(parser, 0);
+    setting->choice = g_strdup(parser->next++->text);
+    name_normalise(setting->choice);
+    return setting;
+}
+
 static bool check_word(const Parser *parser, char *name)
 {
     name_normalise(name);
@@ -98,6 +106,8 @@ static bool add_names(const Parser *parser, const Atom *atom, GPtrArray *names)
         char *name = g_strstrip(g_strdelimit(item, "\"", ' '));
         if (!check_word(parser, name))
             return false;
+        if (parser->key->rule == RULE_WORDS && parser_begins_with_number(&TEXT_ATOM(name)))
+            return refuse(parser->error, "%s is a number already; give each choice a word", name);
         if (g_ptr_array_find_with_equal_func(names, name, name_equal_func, NULL))
             continue;
         if ((int)names->len == parser->key->most)
@@ -178,6 +188,8 @@ static Setting *take_value(Parser *parser, bool is_alone)
         parser->next++;
         return one_number(parser, THE_WORD);
     }
+    if (key->takes_choice && !parser_begins_with_number(parser->next))
+        return take_param_choice(parser);
     switch (key->type) {
     case TYPE_NUMBERS:
     case TYPE_INTEGER:

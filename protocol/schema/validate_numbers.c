@@ -25,7 +25,7 @@ bool parser_fit_range(const Parser *parser, double *number)
     return true;
 }
 
-static bool begins_with_number(const Atom *atom)
+bool parser_begins_with_number(const Atom *atom)
 {
     char *end = NULL;
     if (atom->type == ATOM_TEXT)
@@ -115,7 +115,7 @@ Setting *parser_take_numbers(Parser *parser)
     double numbers[NUMBERS_MAX];
     int count = 0;
     while (parser->next < parser->end && count < key->most &&
-           (count == 0 || begins_with_number(parser->next)))
+           (count == 0 || parser_begins_with_number(parser->next)))
         if (!gather_numbers(parser, parser->next++, numbers, &count))
             return NULL;
     if (count == 0 || count < key->fewest)

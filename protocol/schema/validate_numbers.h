@@ -3,6 +3,7 @@
 
 #include "protocol/schema/parser.h"
 
+bool parser_begins_with_number(const Atom *atom);
 bool parser_check_finite(double number, GError **error);
 // Clamps a message's number, and refuses a scene's.
 bool parser_fit_range(const Parser *parser, double *number);

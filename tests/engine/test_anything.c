@@ -29,7 +29,7 @@ static const char *some_name(Kind kind)
 
 static KeyId some_member(KeyId key)
 {
-    return key == KEY_SEND ? member_find(key, some_name(KIND_BUS)) : key;
+    return KEYS[key].member_of ? member_find(key, some_name(KEYS[key].member_of)) : key;
 }
 
 static bool is_sendable(Kind kind, KeyId key)

@@ -13,6 +13,8 @@ int sends_list(const Thing *thing, Send sends[SENDS_EACH_MAX])
     int count = 0;
     for (guint i = 0; keys && i < keys->len; i++) {
         KeyId key = g_array_index(keys, KeyId, i);
+        if (key_stem(key) != KEY_SEND)
+            continue;
         const Thing *bus = things_find(thing->tree, KIND_BUS, KEYS[key].member);
         Glide gain = property_as_glide(thing, key);
         if (!bus || !is_open(thing, &gain))

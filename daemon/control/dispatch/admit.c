@@ -5,6 +5,7 @@
 #include "daemon/control/desk/sends.h"
 #include "daemon/control/dump/dump.h"
 #include "daemon/control/kinds/foreign.h"
+#include "daemon/control/players/own_params.h"
 #include "daemon/control/players/players.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/query/queries.h"
@@ -81,18 +82,21 @@ static bool may_suggest(Tree *tree)
     return true;
 }
 
-static bool check_name(Review *review, Kind kind, const char *name)
+static bool refuse_unknown(Review *review, Kind kind, const char *name)
 {
     Tree *tree = review->tree;
-    if (kind == KIND_PARAM && !rule_param_name(name, review->error))
-        return false;
-    if (claim(review, kind, name, KINDS[kind].is_implicit))
-        return true;
     Nearest nearest = nearest_begin(name);
     if (may_suggest(tree))
         nearest_consider_keys(&nearest, kind_is_player(kind) ? tree->registries[kind].by_name
                                                              : tree->scene->by_name[kind]);
     return rule_refuse_unknown(kind, &nearest, review->error);
+}
+
+static bool check_name(Review *review, Kind kind, const char *name)
+{
+    if (kind == KIND_PARAM && !rule_param_name(name, review->error))
+        return false;
+    return claim(review, kind, name, KINDS[kind].is_implicit) || refuse_unknown(review, kind, name);
 }
 
 static bool check_curve_input(Review *review, const char *text)
@@ -113,15 +117,25 @@ static bool check_sound(Review *review, const Request *request, Thing *sound)
 
 static bool check_member(Review *review, const Request *request, KeyId key)
 {
-    return !KEYS[key].member_of ||
-           check_name(review, KEYS[key].member_of, request_member(request, key));
+    const char *name = request_member(request, key);
+    if (key_stem(key) == KEY_OWN_PARAM && !scene_find(review->tree->scene, KIND_PARAM, name))
+        return refuse_unknown(review, KIND_PARAM, name);
+    return !KEYS[key].member_of || check_name(review, KEYS[key].member_of, name);
+}
+
+static bool check_choice(Review *review, const Request *request, Setting *setting)
+{
+    const char *member = request_member(request, setting->key);
+    const Thing *param = things_find(review->tree, KIND_PARAM, member ? member : request->name);
+    return rule_choose(setting, param ? thing_own(param, KEY_CHOICES) : NULL, review->error);
 }
 
 static bool check_key(Review *review, const Request *request)
 {
     KeyId key = request->key;
     if (request->overrides)
-        return sends_check_spawn(request->overrides, review->error);
+        return sends_check_spawn(request->overrides, review->error) &&
+               own_params_check_spawn(request->overrides, review->error);
     if (request->key_pattern)
         return true;
     if (!check_member(review, request, key))
@@ -132,16 +146,21 @@ static bool check_key(Review *review, const Request *request)
             : NULL;
     if (thing && thing->kind == KIND_EFFECT)
         return effect_check_key(thing, key, request_member(request, key), review->error);
-    return !thing || !request->setting || sends_check_room(thing, request->setting, review->error);
+    if (!thing || !request->setting)
+        return true;
+    return key_stem(key) == KEY_SEND ? sends_check_room(thing, request->setting, review->error)
+                                     : own_params_check_room(thing, key, review->error);
 }
 
-static bool check_setting(Review *review, const Request *request, const Setting *setting)
+static bool check_setting(Review *review, const Request *request, Setting *setting)
 {
     Tree *tree = review->tree;
     GError **error = review->error;
     Kind kind = KEYS[setting->key].refers;
     if (setting != request->setting && !check_member(review, request, setting->key))
         return false;
+    if (setting->choice)
+        return check_choice(review, request, setting);
     for (int i = 0; kind != KIND_ROOT && i < setting->count; i++)
         if (!check_name(review, kind, setting->words[i]))
             return false;

@@ -1,6 +1,7 @@
 #include "daemon/control/kinds/emitter.h"
 
 #include "daemon/control/players/explain.h"
+#include "daemon/control/players/own_params.h"
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/resume.h"
 #include "daemon/control/players/traits.h"
@@ -41,7 +42,7 @@ static bool act(Thing *thing, const Request *request)
         player_restart(player, resume_read(&thing->tree->timeline, setting, &(Resumption){0}));
         return true;
     default:
-        return false;
+        return own_param_act(thing, request);
     }
 }
 
@@ -146,7 +147,8 @@ bool emitter_query_shared(Thing *thing, const Answer *answer)
     case KEY_OCCLUSION:
         return !kind_is_player(thing->kind) && ANSWER(answer, FLOAT_ATOM(walls_set_by_hand(thing)));
     default:
-        return false;
+        return key_stem(answer->key) == KEY_OWN_PARAM &&
+               ANSWER(answer, FLOAT_ATOM(own_param_value(thing, KEYS[answer->key].member)));
     }
 }
 
@@ -200,6 +202,7 @@ static void send_max_weight(Thing *thing, Move move)
     {{KEY_GAIN, GLIDE_GAIN}, {KEY_PITCH, GLIDE_PITCH}, {KEY_LOWPASS, GLIDE_LOWPASS},              \
      {KEY_HIGHPASS, GLIDE_HIGHPASS}, {KEY_REVERB, GLIDE_REVERB},                                  \
      {KEY_SEND, .send = property_send_in_traits},                                                 \
+     {KEY_OWN_PARAM, .value = own_param_target, .send = property_send_in_traits},                 \
      {KEY_OCCLUSION, GLIDE_OCCLUSION_DB, occlusion_by_hand, walls_send_by_hand}, __VA_ARGS__},    \
     .create = player_create, .free = player_free, .start = start, .remove = leave, .act = act,    \
     .stop = player_stop, .apply = apply, .lend = lend, .is_visible = is_visible, .query = query,  \

@@ -108,7 +108,8 @@ Message *foreign_translate(const Thing *param, const Message *message, GError **
     int argument = (int)thing_number(param, KEY_ARGUMENT);
     int index = argument ? argument - 1 : find_number(message, id != NULL);
     double number;
-    if (index >= message->count || !atom_to_number(&message->atoms[index], &number)) {
+    if (index >= message->count ||
+        (!atom_to_number(&message->atoms[index], &number) && !thing_own(param, KEY_CHOICES))) {
         (void)refuse(error,
                      "this address feeds the parameter \"%s\", which needs a number as argument %d",
                      param->name, index + 1);

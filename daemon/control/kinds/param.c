@@ -1,6 +1,7 @@
 #include "daemon/control/kinds/param.h"
 
 #include "daemon/control/kinds/foreign.h"
+#include "daemon/control/players/own_params.h"
 #include "daemon/control/things/dump_lines.h"
 #include "daemon/control/things/properties.h"
 
@@ -11,9 +12,8 @@ typedef struct {
 
 static double value_in_range(const Thing *param, KeyId key G_GNUC_UNUSED)
 {
-    const Setting *set = thing_given(param, KEY_VALUE), *range = thing_given(param, KEY_RANGE);
-    double value = set ? set->numbers[0] : thing_number(param, KEY_DEFAULT);
-    return range ? CLAMP(value, range->numbers[0], range->numbers[1]) : value;
+    const Setting *set = thing_given(param, KEY_VALUE);
+    return param_hold_in_range(param, set ? set->numbers[0] : thing_number(param, KEY_DEFAULT));
 }
 
 static void go_stale_in(Thing *param, double seconds)
@@ -75,6 +75,8 @@ static bool act(Thing *param, const Request *request)
 
 static void apply(Thing *param, KeyId key, Pace pace)
 {
+    if (key == KEY_RANGE)
+        own_params_follow_range(param);
     if (key == KEY_RANGE || (key == KEY_DEFAULT && !thing_given(param, KEY_VALUE)))
         property_apply(param, KEY_VALUE, pace);
     else if (key == KEY_STALE)

@@ -5,7 +5,7 @@
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/players/traits.h"
 #include "daemon/control/things/dump_lines.h"
-#include "daemon/control/things/values.h"
+#include "daemon/control/things/properties.h"
 
 typedef struct {
     Thing thing;
@@ -33,6 +33,12 @@ static void drop_one(const Thing *scatter)
     for (KeyId key = 0; key < KEY_COUNT; key++) {
         bool is_passed_on = key_belongs(key, KIND_SOUND) && key != KEY_LOOP;
         const Setting *setting = is_passed_on ? thing_own(scatter, key) : NULL;
+        if (setting)
+            g_ptr_array_add(overrides, setting_ref(setting));
+    }
+    g_autoptr(GArray) members = property_members(scatter, false);
+    for (guint i = 0; members && i < members->len; i++) {
+        const Setting *setting = thing_own(scatter, g_array_index(members, KeyId, i));
         if (setting)
             g_ptr_array_add(overrides, setting_ref(setting));
     }

@@ -1,6 +1,7 @@
 #include "daemon/control/players/traits.h"
 
 #include "daemon/control/desk/sends.h"
+#include "daemon/control/players/own_params.h"
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/model/rules.h"
@@ -97,7 +98,10 @@ void traits_lend_player(Player *player)
     const Thing *layer = is_ambience ? thing : things_find_named(thing->tree, gate);
     Send sends[SENDS_EACH_MAX];
     int send_count = sends_list(thing, sends);
-    EmitterTraits *traits = g_malloc(sizeof(EmitterTraits) + send_count * sizeof(Send));
+    OwnParam params[PARAMS_EACH_MAX];
+    int param_count = own_params_list(thing, params);
+    EmitterTraits *traits = g_malloc(sizeof(EmitterTraits) + send_count * sizeof(Send) +
+                                     param_count * sizeof(OwnParam));
     *traits = (EmitterTraits){
         .priority = (float)thing_number(thing, KEY_VOICE_PRIORITY),
         .is_looping = is_ambience || thing_number(thing, KEY_LOOP),
@@ -117,6 +121,8 @@ void traits_lend_player(Player *player)
         add_placing(thing, traits);
     traits->has_speakers = find_speakers(thing, &traits->speakers);
     memcpy(traits->sends, sends, send_count * sizeof(Send));
+    traits->params = (OwnParams){
+        memcpy(traits->sends + send_count, params, param_count * sizeof(OwnParam)), param_count};
     thing_send(thing, (Command){COMMAND_LEND, LOAN_EMITTER, .loan = traits});
 }
 

@@ -77,10 +77,12 @@ static void take_from_scene(Thing *thing, Pace pace)
 static bool take_leave(Tree *tree, Kind kind, const Scene *scene, Pace pace)
 {
     g_autoptr(GPtrArray) leaving = g_ptr_array_new();
+    bool have_any_left = false;
     FOR_EACH_THING (Thing, thing, tree, kind) {
         if (!thing->section && !KINDS[kind].is_implicit)
             continue;
         const Section *new = scene_find(scene, kind, thing->name);
+        have_any_left |= thing->section && !new;
         if (new || KINDS[kind].is_implicit) {
             visit_differences(thing, thing->section, new, pin, pace);
             continue;
@@ -93,7 +95,7 @@ static bool take_leave(Tree *tree, Kind kind, const Scene *scene, Pace pace)
         ((Thing *)leaving->pdata[i])->section = NULL;
         thing_forget_all(leaving->pdata[i]);
     }
-    return leaving->len;
+    return have_any_left;
 }
 
 // A thing that has left the scene is never freed, as others may still point to it. So once its
@@ -156,7 +158,7 @@ static void forget_the_gone(Thing *thing, Pace pace)
         const Setting *setting = thing->settings->pdata[i];
         KeyId key = setting->key;
         if (KEYS[key].member_of &&
-            !things_find(thing->tree, KEYS[key].member_of, KEYS[key].member)) {
+            !scene_find(thing->tree->scene, KEYS[key].member_of, KEYS[key].member)) {
             thing_forget(thing, key);
             property_apply(thing, key, AT_ONCE);
             continue;

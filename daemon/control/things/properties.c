@@ -43,12 +43,18 @@ void property_pin(Thing *thing, KeyId key)
         for (const GList *link = thing->members.head; link; link = link->next)
             if (property_is_inherited(link->data, key))
                 property_pin(link->data, key);
-    if (!property_glide_row(thing->row, key) || property_glide(thing, key))
+    Glide *glide = property_glide(thing, key);
+    // Without its own value of a parameter it follows the parameter's, whatever glide it once had.
+    bool is_outdated = key_stem(key) == KEY_OWN_PARAM && !thing_given(thing, key);
+    if (!property_glide_row(thing->row, key) || (glide && !is_outdated))
         return;
     if (!thing->glides)
         thing->glides = g_array_sized_new(FALSE, FALSE, sizeof(KeyGlide), 1);
     KeyGlide held = {key, glide_holding(rule_to_engine(key, final_value(thing, key)))};
-    g_array_append_val(thing->glides, held);
+    if (glide)
+        *glide = held.glide;
+    else
+        g_array_append_val(thing->glides, held);
 }
 
 void property_move(Thing *thing, KeyId key, Move move)
