@@ -35,6 +35,11 @@ static void clear_mesh(gpointer data)
     g_array_unref(mesh->parts);
 }
 
+Mesh *mesh_ref(const Mesh *mesh)
+{
+    return g_atomic_rc_box_acquire((Mesh *)mesh);
+}
+
 void mesh_free(Mesh *mesh)
 {
     if (mesh)
@@ -82,10 +87,37 @@ Mesh *mesh_load(const char *path, const Space *space, GError **error)
     return open_mesh(path, space, true, error);
 }
 
-bool mesh_check(const char *path, const Space *space, GError **error)
+Mesh *mesh_read(const char *path, const Space *space, GError **error)
 {
-    g_autoptr(Mesh) mesh = open_mesh(path, space, false, error);
-    return mesh;
+    return open_mesh(path, space, false, error);
+}
+
+static void copy_into(Mesh *mesh, const Mesh *base)
+{
+    g_array_append_vals(mesh->vertices, base->vertices->data, base->vertices->len);
+    g_array_append_vals(mesh->triangles, base->triangles->data, base->triangles->len);
+    for (guint i = 0; i < base->parts->len; i++) {
+        const Part *part = &g_array_index(base->parts, Part, i);
+        Part copy = {part->first_triangle, g_strdup(part->object), g_strdup(part->material)};
+        g_array_append_val(mesh->parts, copy);
+    }
+    mesh->bounds = base->bounds;
+}
+
+Mesh *mesh_extended(const Mesh *base, const char *name, const Vertex *corners, size_t count)
+{
+    g_autoptr(Mesh) mesh = mesh_new();
+    if (base)
+        copy_into(mesh, base);
+    if (!base || g_array_index(mesh->parts, Part, mesh->parts->len - 1).material)
+        g_array_append_vals(mesh->parts, &(Part){mesh->triangles->len, g_strdup(name)}, 1);
+    for (uint32_t first = mesh->vertices->len, i = first; i < first + count; i += 3)
+        g_array_append_vals(mesh->triangles, &(Triangle){{i, i + 1, i + 2}}, 1);
+    g_array_append_vals(mesh->vertices, corners, count);
+    for (const Vertex *v = corners; v < corners + count; v++)
+        mesh->bounds = box_including(mesh->bounds, (Vec3){v->x, v->y, v->z});
+    mesh->index = backend_index_new(mesh, NULL);
+    return mesh->index ? g_steal_pointer(&mesh) : NULL;
 }
 
 const Part *mesh_part_of(const Mesh *mesh, uint32_t triangle)

@@ -15,22 +15,23 @@ static const struct {
 } pattern[RAYS] = {{7, 3}, {-3, 7}, {-7, -3}, {3, -7}, {1, 5}, {-5, 1}, {-1, -5}, {5, -1}};
 
 // Goes from `centre` by `offset`, or stops short of what is in the way.
-static Vec3 reach_out(const Selection *near, Vec3 centre, Vec3 offset)
+static Vec3 reach_out(const Level *near, Vec3 centre, Vec3 offset)
 {
     Ray spoke = {centre, vec3_unit(offset), vec3_length(offset)};
     Hit hit;
-    selection_nearest(near, spoke, &hit);
+    level_nearest(near, spoke, &hit);
     return ray_at(&spoke, 0.9 * hit.distance);
 }
 
-static Occlusion occlusion_along(const Selection *near, Ray ray)
+static Occlusion occlusion_along(const Level *near, Ray ray)
 {
     Occlusion total = {1, OCCLUSION_OPEN_HZ};
     for (int i = 0; i < near->count; i++) {
-        const Obstacle *obstacle = near->items[i];
-        if (obstacle_blocks(obstacle, &ray)) {
-            total.gain *= obstacle->through.gain;
-            total.lowpass = MIN(total.lowpass, obstacle->through.lowpass);
+        Hit hit;
+        if (near->obstacles[i].mesh && obstacle_nearest(&near->obstacles[i], &ray, &hit)) {
+            float db = hit_surface(&hit)->transmission[BAND_MID];
+            total.gain *= db > -96 ? (float)pow(10, db / 20) : 0;
+            total.lowpass = MIN(total.lowpass, hit_surface(&hit)->lowpass);
         }
     }
     return total;
@@ -46,9 +47,9 @@ static Basis looking_along(Vec3 line, const Basis *world)
 }
 
 // Gains are averaged as they are, and cut-offs in octaves.
-static Occlusion cast_bundle(const Selection *near, const Space *space, Vec3 listener, Vec3 source,
-                             double source_radius)
+static Occlusion cast_bundle(const Level *near, Vec3 listener, Vec3 source, double source_radius)
 {
+    const Space *space = near->space;
     double listener_radius = SMALLEST_RADIUS * space->units_per_metre;
     Basis view = looking_along(vec3_sub(source, listener), &space->axes);
     double gains = 0, cutoffs = 1;
@@ -67,14 +68,10 @@ Occlusion occlusion_measure(const Level *level, Vec3 listener, Vec3 source, doub
 {
     const Space *space = level->space;
     double radius = MAX(size, SMALLEST_RADIUS * space->units_per_metre);
-    Box region = box_including(box_including(box_empty(), listener), source);
-    Selection near;
-    level_select_within(level, box_grown(region, radius + CONTACT_REACH * space->units_per_metre),
-                        &near);
-    if (near.count == 0 || vec3_length(vec3_sub(source, listener)) == 0)
+    if (!level->nodes || vec3_length(vec3_sub(source, listener)) == 0)
         return (Occlusion){1, OCCLUSION_OPEN_HZ};
 
-    listener = contact_resolve(&near, space, listener, source);
-    source = contact_resolve(&near, space, source, listener);
-    return cast_bundle(&near, space, listener, source, radius);
+    listener = contact_resolve(level, listener, source);
+    source = contact_resolve(level, source, listener);
+    return cast_bundle(level, listener, source, radius);
 }

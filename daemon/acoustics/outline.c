@@ -74,7 +74,7 @@ size_t outline_cut(const Level *level, double height, OutlineSegment *segments, 
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(OutlineSegment));
     for (int i = 0; i < level->count; i++)
-        if (level->obstacles[i].enabled)
+        if (level->obstacles[i].mesh)
             cut_obstacle(level, i, height, found);
     g_array_sort(found, longest_first);
 

@@ -1,7 +1,8 @@
 // A plan of the level, for a map seen from above.
 #pragma once
 
-#include "daemon/acoustics/obstacle.h"
+#include "daemon/acoustics/level.h"
+#include "daemon/acoustics/trace.h"
 
 // Where the level plane at `height` cuts the enabled geometry: the longest segments, longest
 // first. Returns how many. It visits every triangle, so it is not for every frame.

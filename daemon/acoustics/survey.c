@@ -46,31 +46,29 @@ static void copy_name(char to[TRACE_NAME_SIZE], const char *name)
 }
 
 // Returns the distance covered, and adds to `detectors` those that match what was hit.
-static double cast(const Selection *selection, Ray ray, TraceRay *result, uint64_t *detectors)
+static double cast(const Level *seen, Ray ray, TraceRay *result, uint64_t *detectors)
 {
     Hit hit;
-    result->hit = selection_nearest(selection, ray, &hit);
+    result->hit = level_nearest(seen, ray, &hit);
     result->start = ray.start;
     result->end = ray_at(&ray, hit.distance);
     if (result->hit) {
-        const Part *part = mesh_part_of(hit.mesh, hit.triangle);
-        copy_name(result->object, part->object);
-        *detectors |= part->detectors;
+        copy_name(result->object, hit_part(&hit)->object);
+        *detectors |= hit_surface(&hit)->detectors;
     }
     return hit.distance;
 }
 
-static Trace trace(const Selection *selection, const TracerSettings *settings, Ray out, Vec3 up)
+static Trace trace(const Level *seen, const TracerSettings *settings, Ray out, Vec3 up)
 {
     Trace result = {0};
     uint64_t detectors = 0;
-    double distance = cast(selection, out, &result.horizontal, &detectors);
+    double distance = cast(seen, out, &result.horizontal, &detectors);
     result.went_up = result.horizontal.hit && distance >= settings->min_hit_distance;
     result.upward.start = result.upward.end = result.horizontal.end;
     if (result.went_up) {
         Vec3 foot = ray_at(&out, MAX(distance - settings->backtrack_offset, 0));
-        cast(selection, (Ray){foot, up, settings->vertical_trace_length}, &result.upward,
-             &detectors);
+        cast(seen, (Ray){foot, up, settings->vertical_trace_length}, &result.upward, &detectors);
         result.detectors = detectors;
     }
     return result;
@@ -91,10 +89,10 @@ static void refresh(Survey *survey, const SurveyPlan *plan, const Level *level, 
 {
     const TracerSettings *settings = &plan->settings;
     const Basis *world = &level->space->axes;
-    Selection selection;
-    level_select_channel(level, plan->channel, &selection);
+    Level seen = *level;
+    seen.channel = plan->channel;
     Vec3 start = vec3_add(job->listener, settings->start_offset);
-    start = contact_resolve(&selection, level->space, start, start);
+    start = contact_resolve(&seen, start, start);
     double first = settings->angle_offset * G_PI / 180 +
                    (settings->follow_rotation ? heading(world, &job->facing) : 0);
 
@@ -102,7 +100,7 @@ static void refresh(Survey *survey, const SurveyPlan *plan, const Level *level, 
         double angle = first + 2 * G_PI * survey->next / survey->count;
         Ray out = {start, basis_to_world(world, (Vec3){sin(angle), 0, cos(angle)}),
                    settings->horizontal_trace_length};
-        survey->traces[survey->next] = trace(&selection, settings, out, world->up);
+        survey->traces[survey->next] = trace(&seen, settings, out, world->up);
         survey->next = (survey->next + 1) % survey->count;
     }
 }

@@ -1,7 +1,8 @@
 // The ring of traces round the listener, and the parameters that follow from it.
 #pragma once
 
-#include "daemon/acoustics/obstacle.h"
+#include "daemon/acoustics/level.h"
+#include "daemon/acoustics/trace.h"
 
 // With the 8 frames that the default ring takes to come round, this is under half a second.
 enum { SMOOTHING_FRAMES = 20 };

@@ -9,6 +9,7 @@
 enum {
     TRACER_FRAME_RATE = 60,
     GEOMETRIES_MAX = 1024,
+    SENT_TRIANGLES_MAX = 1 << 18, // that messages have added, in all
     DETECTORS_MAX = 64,
     TRACES_MAX = 256,
     TRACE_NAME_SIZE = 128, // longer names are cut short in results
@@ -31,9 +32,9 @@ typedef struct {
     bool enabled;
     double db, lowpass; // of a sound heard through it
     Vec3 position;
-    // About the mesh's origin: yaw turns its front to the right, then pitch lifts its front, then
-    // roll lowers its right side.
-    double yaw, pitch, roll;
+    double yaw, pitch, roll; // about the mesh's origin
+    const char *material;    // of faces that match none; or NULL
+    bool has_own_loss;       // `db` and `lowpass` beat a built-in material's transmission
 } GeometrySettings;
 
 typedef struct {

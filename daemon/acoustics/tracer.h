@@ -6,8 +6,7 @@
 // are finite, and in the world's axes and units. Angles are degrees.
 #pragma once
 
-#include "daemon/acoustics/mesh.h"
-#include "daemon/acoustics/obstacle.h"
+#include "daemon/acoustics/scenery.h"
 
 typedef struct Tracer Tracer;
 
@@ -21,12 +20,7 @@ void tracer_free(Tracer *tracer);
 
 void tracer_configure(Tracer *tracer, const TracerSettings *settings);
 
-// Takes the mesh. Returns a number below GEOMETRIES_MAX, or -1 if that many exist.
-int tracer_add_geometry(Tracer *tracer, Mesh *mesh, const GeometrySettings *settings);
-// Costs the same for any size of mesh, and never waits.
-void tracer_set_geometry(Tracer *tracer, int geometry, const GeometrySettings *settings);
-// Waits for the rays in flight. The number may be given out again.
-void tracer_remove_geometry(Tracer *tracer, int geometry);
+Scenery *tracer_scenery(const Tracer *tracer);
 
 // Replaces all of them, at most DETECTORS_MAX. Waits for the rays in flight, and drops a report
 // that has not been collected.
@@ -42,7 +36,3 @@ const TraceReport *tracer_collect(Tracer *tracer);
 // At once, in the caller's thread.
 
 Occlusion tracer_occlusion_now(const Tracer *tracer, Vec3 listener, Vec3 position, float size);
-
-// The geometry as it now stands, for another thread. It keeps its meshes until level_free().
-Level *tracer_copy_level(const Tracer *tracer);
-void level_free(Level *level);

@@ -30,8 +30,8 @@ typedef struct {
 // A run of triangles of one object and one material.
 typedef struct {
     uint32_t first_triangle;
-    char *object, *material;
-    uint64_t detectors; // a bit for each detector that matches either name
+    char *object;
+    char *material; // NULL if the part is from no file
 } Part;
 
 typedef struct RayIndex RayIndex;

@@ -4,11 +4,11 @@
 #include "daemon/acoustics/ray_budget.h"
 #include "daemon/base/job.h"
 
-// It owns the job's sources and the level's obstacles.
+// It owns the job's sources and keeps the level.
 typedef struct {
     TraceJob job;
     SurveyPlan plan;
-    Level level;
+    Level *level;
     int frames; // its own, and those of the tasks that it replaced
 } Task;
 
@@ -28,7 +28,7 @@ struct Worker {
 static void free_task(Task *task)
 {
     g_free((void *)task->job.sources);
-    g_free((void *)task->level.obstacles);
+    level_free(task->level);
     g_free(task);
 }
 
@@ -82,9 +82,9 @@ static void do_waiting_task(Worker *worker)
     worker->busy = true;
     pthread_mutex_unlock(&worker->lock);
     TraceReport *report = g_new0(TraceReport, 1);
-    survey_advance(&worker->survey, &task->plan, &task->level, &task->job, task->frames);
+    survey_advance(&worker->survey, &task->plan, task->level, &task->job, task->frames);
     survey_read(&worker->survey, report);
-    GArray *occlusions = measure_sources(worker, &task->level, &task->job);
+    GArray *occlusions = measure_sources(worker, task->level, &task->job);
     free_task(task);
 
     pthread_mutex_lock(&worker->lock);
@@ -120,9 +120,8 @@ bool worker_start(Worker *worker)
 
 void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan, const Level *level)
 {
-    Task *task = g_memdup2(&(Task){*job, *plan, *level}, sizeof(Task));
+    Task *task = g_memdup2(&(Task){*job, *plan, level_ref(level)}, sizeof(Task));
     task->job.sources = g_memdup2(job->sources, job->source_count * sizeof(TraceSource));
-    task->level.obstacles = g_memdup2(level->obstacles, level->count * sizeof(Obstacle));
 
     pthread_mutex_lock(&worker->lock);
     // No ring takes more frames than this to come round.
@@ -148,7 +147,7 @@ const TraceReport *worker_collect(Worker *worker)
     return fresh;
 }
 
-void worker_drain(Worker *worker)
+static void drain(Worker *worker)
 {
     pthread_mutex_lock(&worker->lock);
     while (worker->busy || worker->waiting)
@@ -158,7 +157,7 @@ void worker_drain(Worker *worker)
 
 void worker_set_detectors(Worker *worker, const Detector *detectors, int count)
 {
-    worker_drain(worker);
+    drain(worker);
     survey_set_detectors(&worker->survey, detectors, count);
     g_clear_pointer(&worker->fresh, free_report); // its values are those of the old detectors
 }

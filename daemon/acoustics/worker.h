@@ -9,12 +9,9 @@ Worker *worker_new(void);
 bool worker_start(Worker *worker);
 void worker_free(Worker *worker);
 
-// Copies everything but the meshes and the space.
+// Copies the job and the plan, and keeps the level.
 void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan, const Level *level);
 const TraceReport *worker_collect(Worker *worker);
 
-// Waits for the jobs that were submitted. Until the next one, no other thread touches a mesh.
-void worker_drain(Worker *worker);
-
-// Drains first.
+// Waits for the jobs that were submitted.
 void worker_set_detectors(Worker *worker, const Detector *detectors, int count);

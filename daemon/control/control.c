@@ -12,7 +12,6 @@
 #include "daemon/control/kinds/effect.h"
 #include "daemon/control/kinds/emitter.h"
 #include "daemon/control/kinds/foreign.h"
-#include "daemon/control/kinds/geometry.h"
 #include "daemon/control/kinds/listener.h"
 #include "daemon/control/kinds/output.h"
 #include "daemon/control/kinds/param.h"
@@ -22,7 +21,9 @@
 #include "daemon/control/kinds/speaker.h"
 #include "daemon/control/kinds/status.h"
 #include "daemon/control/kinds/tag.h"
-#include "daemon/control/kinds/tracing.h"
+#include "daemon/control/level/geometry.h"
+#include "daemon/control/level/material.h"
+#include "daemon/control/level/tracing.h"
 #include "daemon/control/players/players.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/query/health.h"
@@ -37,10 +38,10 @@ static const KindRow EVENT_ROW = {KIND_EVENT};
 
 // What a thing refers to comes before it.
 static const KindRow *const ROWS[KIND_COUNT + 1] = {
-    &SERVER_ROW,   &STATUS_ROW,  &EVENT_ROW,    &OUTPUT_ROW,   &WORLD_ROW,  &LISTENER_ROW,
-    &SPEAKER_ROW,  &TAG_ROW,     &PARAM_ROW,    &CURVE_ROW,    &EFFECT_ROW, &BUS_ROW,
-    &REVERB_ROW,   &TRACER_ROW,  &GEOMETRY_ROW, &DETECTOR_ROW, &CLOCK_ROW,  &SOUND_ROW,
-    &AMBIENCE_ROW, &EMITTER_ROW, &SCATTER_ROW,  &CUE_ROW,      &ROOT_ROW,
+    &SERVER_ROW,  &STATUS_ROW,   &EVENT_ROW,    &OUTPUT_ROW,   &WORLD_ROW,    &LISTENER_ROW,
+    &SPEAKER_ROW, &TAG_ROW,      &PARAM_ROW,    &CURVE_ROW,    &EFFECT_ROW,   &BUS_ROW,
+    &REVERB_ROW,  &TRACER_ROW,   &MATERIAL_ROW, &GEOMETRY_ROW, &DETECTOR_ROW, &CLOCK_ROW,
+    &SOUND_ROW,   &AMBIENCE_ROW, &EMITTER_ROW,  &SCATTER_ROW,  &CUE_ROW,      &ROOT_ROW,
 };
 
 struct Control {

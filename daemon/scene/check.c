@@ -189,7 +189,8 @@ static void check_section(Scene *scene, Section *section, Faults *faults)
         check_curve(scene, section, faults);
     else if (section->kind == KIND_EFFECT)
         check_effect(section, faults);
-    else if (section->kind == KIND_GEOMETRY)
+    else if (section->kind == KIND_GEOMETRY && !section_get(section, KEY_SOLID) &&
+             !section_get(section, KEY_TRIANGLES))
         require(section, KEY_MESH, faults);
     else if (section->kind == KIND_DETECTOR)
         require(section, KEY_MATCH, faults);

@@ -48,9 +48,9 @@ static void check_setting(Checker *checker, const Request *request, Setting *set
 
 static void check_request(Checker *checker, const Request *request, int line)
 {
-    // Emitters and ambiences may be spawned by the time that the cue fires.
+    // Messages may have made it by the time that the cue fires.
     bool must_exist = request->name && !request->is_pattern && request->kind != KIND_EMITTER &&
-                      request->kind != KIND_AMBIENCE;
+                      request->kind != KIND_AMBIENCE && request->kind != KIND_GEOMETRY;
     if (must_exist)
         scene_check_name(checker->scene, request->kind, request->name, line, checker->faults);
     if (request->setting)

@@ -5,6 +5,7 @@
 #include "daemon/scene/cues.h"
 #include "daemon/scene/desk.h"
 #include "daemon/scene/files.h"
+#include "daemon/scene/materials.h"
 #include "daemon/scene/params.h"
 
 static void settle_world(Scene *scene)
@@ -100,6 +101,7 @@ static void settle(Scene *scene, const Scene *lender, Faults *faults)
         faults_warn(faults, 0, "there are no sound files in this folder");
     settle_world(scene);
     settle_output(scene, faults);
+    scene_add_materials(scene);
     scene_check(scene, faults);
     scene_check_desk(scene, faults);
     scene_check_params(scene, faults);

@@ -19,6 +19,8 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_CUE] = {"cue", "Messages that are sent together.", 65536, true},
     [KIND_CLOCK] = {"clock", "Musical time.", .is_section = true},
     [KIND_REVERB] = {"reverb", "A reverb, and the zone where it is heard.", 4096, true},
+    [KIND_MATERIAL] = {"material", "What faces absorb and let through. Eight are built in.", 256,
+                       true},
     [KIND_GEOMETRY] = {"geometry", "A mesh that blocks sound and rays.", 1024, true},
     [KIND_TRACER] = {"tracer", "Rays that set the parameter indooriness.", .is_section = true},
     [KIND_DETECTOR] = {"detector", "Sets a parameter from what the rays hit.", 64, true},
@@ -114,6 +116,8 @@ KeyId key_family(KeyId key)
     case KEY_BOX:
     case KEY_POLYGON:
         return KEY_SPHERE;
+    case KEY_SOLID:
+        return KEY_MESH;
     case KEY_TARGET:
         return KEY_FORWARD;
     default:

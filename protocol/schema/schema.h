@@ -21,6 +21,7 @@ typedef enum {
     KIND_CUE,
     KIND_CLOCK,
     KIND_REVERB,
+    KIND_MATERIAL,
     KIND_GEOMETRY,
     KIND_TRACER,
     KIND_DETECTOR,
@@ -90,6 +91,7 @@ typedef enum {
     RULE_LOOP_POINTS,
     RULE_POLYGON,
     RULE_WORDS, // no name in the list could be taken for a number
+    RULE_TRIANGLES,
 } Rule;
 
 typedef struct {

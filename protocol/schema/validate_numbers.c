@@ -104,6 +104,9 @@ static bool check_rule(const Parser *parser, double *numbers, int count)
         return count == 3 && check_cone(parser, numbers);
     case RULE_POLYGON:
         return count % 2 == 0 || refuse(error, "each corner is two numbers, and one is left over");
+    case RULE_TRIANGLES:
+        return count % 9 == 0 ||
+               refuse(error, "each triangle is nine numbers, and there are %d too many", count % 9);
     default:
         return true;
     }

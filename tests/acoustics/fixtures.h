@@ -78,7 +78,8 @@ static inline Mesh *load_text(const char *text, const char *suffix, const Space 
     assert_int_equal(write(file, text, strlen(text)), strlen(text));
     close(file);
     Mesh *mesh = mesh_load(path, space, error);
-    assert_int_equal(mesh_check(path, space, NULL), mesh != NULL);
+    g_autoptr(Mesh) unindexed = mesh_read(path, space, NULL);
+    assert_int_equal(unindexed != NULL, mesh != NULL);
     g_unlink(path);
     return mesh;
 }
@@ -106,7 +107,7 @@ static inline int add_obj(Tracer *tracer, GString *obj, const GeometrySettings *
     Mesh *mesh = load_text(obj->str, ".obj", &OPENGL, NULL);
     g_string_free(obj, TRUE);
     assert_non_null(mesh);
-    return tracer_add_geometry(tracer, mesh, settings);
+    return scenery_add(tracer_scenery(tracer), mesh, settings);
 }
 
 static inline int add_box(Tracer *tracer, Vec3 a, Vec3 b, const GeometrySettings *settings)

@@ -56,7 +56,8 @@ TEST(a_huge_file_is_refused)
     assert_int_equal(ftruncate(file, ((off_t)MESH_MEBIBYTES_MAX << 20) + 1), 0);
     close(file);
     GError *error = NULL;
-    bool good = mesh_check(path, &OPENGL, &error);
+    g_autoptr(Mesh) mesh = mesh_read(path, &OPENGL, &error);
+    bool good = mesh;
     g_unlink(path);
     assert_false(good);
     assert_error(&error, "512 MiB");

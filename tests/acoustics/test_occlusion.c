@@ -31,9 +31,9 @@ TEST(each_geometry_counts_once_and_the_lowest_cutoff_wins)
     assert_hears(tracer, at(0, 0, 0), at(8, 0, 0), 0, 0.1f * 0.01f, 500);
 
     other.db = -96;
-    tracer_set_geometry(tracer, third, &other);
+    scenery_set(tracer_scenery(tracer), third, &other);
     assert_hears(tracer, at(5, 0, 0), at(8, 0, 0), 0, 0, 900);
-    tracer_remove_geometry(tracer, third);
+    scenery_remove(tracer_scenery(tracer), third);
     assert_clear(tracer, at(5, 0, 0), at(8, 0, 0));
     assert_int_equal(add_box(tracer, at(6, -9, -9), at(7, 9, 9), &WALL), third);
     tracer_free(tracer);
@@ -136,7 +136,7 @@ static bool turns(const Space *space, Vec3 from, double yaw, double pitch, doubl
     Tracer *tracer = new_tracer(space);
     int block = add_box(tracer, vec3_sub(centre, half), vec3_add(centre, half), &WALL);
     GeometrySettings moved = {NULL, true, -20, 500, {7, 8, 9}, yaw, pitch, roll};
-    tracer_set_geometry(tracer, block, &moved);
+    scenery_set(tracer_scenery(tracer), block, &moved);
     Vec3 beyond = vec3_add(moved.position, basis_to_world(&space->axes, vec3_scale(to, 6 * metre)));
     bool blocked = tracer_occlusion_now(tracer, moved.position, beyond, 0).gain == 0.1f;
     tracer_free(tracer);
@@ -169,7 +169,7 @@ TEST(a_door_lets_the_sound_in_as_it_swings)
     float gain = 0.1f;
     for (int degrees = 0; degrees <= 90; degrees++) {
         door.yaw = degrees;
-        tracer_set_geometry(tracer, leaf, &door);
+        scenery_set(tracer_scenery(tracer), leaf, &door);
         float next = tracer_occlusion_now(tracer, listener, radio, 0).gain;
         assert_near(next - gain, 0.06, 0.06);
         gain = next;
@@ -177,7 +177,7 @@ TEST(a_door_lets_the_sound_in_as_it_swings)
     assert_clear(tracer, listener, radio);
     door.yaw = 0;
     door.enabled = false;
-    tracer_set_geometry(tracer, leaf, &door);
+    scenery_set(tracer_scenery(tracer), leaf, &door);
     assert_clear(tracer, listener, radio);
     tracer_free(tracer);
 }
@@ -246,7 +246,7 @@ TEST(its_own_thread_gives_the_same_answers)
     int taken[CROWD] = {0};
     for (int reports = 0; reports < 40; g_thread_yield()) {
         door.yaw++;
-        tracer_set_geometry(tracer, leaf, &door);
+        scenery_set(tracer_scenery(tracer), leaf, &door);
         tracer_submit(tracer, &job);
         assert_walled(tracer, job.listener, sources[1].position);
         const TraceReport *report = tracer_collect(tracer);
@@ -256,8 +256,10 @@ TEST(its_own_thread_gives_the_same_answers)
         if (++reports % 15 == 0) {
             tracer_set_detectors(tracer, &(Detector){(const char *[]){"wall", NULL}, 0, 1}, 1);
             tracer_submit(tracer, &job);
-            tracer_remove_geometry(tracer, leaf);
-            assert_near(tracer_collect(tracer)->detectors[0], 1, 0);
+            scenery_remove(tracer_scenery(tracer), leaf);
+            while (!(report = tracer_collect(tracer)))
+                g_thread_yield();
+            assert_near(report->detectors[0], 1, 0);
             leaf = add_box(tracer, at(0, 0, 0), at(1, 2, 0.1), &door);
         }
     }

@@ -8,7 +8,7 @@ static double length_of(OutlineSegment segment)
 
 static size_t outline_of(const Tracer *tracer, double height, OutlineSegment *lines, size_t room)
 {
-    Level *level = tracer_copy_level(tracer);
+    Level *level = level_ref(scenery_level(tracer_scenery(tracer)));
     size_t count = outline_cut(level, height, lines, room);
     level_free(level);
     return count;

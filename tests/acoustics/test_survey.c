@@ -135,10 +135,10 @@ TEST(only_the_tracers_channel_is_traced)
     settings.channel = "audio";
     assert_near(settle_with(tracer, &settings, INSIDE)->indooriness, 0, 0);
     GeometrySettings room = {.channel = "AUDIO", .enabled = true};
-    tracer_set_geometry(tracer, 0, &room);
+    scenery_set(tracer_scenery(tracer), 0, &room);
     assert_near(settle(tracer, INSIDE)->indooriness, 1, 0);
     room.enabled = false;
-    tracer_set_geometry(tracer, 0, &room);
+    scenery_set(tracer_scenery(tracer), 0, &room);
     assert_near(settle(tracer, INSIDE)->indooriness, 0, 0);
     tracer_free(tracer);
 }
@@ -237,7 +237,7 @@ TEST(a_real_house_agrees_with_brute_force)
     const char *path = need_model(MODELS "IFC/AC14-FZK-Haus.ifc");
     Tracer *tracer = new_tracer(&OPENGL);
     Mesh *house = mesh_load(path, &OPENGL, NULL);
-    tracer_add_geometry(tracer, house, &WALL);
+    scenery_add(tracer_scenery(tracer), house, &WALL);
 
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int indoors = 0, outdoors = 0;

@@ -13,6 +13,7 @@ static const char *const NAMES[KIND_COUNT][4] = {
     [KIND_ROOT] = {"attack_time", "release_time", "x", "x.level"},
     [KIND_SOUND] = {"hum44", "pair", "blip", "x"},
 
+    [KIND_MATERIAL] = {"wood", "glass", "carpet", "brick"},
     [KIND_EFFECT] = {"x", "y", "z", "w"},
     [KIND_BUS] = {"x", "y", "world", "master"},
 };
@@ -59,7 +60,7 @@ static void append_value(GString *text, KeyId id)
 {
     const Key *key = &KEYS[id];
     if (key->type == TYPE_NUMBERS || key->type == TYPE_INTEGER) {
-        int count = random_below(2) ? key->fewest : MIN(key->most, 12);
+        int count = random_below(2) ? key->fewest : MIN(key->most, id == KEY_TRIANGLES ? 18 : 12);
         for (int i = 0; i < MAX(count, 1); i++)
             g_string_append_printf(text, " %g", some_number(key, i));
     } else if (key->type == TYPE_BOOLEAN) {

@@ -5,6 +5,7 @@
 #include "daemon/control/desk/sends.h"
 #include "daemon/control/dump/dump.h"
 #include "daemon/control/kinds/foreign.h"
+#include "daemon/control/level/geometry.h"
 #include "daemon/control/players/own_params.h"
 #include "daemon/control/players/players.h"
 #include "daemon/control/players/sounds.h"
@@ -28,7 +29,7 @@ typedef struct {
     GHashTable *births[KIND_COUNT]; // names that earlier steps will bring into being
     int nameless, scheduled, dumps;
     Cause scheduler; // of the last /at; room is looked for again as each is performed
-    int64_t commands, searched;
+    int64_t commands, searched, triangles;
     Thing *cues[CUE_DEPTH_MAX]; // those being opened up
     int depth;
     GError **error;
@@ -187,6 +188,14 @@ static bool check_setting(Review *review, const Request *request, Setting *setti
     }
 }
 
+static int64_t count_triangles(const Tree *tree, const Request *request)
+{
+    int64_t matches = 0;
+    FOR_EACH_MATCH (thing, tree, request)
+        matches++;
+    return MAX(matches, 1) * (request->setting->count / 9);
+}
+
 static bool check_subject(Review *review, const Step *step)
 {
     const Request *request = &step->request;
@@ -194,15 +203,21 @@ static bool check_subject(Review *review, const Step *step)
         review->nameless += !request->name;
         return !request->name || claim(review, request->kind, request->name, true);
     }
+    if (request->key == KEY_TRIANGLES && request->setting)
+        review->triangles += count_triangles(review->tree, request);
     if (request->is_pattern)
         return request->setting || query_check(review->tree, review->error);
     if (!request->name)
         return true;
     if (!request->setting && KINDS[request->kind].is_implicit)
         return request->kind != KIND_PARAM || rule_param_name(request->name, review->error);
+    if (geometry_is_made_by(request))
+        return claim(review, request->kind, request->name, true);
     // A cue may well say "stop this, if it is playing".
-    bool is_cue_s_stop = step->cue && (request->key == KEY_STOP || request->key == KEY_KILL);
-    if (kind_is_player(request->kind) && (review->is_for_later || is_cue_s_stop))
+    bool is_cue_s_stop = step->cue && (request->key == KEY_STOP || request->key == KEY_KILL ||
+                                       request->key == KEY_REMOVE);
+    if ((kind_is_player(request->kind) || request->kind == KIND_GEOMETRY) &&
+        (review->is_for_later || is_cue_s_stop))
         return true;
     if (request->setting && request->key == KEY_CROSSFADE &&
         name_equal(request->name, request->setting->words[0]))
@@ -388,6 +403,8 @@ static bool make_room(const Review *review, GError **error)
     Tree *tree = review->tree;
     return implicit_make_room(tree, KIND_TAG, count_births(review, KIND_TAG), error) &&
            implicit_make_room(tree, KIND_PARAM, count_births(review, KIND_PARAM), error) &&
+           geometry_check_room(tree, count_births(review, KIND_GEOMETRY), review->triangles,
+                               error) &&
            players_make_room(tree, review->nameless + count_births(review, KIND_EMITTER),
                              count_births(review, KIND_AMBIENCE), error) &&
            (!review->scheduled ||

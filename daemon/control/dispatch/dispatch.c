@@ -1,6 +1,8 @@
 #include "daemon/control/dispatch/dispatch.h"
 
 #include "daemon/control/dispatch/admit.h"
+#include "daemon/control/level/geometry.h"
+#include "daemon/control/level/tracing.h"
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/resume.h"
 #include "daemon/control/query/queries.h"
@@ -28,6 +30,14 @@ static void act(Thing *thing, const Request *request)
         property_set(thing, setting);
 }
 
+static void make_geometry(Tree *tree, const char *name)
+{
+    bool had_tracer = tree->tracer;
+    geometry_mention(tree, name);
+    if (!had_tracer)
+        tracing_begin(tree);
+}
+
 static void perform(Tree *tree, const Request *request)
 {
     if (!request->setting)
@@ -36,6 +46,8 @@ static void perform(Tree *tree, const Request *request)
         return;
     if (KINDS[request->kind].is_implicit && !request->is_pattern)
         implicit_mention(tree, request->kind, request->name);
+    if (geometry_is_made_by(request) && !request->is_pattern)
+        make_geometry(tree, request->name);
     if (request->overrides)
         player_spawn(tree, request->name ? request->kind : KIND_EMITTER, request->name,
                      request->setting, request->overrides,

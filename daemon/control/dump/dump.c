@@ -123,6 +123,8 @@ void dump_begin(Tree *tree, DumpFilter *filter, DumpSink *sink, void *context)
             break;
         if (!thing_is_present(thing))
             continue;
+        if (thing->row->dump_making)
+            thing->row->dump_making(thing, &dump->lines);
         dump_settings(&dump->lines, thing);
         underway_dump(&dump->lines, thing);
         if (thing->row->dump)

@@ -1,6 +1,6 @@
 #include "daemon/control/query/health.h"
 
-#include "daemon/control/kinds/geometry.h"
+#include "daemon/control/level/geometry.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/things/values.h"
 
@@ -10,7 +10,7 @@ enum { FAULTS_NAMED_MAX = 12 };
 static void add_meshes(const Tree *tree, GPtrArray *faults)
 {
     FOR_EACH_THING (Geometry, geometry, tree, KIND_GEOMETRY)
-        if (geometry->thing.section && !geometry->is_loaded)
+        if (geometry_lacks_mesh(geometry))
             g_ptr_array_add(faults,
                             g_strdup_printf("%s: this mesh cannot be read",
                                             thing_get(&geometry->thing, KEY_MESH)->words[0]));

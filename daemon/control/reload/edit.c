@@ -1,7 +1,8 @@
 #include "daemon/control/reload/edit.h"
 
 #include "daemon/control/desk/loops.h"
-#include "daemon/control/kinds/tracing.h"
+#include "daemon/control/level/geometry.h"
+#include "daemon/control/level/tracing.h"
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/things/implicit.h"
@@ -25,6 +26,12 @@ bool edit_make_room(Tree *tree, const Scene *scene, int *emitters, GError **erro
         if (KINDS[kind].is_implicit && !implicit_make_room(tree, kind, births[kind], error))
             return false;
     }
+    int geometries = (int)scene->sections[KIND_GEOMETRY]->len;
+    FOR_EACH_THING (Thing, thing, tree, KIND_GEOMETRY)
+        geometries -=
+            thing->section || (thing->is_made && scene_find(scene, KIND_GEOMETRY, thing->name));
+    if (!geometry_check_room(tree, MAX(geometries, 0), 0, error))
+        return false;
     // The scene's players may pass its limit while those that they replace fade out.
     const Registry *slots = &tree->registries[KIND_EMITTER];
     players_make_room(tree, births[KIND_EMITTER], births[KIND_AMBIENCE], NULL);
@@ -246,7 +253,10 @@ void edit_panic(Tree *tree)
 void edit_reset(Tree *tree)
 {
     edit_panic(tree);
-    FOR_ALL_THINGS (thing, tree)
+    FOR_ALL_THINGS (thing, tree) {
+        if (thing->is_made)
+            thing->row->remove(thing, 0);
         thing->is_new = thing->section || KINDS[thing->kind].is_implicit;
+    }
     bring_up_to_date(tree, AT_ONCE, false, false);
 }

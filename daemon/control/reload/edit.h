@@ -2,7 +2,7 @@
 // engine. What is unchanged plays on, and an edited key replaces what a message had set.
 #pragma once
 
-#include "daemon/control/kinds/geometry.h"
+#include "daemon/control/level/meshes.h"
 
 // Refuses a scene for which there is no room. `*emitters` gets the slots that the engine needs.
 bool edit_make_room(Tree *tree, const Scene *scene, int *emitters, GError **error);

@@ -2,6 +2,7 @@
 
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
+#include "daemon/control/level/geometry.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/reload/edit.h"
 #include "daemon/control/reload/engines.h"
@@ -93,7 +94,7 @@ static void watch_absences(Tree *tree)
 {
     bool lacks_any = tree->scene->absences;
     FOR_EACH_THING (Geometry, geometry, tree, KIND_GEOMETRY)
-        lacks_any |= geometry->thing.section && !geometry->is_loaded;
+        lacks_any |= geometry_lacks_mesh(geometry);
     timer_set_after(&tree->timeline, &tree->reloads->refresh, lacks_any ? REFRESH_SECONDS : 0);
 }
 

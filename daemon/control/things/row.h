@@ -56,6 +56,8 @@ typedef struct {
     bool (*is_visible)(const Thing *thing);
     // False leaves the answer to the key's setting.
     bool (*query)(Thing *thing, const Answer *answer);
+    // The lines that bring it into being, before its settings.
+    void (*dump_making)(Thing *thing, DumpLines *lines);
     // The lines that follow its settings and glides.
     void (*dump)(Thing *thing, DumpLines *lines);
 

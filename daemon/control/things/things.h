@@ -22,6 +22,7 @@ struct Thing {
     bool is_dirty;          // its traits are out of date
     bool is_dormant;        // the engine is told of no change, as for a player that has ended
     bool is_new;            // the edit or reset under way has yet to start it
+    bool is_made;           // by a message, though its kind is not implicit; a reset ends it
     char *name;             // NULL where the kind has none, and for what /play starts
     const Section *section; // NULL if messages made it, or if an edit has taken it away
     const Section *earlier; // differs from that only during an edit
@@ -119,7 +120,8 @@ static inline bool kind_is_player(Kind kind)
 // False for one that only a section can make, once an edit has taken that away.
 static inline bool thing_is_present(const Thing *thing)
 {
-    return thing->section || KINDS[thing->kind].is_implicit || kind_is_player(thing->kind);
+    return thing->section || thing->is_made || KINDS[thing->kind].is_implicit ||
+           kind_is_player(thing->kind);
 }
 
 // These give NULL for a thing that is not present. `setting` may be NULL.

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "daemon/acoustics/mesh.h"
 #include "daemon/base/log.h"
 #include "daemon/dsp/binaural/hrtf.h"
+#include "daemon/host/cli/check_meshes.h"
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/net/network.h"
 #include "daemon/samples/sound_file.h"
@@ -43,12 +43,7 @@ static void check_files(const Scene *scene, Faults *faults)
     GError *error = NULL;
     for (guint i = 0; i < scene->sections[KIND_SOUND]->len; i++)
         check_sound(scene->sections[KIND_SOUND]->pdata[i], faults);
-    Space space = {scene->world.axes, scene->world.units_per_metre};
-    for (guint i = 0; i < scene->sections[KIND_GEOMETRY]->len; i++) {
-        const Setting *file = section_get(scene->sections[KIND_GEOMETRY]->pdata[i], KEY_MESH);
-        if (file && is_there(file) && !mesh_check(file->words[0], &space, &error))
-            faults_take(faults, file->line, "", &error);
-    }
+    check_meshes(scene, faults);
     const Setting *sofa = scene_get(scene, KEY_HRTF);
     if (scene->layout == LAYOUT_BINAURAL && (!sofa || is_there(sofa))) {
         g_autoptr(Hrtf) hrtf =
@@ -95,7 +90,8 @@ static void print_summary(const Scene *scene)
     printf("%s: ok", scene->path);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         guint count = scene->sections[kind]->len;
-        if (kind_is_named(kind) && count && kind != KIND_SPEAKER && kind != KIND_BUS)
+        if (kind_is_named(kind) && count && kind != KIND_SPEAKER && kind != KIND_BUS &&
+            kind != KIND_MATERIAL)
             printf(", %u %s%s", count, KINDS[kind].name,
                    count == 1 || kind == KIND_GEOMETRY ? "" : "s");
     }

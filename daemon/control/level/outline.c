@@ -1,9 +1,9 @@
-#include "daemon/control/kinds/outline.h"
+#include "daemon/control/level/outline.h"
 
 #include "daemon/acoustics/outline.h"
 #include "daemon/acoustics/tracer.h"
 #include "daemon/base/job.h"
-#include "daemon/control/kinds/geometry.h"
+#include "daemon/control/level/geometry.h"
 #include "daemon/control/things/answers.h"
 
 enum { LINES_MAX = 4096 };
@@ -28,10 +28,10 @@ static void cut(void *data)
 
 static void start_cutting(Outline *outline, Tree *tree)
 {
-    outline->level = tracer_copy_level(tree->tracer);
+    outline->level = level_ref(scenery_level(tracer_scenery(tree->tracer)));
     outline->names = g_new0(char *, GEOMETRIES_MAX);
     FOR_EACH_THING (Geometry, geometry, tree, KIND_GEOMETRY)
-        if (geometry->is_loaded)
+        if (geometry->is_traced)
             outline->names[geometry->number] = g_strdup(geometry->thing.name);
     job_start(&outline->job, cut, outline, tree->tasks.is_sliced);
 }

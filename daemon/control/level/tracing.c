@@ -1,8 +1,8 @@
-#include "daemon/control/kinds/tracing.h"
+#include "daemon/control/level/tracing.h"
 
-#include "daemon/control/kinds/geometry.h"
-#include "daemon/control/kinds/outline.h"
 #include "daemon/control/kinds/param.h"
+#include "daemon/control/level/geometry.h"
+#include "daemon/control/level/outline.h"
 #include "daemon/control/players/walls.h"
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/properties.h"
@@ -139,7 +139,7 @@ void tracing_service(Tree *tree)
     if (!report)
         return;
     // Without geometry, a client may set the parameters itself.
-    if (tree->scene->sections[KIND_GEOMETRY]->len) {
+    if (geometry_exists(tree)) {
         set_param(tree, INDOORINESS, report->indooriness);
         int index = 0;
         FOR_EACH_THING (Thing, detector, tree, KIND_DETECTOR)

@@ -1,0 +1,34 @@
+// All of the geometry at one moment, and rays against it. It never changes, so threads may share
+// it.
+#pragma once
+
+#include "daemon/acoustics/obstacle.h"
+
+typedef struct LevelNode LevelNode;
+
+typedef struct {
+    const Space *space;
+    const Obstacle *obstacles; // by their geometry's number
+    int count;
+    uint64_t version;     // differs after any change
+    TraceChannel channel; // a copy may set this, to meet only that channel
+    LevelNode *nodes;     // a tree of boxes over the obstacles; NULL if there are none
+} Level;
+
+// Copies the obstacles, and keeps their meshes and surfaces.
+Level *level_new(const Space *space, const Obstacle *obstacles, int count, uint64_t version);
+Level *level_ref(const Level *level);
+void level_free(Level *level);
+
+// With no hit, `hit->distance` is the ray's length.
+bool level_nearest(const Level *level, Ray ray, Hit *hit);
+bool level_blocks(const Level *level, Ray ray);
+// Whether any obstacle's bounds reach into the box.
+bool level_overlaps(const Level *level, Box box);
+// Empty if there is nothing in it.
+Box level_bounds(const Level *level);
+
+static inline bool level_is_clear(const Level *level, Vec3 from, Vec3 to)
+{
+    return !level_blocks(level, ray_between(from, to));
+}
