@@ -17,6 +17,9 @@ PAGE := clients/ctl/web/page
 $(BUILD)/earfieldctl: $(call objects,$(CTL_SOURCES) $(PROTOCOL)) $(BUILD)/obj/page.o
 	$(LINK) $(CTL_LINKS)
 
+$(BUILD)/tests/inspector/test_saving: $(call objects,clients/ctl/snapshot.c \
+	$(addprefix clients/ctl/save/,change.c line.c rewrite.c)) | examples
+
 # The folder is there for the file that has been removed from it.
 $(BUILD)/page.c: clients/ctl/web/embed.sh $(PAGE) $(wildcard $(PAGE)/*)
 	@mkdir -p $(@D)

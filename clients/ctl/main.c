@@ -30,6 +30,8 @@ static const Command COMMANDS[] = {
     {"watch", "PATTERN", 1, 1, command_watch, "print events and changes, as a score"},
     {"play", "SCORE", 1, 1, command_play, "play a score, live"},
     {"dump", "", 0, 0, command_dump, "print the server's state, as a score"},
+    {"save", "SCENE [PATTERN...]", 1, G_MAXUINT, command_save,
+     "write what messages have set into the scene"},
     {"speakers", "[SECONDS]", 0, 1, command_speakers, "play noise on each speaker in turn"},
     {"top", "", 0, 0, command_top, "show meters, load and errors in the terminal"},
     {"web", "[--listen HOST:PORT]", 0, 2, command_web, "serve the inspector and OSCQuery"},

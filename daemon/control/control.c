@@ -21,6 +21,7 @@
 #include "daemon/control/kinds/speaker.h"
 #include "daemon/control/kinds/status.h"
 #include "daemon/control/kinds/tag.h"
+#include "daemon/control/peers/refusals.h"
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/level/material.h"
 #include "daemon/control/level/tracing.h"
@@ -88,6 +89,7 @@ void control_free(Control *control)
     reloads_close(tree);
     timeline_clear(&tree->timeline);
     g_ptr_array_unref(tree->replies.subscriptions);
+    refusals_clear(&tree->replies.latest_refusals);
     g_array_unref(tree->steps);
     g_rand_free(tree->random);
     g_free(control->health);

@@ -37,6 +37,7 @@ static void clear_scene(gpointer data)
     g_clear_pointer(&scene->listing.folders, g_ptr_array_unref);
     g_free(scene->path);
     g_free(scene->text);
+    g_free(scene->checksum);
 }
 
 Scene *scene_ref(const Scene *scene)

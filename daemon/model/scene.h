@@ -26,7 +26,7 @@ typedef struct {
 // speakers are the output's channels, in order; any more belong to another layout.
 typedef struct {
     char *path;
-    char *text; // as it was read; NULL for a folder
+    char *text, *checksum; // as it was read; NULL for a folder
     GPtrArray *sections[KIND_COUNT];
     GHashTable *by_name[KIND_COUNT];
     World world;

@@ -75,6 +75,8 @@ static bool add_sound_file(Scene *scene, const char *path, const char *relative,
 {
     g_autofree char *name = g_strndup(relative, strrchr(relative, '.') - relative);
     GError *error = NULL;
+    // As in a message, and as an archive from Windows that was unpacked flat means it.
+    g_strdelimit(name, "\\", '/');
     name_normalise(name);
     if (format_ending(path) == ENDING_UNPLAYABLE) {
         faults_warn(faults, 0,

@@ -4,10 +4,9 @@
 #include <string.h>
 
 #include "protocol/schema/members.h"
+#include "protocol/text/ini_line.h"
 #include "protocol/text/lines.h"
 #include "protocol/text/name.h"
-
-enum { SCENE_MEGABYTES_MAX = 256 };
 
 typedef struct {
     Scene *scene;
@@ -17,28 +16,6 @@ typedef struct {
     Section *section;
     bool has_header; // if `section` is NULL, that header was bad, and has been reported
 } Reader;
-
-static void strip_comment(char *line)
-{
-    bool is_quoted = false;
-    for (char *c = line; *c; c++) {
-        if (*c == '"' && (is_quoted || strchr(c + 1, '"')))
-            is_quoted = !is_quoted;
-        else if (!is_quoted && (*c == '#' || *c == ';') && (c == line || g_ascii_isspace(c[-1])))
-            *c-- = '\0';
-    }
-}
-
-static char *unquote(char *text)
-{
-    g_strstrip(text);
-    size_t length = strlen(text);
-    if (length < 2 || (*text != '"' && *text != '\'') ||
-        strchr(text + 1, *text) != text + length - 1)
-        return text;
-    text[length - 1] = '\0';
-    return text + 1;
-}
 
 static bool check_section_name(Kind kind, char *name, GError **error)
 {
@@ -61,7 +38,7 @@ static bool open_section(Reader *reader, char *header, GError **error)
     char *word = g_strchug(header + 1), *name = word + strcspn(word, " \t");
     if (*name)
         *name++ = '\0';
-    name = unquote(name);
+    name = ini_unquote(name);
     Kind kind;
     if (!schema_find_kind(word, true, &kind, error) || !check_section_name(kind, name, error))
         return false;
@@ -87,7 +64,7 @@ static char *read_line(char *buffer, int size, void *context)
     char *line = faults_are_many(reader->faults) ? NULL : lines_next(&reader->lines);
     if (!line)
         return NULL;
-    strip_comment(line);
+    line[ini_comment_start(line)] = '\0';
     g_strstrip(line);
     if (*line == '[') {
         GError *error = NULL;
@@ -120,7 +97,7 @@ static void add_setting(Reader *reader, KeyId key, char *value)
     GError *error = NULL;
     Setting *setting = NULL;
     if (check_is_new(reader->section, key, &error))
-        setting = setting_parse(key, &TEXT_ATOM(unquote(value)), 1, FROM_SCENE, &error);
+        setting = setting_parse(key, &TEXT_ATOM(ini_unquote(value)), 1, FROM_SCENE, &error);
     if (!setting) {
         faults_take(reader->faults, reader->lines.number, KEYS[key].name, &error);
         reader->section->has_fault = true;
@@ -143,7 +120,7 @@ static int take_pair(void *context, const char *section, const char *name, const
             faults_error(reader->faults, reader->lines.number,
                          "\"%s\" comes before any section, such as [sound NAME]", name);
     } else if (member_or_key_find(reader->section->kind, name, true, &key, &error)) {
-        add_setting(reader, key, line + strcspn(line, "=:") + 1);
+        add_setting(reader, key, line + strcspn(line, INI_EQUALS) + 1);
     } else {
         faults_take(reader->faults, reader->lines.number, "", &error);
         reader->section->has_fault = true;
@@ -155,6 +132,7 @@ void scene_parse_text(Scene *scene, const char *text, Faults *faults)
 {
     Reader reader = {.scene = scene, .faults = faults, .lines = lines_of(g_string_new(text))};
     scene->text = g_strdup(text);
+    scene->checksum = ini_checksum(text);
     ini_parse_stream(read_line, &reader, take_pair, &reader);
     lines_close(&reader.lines);
 }

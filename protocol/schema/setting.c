@@ -1,5 +1,6 @@
 #include "protocol/schema/setting.h"
 
+#include <math.h>
 #include <string.h>
 
 Setting *setting_of_numbers(KeyId key, const double *numbers, int count)
@@ -86,6 +87,38 @@ void setting_append_atoms(const Setting *setting, AtomType real_type, GArray *at
     }
     if (setting->words && setting->count == 0)
         g_array_append_vals(atoms, &TEXT_ATOM(""), 1);
+}
+
+// Most numbers arrived as floats, and 0.3 reads better than 0.30000001192092896. A place keeps
+// every digit, as a float's shortest spelling can be off by a lot far from the origin.
+AtomType setting_real_type(const Setting *setting)
+{
+    bool are_floats = !setting->words;
+    for (int i = 0; i < setting->count && are_floats; i++)
+        are_floats =
+            (float)setting->numbers[i] == setting->numbers[i] && fabs(setting->numbers[i]) < 1024;
+    return are_floats ? ATOM_FLOAT : ATOM_DOUBLE;
+}
+
+char *setting_to_text(const Setting *setting)
+{
+    const Key *key = &KEYS[setting->key];
+    if (key->type == TYPE_BOOLEAN)
+        return g_strdup(setting->numbers[0] ? "yes" : "no");
+    // A gain that came as decibels has more digits than the engine keeps.
+    AtomType real_type = setting->key == KEY_GAIN ? ATOM_FLOAT : setting_real_type(setting);
+    bool is_in_threes = key->arguments && g_str_has_suffix(key->arguments, ", ...");
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < setting->count; i++) {
+        if (key->type == TYPE_POINTS && i % 3 == 2 && setting->numbers[i] == POINT_LINEAR)
+            continue;
+        char buffer[ATOM_TEXT_SIZE];
+        Atom atom = atom_at(setting, i, real_type);
+        if (i > 0)
+            g_string_append(text, is_in_threes && i % 3 == 0 ? ", " : " ");
+        g_string_append(text, atom_to_text(&atom, buffer));
+    }
+    return g_string_free(text, FALSE);
 }
 
 GPtrArray *settings_new(void)

@@ -37,6 +37,11 @@ bool setting_equal(const Setting *a, const Setting *b);
 // Appends the value as atoms that parse back to it, and that point into the setting.
 void setting_append_atoms(const Setting *setting, AtomType real_type, GArray *atoms);
 
+// ATOM_FLOAT if its numbers read back well as floats, and else ATOM_DOUBLE.
+AtomType setting_real_type(const Setting *setting);
+// The value as a scene spells it, but for any quotes that it needs there. The caller frees it.
+char *setting_to_text(const Setting *setting);
+
 // An array of settings that releases them.
 GPtrArray *settings_new(void);
 

@@ -74,7 +74,11 @@ static void append_value(GString *text, KeyId id)
     } else if (key->type == TYPE_POINTS) {
         g_string_append_printf(text, " 0 %d step %g 0", -random_below(2), random_between(0, 1));
     } else if (key->type == TYPE_TEXT) {
-        g_string_append(text, id == KEY_ADDRESS ? " /sensor" : " /emitter/*/level");
+        g_string_append(text, id == KEY_ADDRESS    ? " /sensor"
+                              : id == KEY_SETTINGS ? " /emitter/x"
+                              : id != KEY_REVERT   ? " /emitter/*/level"
+                              : random_below(2)    ? " /emitter/*/*"
+                                                   : " /bus/*/*");
     } else if (key->type == TYPE_AT) {
         g_string_append(text, random_below(3) ? " 0.02 " : " beat ");
         append_any_message(text);

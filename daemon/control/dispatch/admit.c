@@ -9,7 +9,9 @@
 #include "daemon/control/players/own_params.h"
 #include "daemon/control/players/players.h"
 #include "daemon/control/players/sounds.h"
+#include "daemon/control/query/changes.h"
 #include "daemon/control/query/queries.h"
+#include "daemon/control/reload/revert.h"
 #include "daemon/control/things/batch.h"
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/schedule.h"
@@ -179,6 +181,11 @@ static bool check_setting(Review *review, const Request *request, Setting *setti
         return subscriptions_check(&tree->replies, setting->words[0], error);
     case KEY_DUMP:
         return review->is_for_later || dump_check(tree, ++review->dumps, error);
+    case KEY_CHANGES:
+    case KEY_SETTINGS:
+        return changes_check(tree, setting, error);
+    case KEY_REVERT:
+        return revert_check(tree, setting->words[0], error);
     case KEY_UNDERWAY:
         return underway_check(
             tree->registries[request->kind == KIND_ROOT ? KIND_EMITTER : request->kind].row,

@@ -67,7 +67,7 @@ static bool is_recorded(const Step *step, const Cause *cause)
     KeyId key = step->request.key;
     return step->request.setting && cause->hops == 0 && !step->source && key != KEY_SYNC &&
            key != KEY_SUBSCRIBE && key != KEY_REPLY_PORT && key != KEY_OUTLINE && key != KEY_DUMP &&
-           key != KEY_RELOAD && key != KEY_CONFIRM;
+           key != KEY_RELOAD && key != KEY_CONFIRM && key != KEY_CHANGES && key != KEY_SETTINGS;
 }
 
 // Whether other times are reckoned from the bundle's, as for music and the clock that starts with

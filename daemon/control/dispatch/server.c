@@ -3,10 +3,12 @@
 #include "daemon/control/dispatch/admit.h"
 #include "daemon/control/dump/dump.h"
 #include "daemon/control/players/sounds.h"
+#include "daemon/control/query/changes.h"
 #include "daemon/control/query/health.h"
 #include "daemon/control/query/queries.h"
 #include "daemon/control/reload/edit.h"
 #include "daemon/control/reload/reload.h"
+#include "daemon/control/reload/revert.h"
 #include "daemon/control/things/answers.h"
 
 static const double SUBSCRIPTION_SECONDS = 60, POLL_SECONDS = 0.1;
@@ -61,6 +63,12 @@ static bool act(Thing *server, const Request *request)
         host->set_reply_port(host->context, &tree->timeline.cause.peer, (int)verb->numbers[0]);
     else if (verb->key == KEY_DUMP)
         dump_begin(tree, admits_line, NULL, NULL);
+    else if (verb->key == KEY_CHANGES)
+        changes_answer(tree, request);
+    else if (verb->key == KEY_SETTINGS)
+        settings_answer(tree, request);
+    else if (verb->key == KEY_REVERT)
+        revert(tree, verb->words[0]);
     else if (verb->key == KEY_RELOAD)
         reload_ask(tree);
     else if (verb->key == KEY_RESET)
@@ -74,6 +82,10 @@ static bool act(Thing *server, const Request *request)
 
 static bool query(Thing *server, const Answer *answer)
 {
+    const Tree *tree = server->tree;
+    if (answer->key == KEY_SCENE_EDITION)
+        return ANSWER(answer, INTEGER_ATOM(tree->edition),
+                      TEXT_ATOM(tree->scene->checksum ? tree->scene->checksum : ""));
     g_autofree char *health = answer->key == KEY_HEALTH ? health_text(server->tree) : NULL;
     return health && ANSWER(answer, TEXT_ATOM(health));
 }

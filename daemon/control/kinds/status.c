@@ -1,5 +1,6 @@
 #include "daemon/control/kinds/status.h"
 
+#include "daemon/control/peers/refusals.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/control/things/schedule.h"
 
@@ -62,10 +63,24 @@ static void answer_count(Answer *answer)
     ANSWER(answer, INTEGER_ATOM(count & INT32_MAX));
 }
 
+static bool answer_refusals(const Tree *tree, const Answer *answer)
+{
+    for (const GList *link = tree->replies.latest_refusals.head; link; link = link->next) {
+        const Refusal *refusal = link->data;
+        ANSWER(answer, INTEGER_ATOM(refusal->number & INT32_MAX),
+               FLOAT_ATOM(timeline_seconds(&tree->timeline) - refusal->seconds),
+               INTEGER_ATOM(refusal->count & INT32_MAX), TEXT_ATOM(refusal->address),
+               TEXT_ATOM(refusal->text));
+    }
+    return true;
+}
+
 static bool query(Thing *status, const Answer *answer)
 {
     const Tree *tree = status->tree;
     KeyId key = answer->key;
+    if (key == KEY_STATUS_REFUSALS)
+        return answer_refusals(tree, answer);
     if (key == KEY_STATUS_LOUDEST)
         return batch_ask(answer, ASK_AUDIBLE, 0, answer_loudest);
     if (key == KEY_STATUS_VOICES || key == KEY_STATUS_EMITTERS || key == KEY_STATUS_VIRTUAL ||

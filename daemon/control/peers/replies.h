@@ -10,6 +10,7 @@ typedef struct {
     GQueue held;              // replies about a frame that the engine has yet to reach
     GPtrArray *subscriptions; // see subscriptions.h
     int64_t refusals;
+    GQueue latest_refusals; // see refusals.h
 } Replies;
 
 // It leaves once the engine has reached `when`, so that no client learns of the future.

@@ -1,5 +1,6 @@
 #include "daemon/control/peers/subscriptions.h"
 
+#include "daemon/control/peers/refusals.h"
 #include "protocol/osc/pattern.h"
 #include "protocol/text/name.h"
 #include "protocol/text/score.h"
@@ -122,6 +123,8 @@ void publish_refusal(Replies *replies, const Peer *from, const char *address, co
 {
     replies->refusals++;
     g_autofree char *shown = g_strndup(address, 2 * NAME_LENGTH_MAX);
+    refusals_keep(&replies->latest_refusals, shown, text, replies->refusals,
+                  timeline_seconds(replies->timeline));
     // Two servers must not answer each other's refusals for ever.
     bool is_answered =
         from->type != PEER_SERVER && (from->type != PEER_UDP || !name_equal(address, "/error"));

@@ -10,8 +10,6 @@
 #include "daemon/control/things/schedule.h"
 #include "daemon/model/curve.h"
 
-static const Pace EDIT_PACE = {0.25, FADE_POWER};
-
 bool edit_make_room(Tree *tree, const Scene *scene, int *emitters, GError **error)
 {
     int births[KIND_COUNT] = {0};
@@ -222,6 +220,7 @@ Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine)
 
     Scene *old = tree->scene;
     tree->scene = scene;
+    tree->edition++;
     tree->registries[KIND_EMITTER].capacity = (int)scene_number(scene, KEY_EMITTERS);
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         bind_sections(tree, kind);

@@ -4,6 +4,8 @@
 
 #include "daemon/control/level/meshes.h"
 
+#define EDIT_PACE ((Pace){0.25, FADE_POWER})
+
 // Refuses a scene for which there is no room. `*emitters` gets the slots that the engine needs.
 bool edit_make_room(Tree *tree, const Scene *scene, int *emitters, GError **error);
 

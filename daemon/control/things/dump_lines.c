@@ -28,13 +28,7 @@ void dump_add_value(DumpLines *lines, const Setting *setting)
         g_autofree char *list = g_strjoinv(" ", setting->words);
         return dump_add(lines, TEXT_ATOM(g_string_chunk_insert_const(lines->lists, list)));
     }
-    // Most numbers arrived as floats, and 0.3 reads better than 0.30000001192092896. A place keeps
-    // every digit, as a float's shortest spelling can be off by a lot far from the origin.
-    bool are_floats = !setting->words;
-    for (int i = 0; i < setting->count && are_floats; i++)
-        are_floats =
-            (float)setting->numbers[i] == setting->numbers[i] && fabs(setting->numbers[i]) < 1024;
-    setting_append_atoms(setting, are_floats ? ATOM_FLOAT : ATOM_DOUBLE, lines->atoms);
+    setting_append_atoms(setting, setting_real_type(setting), lines->atoms);
 }
 
 void dump_line(DumpLines *lines, const Thing *thing, KeyId key)

@@ -62,6 +62,7 @@ struct Tree {
     const KindRow *const *rows; // what a thing refers to comes before it; it ends with NULL
     Registry registries[KIND_COUNT];
     Scene *scene;
+    int edition; // counts the scenes that have been applied
     Rack *rack;
     Engine *engine;
     uint32_t engine_number; // counts them
