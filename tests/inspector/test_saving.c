@@ -63,6 +63,10 @@ static void values_are_written_in_the_file_s_own_way(void **state)
     expect_saved("[curve a]\ninput = x\npoints = 0 0 fast, 1 -6\n",
                  "/curve/a/points 0 0 1 -3 step 2 0",
                  "[curve a]\ninput = x\npoints = 0 0, 1 -3 step, 2 0\n");
+    expect_saved("[geometry a]\nfile = wall.obj\n", "/geometry/a/box 1 2 3 4 5 6",
+                 "[geometry a]\nbox = 1 2 3 4 5 6\n");
+    expect_saved("[param a]\nchoices = wood stone\ndefault = wood\n", "/param/a 1",
+                 "[param a]\nchoices = wood stone\ndefault = stone\n");
     expect_saved("[listener]\nposition = 1 0 0\ntarget = 6 0 0\n", "/listener/position 1 0 2",
                  "[listener]\nposition = 1 0 2\ntarget = 6 0 2\n");
 }
@@ -166,7 +170,7 @@ static char *draw_message(const Scene *scene, GHashTable *touched_lines)
     bool is_value = key == KEY_VALUE && !settings_find(written, KEY_ADDRESS) &&
                     !settings_find(written, KEY_STALE) && !scene->sections[KIND_GEOMETRY]->len;
     if (!key_belongs(key, section->kind) || KEYS[key].is_stem || key == KEY_STALE ||
-        (KEYS[key].access != ACCESS_PROPERTY && !is_value))
+        key == KEY_TRIANGLES || (KEYS[key].access != ACCESS_PROPERTY && !is_value))
         return NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     schema_append_address(text, section->kind, section->name, key);

@@ -115,7 +115,9 @@ static bool replace_scene(Connection *connection, const char *path, const char *
 static void report_outcome(Connection *connection, const char *path, const char *text,
                            GPtrArray *report)
 {
-    g_ptr_array_add(report, g_strdup_printf("Saved %u value%s in %s. The old file is %s%s.", report->len, report->len == 1 ? "" : "s", path, path, BACKUP_ENDING));
+    g_ptr_array_add(report,
+                    g_strdup_printf("Saved %u value%s in %s. The old file is %s%s.", report->len,
+                                    report->len == 1 ? "" : "s", path, path, BACKUP_ENDING));
     g_autofree char *playing = ask_checksum(connection, NULL), *own = ini_checksum(text);
     if (playing && !g_str_equal(playing, own))
         g_ptr_array_add(report, g_strdup("The server reads another copy of the scene: put this one "

@@ -1,5 +1,6 @@
 #include "daemon/control/query/changes.h"
 
+#include "daemon/control/level/geometry.h"
 #include "daemon/control/players/players.h"
 #include "daemon/control/things/answers.h"
 #include "daemon/control/things/values.h"
@@ -42,6 +43,20 @@ static const Setting *unset_value(const Thing *thing, KeyId key)
     return is_plain ? setting_default(key) : NULL;
 }
 
+// A parameter's value is spelled as its choice, if it has one for that.
+static char *spell(const Thing *thing, const Setting *setting)
+{
+    const Key *key = &KEYS[setting->key];
+    const Thing *param = !key->takes_choice ? NULL
+                         : key->member      ? things_find(thing->tree, KIND_PARAM, key->member)
+                                            : thing;
+    const Setting *choices = param ? thing_own(param, KEY_CHOICES) : NULL;
+    for (int i = 0; choices && i < choices->count; i++)
+        if (setting->numbers[0] == i)
+            return g_strdup(choices->words[i]);
+    return setting_to_text(setting);
+}
+
 static bool is_same(const Setting *a, const Setting *b)
 {
     if (!b || key_stem(a->key) != key_stem(b->key))
@@ -69,7 +84,7 @@ static void tell(const Thing *thing, KeyId origin, const Setting *setting)
         return;
     g_autoptr(GString) address = g_string_new(NULL);
     schema_append_address(address, thing->kind, thing->name, origin);
-    g_autofree char *value = setting_to_text(setting), *was = old ? setting_to_text(old) : NULL;
+    g_autofree char *value = spell(thing, setting), *was = old ? spell(thing, old) : NULL;
     g_autofree char *shown = g_strndup(was ? was : "", OLD_VALUE_MAX);
     replies_send(
         &tree->replies, &tree->timeline.cause.peer, 1,
@@ -121,10 +136,23 @@ static void tell_target(const Thing *listener, const Setting *target)
     tell(listener, KEY_FORWARD, moved);
 }
 
-static void tell_changes(const Thing *thing)
+// A box can take the place of one line. Triangles that a game has sent are a level, not a tuning.
+static void tell_shape(ChangeList *list, const Geometry *geometry)
 {
+    const Section *section = geometry->thing.section;
+    if (geometry->box && !geometry->triangles &&
+        !(section && settings_find(section->settings, KEY_TRIANGLES)))
+        tell(&geometry->thing, KEY_SOLID, geometry->box);
+    else
+        list->left_out += geometry->triangles || geometry->has_dropped_scene;
+}
+
+static void tell_changes(ChangeList *list, const Thing *thing)
+{
+    if (thing->kind == KIND_GEOMETRY)
+        tell_shape(list, (const Geometry *)thing);
     bool has_value = thing->kind == KIND_PARAM && tell_value(thing);
-    for (guint i = 0; i < thing->settings->len; i++) {
+    for (guint i = 0; thing->settings && i < thing->settings->len; i++) {
         const Setting *setting = thing->settings->pdata[i];
         KeyId key = setting->key;
         if (!key_is_in_scenes(key) || !key_belongs(key, thing->kind) ||
@@ -151,14 +179,14 @@ static bool is_named_by(const Thing *thing, char **patterns)
 // What a client has started is that client's to start again, so it counts only when asked for.
 static void visit(ChangeList *list, const Thing *thing)
 {
-    if (!thing->settings || !thing_is_present(thing))
+    if (!thing_is_present(thing))
         return;
     if (thing->section || thing->kind == KIND_TAG || thing->kind == KIND_PARAM)
-        return tell_changes(thing);
+        return tell_changes(list, thing);
     if (!thing->name || (kind_is_player(thing->kind) && !((const Player *)thing)->is_live))
         return;
     if (is_named_by(thing, list->patterns))
-        tell_changes(thing);
+        tell_changes(list, thing);
     else
         list->left_out++;
 }
@@ -203,7 +231,7 @@ static void tell_setting(const Thing *thing, const Setting *setting)
     if (!key_belongs(setting->key, thing->kind) || !key_is_readable(setting->key) ||
         thing_given(thing, setting->key) != setting)
         return;
-    g_autofree char *value = setting_to_text(setting);
+    g_autofree char *value = spell(thing, setting);
     replies_send(&tree->replies, &tree->timeline.cause.peer, 1,
                  &MESSAGE("/server/settings", TEXT_ATOM(KEYS[setting->key].name), TEXT_ATOM(value)),
                  tree->timeline.now);

@@ -32,7 +32,10 @@ static bool is_meant(const Thing *thing, const Request *request, KeyId key)
 static void revert_thing(Thing *thing, const Request *request)
 {
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(KeyId));
-    for (guint i = 0; i < thing->settings->len; i++) {
+    // A geometry keeps its shape apart from its settings.
+    if (thing->kind == KIND_GEOMETRY && thing->section && is_meant(thing, request, KEY_SOLID))
+        g_array_append_vals(keys, &(KeyId){KEY_SOLID}, 1);
+    for (guint i = 0; thing->settings && i < thing->settings->len; i++) {
         KeyId key = ((const Setting *)thing->settings->pdata[i])->key;
         if (is_meant(thing, request, key))
             g_array_append_val(keys, key);
@@ -53,8 +56,7 @@ void revert(Tree *tree, const char *address)
     if (request.is_pattern && things_find(tree, request.kind, request.name))
         request.is_pattern = false; // a file's name may hold what looks like a wildcard
     FOR_EACH_MATCH (thing, tree, &request)
-        if (thing->settings)
-            revert_thing(thing, &request);
+        revert_thing(thing, &request);
     if (request.kind == KIND_BUS || request.kind == KIND_EFFECT)
         loops_undo(tree);
     request_clear(&request);
