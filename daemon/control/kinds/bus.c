@@ -53,6 +53,9 @@ static void apply(Thing *bus, KeyId key, Pace pace)
     Tree *tree = bus->tree;
     thing_mark(bus);
     bool may_pause = key == KEY_PAUSE || key == KEY_PARENT;
+    if (may_pause || key == ALL_KEYS)
+        FOR_EACH_THING (Thing, each, tree, KIND_BUS)
+            properties_hold(each, traits_is_under_pause(each));
     for (guint slot = 0; may_pause && slot < tree->registries[KIND_EMITTER].by_slot->len; slot++)
         if (things_player_at(tree, slot))
             property_apply(things_player_at(tree, slot), KEY_PAUSE, pace);

@@ -57,6 +57,7 @@ static void send_pause(Player *player)
     if (is_paused && player->stops_at > player->thing.tree->timeline.now)
         player->stops_at = FRAME_NEVER;
     player->is_paused = is_paused;
+    properties_hold(&player->thing, is_paused);
 }
 
 static void send_point(Thing *thing, Placement placement, KeyId key)

@@ -8,6 +8,7 @@
 typedef struct {
     Thing thing;
     Timer faded, lease;
+    bool owes_event; // for a fade that has yet to land
 } Tag;
 
 // The choices of its `state`.
@@ -16,13 +17,19 @@ enum { TAG_IDLE, TAG_IN, TAG_OUT, TAG_CROSSFADE };
 static void announce_faded(void *owner)
 {
     Thing *tag = owner;
+    ((Tag *)tag)->owes_event = false;
     publish(&tag->tree->replies, tag->tree->timeline.now,
             &MESSAGE("/event/faded", TEXT_ATOM(tag->name)));
 }
 
-static void await_landing(Thing *tag)
+static void await_landing(Thing *tag, bool is_announced)
 {
-    timer_set(&tag->tree->timeline, &((Tag *)tag)->faded, property_glide(tag, KEY_GAIN)->end);
+    Timeline *timeline = &tag->tree->timeline;
+    ((Tag *)tag)->owes_event = is_announced;
+    timer_cancel(&((Tag *)tag)->faded);
+    Frame left = is_announced ? MAX(property_glide(tag, KEY_GAIN)->end - thing_now(tag), 0) : 0;
+    if (is_announced && (left == 0 || !tag->is_held))
+        timer_set(timeline, &((Tag *)tag)->faded, timeline->now + left);
 }
 
 static void fade(Thing *tag, Move move, bool is_announced)
@@ -30,9 +37,7 @@ static void fade(Thing *tag, Move move, bool is_announced)
     property_pin(tag, KEY_GAIN);
     thing_store_numbers(tag, KEY_GAIN, &(double){move.to}, 1);
     property_move(tag, KEY_GAIN, move);
-    timer_cancel(&((Tag *)tag)->faded);
-    if (is_announced)
-        await_landing(tag);
+    await_landing(tag, is_announced);
 }
 
 static Move move_of(const Thing *tag, const Setting *verb, float to, float partner)
@@ -57,6 +62,8 @@ static void crossfade(Thing *out, const Setting *verb)
 
 static void apply(Thing *tag, KeyId key G_GNUC_UNUSED, Pace pace)
 {
+    properties_hold(tag, thing_number(tag, KEY_PAUSE));
+    await_landing(tag, ((Tag *)tag)->owes_event);
     for (const GList *link = tag->members.head; link; link = link->next)
         property_apply(link->data, KEY_PAUSE, pace);
 }
@@ -88,7 +95,7 @@ static bool act(Thing *tag, const Request *request)
         return true;
     case KEY_UNDERWAY:
         if (underway_apply(tag, verb))
-            await_landing(tag);
+            await_landing(tag, true);
         return true;
     case KEY_LEASE:
         timer_cancel(&((Tag *)tag)->lease);
@@ -106,7 +113,7 @@ static bool act(Thing *tag, const Request *request)
 static bool query(Thing *tag, const Answer *answer)
 {
     const Glide *glide = property_glide(tag, KEY_GAIN);
-    int state = !glide || tag->tree->timeline.now >= glide->end ? TAG_IDLE
+    int state = !glide || thing_now(tag) >= glide->end ? TAG_IDLE
                 : glide->partner != 0                           ? TAG_CROSSFADE
                 : glide->to >= glide->from && glide->to > 0     ? TAG_IN
                                                                 : TAG_OUT;
@@ -122,7 +129,7 @@ static void create(Thing *tag)
 
 static void cancel_timers(Thing *tag)
 {
-    timer_cancel(&((Tag *)tag)->faded);
+    await_landing(tag, false);
     timer_cancel(&((Tag *)tag)->lease);
 }
 

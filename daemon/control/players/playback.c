@@ -74,6 +74,25 @@ static void join_instances(Player *player)
     player->queue = instances;
 }
 
+static bool is_unheard_shot(const Player *player)
+{
+    const Thing *thing = &player->thing;
+    return !thing->name && player->is_live && player->is_paused &&
+           player->started_at >= thing->held_at && !thing_number(thing, KEY_LOOP);
+}
+
+// One-shots that all waited for a pause to end would then start together.
+static void replace_paused_shot(const Player *player)
+{
+    Sound *sound = (Sound *)player->thing.sound;
+    Player *earlier =
+        sound->paused_shot ? things_player_at(player->thing.tree, sound->paused_shot - 1) : NULL;
+    if (earlier && earlier != player && earlier->thing.sound == player->thing.sound &&
+        is_unheard_shot(earlier) && !player->resumption)
+        player_stop(&earlier->thing, 0, END_REPLACED);
+    sound->paused_shot = player->thing.engine_slot + 1;
+}
+
 static void note_variation(Player *player, int variation)
 {
     player->variation = ((Sound *)player->thing.sound)->last_variation = variation;
@@ -92,6 +111,8 @@ static void note_start(Player *player, const Start *start, int variation, const 
     player->resumption = g_memdup2(from, sizeof(Resumption));
     walls_note_start(player);
     player_enqueue(player, NULL);
+    if (is_unheard_shot(player))
+        replace_paused_shot(player);
     if (!player->is_stopping)
         join_instances(player);
 }

@@ -8,6 +8,7 @@ typedef struct {
     GQueue instances;   // its players that have not been stopped, oldest first
     GPtrArray *samples; // one for each variation, in the sound's own stream mode; or NULL
     bool has_played;
+    uint32_t paused_shot; // the slot of its last one-shot to start under a pause, counted from 1
     int last_variation; // counted from 1
 } Sound;
 

@@ -42,9 +42,9 @@ Thing *traits_parent(const Thing *bus)
                                    : things_find_named(bus->tree, thing_get(bus, KEY_PARENT));
 }
 
-bool traits_bus_is_paused(const Thing *player)
+bool traits_is_under_pause(const Thing *bus)
 {
-    for (const Thing *bus = traits_bus(player); bus; bus = traits_parent(bus))
+    for (; bus; bus = traits_parent(bus))
         if (thing_number(bus, KEY_PAUSE))
             return true;
     return false;

@@ -89,6 +89,7 @@ static void change_rate(Tree *tree, int rate, Bookmark *marks)
     int old_rate = tree->timeline.rate;
     timeline_change_rate(&tree->timeline, rate);
     FOR_ALL_THINGS (thing, tree) {
+        thing->held_at = timeline_rescale(&tree->timeline, thing->held_at, old_rate);
         for (guint i = 0; thing->glides && i < thing->glides->len; i++) {
             Glide *glide = &g_array_index(thing->glides, KeyGlide, i).glide;
             glide->start = timeline_rescale(&tree->timeline, glide->start, old_rate);

@@ -27,7 +27,7 @@ static double final_value(const Thing *thing, KeyId key)
 double property_value(const Thing *thing, KeyId key)
 {
     const Glide *glide = thing->is_dormant ? NULL : property_glide(thing, key);
-    Frame now = thing->tree->timeline.now;
+    Frame now = thing_now(thing);
     return glide && now < glide->end ? rule_from_engine(key, glide_at(glide, now))
                                      : final_value(thing, key);
 }
@@ -57,7 +57,7 @@ void property_pin(Thing *thing, KeyId key)
         g_array_append_val(thing->glides, held);
 }
 
-void property_move(Thing *thing, KeyId key, Move move)
+static void send_move(Thing *thing, KeyId key, Move move)
 {
     Timeline *timeline = &thing->tree->timeline;
     const GlideRow *row = property_glide_row(thing->row, key);
@@ -65,10 +65,44 @@ void property_move(Thing *thing, KeyId key, Move move)
         row->send(thing, move);
     else
         thing_send(thing, (Command){COMMAND_GLIDE, row->target, .move = move});
+    timeline_extend_horizon(timeline, timeline->now + move.frames - move.elapsed);
+}
+
+void property_move(Thing *thing, KeyId key, Move move)
+{
     Glide *glide = property_glide(thing, key);
     if (glide)
-        glide_start(glide, timeline->now, move);
-    timeline_extend_horizon(timeline, timeline->now + move.frames - move.elapsed);
+        glide_start(glide, thing_now(thing), move);
+    send_move(thing, key,
+              glide && thing->is_held ? move_at_once(glide_at(glide, thing->held_at)) : move);
+}
+
+// The move that takes a glide up at `now`, once it has been set back to where it began.
+static Move rest_of(const Glide *glide, Frame now)
+{
+    return (Move){glide->to, glide->end - glide->start, glide->shape, glide->partner,
+                  now - glide->start};
+}
+
+// The engine knows nothing of this: it is given each value as it stands, and later the rest.
+void properties_hold(Thing *thing, bool is_held)
+{
+    if (thing->is_held == is_held)
+        return;
+    Frame now = thing->tree->timeline.now, pause = now - thing_now(thing);
+    thing->is_held = is_held;
+    thing->held_at = now;
+    for (guint i = 0; thing->glides && i < thing->glides->len; i++) {
+        KeyGlide *each = &g_array_index(thing->glides, KeyGlide, i);
+        Glide *glide = &each->glide;
+        glide->start += pause;
+        glide->end += pause;
+        if (now >= glide->end || thing->is_dormant)
+            continue;
+        send_move(thing, each->key, move_at_once(is_held ? glide_at(glide, now) : glide->from));
+        if (!is_held)
+            send_move(thing, each->key, rest_of(glide, now));
+    }
 }
 
 void property_move_from(Thing *thing, KeyId key, float from, Move move)
@@ -97,13 +131,11 @@ void property_apply(Thing *thing, KeyId key, Pace pace)
 
 void properties_send_all(Thing *thing)
 {
-    Frame now = thing->tree->timeline.now;
+    Frame now = thing_now(thing);
     for (const GlideRow *row = thing->row->glides; row->key; row++) {
         const Glide *glide = property_glide(thing, row->key);
         if (glide && now < glide->end)
-            property_move_from(thing, row->key, glide->from,
-                               (Move){0, glide->end - glide->start, glide->shape, glide->partner,
-                                      now - glide->start});
+            property_move_from(thing, row->key, glide->from, rest_of(glide, now));
         // A cleared emitter has the defaults already.
         else if (row->target >= EMITTER_GLIDES || thing_given(thing, row->key))
             property_apply(thing, row->key, AT_ONCE);
@@ -137,9 +169,12 @@ void property_send_in_traits(Thing *thing, Move move G_GNUC_UNUSED)
 Glide property_as_glide(const Thing *thing, KeyId key)
 {
     const Glide *glide = property_glide(thing, key);
-    return glide && thing->tree->timeline.now < glide->end
-               ? *glide
-               : glide_holding(rule_to_engine(key, final_value(thing, key)));
+    if (!glide || thing_now(thing) >= glide->end)
+        return glide_holding(rule_to_engine(key, final_value(thing, key)));
+    // One that is held is still bound for its end, from a start that never comes.
+    return thing->is_held ? (Glide){glide_at(glide, thing->held_at), glide->to, FRAME_NEVER - 1,
+                                    FRAME_NEVER}
+                          : *glide;
 }
 
 static void add_member(GArray **keys, KeyId key)

@@ -22,6 +22,8 @@ bool property_is_inherited(const Thing *player, KeyId key);
 
 // Gives the engine all of a thing, each glide under way from where it has got to.
 void properties_send_all(Thing *thing);
+// Has its glides stand still for a pause, or go on.
+void properties_hold(Thing *thing, bool is_held);
 // Sets a thing going from its section alone.
 void thing_start(Thing *thing);
 

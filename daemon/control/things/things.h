@@ -23,6 +23,8 @@ struct Thing {
     bool is_dormant;        // the engine is told of no change, as for a player that has ended
     bool is_new;            // the edit or reset under way has yet to start it
     bool is_made;           // by a message, though its kind is not implicit; a reset ends it
+    bool is_held;           // it is paused, so its glides stand at `held_at`
+    Frame held_at;
     char *name;             // NULL where the kind has none, and for what /play starts
     const Section *section; // NULL if messages made it, or if an edit has taken it away
     const Section *earlier; // differs from that only during an edit
@@ -116,6 +118,12 @@ void *things_from(const Tree *tree, Kind kind, uint32_t slot);
 static inline bool kind_is_player(Kind kind)
 {
     return kind == KIND_EMITTER || kind == KIND_AMBIENCE;
+}
+
+// The frame that its glides have reached.
+static inline Frame thing_now(const Thing *thing)
+{
+    return thing->is_held ? thing->held_at : thing->tree->timeline.now;
 }
 
 // False for one that only a section can make, once an edit has taken that away.

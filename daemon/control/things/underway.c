@@ -12,16 +12,17 @@ static const char VALUE_NAME[] = "value";
 
 void underway_dump(DumpLines *lines, const Thing *thing)
 {
+    Frame frame = MIN(lines->frame, thing_now(thing));
     for (guint i = 0; thing->glides && i < thing->glides->len; i++) {
         KeyId key = g_array_index(thing->glides, KeyGlide, i).key;
         const Glide *glide = &g_array_index(thing->glides, KeyGlide, i).glide;
-        if (glide->end <= MAX(lines->frame, glide->start))
+        if (glide->end <= MAX(frame, glide->start))
             continue;
         const Atom atoms[ARGUMENTS] = {
             [KEY] = TEXT_ATOM(key == KEY_VALUE ? VALUE_NAME : KEYS[key].name),
             [FROM] = FLOAT_ATOM(rule_from_engine(key, glide->from)),
             [SECONDS] = dump_frames(lines, glide->end - glide->start),
-            [ELAPSED] = dump_frames(lines, MAX(lines->frame - glide->start, 0)),
+            [ELAPSED] = dump_frames(lines, MAX(frame - glide->start, 0)),
             [SHAPE] = TEXT_ATOM(FADE_SHAPES[glide->shape]),
             [PARTNER] = FLOAT_ATOM(MAX(glide->partner, 0)),
         };
