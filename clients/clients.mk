@@ -1,6 +1,6 @@
 # libearfield, and what the other clients' tests and linters need. The Makefile includes this.
 
-CLIENT_PACKAGES := lua5.1 lua5.4 luajit lua-socket python3-liblo mono-mcs godot3-server
+CLIENT_PACKAGES := lua5.1 lua5.4 luajit lua-socket python3-liblo mono-mcs
 TEST_PACKAGES += $(CLIENT_PACKAGES) puredata-core love g++ \
 	python3-pip python3-setuptools python3-wheel
 BENCH_PACKAGES += $(CLIENT_PACKAGES) puredata-core liblo-tools
@@ -16,7 +16,7 @@ LIBEARFIELD_OBJECTS := $(call objects,$(wildcard clients/c/*.c))
 .PHONY: lint-clients
 
 all: $(BUILD)/libearfield.a $(BUILD)/libearfield.so $(BUILD)/earfield.pc
-shell programs: $(BUILD)/clients/driver $(BUILD)/clients/orbit
+shell programs: $(BUILD)/clients/driver $(BUILD)/clients/orbit $(BUILD)/clients/godot
 lint-all: lint-clients
 
 # Symbols cannot be made local in objects that await link-time optimisation.
@@ -50,6 +50,17 @@ $(BUILD)/clients/orbit: $(call objects,clients/c/example/orbit.c)
 $(BUILD)/clients/driver $(BUILD)/clients/orbit: $(BUILD)/libearfield.a
 	@mkdir -p $(@D)
 	$(call brief,link)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(BUILD)/libearfield.a -lm
+
+# Debian 12 and 13 have only Godot 3, so Godot 4 comes from unstable, with libraries of its own. That
+# is 530 MB, which all checkouts share.
+GODOT_ROOT ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/earfield/godot
+
+$(GODOT_ROOT):
+	$(call brief,fetch)tests/unpack-packages --suite unstable $$(dpkg --print-architecture) $@ godot
+
+$(BUILD)/clients/godot: | $(GODOT_ROOT)
+	@mkdir -p $(@D)
+	$(call brief,link)ln -sfn $(GODOT_ROOT) $@
 
 lint-clients:
 	luacheck --quiet --config clients/lua/.luacheckrc clients/lua tests/clients

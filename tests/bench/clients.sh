@@ -4,7 +4,7 @@
 
 [ $# = 0 ] || [[ " $* " == *" clients "* ]] || exit 0
 BUILD=${BUILD:-build}
-make --silent --no-print-directory BUILD="$BUILD" "$BUILD/clients/driver"
+make --silent --no-print-directory BUILD="$BUILD" "$BUILD"/clients/{driver,godot}
 
 # shellcheck source=tests/clients/lib.sh
 . tests/clients/lib.sh

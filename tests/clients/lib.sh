@@ -60,6 +60,23 @@ start_client() {
     client_pid=$!
 }
 
+# Godot's libraries are newer than the system's, so it runs under their own loader.
+godot_libraries=$BUILD/clients/godot/usr/lib/$(cc -print-multiarch)
+godot=("$godot_libraries"/ld-linux*.so.? --library-path "$godot_libraries:$godot_libraries/pulseaudio"
+    "$BUILD/clients/godot/usr/bin/godot" --headless --max-fps 60)
+
+# A game with the add-on, which it enables in the editor. It has a class or an autoload of its own by
+# each plain name that the add-on might want for a type.
+make_godot_game() {
+    local game=$scratch/godot name
+    cp -r tests/clients/godot "$game"
+    cp -r clients/godot/{addons,example} "$game"
+    for name in Player Channel Shape Scope Replies Sending Level; do
+        printf 'class_name %s\nextends Node\n' "$name" >"$game/own_$name.gd"
+    done
+    "${godot[@]}" --path "$game" --editor -- "$port" >"$scratch/client.log" 2>&1
+}
+
 prepare_driver() {
     case $1 in
     csharp)
@@ -68,9 +85,7 @@ prepare_driver() {
                 clients/unity/Runtime/Core/*.cs tests/clients/Driver.cs
         ;;
     godot)
-        mkdir -p "$scratch/godot"
-        cp -r clients/godot/addons/earfield/core tests/clients/driver.gd "$scratch/godot"
-        echo 'config_version=4' >"$scratch/godot/project.godot"
+        [ -e "$scratch/godot" ] || make_godot_game
         ;;
     esac
 }
@@ -84,7 +99,7 @@ start_driver() {
     python) command=(/usr/bin/python3 tests/clients/driver.py) ;;
     lua*) command=("$1" tests/clients/driver.lua) ;;
     csharp) command=(mono "$scratch/driver.exe") ;;
-    godot) command=(env LANG=en_US.UTF-8 godot3-server --path "$scratch/godot" --script driver.gd) ;;
+    godot) command=("${godot[@]}" --path "$scratch/godot" --script driver.gd --) ;;
     esac
     start_client "${command[@]}" "$port" "$2" "$scratch/orders"
 }

@@ -1,13 +1,61 @@
 #!/usr/bin/env bash
-# The core of the Godot add-on, under Godot 3.
+# The Godot add-on in Godot 4: enabled in the editor, its nodes in a game, its core, and its example.
 
 # shellcheck source=tests/clients/scenario.sh
 . tests/clients/scenario.sh
+# shellcheck source=tests/clients/nodes.sh
+. tests/clients/nodes.sh
 
 start_server
+make_godot_game
+expect_equal 'Project Settings' "$(sed -n 's/^setting //p' "$scratch/client.log" | xargs)" \
+    'earfield/host 127.0.0.1 earfield/port 7733 earfield/lease 5.0'
+! has_printed 'SCRIPT ERROR' || fail 'the editor found fault with a script'
+
+start_client "${godot[@]}" --path "$scratch/godot" game.tscn -- "$scratch/orders"
+wait_until_near /listener/pose 1 2 3 -1 0 0 0 1 0
+wait_until '/emitter/Fire-*/gain' 0.5
+wait_until '/emitter/Fire-*/cone' '90 180 0.5'
+wait_until '/emitter/Fire-*/random_pitch' '-1 1'
+wait_until '/emitter/Fire-*/random_db' '-2 0'
+expect_contains 'the tags' "$(earfieldctl get '/emitter/Fire-*/tags')" 'warm bright'
+wait_until_near '/ambience/Cave-*/box' 10 0 0 2 3 4 -30
+wait_until_near '/ambience/Pond-*/sphere' 10 0 0 8
+wait_for has_printed '^ended tick finished'
+
+order 'pause yes'
+wait_until '/emitter/Fire-*/state' paused
+wait_until '/ambience/Cave-*/state' paused
+wait_until '/emitter/Menu-*/state' playing
+order 'pause no'
+wait_until '/emitter/Fire-*/state' playing
+wait_until '/emitter/Radio-*/state' paused
+
+# The same emitter moves, and the one that had finished does not start again.
+fire=$(earfieldctl get '/emitter/Fire-*/state' | cut -d / -f 3)
+order load_cart
+wait_until_near "/emitter/$fire/position" '10 + 8 * sqrt(3) / 2' 0 -4
+sync_game
+reads '/emitter/Fire-*/state' playing || fail 'a new parent started the fire anew'
+
+order light_torch
+wait_until '/emitter/Torch-*/position' '6 7 8'
+wait_until '/emitter/Torch-*/loop' 1
+wait_until /status/emitters 6
+order put_away
+wait_until /status/emitters 4
+check_quitting
+expect_equal "the tick's ends" "$(grep -c '^ended tick' "$scratch/client.log")" 1
+
+earfieldctl send /server/reset
 run_scenario godot
 
-# Godot 4 does not run here, so at least what its files point to must be there.
-while read -r path; do
-    [ -e "clients/godot/$path" ] || fail "the Godot project names $path, which is missing"
-done < <(grep -rhoP 'res://\K[^"]+' clients/godot)
+# The example's own project, with the list of classes that its first opening would make.
+cp -r clients/godot "$scratch/example"
+cp -r "$scratch/godot/.godot" "$scratch/example"
+printf '[earfield]\nport=%s\n' "$port" >"$scratch/example/override.cfg"
+start_client "${godot[@]}" --path "$scratch/example"
+wait_until '/ambience/Wind-*/level' 1
+wait_until_near '/emitter/Fire-*/level' 1/2
+wait_for plays_at fire '-1\.[0-9]+ 0 [^ ]+'
+! has_printed 'ERROR\|WARNING' || fail 'Godot complained of the example'

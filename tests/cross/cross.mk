@@ -13,7 +13,7 @@ CROSS_TESTS := $(patsubst %.c,$(CROSS_BUILD)/%,$(wildcard tests/dsp/test_*.c))
 .PHONY: cross-test
 
 $(CROSS_ROOT):
-	tests/cross/unpack-packages arm64 $@ $(CROSS_LIBRARIES)
+	tests/unpack-packages arm64 $@ $(CROSS_LIBRARIES)
 
 # The engine is compiled too, though these tests do not run it.
 cross-test: | $(CROSS_ROOT)

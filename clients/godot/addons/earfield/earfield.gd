@@ -1,10 +1,18 @@
+class_name EarfieldAutoload
 extends Node
-## The autoload that owns the client. The project settings [code]earfield/host[/code],
-## [code]earfield/port[/code] and [code]earfield/lease[/code] choose the server.
+## The autoload [code]Earfield[/code], which owns the client. The project's settings under
+## [code]earfield/[/code] choose the server.
 
-const Client = preload("core/client.gd")
+## Just before each frame's changes are sent, which is when the nodes say where they are.
+signal updating
 
-var client: Client = Client.new()
+const SETTINGS: Dictionary = {
+	"earfield/host": "127.0.0.1",
+	"earfield/port": 7733,
+	"earfield/lease": 5.0,
+}
+
+var client: EarfieldClient = EarfieldClient.new()
 
 
 func _init() -> void:
@@ -12,14 +20,13 @@ func _init() -> void:
 	process_priority = 1000
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	client.refused.connect(_warn)
-	var host: String = ProjectSettings.get_setting("earfield/host", "127.0.0.1")
-	var port: int = ProjectSettings.get_setting("earfield/port", 7733)
-	var error: int = client.open(host, port, ProjectSettings.get_setting("earfield/lease", 5.0))
+	var error: Error = client.open(_setting("host"), _setting("port"), _setting("lease"))
 	if error != OK:
-		_warn(host, error_string(error))
+		_warn(_setting("host"), error_string(error))
 
 
 func _process(_delta: float) -> void:
+	updating.emit()
 	client.update(Time.get_ticks_usec() / 1e6)
 
 
@@ -29,7 +36,14 @@ func _exit_tree() -> void:
 
 ## Plays a sound at a place, and forgets it.
 func play(sound: String, at: Vector3) -> void:
-	client.send("/play", [sound, at.x, at.y, at.z])
+	client.send("/play", [sound, at])
+
+
+static func _setting(key: String) -> Variant:
+	var path: String = "earfield/" + key
+	if ProjectSettings.has_setting(path):
+		return ProjectSettings.get_setting_with_override(path)
+	return SETTINGS[path]
 
 
 func _warn(address: String, text: String) -> void:

@@ -8,15 +8,18 @@ extends EarfieldSource3D
 @export var directional: bool = false
 
 
-func _create(client: Client) -> Player:
-	var emitter: Player = super(client)
+func _settings() -> Array:
+	return super() + [loop]
+
+
+func _create(client: EarfieldClient) -> EarfieldPlayer:
+	var emitter: EarfieldPlayer = super(client)
 	if loop:
-		emitter.keep("loop", [true])
+		emitter.keep("loop", true)
 	return emitter
 
 
 func _place() -> void:
 	super()
 	if directional:
-		var forward: Vector3 = -global_transform.basis.z
-		player.keep("forward", [forward.x, forward.y, forward.z])
+		player.keep("forward", -global_basis.z)

@@ -1,5 +1,16 @@
 @tool
 extends EditorPlugin
+## Adds the autoload, and shows the settings under Project Settings.
+
+
+func _enter_tree() -> void:
+	for path: String in EarfieldAutoload.SETTINGS:
+		var initial: Variant = EarfieldAutoload.SETTINGS[path]
+		if not ProjectSettings.has_setting(path):
+			ProjectSettings.set_setting(path, initial)
+		ProjectSettings.set_initial_value(path, initial)
+		ProjectSettings.set_as_basic(path, true)
+		ProjectSettings.add_property_info({"name": path, "type": typeof(initial)})
 
 
 func _enable_plugin() -> void:

@@ -1,54 +1,43 @@
 class_name EarfieldSource3D
-extends Node3D
+extends EarfieldNode3D
 ## What emitters and zones share: a sound, its properties, and its life.
+##
+## It pauses with the tree, as its [member Node.process_mode] says.
 
 ## It has ended, other than by [method stop].
 signal ended(reason: String)
-
-const Client = preload("core/client.gd")
-const Player = preload("core/player.gd")
 
 ## The sound's name on the server.
 @export var sound: String = ""
 ## Plays whenever it enters the tree.
 @export var autoplay: bool = true
-## Any keys of the server's reference, each with a value or an array. Read when it starts.
+## Any keys of the server's reference, each with a value, a vector or an array. Read when it starts.
 @export var properties: Dictionary = {}
 
 ## Null until it plays. Its keep, glide and send change the sound while it does.
-var player: Player
+var player: EarfieldPlayer
 
-
-func _init() -> void:
-	process_priority = 999
-
-
-func _enter_tree() -> void:
-	# Deferred, so that a script can place the node after adding it.
-	_autoplay.call_deferred()
-
-
-func _process(_delta: float) -> void:
-	if is_playing():
-		_place()
-
-
-func _exit_tree() -> void:
-	stop()
+# What autoplay found. A script may add the node first and set it up after, within that frame.
+var _settings_on_arrival: Array = []
+var _is_held_by_tree: bool = false
 
 
 func play() -> void:
 	stop()
-	player = _create(get_node("/root/Earfield").client)
-	player.ended.connect(_on_ended)
-	for key in properties:
-		var value: Variant = properties[key]
-		player.keep(key, value if value is Array else [value])
+	if not is_inside_tree() or not _has_joined:
+		push_error("earfield: %s can play only in the tree, with the plugin enabled" % name)
+		return
+	player = _create(_earfield.client)
+	player.ended.connect(ended.emit)
+	for key: String in properties:
+		player.keep(key, properties[key])
+	_is_held_by_tree = false
 	_place()
 
 
 ## Over [param seconds], or without them through its release curves.
 func stop(seconds: float = -1.0) -> void:
+	_settings_on_arrival = []
 	if player != null:
 		player.stop(seconds)
 
@@ -57,7 +46,31 @@ func is_playing() -> bool:
 	return player != null and not player.has_ended()
 
 
-func _create(client: Client) -> Player:
+func _arrive() -> void:
+	_autoplay()
+	_settings_on_arrival = _settings()
+
+
+func _tell_server() -> void:
+	if not _settings_on_arrival.is_empty():
+		if _settings_on_arrival != _settings():
+			stop()
+			_autoplay()
+		_settings_on_arrival = []
+	if is_playing():
+		_follow_pause()
+		_place()
+
+
+func _depart() -> void:
+	stop()
+
+
+func _settings() -> Array:
+	return [sound, autoplay, properties.duplicate(true)]
+
+
+func _create(client: EarfieldClient) -> EarfieldPlayer:
 	return client.emitter(sound, name)
 
 
@@ -66,9 +79,15 @@ func _place() -> void:
 
 
 func _autoplay() -> void:
-	if autoplay and sound != "" and is_inside_tree() and not is_playing():
+	if autoplay and sound != "":
 		play()
 
 
-func _on_ended(reason: String) -> void:
-	ended.emit(reason)
+# A sound that the game itself has paused stays so when the tree goes on.
+func _follow_pause() -> void:
+	if can_process() != _is_held_by_tree:
+		return
+	var pause: EarfieldEntry = player.kept.get("pause")
+	if _is_held_by_tree or pause == null or pause.values in [[0.0], ["no"]]:
+		_is_held_by_tree = not _is_held_by_tree
+		player.keep("pause", _is_held_by_tree)

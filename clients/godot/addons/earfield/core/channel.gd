@@ -1,5 +1,6 @@
-# A UDP socket that gathers OSC messages into bundles that fit a datagram.
-# The core runs on Godot 3 as well as 4, so it uses no name that differs between them.
+class_name EarfieldChannel
+extends RefCounted
+## A UDP socket that gathers OSC messages into bundles that fit a datagram.
 
 # A network's datagram stays within one Ethernet frame. Loopback takes more, in fewer calls.
 const NETWORK_LIMIT: int = 1400
@@ -7,18 +8,14 @@ const LOOPBACK_LIMIT: int = 8192
 const HEADER_SIZE: int = 16
 const POINT_SIZE: int = 12
 const RECEIVE_BUFFER_BYTES: int = 1 << 18
-const COMMA: int = 44
-const LETTER_F: int = 102
-const LETTER_S: int = 115
 
 var _udp: PacketPeerUDP = PacketPeerUDP.new()
 var _limit: int = NETWORK_LIMIT
 var _bundle: StreamPeerBuffer = _new_buffer()
 var _message: StreamPeerBuffer = _new_buffer()
-var _text: StreamPeerBuffer = _new_buffer()
 
 
-func open(host: String, port: int) -> int:
+func open(host: String, port: int) -> Error:
 	# The server listens on IPv4 unless told otherwise, so "localhost" should mean that.
 	var number: String = host
 	if not host.is_valid_ip_address():
@@ -27,8 +24,7 @@ func open(host: String, port: int) -> int:
 		return ERR_CANT_RESOLVE
 	var is_loopback: bool = number.begins_with("127.") or number == "::1"
 	_limit = LOOPBACK_LIMIT if is_loopback else NETWORK_LIMIT
-	var bind: String = "bind" if _udp.has_method("bind") else "listen"
-	var error: int = _udp.call(bind, 0, number if is_loopback else "*", RECEIVE_BUFFER_BYTES)
+	var error: Error = _udp.bind(0, number if is_loopback else "*", RECEIVE_BUFFER_BYTES)
 	# Once connected, it hears the server alone.
 	return error if error != OK else _udp.connect_to_host(number, port)
 
@@ -38,24 +34,22 @@ func close() -> void:
 
 
 func add(address: String, values: Array) -> void:
-	_encode(address, values)
-	_begin_element(_message.get_size())
-	_bundle.put_data(_message.data_array)
+	var message: PackedByteArray = _encode(address, values)
+	_begin_element(message.size())
+	_bundle.put_data(message)
 
 
 # A point is most of what a game sends, so what goes before its numbers is kept in its entry.
-func add_entry(entry) -> void:
+func add_entry(entry: EarfieldEntry) -> void:
 	var values: Array = entry.values
 	if not (values.size() == 3 and values[0] is float and values[1] is float and values[2] is float):
 		add(entry.address, values)
 		return
-	if entry.point_head == null:
-		_encode(entry.address, values)
-		_message.seek(0)
-		entry.point_head = _message.get_data(_message.get_size() - POINT_SIZE)[1]
+	if entry.point_head.is_empty():
+		entry.point_head = _encode(entry.address, values).slice(0, -POINT_SIZE)
 	_begin_element(entry.point_head.size() + POINT_SIZE)
 	_bundle.put_data(entry.point_head)
-	for value in values:
+	for value: float in values:
 		_bundle.put_float(value)
 
 
@@ -73,7 +67,7 @@ func receive() -> Array:
 	packet.data_array = _udp.get_packet()
 	var reply: Array = [_read_text(packet)]
 	var types: String = _read_text(packet)
-	for i in range(1, types.length()):
+	for i: int in range(1, types.length()):
 		if packet.get_available_bytes() < 4 or not types[i] in "sif":
 			return []
 		match types[i]:
@@ -92,10 +86,6 @@ static func _new_buffer() -> StreamPeerBuffer:
 	return buffer
 
 
-static func _is_number(value) -> bool:
-	return value is float or value is int or value is bool
-
-
 func _begin_element(size: int) -> void:
 	if _bundle.get_size() + 4 + size > _limit:
 		flush()
@@ -105,36 +95,27 @@ func _begin_element(size: int) -> void:
 	_bundle.put_32(size)
 
 
-func _encode(address: String, values: Array) -> void:
+func _encode(address: String, values: Array) -> PackedByteArray:
+	var types: String = ","
 	_message.clear()
-	_message.put_data(_padded(address))
-	_message.put_u8(COMMA)
-	for value in values:
-		_message.put_u8(LETTER_F if _is_number(value) else LETTER_S)
-	for _i in range(4 - (1 + values.size()) % 4):
-		_message.put_u8(0)
-	for value in values:
-		if _is_number(value):
-			_message.put_float(float(value))
+	for value: Variant in values:
+		if value is String:
+			types += "s"
+			_message.put_data(_padded(value))
 		else:
-			_message.put_data(_padded(str(value)))
+			types += "f"
+			_message.put_float(value)
+	return _padded(address) + _padded(types) + _message.data_array
 
 
-# As bytes. String's own method for this has another name in each version.
-func _padded(text: String):
-	_text.clear()
-	_text.put_utf8_string(text)
-	_text.put_32(0)
-	_text.seek(0)
-	return _text.get_data((_text.get_32() + 4) & ~3)[1]
+static func _padded(text: String) -> PackedByteArray:
+	var bytes: PackedByteArray = text.to_utf8_buffer()
+	return bytes + PackedByteArray([0, 0, 0, 0]).slice(bytes.size() % 4)
 
 
 static func _read_text(packet: StreamPeerBuffer) -> String:
+	var bytes: PackedByteArray = packet.data_array
 	var start: int = packet.get_position()
-	var length: int = 0
-	while packet.get_available_bytes() > 0 and packet.get_u8() != 0:
-		length += 1
-	packet.seek(start)
-	var text: String = packet.get_utf8_string(length) if length > 0 else ""
-	packet.seek(int(min(start + ((length + 4) & ~3), packet.get_size())))
-	return text
+	var end: int = maxi(bytes.find(0, start), start)
+	packet.seek(mini((end + 4) & ~3, bytes.size()))
+	return bytes.slice(start, end).get_string_from_utf8()

@@ -1,8 +1,9 @@
-extends "scope.gd"
-# An emitter or an ambience.
+class_name EarfieldPlayer
+extends EarfieldScope
+## An emitter or an ambience.
 
-# With the reason of /event/ended, or "lost". Not after stop().
-signal ended(reason)
+## With the reason of /event/ended, or "lost". Not after [method stop].
+signal ended(reason: String)
 
 const LABEL_MAX: int = 32
 const PLAIN: String = "abcdefghijklmnopqrstuvwxyz0123456789._-"
@@ -11,12 +12,12 @@ var id: String  # its name on the server
 var is_ambience: bool
 var repeats: bool = false
 var probe: String  # asked for with a spawn; the answer confirms it, and tells if an emitter loops
-var spawn: Entry
+var spawn: EarfieldEntry
 var sent_at: float = -INF
-var _client
+var _client: EarfieldClient
 
 
-func begin(client, kind: String, sound: String, label: String) -> void:
+func begin(client: EarfieldClient, kind: String, sound: String, label: String) -> void:
 	_client = client
 	# No ID is used twice, so that news of an old sound is never taken for a new one's.
 	client.serial += 1
@@ -35,32 +36,26 @@ func has_ended() -> bool:
 	return state == State.ENDED
 
 
-func keep(key: String, values: Array) -> void:
-	if key != "tags":
-		_keep(key, values.duplicate(), 0.0)
-		return
+func keep(key: String, values: Variant) -> void:
 	# Tags replace the ones before, and the lease's must stay among them.
-	var tags: String = _client.tag
-	for tag in values:
-		tags += " " + str(tag)
-	_keep(key, [tags], 0.0)
+	super(key, " ".join(EarfieldEntry.flatten([_client.tag, values])) if key == "tags" else values)
 
 
 func move(to: Vector3) -> void:
-	if abs(to.x + to.y + to.z) < INF:
+	if absf(to.x + to.y + to.z) < INF:
 		_keep("position", [to.x, to.y, to.z], 0.0)
 	else:
-		_client.emit_signal("refused", prefix + "position", "NaN and infinity are not values")
+		_client.refused.emit(prefix + "position", "NaN and infinity are not values")
 
 
-# Over `seconds`, or without them through its release curves.
+## Over [param seconds], or without them through its release curves.
 func stop(seconds: float = -1.0) -> void:
 	if sent_at > -INF and not has_ended():
 		_client.send(prefix + "stop", [seconds] if seconds >= 0 else [])
 	change_state(State.ENDED)
 
 
-func change_state(to: int) -> void:
+func change_state(to: EarfieldScope.State) -> void:
 	_client.unconfirmed += int(to == State.SENT) - int(state == State.SENT)
 	state = to
 	if has_ended():
@@ -77,7 +72,7 @@ func respawn() -> void:
 
 func finish(reason: String) -> void:
 	change_state(State.ENDED)
-	emit_signal("ended", reason)
+	ended.emit(reason)
 
 
 # A loop comes back. A one-shot's moment has passed.
@@ -91,8 +86,8 @@ func revive() -> void:
 # A suspect property follows the spawn, and so does a glide, from the value before it.
 func take_spawn_values() -> Array:
 	var values: Array = spawn.values + ["tags", _client.tag]
-	for key in kept:
-		var entry: Entry = kept[key]
+	for key: String in kept:
+		var entry: EarfieldEntry = kept[key]
 		var start: Array = entry.before_glide if entry.seconds > 0 else entry.values
 		if entry.is_suspect or entry.seconds > 0:
 			enqueue(entry)
@@ -105,6 +100,6 @@ func take_spawn_values() -> Array:
 
 static func _plain(label: String) -> String:
 	var plain: String = ""
-	for letter in label.substr(0, LABEL_MAX):
+	for letter: String in label.substr(0, LABEL_MAX):
 		plain += letter if letter.to_lower() in PLAIN else "_"
 	return plain

@@ -1,54 +1,43 @@
-# The properties under one prefix: an emitter's, an ambience's, or with "" the whole server's.
+class_name EarfieldScope
+extends RefCounted
+## The properties under one prefix: an emitter's, an ambience's, or with "" the whole server's.
+##
+## Values are numbers, booleans, strings and vectors, alone or in any kind of array.
 
 enum State { WAITING, SENT, LIVE, ENDED }
 
-
-# A message that waits, or a property that is kept so that it can be sent again.
-class Entry:
-	var scope
-	var address: String
-	var values: Array = []
-	var is_kept: bool = true
-	var is_queued: bool = false
-	var is_suspect: bool = false  # it has been refused, so it no longer shares a bundle
-	var seconds: float = 0.0  # of a glide that has yet to be sent
-	var before_glide: Array = []
-	var bundled_at: float = -INF
-	var point_head = null
-
-
 var prefix: String = ""
-var state: int = State.LIVE
+var state: EarfieldScope.State = State.LIVE
 var kept: Dictionary = {}
-var queue: Array = []  # the client's, in the order of the changes
+var queue: Array[EarfieldEntry] = []  # the client's, in the order of the changes
 
 
-# Sends any message, once.
-func send(key: String, values: Array = []) -> void:
-	var entry: Entry = _new_entry(key)
-	entry.values = values.duplicate()
+## Sends any message, once.
+func send(key: String, values: Variant = []) -> void:
+	var entry: EarfieldEntry = _new_entry(key)
+	entry.values = EarfieldEntry.flatten(values)
 	entry.is_kept = false
 	enqueue(entry)
 
 
-# Sends a property if it has changed, and again after a restart.
-func keep(key: String, values: Array) -> void:
-	_keep(key, values.duplicate(), 0.0)
+## Sends a property if it has changed, and again after a restart.
+func keep(key: String, values: Variant) -> void:
+	_keep(key, EarfieldEntry.flatten(values), 0.0)
 
 
-# As keep, but it takes this long to get there.
+## As keep, but it takes this long to get there.
 func glide(key: String, value: float, seconds: float) -> void:
 	_keep(key, [value], seconds)
 
 
-func enqueue(entry: Entry) -> void:
+func enqueue(entry: EarfieldEntry) -> void:
 	if not entry.is_queued and state != State.ENDED:
 		entry.is_queued = true
 		queue.append(entry)
 
 
-func _new_entry(key: String) -> Entry:
-	var entry: Entry = Entry.new()
+func _new_entry(key: String) -> EarfieldEntry:
+	var entry: EarfieldEntry = EarfieldEntry.new()
 	entry.scope = self
 	entry.address = prefix + key
 	return entry
@@ -57,7 +46,7 @@ func _new_entry(key: String) -> Entry:
 func _keep(key: String, values: Array, seconds: float) -> void:
 	if state == State.ENDED:
 		return
-	var entry: Entry = kept.get(key)
+	var entry: EarfieldEntry = kept.get(key)
 	if entry == null:
 		entry = _new_entry(key)
 		kept[key] = entry

@@ -1,0 +1,2 @@
+extends Node
+# Stands for an autoload of the game's own.
