@@ -1,7 +1,7 @@
 # libearfield, and what the other clients' tests and linters need. The Makefile includes this.
 
 CLIENT_PACKAGES := lua5.1 lua5.4 luajit lua-socket python3-liblo mono-mcs
-TEST_PACKAGES += $(CLIENT_PACKAGES) puredata-core love g++ \
+TEST_PACKAGES += $(CLIENT_PACKAGES) libmono-system-numerics4.0-cil puredata-core love g++ \
 	python3-pip python3-setuptools python3-wheel
 BENCH_PACKAGES += $(CLIENT_PACKAGES) puredata-core liblo-tools
 LINT_PACKAGES += lua-check mypy flake8 mono-mcs

@@ -48,8 +48,10 @@ run_daemon() {
     start_daemon "$scratch/scene.ini"
 }
 
+# start_server [MORE_OF_THE_SCENE...]
 start_server() {
     make_sounds
+    printf '%s\n' "$@" >>"$scratch/scene.ini"
     start_jack 48000 512
     run_daemon
 }
@@ -82,7 +84,7 @@ prepare_driver() {
     csharp)
         [ -e "$scratch/driver.exe" ] ||
             mcs -warn:4 -warnaserror -optimize -out:"$scratch/driver.exe" \
-                clients/unity/Runtime/Core/*.cs tests/clients/Driver.cs
+                clients/unity/Runtime/Core/*.cs tests/clients/unity/Driver.cs
         ;;
     godot)
         [ -e "$scratch/godot" ] || make_godot_game

@@ -3,43 +3,53 @@ using UnityEngine;
 namespace Earfield
 {
     /// <summary>
-    /// Owns the client. Add one to the first scene to choose the server; otherwise one with the
-    /// defaults appears when it is first needed. It lasts until the game ends.
+    /// Chooses the server. Put one anywhere in the first scene: the choice outlasts its object.
+    /// Without one, the defaults hold.
     /// </summary>
-    [AddComponentMenu("Earfield/Connection"), DefaultExecutionOrder(10000)]
+    // Early, so that it wakes before anything in its scene can play.
+    [AddComponentMenu("Earfield/Connection"), DefaultExecutionOrder(-10000)]
     public sealed class EarfieldConnection : MonoBehaviour
     {
-        public string host = "127.0.0.1";
-        public int port = 7733;
+        public string host = Client.DefaultHost;
+        public int port = Client.DefaultPort;
         [Tooltip("The game's sounds stop after this many seconds without a frame."), Min(1)]
-        public float lease = 5;
+        public float lease = Client.DefaultLease;
 
-        static EarfieldConnection instance;
-        Client client;
+        // Unity's == takes a destroyed component for null, but its fields can still be read.
+        static EarfieldConnection chosen;
+        static Client client;
+        static string server;
 
-        public static Client Client
+        /// <summary>It opens when it is first needed, and lasts until the game ends.</summary>
+        public static Client Client => client ?? Open();
+
+        static Client Open()
         {
-            get
-            {
-                if (instance == null)
-                    instance = FindAnyObjectByType<EarfieldConnection>();
-                if (instance == null)
-                    instance = new GameObject("Earfield").AddComponent<EarfieldConnection>();
-                return instance.client ?? instance.Open();
-            }
-        }
-
-        Client Open()
-        {
-            DontDestroyOnLoad(transform.root.gameObject);
-            client = new Client(host, port, lease);
+            bool isChosen = !ReferenceEquals(chosen, null);
+            client = isChosen ? new Client(chosen.host, chosen.port, chosen.lease) : new Client();
+            server = isChosen ? chosen.Server : $"{Client.DefaultHost}:{Client.DefaultPort}";
             client.Refused += (address, text) => Debug.LogWarning($"earfield: {address}: {text}");
+            EarfieldUpdater.Keep(client);
             return client;
         }
 
-        // Its execution order puts this after the components' own LateUpdate.
-        void LateUpdate() => client?.Update();
+        // The editor can be set to keep static fields from one play to the next.
+        [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
+        static void Forget()
+        {
+            chosen = null;
+            client = null;
+        }
 
-        void OnDestroy() => client?.Dispose();
+        string Server => $"{host}:{port}";
+
+        void Awake() => chosen = this;
+
+        void Start()
+        {
+            if (client != null && Server != server)
+                Debug.LogWarning($"earfield: the Connection to {Server} has come too late, since " +
+                    $"the game already uses {server}. Put it in the first scene.");
+        }
     }
 }

@@ -39,7 +39,7 @@ namespace Earfield
 
         Player Split(string address, out string key)
         {
-            string[] parts = address.Split('/');
+            string[] parts = address.Split(new[] { '/' }, 4);
             Player player = parts.Length == 4 ? PlayerNamed(parts[2]) : null;
             key = player != null ? parts[3] : address;
             return player;

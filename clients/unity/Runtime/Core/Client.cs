@@ -10,6 +10,9 @@ namespace Earfield
     /// </summary>
     public sealed partial class Client : Scope, IDisposable
     {
+        public const string DefaultHost = "127.0.0.1";
+        public const int DefaultPort = 7733;
+        public const float DefaultLease = 5;
         const double HeartbeatSeconds = 0.25;
 
         internal readonly Dictionary<string, Player> Players = new Dictionary<string, Player>();
@@ -34,9 +37,9 @@ namespace Earfield
 
         /// <summary>
         /// The server need not be running yet. The client's sounds stop after `lease` seconds
-        /// without an update.
+        /// without an update. A host that cannot be found is reported once, and looked for again.
         /// </summary>
-        public Client(string host = "127.0.0.1", int port = 7733, float lease = 5)
+        public Client(string host = DefaultHost, int port = DefaultPort, float lease = DefaultLease)
             : base(new List<Entry>(), State.Live)
         {
             channel = new Channel(host, port);
@@ -53,6 +56,9 @@ namespace Earfield
         public void Update()
         {
             now = clock.Elapsed.TotalSeconds;
+            if (beats == 0 && channel.Fault != null)
+                Report(channel.Host, channel.Fault);
+            channel.Retry(now);
             TakeReplies();
             if (hasLostBundle)
                 RequeueRecent();

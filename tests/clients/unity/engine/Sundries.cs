@@ -1,0 +1,65 @@
+// A stand-in for the rest of what the package names in Unity.
+using System;
+
+namespace UnityEngine
+{
+    public sealed class Camera : Component
+    {
+        public static Camera main => GameObject.Find("Camera").GetComponent<Camera>();
+    }
+
+    public static class Time
+    {
+        public static float time;
+    }
+
+    public static class Debug
+    {
+        public static void LogWarning(string text) => Console.WriteLine($"WARNING {text}");
+    }
+
+    public static class Gizmos
+    {
+        public static Matrix4x4 matrix;
+        public static void DrawWireCube(Vector3 centre, Vector3 size) { }
+        public static void DrawWireSphere(Vector3 centre, float radius) { }
+    }
+
+    public sealed class DefaultExecutionOrder : Attribute
+    {
+        public readonly int order;
+        public DefaultExecutionOrder(int order) => this.order = order;
+    }
+
+    public sealed class AddComponentMenu : Attribute
+    {
+        public AddComponentMenu(string path) { }
+    }
+
+    public sealed class TooltipAttribute : Attribute
+    {
+        public TooltipAttribute(string text) { }
+    }
+
+    public sealed class MinAttribute : Attribute
+    {
+        public MinAttribute(float least) { }
+    }
+
+    public enum RuntimeInitializeLoadType { SubsystemRegistration }
+
+    public sealed class RuntimeInitializeOnLoadMethodAttribute : Attribute
+    {
+        public RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType when) { }
+    }
+}
+
+namespace UnityEngine.Events
+{
+    public class UnityEvent<T>
+    {
+        event Action<T> Listeners;
+        public void AddListener(Action<T> listener) => Listeners += listener;
+        public void Invoke(T value) => Listeners?.Invoke(value);
+    }
+}
