@@ -11,7 +11,9 @@ LIBDIR ?= $(PREFIX)/lib
 OBJCOPY ?= objcopy
 LIBEARFIELD_VERSION := $(shell sed -n 's/.*EARFIELD_VERSION "\(.*\)"/\1/p' protocol/error.h)
 LIBEARFIELD_SONAME := libearfield.so.0
-LIBEARFIELD_OBJECTS := $(call objects,$(wildcard clients/c/*.c))
+libearfield_sources = clients/c/platform_$1.c \
+	$(filter-out clients/c/platform_%,$(wildcard clients/c/*.c))
+LIBEARFIELD_OBJECTS := $(call objects,$(call libearfield_sources,posix))
 
 .PHONY: lint-clients
 
@@ -61,6 +63,10 @@ $(GODOT_ROOT):
 $(BUILD)/clients/godot: | $(GODOT_ROOT)
 	@mkdir -p $(@D)
 	$(call brief,link)ln -sfn $(GODOT_ROOT) $@
+
+include clients/windows.mk
+
+$(BUILD)/tidy/clients/c/platform_windows.c: LANGUAGE_FLAGS = --target=x86_64-w64-mingw32 -std=gnu11
 
 lint-clients:
 	luacheck --quiet --config clients/lua/.luacheckrc clients/lua tests/clients

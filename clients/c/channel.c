@@ -1,12 +1,8 @@
 #include "channel.h"
 
 #include <errno.h>
-#include <netdb.h>
-#include <netinet/in.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 // A network's datagram stays within one Ethernet frame. Loopback takes more, in fewer calls.
 enum { NETWORK_LIMIT = 1400, RECEIVE_BUFFER_BYTES = 1 << 20 };
@@ -17,7 +13,7 @@ static bool is_loopback(const struct sockaddr *address)
 {
     if (address->sa_family == AF_INET6)
         return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
-    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == 127;
 }
 
 // The server listens on IPv4 unless told otherwise, so that is what "localhost" should mean.
@@ -32,17 +28,14 @@ static const struct addrinfo *prefer_ipv4(const struct addrinfo *found)
 static bool connect_to(Channel *channel, const struct addrinfo *server)
 {
     channel->limit = is_loopback(server->ai_addr) ? WIRE_MAX : NETWORK_LIMIT;
-    channel->fd = socket(server->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (channel->fd < 0)
+    if (!platform_connect(&channel->udp, server))
         return false;
-    setsockopt(channel->fd, SOL_SOCKET, SO_RCVBUF, &(int){RECEIVE_BUFFER_BYTES}, sizeof(int));
-    if (connect(channel->fd, server->ai_addr, server->ai_addrlen) == 0)
-        return true;
-    channel_close(channel);
-    return false;
+    int room = RECEIVE_BUFFER_BYTES;
+    setsockopt(channel->udp, SOL_SOCKET, SO_RCVBUF, (const char *)&room, sizeof room);
+    return true;
 }
 
-bool channel_open(Channel *channel, const char *host, int port)
+static bool look_up_and_connect(Channel *channel, const char *host, int port)
 {
     char service[16];
     snprintf(service, sizeof service, "%d", port);
@@ -52,16 +45,27 @@ bool channel_open(Channel *channel, const char *host, int port)
         errno = EADDRNOTAVAIL;
         return false;
     }
-    memcpy(channel->bundle, BUNDLE_FOR_NOW, sizeof BUNDLE_FOR_NOW);
-    channel->size = sizeof BUNDLE_FOR_NOW;
     bool is_open = connect_to(channel, prefer_ipv4(found));
     freeaddrinfo(found);
     return is_open;
 }
 
+bool channel_open(Channel *channel, const char *host, int port)
+{
+    memcpy(channel->bundle, BUNDLE_FOR_NOW, sizeof BUNDLE_FOR_NOW);
+    channel->size = sizeof BUNDLE_FOR_NOW;
+    if (!platform_begin())
+        return false;
+    if (look_up_and_connect(channel, host, port))
+        return true;
+    platform_end();
+    return false;
+}
+
 void channel_close(Channel *channel)
 {
-    close(channel->fd);
+    platform_close(channel->udp);
+    platform_end();
 }
 
 void channel_add(Channel *channel, const char *address, Values values)
@@ -77,13 +81,13 @@ void channel_add(Channel *channel, const char *address, Values values)
 void channel_flush(Channel *channel)
 {
     if (channel->size > sizeof BUNDLE_FOR_NOW &&
-        send(channel->fd, channel->bundle, channel->size, 0) < 0)
-        channel->has_overflowed |= errno == EAGAIN || errno == ENOBUFS;
+        send(channel->udp, channel->bundle, channel->size, 0) < 0)
+        channel->has_overflowed |= platform_had_no_room();
     channel->size = sizeof BUNDLE_FOR_NOW;
 }
 
 bool channel_receive(Channel *channel, Reply *reply)
 {
-    ssize_t size = recv(channel->fd, channel->received, sizeof channel->received, 0);
+    ptrdiff_t size = recv(channel->udp, channel->received, sizeof channel->received, 0);
     return size > 0 && wire_read(reply, channel->received, size);
 }

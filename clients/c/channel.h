@@ -1,10 +1,11 @@
 // A UDP socket that never waits, and gathers messages into bundles that fit a datagram.
 #pragma once
 
+#include "platform.h"
 #include "wire.h"
 
 typedef struct {
-    int fd;
+    Socket udp;
     size_t limit, size;
     bool has_overflowed; // a datagram found the socket's buffer full
     char bundle[WIRE_MAX], received[WIRE_MAX];

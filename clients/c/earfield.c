@@ -3,20 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
-#include <time.h>
 
 #include "client.h"
 
 // A spawn is sent again if the server has answered a heartbeat this much later, and not it.
 static const double RETRY_SECONDS = 1;
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static EarfieldOptions with_defaults(const EarfieldOptions *given)
 {
@@ -32,13 +23,13 @@ Earfield *earfield_open(const EarfieldOptions *options)
     EarfieldOptions chosen = with_defaults(options);
     uint32_t session;
     Earfield *client = calloc(1, sizeof *client);
-    if (!client || getentropy(&session, sizeof session) ||
+    if (!client || !platform_random(&session) ||
         !channel_open(&client->channel, chosen.host, chosen.port)) {
         free(client);
         return NULL;
     }
     client->options = chosen;
-    client->now = client->heard_at = seconds_now();
+    client->now = client->heard_at = platform_seconds();
     client->beat_at = -INFINITY;
     snprintf(client->session, sizeof client->session, "%08x", session);
     snprintf(client->tag, sizeof client->tag, "client-%08x", session);
@@ -73,7 +64,7 @@ static void retry_spawns(Earfield *client)
 
 void earfield_update(Earfield *client)
 {
-    client->now = seconds_now();
+    client->now = platform_seconds();
     take_replies(client);
     if (client->has_lost_bundle || client->channel.has_overflowed)
         requeue_recent(client);
@@ -192,7 +183,7 @@ bool earfield_send_key(Earfield *client, EarfieldHandle handle, const char *key,
 static void join_tags(const Earfield *client, Builder *builder)
 {
     char tags[sizeof client->tag + WIRE_DATA_MAX];
-    char *end = stpcpy(tags, client->tag);
+    char *end = tags + sprintf(tags, "%s", client->tag);
     for (size_t i = 0; i < builder->size; i++)
         if (i == 0 || (builder->data[i] && !builder->data[i - 1]))
             end += sprintf(end, " %s", builder->data + i);

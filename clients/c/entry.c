@@ -38,12 +38,12 @@ Entry *queue_pop(Queue *queue)
 
 Entry *entry_new(Entry **list, const char *prefix, const char *key)
 {
-    size_t size = strlen(prefix) + strlen(key) + 1;
+    size_t start = strlen(prefix), size = start + strlen(key) + 1;
     Entry *entry = size <= WIRE_ADDRESS_MAX ? calloc(1, sizeof(Entry) + size) : NULL;
     if (!entry)
         return NULL;
-    stpcpy(stpcpy(entry->address, prefix), key);
-    entry->key = entry->address + strlen(prefix);
+    memcpy(entry->address, prefix, start);
+    entry->key = memcpy(entry->address + start, key, size - start);
     entry->bundled_at = -INFINITY;
     if (list) {
         entry->sibling = *list;

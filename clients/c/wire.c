@@ -1,8 +1,9 @@
 #include "wire.h"
 
-#include <arpa/inet.h>
 #include <math.h>
 #include <string.h>
+
+#include "platform.h"
 
 typedef union {
     uint32_t bits;

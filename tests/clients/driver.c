@@ -1,10 +1,11 @@
 // A game loop round libearfield. lib.sh describes its orders.
 
 #include <earfield.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 enum { NAMES = 10, CROWD_MAX = 1000, WORDS_MAX = 16 };
@@ -110,9 +111,9 @@ static void take_orders(Game *game, const char *path)
 
 static double microseconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_usec;
 }
 
 static void play_frame(Game *game, int frame)
@@ -129,7 +130,9 @@ int main(int argc, char **argv)
 {
     if (argc != 4)
         return 2;
-    setlinebuf(stdout);
+#ifdef _WIN32
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
     static Game game;
     game.client = earfield_open(&(EarfieldOptions){.port = atoi(argv[1]),
                                                    .lease = atof(argv[2]),
@@ -142,6 +145,7 @@ int main(int argc, char **argv)
     for (int frame = 0; !game.has_quit; frame++) {
         take_orders(&game, argv[3]);
         play_frame(&game, frame);
+        fflush(stdout);
         usleep(16000);
     }
     earfield_close(game.client);

@@ -98,6 +98,7 @@ start_driver() {
     prepare_driver "$1"
     case $1 in
     c) command=("$BUILD/clients/driver") ;;
+    windows) command=(wine "$BUILD/windows/driver.exe") ;;
     python) command=(/usr/bin/python3 tests/clients/driver.py) ;;
     lua*) command=("$1" tests/clients/driver.lua) ;;
     csharp) command=(mono "$scratch/driver.exe") ;;
@@ -143,4 +144,9 @@ plays_at() {
 start_pd() {
     start_client pd -nogui -nosound -nomidi -noprefs -nrt -stderr -path clients/pd \
         -open "$1" -send "$2"
+}
+
+# The functions that earfield.h declares.
+list_c_calls() {
+    grep -oE '^[a-zA-Z].*[ *]earfield_[a-z_]+\(' clients/c/earfield.h | grep -oE 'earfield_[a-z_]+' | sort
 }

@@ -8,7 +8,7 @@ start_server
 run_scenario c
 check_example fire "$BUILD/clients/orbit" "$port"
 
-declared=$(grep -oE '^[a-zA-Z].*[ *]earfield_[a-z_]+\(' clients/c/earfield.h | grep -oE 'earfield_[a-z_]+' | sort)
+declared=$(list_c_calls)
 exported() {
     nm --defined-only "$@" | awk 'NF == 3 { print $3 }' | sort
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+#include <unistd.h>
 
 static void print_error(void *user, const char *address, const char *text)
 {
@@ -27,7 +27,7 @@ int main(int argc, char **argv)
         float angle = (float)frame / 60;
         earfield_move(audio, fire, 2 * sinf(angle), 0, -2 * cosf(angle));
         earfield_update(audio);
-        nanosleep(&(struct timespec){.tv_nsec = 1000000000 / 60}, NULL);
+        usleep(1000000 / 60);
     }
     earfield_close(audio);
     return 0;
