@@ -54,26 +54,10 @@ bool command_send(const Target *target, char **arguments, GError **error)
            request_once(target, &message, print_reply, error);
 }
 
-// A verb without arguments looks like a query, and would be obeyed.
-static bool check_query(const Message *query, GError **error)
-{
-    Request request;
-    bool is_valid = request_parse(&request, query, FROM_MESSAGE, error);
-    bool is_verb = request.key < KEY_COUNT && KEYS[request.key].access == ACCESS_VERB;
-    request_clear(&request);
-    if (is_verb) {
-        g_clear_error(error);
-        is_valid = refuse(error, "this is a verb, and has no value to get; `send` does it");
-    }
-    if (!is_valid)
-        g_prefix_error(error, "%s: ", query->address);
-    return is_valid;
-}
-
 bool command_get(const Target *target, char **arguments, GError **error)
 {
     Message query = {.address = arguments[0]};
-    if (!check_address(query.address, error) || !check_query(&query, error))
+    if (!check_address(query.address, error) || !request_check_query(query.address, error))
         return false;
     g_autoptr(Connection) connection = connection_open(target, error);
     g_autoptr(GPtrArray) replies = connection ? connection_ask(connection, &query, error) : NULL;

@@ -30,24 +30,12 @@ static inline Transform transform_compose(const Transform *outer, const Transfor
                        transform_point(outer, inner->origin)};
 }
 
-// Turns two axes in their plane, `from` towards `to`.
-static inline void transform_turn_axes(Vec3 *from, Vec3 *to, double degrees)
-{
-    double sine = sin(degrees * M_PI / 180), cosine = cos(degrees * M_PI / 180);
-    Vec3 turned = vec3_add(vec3_scale(*from, cosine), vec3_scale(*to, sine));
-    *to = vec3_sub(vec3_scale(*to, cosine), vec3_scale(*from, sine));
-    *from = turned;
-}
-
 // Turns about the origin and then moves. Yaw turns the world's forward to the right, then pitch
 // lifts the front, then roll lowers the right side.
 static inline Transform transform_turned(const Basis *world, Vec3 position, double yaw,
                                          double pitch, double roll)
 {
-    Transform turned = {*world, position};
-    transform_turn_axes(&turned.axes.forward, &turned.axes.right, yaw);
-    transform_turn_axes(&turned.axes.forward, &turned.axes.up, pitch);
-    transform_turn_axes(&turned.axes.up, &turned.axes.right, roll);
+    Transform turned = {basis_turned(*world, yaw, pitch, roll), position};
     Transform to_right_up_forward = transform_inverse_of_axes(world);
     return transform_compose(&turned, &to_right_up_forward);
 }

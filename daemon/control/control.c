@@ -146,8 +146,9 @@ void control_advance(Control *control, Frame clock)
     replies_release(&tree->replies, tree->timeline.clock);
     batch_take_events(tree);
     players_tidy(tree);
-    if (tree->meter)
-        meter_catch_up(tree->meter);
+    for (int i = 0; i < tree->scene->output_count; i++)
+        if (tree->meters[i])
+            meter_catch_up(tree->meters[i]);
     dispatch_timers(tree, tree->timeline.clock + (control->is_exact ? tree->timeline.lead : 0));
 }
 

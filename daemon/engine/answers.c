@@ -30,13 +30,37 @@ static double seconds_into(const Engine *engine, const Emitter *emitter, Frame a
     return (double)MAX(earlier, 0) / engine->config.rate;
 }
 
-static void mark_speakers(const Engine *engine, const Voice *voice, uint8_t *bits)
+static void mark_speakers(const Voice *voice, uint8_t *bits)
 {
     for (const Strand *strand = voice ? voice->path->strands : NULL; strand; strand = strand->next)
-        for (int i = 0; i < engine->output.channels; i++)
+        for (int i = 0; i < voice->path->output->channels; i++)
             if (voice->path->is_binaural ||
                 fabsf(strand->gains[i].future) > SILENCE * voice->path->gain)
                 bits[i / 8] |= 1 << i % 8;
+}
+
+// Whether the output's speakers can get the sound, by its bus or by a send.
+static bool is_carried(const Output *output, const EmitterTraits *traits)
+{
+    bool is_so = stem_carries(output, traits->bus);
+    for (int i = 0; i < traits->send_count; i++)
+        is_so |= stem_carries(output, traits->sends[i].bus);
+    return is_so;
+}
+
+// An output that does not play the emitter has the factors of one that does.
+static void describe_level(Output *output, Emitter *emitter, Inquiry *inquiry)
+{
+    const EmitterTraits *traits = emitter->traits;
+    bool plays = traits->outputs & bit_of(output->index),
+         is_heard = plays && is_carried(output, traits);
+    Hearings hearings;
+    view_now(output->engine);
+    hear(output->engine, emitter, &hearings);
+    const Hearing *hearing = &hearings.each[plays ? output->index : traits->lead_output];
+    inquiry->emitter.level = is_heard && hearing->sound.level > SILENCE ? hearing->sound.level : 0;
+    memcpy(inquiry->emitter.factors, hearing->factors, sizeof hearing->factors);
+    inquiry->emitter.factors[FACTOR_OUTPUT] = is_heard;
 }
 
 static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
@@ -45,14 +69,11 @@ static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
     inquiry->emitter.state = state_of(emitter);
     if (!is_playing)
         return;
-    view_now(engine);
-    Hearing hearing;
-    hear(&engine->output, emitter, &hearing);
-    inquiry->emitter.level = hearing.sound.level > SILENCE ? hearing.sound.level : 0;
-    memcpy(inquiry->emitter.factors, hearing.factors, sizeof hearing.factors);
+    const Voice *voice = voices_find(emitter, inquiry->output);
+    describe_level(&engine->outputs[inquiry->output], emitter, inquiry);
     inquiry->emitter.has_voice = emitter->voice || voices_have_place(engine, emitter);
-    inquiry->emitter.is_starved = emitter->voice && emitter->voice->source.is_starved;
-    mark_speakers(engine, emitter->voice, inquiry->emitter.speakers);
+    inquiry->emitter.is_starved = voice && voice->source.is_starved;
+    mark_speakers(voice, inquiry->emitter.speakers);
     // An emitter that has just become audible gets its voice at the next tick.
     if (inquiry->emitter.state == STATE_VIRTUAL || inquiry->emitter.state == STATE_PLAYING)
         inquiry->emitter.state = inquiry->emitter.level > 0 && inquiry->emitter.has_voice
@@ -110,16 +131,20 @@ static void fill_bookmarks(Engine *engine, Inquiry *inquiry)
 
 static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *inquiry)
 {
-    if (emitter && emitter->open_level > SILENCE && inquiry->audible.count < inquiry->audible.room)
-        inquiry->audible.sightings[inquiry->audible.count++] =
-            (Sighting){(uint32_t)(emitter - engine->emitters.all),
-                       emitter->voice ? voice_level(emitter->voice) : 0, emitter->open_level};
+    if (emitter->open_level <= SILENCE || inquiry->audible.count == inquiry->audible.room)
+        return;
+    const Voice *voice = voices_find(emitter, inquiry->output);
+    bool is_heard = voice && is_carried(voice->path->output, emitter->traits);
+    inquiry->audible.sightings[inquiry->audible.count++] =
+        (Sighting){(uint32_t)(emitter - engine->emitters.all), is_heard ? voice_level(voice) : 0,
+                   emitter->open_level};
 }
 
 static void list_audible(Engine *engine, Inquiry *inquiry)
 {
     for (const Voice *voice = engine->voices.first; voice; voice = voice->next)
-        add_sighting(engine, voice->emitter, inquiry);
+        if (voice->emitter && voice->emitter->voice == voice)
+            add_sighting(engine, voice->emitter, inquiry);
     // From where the turns have got to, so that a crowd is covered over several answers.
     const Emitters *emitters = &engine->emitters;
     for (int i = 0; i < MIN(emitters->waiting.count, inquiry->audible.room); i++) {
@@ -132,6 +157,7 @@ static void list_audible(Engine *engine, Inquiry *inquiry)
 
 void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
 {
+    Output *output = &engine->outputs[inquiry->output];
     switch (inquiry->question) {
     case ASK_EMITTER:
         emitters_seat(engine, false);
@@ -139,16 +165,16 @@ void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
         break;
     case ASK_LAYER:
         view_now(engine);
-        inquiry->value = shares_get(&engine->output, slot);
+        inquiry->value = shares_get(output, slot);
         break;
     case ASK_BUS:
-        inquiry->value = gain_to_db(engine->output.buses.all[slot].meter);
+        inquiry->value = gain_to_db(output->buses.all[slot].meter);
         break;
     case ASK_EFFECT:
-        inquiry->value = output_reduction(&engine->output, slot);
+        inquiry->value = output_reduction(output, slot);
         break;
     case ASK_LIMITER:
-        inquiry->value = 0 - gain_to_db(limiter_gain(engine->output.speakers.limiter));
+        inquiry->value = 0 - gain_to_db(limiter_gain(engine->outputs[slot].speakers.limiter));
         break;
     case ASK_COUNTS:
         emitters_seat(engine, false);
@@ -186,23 +212,32 @@ bool engine_awaits_endings(const Engine *engine)
     for (int i = 0; i < emitters->waiting.count; i++)
         if (is_awaited(&emitters->all[emitters->waiting.slots[i]]))
             return true;
-    return emitters->starting.count > 0 || engine->output.speakers.is_testing;
+    FOR_EACH_OUTPUT (output, engine)
+        if (output->speakers.is_testing)
+            return true;
+    return emitters->starting.count > 0;
 }
 
 bool engine_is_quiet(const Engine *engine)
 {
-    return engine->voices.count + engine->voices.tails == 0 && !output_ring_frames(&engine->output);
+    return engine->voices.count + engine->voices.tails == 0 && !engine_reverb_frames(engine);
 }
 
 Frame engine_reverb_frames(const Engine *engine)
 {
-    return output_ring_frames(&engine->output);
+    Frame longest = 0;
+    FOR_EACH_OUTPUT (output, engine) {
+        Frame own = output_ring_frames(output);
+        longest = MAX(longest, own);
+    }
+    return longest;
 }
 
 Frame engine_delay_frames(const Engine *engine)
 {
     double longest = 0;
-    for (int channel = 0; channel < engine->output.channels; channel++)
-        longest = MAX(longest, engine->output.speakers.all[channel].delay);
+    FOR_EACH_OUTPUT (output, engine)
+        for (int channel = 0; channel < output->channels; channel++)
+            longest = MAX(longest, output->speakers.all[channel].delay);
     return llround(longest * engine->config.rate);
 }

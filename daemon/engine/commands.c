@@ -3,7 +3,7 @@
 #include "daemon/engine/answers.h"
 #include "daemon/engine/state.h"
 
-static Glide *shared_glide(Engine *engine, GlideTarget target, uint32_t slot)
+static Glide *shared_glide(Engine *engine, Output *output, GlideTarget target, uint32_t slot)
 {
     switch (target) {
     case GLIDE_TAG:
@@ -25,11 +25,11 @@ static Glide *shared_glide(Engine *engine, GlideTarget target, uint32_t slot)
     case GLIDE_LAYER_GAIN:
         return &engine->layers.all[slot].gain;
     default:
-        return &engine->output.speakers.all[slot].gain;
+        return &output->speakers.all[slot].gain;
     }
 }
 
-static void lend(Engine *engine, LoanType type, uint32_t slot, void *loan)
+static void lend(Engine *engine, Output *output, LoanType type, uint32_t slot, void *loan)
 {
     switch (type) {
     case LOAN_EMITTER:
@@ -48,7 +48,7 @@ static void lend(Engine *engine, LoanType type, uint32_t slot, void *loan)
         view_set_curve(engine, slot, loan);
         break;
     default:
-        output_borrow(&engine->output, type, slot, loan);
+        output_borrow(output, type, slot, loan);
         break;
     }
 }
@@ -64,6 +64,18 @@ static void place_emitter(Engine *engine, Placement placement, Emitter *emitter,
     else
         motion_teleport(&emitter->motion, point, engine->moment);
     emitters_moved(engine, emitter);
+}
+
+static void place_listener(Engine *engine, uint32_t slot, Placement placement, Vec3 point)
+{
+    engine->listener_count = MAX(engine->listener_count, (int)slot + 1);
+    listener_move(engine, &engine->listeners[slot], placement, point);
+}
+
+static void hush(Engine *engine)
+{
+    FOR_EACH_OUTPUT (output, engine)
+        output_hush(output);
 }
 
 static void apply_to_emitter(Engine *engine, Emitter *emitter, const Command *command)
@@ -107,21 +119,23 @@ void engine_apply(Engine *engine, const Command *command)
         engine_answer(engine, slot, command->inquiry);
         return;
     }
+    Output *output = &engine->outputs[command->output];
     engine->view.is_stale = true;
     if (command->type == COMMAND_GLIDE && command->which >= EMITTER_GLIDES)
-        glide_start(shared_glide(engine, command->which, slot), engine->moment, command->move);
+        glide_start(shared_glide(engine, output, command->which, slot), engine->moment,
+                    command->move);
     else if (command->type == COMMAND_PLACE && command->which >= PLACE_LISTENER)
-        listener_place(engine, &engine->output.listener, command->which, command->point);
+        place_listener(engine, slot, command->which, command->point);
     else if (command->type == COMMAND_LEND)
-        lend(engine, command->which, slot, command->loan);
+        lend(engine, output, command->which, slot, command->loan);
     else if (command->type == COMMAND_HUSH)
-        output_hush(&engine->output);
+        hush(engine);
     else if (command->type == COMMAND_SPEED_OF_SOUND)
         engine->view.scale.speed_of_sound = (float)command->number * engine->view.scale.metre;
     else if (command->type == COMMAND_SPEAKER_DELAY)
-        engine->output.speakers.all[slot].delay = command->number;
+        output->speakers.all[slot].delay = command->number;
     else if (command->type == COMMAND_SPEAKER_TEST)
-        engine->output.speakers.all[slot].test_end = engine->moment + command->frames;
+        output->speakers.all[slot].test_end = engine->moment + command->frames;
     else
         apply_to_emitter(engine, &engine->emitters.all[slot], command);
 }

@@ -28,7 +28,8 @@ void desk_set_bus(Engine *engine, uint32_t slot, const BusTraits *traits)
     engine_return_loan(engine, LOAN_BUS, desk->buses[slot].traits);
     desk->buses[slot].traits = traits;
     desk->bus_count = MAX(desk->bus_count, (int)slot + 1);
-    engine->output.buses.graph.is_aligned = false;
+    FOR_EACH_OUTPUT (output, engine)
+        output->buses.graph.is_aligned = false;
 }
 
 void desk_set_effect(Engine *engine, uint32_t slot, const EffectTraits *traits)

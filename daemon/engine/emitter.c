@@ -63,14 +63,36 @@ Playhead emitter_playhead_now(const Engine *engine, const Emitter *emitter)
     return head;
 }
 
+static void catch_up(const Engine *engine, Emitter *emitter)
+{
+    if (emitter_is_running(emitter))
+        FOR_EACH_PLAYHEAD (head, emitter)
+            playhead_advance(head, emitter->sample, engine->moment, engine->segment);
+}
+
 static void set_looping(Engine *engine, Emitter *emitter, bool is_looping)
 {
-    Playhead head = emitter_playhead_now(engine, emitter);
-    if (emitter->sample && head.is_looping)
-        head.index = sample_place(emitter->sample, head.index);
-    // Past the loop's end, it plays out what is left of the file.
-    head.is_looping = is_looping && (!emitter->sample || head.index < emitter->sample->loop_end);
-    emitter->playhead = head;
+    catch_up(engine, emitter);
+    FOR_EACH_PLAYHEAD (head, emitter) {
+        if (emitter->sample && head->is_looping)
+            head->index = sample_place(emitter->sample, head->index);
+        // Past the loop's end, it plays out what is left of the file.
+        head->is_looping =
+            is_looping && (!emitter->sample || head->index < emitter->sample->loop_end);
+    }
+}
+
+// The new lead's playhead becomes the emitter's, and every other output keeps the one that it had.
+static void change_lead(Emitter *emitter, const EmitterTraits *old)
+{
+    int lead = emitter->traits->lead_output;
+    if (emitter->parted & bit_of(lead)) {
+        FOR_EACH_BIT (output, old->outputs & ~emitter->parted)
+            emitter->own_playheads[output] = emitter->playhead;
+        emitter->playhead = emitter->own_playheads[lead];
+        emitter->parted = old->outputs & ~bit_of(lead);
+    }
+    emitter->parted &= emitter->traits->outputs;
 }
 
 void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *traits)
@@ -82,10 +104,11 @@ void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *t
     if (is_playing) {
         bool has_new_route = old->bus != traits->bus || old->is_placed != traits->is_placed ||
                              old->is_ambix != traits->is_ambix;
+        change_lead(emitter, old);
         if (old->is_looping != traits->is_looping) {
             set_looping(engine, emitter, traits->is_looping);
             voices_hand_over(engine, emitter);
-        } else if (has_new_route && emitter->voice && !voice_reroute(emitter->voice)) {
+        } else if (has_new_route && !voices_reroute(emitter)) {
             voices_release(engine, emitter);
         }
         emitters_notice(engine, emitter);
@@ -107,6 +130,7 @@ void emitter_rewind(Engine *engine, Emitter *emitter)
     emitter->started_at = engine->moment;
     Frame index = index_at(engine, emitter, emitter->start_offset, emitter->start_share);
     emitter->playhead = playhead_new(engine->moment, index, emitter->traits->is_looping);
+    emitter->parted = 0;
 }
 
 static void begin(Engine *engine, Emitter *emitter)
@@ -165,6 +189,18 @@ void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool
         begin(engine, emitter);
 }
 
+// Doppler may have left an output's playhead behind.
+static bool is_still_playing_elsewhere(const Engine *engine, const Emitter *emitter)
+{
+    FOR_EACH_BIT (output, emitter->parted) {
+        Playhead head = emitter->own_playheads[output];
+        playhead_advance(&head, emitter->sample, engine->moment, engine->segment);
+        if (head.index < emitter->sample->frames)
+            return true;
+    }
+    return false;
+}
+
 bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head)
 {
     if (engine->moment >= emitter->ends_at) {
@@ -173,11 +209,11 @@ bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head)
     }
     bool waits_for_return = emitter->is_away && emitter->traits->restarts_on_return;
     if (head->is_looping || !emitter->sample || head->index < emitter->sample->frames ||
-        waits_for_return)
+        waits_for_return || is_still_playing_elsewhere(engine, emitter))
         return false;
     double beyond = (double)(head->index - emitter->sample->frames) * UNIT_STEP;
     Frame late = (Frame)((beyond + head->stride.fraction) / head->stride.step);
-    emitter_end(engine, emitter, END_FINISHED, engine->moment - late);
+    emitter_end(engine, emitter, END_FINISHED, engine->moment - (emitter->parted ? 0 : late));
     return true;
 }
 
@@ -239,7 +275,8 @@ void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reas
 static void end_pause(Engine *engine, Emitter *emitter)
 {
     Frame pause = engine->moment - emitter->playhead.at;
-    emitter->playhead.at = engine->moment;
+    FOR_EACH_PLAYHEAD (head, emitter)
+        head->at = engine->moment;
     emitter->started_at += pause;
     if (emitter->ends_at != FRAME_NEVER) {
         emitter->stopped_at += pause;
@@ -257,7 +294,7 @@ void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused)
         return;
     bool is_playing = !emitter_has_ended(engine, emitter) && emitter->life == LIFE_PLAYING;
     if (is_playing && is_paused) {
-        emitter->playhead = emitter_playhead_now(engine, emitter);
+        catch_up(engine, emitter);
         emitters_withdraw(engine, emitter);
     }
     emitter->is_paused = is_paused;
@@ -274,10 +311,12 @@ void emitter_seek(Engine *engine, Emitter *emitter, double seconds)
         emitter->start_share = 0;
         return;
     }
-    emitter->playhead = emitter_playhead_now(engine, emitter);
-    emitter->playhead.index = index_at(engine, emitter, seconds, 0);
-    emitter->playhead.stride.fraction = 0;
-    emitter->playhead.is_looping = emitter->traits->is_looping;
+    catch_up(engine, emitter);
+    FOR_EACH_PLAYHEAD (head, emitter) {
+        head->index = index_at(engine, emitter, seconds, 0);
+        head->stride.fraction = 0;
+        head->is_looping = emitter->traits->is_looping;
+    }
     voices_hand_over(engine, emitter);
     emitters_notice(engine, emitter);
 }

@@ -14,17 +14,18 @@ typedef enum { LIFE_ENDED, LIFE_LOADING, LIFE_PLAYING } Life;
 typedef struct {
     alignas(CACHE_LINE) const EmitterTraits *traits;
     Sample *sample;
-    Voice *voice;
+    Voice *voice;      // the first of its voices, one for each output that mixes it
     Frame ends_at;     // after a stop, else FRAME_NEVER
     Frame glides_end;  // from then on, `settled` holds each glide's value
     Frame heard_at;    // the last tick at which it was heard anew
     Frame changed_at;  // the last command for it, new voice, or change of `shared_gain`
-    float shared_gain; // of its tags, ambience and buses, as of `heard_at`
+    float shared_gain; // hear_shared_gain(), as of `heard_at`
     float settled[EMITTER_GLIDES];
     float random_gain, random_pitch;
     float pitch, pitch_ratio; // the last pair worked out
-    float open_level;         // its level with nothing in the way, when last heard
+    float open_level;         // its level with nothing in the way, where loudest, when last heard
     Playhead playhead;
+    uint64_t parted; // a bit for each output whose own playhead Doppler has parted from that
     Life life;
     bool is_paused, is_away, is_starting, is_releasing, is_recurring, is_crowded_out;
     uint8_t input, reason;
@@ -36,6 +37,7 @@ typedef struct {
     uint32_t run, counted_sound;
     float start_share;
     double start_offset;
+    Playhead *own_playheads; // one for each output, if there are several
     Glide glides[EMITTER_GLIDES];
 } Emitter;
 
@@ -56,6 +58,26 @@ bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head);
 // The same, between ticks.
 bool emitter_has_ended(Engine *engine, Emitter *emitter);
 Playhead emitter_playhead_now(const Engine *engine, const Emitter *emitter);
+
+// The playhead that an output follows.
+static inline const Playhead *emitter_playhead(const Emitter *emitter, int output)
+{
+    return emitter->parted & bit_of(output) ? &emitter->own_playheads[output] : &emitter->playhead;
+}
+
+// Runs a block for its playhead, and for each that has parted from it.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
+#define FOR_EACH_PLAYHEAD(head, emitter) \
+    for (Playhead *head = &(emitter)->playhead; head; head = emitter_next_playhead(emitter, head))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline Playhead *emitter_next_playhead(const Emitter *emitter, const Playhead *head)
+{
+    uint64_t rest = emitter->parted;
+    if (head != &emitter->playhead)
+        rest &= ~UINT64_C(1) << (head - emitter->own_playheads);
+    return rest ? &emitter->own_playheads[__builtin_ctzll(rest)] : NULL;
+}
 
 static inline bool emitter_is_running(const Emitter *emitter)
 {

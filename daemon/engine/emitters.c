@@ -1,6 +1,7 @@
 // Which emitters are looked at, and when.
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/base/memory.h"
 #include "daemon/engine/hearing.h"
@@ -13,11 +14,17 @@ enum { SCAN_STEP = 16 };
 // After a change, a voice's gains and filters have settled within this many segments.
 enum { SETTLING_TICKS = 12 };
 
+static int own_playheads(const EngineConfig *config)
+{
+    return config->output_count > 1 ? config->output_count : 0;
+}
+
 bool emitters_init(Emitters *emitters, const EngineConfig *config)
 {
     int count = config->emitters, padded = (count / SCAN_STEP + 2) * SCAN_STEP;
     *emitters = (Emitters){
         .all = memory_reserved(count, sizeof(Emitter)),
+        .own_playheads = memory_reserved(count, own_playheads(config) * sizeof(Playhead)),
         .instances = memory_resident(KINDS[KIND_SOUND].most, sizeof(uint32_t)),
         .starting.slots = memory_resident(count, sizeof(uint32_t)),
         .waiting.slots = memory_resident(count, sizeof(uint32_t)),
@@ -25,8 +32,8 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
         .cull = cull_kernels(config->simd),
         .found = memory_resident(padded, sizeof(uint32_t)),
     };
-    if (!emitters->all || !emitters->instances || !emitters->starting.slots ||
-        !emitters->waiting.slots || !emitters->x || !emitters->found)
+    if (!emitters->all || !emitters->own_playheads || !emitters->instances ||
+        !emitters->starting.slots || !emitters->waiting.slots || !emitters->x || !emitters->found)
         return false;
     emitters->y = emitters->x + padded;
     emitters->z = emitters->y + padded;
@@ -39,8 +46,13 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
 void engine_prepare_emitter(Engine *engine, uint32_t slot)
 {
     Emitters *emitters = &engine->emitters;
-    for (; emitters->prepared <= slot; emitters->prepared++)
-        emitters->all[emitters->prepared] = (Emitter){.waiting_index = NO_SLOT};
+    size_t count = own_playheads(&engine->config);
+    for (; emitters->prepared <= slot; emitters->prepared++) {
+        Playhead *own = emitters->own_playheads + emitters->prepared * count;
+        memset(own, 0, count * sizeof *own);
+        emitters->all[emitters->prepared] =
+            (Emitter){.waiting_index = NO_SLOT, .own_playheads = own};
+    }
 }
 
 void emitters_clear(Emitters *emitters)
@@ -51,6 +63,7 @@ void emitters_clear(Emitters *emitters)
             sample_release(emitters->all[i].sample);
     }
     free(emitters->all);
+    free(emitters->own_playheads);
     free(emitters->instances);
     free(emitters->starting.slots);
     free(emitters->waiting.slots);
@@ -134,20 +147,41 @@ void emitters_withdraw(Engine *engine, Emitter *emitter)
 }
 
 // Puts an emitter that has just been heard on the waiting list, under the scan, or neither.
-static void set_condition(Engine *engine, Emitter *emitter, const Hearing *hearing)
+static void set_condition(Engine *engine, Emitter *emitter, const Hearings *hearings)
 {
     Emitters *emitters = &engine->emitters;
-    emitter->is_away = hearing->is_away;
-    voices_note_crowded_out(&engine->voices, emitter, !emitter->voice && hearing->sound.level > 0);
-    bool is_watched = hearing->is_away && !emitter->traits->is_relative;
+    emitter->is_away = hearings->is_away;
+    voices_note_crowded_out(&engine->voices, emitter, !emitter->voice && hearings->audible);
+    bool is_watched = hearings->is_away && !emitter->traits->is_relative;
     if (is_watched)
         watch_for_return(emitters, emitter);
     else
         stop_watching(emitters, emitter);
     // The scan cannot tell when a sound ends, or keep its place while its speed changes.
-    bool needs_care = hearing->changes_speed || emitter->ends_at != FRAME_NEVER ||
+    bool needs_care = hearings->each[emitter->traits->lead_output].changes_speed ||
+                      emitter->ends_at != FRAME_NEVER ||
                       (emitter_has_an_end(emitter) && !emitter->traits->restarts_on_return);
     set_waiting(emitters, emitter, !emitter->voice && (!is_watched || needs_care));
+}
+
+// An output shares the emitter's playhead until it first hears another speed than the lead does.
+static inline void steer(Engine *engine, Emitter *emitter, const Hearings *hearings, bool at_once)
+{
+    int lead = emitter->traits->lead_output;
+    FOR_EACH_BIT (output, emitter->traits->outputs & ~emitter->parted & ~bit_of(lead)) {
+        if (hearings->each[output].step != hearings->each[lead].step) {
+            emitter->own_playheads[output] = emitter->playhead;
+            emitter->parted |= bit_of(output);
+        }
+    }
+    FOR_EACH_PLAYHEAD (head, emitter) {
+        int32_t step =
+            hearings->each[head == &emitter->playhead ? lead : head - emitter->own_playheads].step;
+        if (at_once)
+            playhead_set_step(head, step);
+        else
+            playhead_steer(head, step, engine->segment);
+    }
 }
 
 static void seat(Engine *engine, Emitter *emitter)
@@ -155,12 +189,12 @@ static void seat(Engine *engine, Emitter *emitter)
     if (!emitter_is_running(emitter))
         return;
     voices_release(engine, emitter);
-    Hearing hearing;
-    hear(&engine->output, emitter, &hearing);
-    playhead_set_step(&emitter->playhead, hearing.step);
-    if (hearing.sound.level > 0 && voices_contend(engine, emitter, hearing.sound.level))
-        voice_enter(engine, emitter->voice, &hearing.sound);
-    set_condition(engine, emitter, &hearing);
+    Hearings hearings;
+    hear(engine, emitter, &hearings);
+    steer(engine, emitter, &hearings, true);
+    if (hearings.audible)
+        voices_contend(engine, emitter, &hearings, true);
+    set_condition(engine, emitter, &hearings);
 }
 
 void emitters_seat(Engine *engine, bool is_final)
@@ -192,58 +226,55 @@ static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
         return false;
     bool minds_listener =
         traits->is_placed || (emitter->voice && emitter->voice->path->bed == BED_AMBIX);
-    if (minds_listener && engine->output.listener.moved_at >= settled)
-        return false;
+    FOR_EACH_BIT (output, minds_listener ? traits->outputs : 0)
+        if (output_moved_at(&engine->outputs[output]) >= settled)
+            return false;
     return !traits->curves.count && !traits->send_count && traits->doppler == 0 &&
            !(emitter->voice && emitter->sample && emitter->sample->is_streamed) &&
-           hear_shared_gain(&engine->output, traits) == emitter->shared_gain;
+           hear_shared_gain(engine, traits) == emitter->shared_gain;
 }
 
-// Brings the emitter's playhead up to this tick. False if it has ended.
+// Brings the emitter's playheads up to this tick. False if it has ended.
 static inline bool advance(Engine *engine, Emitter *emitter)
 {
-    Playhead *head = &emitter->playhead;
-    playhead_advance(head, emitter->sample, engine->moment, engine->segment);
-    return !emitter_has_an_end(emitter) || !emitter_expire(engine, emitter, head);
+    FOR_EACH_PLAYHEAD (head, emitter)
+        playhead_advance(head, emitter->sample, engine->moment, engine->segment);
+    return !emitter_has_an_end(emitter) || !emitter_expire(engine, emitter, &emitter->playhead);
 }
 
-static inline void hear_anew(Engine *engine, Emitter *emitter, Hearing *hearing)
+static inline void hear_anew(Engine *engine, Emitter *emitter, Hearings *hearings)
 {
-    Playhead *head = &emitter->playhead;
-    hear(&engine->output, emitter, hearing);
-    if (emitter->is_away && !hearing->is_away && emitter->traits->restarts_on_return &&
-        emitter->ends_at == FRAME_NEVER) {
+    hear(engine, emitter, hearings);
+    bool restarts = emitter->is_away && !hearings->is_away && emitter->traits->restarts_on_return &&
+                    emitter->ends_at == FRAME_NEVER;
+    if (restarts) {
         emitter_rewind(engine, emitter);
-        hear(&engine->output, emitter, hearing);
-        playhead_set_step(head, hearing->step);
+        hear(engine, emitter, hearings);
     }
-    playhead_steer(head, hearing->step, engine->segment);
-    if (hearing->shared_gain != emitter->shared_gain)
+    steer(engine, emitter, hearings, restarts);
+    if (hearings->shared_gain != emitter->shared_gain)
         emitter->changed_at = engine->moment;
-    emitter->shared_gain = hearing->shared_gain;
+    emitter->shared_gain = hearings->shared_gain;
     emitter->heard_at = engine->moment;
 }
 
-static void tick_voice(Engine *engine, Voice *voice)
+static void tick_voiced(Engine *engine, Emitter *emitter)
 {
-    Emitter *emitter = voice->emitter;
     if (!advance(engine, emitter))
         return;
     if (is_at_rest(engine, emitter)) {
-        voice_keep_time(voice, engine->moment);
+        for (Voice *voice = emitter->voice; voice; voice = voice->fellow)
+            voice_keep_time(voice, engine->moment);
         return;
     }
     // These come from memory while the emitter is being heard.
-    __builtin_prefetch(&voice->path->sound.aim.size);
-    __builtin_prefetch(voice->path->strands);
-    Hearing hearing;
-    hear_anew(engine, emitter, &hearing);
-    if (hearing.sound.level > 0) {
-        voice_follow(engine, voice, &hearing.sound);
-    } else {
-        voices_release(engine, emitter);
-        set_condition(engine, emitter, &hearing);
-    }
+    __builtin_prefetch(&emitter->voice->path->sound.aim.size);
+    __builtin_prefetch(emitter->voice->path->strands);
+    Hearings hearings;
+    hear_anew(engine, emitter, &hearings);
+    voices_follow(engine, emitter, &hearings);
+    if (!emitter->voice)
+        set_condition(engine, emitter, &hearings);
 }
 
 static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
@@ -253,13 +284,11 @@ static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
         if (emitter->voice || emitter->life != LIFE_PLAYING || !advance(engine, emitter) ||
             (emitter->shared_gain == 0 && is_at_rest(engine, emitter)))
             continue;
-        Hearing hearing;
-        hear_anew(engine, emitter, &hearing);
-        if (hearing.sound.level > 0 && voices_contend(engine, emitter, hearing.sound.level)) {
-            voice_prepare(engine, emitter->voice, &hearing.sound);
-            voice_follow(engine, emitter->voice, &hearing.sound);
-        }
-        set_condition(engine, emitter, &hearing);
+        Hearings hearings;
+        hear_anew(engine, emitter, &hearings);
+        if (hearings.audible)
+            voices_contend(engine, emitter, &hearings, false);
+        set_condition(engine, emitter, &hearings);
     }
 }
 
@@ -281,17 +310,30 @@ static int find_returns(Emitters *emitters, Vec3 listener)
     return MIN(count, RETURNS_PER_TICK);
 }
 
+static uint64_t listeners_in_use(const Engine *engine)
+{
+    uint64_t listeners = 0;
+    FOR_EACH_OUTPUT (output, engine)
+        for (int i = 0; i < output->listener_count; i++)
+            listeners |= bit_of((int)(output->listeners[i] - engine->listeners));
+    return listeners;
+}
+
 void emitters_tick(Engine *engine)
 {
     Emitters *emitters = &engine->emitters;
     for (Voice *voice = engine->voices.first, *next; voice; voice = next) {
-        next = voice->next;
-        if (voice->emitter)
-            tick_voice(engine, voice);
+        // The tick may recycle any voice of the same emitter.
+        for (next = voice->next; next && next->emitter && next->emitter == voice->emitter;)
+            next = next->next;
+        if (voice->emitter && voice->aimed_at != engine->moment)
+            tick_voiced(engine, voice->emitter);
     }
     voices_shed(engine);
     sweep_for_pitch(engine);
     engine->voices.is_ranked = false;
     tick_voiceless(engine, emitters->found, take_turns(emitters));
-    tick_voiceless(engine, emitters->found, find_returns(emitters, engine->output.listener.place));
+    FOR_EACH_BIT (listener, emitters->scanned ? listeners_in_use(engine) : 0)
+        tick_voiceless(engine, emitters->found,
+                       find_returns(emitters, engine->listeners[listener].place));
 }

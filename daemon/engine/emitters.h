@@ -2,7 +2,7 @@
 //
 // A playing emitter is in one of three conditions. It has a voice, and is looked at each tick. Or
 // it is *waiting*, too quiet or outranked, and is looked at in turn with the others that wait. Or
-// it is out of range, and only a vector scan of positions watches for the listener's return.
+// it is out of range, and only a vector scan of positions watches for a listener's return.
 //
 // An emitter that is looked at is heard anew, unless it is *at rest*: nothing about it has changed.
 #pragma once
@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     Emitter *all;
-    uint32_t prepared; // how many of them are in memory; the control thread's own
+    uint32_t prepared;       // how many of them are in memory; the control thread's own
+    Playhead *own_playheads; // for each emitter and output, if there are several of those
     int alive;
     uint32_t *instances; // of each sound
 

@@ -19,6 +19,20 @@ static bool init_queues(Engine *engine)
            queue_init(&engine->events, sizeof(Event), engine->commands.capacity + emitters);
 }
 
+static bool init_outputs(Engine *engine)
+{
+    for (int i = 0; i < LISTENERS_MAX; i++)
+        engine->listeners[i] = listener_new(&engine->config.world);
+    engine->listener_count = 1;
+    engine->outputs = memory_resident(engine->config.output_count, sizeof(Output));
+    for (int i = 0; engine->outputs && i < engine->config.output_count; i++) {
+        if (!output_init(&engine->outputs[i], engine, i))
+            return false;
+        engine->channels += engine->outputs[i].channels;
+    }
+    return engine->outputs;
+}
+
 Engine *engine_new(const EngineConfig *config)
 {
     Engine *engine = memory_resident(1, sizeof(Engine));
@@ -33,7 +47,7 @@ Engine *engine_new(const EngineConfig *config)
     if (engine->resampler && init_queues(engine) && view_init(&engine->view, config) &&
         emitters_init(&engine->emitters, config) && voices_init(&engine->voices, config) &&
         layers_init(&engine->layers) && desk_init(&engine->desk) &&
-        output_init(&engine->output, engine))
+        readings_init(&engine->mixer.readings, config) && init_outputs(engine))
         return engine;
     engine_free(engine);
     return NULL;
@@ -61,7 +75,10 @@ static void free_loans_in_transit(Engine *engine)
 void engine_free(Engine *engine)
 {
     free_loans_in_transit(engine);
-    output_clear(&engine->output);
+    for (int i = 0; engine->outputs && i < engine->config.output_count; i++)
+        output_clear(&engine->outputs[i]);
+    free(engine->outputs);
+    readings_clear(&engine->mixer.readings);
     desk_clear(&engine->desk);
     layers_clear(&engine->layers);
     voices_clear(&engine->voices);
@@ -88,14 +105,19 @@ Frame engine_clock(const Engine *engine)
     return atomic_load_explicit(&engine->clock, memory_order_acquire);
 }
 
-const Panner *engine_panner(const Engine *engine)
+int engine_output_count(const Engine *engine)
 {
-    return engine->config.panner;
+    return engine->config.output_count;
+}
+
+const Panner *engine_panner(const Engine *engine, int output)
+{
+    return engine->config.outputs[output].panner;
 }
 
 int engine_latency(const Engine *engine)
 {
-    return atomic_load_explicit(&engine->output.latency, memory_order_relaxed);
+    return atomic_load_explicit(&engine->outputs[0].latency, memory_order_relaxed);
 }
 
 void engine_settle(Engine *engine, Frame frame) REALTIME
@@ -106,14 +128,19 @@ void engine_settle(Engine *engine, Frame frame) REALTIME
     fpu_restore(mode);
 }
 
-// Mixes one block of at most `frames`, and returns its length.
-static int mix_block(Engine *engine, int frames, float *const **channels)
+// Mixes one block of at most `frames` into each channel from `offset` on, and returns its length.
+static int mix_block(Engine *engine, int frames, float *const *channels, int offset)
 {
     int first = (int)((engine->mixed - engine->origin) & (engine->segment - 1));
     Block block = {first, MIN(MIN(frames, BLOCK_MAX), engine->segment - first), engine->segment};
     moments_pass(engine, engine->mixed + block.frames);
-    engine->mixer.shared_count = 0;
-    *channels = output_mix(&engine->output, block);
+    readings_forget(&engine->mixer.readings);
+    FOR_EACH_OUTPUT (output, engine) {
+        float *const *mixed = output_mix(output, block);
+        for (int i = 0; i < output->channels; i++)
+            memcpy(channels[output->first_channel + i] + offset, mixed[i],
+                   block.frames * sizeof(float));
+    }
     engine->mixed += block.frames;
     return block.frames;
 }
@@ -123,11 +150,7 @@ static int render_whole_quanta(Engine *engine, const float *const *inputs, float
 {
     for (int i = 0; i < engine->config.inputs; i++)
         engine->mixer.inputs[i] = inputs ? inputs[i] + done : NULL;
-    float *const *channels;
-    int count = mix_block(engine, (frames - done) / QUANTUM * QUANTUM, &channels);
-    for (int channel = 0; channel < engine->output.channels; channel++)
-        memcpy(outputs[channel] + done, channels[channel], count * sizeof(float));
-    return count;
+    return mix_block(engine, (frames - done) / QUANTUM * QUANTUM, outputs, done);
 }
 
 // The inputs that a quantum needs have not all arrived when it is mixed, so they run one late.
@@ -138,13 +161,13 @@ static int render_from_carry(Engine *engine, const float *const *inputs, float *
     if (carry->left == 0) {
         for (int i = 0; i < engine->config.inputs; i++)
             engine->mixer.inputs[i] = carry->inputs[i];
-        float *const *channels;
-        carry->left = mix_block(engine, QUANTUM, &channels);
-        for (int channel = 0; channel < engine->output.channels; channel++)
-            memcpy(carry->outputs[channel], channels[channel], QUANTUM * sizeof(float));
+        float *channels[CHANNELS_MAX];
+        for (int channel = 0; channel < engine->channels; channel++)
+            channels[channel] = carry->outputs[channel];
+        carry->left = mix_block(engine, QUANTUM, channels, 0);
     }
     int count = MIN(carry->left, frames - done), first = QUANTUM - carry->left;
-    for (int channel = 0; channel < engine->output.channels; channel++)
+    for (int channel = 0; channel < engine->channels; channel++)
         memcpy(outputs[channel] + done, carry->outputs[channel] + first, count * sizeof(float));
     for (int i = 0; inputs && i < engine->config.inputs; i++)
         memcpy(carry->inputs[i] + first, inputs[i] + done, count * sizeof(float));

@@ -11,17 +11,22 @@
 
 typedef struct Engine Engine;
 
+typedef struct {
+    const Panner *panner;
+    const Hrtf *hrtf; // for headphones, else NULL
+    float ceiling;
+} OutputConfig;
+
 // What it points to must outlive the engine.
 typedef struct {
     int rate;
     int voices, emitters, inputs;
     bool is_sinc;
-    float ceiling;
     SimdLevel simd;
     World world;
-    const Panner *panner;
-    const Hrtf *hrtf; // for headphones, else NULL
     StreamLink *streams;
+    int output_count;
+    OutputConfig outputs[OUTPUTS_MAX];
 } EngineConfig;
 
 // Allocates all that it will ever need. NULL if there is not enough memory.
@@ -55,12 +60,13 @@ typedef struct {
 // For any thread: as of the last tick.
 VoiceCounts engine_voice_counts(const Engine *engine);
 
-const Panner *engine_panner(const Engine *engine);
+int engine_output_count(const Engine *engine);
+const Panner *engine_panner(const Engine *engine, int output);
 
-// For any thread: the frames by which the limiter and plug-ins delay the output.
+// For any thread: the frames by which the limiter and plug-ins delay the main output.
 int engine_latency(const Engine *engine);
 
-// Makes any number of frames. `inputs` may be NULL for silence.
+// Makes any number of frames, of each output's channels in turn. `inputs` may be NULL for silence.
 void engine_render(Engine *engine, const float *const *inputs, float *const *outputs,
                    int frames) REALTIME;
 

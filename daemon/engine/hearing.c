@@ -1,5 +1,7 @@
 #include "daemon/engine/hearing.h"
 
+#include "daemon/dsp/kernels/vector.h"
+#include "daemon/engine/split_screen.h"
 #include "daemon/engine/state.h"
 
 static const float SPEED_MIN = 1.0F / 32;
@@ -50,40 +52,49 @@ static float angle_off_axis(const Emitter *emitter, const Bearing *bearing)
 }
 
 // (c + the listener's speed of approach) / (c - the emitter's).
-static float doppler_ratio(const Output *output, const Emitter *emitter, const Bearing *bearing)
+static float doppler_ratio(const Engine *engine, const Listener *listener, const Emitter *emitter,
+                           const Bearing *bearing)
 {
-    const Engine *engine = output->engine;
     const View *view = &engine->view;
     const EmitterTraits *traits = emitter->traits;
     Vec3 outward = vec3_scale(bearing->offset,
                               traits->doppler / (bearing->distance * view->scale.speed_of_sound));
-    double ours = traits->is_relative ? 0 : vec3_dot(output->listener.velocity, outward);
+    double ours = traits->is_relative ? 0 : vec3_dot(listener->velocity, outward);
     double its = vec3_dot(motion_velocity(&emitter->motion, engine->moment, &view->scale), outward);
     return (float)(MAX(1 + ours, 0.1) / MAX(1 + its, 0.1));
 }
 
-static inline Bearing locate(const Output *output, const Emitter *emitter, Aim *aim)
+// How far within `radius` it is, from 0 to 1.
+static inline float depth_within(float radius, float distance)
+{
+    return distance < radius ? 1 - distance / radius : 0;
+}
+
+static inline Bearing locate(const Output *output, const Listener *listener, const Emitter *emitter,
+                             Aim *aim)
 {
     const Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
-    const Listener *listener = &output->listener;
     const World *world = &engine->config.world;
     Vec3 place = motion_place(&emitter->motion, engine->view.place_time);
     Bearing bearing = {.offset = traits->is_relative ? place : vec3_sub(place, listener->place)};
-    Vec3 local =
-        basis_to_local(traits->is_relative ? &world->axes : &listener->facing, bearing.offset);
-    bearing.distance = sqrtf((float)vec3_dot(local, local));
+    Vec3 local = traits->is_relative
+                     ? basis_to_local(&world->axes, place)
+                     : basis_to_local(&listener->facing, vec3_sub(place, listener->head));
+    float from_head = sqrtf((float)vec3_dot(local, local));
+    bearing.distance = listener->has_focus ? (float)vec3_length(bearing.offset) : from_head;
 
-    float scale = bearing.distance > 0 ? 1 / bearing.distance : 0;
+    float scale = from_head > 0 ? 1 / from_head : 0;
     aim->direction[0] = (float)local.x * scale;
     aim->direction[1] = (float)local.y * scale;
-    aim->direction[2] = bearing.distance > 0 ? (float)local.z * scale : 1;
-    float radius = MAX(traits->size, engine->view.scale.metre);
-    float depth = bearing.distance < radius ? 1 - bearing.distance / radius : 0;
+    aim->direction[2] = from_head > 0 ? (float)local.z * scale : 1;
+    float depth = depth_within(MAX(traits->size, engine->view.scale.metre), from_head);
+    if (listener->has_focus)
+        depth = fmaxf(depth, depth_within(traits->size, bearing.distance));
     aim->spread = depth * depth * (3 - 2 * depth);
 
     if (output->panner->rig.dbap) {
-        Vec3 absolute = vec3_add(listener->place, basis_to_world(&listener->facing, local));
+        Vec3 absolute = vec3_add(listener->head, basis_to_world(&listener->facing, local));
         aim->place = world_in_metres(world, absolute);
         aim->size = traits->size / engine->view.scale.metre;
     }
@@ -152,10 +163,21 @@ static inline float ambience_factor(Output *output, const EmitterTraits *traits)
     return traits->layer == NO_SLOT ? 1 : sqrtf(shares_get(output, traits->layer));
 }
 
-float hear_shared_gain(Output *output, const EmitterTraits *traits)
+// Each output has a weight of its own, so that two cannot change by trading places unnoticed.
+static inline float weigh_shared_gain(int output, float tags, float ambience, float buses)
 {
-    return tags_factor(&output->engine->view, traits) * ambience_factor(output, traits) *
-           bus_view(output, traits->bus)->gain;
+    return tags * ambience * buses * (1 + (float)output * (float)M_1_PI);
+}
+
+float hear_shared_gain(Engine *engine, const EmitterTraits *traits)
+{
+    float sum = 0, tags = tags_factor(&engine->view, traits);
+    FOR_EACH_BIT (index, traits->outputs) {
+        Output *output = &engine->outputs[index];
+        sum += weigh_shared_gain(index, tags, ambience_factor(output, traits),
+                                 bus_view(output, traits->bus)->gain);
+    }
+    return sum;
 }
 
 static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
@@ -194,6 +216,7 @@ static inline void gather_factors(Output *output, const Emitter *emitter, const 
     factors[FACTOR_STOP] =
         traits->is_ambience ? 1 : value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
     factors[FACTOR_BUSES] = bus_view(output, traits->bus)->gain;
+    factors[FACTOR_OUTPUT] = 1;
 }
 
 // A sound that only its buses make too quiet to hear is still mixed, for their meters and effects.
@@ -204,24 +227,25 @@ static inline void set_level(Sounding *sound, float gain, float bus_gain)
     sound->level = level > SILENCE || (gain > SILENCE && bus_gain > SILENCE) ? MIN(level, 1e6F) : 0;
 }
 
-void hear(Output *output, Emitter *emitter, Hearing *hearing)
+TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter, Hearing *hearing)
 {
     const Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
     Frame time = engine->view.time;
     Sounding *sound = &hearing->sound;
     sound->aim = (Aim){.direction = {0, 0, 1}};
-    Bearing bearing = traits->is_placed ? locate(output, emitter, &sound->aim) : (Bearing){0};
+    Bearing bearing =
+        traits->is_placed ? locate(output, listener, emitter, &sound->aim) : (Bearing){0};
     Modulation curves = modulation_none();
     if (traits->curves.count)
         modulate(output, emitter, &bearing, &curves);
 
     const float *f = hearing->factors;
     gather_factors(output, emitter, &bearing, &curves, hearing->factors);
-    hearing->shared_gain = f[FACTOR_TAGS] * f[FACTOR_AMBIENCE] * f[FACTOR_BUSES];
+    hearing->distance = bearing.distance;
     float open_gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
                       (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) * f[FACTOR_DISTANCE];
-    emitter->open_level = open_gain * f[FACTOR_BUSES];
+    hearing->open_level = open_gain * f[FACTOR_BUSES];
     set_level(sound, open_gain * f[FACTOR_OCCLUSION], f[FACTOR_BUSES]);
     sound->reverb = value_of(emitter, GLIDE_REVERB, time) + curves.reverb;
     sound->lowpass = lowpass_of(emitter, &curves, time);
@@ -234,8 +258,49 @@ void hear(Output *output, Emitter *emitter, Hearing *hearing)
         curves.bends_pitch || bus->bends_pitch ||
         (time < emitter->glides_end && time < emitter->glides[GLIDE_PITCH].end);
     bool is_shifted = traits->doppler > 0 && bearing.distance > 0 && !hearing->is_away;
-    float pitch =
-        value_of(emitter, GLIDE_PITCH, time) + emitter->random_pitch + curves.pitch + bus->pitch;
-    hearing->step =
-        step_of(emitter, pitch, is_shifted ? doppler_ratio(output, emitter, &bearing) : 1);
+    bool leads = output->index == traits->lead_output && listener == output->listeners[0];
+    float pitch = leads ? value_of(emitter, GLIDE_PITCH, time) + emitter->random_pitch +
+                              curves.pitch + bus->pitch
+                        : emitter->pitch;
+    hearing->step = step_of(emitter, pitch,
+                            is_shifted ? doppler_ratio(engine, listener, emitter, &bearing) : 1);
+}
+
+static void hear_by_several(Output *output, Emitter *emitter, Hearing *hearing)
+{
+    Hearing each[LISTENERS_MAX];
+    for (int i = 0; i < output->listener_count; i++)
+        hear_by(output, output->listeners[i], emitter, &each[i]);
+    split_screen_merge(each, output->listener_count, output->engine->view.scale.metre, hearing);
+}
+
+static void hear_on(Output *output, Emitter *emitter, Hearing *hearing)
+{
+    if (output->listener_count > 1 && emitter->traits->is_placed)
+        hear_by_several(output, emitter, hearing);
+    else
+        hear_by(output, output->listeners[0], emitter, hearing);
+}
+
+void hear(Engine *engine, Emitter *emitter, Hearings *hearings)
+{
+    int lead = emitter->traits->lead_output;
+    hear_on(&engine->outputs[lead], emitter, &hearings->each[lead]);
+    hearings->audible = 0;
+    hearings->loudest = lead;
+    hearings->is_away = true;
+    hearings->shared_gain = emitter->open_level = 0;
+    FOR_EACH_BIT (output, emitter->traits->outputs) {
+        Hearing *hearing = &hearings->each[output];
+        if ((int)output != lead)
+            hear_on(&engine->outputs[output], emitter, hearing);
+        const float *f = hearing->factors;
+        hearings->audible |= hearing->sound.level > 0 ? bit_of(output) : 0;
+        if (hearing->sound.level > hearings->each[hearings->loudest].sound.level)
+            hearings->loudest = output;
+        hearings->is_away &= hearing->is_away;
+        hearings->shared_gain +=
+            weigh_shared_gain(output, f[FACTOR_TAGS], f[FACTOR_AMBIENCE], f[FACTOR_BUSES]);
+        emitter->open_level = MAX(emitter->open_level, hearing->open_level);
+    }
 }

@@ -1,24 +1,36 @@
-// How an output's listener hears one emitter: every formula of level, direction and speed.
+// How the outputs' listeners hear one emitter: every formula of level, direction and speed.
 #pragma once
 
 #include "daemon/engine/emitters.h"
+#include "daemon/engine/path.h"
 #include "daemon/engine/view.h"
-#include "daemon/engine/voices.h"
 
+// As one listener, or one output, hears it.
 typedef struct {
     Sounding sound;
     int32_t step;
     bool is_away;       // beyond its max_distance
     bool changes_speed; // with time, or with something other than the listener's movement
-    float shared_gain;
+    float distance;
+    float open_level; // as it would be with nothing in the way
     float factors[FACTOR_COUNT];
 } Hearing;
 
-// In the engine's current view.
-void hear(Output *output, Emitter *emitter, Hearing *hearing);
+// As all hear it.
+typedef struct {
+    uint64_t audible; // a bit for each output that should mix it
+    int loudest;      // of those
+    bool is_away;     // for every one
+    float shared_gain;
+    Hearing each[OUTPUTS_MAX]; // only those of the outputs that play it are filled
+} Hearings;
 
-// Just the part of that which comes from its tags, its ambience's share and its buses.
-float hear_shared_gain(Output *output, const EmitterTraits *traits);
+// In the engine's current view.
+void hear(Engine *engine, Emitter *emitter, Hearings *hearings);
+
+// A number that changes when its tags, its ambience's share or its buses do, on any output. It is 0
+// if they silence it on all.
+float hear_shared_gain(Engine *engine, const EmitterTraits *traits);
 
 // How much of its weight an ambience's emitter leaves it: none once it has ended, and less as it
 // stops, so that those below it come up in step. `*limit` gets what its curves allow.

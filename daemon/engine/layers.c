@@ -52,7 +52,8 @@ void layers_set_traits(Engine *engine, uint32_t slot, const LayerTraits *traits)
     }
     engine_return_loan(engine, LOAN_LAYER, layer->traits);
     layer->traits = traits;
-    shares_forget(&engine->output.shares, slot);
+    FOR_EACH_OUTPUT (output, engine)
+        shares_forget(&output->shares, slot);
     if (traits) {
         uint16_t *place = place_of(layers, slot);
         memmove(place + 1, place, (layers->order + layers->count++ - place) * sizeof *place);

@@ -151,6 +151,15 @@ TEMPLATE const float *read_frames(const Pass *pass, const Source *source, Strand
         return in;
     }
 
+    if (source->path_count > 1 || pass->engine->config.output_count > 1) {
+        bool is_new;
+        float *row = readings_find(
+            &mixer->readings,
+            &(Reading){source->sample, interpolator, index, stride, channel, is_looping}, &is_new);
+        if (!is_new)
+            return row;
+        scratch = row ? row : scratch;
+    }
     int before = interpolator->before, after = interpolator->after;
     int span = (int)(stride_position(stride, frames - 1) >> POSITION_BITS) + 1;
     const float *in = sample_window(source->sample, channel, is_looping, index - before,
@@ -183,27 +192,6 @@ TEMPLATE const float *read_channel(const Pass *pass, const Source *source, Stran
                                                    : samples;
 }
 
-// Reads a source for all its paths, if none has yet. False if there is no room to keep it.
-static bool share(const Pass *pass, const Path *path)
-{
-    Mixer *mixer = &pass->engine->mixer;
-    Source *source = path->source;
-    if (source->shared && source->shared_at == pass->engine->mixed)
-        return true;
-    if (mixer->shared_count + source->channels > SHARED_ROWS)
-        return false;
-    source->shared = mixer->shared + mixer->shared_count;
-    source->shared_at = pass->engine->mixed;
-    mixer->shared_count += source->channels;
-    int channel = 0;
-    for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
-        float *row = source->shared[channel];
-        memmove(row, read_channel(pass, source, strand, channel, row),
-                pass->block.frames * sizeof *row);
-    }
-    return true;
-}
-
 void mixer_add_paths(Output *output, const Path *first, float *const *channels, int width,
                      Block block)
 {
@@ -211,13 +199,11 @@ void mixer_add_paths(Output *output, const Path *first, float *const *channels, 
     const Pass pass = {engine, output, channels, width, block};
     for (const Path *path = first; path; path = path->next) {
         const Source *source = path->source;
-        bool is_shared = source->path_count > 1 && share(&pass, path);
         int channel = 0, kind = path->group;
         RowGroup *group = &engine->mixer.groups[kind];
         for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
-            const float *samples = is_shared ? source->shared[channel]
-                                             : read_channel(&pass, source, strand, channel,
-                                                            group->audio[group->count]);
+            const float *samples =
+                read_channel(&pass, source, strand, channel, group->audio[group->count]);
             group->rows[group->count] = (MixRow){samples, strand->gains};
             group->strands[group->count] = strand;
             group->paths[group->count] = path;

@@ -4,6 +4,7 @@
 
 #include "daemon/dsp/kernels/mix.h"
 #include "daemon/engine/path.h"
+#include "daemon/engine/readings.h"
 
 typedef struct {
     alignas(CACHE_LINE) float audio[MIX_GROUP][BLOCK_MAX];
@@ -16,19 +17,15 @@ typedef struct {
 // Memory takes about as long to answer as this many strands take to mix.
 enum { PREFETCH_LEAD = 8 };
 
-// Channels of sources with several paths. Any more in one block are read again for each path.
-enum { SHARED_ROWS = 256 };
-
 typedef struct {
     RowGroup groups[GROUP_KINDS];
     alignas(CACHE_LINE) float ears[2][MIX_GROUP][BLOCK_MAX];
-    float shared[SHARED_ROWS][BLOCK_MAX];
     float window[BLOCK_MAX * RESAMPLE_SPEED_MAX + 4 * RESAMPLE_REACH_MAX];
     Spline send_gains[MIX_GROUP][SPEAKERS_MAX];
     const float *inputs[INPUTS_MAX]; // from the block's first frame; NULL for silence
     Strand *recent[PREFETCH_LEAD];   // the last to be read
     unsigned reads;
-    int shared_count; // in this block
+    Readings readings;
 } Mixer;
 
 // Adds a bus's paths to its `width` channels, and to the buses that they send to.

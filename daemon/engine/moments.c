@@ -10,13 +10,16 @@ static void tick(Engine *engine)
 {
     int64_t budget = engine->budget; // a tick's work is bounded, and delays no command
     atomic_store_explicit(&engine->config.streams->now, engine->moment, memory_order_release);
-    buses_end_segment(&engine->output);
+    FOR_EACH_OUTPUT (output, engine)
+        buses_end_segment(output);
     view_ahead(engine);
-    if (buses_follow_pitch(&engine->output))
-        emitters_repitch(engine);
+    FOR_EACH_OUTPUT (output, engine)
+        if (buses_follow_pitch(output))
+            emitters_repitch(engine);
     emitters_tick(engine);
     voices_tick_tails(engine);
-    output_tick(&engine->output);
+    FOR_EACH_OUTPUT (output, engine)
+        output_tick(output);
     engine->is_opening = false;
     engine->budget = budget;
 }

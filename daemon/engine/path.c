@@ -6,14 +6,15 @@
 #include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/state.h"
 
-bool paths_init(Paths *paths, const EngineConfig *config, int count, int strands)
+bool paths_init(Output *output, int count, int strands)
 {
-    size_t size = sizeof(Strand) + (panner_channels(config->panner) + 1) * sizeof(Spline);
+    Paths *paths = &output->paths;
+    size_t size = sizeof(Strand) + (output->channels + 1) * sizeof(Spline);
     size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     *paths = (Paths){
         .all = memory_resident(count, sizeof(Path)),
         .strand_memory = memory_resident(strands, size),
-        .binaurals = memory_resident(config->hrtf ? strands : 0, sizeof(Binaural)),
+        .binaurals = memory_resident(output->hrtf ? strands : 0, sizeof(Binaural)),
         .filters = memory_resident(strands, sizeof(StrandFilters)),
         .free_strand_count = strands,
     };
@@ -27,7 +28,7 @@ bool paths_init(Paths *paths, const EngineConfig *config, int count, int strands
         Strand *strand = (Strand *)(paths->strand_memory + i * size);
         strand->next = paths->free_strands;
         strand->filters = &paths->filters[i];
-        strand->filters->binaural = config->hrtf ? &paths->binaurals[i] : NULL;
+        strand->filters->binaural = output->hrtf ? &paths->binaurals[i] : NULL;
         paths->free_strands = strand;
     }
     return true;
@@ -97,13 +98,14 @@ TEMPLATE void pan(Path *path, const EmitterTraits *traits, int channel, float *g
     const Panner *panner = path->output->panner;
     int channels = path->source->channels;
     if (!path->is_placed)
-        panner_bed(panner, path->bed, channel, channels, &path->output->listener.bearing, gains);
+        panner_bed(panner, path->bed, channel, channels, &path->output->listeners[0]->bearing,
+                   gains);
     else if (channels == 1)
         panner_follow(panner, &path->sound.aim, &path->pan_hint, gains);
     else
         panner_source(panner, &path->sound.aim, channel, channels, gains);
-    if (traits && traits->has_speakers)
-        panner_restrict(panner, &traits->speakers, gains);
+    if (traits && traits->restricted & bit_of(path->output->index))
+        output_restrict(path->output, &traits->speakers, gains);
 }
 
 static void aim_reverb(Path *path, float gain, bool at_once)
@@ -131,7 +133,7 @@ static void aim_ears(const Path *path, Binaural *ears, int channel, bool at_once
     else
         (at_once ? binaural_reset_bed : binaural_aim_bed)(ears, output->hrtf, path->bed, channel,
                                                           path->source->channels,
-                                                          &output->listener.bearing);
+                                                          &output->listeners[0]->bearing);
 }
 
 static void set_group(Path *path, int bit, bool is_set)

@@ -61,7 +61,7 @@ typedef struct {
     int free_strand_count;
 } Paths;
 
-bool paths_init(Paths *paths, const EngineConfig *config, int count, int strands);
+bool paths_init(Output *output, int count, int strands);
 void paths_clear(Paths *paths);
 
 static inline bool paths_have_room(const Paths *paths, int channels)

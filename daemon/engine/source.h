@@ -13,8 +13,6 @@ typedef struct {
     Frame begin, onset_end; // it is silent before the first, and fades in until the second
     uint8_t channels, input, path_count;
     bool is_starved;
-    Frame shared_at; // the block for which `shared` has each channel, for paths after the first
-    float (*shared)[BLOCK_MAX];
 } Source;
 
 // Starts it at that place. If it `is_abrupt`, nothing else will fade it in.

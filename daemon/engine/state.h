@@ -16,7 +16,7 @@
 
 // Blocks are whole quanta. A period that is not takes its frames from here.
 typedef struct {
-    alignas(CACHE_LINE) float outputs[SPEAKERS_MAX][QUANTUM];
+    alignas(CACHE_LINE) float outputs[CHANNELS_MAX][QUANTUM];
     float inputs[INPUTS_MAX][QUANTUM];
     int left;
 } Carry;
@@ -40,12 +40,26 @@ struct Engine {
     Layers layers;
     Desk desk;
     Mixer mixer;
-    Output output;
+    Listener listeners[LISTENERS_MAX];
+    int listener_count; // none beyond has been placed
+    Output *outputs;
+    int channels; // of them all
     Carry carry;
 
     Queue commands, events;
     _Atomic Frame clock;
 };
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
+#define FOR_EACH_OUTPUT(output, engine)      \
+    for (Output *output = (engine)->outputs; \
+         output < (engine)->outputs + (engine)->config.output_count; output++)
+// Runs a block for each index whose bit is set.
+#define FOR_EACH_BIT(index, bits)                                       \
+    for (uint64_t index##_rest = (bits), index;                         \
+         index##_rest && (index = __builtin_ctzll(index##_rest), true); \
+         index##_rest &= index##_rest - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // In the engine's current view.
 static inline const BusView *bus_view(Output *output, int slot)

@@ -48,7 +48,8 @@ static void look(Engine *engine, Frame time, Frame place_time)
     view->place_time = place_time;
     view->is_stale = false;
     view->epoch++;
-    listener_look(engine, &engine->output.listener);
+    for (int i = 0; i < engine->listener_count; i++)
+        listener_look(engine, &engine->listeners[i]);
 }
 
 void view_now(Engine *engine)

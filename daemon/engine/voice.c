@@ -4,7 +4,8 @@
 
 static void start(Engine *engine, Voice *voice, const Sounding *sound, bool is_abrupt)
 {
-    source_start(engine, &voice->source, &voice->emitter->playhead, is_abrupt);
+    source_start(engine, &voice->source, emitter_playhead(voice->emitter, voice->output),
+                 is_abrupt);
     voice->path->sound = *sound;
     bool is_ready = source_is_ready(engine, &voice->source, true);
     path_start(voice->path, voice->emitter->traits, is_abrupt && is_ready ? sound->gain : 0);
@@ -37,9 +38,8 @@ void voice_follow(Engine *engine, Voice *voice, const Sounding *sound)
 {
     const EmitterTraits *traits = voice->emitter->traits;
     Path *path = voice->path;
-    source_follow(engine, &voice->source, &voice->emitter->playhead);
+    source_follow(engine, &voice->source, emitter_playhead(voice->emitter, voice->output));
     voice->aimed_at = engine->moment;
-    voice->priority = traits->priority;
     path->sound = *sound;
     path_aim(path, traits, source_is_ready(engine, &voice->source, true) ? sound->gain : 0);
     if (path->sibling)

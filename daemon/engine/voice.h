@@ -1,4 +1,5 @@
-// A voice: an emitter being mixed. It is one source, and the paths that carry that to the buses.
+// A voice: an emitter being mixed for one output. It is one source, and the paths that carry that
+// to the buses.
 #pragma once
 
 #include "daemon/engine/emitter.h"
@@ -12,9 +13,9 @@ struct Voice {
     Voice *next;      // among those in use, or the free
     Emitter *emitter; // NULL for a tail
     Path *path;       // the present one; its siblings are earlier ones, fading out
+    Voice *fellow;    // the next of the same emitter, for another output
     Frame aimed_at;
-    float priority;
-    uint8_t tail_ticks;
+    uint8_t output, tail_ticks;
     Voice *previous;
 };
 
@@ -32,7 +33,7 @@ bool voice_reroute(Voice *voice);
 // Begins a segment that sounds as the last one did.
 static inline void voice_keep_time(Voice *voice, Frame now)
 {
-    voice->source.playhead = voice->emitter->playhead;
+    voice->source.playhead = *emitter_playhead(voice->emitter, voice->output);
     voice->aimed_at = now;
 }
 

@@ -9,15 +9,16 @@ static const float HYSTERESIS = 1.41F;
 
 bool voices_init(Voices *voices, const EngineConfig *config)
 {
+    int count = voices_most(config) * config->output_count;
     *voices = (Voices){
-        .all = memory_resident(voices_most(config), sizeof(Voice)),
+        .all = memory_resident(count, sizeof(Voice)),
         .channels_left = voices_strands(config) - SPARE_STRANDS,
         .limit = config->voices,
         .ranks = memory_resident(config->voices, sizeof(Rank)),
     };
     if (!voices->all || !voices->ranks)
         return false;
-    for (int i = voices_most(config) - 1; i >= 0; i--) {
+    for (int i = count - 1; i >= 0; i--) {
         voices->all[i].next = voices->free;
         voices->free = &voices->all[i];
     }
@@ -44,13 +45,22 @@ bool voices_have_place(const Engine *engine, const Emitter *emitter)
            engine->voices.channels_left >= channels_of(emitter);
 }
 
-// False while tails hold what is needed.
-static bool has_memory(const Engine *engine, const Emitter *emitter)
+Voice *voices_find(const Emitter *emitter, int output)
 {
-    return engine->voices.free && paths_have_room(&engine->output.paths, channels_of(emitter));
+    Voice *voice = emitter->voice;
+    while (voice && voice->output != output)
+        voice = voice->fellow;
+    return voice;
 }
 
-static void take(Engine *engine, Emitter *emitter, float level)
+// False while tails hold what is needed.
+static bool has_memory(const Engine *engine, const Emitter *emitter, int output)
+{
+    return engine->voices.free &&
+           paths_have_room(&engine->outputs[output].paths, channels_of(emitter));
+}
+
+static Voice *take(Engine *engine, Emitter *emitter, int output)
 {
     Voices *voices = &engine->voices;
     Voice *voice = voices->free;
@@ -59,19 +69,23 @@ static void take(Engine *engine, Emitter *emitter, float level)
         .source = {emitter->sample, .begin = engine->moment, .channels = channels_of(emitter),
                    .input = emitter->input},
         .emitter = emitter,
-        .priority = emitter->traits->priority,
+        .fellow = emitter->voice,
+        .aimed_at = FRAME_NEVER,
+        .output = output,
         .previous = voices->last,
     };
     *(voices->last ? &voices->last->next : &voices->first) = voice;
     voices->last = voice;
-    voice->path = path_new(&engine->output, &voice->source, emitter->traits);
-    voice->path->sound.level = level;
+    voice->path = path_new(&engine->outputs[output], &voice->source, emitter->traits);
     if (emitter->sample)
         sample_retain(emitter->sample);
+    if (!emitter->voice) {
+        voices->count++;
+        voices->channels_left -= voice->source.channels;
+    }
     emitter->voice = voice;
     emitter->changed_at = engine->moment;
-    voices->count++;
-    voices->channels_left -= voice->source.channels;
+    return voice;
 }
 
 static void recycle(Engine *engine, Voice *voice)
@@ -88,31 +102,80 @@ static void recycle(Engine *engine, Voice *voice)
     voices->tails--;
 }
 
-void voices_release(Engine *engine, Emitter *emitter)
+// Makes a tail of the voice that `link` leads to.
+static void release(Engine *engine, Voice **link)
 {
-    Voice *voice = emitter->voice;
-    if (!voice)
-        return;
-    emitter->voice = NULL;
+    Voice *voice = *link;
+    *link = voice->fellow;
+    if (!voice->emitter->voice) {
+        engine->voices.count--;
+        engine->voices.channels_left += voice->source.channels;
+    }
     voice->emitter = NULL;
-    engine->voices.count--;
-    engine->voices.channels_left += voice->source.channels;
     engine->voices.tails++;
     engine->voices.is_ranked = false;
     if (voice->source.begin == engine->moment)
         recycle(engine, voice);
 }
 
+void voices_release(Engine *engine, Emitter *emitter)
+{
+    while (emitter->voice)
+        release(engine, &emitter->voice);
+}
+
 void voices_hand_over(Engine *engine, Emitter *emitter)
 {
-    if (!emitter->voice)
-        return;
-    Sounding sound = emitter->voice->path->sound;
-    voices_release(engine, emitter);
-    if (has_memory(engine, emitter)) {
-        take(engine, emitter, sound.level);
-        voice_prepare(engine, emitter->voice, &sound);
+    Sounding sounds[OUTPUTS_MAX];
+    uint64_t outputs = 0;
+    for (const Voice *voice = emitter->voice; voice; voice = voice->fellow) {
+        sounds[voice->output] = voice->path->sound;
+        outputs |= bit_of(voice->output);
     }
+    voices_release(engine, emitter);
+    FOR_EACH_BIT (output, outputs)
+        if (has_memory(engine, emitter, output))
+            voice_prepare(engine, take(engine, emitter, output), &sounds[output]);
+}
+
+bool voices_reroute(Emitter *emitter)
+{
+    for (Voice *voice = emitter->voice; voice; voice = voice->fellow)
+        if (!voice_reroute(voice))
+            return false;
+    return true;
+}
+
+static void add_voices(Engine *engine, Emitter *emitter, const Hearings *hearings, uint64_t outputs,
+                       bool is_abrupt)
+{
+    FOR_EACH_BIT (output, outputs) {
+        const Sounding *sound = &hearings->each[output].sound;
+        if (!has_memory(engine, emitter, output)) {
+            emitter->changed_at = engine->moment; // so that it tries again
+        } else if (is_abrupt) {
+            voice_enter(engine, take(engine, emitter, output), sound);
+        } else {
+            voice_prepare(engine, take(engine, emitter, output), sound);
+            voice_follow(engine, emitter->voice, sound);
+        }
+    }
+}
+
+void voices_follow(Engine *engine, Emitter *emitter, const Hearings *hearings)
+{
+    uint64_t lacking = hearings->audible;
+    for (Voice **link = &emitter->voice, *voice; (voice = *link);) {
+        if (!(lacking & bit_of(voice->output))) {
+            release(engine, link);
+            continue;
+        }
+        lacking &= ~bit_of(voice->output);
+        voice_follow(engine, voice, &hearings->each[voice->output].sound);
+        link = &voice->fellow;
+    }
+    if (lacking)
+        add_voices(engine, emitter, hearings, lacking, false);
 }
 
 static bool is_weaker(const Rank *a, const Rank *b)
@@ -122,16 +185,23 @@ static bool is_weaker(const Rank *a, const Rank *b)
 
 DEFINE_HEAP(rank, Rank, is_weaker)
 
+static Rank rank_of(const Engine *engine, Emitter *emitter)
+{
+    Rank rank = {emitter->traits->priority, 0, emitter};
+    for (const Voice *voice = emitter->voice; voice; voice = voice->fellow) {
+        float edge = voice->source.begin == engine->moment ? 1 : HYSTERESIS;
+        rank.level = MAX(rank.level, voice_level(voice) * edge);
+    }
+    return rank;
+}
+
 static void rank_voices(Engine *engine)
 {
     Voices *voices = &engine->voices;
     int count = 0;
-    for (Voice *voice = voices->first; voice; voice = voice->next) {
-        float edge = voice->source.begin == engine->moment ? 1 : HYSTERESIS;
-        if (voice->emitter)
-            rank_push(voices->ranks, count++,
-                      (Rank){voice->priority, voice_level(voice) * edge, voice});
-    }
+    for (const Voice *voice = voices->first; voice; voice = voice->next)
+        if (voice->emitter && voice->emitter->voice == voice)
+            rank_push(voices->ranks, count++, rank_of(engine, voice->emitter));
     voices->is_ranked = true;
     engine_charge(engine, count / 8);
 }
@@ -166,7 +236,7 @@ void voices_shed(Engine *engine)
     if (voices->count > limit)
         rank_voices(engine);
     while (voices->count > limit) {
-        crowd_out(engine, voices->ranks[0].voice->emitter);
+        crowd_out(engine, voices->ranks[0].emitter);
         rank_replace_top(voices->ranks, voices->count, voices->ranks[voices->count]);
     }
     // What the scene's own `voices` would crowd out too is not shed.
@@ -182,38 +252,36 @@ static bool steal(Engine *engine, const Rank *challenger, int channels)
     int lost = 0, ranked = voices->count, left = voices->channels_left;
     while ((!lost || left < channels) && ranked && is_weaker(&voices->ranks[0], challenger)) {
         losers[lost++] = voices->ranks[0];
-        left += voices->ranks[0].voice->source.channels;
+        left += channels_of(voices->ranks[0].emitter);
         ranked--;
         rank_replace_top(voices->ranks, ranked, voices->ranks[ranked]);
     }
     bool wins = lost && left >= channels;
     for (int i = 0; i < lost; i++) {
         if (wins)
-            crowd_out(engine, losers[i].voice->emitter);
+            crowd_out(engine, losers[i].emitter);
         else
             rank_push(voices->ranks, ranked++, losers[i]);
     }
     return wins;
 }
 
-bool voices_contend(Engine *engine, Emitter *emitter, float level)
+void voices_contend(Engine *engine, Emitter *emitter, const Hearings *hearings, bool is_abrupt)
 {
     Voices *voices = &engine->voices;
-    if (!has_memory(engine, emitter))
-        return false;
-    Rank rank = {emitter->traits->priority, level, NULL};
+    if (!has_memory(engine, emitter, hearings->loudest))
+        return;
+    Rank rank = {emitter->traits->priority, hearings->each[hearings->loudest].sound.level, emitter};
     if (!voices_have_place(engine, emitter)) {
         if (!voices->is_ranked)
             rank_voices(engine);
         if (!steal(engine, &rank, channels_of(emitter)))
-            return false;
+            return;
         voices->is_ranked = true;
     }
-    take(engine, emitter, level);
-    rank.voice = emitter->voice;
+    add_voices(engine, emitter, hearings, hearings->audible, is_abrupt);
     if (voices->is_ranked)
         rank_push(voices->ranks, voices->count - 1, rank);
-    return true;
 }
 
 // Thousands of short sounds a second would otherwise each mix two segments of nothing.

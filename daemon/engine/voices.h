@@ -1,20 +1,22 @@
 // Voices: emitters being mixed, and the competition for them.
 //
+// An emitter competes once, at its loudest, and then has a voice for each output that hears it.
 // A voice that loses its emitter plays on as a *tail* until the de-click has silenced it, so an
 // emitter can restart, or give way, at once.
 #pragma once
 
+#include "daemon/engine/hearing.h"
 #include "daemon/engine/voice.h"
 
 typedef struct {
     float priority, level;
-    Voice *voice;
+    Emitter *emitter;
 } Rank;
 
 typedef struct {
     Voice *all, *free;
     Voice *first, *last; // in use
-    int count;           // that have emitters
+    int count;           // of emitters that have any
     int channels_left;   // that more of those may have between them
     int tails;
     int crowded_out;           // emitters that could be heard, and have lost the competition
@@ -27,7 +29,7 @@ typedef struct {
 
 enum { SPARE_STRANDS = 4 * SAMPLE_CHANNELS_MAX };
 
-// Each voice may have a tail.
+// For one output. Each voice may have a tail.
 static inline int voices_most(const EngineConfig *config)
 {
     return 2 * config->voices + 16;
@@ -44,12 +46,20 @@ void voices_clear(Voices *voices);
 
 // Whether the emitter could have a voice without taking another's.
 bool voices_have_place(const Engine *engine, const Emitter *emitter);
-// Gives the emitter a voice, if need be in place of weaker ones. The caller enters or prepares it.
-bool voices_contend(Engine *engine, Emitter *emitter, float level);
-// Leaves the emitter's voice, if it has one, to fade out.
+// Gives the emitter its voices, if need be in place of weaker emitters'. If it `is_abrupt` they
+// start on this very frame, and else they fade in over the segment that begins.
+void voices_contend(Engine *engine, Emitter *emitter, const Hearings *hearings, bool is_abrupt);
+// Begins a segment for an emitter that has voices. Those of outputs that have begun or ceased to
+// hear it come and go.
+void voices_follow(Engine *engine, Emitter *emitter, const Hearings *hearings);
+// Leaves the emitter's voices, if it has any, to fade out.
 void voices_release(Engine *engine, Emitter *emitter);
-// Crossfades the emitter to a new voice, which takes its place and route as they now are.
+// Crossfades the emitter to new voices, which take its place and route as they now are.
 void voices_hand_over(Engine *engine, Emitter *emitter);
+// The same for its route alone. False if there was no room for that.
+bool voices_reroute(Emitter *emitter);
+// NULL if the emitter has none for that output.
+Voice *voices_find(const Emitter *emitter, int output);
 void voices_note_crowded_out(Voices *voices, Emitter *emitter, bool is_crowded_out);
 // Takes the weakest voices that are past the limit.
 void voices_shed(Engine *engine);

@@ -59,6 +59,8 @@ typedef enum {
     PLACE_LISTENER_AT_ONCE,
     PLACE_LISTENER_FORWARD,
     PLACE_LISTENER_UP,
+    PLACE_LISTENER_FOCUS,
+    PLACE_LISTENER_NO_FOCUS,
 } Placement;
 
 typedef enum {
@@ -124,6 +126,7 @@ typedef enum {
     FACTOR_AMBIENCE,
     FACTOR_STOP,
     FACTOR_BUSES,
+    FACTOR_OUTPUT, // 0 if the output does not play it, or does not carry its bus
     FACTOR_COUNT
 } Factor;
 
@@ -142,12 +145,13 @@ typedef enum {
 typedef struct {
     uint32_t slot;
     float level;      // 0 if it has no voice
-    float open_level; // as it would be with nothing in the way
+    float open_level; // as it would be with nothing in the way, on the output where it is loudest
 } Sighting;
 
 // A question, lent to the engine to fill in.
 typedef struct {
     Question question;
+    int output; // that it is about
     union {
         float value; // a layer's share, a bus's meter, or a gain reduction
         struct {
@@ -155,7 +159,8 @@ typedef struct {
             bool has_voice, is_starved, has_broken_off;
             float level, factors[FACTOR_COUNT];
             double seconds;
-            uint8_t speakers[SPEAKERS_MAX / 8]; // a bit for each that its voice reaches
+            uint8_t
+                speakers[SPEAKERS_MAX / 8]; // a bit for each of the output's that its voice reaches
         } emitter;
         struct {
             int voices, emitters;
@@ -191,6 +196,7 @@ typedef struct {
         double number;
         Inquiry *inquiry;
     };
+    uint8_t output; // for what each output has its own of, such as a speaker or a bus's chain
 } Command;
 
 typedef enum { EVENT_ENDED, EVENT_RETURNED, EVENT_ANSWERED } EventType;

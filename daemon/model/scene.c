@@ -19,8 +19,8 @@ Scene *scene_new(const char *path)
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         scene->sections[kind] = g_ptr_array_new_with_free_func(free_section);
         scene->by_name[kind] = name_table_new(NULL);
-        if (!kind_is_named(kind))
-            scene_add(scene, kind, NULL, 0);
+        if (!kind_is_named(kind) || KINDS[kind].has_main)
+            scene_add(scene, kind, kind_is_named(kind) ? MAIN_NAME : NULL, 0);
     }
     scene_add(scene, KIND_BUS, "master", 0);
     scene_add(scene, KIND_BUS, "world", 0);
@@ -57,8 +57,8 @@ bool scene_is_blank(const Scene *scene)
 
 Section *scene_find(const Scene *scene, Kind kind, const char *name)
 {
-    return kind_is_named(kind) ? g_hash_table_lookup(scene->by_name[kind], name)
-                               : scene->sections[kind]->pdata[0];
+    return kind_is_named(kind) && name ? g_hash_table_lookup(scene->by_name[kind], name)
+                                       : scene->sections[kind]->pdata[0];
 }
 
 Section *scene_add(Scene *scene, Kind kind, const char *name, int line)
@@ -78,6 +78,12 @@ const Setting *section_get(const Section *section, KeyId key)
     return own ? own : setting_default(key);
 }
 
+const char *section_word(const Section *section, KeyId key)
+{
+    const Setting *setting = section_get(section, key);
+    return setting ? setting->words[0] : NULL;
+}
+
 bool section_names(const Section *section, const char *path)
 {
     for (guint i = 0; i < section->settings->len; i++) {
@@ -88,9 +94,14 @@ bool section_names(const Section *section, const char *path)
     return false;
 }
 
+static const Section *section_with(const Scene *scene, KeyId key)
+{
+    return scene_find(scene, __builtin_ctz(KEYS[key].kinds), NULL);
+}
+
 const Setting *scene_get(const Scene *scene, KeyId key)
 {
-    return section_get(scene_find(scene, __builtin_ctz(KEYS[key].kinds), NULL), key);
+    return section_get(section_with(scene, key), key);
 }
 
 double scene_number(const Scene *scene, KeyId key)
@@ -100,8 +111,7 @@ double scene_number(const Scene *scene, KeyId key)
 
 const char *scene_word(const Scene *scene, KeyId key)
 {
-    const Setting *setting = scene_get(scene, key);
-    return setting ? setting->words[0] : NULL;
+    return section_word(section_with(scene, key), key);
 }
 
 bool scene_parse_request(const Scene *scene, Request *request, const Message *message,
@@ -118,11 +128,40 @@ bool scene_parse_request(const Scene *scene, Request *request, const Message *me
     return request_parse_as_member(request, message, FROM_MESSAGE, error);
 }
 
-Panner *scene_make_panner(const Scene *scene, GError **error)
+const OutputPlan *scene_plan_of(const Scene *scene, int channel)
+{
+    const OutputPlan *plan = scene->outputs;
+    while (channel >= plan->first + plan->channels)
+        plan++;
+    return plan;
+}
+
+bool scene_has_same_channels(const Scene *a, const Scene *b)
+{
+    bool is_same = a->output_count == b->output_count;
+    for (int i = 0; is_same && i < a->output_count; i++)
+        is_same = a->outputs[i].channels == b->outputs[i].channels &&
+                  g_str_equal(a->outputs[i].section->name, b->outputs[i].section->name);
+    return is_same;
+}
+
+GPtrArray *scene_speakers_of(const Scene *scene, const Section *output)
+{
+    const GPtrArray *all = scene->sections[KIND_SPEAKER];
+    GPtrArray *own = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (name_equal(section_word(all->pdata[i], KEY_SPEAKER_OUTPUT), output->name))
+            g_ptr_array_add(own, all->pdata[i]);
+    return own;
+}
+
+Panner *scene_make_panner(const Scene *scene, const OutputPlan *plan, GError **error)
 {
     SpeakerPlace places[SPEAKERS_MAX];
-    const GPtrArray *speakers = scene->sections[KIND_SPEAKER];
-    int count = scene->layout == LAYOUT_CUSTOM ? (int)speakers->len : 0;
+    g_autoptr(GPtrArray) speakers = scene_speakers_of(scene, plan->section);
+    int count = plan->layout == LAYOUT_CUSTOM ? (int)speakers->len : 0;
+    if (count > SPEAKERS_MAX)
+        return refuse_null(error, "an output may have at most %d speakers", SPEAKERS_MAX);
     for (int i = 0; i < count; i++) {
         const Section *speaker = speakers->pdata[i];
         const Setting *position = section_get(speaker, KEY_SPEAKER_POSITION);
@@ -131,6 +170,6 @@ Panner *scene_make_panner(const Scene *scene, GError **error)
         places[i].name = speaker->name;
         places[i].position = world_in_metres(&scene->world, vec3_from(position->numbers));
     }
-    bool is_dbap = scene_number(scene, KEY_PANNING) == PANNING_DBAP;
-    return panner_new(scene->layout, is_dbap, places, count, error);
+    bool is_dbap = section_get(plan->section, KEY_PANNING)->numbers[0] == PANNING_DBAP;
+    return panner_new(plan->layout, is_dbap, places, count, error);
 }

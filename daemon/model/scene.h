@@ -22,19 +22,35 @@ typedef struct {
     uint64_t stamps, names; // hashes: of when those last changed, and of what they held
 } Listing;
 
-// A kind without names always has its one section. The first buses are master and world. The first
-// speakers are the output's channels, in order; any more belong to another layout.
+// Where an output's channels lie among those of all outputs.
+typedef struct {
+    const Section *section;
+    Layout layout;
+    int first, channels;
+} OutputPlan;
+
+// A kind without names always has its one section. The first listener and output are main, and the
+// first buses master and world. The first speakers are the outputs' channels, in order; any more
+// belong to another layout.
 typedef struct {
     char *path;
     char *text, *checksum; // as it was read; NULL for a folder
     GPtrArray *sections[KIND_COUNT];
     GHashTable *by_name[KIND_COUNT];
     World world;
-    Layout layout;
+    OutputPlan outputs[OUTPUTS_MAX];
+    int output_count;
     Listing listing;
     int absences; // of files and sounds, which a running server forgives
-    int channels, inputs;
+    int channels; // of all outputs
+    int inputs;
 } Scene;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
+#define FOR_EACH_PLAN(plan, scene)                  \
+    for (const OutputPlan *plan = (scene)->outputs; \
+         plan < (scene)->outputs + (scene)->output_count; plan++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 Scene *scene_new(const char *path);
 // Once read it never changes, so threads may share it. It lasts until each has freed it.
@@ -45,17 +61,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 // An empty file is more likely to be half-way through a save than to be meant.
 bool scene_is_blank(const Scene *scene);
 
-// `name` is ignored where the kind has none.
+// `name` is ignored where the kind has none, and may be NULL for its main one.
 Section *scene_find(const Scene *scene, Kind kind, const char *name);
 Section *scene_add(Scene *scene, Kind kind, const char *name, int line);
 
 // What the section says, else the default, else NULL.
 const Setting *section_get(const Section *section, KeyId key);
 
+// The first word of that, or NULL.
+const char *section_word(const Section *section, KeyId key);
+
 // Whether one of its keys is this path.
 bool section_names(const Section *section, const char *path);
 
-// section_get() for a key of [server], [world] or [output].
+// section_get() for a key of [server] or [world].
 const Setting *scene_get(const Scene *scene, KeyId key);
 double scene_number(const Scene *scene, KeyId key);
 const char *scene_word(const Scene *scene, KeyId key);
@@ -64,4 +83,11 @@ const char *scene_word(const Scene *scene, KeyId key);
 bool scene_parse_request(const Scene *scene, Request *request, const Message *message,
                          GError **error);
 
-Panner *scene_make_panner(const Scene *scene, GError **error);
+// The output that has this one of all the channels.
+const OutputPlan *scene_plan_of(const Scene *scene, int channel);
+// Whether the two have the same outputs, with as many channels each.
+bool scene_has_same_channels(const Scene *a, const Scene *b);
+
+// The sections of the output's speakers that the scene has, in order.
+GPtrArray *scene_speakers_of(const Scene *scene, const Section *output);
+Panner *scene_make_panner(const Scene *scene, const OutputPlan *plan, GError **error);

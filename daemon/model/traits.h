@@ -15,6 +15,16 @@ typedef struct {
     uint16_t count, slots[CURVES_EACH_MAX];
 } CurveList;
 
+// Some of the channels of all outputs.
+typedef struct {
+    uint64_t bits[CHANNELS_MAX / 64];
+} ChannelSet;
+
+static inline uint64_t bit_of(int index)
+{
+    return UINT64_C(1) << index;
+}
+
 // A glide is a function of time, so traits can carry one that is under way.
 typedef struct {
     uint16_t bus;
@@ -48,16 +58,18 @@ typedef struct {
     Cone cone;
     float size, doppler, priority;
     bool is_placed, is_relative, is_looping, restarts_on_return;
-    bool is_ambix;    // if it has four channels
-    bool is_ambience; // `layer` is its own; else that is what gates it, or NO_SLOT
-    bool has_speakers;
+    bool is_ambix;       // if it has four channels
+    bool is_ambience;    // `layer` is its own; else that is what gates it, or NO_SLOT
+    uint8_t lead_output; // one of `outputs`, whose playhead and pitch curves the others follow
+    uint64_t outputs;    // a bit for each that plays it
+    uint64_t restricted; // and for each on which it keeps to `speakers`
     int32_t layer;
     uint32_t sound;
     uint16_t bus, send_count;
     uint16_t tag_count, tags[TAGS_EACH_MAX];
     CurveList curves;
     OwnParams params; // these lie after the sends
-    SpeakerSet speakers;
+    ChannelSet speakers;
     Send sends[];
 } EmitterTraits;
 
@@ -100,9 +112,15 @@ typedef struct {
 typedef struct {
     ReverbSettings reverb;
     uint16_t bus;
-    bool has_speakers;
-    SpeakerSet speakers;
+    uint64_t restricted; // a bit for each output on which it keeps to `speakers`
+    ChannelSet speakers;
 } RoomTraits;
+
+typedef struct {
+    int listener_count, bus_count;
+    uint8_t listeners[LISTENERS_MAX];
+    uint16_t buses[BUSES_MAX];
+} OutputTraits;
 
 // A layer is whatever takes a share by priority: an ambience, or a reverb zone.
 typedef struct {

@@ -15,6 +15,41 @@ Basis world_axes(Axes axes)
     }
 }
 
+static Vec3 turn_by(Vec3 vector, Vec3 axis, double w)
+{
+    Vec3 twice = vec3_scale(vec3_cross(axis, vector), 2 / (vec3_dot(axis, axis) + w * w));
+    return vec3_add(vector, vec3_add(vec3_scale(twice, w), vec3_cross(axis, twice)));
+}
+
+Basis world_turn_by_quaternion(const World *world, const double quaternion[4])
+{
+    const Basis *axes = &world->axes;
+    Vec3 axis = vec3_from(quaternion);
+    double w = quaternion[3];
+    return (Basis){turn_by(axes->right, axis, w), turn_by(axes->up, axis, w),
+                   turn_by(axes->forward, axis, w)};
+}
+
+// The turn's matrix gives each product of two parts. The row of the largest part is the exactest.
+void world_quaternion_of(const World *world, const Basis *facing, double quaternion[4])
+{
+    Vec3 x = basis_to_world(facing, basis_to_local(&world->axes, (Vec3){1, 0, 0}));
+    Vec3 y = basis_to_world(facing, basis_to_local(&world->axes, (Vec3){0, 1, 0}));
+    Vec3 z = basis_to_world(facing, basis_to_local(&world->axes, (Vec3){0, 0, 1}));
+    const double products[4][4] = {
+        {1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
+        {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+        {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+        {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z},
+    };
+    int best = 0;
+    for (int i = 1; i < 4; i++)
+        best = products[i][i] > products[best][best] ? i : best;
+    double scale = (products[best][3] < 0 ? -0.5 : 0.5) / sqrt(products[best][best]);
+    for (int i = 0; i < 4; i++)
+        quaternion[i] = products[best][i] * scale + 0;
+}
+
 Basis world_face(const World *world, Vec3 forward, Vec3 up, const Basis *previous)
 {
     const Basis *axes = &world->axes;

@@ -169,6 +169,16 @@ static void check_effect(const Section *effect, Faults *faults)
         require(effect, type->numbers[0] == EFFECT_LV2 ? KEY_URI : KEY_RESPONSE, faults);
 }
 
+static void check_listener(const Section *listener, Faults *faults)
+{
+    const Setting *up = section_get(listener, KEY_UP);
+    const Setting *turn = settings_find(listener->settings, KEY_ROTATION);
+    turn = turn ? turn : settings_find(listener->settings, KEY_QUATERNION);
+    if (up && turn)
+        faults_error(faults, up->line, "up: the %s at line %d sets it too; keep one of the two",
+                     KEYS[turn->key].name, turn->line);
+}
+
 static void check_section(Scene *scene, Section *section, Faults *faults)
 {
     for (guint i = 0; i < section->settings->len; i++) {
@@ -189,6 +199,8 @@ static void check_section(Scene *scene, Section *section, Faults *faults)
         check_curve(scene, section, faults);
     else if (section->kind == KIND_EFFECT)
         check_effect(section, faults);
+    else if (section->kind == KIND_LISTENER)
+        check_listener(section, faults);
     else if (section->kind == KIND_GEOMETRY && !section_get(section, KEY_SOLID) &&
              !section_get(section, KEY_TRIANGLES))
         require(section, KEY_MESH, faults);

@@ -1,6 +1,5 @@
 #include "daemon/scene/desk.h"
 
-#include "daemon/dsp/meters/loudness.h"
 #include "daemon/model/routing.h"
 #include "daemon/model/rules.h"
 #include "protocol/schema/members.h"
@@ -94,10 +93,6 @@ static void count_sends(const Section *section, Faults *faults)
 
 void scene_check_desk(const Scene *scene, Faults *faults)
 {
-    GError *error = NULL;
-    const Setting *meter = scene_get(scene, KEY_METERING);
-    if (meter->numbers[0] && !loudness_check_channels(scene->channels, &error))
-        faults_take(faults, meter->line, "meter", &error);
     check_buses(scene, faults);
     for (guint i = 0; i < scene->sections[KIND_EFFECT]->len; i++)
         check_effect(scene->sections[KIND_EFFECT]->pdata[i], faults);

@@ -22,7 +22,15 @@ static bool check_section_name(Kind kind, char *name, GError **error)
     if (!kind_is_named(kind))
         return !*name || refuse(error, "[%s] takes no name", KINDS[kind].name);
     if (!*name)
-        return refuse(error, "this section needs a name, as in [%s NAME]", KINDS[kind].name);
+        return KINDS[kind].has_main ||
+               refuse(error, "this section needs a name, as in [%s NAME]", KINDS[kind].name);
+    KeyId key;
+    if (KINDS[kind].has_main && schema_find_key(kind, name, false, &key, NULL))
+        return refuse(error, "\"%s\" is a key of [%s], so it cannot be the name of one", name,
+                      KINDS[kind].name);
+    if (kind == KIND_OUTPUT && (name_equal(name, "in") || name_equal(name, "out")))
+        return refuse(error, "the ports %s_1 and so on are taken; give the output another name",
+                      name);
     if (kind == KIND_SOUND)
         g_strdelimit(name, "\\", '/');
     name_normalise(name);
@@ -43,8 +51,8 @@ static bool open_section(Reader *reader, char *header, GError **error)
     if (!schema_find_kind(word, true, &kind, error) || !check_section_name(kind, name, error))
         return false;
 
-    Section *section = scene_find(reader->scene, kind, name);
-    if (section && section->line && kind_is_named(kind))
+    Section *section = scene_find(reader->scene, kind, *name ? name : NULL);
+    if (section && section->line && *name && !(KINDS[kind].has_main && section->index == 0))
         return refuse(error, "[%s %s] is already at line %d; give this one another name",
                       KINDS[kind].name, name, section->line);
     if (!section && (int)reader->scene->sections[kind]->len == KINDS[kind].most)

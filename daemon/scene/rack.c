@@ -125,7 +125,22 @@ static void report(Faults *faults, const Section *section, const Setting *cause,
     g_clear_error(error);
 }
 
-// A plug-in that nothing uses yet is tried all the same, so that its faults show now.
+// Each output needs its own for each bus. A plug-in that nothing uses yet is tried all the same, so
+// that its faults show now.
+static void stock_effect(Rack *rack, const Scene *scene, const Section *effect, bool is_plugin,
+                         GError **error)
+{
+    int buses = count_users(scene, KIND_BUS, scene->sections[KIND_BUS]->len, effect);
+    int wanted[SPEAKERS_MAX + 1] = {[1] =
+                                        count_users(scene, KIND_SPEAKER, scene->channels, effect)};
+    wanted[scene->outputs[0].channels] += is_plugin && !buses && !wanted[1];
+    FOR_EACH_PLAN (plan, scene)
+        wanted[plan->channels] += buses;
+    for (int channels = SPEAKERS_MAX; channels > 0 && !*error; channels--)
+        if (wanted[channels])
+            stock(rack, effect, channels, wanted[channels], error);
+}
+
 static void stock_for_scene(Rack *rack, const Scene *scene, const Section *section,
                             bool was_lacking, Faults *faults)
 {
@@ -133,15 +148,10 @@ static void stock_for_scene(Rack *rack, const Scene *scene, const Section *secti
     GError *error = NULL;
     if (!blueprint || blueprint_is_light(blueprint))
         return;
-    if (section->kind == KIND_REVERB) {
-        stock(rack, section, 0, 1, &error);
-    } else {
-        int buses = count_users(scene, KIND_BUS, scene->sections[KIND_BUS]->len, section);
-        int speakers = count_users(scene, KIND_SPEAKER, scene->channels, section);
-        int wide = MAX(buses, blueprint->plugin && !speakers);
-        if (stock(rack, section, scene->channels, wide, &error))
-            stock(rack, section, 1, speakers + (scene->channels == 1 ? wide : 0), &error);
-    }
+    if (section->kind == KIND_REVERB)
+        stock(rack, section, 0, scene->output_count, &error);
+    else
+        stock_effect(rack, scene, section, blueprint->plugin, &error);
     if (!error)
         return;
     report(faults, section, blueprint_origin(section), was_lacking, &error);

@@ -7,6 +7,7 @@
 #include "daemon/scene/files.h"
 #include "daemon/scene/materials.h"
 #include "daemon/scene/params.h"
+#include "daemon/scene/outputs.h"
 
 static void settle_world(Scene *scene)
 {
@@ -16,66 +17,6 @@ static void settle_world(Scene *scene)
         g_ptr_array_add(world->settings,
                         setting_of_numbers(KEY_UNITS_PER_METRE, &(double){100}, 1));
     scene->world = (World){world_axes(axes), scene_number(scene, KEY_UNITS_PER_METRE)};
-}
-
-static void settle_layout(Scene *scene)
-{
-    Section *output = scene_find(scene, KIND_OUTPUT, NULL);
-    const GPtrArray *speakers = scene->sections[KIND_SPEAKER];
-    bool has_places = speakers->len && section_get(speakers->pdata[0], KEY_SPEAKER_POSITION);
-    if (has_places && !settings_find(output->settings, KEY_LAYOUT))
-        g_ptr_array_add(output->settings,
-                        setting_of_numbers(KEY_LAYOUT, &(double){LAYOUT_CUSTOM}, 1));
-    scene->layout = (Layout)scene_number(scene, KEY_LAYOUT);
-}
-
-// Gives each channel of a named layout a section, and puts those first.
-static void settle_speakers(Scene *scene, const Panner *panner)
-{
-    GPtrArray *speakers = scene->sections[KIND_SPEAKER];
-    scene->channels = panner_channels(panner);
-    for (int channel = 0; channel < scene->channels; channel++) {
-        const char *name = panner_channel_name(panner, channel);
-        Section *speaker = scene_find(scene, KIND_SPEAKER, name);
-        if (!speaker)
-            speaker = scene_add(scene, KIND_SPEAKER, name, 0);
-        if (!section_get(speaker, KEY_SPEAKER_POSITION)) {
-            double place[3];
-            Vec3 metres = basis_to_world(&scene->world.axes, panner_channel_place(panner, channel));
-            vec3_store(place, vec3_scale(metres, scene->world.units_per_metre));
-            g_ptr_array_add(speaker->settings, setting_of_numbers(KEY_SPEAKER_POSITION, place, 3));
-        }
-        guint index = 0;
-        g_ptr_array_find(speakers, speaker, &index);
-        g_ptr_array_insert(speakers, channel, g_ptr_array_steal_index(speakers, index));
-    }
-    for (guint i = 0; i < speakers->len; i++)
-        ((Section *)speakers->pdata[i])->index = (int)i;
-}
-
-static void settle_output(Scene *scene, Faults *faults)
-{
-    settle_layout(scene);
-    GError *error = NULL;
-    Panner *panner = scene_make_panner(scene, &error);
-    if (!panner) {
-        const GPtrArray *speakers = scene->sections[KIND_SPEAKER];
-        const Section *place =
-            speakers->len ? speakers->pdata[0] : scene_find(scene, KIND_OUTPUT, NULL);
-        faults_take(faults, place->line, "", &error);
-        return;
-    }
-    settle_speakers(scene, panner);
-    panner_free(panner);
-
-    // A rig may stay in the scene while another layout is used; a mistyped channel may not.
-    const GPtrArray *speakers = scene->sections[KIND_SPEAKER];
-    for (guint i = scene->channels; i < speakers->len; i++) {
-        const Section *speaker = speakers->pdata[i];
-        if (!section_get(speaker, KEY_SPEAKER_POSITION))
-            faults_warn(faults, speaker->line, "this layout has no channel \"%s\"; its first is %s",
-                        speaker->name, ((const Section *)speakers->pdata[0])->name);
-    }
 }
 
 static void borrow_folder_sounds(Scene *scene, const GPtrArray *sounds)
@@ -100,7 +41,7 @@ static void settle(Scene *scene, const Scene *lender, Faults *faults)
     if (!scene->text && scene->sections[KIND_SOUND]->len == 0)
         faults_warn(faults, 0, "there are no sound files in this folder");
     settle_world(scene);
-    settle_output(scene, faults);
+    scene_plan_outputs(scene, faults);
     scene_add_materials(scene);
     scene_check(scene, faults);
     scene_check_desk(scene, faults);

@@ -52,6 +52,9 @@ static const char *end_of_sound_name(const Request *request, const char *name)
 static bool take_name(Request *request, const char **rest, GError **error)
 {
     const char *kind = KINDS[request->kind].name;
+    request->omits_name = KINDS[request->kind].has_main && (!**rest || !strchr(*rest + 1, '/'));
+    if (request->omits_name)
+        return (request->name = g_strdup(MAIN_NAME));
     if (!**rest)
         return refuse(error, "a name is missing, as in /%s/NAME/KEY", kind);
     const char *name = *rest + 1;
@@ -79,7 +82,7 @@ static bool take_key(Request *request, const char *rest, GError **error)
     const char *kind = KINDS[request->kind].name;
     return !*key &&
            refuse(error, "a key is missing, as in /%s%s/KEY; `earfield help %s` lists them", kind,
-                  request->name ? "/NAME" : "", kind);
+                  request->name && !request->omits_name ? "/NAME" : "", kind);
 }
 
 static bool parse_address(Request *request, GError **error)
@@ -157,6 +160,20 @@ static bool check_access(const Request *request, GError **error)
     return true;
 }
 
+bool request_check_query(const char *address, GError **error)
+{
+    Request query;
+    bool is_valid = request_parse(&query, &(Message){address}, FROM_MESSAGE, error);
+    if (query.key < KEY_COUNT && KEYS[query.key].access == ACCESS_VERB) {
+        g_clear_error(error);
+        is_valid = refuse(error, "this is a verb, and has no value to get");
+    }
+    request_clear(&query);
+    if (!is_valid)
+        g_prefix_error(error, "%.255s: ", address);
+    return is_valid;
+}
+
 static bool parse(Request *request, const Message *message, ValueSource source, int depth,
                   GError **error)
 {
@@ -172,6 +189,8 @@ static bool parse(Request *request, const Message *message, ValueSource source, 
     if (KEYS[request->key].type == TYPE_SPAWN)
         return parse_spawn(request, source, error);
     request->setting = setting_parse(request->key, message->atoms, message->count, source, error);
+    if (request->setting && request->key == KEY_GET)
+        return request_check_query(request->setting->words[0], error);
     if (!request->setting || request->key != KEY_AT)
         return request->setting;
 

@@ -12,6 +12,7 @@ typedef struct {
     char *name;              // NULL where the kind has no names
     const char *key_pattern; // in a query for many keys, in place of `key`
     bool prefers_member;
+    bool omits_name;      // and so is about the kind's main one
     bool is_pattern;      // the name has wildcards
     Setting *setting;     // NULL in a query
     char *stranger;       // the name of the first member that no scene has declared
@@ -25,6 +26,9 @@ bool request_parse(Request *request, const Message *message, ValueSource source,
 bool request_may_be_member(const Request *request, KeyId *stem);
 bool request_parse_as_member(Request *request, const Message *message, ValueSource source,
                              GError **error);
+
+// A verb without arguments looks like a query, and would be obeyed. This refuses one.
+bool request_check_query(const char *address, GError **error);
 
 // The name after the slash in one of the request's keys, or NULL if it has none.
 const char *request_member(const Request *request, KeyId key);

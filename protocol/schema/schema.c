@@ -6,7 +6,8 @@
 
 const KindInfo KINDS[KIND_COUNT] = {
     [KIND_ROOT] = {"", "Messages that belong to no thing."},
-    [KIND_LISTENER] = {"listener", "The one pair of ears.", .is_section = true},
+    [KIND_LISTENER] = {"listener", "A pair of ears. Without NAME it is main.", LISTENERS_MAX, true,
+                       .has_main = true},
     [KIND_SOUND] = {"sound", "A file, and defaults for whatever plays it.", 1 << 18, true},
     [KIND_EMITTER] = {"emitter", "A sound being played.", 2000000, true},
     [KIND_AMBIENCE] = {"ambience", "A loop that shares the level with its group.", 16384, true},
@@ -25,8 +26,9 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_TRACER] = {"tracer", "Rays that set the parameter indooriness.", .is_section = true},
     [KIND_DETECTOR] = {"detector", "Sets a parameter from what the rays hit.", 64, true},
     [KIND_WORLD] = {"world", "Axes and units.", .is_section = true},
-    [KIND_OUTPUT] = {"output", "The output channels.", .is_section = true},
-    [KIND_SPEAKER] = {"speaker", "One output channel.", 128, true},
+    [KIND_OUTPUT] = {"output", "A whole mix, and its channels. Without NAME it is main.",
+                     OUTPUTS_MAX, true, .has_main = true},
+    [KIND_SPEAKER] = {"speaker", "One channel of an output.", 2 * CHANNELS_MAX, true},
     [KIND_SERVER] = {"server", "The server itself.", .is_section = true},
     [KIND_STATUS] = {"status", "Counters."},
     [KIND_EVENT] = {"event", "Sent to subscribers."},
@@ -119,6 +121,8 @@ KeyId key_family(KeyId key)
     case KEY_SOLID:
         return KEY_MESH;
     case KEY_TARGET:
+    case KEY_ROTATION:
+    case KEY_QUATERNION:
         return KEY_FORWARD;
     default:
         return key;
@@ -182,7 +186,8 @@ char *schema_usage(KeyId id, bool is_scene)
 
 void schema_append_address(GString *out, Kind kind, const char *name, KeyId key)
 {
-    const char *parts[] = {KINDS[kind].name, kind_is_named(kind) ? name : "", KEYS[key].name};
+    const char *parts[] = {KINDS[kind].name, kind_is_named(kind) && name ? name : "",
+                           KEYS[key].name};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (*parts[i])
             g_string_append(g_string_append_c(out, '/'), parts[i]);

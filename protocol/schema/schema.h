@@ -40,6 +40,7 @@ typedef struct {
     int most;         // how many there may be, if they have names
     bool is_section;  // a scene may have it
     bool is_implicit; // one exists from its first mention
+    bool has_main;    // one is always there, and an address or a section without a name means it
 } KindInfo;
 
 typedef enum {
@@ -92,6 +93,7 @@ typedef enum {
     RULE_POLYGON,
     RULE_WORDS, // no name in the list could be taken for a number
     RULE_TRIANGLES,
+    RULE_QUATERNION,
 } Rule;
 
 typedef struct {
@@ -150,6 +152,11 @@ enum {
 };
 enum { BUSES_MAX = 256, SENDS_EACH_MAX = 8, EFFECTS_MAX = 1024, EFFECTS_EACH_MAX = 16 };
 
+enum { LISTENERS_MAX = 64, OUTPUTS_MAX = 64, CHANNELS_MAX = 256 }; // the last, of all outputs
+
+// The name of the listener and the output that are always there.
+#define MAIN_NAME "main"
+
 // What /server/health answers when all is well, and what stands between its faults.
 #define HEALTH_OK "ok"
 #define HEALTH_SEPARATOR "; "
@@ -200,5 +207,6 @@ bool schema_find_key(Kind kind, const char *name, bool is_scene, KeyId *key, GEr
 // What the key takes in a scene or in a message, as help shows it. The caller frees it.
 char *schema_usage(KeyId id, bool is_scene);
 
-// Appends /KIND/NAME/KEY, without the parts that the kind or the key lacks.
+// Appends /KIND/NAME/KEY, without the parts that the kind or the key lacks. `name` may be NULL for
+// the kind's main one.
 void schema_append_address(GString *out, Kind kind, const char *name, KeyId key);

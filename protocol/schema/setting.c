@@ -72,7 +72,7 @@ static Atom atom_at(const Setting *setting, int index, AtomType real_type)
         return TEXT_ATOM(key->choices[(int)number]);
     if (key->type == TYPE_POINTS && index % 3 == 2)
         return TEXT_ATOM(POINT_SHAPES[(int)number]);
-    if (key->word && number == THE_WORD)
+    if (key->word && setting->count == 1 && number == THE_WORD)
         return TEXT_ATOM(key->word);
     if (key->type == TYPE_INTEGER || key->type == TYPE_BOOLEAN)
         return INTEGER_ATOM((int64_t)number);

@@ -102,6 +102,9 @@ static bool check_rule(const Parser *parser, double *numbers, int count)
         return true;
     case RULE_CONE:
         return count == 3 && check_cone(parser, numbers);
+    case RULE_QUATERNION:
+        return count < 4 || fabs(numbers[3]) > 1e-30 || check_directions(numbers, 3, NULL) ||
+               refuse(error, "0 0 0 0 is no turn at all; straight ahead is 0 0 0 1");
     case RULE_POLYGON:
         return count % 2 == 0 || refuse(error, "each corner is two numbers, and one is left over");
     case RULE_TRIANGLES:

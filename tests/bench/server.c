@@ -20,7 +20,7 @@ struct Server {
     GPtrArray *bundles;
     Packet packet;
     int channels;
-    float *outputs[SPEAKERS_MAX];
+    float *outputs[CHANNELS_MAX];
 };
 
 void server_send(Server *server, const char *format, ...)

@@ -14,6 +14,8 @@ static const char *const NAMES[KIND_COUNT][4] = {
     [KIND_SOUND] = {"hum44", "pair", "blip", "x"},
 
     [KIND_MATERIAL] = {"wood", "glass", "carpet", "brick"},
+    [KIND_LISTENER] = {"main", "main", "x", "y"},
+    [KIND_OUTPUT] = {"main", "main", "x", "x"},
     [KIND_EFFECT] = {"x", "y", "z", "w"},
     [KIND_BUS] = {"x", "y", "world", "master"},
 };
@@ -147,6 +149,8 @@ static const char *const SECTIONS[] = {
     "[emitter y]\nsound = pair\n",
     "[ambience x]\nsound = pair\n",
     "[scatter x]\nsound = blip\n",
+    "[listener x]\n",
+    "[listener y]\n",
     "[reverb x]\n",
     "[reverb y]\n",
     "[tag x]\n",
@@ -255,7 +259,8 @@ static void nothing_passes_the_ceiling_leaks_a_voice_or_spoils_a_dump(void **sta
     (void)state;
     double loudest = 0;
     for (int i = 0; i < random_rounds() * STAGE_RIGS; i++) {
-        g_autofree char *rig = stage_rig(i % STAGE_RIGS);
+        g_autofree char *first = stage_rig(i % STAGE_RIGS);
+        g_autofree char *rig = g_strconcat(first, i % 3 ? "[output x]\n" : "", NULL);
         loudest = fmax(loudest, check_one_run(rig));
     }
     assert_between(loudest, 0.8, pow(10, -1.0 / 20) + 1e-6);

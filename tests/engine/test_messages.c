@@ -25,7 +25,7 @@ static void every_property_of_an_emitter_reads_back(void **state)
         {"stream", "yes"},        {"pause", "1"},
         {"sound", "hum"},         {"scatter", "s"},
         {"highpass", "220"},      {"send/world", "0.5"},
-        {"param/p", "3"},
+        {"param/p", "3"},         {"outputs", "main"},
     };
     stage_open("[curve c]\ninput = p\npoints = 0 0\n[emitter a]\nsound = flat\n"
                "[scatter s]\nsound = blip\n");

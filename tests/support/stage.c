@@ -12,7 +12,7 @@ enum { BUNDLE_MAX = 64 };
 static struct {
     Offline *offline;
     int rate, channels;
-    GArray *audio[SPEAKERS_MAX];
+    GArray *audio[CHANNELS_MAX];
     GString *replies, *refusals, *log, *shown;
 } stage;
 

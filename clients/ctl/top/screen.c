@@ -160,7 +160,7 @@ void screen_draw(const Monitor *monitor, bool is_frozen)
     erase();
     draw_title(monitor, status, is_frozen);
     draw_counters(status);
-    const Entry *output = snapshot_find(monitor->shown.things, KIND_OUTPUT, "");
+    const Entry *output = snapshot_find(monitor->shown.things, KIND_OUTPUT, MAIN_NAME);
     int top = HEADER_LINES;
     if (entry_reply(output, KEY_LOUDNESS))
         draw_loudness(output, (Area){top++, 0, 1, COLS});

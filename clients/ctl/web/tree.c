@@ -94,7 +94,8 @@ static bool is_of_another_type(Kind kind, KeyId key, const Entry *entry)
 
 static void add_methods(const Tree *tree, Kind kind, const char *name)
 {
-    const Entry *entry = snapshot_find(tree->values, kind, name);
+    const Entry *entry =
+        snapshot_find(tree->values, kind, !*name && KINDS[kind].has_main ? MAIN_NAME : name);
     for (KeyId key = 0; key < KEY_COUNT; key++) {
         if (!key_is_offered(key, kind) || !method_exists(key) ||
             is_of_another_type(kind, key, entry))
@@ -109,11 +110,12 @@ static void add_methods(const Tree *tree, Kind kind, const char *name)
         method_describe(make_node(tree, reply->address), stem, entry, reply);
 }
 
-// The names of a kind's things that the path concerns. A kind without names has one thing, "".
+// The names of a kind's things that the path concerns. A kind without names has one thing, "",
+// which is also what a kind's main one is called.
 static GPtrArray *names_in_scope(const Tree *tree, Kind kind)
 {
     GPtrArray *names = g_ptr_array_new();
-    if (!kind_is_named(kind))
+    if (!kind_is_named(kind) || KINDS[kind].has_main)
         g_ptr_array_add(names, "");
     const GPtrArray *entries = snapshot_entries(tree->census, kind);
     for (guint i = 0; i < entries->len; i++) {

@@ -10,8 +10,17 @@ static void follow_engine(Strip *strip)
     if (strip->engine_number == strip->thing.tree->engine_number)
         return;
     strip->engine_number = strip->thing.tree->engine_number;
-    strip->chain = NULL;
-    strip->has_line = false;
+    memset(strip->chains, 0, sizeof strip->chains);
+    strip->has_lines = false;
+}
+
+// What commands call the strip in that output; NO_SLOT for a speaker of another.
+static int slot_in(const Strip *strip, const OutputPlan *plan)
+{
+    if (strip->thing.kind == KIND_BUS)
+        return (int)strip->thing.slot;
+    int channel = strip->thing.section->index - plan->first;
+    return channel >= 0 && channel < plan->channels ? channel : NO_SLOT;
 }
 
 // An instance stays only if it comes after those that have stayed so far.
@@ -26,19 +35,19 @@ static Effect *find_to_keep(const ChainTraits *old, uint32_t edition, int *first
     return NULL;
 }
 
-void strip_lend_chain(Strip *strip, const Setting *effects, uint32_t slot)
+static void lend_chain(Strip *strip, const Setting *effects, const OutputPlan *plan)
 {
     Tree *tree = strip->thing.tree;
     bool is_bus = strip->thing.kind == KIND_BUS, is_ready = true;
-    int channels = is_bus ? tree->scene->channels : 1, first = 0, kept = 0;
-    follow_engine(strip);
+    int channels = is_bus ? plan->channels : 1, first = 0, kept = 0;
+    const ChainTraits **lent = &strip->chains[plan->section->index];
     ChainTraits wanted = {0};
     for (int i = 0; effects && i < effects->count; i++) {
         Thing *effect = things_find(tree, KIND_EFFECT, effects->words[i]);
         const Blueprint *blueprint = effect ? effect_blueprint(effect) : NULL;
         if (!blueprint)
             continue;
-        Insert insert = {find_to_keep(strip->chain, blueprint->edition, &first), effect->slot,
+        Insert insert = {find_to_keep(*lent, blueprint->edition, &first), effect->slot,
                          blueprint->edition};
         kept += insert.effect != NULL;
         if (!insert.effect && !effect_stock(effect, channels, &strip->thing, &strip->is_waiting))
@@ -46,7 +55,7 @@ void strip_lend_chain(Strip *strip, const Setting *effects, uint32_t slot)
         else if (insert.effect || rack_has(tree->rack, blueprint, channels))
             wanted.inserts[wanted.count++] = insert;
     }
-    if (!is_ready || (kept == wanted.count && kept == (strip->chain ? strip->chain->count : 0)))
+    if (!is_ready || (kept == wanted.count && kept == (*lent ? (*lent)->count : 0)))
         return;
     for (Insert *insert = wanted.inserts; insert < wanted.inserts + wanted.count; insert++) {
         const Thing *effect = things_from(tree, KIND_EFFECT, insert->slot);
@@ -54,21 +63,34 @@ void strip_lend_chain(Strip *strip, const Setting *effects, uint32_t slot)
                                         : rack_take(tree->rack, effect_blueprint(effect), channels);
     }
     ChainTraits *chain = g_memdup2(&wanted, sizeof wanted);
-    strip->chain = chain;
-    batch_add(tree, (Command){COMMAND_LEND, is_bus ? LOAN_BUS_CHAIN : LOAN_SPEAKER_CHAIN, slot,
-                              .loan = chain});
+    *lent = chain;
+    batch_add(tree, (Command){COMMAND_LEND, is_bus ? LOAN_BUS_CHAIN : LOAN_SPEAKER_CHAIN,
+                              slot_in(strip, plan), .loan = chain, .output = plan->section->index});
 }
 
-void strip_lend_line(Strip *strip)
+void strip_lend_chains(Strip *strip, const Setting *effects)
+{
+    follow_engine(strip);
+    FOR_EACH_PLAN (plan, strip->thing.tree->scene)
+        if (slot_in(strip, plan) != NO_SLOT)
+            lend_chain(strip, effects, plan);
+}
+
+void strip_lend_lines(Strip *strip)
 {
     Tree *tree = strip->thing.tree;
+    bool is_bus = strip->thing.kind == KIND_BUS;
     follow_engine(strip);
-    if (strip->has_line || !rack_has_latency(tree->rack))
+    if (strip->has_lines || !rack_has_latency(tree->rack))
         return;
-    DelayLine *line = delay_line_new(tree->scene->channels,
-                                     LATENCY_SECONDS_MAX * tree->timeline.rate, SIMD_BASELINE);
-    strip->has_line = line;
-    batch_add(tree, (Command){COMMAND_LEND,
-                              strip->thing.kind == KIND_BUS ? LOAN_BUS_LINE : LOAN_SPEAKER_LINE,
-                              strip->thing.slot, .loan = line});
+    strip->has_lines = true;
+    FOR_EACH_PLAN (plan, tree->scene) {
+        if (!is_bus && slot_in(strip, plan) != 0)
+            continue;
+        DelayLine *line = delay_line_new(plan->channels, LATENCY_SECONDS_MAX * tree->timeline.rate,
+                                         SIMD_BASELINE);
+        batch_add(tree,
+                  (Command){COMMAND_LEND, is_bus ? LOAN_BUS_LINE : LOAN_SPEAKER_LINE,
+                            slot_in(strip, plan), .loan = line, .output = plan->section->index});
+    }
 }

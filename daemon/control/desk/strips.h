@@ -6,16 +6,18 @@
 
 typedef struct {
     Thing thing;
-    uint32_t engine_number;   // that the next two speak of
-    const ChainTraits *chain; // the latest that was lent, which stays alive until the next is
-    bool has_line;
+    uint32_t engine_number; // that the next two speak of
+    // For each output, the latest that was lent, which stays alive until the next is.
+    const ChainTraits *chains[OUTPUTS_MAX];
+    bool has_lines;
     bool is_waiting; // for an instance to be made
 } Strip;
 
-// Lends its chain if that has changed. An instance that stays in it keeps its tail. If one must be
-// made and that is slow, the whole change waits for it. `effects` may be NULL.
-void strip_lend_chain(Strip *strip, const Setting *effects, uint32_t slot);
+// Lends each output that has the strip its chain, if that has changed. An instance that stays in it
+// keeps its tail. If one must be made and that is slow, the whole change waits for it. `effects`
+// may be NULL.
+void strip_lend_chains(Strip *strip, const Setting *effects);
 
-// Lends it a line in which its inputs can wait for each other, if any plug-in has a latency. All
-// speakers share the first one's.
-void strip_lend_line(Strip *strip);
+// Lends each of those a line in which its inputs can wait for each other, if any plug-in has a
+// latency. An output's speakers share the first one's.
+void strip_lend_lines(Strip *strip);

@@ -155,6 +155,15 @@ static bool check_key(Review *review, const Request *request)
                                      : own_params_check_room(thing, key, review->error);
 }
 
+// What an output's `get` asks is checked as any query is, but is no step of its own.
+static bool check_get(Review *review, const char *address)
+{
+    guint before = review->steps->len;
+    bool is_valid = admit_message(review, (Step){0}, &(Message){address});
+    g_array_set_size(review->steps, before);
+    return is_valid;
+}
+
 static bool check_setting(Review *review, const Request *request, Setting *setting)
 {
     Tree *tree = review->tree;
@@ -175,6 +184,8 @@ static bool check_setting(Review *review, const Request *request, Setting *setti
     switch (setting->key) {
     case KEY_CURVE_INPUT:
         return check_curve_input(review, setting->words[0]);
+    case KEY_GET:
+        return check_get(review, setting->words[0]);
     case KEY_ADDRESS:
         return rule_foreign_address(setting->words[0], error);
     case KEY_SUBSCRIBE:

@@ -24,6 +24,8 @@ static void act(Thing *thing, const Request *request)
                              ? STOP_BY_RELEASE
                              : timeline_frames(&thing->tree->timeline, setting->seconds),
                          END_STOPPED);
+    else if (request->key == KEY_GET)
+        query_get(thing, request);
     else if (request->key == KEY_UNDERWAY)
         underway_apply(thing, setting);
     else
@@ -36,6 +38,19 @@ static void make_geometry(Tree *tree, const char *name)
     geometry_mention(tree, name);
     if (!had_tracer)
         tracing_begin(tree);
+}
+
+// A subscriber may know a kind's main one by its other spelling.
+static void announce(Tree *tree, const Request *request)
+{
+    if (!tree->replies.subscriptions->len)
+        return;
+    g_autoptr(GString) alias = NULL;
+    if (KINDS[request->kind].has_main && name_equal(request->name, MAIN_NAME))
+        schema_append_address(alias = g_string_new(NULL), request->kind,
+                              request->omits_name ? MAIN_NAME : NULL, request->key);
+    publish_with_alias(&tree->replies, tree->timeline.now, request->message,
+                       alias ? alias->str : NULL);
 }
 
 static void perform(Tree *tree, const Request *request)
@@ -56,8 +71,8 @@ static void perform(Tree *tree, const Request *request)
     else
         FOR_EACH_MATCH (thing, tree, request)
             act(thing, request);
-    if (request->kind != KIND_SERVER && request->key != KEY_OUTLINE)
-        publish(&tree->replies, tree->timeline.now, request->message);
+    if (request->kind != KIND_SERVER && request->key != KEY_OUTLINE && request->key != KEY_GET)
+        announce(tree, request);
 }
 
 // A render needs no message that only asks for replies, nor one that comes of another message. A
@@ -67,7 +82,8 @@ static bool is_recorded(const Step *step, const Cause *cause)
     KeyId key = step->request.key;
     return step->request.setting && cause->hops == 0 && !step->source && key != KEY_SYNC &&
            key != KEY_SUBSCRIBE && key != KEY_REPLY_PORT && key != KEY_OUTLINE && key != KEY_DUMP &&
-           key != KEY_RELOAD && key != KEY_CONFIRM && key != KEY_CHANGES && key != KEY_SETTINGS;
+           key != KEY_RELOAD && key != KEY_CONFIRM && key != KEY_CHANGES && key != KEY_SETTINGS &&
+           key != KEY_GET;
 }
 
 // Whether other times are reckoned from the bundle's, as for music and the clock that starts with

@@ -31,11 +31,11 @@ static void lend_traits(Thing *bus, bool is_leaving)
     };
     memcpy(traits->sends, sends, count * sizeof(Send));
     thing_send(bus, (Command){COMMAND_LEND, LOAN_BUS, .loan = traits});
-    strip_lend_chain((Strip *)bus, is_leaving ? NULL : thing_own(bus, KEY_EFFECTS), bus->slot);
-    if (parent)
-        strip_lend_line((Strip *)parent);
+    strip_lend_chains((Strip *)bus, is_leaving ? NULL : thing_own(bus, KEY_EFFECTS));
+    if (parent && !is_leaving)
+        strip_lend_lines((Strip *)parent);
     for (int i = 0; i < count; i++)
-        strip_lend_line(things_from(bus->tree, KIND_BUS, sends[i].bus));
+        strip_lend_lines(things_from(bus->tree, KIND_BUS, sends[i].bus));
 }
 
 static void lend(Thing *bus)

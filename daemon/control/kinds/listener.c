@@ -1,6 +1,7 @@
 #include "daemon/control/kinds/listener.h"
 
 #include "daemon/control/players/walls.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 
 typedef struct {
@@ -10,7 +11,8 @@ typedef struct {
 
 static void send_point(Thing *listener, Placement placement, KeyId key)
 {
-    thing_send(listener, (Command){COMMAND_PLACE, placement, .point = thing_point(listener, key)});
+    thing_send(listener,
+               (Command){COMMAND_PLACE, placement, .point = listener_point(listener, key)});
 }
 
 // A target turns it once, so what is remembered is the way that it then faces.
@@ -25,49 +27,97 @@ static void face_target(Thing *listener, const Setting *target)
     send_point(listener, PLACE_LISTENER_FORWARD, KEY_FORWARD);
 }
 
-static void apply(Thing *listener, KeyId key, Pace pace)
+static void send_facing(Thing *listener)
 {
     const Setting *facing = thing_family(listener, KEY_FORWARD);
-    if (key == ALL_KEYS) {
-        apply(listener, KEY_TELEPORT, pace);
-        apply(listener, KEY_UP, pace);
-    }
-    if (key == KEY_POSITION || key == KEY_TELEPORT) {
+    send_point(listener, PLACE_LISTENER_UP, KEY_UP);
+    if (facing && facing->key == KEY_TARGET)
+        return face_target(listener, facing);
+    ((Listener *)listener)->target_distance = 1;
+    send_point(listener, PLACE_LISTENER_FORWARD, KEY_FORWARD);
+}
+
+static void send_focus(Thing *listener)
+{
+    bool has_focus = thing_get(listener, KEY_FOCUS)->count > 1;
+    thing_send(listener,
+               (Command){COMMAND_PLACE, has_focus ? PLACE_LISTENER_FOCUS : PLACE_LISTENER_NO_FOCUS,
+                         .point = listener_place(listener)});
+}
+
+static void apply(Thing *listener, KeyId key, Pace pace G_GNUC_UNUSED)
+{
+    bool is_all = key == ALL_KEYS, is_move = key == KEY_POSITION || key == KEY_TELEPORT;
+    if (is_all || is_move)
         send_point(listener, key == KEY_POSITION ? PLACE_LISTENER : PLACE_LISTENER_AT_ONCE,
                    KEY_POSITION);
+    if (is_all || key == KEY_FOCUS)
+        send_focus(listener);
+    if (is_all || is_move || key == KEY_FOCUS)
         walls_follow_listener(listener->tree);
-    } else if (key == KEY_UP) {
+    if (key == KEY_UP)
         send_point(listener, PLACE_LISTENER_UP, KEY_UP);
-    } else if (facing && facing->key == KEY_TARGET) {
-        face_target(listener, facing);
-    } else {
-        ((Listener *)listener)->target_distance = 1;
-        send_point(listener, PLACE_LISTENER_FORWARD, KEY_FORWARD);
-    }
+    else if (is_all || key_family(key) == KEY_FORWARD)
+        send_facing(listener);
+}
+
+// A rotation or a quaternion is both directions at once. This parts them, so that one can change.
+static void part_directions(Thing *listener)
+{
+    const Setting *facing = thing_family(listener, KEY_FORWARD);
+    if (!facing || (facing->key != KEY_ROTATION && facing->key != KEY_QUATERNION))
+        return;
+    double forward[3], up[3];
+    vec3_store(forward, listener_point(listener, KEY_FORWARD));
+    vec3_store(up, listener_point(listener, KEY_UP));
+    thing_store_numbers(listener, KEY_FORWARD, forward, 3);
+    thing_store_numbers(listener, KEY_UP, up, 3);
 }
 
 static bool act(Thing *listener, const Request *request)
 {
-    const KeyId parts[] = {KEY_POSITION, KEY_FORWARD, KEY_UP};
-    for (size_t i = 0; request->key == KEY_POSE && i < G_N_ELEMENTS(parts); i++) {
-        thing_store_numbers(listener, parts[i], request->setting->numbers + 3 * i, 3);
-        apply(listener, parts[i], AT_ONCE);
-    }
-    if (request->key == KEY_TARGET)
+    KeyId key = request->key;
+    if (key == KEY_FORWARD || key == KEY_UP || key == KEY_TARGET)
+        part_directions(listener);
+    if (key == KEY_ROTATION || key == KEY_QUATERNION)
+        thing_forget(listener, KEY_UP);
+    if (key == KEY_TARGET)
         face_target(listener, request->setting);
-    return request->key == KEY_POSE || request->key == KEY_TARGET;
+    if (key != KEY_POSE)
+        return key == KEY_TARGET;
+    const KeyId parts[] = {KEY_POSITION, KEY_FORWARD, KEY_UP};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        thing_store_numbers(listener, parts[i], request->setting->numbers + 3 * i, 3);
+    apply(listener, KEY_POSITION, AT_ONCE);
+    apply(listener, KEY_FORWARD, AT_ONCE);
+    return true;
 }
 
 static bool query(Thing *listener, const Answer *answer)
 {
-    Vec3 place = thing_point(listener, KEY_POSITION), forward = thing_point(listener, KEY_FORWARD);
-    Vec3 up = thing_point(listener, KEY_UP);
-    if (answer->key == KEY_POSE)
+    const World *world = &listener->tree->scene->world;
+    Vec3 place = listener_point(listener, KEY_POSITION), up = listener_point(listener, KEY_UP);
+    Vec3 forward = listener_point(listener, KEY_FORWARD);
+    Vec3 target = vec3_add(place, vec3_scale(forward, ((Listener *)listener)->target_distance));
+    Basis facing = listener_facing(listener, &world->axes);
+    double turn[4];
+    switch (answer->key) {
+    case KEY_POSE:
         return ANSWER(answer, POINT_ATOMS(place), POINT_ATOMS(forward), POINT_ATOMS(up));
-    Vec3 point = answer->key == KEY_TARGET
-                     ? vec3_add(place, vec3_scale(forward, ((Listener *)listener)->target_distance))
-                     : thing_point(listener, answer->key);
-    return ANSWER(answer, POINT_ATOMS(point));
+    case KEY_TARGET:
+        return ANSWER(answer, POINT_ATOMS(target));
+    case KEY_POSITION:
+    case KEY_FORWARD:
+    case KEY_UP:
+        return ANSWER(answer, POINT_ATOMS(listener_point(listener, answer->key)));
+    case KEY_ROTATION:
+        return ANSWER(answer, POINT_ATOMS(basis_angles(&world->axes, &facing)));
+    case KEY_QUATERNION:
+        world_quaternion_of(world, &facing, turn);
+        return ANSWER(answer, POINT_ATOMS(vec3_from(turn)), FLOAT_ATOM(turn[3]));
+    default:
+        return false;
+    }
 }
 
 const KindRow LISTENER_ROW = {KIND_LISTENER, sizeof(Listener), .act = act, .apply = apply,

@@ -1,36 +1,76 @@
 #include "daemon/control/kinds/output.h"
 
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
+
+static void lend_to(Thing *output, LoanType type, void *loan)
+{
+    batch_add(output->tree,
+              (Command){COMMAND_LEND, type, .loan = loan, .output = output_index(output)});
+}
 
 static void restart_meter(Thing *output)
 {
     Tree *tree = output->tree;
     g_autoptr(GError) error = NULL;
-    bool was_on = tree->meter;
-    tree->meter = thing_number(output, KEY_METERING)
-                      ? meter_new(&engine_panner(tree->engine)->rig, tree->timeline.rate,
-                                  tree->tasks.is_sliced, &error)
-                      : NULL;
+    Meter **meter = &tree->meters[output_index(output)];
+    bool was_on = *meter;
+    *meter = thing_number(output, KEY_METERING)
+                 ? meter_new(&engine_panner(tree->engine, output_index(output))->rig,
+                             tree->timeline.rate, tree->tasks.is_sliced, &error)
+                 : NULL;
     if (error) {
+        g_autoptr(GString) address = g_string_new(NULL);
+        schema_append_address(address, KIND_OUTPUT, thing_short_name(output), KEY_METERING);
         thing_store_numbers(output, KEY_METERING, &(double){0}, 1);
-        publish_refusal(&tree->replies, &tree->timeline.cause.peer, "/output/meter",
-                        error->message);
+        publish_refusal(&tree->replies, &tree->timeline.cause.peer, address->str, error->message);
     }
-    if (was_on || tree->meter)
-        thing_send(output, (Command){COMMAND_LEND, LOAN_METER, .loan = tree->meter});
+    if (was_on || *meter)
+        lend_to(output, LOAN_METER, *meter);
 }
 
 static void apply(Thing *output, KeyId key, Pace pace G_GNUC_UNUSED)
 {
-    if (key == KEY_METERING || key == ALL_KEYS)
+    if (output->section && (key == KEY_METERING || key == ALL_KEYS))
         restart_meter(output);
+    thing_mark(output);
+}
+
+static void lend(Thing *output)
+{
+    if (!output->section)
+        return;
+    OutputTraits *traits = g_new0(OutputTraits, 1);
+    Thing *listeners[LISTENERS_MAX];
+    traits->listener_count = output_listeners(output, listeners);
+    for (int i = 0; i < traits->listener_count; i++)
+        traits->listeners[i] = listeners[i]->slot;
+    const Setting *names = thing_get(output, KEY_BUSES);
+    for (int i = 0; i < names->count; i++) {
+        const Thing *bus = things_find(output->tree, KIND_BUS, names->words[i]);
+        if (bus)
+            traits->buses[traits->bus_count++] = bus->slot;
+    }
+    lend_to(output, LOAN_OUTPUT, traits);
+}
+
+static bool answer_listeners(const Thing *output, const Answer *answer)
+{
+    Thing *listeners[LISTENERS_MAX];
+    Atom names[LISTENERS_MAX];
+    int count = output_listeners(output, listeners);
+    for (int i = 0; i < count; i++)
+        names[i] = TEXT_ATOM(listeners[i]->name);
+    return answer_atoms(answer, names, count);
 }
 
 static bool query(Thing *output, const Answer *answer)
 {
-    Meter *meter = output->tree->meter;
+    Meter *meter = output->tree->meters[output_index(output)];
+    if (answer->key == KEY_LISTENERS)
+        return answer_listeners(output, answer);
     if (answer->key == KEY_REDUCTION)
-        return batch_ask(answer, ASK_LIMITER, 0, answer_with_value);
+        return batch_ask(answer, ASK_LIMITER, output_index(output), answer_with_value);
     if (!meter || (answer->key != KEY_LOUDNESS && answer->key != KEY_TRUE_PEAK))
         return false;
     LoudnessReading reading = meter_read(meter);
@@ -40,4 +80,6 @@ static bool query(Thing *output, const Answer *answer)
                         FLOAT_ATOM(reading.integrated));
 }
 
-const KindRow OUTPUT_ROW = {KIND_OUTPUT, .apply = apply, .query = query};
+// An edit may have brought the listener of its name, or taken it away.
+const KindRow OUTPUT_ROW = {KIND_OUTPUT, .review = thing_mark, .apply = apply, .lend = lend,
+                            .query = query};

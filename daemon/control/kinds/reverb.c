@@ -20,10 +20,11 @@ static void lend_hall(ReverbThing *reverb, const Blueprint *blueprint)
     uint32_t lent = reverb->engine_number == tree->engine_number ? reverb->edition : 0;
     reverb->engine_number = tree->engine_number;
     reverb->edition = blueprint ? blueprint->edition : 0;
-    if (reverb->edition != lent)
+    for (int i = 0; reverb->edition != lent && i < tree->scene->output_count; i++)
         thing_send(&reverb->thing,
                    (Command){COMMAND_LEND, LOAN_HALL,
-                             .loan = blueprint ? rack_take(tree->rack, blueprint, 0) : NULL});
+                             .loan = blueprint ? rack_take(tree->rack, blueprint, 0) : NULL,
+                             .output = i});
 }
 
 static void lend(Thing *reverb)

@@ -5,6 +5,7 @@
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/players/traits.h"
 #include "daemon/control/things/dump_lines.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 
 typedef struct {
@@ -20,7 +21,7 @@ static Setting *draw_position(const Thing *scatter)
                   distance * cos(angle)};
     Vec3 place = basis_to_world(&scatter->tree->scene->world.axes, local);
     if (!thing_number(scatter, KEY_RELATIVE))
-        place = vec3_add(place, listener_point(scatter->tree, KEY_POSITION));
+        place = vec3_add(place, listener_place(audience_listener(scatter)));
     return setting_of_numbers(KEY_POSITION, (double[]){place.x, place.y, place.z}, 3);
 }
 

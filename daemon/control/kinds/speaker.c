@@ -12,7 +12,9 @@ static void send_to_channel(Thing *speaker, Command command)
 {
     if (!is_in_use(speaker))
         return;
-    command.slot = speaker->section->index;
+    const OutputPlan *plan = scene_plan_of(speaker->tree->scene, speaker->section->index);
+    command.output = plan->section->index;
+    command.slot = speaker->section->index - plan->first;
     batch_add(speaker->tree, command);
 }
 
@@ -27,9 +29,8 @@ static void lend(Thing *speaker)
                     (Command){COMMAND_SPEAKER_DELAY, .number = thing_number(speaker, KEY_DELAY)});
     if (!is_in_use(speaker))
         return;
-    strip_lend_chain((Strip *)speaker, thing_own(speaker, KEY_EFFECTS), speaker->section->index);
-    if (speaker->section->index == 0)
-        strip_lend_line((Strip *)speaker);
+    strip_lend_chains((Strip *)speaker, thing_own(speaker, KEY_EFFECTS));
+    strip_lend_lines((Strip *)speaker);
 }
 
 static void end_test(Thing *speaker, Frame frames, EndReason reason G_GNUC_UNUSED)

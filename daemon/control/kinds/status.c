@@ -1,6 +1,7 @@
 #include "daemon/control/kinds/status.h"
 
 #include "daemon/control/peers/refusals.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/control/things/schedule.h"
 
@@ -23,16 +24,14 @@ static int compare_levels(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static Vec3 place_in_world(const Thing *emitter)
+static Vec3 place_in_world(const Thing *emitter, const Thing *listener)
 {
-    const Tree *tree = emitter->tree;
-    const World *world = &tree->scene->world;
+    const World *world = &emitter->tree->scene->world;
     Vec3 place = thing_point(emitter, KEY_POSITION);
     if (!thing_number(emitter, KEY_RELATIVE))
         return place;
-    Basis facing = world_face(world, listener_point(tree, KEY_FORWARD),
-                              listener_point(tree, KEY_UP), &world->axes);
-    return vec3_add(listener_point(tree, KEY_POSITION),
+    Basis facing = listener_facing(listener, &world->axes);
+    return vec3_add(listener_point(listener, KEY_POSITION),
                     basis_to_world(&facing, basis_to_local(&world->axes, place)));
 }
 
@@ -45,7 +44,7 @@ static void answer_loudest(Answer *answer)
         const Thing *thing = things_player_at(answer->thing->tree, sightings[i].slot);
         if (!thing || !thing->sound)
             continue;
-        Vec3 place = place_in_world(thing);
+        Vec3 place = place_in_world(thing, output_listener(answer_output(answer)));
         const Atom atoms[] = {INTEGER_ATOM(++rank), FLOAT_ATOM(sightings[i].level),
                               TEXT_ATOM(thing->name ? thing->name : ""),
                               TEXT_ATOM(thing->sound->name), POINT_ATOMS(place)};

@@ -5,6 +5,7 @@
 #include "daemon/control/level/outline.h"
 #include "daemon/control/players/walls.h"
 #include "daemon/control/things/implicit.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/model/rules.h"
 
@@ -70,10 +71,9 @@ static void submit(Answer *answer)
                 sighting->slot, player->birth, thing_point(&player->thing, KEY_POSITION),
                 (float)thing_number(&player->thing, KEY_SIZE), sighting->open_level};
     }
-    tracing->facing = world_face(&tree->scene->world, listener_point(tree, KEY_FORWARD),
-                                 listener_point(tree, KEY_UP), &tracing->facing);
-    tracer_submit(tree->tracer,
-                  &(TraceJob){listener_point(tree, KEY_POSITION), tracing->facing, sources, count});
+    tracing->facing = listener_facing(listener_main(tree), &tracing->facing);
+    tracer_submit(tree->tracer, &(TraceJob){listener_place(listener_main(tree)), tracing->facing,
+                                            sources, count});
 }
 
 static void begin_frame(void *owner)

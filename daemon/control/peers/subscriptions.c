@@ -90,7 +90,9 @@ bool note_if_news(GHashTable *last_replies, const Message *reply)
     return has_changed;
 }
 
-static void publish_and_send(Replies *replies, Frame when, const Message *message, const Peer *also)
+// Subscriptions that cover the address `sent`, which may be NULL, have had it already.
+static void publish_and_send(Replies *replies, Frame when, const Message *message, const Peer *also,
+                             const char *sent)
 {
     double now = timeline_seconds(replies->timeline);
     Peer peers[SUBSCRIPTIONS_MAX + 1];
@@ -99,8 +101,9 @@ static void publish_and_send(Replies *replies, Frame when, const Message *messag
         peers[count++] = *also;
     for (guint i = 0; i < replies->subscriptions->len; i++) {
         const Subscription *subscription = replies->subscriptions->pdata[i];
-        bool is_wanted =
-            now < subscription->expiry && pattern_covers(subscription->pattern, message->address);
+        bool is_wanted = now < subscription->expiry &&
+                         pattern_covers(subscription->pattern, message->address) &&
+                         !(sent && pattern_covers(subscription->pattern, sent));
         // The next poll must not say the same again.
         if (is_wanted && subscription->last_replies)
             note_if_news(subscription->last_replies, message);
@@ -116,7 +119,15 @@ static void publish_and_send(Replies *replies, Frame when, const Message *messag
 void publish(Replies *replies, Frame when, const Message *message)
 {
     if (replies->subscriptions->len)
-        publish_and_send(replies, when, message, NULL);
+        publish_and_send(replies, when, message, NULL, NULL);
+}
+
+void publish_with_alias(Replies *replies, Frame when, const Message *message, const char *alias)
+{
+    publish(replies, when, message);
+    if (alias)
+        publish_and_send(replies, when, &(Message){alias, message->count, message->atoms}, NULL,
+                         message->address);
 }
 
 void publish_refusal(Replies *replies, const Peer *from, const char *address, const char *text)
@@ -130,6 +141,6 @@ void publish_refusal(Replies *replies, const Peer *from, const char *address, co
         from->type != PEER_SERVER && (from->type != PEER_UDP || !name_equal(address, "/error"));
     publish_and_send(replies, replies->timeline->now,
                      &MESSAGE("/error", TEXT_ATOM(shown), TEXT_ATOM(text)),
-                     is_answered ? from : NULL);
+                     is_answered ? from : NULL, NULL);
     replies->host.refused(replies->host.context, from, shown, text);
 }

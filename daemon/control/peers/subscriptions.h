@@ -21,6 +21,8 @@ void subscriptions_drop_lapsed(Replies *replies);
 
 // Sends a message, once each, to the subscribers whose patterns cover its address.
 void publish(Replies *replies, Frame when, const Message *message);
+// Those who subscribe only to `alias`, which may be NULL, get it at that address.
+void publish_with_alias(Replies *replies, Frame when, const Message *message, const char *alias);
 // Counts a refusal, and tells its sender, the subscribers and the log.
 void publish_refusal(Replies *replies, const Peer *from, const char *address, const char *text);
 

@@ -2,6 +2,7 @@
 
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/players/traits.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 
 typedef struct {
@@ -38,7 +39,8 @@ static void add_buses(Explanation *explanation, const Thing *player, float total
         add(explanation, "bus curves", NULL, total / product);
 }
 
-static void add_factors(Explanation *explanation, const Player *player, const float *factors)
+static void add_factors(Explanation *explanation, const Player *player, const Thing *output,
+                        const float *factors)
 {
     static const char *const names[FACTOR_COUNT] = {"gain", NULL,        "curves",   "distance",
                                                     "cone", "occlusion", "ambience", "stop"};
@@ -52,6 +54,8 @@ static void add_factors(Explanation *explanation, const Player *player, const fl
             add(explanation, names[factor], NULL, factors[factor]);
     }
     add_buses(explanation, &player->thing, factors[FACTOR_BUSES]);
+    if (factors[FACTOR_OUTPUT] == 0)
+        add(explanation, "output", output->name, 0);
 }
 
 // NULL unless every speaker that the voice reaches is silent.
@@ -59,12 +63,14 @@ static const char *blame_speakers(const Tree *tree, const Inquiry *found, const 
                                   Explanation *explanation)
 {
     g_autoptr(GString) causes = g_string_new(NULL);
-    for (int i = 0; i < tree->scene->channels; i++) {
-        const char *name = ((const Section *)tree->scene->sections[KIND_SPEAKER]->pdata[i])->name;
+    const OutputPlan *plan = &tree->scene->outputs[found->output];
+    for (int i = 0; i < plan->channels; i++) {
+        const char *name =
+            ((const Section *)tree->scene->sections[KIND_SPEAKER]->pdata[plan->first + i])->name;
         if (!(found->emitter.speakers[i / 8] >> i % 8 & 1))
             continue;
         bool is_down = property_value(things_find(tree, KIND_SPEAKER, name), KEY_GAIN) == 0;
-        if (!is_down && (!is_connected || is_connected[i]))
+        if (!is_down && (!is_connected || is_connected[plan->first + i]))
             return NULL;
         g_string_append_printf(causes, "%sspeaker %s is %s", causes->len ? ", and " : "", name,
                                is_down ? "at gain 0" : "not connected");
@@ -101,7 +107,7 @@ void explain(Answer *answer)
     const Inquiry *found = &answer->inquiry;
     const Player *player = (Player *)answer->thing;
     if (found->emitter.state > STATE_LOADING)
-        add_factors(&explanation, player, found->emitter.factors);
+        add_factors(&explanation, player, answer_output(answer), found->emitter.factors);
     g_autoptr(GError) failure = NULL;
     const char *reason = player_is_waiting(player) && !sound_check(player->thing.sound, &failure)
                              ? failure->message

@@ -3,6 +3,7 @@
 #include "daemon/control/desk/sends.h"
 #include "daemon/control/players/own_params.h"
 #include "daemon/control/things/implicit.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/model/rules.h"
 
@@ -50,28 +51,13 @@ bool traits_is_under_pause(const Thing *bus)
     return false;
 }
 
-static bool is_ambix(const Thing *player)
+static bool is_ambix(const Thing *player, int output)
 {
     Switch choice = (Switch)thing_number(player, KEY_AMBIX);
-    Layout layout = player->tree->scene->layout;
+    Layout layout = player->tree->scene->outputs[output].layout;
     bool suits_rig =
         player->kind == KIND_EMITTER && (layout == LAYOUT_QUAD || layout == LAYOUT_CUSTOM);
     return choice == SWITCH_YES || (choice == SWITCH_AUTO && !suits_rig);
-}
-
-// Speakers of a layout that is not in use are left out, so that one scene can serve several.
-static bool find_speakers(const Thing *player, SpeakerSet *set)
-{
-    bool has_any = false;
-    const Setting *names = thing_given(player, KEY_SPEAKERS);
-    for (int i = 0; names && i < names->count; i++) {
-        const Thing *speaker = things_find(player->tree, KIND_SPEAKER, names->words[i]);
-        if (speaker && speaker->section->index < player->tree->scene->channels) {
-            speaker_set_add(set, speaker->section->index);
-            has_any = true;
-        }
-    }
-    return has_any;
 }
 
 static void add_placing(const Thing *thing, EmitterTraits *traits)
@@ -98,6 +84,7 @@ void traits_lend_player(Player *player)
     const Thing *layer = is_ambience ? thing : things_find_named(thing->tree, gate);
     Send sends[SENDS_EACH_MAX];
     int send_count = sends_list(thing, sends);
+    Audience audience = audience_of(thing);
     OwnParam params[PARAMS_EACH_MAX];
     int param_count = own_params_list(thing, params);
     EmitterTraits *traits = g_malloc(sizeof(EmitterTraits) + send_count * sizeof(Send) +
@@ -105,8 +92,12 @@ void traits_lend_player(Player *player)
     *traits = (EmitterTraits){
         .priority = (float)thing_number(thing, KEY_VOICE_PRIORITY),
         .is_looping = is_ambience || thing_number(thing, KEY_LOOP),
-        .is_ambix = is_ambix(thing),
+        .is_ambix = is_ambix(thing, audience.lead),
         .is_ambience = is_ambience,
+        .lead_output = audience.lead,
+        .outputs = audience.outputs,
+        .restricted = audience.restricted,
+        .speakers = audience.speakers,
         .layer = layer ? (int32_t)layer->slot : NO_SLOT,
         .sound = thing->sound->slot,
         .bus = traits_bus(thing)->slot,
@@ -119,7 +110,6 @@ void traits_lend_player(Player *player)
     player->is_placed = thing_own(thing, KEY_POSITION);
     if (player->is_placed)
         add_placing(thing, traits);
-    traits->has_speakers = find_speakers(thing, &traits->speakers);
     memcpy(traits->sends, sends, send_count * sizeof(Send));
     traits->params = (OwnParams){
         memcpy(traits->sends + send_count, params, param_count * sizeof(OwnParam)), param_count};
@@ -149,7 +139,9 @@ void traits_lend_layer(Thing *thing, uint32_t layer, int32_t emitter)
                         (float)thing_number(thing, KEY_PREDELAY)},
         .zone = zone,
     };
-    traits->room.has_speakers = find_speakers(thing, &traits->room.speakers);
+    Audience audience = audience_of(thing);
+    traits->room.restricted = audience.restricted;
+    traits->room.speakers = audience.speakers;
     if (corner_bytes)
         traits->zone.corners = memcpy(traits->corners, zone.corners, corner_bytes);
     batch_add(thing->tree, (Command){COMMAND_LEND, LOAN_LAYER, layer, .loan = traits});

@@ -1,6 +1,7 @@
 #include "daemon/control/players/walls.h"
 
 #include "daemon/control/players/traits.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/model/rules.h"
 
@@ -40,7 +41,7 @@ void walls_measure(Player *player)
     if (!player || !player->walls.is_traced || !player->thing.tree->tracer)
         return;
     const Thing *thing = &player->thing;
-    Vec3 listener = listener_point(thing->tree, KEY_POSITION);
+    Vec3 listener = listener_place(listener_main(thing->tree));
     Vec3 place = thing_point(thing, KEY_POSITION);
     Rolloff rolloff = traits_rolloff(thing);
     if (rolloff.type == ROLLOFF_NONE ||

@@ -13,7 +13,7 @@ typedef struct {
     Tree *tree;
     Message *message;
     Request request;
-    GHashTable *last_replies;
+    Answer blank; // what all its answers have in common
     uint32_t next_slot;
     guint owed; // answers that the engine has been asked for, and that have yet to be sent
     GQueue inbox;
@@ -76,8 +76,8 @@ static void answer_thing(Thing *thing, const Request *request, Answer answer, co
         if (i >= count && !member_matches(answer.key, request->key_pattern))
             continue;
         if (is_wild)
-            schema_append_address(g_string_truncate(address, 0), thing->kind, thing->name,
-                                  answer.key);
+            schema_append_address(g_string_truncate(address, 0), thing->kind,
+                                  request->omits_name ? NULL : thing->name, answer.key);
         answer.address = address->str;
         answer_key(thing, &answer);
         tasks_have_time(&thing->tree->tasks);
@@ -85,7 +85,7 @@ static void answer_thing(Thing *thing, const Request *request, Answer answer, co
 }
 
 // A tag or a parameter that nothing has mentioned has the defaults, and a query does not make it.
-static void answer_one(Tree *tree, const Request *request, GHashTable *last_replies)
+static void answer_one(Tree *tree, const Request *request, Answer answer)
 {
     KeyId keys[KEY_COUNT];
     Thing *thing = things_find(tree, request->kind, request->name);
@@ -93,8 +93,7 @@ static void answer_one(Tree *tree, const Request *request, GHashTable *last_repl
                                   ? thing_blank(tree, request->kind, request->name)
                                   : NULL;
     if (thing || blank)
-        answer_thing(thing ? thing : blank, request, (Answer){.last_replies = last_replies}, keys,
-                     find_keys(request, keys));
+        answer_thing(thing ? thing : blank, request, answer, keys, find_keys(request, keys));
 }
 
 static bool answer_many(Task *task)
@@ -106,7 +105,7 @@ static bool answer_many(Task *task)
 
     KeyId keys[KEY_COUNT];
     int count = find_keys(&query->request, keys);
-    Answer answer = {.last_replies = query->last_replies};
+    Answer answer = query->blank;
     Thing *thing;
     while ((thing = things_from(tree, query->request.kind, query->next_slot)) &&
            query->owed < OWED_MAX && tasks_have_time(&tree->tasks)) {
@@ -127,19 +126,19 @@ static void clear_query(Task *task)
     while (query->inbox.head)
         answer_free(g_queue_pop_head_link(&query->inbox)->data);
     request_clear(&query->request);
-    g_clear_pointer(&query->last_replies, g_hash_table_unref);
+    g_clear_pointer(&query->blank.last_replies, g_hash_table_unref);
     g_free(query->message);
 }
 
-static void answer(Tree *tree, const Request *request, GHashTable *last_replies)
+static void answer(Tree *tree, const Request *request, Answer blank)
 {
     if (!request->is_pattern)
-        return answer_one(tree, request, last_replies);
+        return answer_one(tree, request, blank);
     Query *query = g_new(Query, 1);
-    *query = (Query){{answer_many, clear_query},
-                     tree,
-                     message_copy(request->message),
-                     .last_replies = last_replies ? g_hash_table_ref(last_replies) : NULL};
+    *query =
+        (Query){{answer_many, clear_query}, tree, message_copy(request->message), .blank = blank};
+    if (blank.last_replies)
+        g_hash_table_ref(blank.last_replies);
     scene_parse_request(tree->scene, &query->request, query->message, NULL);
     tasks_begin(&tree->tasks, &query->task, &tree->timeline.cause);
 }
@@ -154,7 +153,17 @@ bool query_check(const Tree *tree, GError **error)
 
 void query_answer(Tree *tree, const Request *request)
 {
-    answer(tree, request, NULL);
+    answer(tree, request, (Answer){0});
+}
+
+void query_get(Thing *output, const Request *get)
+{
+    Request request;
+    Message message = {get->setting->words[0]};
+    if (scene_parse_request(output->tree->scene, &request, &message, NULL))
+        answer(output->tree, &request,
+               (Answer){.output = output, .omits_output_name = get->omits_name});
+    request_clear(&request);
 }
 
 bool query_is_polled(const char *pattern)
@@ -170,7 +179,7 @@ void query_poll(Tree *tree, const Subscription *subscription)
 {
     for (const GList *link = tree->tasks.all.head; link; link = link->next)
         if (((Task *)link->data)->step == answer_many &&
-            ((Query *)link->data)->last_replies == subscription->last_replies)
+            ((Query *)link->data)->blank.last_replies == subscription->last_replies)
             return; // the last poll is still under way
     Request request;
     Message message = {subscription->pattern};
@@ -180,7 +189,7 @@ void query_poll(Tree *tree, const Subscription *subscription)
         2 * (KEY_COUNT + tree->registries[request.kind].by_slot->len))
         g_hash_table_remove_all(subscription->last_replies);
     tree->timeline.cause.peer = subscription->peer;
-    answer(tree, &request, subscription->last_replies);
+    answer(tree, &request, (Answer){.last_replies = subscription->last_replies});
     request_clear(&request);
 }
 

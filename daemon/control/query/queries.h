@@ -7,6 +7,8 @@
 // Refuses a client that has too many wide queries under way.
 bool query_check(const Tree *tree, GError **error);
 void query_answer(Tree *tree, const Request *request);
+// Answers the query that the output's `get` carries.
+void query_get(Thing *output, const Request *get);
 
 // Whether a subscription's pattern is of values, which then have to be polled.
 bool query_is_polled(const char *pattern);

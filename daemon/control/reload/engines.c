@@ -5,21 +5,62 @@
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/properties.h"
 
+static bool have_same(const Section *a, const Section *b, const KeyId *keys, size_t count)
+{
+    bool is_same = name_equal(a->name ? a->name : "", b->name ? b->name : "");
+    for (size_t i = 0; i < count; i++)
+        is_same &= setting_equal(section_get(a, keys[i]), section_get(b, keys[i]));
+    return is_same;
+}
+
 bool engine_suits(const Scene *old, const Scene *new)
 {
-    const KeyId keys[] = {KEY_VOICES, KEY_RESAMPLER, KEY_AXES, KEY_UNITS_PER_METRE,
-                          KEY_LAYOUT, KEY_PANNING,   KEY_HRTF, KEY_CEILING};
-    bool suits = new->channels == old->channels &&new->inputs <= old->inputs;
+    const KeyId keys[] = {KEY_VOICES, KEY_RESAMPLER, KEY_AXES, KEY_UNITS_PER_METRE};
+    const KeyId of_outputs[] = {KEY_LAYOUT, KEY_PANNING, KEY_HRTF, KEY_CEILING};
+    const KeyId of_speakers[] = {KEY_SPEAKER_POSITION};
+    bool suits = scene_has_same_channels(old, new) && new->inputs <= old->inputs;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         suits &= setting_equal(scene_get(old, keys[i]), scene_get(new, keys[i]));
-    for (int i = 0; suits && i < new->channels; i++) {
-        const Section *before = old->sections[KIND_SPEAKER]->pdata[i];
-        const Section *after = new->sections[KIND_SPEAKER]->pdata[i];
-        suits = name_equal(before->name, after->name) &&
-                setting_equal(section_get(before, KEY_SPEAKER_POSITION),
-                              section_get(after, KEY_SPEAKER_POSITION));
-    }
+    for (int i = 0; suits && i < new->output_count; i++)
+        suits = have_same(old->outputs[i].section, new->outputs[i].section, of_outputs,
+                          G_N_ELEMENTS(of_outputs));
+    for (int i = 0; suits && i < new->channels; i++)
+        suits =
+            have_same(old->sections[KIND_SPEAKER]->pdata[i], new->sections[KIND_SPEAKER]->pdata[i],
+                      of_speakers, G_N_ELEMENTS(of_speakers));
     return suits;
+}
+
+// Outputs that name the same head share it.
+static const Hrtf *find_hrtf(EngineKit *kit, const Scene *scene, const EngineConfig *config,
+                             int index, GError **error)
+{
+    const char *path = section_word(scene->outputs[index].section, KEY_HRTF);
+    for (int i = 0; i < index; i++)
+        if (config->outputs[i].hrtf &&
+            !g_strcmp0(path, section_word(scene->outputs[i].section, KEY_HRTF)))
+            return config->outputs[i].hrtf;
+    Hrtf *hrtf = hrtf_load(path, config->rate, config->simd, error);
+    if (hrtf)
+        g_ptr_array_add(kit->hrtfs, hrtf);
+    return hrtf;
+}
+
+static bool add_output(EngineKit *kit, const Scene *scene, EngineConfig *config, GError **error)
+{
+    int index = config->output_count++;
+    const OutputPlan *plan = &scene->outputs[index];
+    Panner *panner = scene_make_panner(scene, plan, error);
+    if (!panner)
+        return false;
+    g_ptr_array_add(kit->panners, panner);
+    bool has_ears = plan->layout == LAYOUT_BINAURAL;
+    config->outputs[index] = (OutputConfig){
+        .panner = panner,
+        .hrtf = has_ears ? find_hrtf(kit, scene, config, index, error) : NULL,
+        .ceiling = db_to_gain((float)section_get(plan->section, KEY_CEILING)->numbers[0]),
+    };
+    return !has_ears || config->outputs[index].hrtf;
 }
 
 bool engine_kit_build(EngineKit *kit, const Scene *scene, int rate, Loader *loader, GError **error)
@@ -29,25 +70,22 @@ bool engine_kit_build(EngineKit *kit, const Scene *scene, int rate, Loader *load
         return refuse(error, "EARFIELD_SIMD names no instruction set that this processor has; use "
                              "baseline, avx2 or avx512, or unset it");
     kit->emitters = MAX(kit->emitters, (int)scene_number(scene, KEY_EMITTERS));
-    kit->panner = scene_make_panner(scene, error);
-    if (kit->panner && scene->layout == LAYOUT_BINAURAL)
-        kit->hrtf = hrtf_load(scene_word(scene, KEY_HRTF), rate, simd, error);
-    if (!kit->panner || (scene->layout == LAYOUT_BINAURAL && !kit->hrtf))
-        return false;
-    if (loader)
-        kit->engine = engine_new(&(EngineConfig){
-            .rate = rate,
-            .voices = (int)scene_number(scene, KEY_VOICES),
-            .emitters = kit->emitters,
-            .inputs = scene->inputs,
-            .is_sinc = scene_number(scene, KEY_RESAMPLER) != RESAMPLER_CUBIC,
-            .ceiling = db_to_gain((float)scene_number(scene, KEY_CEILING)),
-            .simd = simd,
-            .world = scene->world,
-            .panner = kit->panner,
-            .hrtf = kit->hrtf,
-            .streams = loader_stream_link(loader),
-        });
+    kit->panners = g_ptr_array_new_with_free_func((GDestroyNotify)panner_free);
+    kit->hrtfs = g_ptr_array_new_with_free_func((GDestroyNotify)hrtf_free);
+    EngineConfig config = {
+        .rate = rate,
+        .voices = (int)scene_number(scene, KEY_VOICES),
+        .emitters = kit->emitters,
+        .inputs = scene->inputs,
+        .is_sinc = scene_number(scene, KEY_RESAMPLER) != RESAMPLER_CUBIC,
+        .simd = simd,
+        .world = scene->world,
+        .streams = loader ? loader_stream_link(loader) : NULL,
+    };
+    while (config.output_count < scene->output_count)
+        if (!add_output(kit, scene, &config, error))
+            return false;
+    kit->engine = loader ? engine_new(&config) : NULL;
     return kit->engine ||
            refuse(error, "there is not enough memory; lower `emitters` or `voices` in [server]");
 }
@@ -55,8 +93,8 @@ bool engine_kit_build(EngineKit *kit, const Scene *scene, int rate, Loader *load
 void engine_kit_clear(EngineKit *kit)
 {
     g_clear_pointer(&kit->engine, engine_free);
-    g_clear_pointer(&kit->hrtf, hrtf_free);
-    g_clear_pointer(&kit->panner, panner_free);
+    g_clear_pointer(&kit->hrtfs, g_ptr_array_unref);
+    g_clear_pointer(&kit->panners, g_ptr_array_unref);
 }
 
 static void ignore(Answer *answer G_GNUC_UNUSED)
@@ -115,7 +153,7 @@ void engine_take_over(Tree *tree, Engine *engine, int rate, Loader *loader)
     tree->loader = loader;
     tree->engine = engine;
     tree->engine_number++;
-    tree->meter = NULL;
+    memset(tree->meters, 0, sizeof tree->meters);
     engine_set_origin(engine, tree->timeline.clock = tree->timeline.now);
     if (count)
         engine_prepare_emitter(engine, count - 1);

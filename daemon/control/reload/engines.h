@@ -6,8 +6,7 @@
 // An engine, with what it points to.
 typedef struct {
     Engine *engine;
-    Panner *panner;
-    Hrtf *hrtf;
+    GPtrArray *panners, *hrtfs;
     int emitters;
 } EngineKit;
 

@@ -2,13 +2,34 @@
 
 enum { SIGHTINGS_BESIDES_VOICES = 1024 };
 
+static void send_reply(const Answer *answer, const Message *reply)
+{
+    if (!answer->last_replies || note_if_news(answer->last_replies, reply))
+        replies_send(&answer->thing->tree->replies, &answer->peer, 1, reply, answer->frame);
+}
+
 bool answer_atoms(const Answer *answer, const Atom *atoms, int count)
 {
-    Message reply = {answer->address, count, atoms};
-    if ((count || !answer->skips_empty) &&
-        (!answer->last_replies || note_if_news(answer->last_replies, &reply)))
-        replies_send(&answer->thing->tree->replies, &answer->peer, 1, &reply, answer->frame);
+    if (!count && answer->skips_empty)
+        return true;
+    if (!answer->output) {
+        send_reply(answer, &(Message){answer->address, count, atoms});
+        return true;
+    }
+    g_autoptr(GString) address = g_string_new(NULL);
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Atom));
+    schema_append_address(address, KIND_OUTPUT,
+                          answer->omits_output_name ? NULL : answer->output->name, KEY_GET);
+    g_array_append_vals(g_array_append_vals(all, &TEXT_ATOM(answer->address), 1), atoms, count);
+    send_reply(answer, &(Message){address->str, count + 1, (Atom *)all->data});
     return true;
+}
+
+Thing *answer_output(const Answer *answer)
+{
+    return answer->output && answer->output->section
+               ? answer->output
+               : things_find(answer->thing->tree, KIND_OUTPUT, NULL);
 }
 
 Answer *answer_copy(const Answer *answer)

@@ -11,6 +11,8 @@ struct Answer {
     Peer peer;
     Frame frame;
     char *address;
+    Thing *output; // whose `get` it answers, and so the sender of the reply; or NULL
+    bool omits_output_name;
     bool skips_empty;         // a wildcard says nothing of a key without a value
     GHashTable *last_replies; // a subscription's, which is sent only what has changed; or NULL
 
@@ -27,6 +29,9 @@ bool answer_atoms(const Answer *answer, const Atom *atoms, int count);
 #define ANSWER(answer, ...) \
     answer_atoms(answer, (Atom[]){__VA_ARGS__}, sizeof((Atom[]){__VA_ARGS__}) / sizeof(Atom))
 #define POINT_ATOMS(point) FLOAT_ATOM((point).x), FLOAT_ATOM((point).y), FLOAT_ATOM((point).z)
+
+// The output that it is about: main, unless it answers another's `get`.
+Thing *answer_output(const Answer *answer);
 
 // A copy that the engine can be lent, and that keeps its thing.
 Answer *answer_copy(const Answer *answer);

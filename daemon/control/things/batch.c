@@ -1,5 +1,6 @@
 #include "daemon/control/things/batch.h"
 
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/returns.h"
 
@@ -42,6 +43,7 @@ bool batch_ask(const Answer *answer, Question question, uint32_t slot,
     Tree *tree = answer->thing->tree;
     Answer asked = *answer;
     asked.inquiry.question = question;
+    asked.inquiry.output = output_index(answer->output);
     asked.answered = answered;
     Answer *lent = answer_copy(&asked);
     g_queue_push_tail_link(&tree->answers, &lent->link);

@@ -35,8 +35,8 @@ void dump_line(DumpLines *lines, const Thing *thing, KeyId key)
 {
     bool is_root = !thing || (kind_is_player(thing->kind) && !thing->name);
     g_autoptr(GString) address = g_string_sized_new(64);
-    schema_append_address(address, is_root ? KIND_ROOT : thing->kind, is_root ? NULL : thing->name,
-                          key);
+    schema_append_address(address, is_root ? KIND_ROOT : thing->kind,
+                          is_root ? NULL : thing_short_name(thing), key);
     Message line = {address->str, (int)lines->atoms->len, (Atom *)lines->atoms->data};
     bool is_ending = key == KEY_AT || kind_is_player(KEYS[key].refers);
     g_queue_push_tail(is_ending ? &lines->ending : &lines->ready, message_copy(&line));

@@ -117,8 +117,8 @@ void *things_from(const Tree *tree, Kind kind, uint32_t slot)
 void *things_find(const Tree *tree, Kind kind, const char *name)
 {
     const Registry *registry = &tree->registries[kind];
-    Thing *thing = kind_is_named(kind) ? g_hash_table_lookup(registry->by_name, name)
-                                       : registry->by_slot->pdata[0];
+    Thing *thing = kind_is_named(kind) && name ? g_hash_table_lookup(registry->by_name, name)
+                                               : registry->by_slot->pdata[0];
     return thing && thing_is_present(thing) ? thing : NULL;
 }
 

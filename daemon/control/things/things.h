@@ -67,8 +67,8 @@ struct Tree {
     int edition; // counts the scenes that have been applied
     Rack *rack;
     Engine *engine;
-    uint32_t engine_number; // counts them
-    Meter *meter;           // that the engine has on loan, or NULL
+    uint32_t engine_number;     // counts them
+    Meter *meters[OUTPUTS_MAX]; // that the engine has on loan, or NULL
     Loader *loader;
     GRand *random;
     GArray *steps; // of the bundle being dispatched
@@ -133,7 +133,14 @@ static inline bool thing_is_present(const Thing *thing)
            kind_is_player(thing->kind);
 }
 
-// These give NULL for a thing that is not present. `setting` may be NULL.
+// Its name for an address, which is NULL for a kind's main one.
+static inline const char *thing_short_name(const Thing *thing)
+{
+    return KINDS[thing->kind].has_main && thing->slot == 0 ? NULL : thing->name;
+}
+
+// These give NULL for a thing that is not present. `setting` may be NULL, and so may `name` for the
+// kind's one thing, or its main one.
 void *things_find(const Tree *tree, Kind kind, const char *name);
 void *things_find_named(const Tree *tree, const Setting *setting);
 // The player in one of the engine's emitter slots, or NULL.

@@ -38,11 +38,6 @@ Vec3 thing_point(const Thing *thing, KeyId key)
     return key == KEY_FORWARD ? axes->forward : key == KEY_UP ? axes->up : (Vec3){0};
 }
 
-Vec3 listener_point(const Tree *tree, KeyId key)
-{
-    return thing_point(things_find(tree, KIND_LISTENER, NULL), key);
-}
-
 double thing_draw(const Thing *thing, KeyId key)
 {
     double low = thing_number_at(thing, key, 0), high = thing_number_at(thing, key, 1);

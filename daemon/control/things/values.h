@@ -14,7 +14,6 @@ const Setting *thing_family(const Thing *thing, KeyId family);
 double thing_number_at(const Thing *thing, KeyId key, int index);
 #define thing_number(thing, key) thing_number_at(thing, key, 0)
 Vec3 thing_point(const Thing *thing, KeyId key);
-Vec3 listener_point(const Tree *tree, KeyId key);
 // A number drawn evenly from a MIN MAX key's range.
 double thing_draw(const Thing *thing, KeyId key);
 

@@ -71,7 +71,7 @@ const BusView *bus_work_out_view(Output *output, int slot)
     return &bus->view;
 }
 
-static int parent_of(const Output *output, int slot)
+int bus_parent(const Output *output, int slot)
 {
     return output->buses.all[slot].settings->traits->parent;
 }
@@ -84,9 +84,9 @@ static float gain_until_shared(Output *output, int from, int to)
         const BusView *view = bus_view(output, from);
         if (view->depth > bus_view(output, to)->depth) {
             gain *= view->own_gain;
-            from = parent_of(output, from);
+            from = bus_parent(output, from);
         } else {
-            to = parent_of(output, to);
+            to = bus_parent(output, to);
         }
     }
     return gain;
@@ -95,7 +95,7 @@ static float gain_until_shared(Output *output, int from, int to)
 int buses_wish_sends(Output *output, int slot, const Send *sends, int count, bool is_within,
                      Wish *wishes)
 {
-    int first = is_within ? slot : parent_of(output, slot), wished = 0;
+    int first = is_within ? slot : bus_parent(output, slot), wished = 0;
     for (const Send *send = sends; send < sends + count && first != NO_SLOT; send++) {
         float gain = glide_at(&send->gain, output->engine->view.time) *
                      gain_until_shared(output, first, send->bus);

@@ -59,6 +59,9 @@ void buses_clear(Buses *buses);
 // Use bus_view().
 const BusView *bus_work_out_view(Output *output, int slot);
 
+// NO_SLOT for master.
+int bus_parent(const Output *output, int slot);
+
 // The sends of something that plays into a bus, or of that bus itself, as they are now. Each has
 // the gains of the buses that it goes round. Returns how many there are.
 int buses_wish_sends(Output *output, int slot, const Send *sends, int count, bool is_within,

@@ -9,12 +9,17 @@ Listener listener_new(const World *world)
                       .facing = world->axes};
 }
 
-void listener_place(const Engine *engine, Listener *listener, Placement placement, Vec3 point)
+void listener_move(const Engine *engine, Listener *listener, Placement placement, Vec3 point)
 {
     if (placement == PLACE_LISTENER) {
         motion_report(&listener->position, point, engine->moment, &engine->view.scale);
     } else if (placement == PLACE_LISTENER_AT_ONCE) {
         motion_teleport(&listener->position, point, engine->moment);
+    } else if (placement == PLACE_LISTENER_FOCUS && listener->has_focus) {
+        motion_report(&listener->focus, point, engine->moment, &engine->view.scale);
+    } else if (placement >= PLACE_LISTENER_FOCUS) {
+        listener->has_focus = placement == PLACE_LISTENER_FOCUS;
+        listener->focus = motion_resting(point);
     } else {
         // A direction turns as smoothly as a point on the unit sphere moves.
         MotionScale scale = {engine->view.scale.rate, 1, INFINITY};
@@ -27,15 +32,17 @@ void listener_look(const Engine *engine, Listener *listener)
 {
     const World *world = &engine->config.world;
     Frame time = engine->view.place_time;
-    Vec3 place = motion_place(&listener->position, time);
+    const Motion *centre = listener->has_focus ? &listener->focus : &listener->position;
+    Vec3 place = motion_place(centre, time), head = motion_place(&listener->position, time);
     Basis facing = world_face(world, motion_place(&listener->forward, time),
                               motion_place(&listener->up, time), &listener->facing);
-    if (vec3_differ(place, listener->place) ||
+    if (vec3_differ(place, listener->place) || vec3_differ(head, listener->head) ||
         vec3_differ(facing.forward, listener->facing.forward) ||
         vec3_differ(facing.up, listener->facing.up))
         listener->moved_at = engine->moment;
     listener->place = place;
-    listener->velocity = motion_velocity(&listener->position, engine->moment, &engine->view.scale);
+    listener->head = head;
+    listener->velocity = motion_velocity(centre, engine->moment, &engine->view.scale);
     listener->facing = facing;
     listener->bearing =
         (Basis){basis_to_local(&world->axes, facing.right), basis_to_local(&world->axes, facing.up),

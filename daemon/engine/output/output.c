@@ -5,17 +5,19 @@
 // The de-click takes two segments, and then the tails can go.
 enum { HUSH_TICKS = 4 };
 
-bool output_init(Output *output, Engine *engine)
+bool output_init(Output *output, Engine *engine, int index)
 {
     const EngineConfig *config = &engine->config;
     output->engine = engine;
-    output->panner = config->panner;
-    output->hrtf = config->hrtf;
-    output->channels = panner_channels(config->panner);
-    output->listener = listener_new(&config->world);
+    output->panner = config->outputs[index].panner;
+    output->hrtf = config->outputs[index].hrtf;
+    output->index = index;
+    output->first_channel = engine->channels;
+    output->channels = panner_channels(output->panner);
+    output->listeners[output->listener_count++] = &engine->listeners[0];
     if (!shares_init(&output->shares) ||
-        !paths_init(&output->paths, config, voices_most(config), voices_strands(config)) ||
-        !buses_init(output) || !rooms_init(output) || !speakers_init(output))
+        !paths_init(output, voices_most(config), voices_strands(config)) || !buses_init(output) ||
+        !rooms_init(output) || !stem_init(output) || !speakers_init(output))
         return false;
     output->latency = limiter_delay(output->speakers.limiter);
     return true;
@@ -24,10 +26,31 @@ bool output_init(Output *output, Engine *engine)
 void output_clear(Output *output)
 {
     speakers_clear(&output->speakers);
+    stem_clear(&output->stem);
     rooms_clear(&output->rooms);
     buses_clear(&output->buses);
     paths_clear(&output->paths);
     shares_clear(&output->shares);
+}
+
+void output_restrict(const Output *output, const ChannelSet *set, float *gains)
+{
+    SpeakerSet own = {0};
+    for (int i = 0, channel = output->first_channel; i < output->channels; i++, channel++)
+        if (set->bits[channel / 64] & bit_of(channel % 64))
+            speaker_set_add(&own, i);
+    panner_restrict(output->panner, &own, gains);
+}
+
+static void take_traits(Output *output, const OutputTraits *traits)
+{
+    Engine *engine = output->engine;
+    output->listener_count = traits->listener_count;
+    for (int i = 0; i < traits->listener_count; i++)
+        output->listeners[i] = &engine->listeners[traits->listeners[i]];
+    output->changed_at = engine->moment;
+    stem_choose(output, traits->buses, traits->bus_count);
+    engine_return_loan(engine, LOAN_OUTPUT, traits);
 }
 
 void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
@@ -35,6 +58,8 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
     Bus *buses = output->buses.all;
     Speakers *speakers = &output->speakers;
     switch (type) {
+    case LOAN_OUTPUT:
+        return take_traits(output, loan);
     case LOAN_BUS_CHAIN:
         return chain_set(output, &buses[slot].chain, loan, !buses[slot].is_awake);
     case LOAN_SPEAKER_CHAIN:
@@ -65,6 +90,7 @@ void output_tick(Output *output)
     graph->is_aligned &= graph->arrival[BUS_MASTER] == 0;
     rooms_tick(output);
     buses_tick(output);
+    stem_tick(output);
     speakers_tick(output);
     output->hush_ticks -= output->hush_ticks > 0;
     graph_align(output);
@@ -76,7 +102,7 @@ void output_tick(Output *output)
 
 float *const *output_mix(Output *output, Block block)
 {
-    float *const *channels = summing_run(output, block);
+    float *const *channels = stem_run(output, summing_run(output, block), block);
     speakers_run(output, channels, block);
     return channels;
 }

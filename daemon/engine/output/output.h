@@ -1,4 +1,4 @@
-// An output: one whole mix. It owns all that depends on who listens, or on what: the listener, the
+// An output: one whole mix. It owns all that depends on who listens, or on what: the
 // zones' shares, the paths, the buses with their effects, the reverbs, and the speakers.
 #pragma once
 
@@ -7,26 +7,44 @@
 #include "daemon/engine/output/rooms.h"
 #include "daemon/engine/output/shares.h"
 #include "daemon/engine/output/speakers.h"
+#include "daemon/engine/output/stem.h"
 #include "daemon/engine/output/summing.h"
 
 struct Output {
     Engine *engine;
     const Panner *panner;
     const Hrtf *hrtf; // for headphones, else NULL
-    int channels;
-    int hush_ticks;     // until the tails, now fading out, have been dropped
-    atomic_int latency; // of its effects and its limiter
+    int index;
+    int first_channel, channels; // the former among those of all outputs
+    int hush_ticks;              // until the tails, now fading out, have been dropped
+    atomic_int latency;          // of its effects and its limiter
 
-    Listener listener;
+    const Listener
+        *listeners[LISTENERS_MAX]; // several for a split screen; beds turn with the first
+    int listener_count;
+    Frame changed_at; // when it was last given others
     Shares shares;
     Paths paths;
     Buses buses;
     Rooms rooms;
+    Stem stem;
     Speakers speakers;
 };
 
-bool output_init(Output *output, Engine *engine);
+bool output_init(Output *output, Engine *engine, int index);
 void output_clear(Output *output);
+
+// When any of its listeners last moved or turned.
+static inline Frame output_moved_at(const Output *output)
+{
+    Frame latest = output->changed_at;
+    for (int i = 0; i < output->listener_count; i++)
+        latest = MAX(latest, output->listeners[i]->moved_at);
+    return latest;
+}
+
+// Moves all the power of its channels' `gains` to those that are in the set.
+void output_restrict(const Output *output, const ChannelSet *set, float *gains);
 
 // Takes one of the loans that are an output's own.
 void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan);

@@ -86,15 +86,15 @@ static bool is_binaural(const Output *output, const Room *room)
 
 static void aim_gains(Output *output, Room *room, bool at_once)
 {
-    const Basis *bearing = &output->listener.bearing;
+    const Basis *bearing = &output->listeners[0]->bearing;
     for (int row = 0, rows = hall_channels(room); row < rows; row++) {
         float gains[SPEAKERS_MAX];
         if (room->hall)
             panner_bed(output->panner, bed_of(room), row, rows, bearing, gains);
         else
             memcpy(gains, output->rooms.spread, output->channels * sizeof(float));
-        if (room->traits.has_speakers)
-            panner_restrict(output->panner, &room->traits.speakers, gains);
+        if (room->traits.restricted & bit_of(output->index))
+            output_restrict(output, &room->traits.speakers, gains);
         for (int channel = 0; channel < output->channels; channel++)
             spline_move(&room->gains[row][channel], gains[channel] * room->presence.future,
                         at_once);

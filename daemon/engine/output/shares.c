@@ -69,11 +69,11 @@ static int share_out(Output *output, int first, float *left)
     return end;
 }
 
-static void find_near(Output *output)
+static void find_near(Output *output, Vec3 place)
 {
     Shares *shares = &output->shares;
     const Layers *layers = &output->engine->layers;
-    shares->place = output->listener.place;
+    shares->place = place;
     shares->near_count = 0;
     for (int i = 0; i < layers->count; i++) {
         Share *share = &shares->all[layers->order[i]];
@@ -86,18 +86,48 @@ static void find_near(Output *output)
     engine_charge(output->engine, layers->count / 8);
 }
 
-void shares_refresh(Output *output)
+static void share_all(Output *output, const Listener *listener)
 {
     Shares *shares = &output->shares;
-    if (shares->epoch == output->engine->view.epoch)
-        return;
-    shares->epoch = output->engine->view.epoch;
-    if (vec3_differ(shares->place, output->listener.place))
-        find_near(output);
+    if (vec3_differ(shares->place, listener->place))
+        find_near(output, listener->place);
     float left = 1;
     for (int next = 0; next < shares->near_count;)
         next = share_out(output, next, &left);
     engine_charge(output->engine, shares->near_count / 4);
+}
+
+static void share_for_several(Output *output)
+{
+    Shares *shares = &output->shares;
+    const Layers *layers = &output->engine->layers;
+    for (int i = 0; i < output->listener_count; i++) {
+        share_all(output, output->listeners[i]);
+        for (int j = 0; j < shares->near_count; j++) {
+            Share *share = &shares->all[shares->near[j]];
+            share->most = MAX(share->most, share->share);
+        }
+    }
+    shares->place.x = NAN;
+    shares->near_count = 0;
+    for (int i = 0; i < layers->count; i++) {
+        Share *share = &shares->all[layers->order[i]];
+        share->share = share->most;
+        share->most = 0;
+        if (share->share > 0)
+            shares->near[shares->near_count++] = layers->order[i];
+    }
+}
+
+void shares_refresh(Output *output)
+{
+    if (output->shares.epoch == output->engine->view.epoch)
+        return;
+    output->shares.epoch = output->engine->view.epoch;
+    if (output->listener_count == 1)
+        share_all(output, output->listeners[0]);
+    else
+        share_for_several(output);
 }
 
 float shares_get(Output *output, uint32_t slot)

@@ -1,5 +1,5 @@
 // What each ambience and reverb zone gets where an output's listener is: they share out a level by
-// priority and weight.
+// priority and weight. With several listeners, each gets the most that it has for any.
 #pragma once
 
 #include "daemon/dsp/convolution/hall.h"
@@ -9,6 +9,7 @@ typedef struct Output Output;
 
 typedef struct {
     float proximity, share;
+    float most;   // of its shares for each of several listeners
     int32_t room; // that a reverb zone has borrowed, or NO_SLOT
     Hall *hall;   // if that has a response
 } Share;

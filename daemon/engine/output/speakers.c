@@ -11,7 +11,8 @@ bool speakers_init(Output *output)
     for (int channel = 0; channel < output->channels; channel++)
         speakers->all[channel].gain = glide_holding(1);
     speakers->trim = trim_new(output->channels, config->rate);
-    speakers->limiter = limiter_new(output->channels, config->rate, config->ceiling, config->simd);
+    speakers->limiter = limiter_new(output->channels, config->rate,
+                                    config->outputs[output->index].ceiling, config->simd);
     return speakers->trim && speakers->limiter;
 }
 

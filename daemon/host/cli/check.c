@@ -38,19 +38,27 @@ static void check_sound(const Section *sound, Faults *faults)
     }
 }
 
+// `sofa` is NULL for the default. Each file is tried once, however many outputs name it.
+static void check_head(const Setting *sofa, GHashTable *tried, Faults *faults)
+{
+    if (!g_hash_table_add(tried, sofa ? sofa->words[0] : "") || (sofa && !is_there(sofa)))
+        return;
+    GError *error = NULL;
+    g_autoptr(Hrtf) hrtf =
+        hrtf_load(sofa ? sofa->words[0] : NULL, USUAL_RATE, SIMD_BASELINE, &error);
+    if (!hrtf)
+        faults_take(faults, sofa ? sofa->line : 0, "", &error);
+}
+
 static void check_files(const Scene *scene, Faults *faults)
 {
-    GError *error = NULL;
+    g_autoptr(GHashTable) heads = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < scene->sections[KIND_SOUND]->len; i++)
         check_sound(scene->sections[KIND_SOUND]->pdata[i], faults);
     check_meshes(scene, faults);
-    const Setting *sofa = scene_get(scene, KEY_HRTF);
-    if (scene->layout == LAYOUT_BINAURAL && (!sofa || is_there(sofa))) {
-        g_autoptr(Hrtf) hrtf =
-            hrtf_load(scene_word(scene, KEY_HRTF), USUAL_RATE, SIMD_BASELINE, &error);
-        if (!hrtf)
-            faults_take(faults, sofa ? sofa->line : 0, "", &error);
-    }
+    FOR_EACH_PLAN (plan, scene)
+        if (plan->layout == LAYOUT_BINAURAL)
+            check_head(section_get(plan->section, KEY_HRTF), heads, faults);
 }
 
 static void check_network(const Scene *scene, Faults *faults)
@@ -90,12 +98,13 @@ static void print_summary(const Scene *scene)
     printf("%s: ok", scene->path);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         guint count = scene->sections[kind]->len;
-        if (kind_is_named(kind) && count && kind != KIND_SPEAKER && kind != KIND_BUS &&
+        if (kind_is_named(kind) && count > KINDS[kind].has_main && kind != KIND_SPEAKER && kind != KIND_BUS &&
             kind != KIND_MATERIAL)
             printf(", %u %s%s", count, KINDS[kind].name,
                    count == 1 || kind == KIND_GEOMETRY ? "" : "s");
     }
-    printf(", %d output%s\n", scene->channels, scene->channels == 1 ? "" : "s");
+    printf(", %d %s%s\n", scene->channels, scene->output_count > 1 ? "channel" : "output",
+           scene->channels == 1 ? "" : "s");
 }
 
 int command_check(char **arguments)

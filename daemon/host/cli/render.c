@@ -1,5 +1,6 @@
 #include "daemon/host/cli/render.h"
 
+#include "daemon/model/rules.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,9 @@ enum { PROGRESS_MICROSECONDS = 100000 };
 typedef struct {
     const char *score_path;
     char *out_path;
-    double seconds; // NaN unless given
+    char *output;    // its name, or NULL
+    OutputPlan plan; // the channels that are written
+    double seconds;  // NaN unless given
     int rate, period;
     gint64 seed;
     ScoreParts parts;
@@ -67,6 +70,7 @@ static void write_audio(void *context, const float *const *channels, int frames)
 {
     Render *render = context;
     GError *error = NULL;
+    channels += render->plan.first;
     if (!wav_write(render->wav, channels, frames)) {
         clear_progress(render);
         wav_close(render->wav, FRAME_NEVER, &error);
@@ -173,24 +177,42 @@ static void print_result(Render *render, Frame frames, float peak)
                   level ? level : "silent", seconds / taken);
 }
 
+static bool choose_output(Render *render, const Scene *scene, GError **error)
+{
+    const Section *output = scene_find(scene, KIND_OUTPUT, render->output);
+    if (output || (name_equal(render->output, "all") && scene->output_count == 1)) {
+        render->plan = scene->outputs[output ? output->index : 0];
+        return true;
+    }
+    render->plan = (OutputPlan){.layout = LAYOUT_CUSTOM, .channels = scene->channels};
+    if (name_equal(render->output, "all"))
+        return !render->wants_loudness ||
+               refuse(error, "--loudness measures one output, so name one");
+    Nearest nearest = nearest_begin(render->output);
+    nearest_consider_keys(&nearest, scene->by_name[KIND_OUTPUT]);
+    return rule_refuse_unknown(KIND_OUTPUT, &nearest, error);
+}
+
 static bool write_score(Render *render, Offline *offline, GError **error)
 {
-    const Scene *scene = control_scene(offline_control(offline));
-
+    const Control *control = offline_control(offline);
     Frame frames = isnan(render->seconds) ? FRAME_NEVER : llround(render->seconds * render->rate);
     Frame least = MAX(llround(score_parts_seconds(&render->parts) * render->rate),
                       render->inputs ? playback_frames(render->inputs) : 0);
     render->expected = frames == FRAME_NEVER ? least : frames;
-    const Rig *rig = &engine_panner(control_engine(offline_control(offline)))->rig;
     g_autoptr(Loudness) loudness =
-        render->wants_loudness ? loudness_new(rig, render->rate, error) : NULL;
+        render->wants_loudness
+            ? loudness_new(
+                  &engine_panner(control_engine(control), render->plan.section->index)->rig,
+                  render->rate, error)
+            : NULL;
     if (render->wants_loudness && !loudness)
         return false;
     render->loudness = loudness;
     render->offline = offline;
     render->length = frames;
-    render->wav = wav_create(render->destination.path, render->rate, scene->layout, scene->channels,
-                             frames, least, error);
+    render->wav = wav_create(render->destination.path, render->rate, render->plan.layout,
+                             render->plan.channels, frames, least, error);
     if (!render->wav)
         return false;
     if (!play_score(render, offline, frames, error)) {
@@ -242,7 +264,8 @@ static bool render_score(Render *render, Scene *scene, GError **error)
     if (!offline)
         return false;
     const Control *control = offline_control(offline);
-    bool is_done = destination_open(&render->destination, render->out_path,
+    bool is_done = choose_output(render, control_scene(control), error) &&
+                   destination_open(&render->destination, render->out_path,
                                     control_scene(control)->path, render->score_path, error) &&
                    write_score(render, offline, error);
     is_done = destination_close(&render->destination, is_done ? control : NULL, error);
@@ -299,7 +322,9 @@ int command_render(char **arguments)
         .seconds = NAN, .rate = 48000, .period = 256, .is_on_terminal = isatty(STDERR_FILENO)};
     render.began = render.shown = g_get_monotonic_time();
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &render.out_path, "The file to write", "OUT.wav"},
+        {"file", 'o', 0, G_OPTION_ARG_FILENAME, &render.out_path, "The file to write", "OUT.wav"},
+        {"output", 0, 0, G_OPTION_ARG_FILENAME, &render.output,
+         "Which output to write, or all (main); without -o, the file", "NAME"},
         {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &render.seconds,
          "Its length (until the score, its one-shots, fades and tails have ended)", "S"},
         {"rate", 0, 0, G_OPTION_ARG_INT, &render.rate, "Its sample rate (48000)", "HZ"},
@@ -313,9 +338,12 @@ int command_render(char **arguments)
     int status = EXIT_USAGE;
     if (command_parse(&arguments, options, 2)) {
         render.score_path = arguments[2];
+        if (!render.out_path)
+            render.out_path = g_steal_pointer(&render.output);
         const char *fault = check_options(&render);
         status = fault ? command_misused("render", fault) : render_files(&render, arguments[1]);
     }
     g_free(render.out_path);
+    g_free(render.output);
     return status;
 }

@@ -19,7 +19,7 @@ static int process(jack_nframes_t frames, void *context) REALTIME
 {
     JackClient *client = context;
     const float *inputs[INPUTS_MAX];
-    float *outputs[SPEAKERS_MAX];
+    float *outputs[CHANNELS_MAX];
     for (int i = 0; i < client->input_count; i++)
         inputs[i] = jack_port_get_buffer(client->inputs[i], frames);
     for (int i = 0; i < client->output_count; i++)
@@ -145,11 +145,12 @@ void client_close(JackClient *client)
     *client = (JackClient){0};
 }
 
-static bool register_ports(JackClient *client, jack_port_t **ports, int count, bool is_input,
+static bool register_ports(JackClient *client, jack_port_t **ports, int count, const char *prefix,
                            GError **error)
 {
+    bool is_input = ports == client->inputs;
     for (int i = 0; i < count; i++) {
-        g_autofree char *name = g_strdup_printf("%s_%d", is_input ? "in" : "out", i + 1);
+        g_autofree char *name = g_strdup_printf("%s_%d", prefix, i + 1);
         ports[i] = jack_port_register(client->handle, name, JACK_DEFAULT_AUDIO_TYPE,
                                       is_input ? JackPortIsInput : JackPortIsOutput, 0);
         if (!ports[i])
@@ -159,12 +160,15 @@ static bool register_ports(JackClient *client, jack_port_t **ports, int count, b
     return true;
 }
 
-bool client_add_ports(JackClient *client, int inputs, int outputs, GError **error)
+bool client_add_ports(JackClient *client, const Scene *scene, GError **error)
 {
-    client->input_count = inputs;
-    client->output_count = outputs;
-    return register_ports(client, client->outputs, outputs, false, error) &&
-           register_ports(client, client->inputs, inputs, true, error);
+    client->input_count = scene->inputs;
+    client->output_count = scene->channels;
+    FOR_EACH_PLAN (plan, scene)
+        if (!register_ports(client, client->outputs + plan->first, plan->channels,
+                            plan->first ? plan->section->name : "out", error))
+            return false;
+    return register_ports(client, client->inputs, scene->inputs, "in", error);
 }
 
 // After the first reading, any that was interrupted is dropped.

@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "daemon/host/jack/playout.h"
+#include "daemon/model/scene.h"
 
 // What the callbacks count. It outlives each client, and any thread may read it.
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     bool is_active;
     _Atomic int latency;
     int input_count, output_count;
-    jack_port_t *inputs[INPUTS_MAX], *outputs[SPEAKERS_MAX];
+    jack_port_t *inputs[INPUTS_MAX], *outputs[CHANNELS_MAX];
     _Atomic int64_t clock_offset; // from JACK's clock to the monotonic one
 } JackClient;
 
@@ -34,7 +35,7 @@ ClientOpening client_open(JackClient *client, const char *name, const char *serv
                           Playout *playout);
 void client_close(JackClient *client);
 
-bool client_add_ports(JackClient *client, int inputs, int outputs, GError **error);
+bool client_add_ports(JackClient *client, const Scene *scene, GError **error);
 // False if the server will not have it.
 bool client_activate(JackClient *client);
 // The frames by which the outputs lag.

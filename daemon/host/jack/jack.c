@@ -137,8 +137,7 @@ static void activate(Jack *jack)
 {
     const Scene *scene = jack->scene;
     g_autoptr(GError) error = NULL;
-    if (client_add_ports(&jack->client, scene->inputs, scene->channels, &error) &&
-        client_activate(&jack->client)) {
+    if (client_add_ports(&jack->client, scene, &error) && client_activate(&jack->client)) {
         jack->has_run = true;
         log_forget(LOG_JACK);
         return;
@@ -158,8 +157,8 @@ static void take_scene(Jack *jack)
     if (!next_scene)
         return;
     const JackClient *client = &jack->client;
-    if (client->is_active &&
-        (next_scene->channels != client->output_count || next_scene->inputs != client->input_count))
+    if (client->is_active && (!scene_has_same_channels(next_scene, jack->scene) ||
+                              next_scene->inputs != client->input_count))
         close_client(jack, JACK_OPEN);
     g_clear_pointer(&jack->scene, scene_free);
     jack->scene = next_scene;

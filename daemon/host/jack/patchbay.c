@@ -71,24 +71,35 @@ static void want_sources(Patchbay *patchbay, const JackClient *client, const Sce
         want_link(patchbay, client, client->inputs[i], sources->pdata[i]);
 }
 
+// Returns how many of its channels lack a port that they should have.
+static int want_destinations(Patchbay *patchbay, const JackClient *client, const Scene *scene,
+                             const OutputPlan *plan)
+{
+    const char *connect = ports_wanted(plan);
+    g_autoptr(GPtrArray) destinations = ports_assign(client->handle, plan);
+    jack_port_t *const *own = client->outputs + plan->first;
+    int unconnected = 0;
+    for (int channel = 0; channel < plan->channels; channel++) {
+        const char *port =
+            section_word(scene->sections[KIND_SPEAKER]->pdata[plan->first + channel], KEY_PORT);
+        if (!port && channel < (int)destinations->len)
+            port = destinations->pdata[channel];
+        if (port)
+            want_link(patchbay, client, own[channel], port);
+        unconnected += !port;
+    }
+    // One channel belongs in both of a pair of speakers.
+    if (plan->layout == LAYOUT_MONO && !connect && destinations->len >= 2)
+        want_link(patchbay, client, own[0], destinations->pdata[1]);
+    return ports_are_declined(connect) ? 0 : unconnected;
+}
+
 static void want_scene_links(Patchbay *patchbay, const JackClient *client, const Scene *scene)
 {
-    const char *connect = scene_word(scene, KEY_CONNECT);
-    g_autoptr(GPtrArray) destinations = ports_assign(client->handle, scene);
     int unconnected = 0;
-    for (int channel = 0; channel < scene->channels; channel++) {
-        const Setting *port = section_get(scene->sections[KIND_SPEAKER]->pdata[channel], KEY_PORT);
-        if (port)
-            want_link(patchbay, client, client->outputs[channel], port->words[0]);
-        else if (channel < (int)destinations->len && destinations->pdata[channel])
-            want_link(patchbay, client, client->outputs[channel], destinations->pdata[channel]);
-        else
-            unconnected++;
-    }
-    // One output belongs in both of a pair of speakers.
-    if (scene->layout == LAYOUT_MONO && !connect && destinations->len >= 2)
-        want_link(patchbay, client, client->outputs[0], destinations->pdata[1]);
-    if (unconnected > patchbay->unconnected && !ports_are_declined(connect))
+    FOR_EACH_PLAN (plan, scene)
+        unconnected += want_destinations(patchbay, client, scene, plan);
+    if (unconnected > patchbay->unconnected)
         log_limited(LOG_PORT, "%d of the %d outputs have no port to go to yet", unconnected,
                     scene->channels);
     patchbay->unconnected = unconnected;
@@ -205,7 +216,7 @@ PatchStatus patchbay_status(const Patchbay *patchbay, const JackClient *client, 
         const jack_port_t *own = client->outputs[i];
         status.is_connected[i] = jack_port_connected(own) > 0;
         if (!note_missing_links(patchbay, own, &status) && !status.is_connected[i] &&
-            !ports_are_declined(scene_word(scene, KEY_CONNECT)))
+            !ports_are_declined(ports_wanted(scene_plan_of(scene, i))))
             note_missing(&status, jack_port_name(own), NULL);
     }
     for (int i = 0; i < client->input_count; i++)

@@ -11,7 +11,7 @@ typedef struct {
 } Patchbay;
 
 typedef struct {
-    bool is_connected[SPEAKERS_MAX]; // each output, to anything
+    bool is_connected[CHANNELS_MAX]; // each output, to anything
     int missing;                     // connections that the scene needs
     char first_missing[256];         // in words
 } PatchStatus;

@@ -136,7 +136,7 @@ static double seconds_behind(const Playout *playout, int64_t now)
 void playout_keep_time(Playout *playout)
 {
     alignas(CACHE_LINE) float nowhere[IDLE_FRAMES];
-    float *outputs[SPEAKERS_MAX];
+    float *outputs[CHANNELS_MAX];
     for (int channel = 0; channel < playout->format.outputs; channel++)
         outputs[channel] = nowhere;
     int64_t now = g_get_monotonic_time();

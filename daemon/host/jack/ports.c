@@ -108,24 +108,30 @@ static GHashTable *list_positions(jack_client_t *client, const GPtrArray *names)
     return ports;
 }
 
-GPtrArray *ports_assign(jack_client_t *client, const Scene *scene)
+const char *ports_wanted(const OutputPlan *plan)
 {
-    const char *connect = scene_word(scene, KEY_CONNECT);
+    const char *connect = section_word(plan->section, KEY_CONNECT);
+    return connect || plan->first == 0 ? connect : "none";
+}
+
+GPtrArray *ports_assign(jack_client_t *client, const OutputPlan *plan)
+{
+    const char *connect = ports_wanted(plan);
     g_autoptr(GPtrArray) names = ports_list(client, JackPortIsInput, connect);
-    bool has_roles = scene->layout <= LAYOUT_BINAURAL;
+    bool has_roles = plan->layout <= LAYOUT_BINAURAL;
     if (!has_roles || !names->len || (connect && strchr(connect, ':')))
         return g_steal_pointer(&names);
     keep_first_device(names);
     g_autoptr(GHashTable) unused = list_positions(client, names);
     const char *mono = g_hash_table_lookup(unused, "MONO");
-    if (scene->layout == LAYOUT_MONO || !(mono || g_hash_table_contains(unused, "FL")))
+    if (plan->layout == LAYOUT_MONO || !(mono || g_hash_table_contains(unused, "FL")))
         return g_steal_pointer(&names);
 
     GPtrArray *assigned = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(assigned, scene->channels);
+    g_ptr_array_set_size(assigned, plan->channels);
     for (size_t choice = 0; choice < G_N_ELEMENTS(*POSITIONS); choice++) {
-        for (int channel = 0; channel < scene->channels; channel++) {
-            const char *position = POSITIONS[layout_channel(scene->layout, channel).role][choice];
+        for (int channel = 0; channel < plan->channels; channel++) {
+            const char *position = POSITIONS[layout_channel(plan->layout, channel).role][choice];
             if (assigned->pdata[channel] || !position)
                 continue;
             assigned->pdata[channel] =

@@ -15,6 +15,9 @@ GPtrArray *ports_list(jack_client_t *client, int direction, const char *connect)
 // yet. For g_free().
 char *ports_resolve(jack_client_t *client, int direction, const char *name);
 
-// Where each of the scene's outputs goes, unless its speaker has a `port`. An entry is NULL for an
-// output that has no port to go to, and the array may be of any length.
-GPtrArray *ports_assign(jack_client_t *client, const Scene *scene);
+// The output's `connect`. Only main has the sound card by default.
+const char *ports_wanted(const OutputPlan *plan);
+
+// Where each of the output's channels goes, unless its speaker has a `port`. An entry is NULL for a
+// channel that has no port to go to, and the array may be of any length.
+GPtrArray *ports_assign(jack_client_t *client, const OutputPlan *plan);

@@ -47,7 +47,7 @@ static void drain(void *context, Engine *engine)
 static bool begin_edit(void *context, const Scene *scene, bool brings_engine, GError **error)
 {
     const Offline *offline = context;
-    if (scene->channels != offline->channels ||
+    if (!scene_has_same_channels(scene, control_scene(offline->control)) ||
         (offline->inputs && scene->inputs > offline->inputs))
         return refuse(error, "a render cannot change its number of channels");
     return !brings_engine || offline->now == offline->mixed;
@@ -113,7 +113,7 @@ static void write_segment(Offline *offline)
         offline->latency = engine_latency(offline->engine);
     Frame first = offline->mixed - offline->options.origin - offline->latency;
     int skipped = (int)CLAMP(-first, 0, offline->segment), frames = offline->segment - skipped;
-    const float *channels[SPEAKERS_MAX];
+    const float *channels[CHANNELS_MAX];
     for (int channel = 0; channel < offline->channels; channel++) {
         channels[channel] = offline->audio + channel * offline->segment + skipped;
         int end = frames;
@@ -136,7 +136,7 @@ static void mix_segment(Offline *offline)
         int period = offline->options.period;
         frames = MIN(offline->segment - done,
                      period - (int)((offline->mixed - offline->options.origin + done) % period));
-        float *channels[SPEAKERS_MAX + INPUTS_MAX], **inputs = channels + offline->channels;
+        float *channels[CHANNELS_MAX + INPUTS_MAX], **inputs = channels + offline->channels;
         for (int channel = 0; channel < offline->channels + offline->inputs; channel++)
             channels[channel] = offline->audio + channel * offline->segment + done;
         if (offline->inputs)
