@@ -19,7 +19,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libjack-jackd2-dev lib
 	libsndfile1-dev libflac-dev libogg-dev libvorbis-dev libsoxr-dev libjansson-dev libmysofa-dev \
 	libsystemd-dev liblilv-dev libebur128-dev
 OPTIONAL_PACKAGES := libavcodec-dev libavformat-dev libassimp-dev libembree-dev
-DEMO_PACKAGES := jackd2
+DEMO_PACKAGES := jackd2 $(if $(wildcard $(XDG_RUNTIME_DIR)/pipewire-0),pipewire-jack)
 TEST_PACKAGES := libcmocka-dev sox liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
 	libclang-rt-22-dev systemd netcdf-bin ffmpeg pipewire-bin pipewire-jack \
 	lv2-examples swh-lv2 x42-plugins

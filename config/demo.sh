@@ -7,7 +7,7 @@ name=${1:-demo}
 scene=$config/$name.ini score=$config/$name.score
 build=${BUILD:-build}
 logs=$(mktemp -d)
-jack_pid='' server_pid='' player_pid='' narrator_pid='' address='' wav=''
+jack_pid='' server_pid='' player_pid='' narrator_pid='' address='' wav='' launcher=''
 export JACK_NO_START_SERVER=1
 # Without a desktop there is nobody to ask for the sound card, and jackd fails if it tries.
 [ -n "${DBUS_SESSION_BUS_ADDRESS:-}" ] || export JACK_NO_AUDIO_RESERVATION=1
@@ -66,9 +66,19 @@ start_jack_on_a_card() {
     return 1
 }
 
+# On a PipeWire desktop the card is PipeWire's, and its own libjack reaches it.
+join_pipewire() {
+    [[ $(pw-jack jack_lsp 2>/dev/null) == *:playback_* ]] || return
+    LD_LIBRARY_PATH=$(pw-jack printenv LD_LIBRARY_PATH)
+    export LD_LIBRARY_PATH
+}
+
 find_jack() {
     if jack_lsp >/dev/null 2>&1; then
         echo "Using the JACK server that is running."
+    elif join_pipewire; then
+        echo "Playing through PipeWire."
+        launcher='pw-jack '
     elif ! start_jack_on_a_card; then
         start_jack dummy || fail "jackd would not start:"$'\n'"$(cat "$logs/jackd")"
         wav=$build/$name.wav
@@ -103,7 +113,7 @@ Meanwhile, send it messages of your own from another terminal:
     $control send /play bell 2 0 -1 relative yes
     $control status
 
-Afterwards, \`$build/earfield run $scene\` runs the scene for as long as you like, given JACK.
+Afterwards, \`$launcher$build/earfield run $scene\` runs the scene for as long as you like, given JACK.
 
 EOF
 }

@@ -2,6 +2,7 @@
 # Each speaker finds its own port: by its name under a real PipeWire, and in ALSA's order on jackd.
 . tests/live/lib.sh
 . tests/live/faults.sh
+. tests/live/pipewire.sh
 
 # The other end of each output, in order, as in "a:1,a:2 - b:1".
 list_links() {
@@ -32,30 +33,10 @@ kill "$jack_pid"
 wait "$jack_pid" || :
 jack_pid=
 
-# sink NAME PRIORITY POSITION...
-sink() {
-    echo "{ factory = adapter args = { factory.name = support.null-audio-sink node.name = $1
-        media.class = Audio/Sink priority.session = $2 audio.position = [ ${*:3} ]
-        adapter.auto-port-config = { mode = dsp position = preserve } } }"
-}
-cat >"$scratch/pipewire.conf" <<EOF
-context.properties = { core.daemon = true core.name = pipewire-0 support.dbus = false }
-context.spa-libs = { audio.convert.* = audioconvert/libspa-audioconvert support.* = support/libspa-support }
-context.modules = [
-$(printf '{ name = libpipewire-module-%s }\n' protocol-native metadata spa-node-factory client-node access adapter link-factory)
-]
-context.objects = [
-{ factory = spa-node-factory args = { factory.name = support.node.driver node.name = driver priority.driver = 1 } }
-{ factory = metadata args = { metadata.name = default } }
-$(sink desk 4 FL FR) $(sink cinema 3 FL FR RL RR FC LFE) $(sink wide 2 FL FR FC LFE RL RR SL SR) $(sink phone 1 MONO)
-]
-EOF
-export XDG_RUNTIME_DIR=$scratch PIPEWIRE_RUNTIME_DIR=$scratch
-pipewire -c "$scratch/pipewire.conf" >"$scratch/pipewire.log" 2>&1 &
-helper_pids+=" $!"
+start_pipewire "$(sink desk 4 FL FR)" "$(sink cinema 3 FL FR RL RR FC LFE)" \
+    "$(sink wide 2 FL FR FC LFE RL RR SL SR)" "$(sink phone 1 MONO)"
 LD_LIBRARY_PATH=$(pw-jack printenv LD_LIBRARY_PATH)
 export LD_LIBRARY_PATH
-unset JACK_DEFAULT_SERVER
 has_sinks() { jack_lsp | grep phone:; }
 wait_for has_sinks
 
