@@ -157,17 +157,22 @@ static bool refuse_key(Kind kind, const char *name, bool is_scene, GError **erro
 {
     Nearest nearest = nearest_begin(name);
     for (KeyId key = 0; key < KEY_COUNT; key++)
-        if (key_is_offered(key, kind) && *KEYS[key].name && (!is_scene || key_is_in_scenes(key)))
-            nearest_consider(&nearest, KEYS[key].name);
+        if (key_is_offered(key, kind) && (!is_scene || key_is_in_scenes(key)))
+            nearest_consider(&nearest, KEYS[key].alias ? KEYS[key].alias : KEYS[key].name);
     g_autofree char *what = g_strconcat(KINDS[kind].name, " key", NULL);
     g_autofree char *advice = g_strdup_printf("`earfield help %s` lists them", KINDS[kind].name);
     return nearest_refuse(&nearest, what, advice, error);
 }
 
+static bool is_called(const Key *key, const char *name)
+{
+    return name_equal(key->name, name) || (key->alias && name_equal(key->alias, name));
+}
+
 bool schema_find_key(Kind kind, const char *name, bool is_scene, KeyId *key, GError **error)
 {
     for (*key = 0; *key < KEY_COUNT; ++*key) {
-        if (!key_belongs(*key, kind) || !name_equal(KEYS[*key].name, name))
+        if (!key_belongs(*key, kind) || !is_called(&KEYS[*key], name))
             continue;
         return !is_scene || key_is_in_scenes(*key) ||
                refuse(error, "\"%s\" is a message, not a scene key; a [cue] can send it", name);

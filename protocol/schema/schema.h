@@ -98,6 +98,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
+    const char *alias; // for a key with no name, since a control surface takes a thing for a folder
     const char *arguments; // as help shows them
     const char *unit;
     const char *initial; // the default, as a scene would give it; NULL if it has none

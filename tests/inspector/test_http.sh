@@ -64,6 +64,27 @@ for path in /nothing /emitter/tor /tag/unheard_of /emitter/torch/nothing /server
     expect_status 404 "$path"
 done
 expect_json /tag .CONTENTS '{}' # asking has not made the tag
+
+# Chataigne takes a node with CONTENTS for a folder, and makes a control of any other that has a TYPE.
+controls='.. | objects | select(.FULL_PATH and (has("CONTENTS") | not))'
+expect_json / "[$controls | select(.TYPE | not) | .FULL_PATH]" '[]'
+expect_json /param/rain "[$controls | select(.FULL_PATH == \"/param/rain/value\") | .TYPE, .VALUE, .RANGE]" \
+    '["f",[3],[{"MIN":0,"MAX":10}]]'
+expect_json /cue/storm "[$controls | select(.TYPE == \"I\") | .FULL_PATH]" '["/cue/storm/fire","/cue/storm/stop"]'
+for verb in /emitter/torch/{play,stop,kill} /server/{reload,panic} /clock/start; do
+    expect_json "$verb" '[.TYPE, .RANGE]' '["I",null]'
+done
+osc /param/rain/value f 4.5
+wait_for answers /param/rain 4.5
+expect_equal 'the answer at the fader' "$(earfieldctl send /param/rain/value)" '/param/rain/value 4.5'
+osc /cue/storm/fire I
+wait_for answers /param/rain 7
+earfieldctl send /param/wind/value 0.5
+expect_json /param/wind/value '[.RANGE, .CLIPMODE]' '[[{"MIN":0,"MAX":1}],null]'
+earfieldctl send /param/wind 30
+expect_json /param/wind/value .RANGE '[{"MIN":0,"MAX":30}]'
+earfieldctl send /param/floor/choices wood stone sand
+expect_json /param/floor/value .RANGE '[{"MIN":0,"MAX":2}]'
 expect_equal "the server's errors" "$(earfieldctl get /status/errors)" 0
 
 # metric NAME: its value. Each must have been described, and be there once.

@@ -7,6 +7,9 @@
 // A bound this large in the schema stands for none, and would make a useless slider.
 static const double BOUNDLESS = 1e6;
 
+// OSC's impulse, which carries no value.
+static const char BUTTON_TAG[] = "I";
+
 // The proposal's names for the schema's units.
 static const char *const UNITS[][2] = {
     {"s", "time.second"},        {"Hz", "time.hz"},    {"beats a minute", "time.bpm"},
@@ -37,7 +40,7 @@ static char *usual_tags(const Key *key)
     switch (key->type) {
     case TYPE_NOTHING:
     case TYPE_BUTTON:
-        return g_strdup("");
+        return g_strdup(BUTTON_TAG);
     case TYPE_NUMBERS:
         return g_strnfill(key->most <= 3 ? key->most : key->fewest, 'f');
     case TYPE_INTEGER:
@@ -72,6 +75,23 @@ static json_t *span(double min, double max)
     return range;
 }
 
+// NULL if it has none.
+static const Message *given(const Entry *entry, KeyId key)
+{
+    const Message *reply = entry_reply(entry, key);
+    return reply && reply->count ? reply : NULL;
+}
+
+// A fader needs two ends, though a parameter without a range takes any value.
+static json_t *param_range(const Entry *param)
+{
+    const Message *range = given(param, KEY_RANGE), *choices = given(param, KEY_CHOICES);
+    if (range)
+        return span(reply_number(range, 0), reply_number(range, 1));
+    double value = given(param, KEY_VALUE) ? reply_number(given(param, KEY_VALUE), 0) : 0;
+    return span(MIN(value, 0), MAX(value, choices ? MAX(choices->count - 1, 1) : 1));
+}
+
 static json_t *range_of(KeyId id, const Entry *entry)
 {
     const Key *key = &KEYS[id];
@@ -81,9 +101,8 @@ static json_t *range_of(KeyId id, const Entry *entry)
             json_array_append_new(choices, json_string(*choice));
         return json_pack("{so}", "VALS", choices);
     }
-    const Message *own = id == KEY_VALUE ? entry_reply(entry, KEY_RANGE) : NULL;
-    if (own && own->count)
-        return span(reply_number(own, 0), reply_number(own, 1));
+    if (id == KEY_VALUE)
+        return param_range(entry);
     return key->type == TYPE_BOOLEAN || id == KEY_SHARE ? span(0, 1) : span(key->min, key->max);
 }
 
@@ -116,7 +135,8 @@ static void describe_arguments(json_t *node, KeyId key, const Entry *entry, size
     json_auto_t *range = range_of(key, entry);
     if (json_object_size(range))
         set_for_each(node, "RANGE", count, json_incref(range));
-    if (json_object_size(range) && (access_of(key) & MAY_WRITE) && !KEYS[key].choices)
+    bool is_held = key == KEY_VALUE ? given(entry, KEY_RANGE) != NULL : !KEYS[key].choices;
+    if (json_object_size(range) && (access_of(key) & MAY_WRITE) && is_held)
         set_for_each(node, "CLIPMODE", count, json_string(clip_mode(range)));
     if (unit_of(&KEYS[key]))
         set_for_each(node, "UNIT", count, json_string(unit_of(&KEYS[key])));
@@ -135,9 +155,9 @@ void method_describe(json_t *node, KeyId key, const Entry *entry, const Message 
     g_autofree char *tags = tags_of(&KEYS[key], value);
     json_object_set_new(node, "DESCRIPTION", json_string(KEYS[key].help));
     json_object_set_new(node, "ACCESS", json_integer(access_of(key)));
-    if (*tags)
-        json_object_set_new(node, "TYPE", json_string(tags));
-    describe_arguments(node, key, entry, strlen(tags));
+    json_object_set_new(node, "TYPE", json_string(tags));
+    if (strcmp(tags, BUTTON_TAG) != 0)
+        describe_arguments(node, key, entry, strlen(tags));
     if (!value)
         return;
     json_t *items = message_to_json(value);

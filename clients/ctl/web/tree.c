@@ -103,6 +103,10 @@ static void add_methods(const Tree *tree, Kind kind, const char *name)
         g_autoptr(GString) address = g_string_new(NULL);
         schema_append_address(address, kind, name, key);
         method_describe(make_node(tree, address->str), key, entry, entry_reply(entry, key));
+        if (KEYS[key].alias) {
+            g_string_append_printf(address, "/%s", KEYS[key].alias);
+            method_describe(make_node(tree, address->str), key, entry, entry_reply(entry, key));
+        }
     }
     KeyId stem;
     guint place = 0;
