@@ -88,7 +88,7 @@ void path_free(Path *path)
     }
     paths->free_strand_count += path->source->channels;
     path->source->path_count--;
-    path->output->rooms.senders -= path->feeds_reverb;
+    path->output->reverbs.senders -= path->feeds_reverb;
     path->next = paths->free;
     paths->free = path;
 }
@@ -120,7 +120,7 @@ static void aim_reverb(Path *path, float gain, bool at_once)
         spline_move(send, point, at_once);
     }
     if (feeds_reverb != path->feeds_reverb)
-        path->output->rooms.senders += feeds_reverb ? 1 : -1;
+        path->output->reverbs.senders += feeds_reverb ? 1 : -1;
     path->feeds_reverb = feeds_reverb;
 }
 
@@ -219,7 +219,7 @@ void path_start(Path *path, const EmitterTraits *traits, float gain)
     path->is_unheard = gain == 0;
     bus_wake(path->output, path->bus);
     if (path->feeds_reverb)
-        rooms_wake_buses(path->output);
+        reverbs_wake_buses(path->output);
 }
 
 void path_aim(Path *path, const EmitterTraits *traits, float gain)

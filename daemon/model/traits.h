@@ -110,11 +110,11 @@ typedef struct {
 } ChainTraits;
 
 typedef struct {
-    ReverbSettings reverb;
+    ReverbSettings settings;
     uint16_t bus;
     uint64_t restricted; // a bit for each output on which it keeps to `speakers`
     ChannelSet speakers;
-} RoomTraits;
+} ReverbTraits;
 
 typedef struct {
     int listener_count, bus_count;
@@ -128,7 +128,7 @@ typedef struct {
     float priority;
     int32_t param;   // that limits its weight, or NO_SLOT
     int32_t emitter; // an ambience's; NO_SLOT for a reverb
-    RoomTraits room;
+    ReverbTraits reverb;
     Zone zone;
     double corners[];
 } LayerTraits;

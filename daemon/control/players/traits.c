@@ -133,15 +133,15 @@ void traits_lend_layer(Thing *thing, uint32_t layer, int32_t emitter)
         .priority = (float)thing_number(thing, KEY_PRIORITY),
         .param = param ? implicit_param_slot(thing->tree, param->words[0]) : NO_SLOT,
         .emitter = emitter,
-        .room.bus = traits_bus(thing)->slot,
-        .room.reverb = {(float)thing_number(thing, KEY_DECAY),
-                        (float)thing_number(thing, KEY_DAMPING),
-                        (float)thing_number(thing, KEY_PREDELAY)},
+        .reverb.bus = traits_bus(thing)->slot,
+        .reverb.settings = {(float)thing_number(thing, KEY_DECAY),
+                            (float)thing_number(thing, KEY_DAMPING),
+                            (float)thing_number(thing, KEY_PREDELAY)},
         .zone = zone,
     };
     Audience audience = audience_of(thing);
-    traits->room.restricted = audience.restricted;
-    traits->room.speakers = audience.speakers;
+    traits->reverb.restricted = audience.restricted;
+    traits->reverb.speakers = audience.speakers;
     if (corner_bytes)
         traits->zone.corners = memcpy(traits->corners, zone.corners, corner_bytes);
     batch_add(thing->tree, (Command){COMMAND_LEND, LOAN_LAYER, layer, .loan = traits});

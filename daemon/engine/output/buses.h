@@ -28,18 +28,18 @@ typedef struct {
     Frame woke_at;
     uint64_t woke_epoch;
     bool is_awake;
-    bool was_used;         // in this segment
-    bool is_held;          // it has faded out for a pause, and its tails stand still
-    bool is_silenced;      // by its own gain or by one above it
-    bool is_shaping;       // its filters or its gain do something in this segment
-    uint16_t rooms_within; // a bit for each room that plays into it, or into a bus under it
-    float peak, meter;     // of this segment, and smoothed
-    float pitch;           // at the last tick
+    bool was_used;           // in this segment
+    bool is_held;            // it has faded out for a pause, and its tails stand still
+    bool is_silenced;        // by its own gain or by one above it
+    bool is_shaping;         // its filters or its gain do something in this segment
+    uint16_t reverbs_within; // a bit for each reverb that plays into it, or into a bus under it
+    float peak, meter;       // of this segment, and smoothed
+    float pitch;             // at the last tick
     Spline gain;
     Lowpass *lowpasses;
     Highpass *highpasses;
     DelayLine *line; // NULL unless an input may be late
-    Lag lag;         // of its paths and rooms
+    Lag lag;         // of its paths and reverbs
     Feeds feeds;
     Chain chain;
 } Bus;

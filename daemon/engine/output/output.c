@@ -17,7 +17,7 @@ bool output_init(Output *output, Engine *engine, int index)
     output->listeners[output->listener_count++] = &engine->listeners[0];
     if (!shares_init(&output->shares) ||
         !paths_init(output, voices_most(config), voices_strands(config)) || !buses_init(output) ||
-        !rooms_init(output) || !stem_init(output) || !speakers_init(output))
+        !reverbs_init(output) || !stem_init(output) || !speakers_init(output))
         return false;
     output->latency = limiter_delay(output->speakers.limiter);
     return true;
@@ -27,7 +27,7 @@ void output_clear(Output *output)
 {
     speakers_clear(&output->speakers);
     stem_clear(&output->stem);
-    rooms_clear(&output->rooms);
+    reverbs_clear(&output->reverbs);
     buses_clear(&output->buses);
     paths_clear(&output->paths);
     shares_clear(&output->shares);
@@ -65,7 +65,7 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
     case LOAN_SPEAKER_CHAIN:
         return chain_set(output, &speakers->all[slot].chain, loan, output->engine->is_opening);
     case LOAN_HALL:
-        return rooms_set_hall(output, slot, loan);
+        return reverbs_set_hall(output, slot, loan);
     case LOAN_BUS_LINE:
         buses[slot].line = loan;
         return;
@@ -88,7 +88,7 @@ void output_tick(Output *output)
     // A send that glides to nothing takes its latency with it.
     Graph *graph = &output->buses.graph;
     graph->is_aligned &= graph->arrival[BUS_MASTER] == 0;
-    rooms_tick(output);
+    reverbs_tick(output);
     buses_tick(output);
     stem_tick(output);
     speakers_tick(output);
@@ -109,7 +109,7 @@ float *const *output_mix(Output *output, Block block)
 
 Frame output_ring_frames(const Output *output)
 {
-    Frame frames = rooms_ring_frames(output), longest = 0;
+    Frame frames = reverbs_ring_frames(output), longest = 0;
     for (int slot = 0; slot < output->engine->desk.bus_count; slot++) {
         const Bus *bus = &output->buses.all[slot];
         if (!bus->is_held)

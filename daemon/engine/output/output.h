@@ -4,7 +4,7 @@
 
 #include "daemon/engine/output/buses.h"
 #include "daemon/engine/output/listener.h"
-#include "daemon/engine/output/rooms.h"
+#include "daemon/engine/output/reverbs.h"
 #include "daemon/engine/output/shares.h"
 #include "daemon/engine/output/speakers.h"
 #include "daemon/engine/output/stem.h"
@@ -26,7 +26,7 @@ struct Output {
     Shares shares;
     Paths paths;
     Buses buses;
-    Rooms rooms;
+    Reverbs reverbs;
     Stem stem;
     Speakers speakers;
 };

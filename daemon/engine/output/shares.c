@@ -11,7 +11,7 @@ bool shares_init(Shares *shares)
     shares->all = memory_resident(layers_most(), sizeof(Share));
     shares->near = memory_resident(layers_most(), sizeof(uint16_t));
     for (int i = 0; shares->all && i < layers_most(); i++)
-        shares->all[i].room = NO_SLOT;
+        shares->all[i].reverb = NO_SLOT;
     return shares->all && shares->near;
 }
 

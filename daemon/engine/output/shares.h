@@ -9,9 +9,9 @@ typedef struct Output Output;
 
 typedef struct {
     float proximity, share;
-    float most;   // of its shares for each of several listeners
-    int32_t room; // that a reverb zone has borrowed, or NO_SLOT
-    Hall *hall;   // if that has a response
+    float most;     // of its shares for each of several listeners
+    int32_t reverb; // that a reverb zone has borrowed, or NO_SLOT
+    Hall *hall;     // if that has a response
 } Share;
 
 typedef struct {

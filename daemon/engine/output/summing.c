@@ -60,30 +60,30 @@ static void shape(const Output *output, Bus *bus, int first, int count, Block bl
         engine->mix->scale(channels[i], &bus->gain, block);
 }
 
-static void give_rooms(Output *output, unsigned rooms, const float *send, const Spline *gain,
-                       Block block)
+static void give_reverbs(Output *output, unsigned reverbs, const float *send, const Spline *gain,
+                         Block block)
 {
-    for (; rooms; rooms &= rooms - 1)
-        add_scaled(output, output->rooms.all[__builtin_ctz(rooms)].send, send, gain, block);
+    for (; reverbs; reverbs &= reverbs - 1)
+        add_scaled(output, output->reverbs.all[__builtin_ctz(reverbs)].send, send, gain, block);
 }
 
-// The send to the reverbs climbs the tree through each bus's filters and gain. A room takes it as
-// it enters the first bus that the room plays into too.
+// The send to the reverbs climbs the tree through each bus's filters and gain. A reverb takes it as
+// it enters the first bus that the reverb plays into too.
 static void gather_reverb_send(Output *output, Block block)
 {
     Bus *buses = output->buses.all;
     int send = output->channels;
     const Spline whole = spline_holding(1);
-    unsigned all_rooms = buses[BUS_MASTER].rooms_within;
+    unsigned all_reverbs = buses[BUS_MASTER].reverbs_within;
     FOR_EACH_AWAKE(slot, output)
     if (bus_signal(output, slot))
-        give_rooms(output, buses[slot].rooms_within, buses[slot].channels[send], &whole, block);
+        give_reverbs(output, buses[slot].reverbs_within, buses[slot].channels[send], &whole, block);
     FOR_EACH_AWAKE(slot, output)
     {
         Bus *bus = &buses[slot];
-        if (bus->rooms_within == all_rooms || !bus_signal(output, slot))
+        if (bus->reverbs_within == all_reverbs || !bus_signal(output, slot))
             continue;
-        // What has come from below is in this sum, and the rooms within have had it already.
+        // What has come from below is in this sum, and the reverbs within have had it already.
         shape(output, bus, send, 1, block);
         for (const Feed *feed = bus->feeds.each; feed < bus->feeds.each + bus->feeds.count;
              feed++) {
@@ -91,8 +91,8 @@ static void gather_reverb_send(Output *output, Block block)
                 continue;
             add_scaled(output, bus_open(output, feed->bus, block)[send], bus->channels[send],
                        &feed->gain, block);
-            give_rooms(output, buses[feed->bus].rooms_within & ~bus->rooms_within,
-                       bus->channels[send], &feed->gain, block);
+            give_reverbs(output, buses[feed->bus].reverbs_within & ~bus->reverbs_within,
+                         bus->channels[send], &feed->gain, block);
         }
     }
 }
@@ -151,17 +151,17 @@ static void run_bus(Output *output, int slot, Block block)
 float *const *summing_run(Output *output, Block block)
 {
     Buses *buses = &output->buses;
-    bool has_send = rooms_take_send(&output->rooms);
+    bool has_send = reverbs_take_send(&output->reverbs);
     buses->width = output->channels + has_send;
     FOR_EACH_AWAKE(slot, output)
     if (buses->all[slot].first)
         mixer_add_paths(output, buses->all[slot].first, bus_open(output, slot, block), buses->width,
                         block);
-    if (output->rooms.busy) {
-        rooms_begin_block(&output->rooms, block);
+    if (output->reverbs.busy) {
+        reverbs_begin_block(&output->reverbs, block);
         if (has_send)
             gather_reverb_send(output, block);
-        rooms_add_tails(output, block);
+        reverbs_add_tails(output, block);
     }
     FOR_EACH_AWAKE(slot, output)
     run_bus(output, slot, block);

@@ -1,4 +1,4 @@
-// One output's reverbs. A zone borrows a *room* while it has a share of the send, and keeps it
+// One output's reverbs. A zone borrows one while it has a share of the send, and keeps it
 // until the tail has died, so walking from one zone to another cuts nothing short.
 #pragma once
 
@@ -9,15 +9,15 @@
 
 typedef struct Output Output;
 
-enum { ROOM_COUNT = 12 };
+enum { REVERB_COUNT = 12 };
 
 typedef struct {
     alignas(CACHE_LINE) float send[BLOCK_MAX];
-    Reverb *reverb;
+    Reverb *network;
     Hall *hall;     // plays in place of that, unless it is NULL
     bool owns_hall; // its zone has been lent another since
     int32_t layer;  // NO_SLOT while it is free
-    RoomTraits traits;
+    ReverbTraits traits;
     uint16_t bus;
     Spline input;
     Spline presence; // falls to 0 before its bus or its hall changes
@@ -25,34 +25,34 @@ typedef struct {
     // latter, and uses the first row.
     Spline gains[HALL_CHANNELS_MAX][SPEAKERS_MAX];
     Binaural ears[HALL_CHANNELS_MAX];
-} Room;
+} ZoneReverb;
 
 typedef struct {
     alignas(CACHE_LINE) float tails[SPEAKERS_MAX][BLOCK_MAX];
-    Room all[ROOM_COUNT];
+    ZoneReverb all[REVERB_COUNT];
     int busy;
     int senders;                // paths that feed the reverbs
     float spread[SPEAKERS_MAX]; // each channel's part of a sound that comes from everywhere
-} Rooms;
+} Reverbs;
 
-bool rooms_init(Output *output);
-void rooms_clear(Rooms *rooms);
+bool reverbs_init(Output *output);
+void reverbs_clear(Reverbs *reverbs);
 
-static inline bool rooms_take_send(const Rooms *rooms)
+static inline bool reverbs_take_send(const Reverbs *reverbs)
 {
-    return rooms->busy > 0 && rooms->senders > 0;
+    return reverbs->busy > 0 && reverbs->senders > 0;
 }
 
-void rooms_set_hall(Output *output, uint32_t layer, Hall *hall);
+void reverbs_set_hall(Output *output, uint32_t layer, Hall *hall);
 
 // At a moment, when a path begins to feed them.
-void rooms_wake_buses(Output *output);
-void rooms_tick(Output *output);
+void reverbs_wake_buses(Output *output);
+void reverbs_tick(Output *output);
 
-// Clears each room's `send`.
-void rooms_begin_block(Rooms *rooms, Block block);
+// Clears each reverb's `send`.
+void reverbs_begin_block(Reverbs *reverbs, Block block);
 // Feeds them those, and adds their tails to their buses.
-void rooms_add_tails(Output *output, Block block);
+void reverbs_add_tails(Output *output, Block block);
 
 // The frames that the longest sounding tail takes to fall by 60 dB; 0 if there is none.
-Frame rooms_ring_frames(const Output *output);
+Frame reverbs_ring_frames(const Output *output);

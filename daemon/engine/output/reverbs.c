@@ -1,0 +1,258 @@
+#include "daemon/engine/output/reverbs.h"
+
+#include <string.h>
+
+#include "daemon/engine/state.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
+#define FOR_EACH_BUSY(reverb, reverbs)                       \
+    for (typeof(&(reverbs)->all[0]) reverb = (reverbs)->all; \
+         reverb < (reverbs)->all + REVERB_COUNT; reverb++)   \
+        if (reverb->layer != NO_SLOT)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static void find_spread(const Panner *panner, float *spread)
+{
+    if (!layout_is_ambix(panner->rig.layout)) {
+        panner_bed(panner, BED_SURROUNDING, 0, 1, NULL, spread);
+        return;
+    }
+    // In a diffuse field, an SN3D harmonic of order n has 1 / (2n + 1) of the power of the first.
+    for (int channel = 0; channel < panner_channels(panner); channel++)
+        spread[channel] = 1 / sqrtf(2 * floorf(sqrtf((float)channel)) + 1);
+}
+
+bool reverbs_init(Output *output)
+{
+    Reverbs *reverbs = &output->reverbs;
+    find_spread(output->panner, reverbs->spread);
+    for (ZoneReverb *reverb = reverbs->all; reverb < reverbs->all + REVERB_COUNT; reverb++) {
+        reverb->layer = NO_SLOT;
+        reverb->network = reverb_new(output->engine->config.rate, output->engine->config.simd);
+        if (!reverb->network)
+            return false;
+    }
+    return true;
+}
+
+void reverbs_clear(Reverbs *reverbs)
+{
+    for (ZoneReverb *reverb = reverbs->all; reverb < reverbs->all + REVERB_COUNT; reverb++) {
+        reverb_free(reverb->network);
+        loan_free(LOAN_HALL, reverb->owns_hall ? reverb->hall : NULL);
+    }
+}
+
+void reverbs_set_hall(Output *output, uint32_t layer, Hall *hall)
+{
+    Share *share = &output->shares.all[layer];
+    ZoneReverb *reverb = share->reverb == NO_SLOT ? NULL : &output->reverbs.all[share->reverb];
+    if (reverb && share->hall && reverb->hall == share->hall)
+        reverb->owns_hall = true;
+    else
+        engine_return_loan(output->engine, LOAN_HALL, share->hall);
+    share->hall = hall;
+}
+
+static bool is_idle(const ZoneReverb *reverb)
+{
+    return reverb->hall ? hall_is_idle(reverb->hall) : reverb_is_idle(reverb->network);
+}
+
+static void change_hall(Output *output, ZoneReverb *reverb, Hall *hall)
+{
+    if (reverb->owns_hall)
+        engine_return_loan(output->engine, LOAN_HALL, reverb->hall);
+    reverb->owns_hall = false;
+    reverb->hall = hall;
+    if (hall)
+        hall_reset(hall);
+    reverb_reset(reverb->network, reverb->traits.settings);
+}
+
+static int hall_channels(const ZoneReverb *reverb)
+{
+    return reverb->hall ? hall_response(reverb->hall)->channels : 1;
+}
+
+static BedKind bed_of(const ZoneReverb *reverb)
+{
+    return hall_channels(reverb) == FIRST_ORDER ? BED_AMBIX : BED_SURROUNDING;
+}
+
+static bool is_binaural(const Output *output, const ZoneReverb *reverb)
+{
+    return panner_bed_is_binaural(output->panner, bed_of(reverb), hall_channels(reverb));
+}
+
+static void aim_gains(Output *output, ZoneReverb *reverb, bool at_once)
+{
+    const Basis *bearing = &output->listeners[0]->bearing;
+    for (int row = 0, rows = hall_channels(reverb); row < rows; row++) {
+        float gains[SPEAKERS_MAX];
+        if (reverb->hall)
+            panner_bed(output->panner, bed_of(reverb), row, rows, bearing, gains);
+        else
+            memcpy(gains, output->reverbs.spread, output->channels * sizeof(float));
+        if (reverb->traits.restricted & bit_of(output->index))
+            output_restrict(output, &reverb->traits.speakers, gains);
+        for (int channel = 0; channel < output->channels; channel++)
+            spline_move(&reverb->gains[row][channel], gains[channel] * reverb->presence.future,
+                        at_once);
+        if (is_binaural(output, reverb))
+            (at_once ? binaural_reset_bed : binaural_aim_bed)(&reverb->ears[row], output->hrtf,
+                                                              BED_AMBIX, row, rows, bearing);
+    }
+}
+
+static void lend_reverbs(Output *output)
+{
+    Reverbs *reverbs = &output->reverbs;
+    ZoneReverb *reverb = reverbs->all;
+    for (int i = 0; i < output->shares.near_count && reverbs->busy < REVERB_COUNT; i++) {
+        int layer = output->shares.near[i];
+        const LayerTraits *traits = output->engine->layers.all[layer].traits;
+        Share *share = &output->shares.all[layer];
+        if (traits->emitter != NO_SLOT || share->share <= 0 || share->reverb != NO_SLOT)
+            continue;
+        while (reverb->layer != NO_SLOT)
+            reverb++;
+        share->reverb = (int32_t)(reverb - reverbs->all);
+        reverb->layer = layer;
+        reverb->traits = traits->reverb;
+        reverb->bus = traits->reverb.bus;
+        reverb->presence = spline_holding(1);
+        change_hall(output, reverb, share->hall);
+        aim_gains(output, reverb, true);
+        reverbs->busy++;
+    }
+}
+
+static void follow_changes(Output *output, ZoneReverb *reverb, const Share *share)
+{
+    bool drops_tail = reverb->hall != share->hall || output->hush_ticks;
+    if (spline_is_zero(&reverb->presence)) {
+        reverb->bus = reverb->traits.bus;
+        if (drops_tail) {
+            change_hall(output, reverb, share->hall);
+            aim_gains(output, reverb, true);
+        }
+    }
+    bool must_fade = reverb->hall != share->hall || reverb->bus != reverb->traits.bus ||
+                     (output->hush_ticks && !is_idle(reverb));
+    spline_aim(&reverb->presence, !must_fade);
+}
+
+static void tick_reverb(Output *output, ZoneReverb *reverb)
+{
+    Engine *engine = output->engine;
+    const Layer *layer = &engine->layers.all[reverb->layer];
+    Share *share = &output->shares.all[reverb->layer];
+    if (layer->traits)
+        reverb->traits = layer->traits->reverb;
+    follow_changes(output, reverb, share);
+    bool is_paused = bus_view(output, reverb->bus)->is_paused;
+    float input = sqrtf(share->share) * glide_at(&layer->gain, engine->view.time);
+    spline_move(&reverb->input, is_paused ? 0 : input * reverb->presence.future,
+                engine->is_opening);
+    aim_gains(output, reverb, false);
+    if (reverb->hall)
+        hall_aim(reverb->hall, reverb->traits.settings.predelay);
+    else
+        reverb_aim(reverb->network, reverb->traits.settings);
+    if (share->share == 0 && spline_is_zero(&reverb->input) && is_idle(reverb)) {
+        change_hall(output, reverb, NULL);
+        share->reverb = reverb->layer = NO_SLOT;
+        output->reverbs.busy--;
+    } else if (output->reverbs.senders || !is_idle(reverb)) {
+        bus_wake(output, reverb->bus);
+    }
+}
+
+void reverbs_wake_buses(Output *output)
+{
+    FOR_EACH_BUSY(reverb, &output->reverbs)
+    bus_wake(output, reverb->bus);
+}
+
+static void mark_buses(Output *output)
+{
+    Bus *buses = output->buses.all;
+    for (int slot = 0; slot < output->engine->desk.bus_count; slot++)
+        buses[slot].reverbs_within = 0;
+    FOR_EACH_BUSY(reverb, &output->reverbs)
+    for (int slot = reverb->bus; slot != NO_SLOT; slot = buses[slot].settings->traits->parent)
+        buses[slot].reverbs_within |= 1 << (reverb - output->reverbs.all);
+}
+
+void reverbs_tick(Output *output)
+{
+    if (!output->engine->layers.reverbs && !output->reverbs.busy)
+        return;
+    shares_refresh(output);
+    lend_reverbs(output);
+    FOR_EACH_BUSY(reverb, &output->reverbs)
+    tick_reverb(output, reverb);
+    mark_buses(output);
+}
+
+void reverbs_begin_block(Reverbs *reverbs, Block block)
+{
+    FOR_EACH_BUSY(reverb, reverbs)
+    memset(reverb->send, 0, block.frames * sizeof(float));
+}
+
+static void add_network(Output *output, ZoneReverb *reverb, float *const *to, Block block)
+{
+    float *tails[SPEAKERS_MAX];
+    for (int channel = 0; channel < output->channels; channel++)
+        tails[channel] = memset(output->reverbs.tails[channel], 0, block.frames * sizeof(float));
+    reverb_run(reverb->network, reverb->send, tails, output->channels, block);
+    for (int channel = 0; channel < output->channels; channel++)
+        output->engine->mix->mix(to + channel, 1,
+                                 &(MixRow){tails[channel], &reverb->gains[0][channel]}, 1, block);
+}
+
+static void add_hall(Output *output, ZoneReverb *reverb, float *const *to, Block block)
+{
+    const MixKernels *mix = output->engine->mix;
+    float(*rows)[BLOCK_MAX] = output->reverbs.tails, (*ears)[BLOCK_MAX] = rows + HALL_CHANNELS_MAX;
+    hall_run(reverb->hall, reverb->send, (float *[]){rows[0], rows[1], rows[2], rows[3]}, block);
+    for (int row = 0; row < hall_channels(reverb); row++) {
+        if (!is_binaural(output, reverb)) {
+            mix->mix(to, output->channels, &(MixRow){rows[row], reverb->gains[row]}, 1, block);
+            continue;
+        }
+        binaural_run(&reverb->ears[row], output->hrtf, rows[row], ears[0], ears[1], block);
+        for (int ear = 0; ear < EARS; ear++)
+            mix->mix(to + ear, 1, &(MixRow){ears[ear], &reverb->gains[row][ear]}, 1, block);
+    }
+}
+
+void reverbs_add_tails(Output *output, Block block)
+{
+    const MixKernels *mix = output->engine->mix;
+    FOR_EACH_BUSY(reverb, &output->reverbs)
+    {
+        if (output->buses.all[reverb->bus].is_held)
+            continue;
+        mix->scale(reverb->send, &reverb->input, block);
+        if (is_idle(reverb) && mix->peak(reverb->send, block.frames) == 0)
+            continue;
+        (reverb->hall ? add_hall : add_network)(output, reverb,
+                                                bus_open(output, reverb->bus, block), block);
+    }
+}
+
+Frame reverbs_ring_frames(const Output *output)
+{
+    double rate = output->engine->config.rate, longest = 0;
+    FOR_EACH_BUSY(reverb, &output->reverbs)
+    {
+        const ReverbSettings *settings = &reverb->traits.settings;
+        double tail = reverb->hall ? hall_response(reverb->hall)->frames : settings->decay * rate;
+        if (!is_idle(reverb) && !output->buses.all[reverb->bus].is_held)
+            longest = MAX(longest, tail + settings->predelay * rate);
+    }
+    return llround(longest);
+}
