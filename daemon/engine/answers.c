@@ -155,6 +155,15 @@ static void list_audible(Engine *engine, Inquiry *inquiry)
                   (engine->voices.count + MIN(emitters->waiting.count, inquiry->audible.room)) / 8);
 }
 
+// `channel` counts those of all outputs.
+static float speaker_meter(const Engine *engine, uint32_t channel)
+{
+    const Output *output = engine->outputs;
+    while ((int)channel >= output->first_channel + output->channels)
+        output++;
+    return output->speakers.all[channel - output->first_channel].meter;
+}
+
 void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
 {
     Output *output = &engine->outputs[inquiry->output];
@@ -175,6 +184,9 @@ void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
         break;
     case ASK_LIMITER:
         inquiry->value = 0 - gain_to_db(limiter_gain(engine->outputs[slot].speakers.limiter));
+        break;
+    case ASK_SPEAKER:
+        inquiry->value = gain_to_db(speaker_meter(engine, slot));
         break;
     case ASK_COUNTS:
         emitters_seat(engine, false);

@@ -24,6 +24,8 @@ static Glide *shared_glide(Engine *engine, Output *output, GlideTarget target, u
         return &engine->layers.all[slot].max_weight;
     case GLIDE_LAYER_GAIN:
         return &engine->layers.all[slot].gain;
+    case GLIDE_CROSSOVER:
+        return &output->speakers.crossover_hz;
     default:
         return &output->speakers.all[slot].gain;
     }
@@ -132,8 +134,8 @@ void engine_apply(Engine *engine, const Command *command)
         hush(engine);
     else if (command->type == COMMAND_SPEED_OF_SOUND)
         engine->view.scale.speed_of_sound = (float)command->number * engine->view.scale.metre;
-    else if (command->type == COMMAND_SPEAKER_DELAY)
-        output->speakers.all[slot].delay = command->number;
+    else if (command->type == COMMAND_SPEAKER_TRIM)
+        speaker_trim(&output->speakers.all[slot], command->number, command->which);
     else if (command->type == COMMAND_SPEAKER_TEST)
         output->speakers.all[slot].test_end = engine->moment + command->frames;
     else

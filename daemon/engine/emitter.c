@@ -102,13 +102,11 @@ void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *t
     emitter->traits = traits;
     emitter->changed_at = engine->moment;
     if (is_playing) {
-        bool has_new_route = old->bus != traits->bus || old->is_placed != traits->is_placed ||
-                             old->is_ambix != traits->is_ambix;
         change_lead(emitter, old);
         if (old->is_looping != traits->is_looping) {
             set_looping(engine, emitter, traits->is_looping);
             voices_hand_over(engine, emitter);
-        } else if (has_new_route && !voices_reroute(emitter)) {
+        } else if (!voices_reroute(emitter)) {
             voices_release(engine, emitter);
         }
         emitters_notice(engine, emitter);

@@ -216,6 +216,14 @@ void emitters_seat(Engine *engine, bool is_final)
     emitters->seated = list->count;
 }
 
+static inline bool plays_a_field(const Emitter *emitter)
+{
+    for (const Voice *voice = emitter->voice; voice; voice = voice->fellow)
+        if (bed_is_field(voice->path->bed))
+            return true;
+    return false;
+}
+
 // Whether hearing the emitter anew would change nothing, in it or in its voice.
 static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
 {
@@ -224,8 +232,7 @@ static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
     if (emitter->changed_at >= settled || emitter->glides_end >= settled ||
         emitter->motion.arrival >= settled || engine->emitters.repitched_at >= settled)
         return false;
-    bool minds_listener =
-        traits->is_placed || (emitter->voice && emitter->voice->path->bed == BED_AMBIX);
+    bool minds_listener = traits->is_placed || plays_a_field(emitter);
     FOR_EACH_BIT (output, minds_listener ? traits->outputs : 0)
         if (output_moved_at(&engine->outputs[output]) >= settled)
             return false;

@@ -88,7 +88,9 @@ static inline Bearing locate(const Output *output, const Listener *listener, con
     aim->direction[0] = (float)local.x * scale;
     aim->direction[1] = (float)local.y * scale;
     aim->direction[2] = from_head > 0 ? (float)local.z * scale : 1;
-    float depth = depth_within(MAX(traits->size, engine->view.scale.metre), from_head);
+    aim->nearness = scale * engine->view.scale.metre;
+    float least = output->panner->spread_radius * engine->view.scale.metre;
+    float depth = depth_within(MAX(traits->size, least), from_head);
     if (listener->has_focus)
         depth = fmaxf(depth, depth_within(traits->size, bearing.distance));
     aim->spread = depth * depth * (3 - 2 * depth);

@@ -42,6 +42,32 @@ void paths_clear(Paths *paths)
     free(paths->filters);
 }
 
+static RigSpan span_of(const Output *output)
+{
+    return (RigSpan){&output->panner->rig, output->first_channel};
+}
+
+static Bed bed_for(const Output *output, const Source *source, const EmitterTraits *traits)
+{
+    PlayedAs played = traits->is_placed     ? PLAYED_IN_PLACE
+                      : traits->is_ambience ? PLAYED_AS_AMBIENCE
+                                            : PLAYED_AS_BED;
+    return channels_choose_bed(&traits->channels, source->sample, played, span_of(output));
+}
+
+// One whose channels each have their speaker is not panned, wherever it is.
+static bool is_panned(Bed bed, const EmitterTraits *traits)
+{
+    return traits->is_placed && bed.kind != BED_LISTED;
+}
+
+bool path_suits(const Path *path, const EmitterTraits *traits)
+{
+    Bed bed = bed_for(path->output, path->source, traits);
+    return path->bus == traits->bus && path->is_placed == is_panned(bed, traits) &&
+           bed_equal(path->bed, bed);
+}
+
 Path *path_new(Output *output, Source *source, const EmitterTraits *traits)
 {
     Paths *paths = &output->paths;
@@ -52,13 +78,10 @@ Path *path_new(Output *output, Source *source, const EmitterTraits *traits)
     path->source = source;
     path->output = output;
     path->bus = traits->bus;
-    path->is_placed = traits->is_placed;
-    path->bed = traits->is_ambix && source->channels == 4 ? BED_AMBIX
-                : traits->is_ambience                     ? BED_SURROUNDING
-                                                          : BED_DIRECT;
+    path->bed = bed_for(output, source, traits);
+    path->is_placed = is_panned(path->bed, traits);
     path->is_binaural =
-        output->hrtf &&
-        (path->is_placed || panner_bed_is_binaural(output->panner, path->bed, source->channels));
+        output->hrtf && (path->is_placed || panner_bed_is_binaural(output->panner, path->bed));
     path->group = path->is_binaural ? GROUP_BINAURAL : 0;
     path->previous = bus->last;
     *(bus->last ? &bus->last->next : &bus->first) = path;
@@ -93,28 +116,46 @@ void path_free(Path *path)
     paths->free = path;
 }
 
-TEMPLATE void pan(Path *path, const EmitterTraits *traits, int channel, float *gains)
+// `traits` is NULL for a path that is fading out, whose gains no longer matter.
+static void pan_channel(const Path *path, const EmitterTraits *traits, int channel, float *gains)
 {
-    const Panner *panner = path->output->panner;
-    int channels = path->source->channels;
-    if (!path->is_placed)
-        panner_bed(panner, path->bed, channel, channels, &path->output->listeners[0]->bearing,
-                   gains);
-    else if (channels == 1)
-        panner_follow(panner, &path->sound.aim, &path->pan_hint, gains);
+    const Output *output = path->output;
+    const Basis *listener = &output->listeners[0]->bearing;
+    gains_clear(gains, output->channels);
+    if (!traits || channel_is_dropped(&traits->channels, channel))
+        return;
+    if (path->bed.kind == BED_LISTED) {
+        int speaker =
+            channel_listed_speaker(&traits->channels, channel, path->bed.channels, span_of(output));
+        if (speaker != SPEAKER_ABSENT)
+            gains[speaker] = 1;
+        return;
+    }
+    if (path->is_placed)
+        panner_source(output->panner, &path->sound.aim, path->bed, channel, listener, gains);
     else
-        panner_source(panner, &path->sound.aim, channel, channels, gains);
-    if (traits && traits->restricted & bit_of(path->output->index))
-        output_restrict(path->output, &traits->speakers, gains);
+        panner_bed(output->panner, path->bed, channel, listener, gains);
+    if (traits->restricted & bit_of(output->index))
+        output_restrict(output, &traits->speakers, path->is_placed ? (Bed){0} : path->bed, channel,
+                        gains);
 }
 
-static void aim_reverb(Path *path, float gain, bool at_once)
+TEMPLATE void pan(Path *path, const EmitterTraits *traits, int channel, float *gains)
 {
-    int channel = 0, channels = path->source->channels;
+    if (path->is_placed && path->source->channels == 1 && !(traits && traits->channels.count))
+        panner_follow(path->output->panner, &path->sound.aim, &path->pan_hint, gains);
+    else
+        pan_channel(path, traits, channel, gains);
+}
+
+static void aim_reverb(Path *path, const EmitterTraits *traits, float gain, bool at_once)
+{
+    int channel = 0;
     bool feeds_reverb = false;
     for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
         Spline *send = &strand->gains[path->output->channels];
-        float share = path->bed == BED_AMBIX ? channel == 0 : bed_mono_share(channel, channels);
+        bool is_dropped = traits && channel_is_dropped(&traits->channels, channel);
+        float share = is_dropped ? 0 : bed_mono_share(path->bed, channel);
         float point = path->sound.reverb > 0 ? gain * path->sound.reverb * share : 0;
         feeds_reverb |= point != 0 || (!at_once && (send->present != 0 || send->future != 0));
         spline_move(send, point, at_once);
@@ -127,12 +168,10 @@ static void aim_reverb(Path *path, float gain, bool at_once)
 static void aim_ears(const Path *path, Binaural *ears, int channel, bool at_once)
 {
     const Output *output = path->output;
-    const Aim *aim = &path->sound.aim;
     if (path->is_placed)
-        (at_once ? binaural_reset : binaural_aim)(ears, output->hrtf, aim->direction, aim->spread);
+        (at_once ? binaural_reset : binaural_aim)(ears, output->hrtf, &path->sound.aim);
     else
         (at_once ? binaural_reset_bed : binaural_aim_bed)(ears, output->hrtf, path->bed, channel,
-                                                          path->source->channels,
                                                           &output->listeners[0]->bearing);
 }
 
@@ -206,7 +245,7 @@ TEMPLATE void aim(Path *path, const EmitterTraits *traits, float gain, bool at_o
     if (path->sound.lowpass < LOWPASS_OPEN_HZ || path->group & GROUP_LOWPASSED)
         aim_lowpasses(path, at_once);
     if (path->feeds_reverb || path->sound.reverb > 0)
-        aim_reverb(path, gain, at_once);
+        aim_reverb(path, traits, gain, at_once);
     if (path->is_highpassed || path->sound.highpass > HIGHPASS_OFF_HZ)
         aim_highpasses(path, at_once);
     if (path->has_sends || (traits && traits->send_count))

@@ -42,12 +42,13 @@ typedef struct Path {
     Output *output;
     struct Path *sibling; // of the same source
     uint16_t bus;
-    uint8_t group, bed, fading_ticks;
+    uint8_t group, fading_ticks;
     bool is_placed, is_binaural, is_highpassed, feeds_reverb, has_sends;
     bool is_unheard; // all its gains have been 0 so far
     float gain;      // that it was last aimed at
     PanHint pan_hint;
     Sounding sound;
+    Bed bed;
     struct Path *previous;
     Feeds sends;
 } Path;
@@ -72,6 +73,8 @@ static inline bool paths_have_room(const Paths *paths, int channels)
 // There must be room. It keeps the bus and the way of panning that these traits give, for life.
 Path *path_new(Output *output, Source *source, const EmitterTraits *traits);
 void path_free(Path *path);
+// Whether these traits give the bus and the way of panning that it has.
+bool path_suits(const Path *path, const EmitterTraits *traits);
 
 // Starts it on this very frame, at `gain`.
 void path_start(Path *path, const EmitterTraits *traits, float gain);

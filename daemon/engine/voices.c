@@ -141,7 +141,7 @@ void voices_hand_over(Engine *engine, Emitter *emitter)
 bool voices_reroute(Emitter *emitter)
 {
     for (Voice *voice = emitter->voice; voice; voice = voice->fellow)
-        if (!voice_reroute(voice))
+        if (!path_suits(voice->path, emitter->traits) && !voice_reroute(voice))
             return false;
     return true;
 }

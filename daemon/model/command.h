@@ -23,7 +23,7 @@ typedef enum {
     COMMAND_RESUME, // follows the start, and moves it on to where an earlier run had got
     COMMAND_HUSH,   // ends the tails of reverbs and echoes
     COMMAND_SPEED_OF_SOUND,
-    COMMAND_SPEAKER_DELAY,
+    COMMAND_SPEAKER_TRIM, // its delay; `which` is whether it is muted
     COMMAND_SPEAKER_TEST,
     COMMAND_ASK,
 } CommandType;
@@ -49,6 +49,7 @@ typedef enum {
     GLIDE_LAYER_MAX_WEIGHT,
     GLIDE_LAYER_GAIN,
     GLIDE_SPEAKER_GAIN,
+    GLIDE_CROSSOVER,
 } GlideTarget;
 
 typedef enum {
@@ -137,6 +138,7 @@ typedef enum {
     ASK_BUS,
     ASK_EFFECT,
     ASK_LIMITER,
+    ASK_SPEAKER,
     ASK_COUNTS,
     ASK_AUDIBLE,
     ASK_BOOKMARKS
@@ -153,7 +155,7 @@ typedef struct {
     Question question;
     int output; // that it is about
     union {
-        float value; // a layer's share, a bus's meter, or a gain reduction
+        float value; // a layer's share, a meter, or a gain reduction
         struct {
             EmitterState state;
             bool has_voice, is_starved, has_broken_off;

@@ -157,18 +157,18 @@ GPtrArray *scene_speakers_of(const Scene *scene, const Section *output)
 
 Panner *scene_make_panner(const Scene *scene, const OutputPlan *plan, GError **error)
 {
-    SpeakerPlace places[SPEAKERS_MAX];
     g_autoptr(GPtrArray) speakers = scene_speakers_of(scene, plan->section);
-    int count = plan->layout == LAYOUT_CUSTOM ? (int)speakers->len : 0;
-    if (count > SPEAKERS_MAX)
-        return refuse_null(error, "an output may have at most %d speakers", SPEAKERS_MAX);
+    int count = (int)speakers->len;
+    g_autofree SpeakerPlace *places = g_new0(SpeakerPlace, count);
     for (int i = 0; i < count; i++) {
         const Section *speaker = speakers->pdata[i];
         const Setting *position = section_get(speaker, KEY_SPEAKER_POSITION);
-        if (!position)
-            return refuse_null(error, "speaker \"%s\" needs a position", speaker->name);
         places[i].name = speaker->name;
-        places[i].position = world_in_metres(&scene->world, vec3_from(position->numbers));
+        places[i].is_subwoofer = speaker_is_subwoofer(speaker);
+        if (position)
+            places[i].position = world_in_metres(&scene->world, vec3_from(position->numbers));
+        else if (plan->layout == LAYOUT_CUSTOM && !places[i].is_subwoofer)
+            return refuse_null(error, "speaker \"%s\" needs a position", speaker->name);
     }
     bool is_dbap = section_get(plan->section, KEY_PANNING)->numbers[0] == PANNING_DBAP;
     return panner_new(plan->layout, is_dbap, places, count, error);

@@ -71,6 +71,11 @@ const Setting *section_get(const Section *section, KeyId key);
 // The first word of that, or NULL.
 const char *section_word(const Section *section, KeyId key);
 
+static inline bool speaker_is_subwoofer(const Section *speaker)
+{
+    return section_get(speaker, KEY_SUBWOOFER)->numbers[0];
+}
+
 // Whether one of its keys is this path.
 bool section_names(const Section *section, const char *path);
 

@@ -6,6 +6,7 @@
 #include "daemon/dsp/effects/effect.h"
 #include "daemon/dsp/effects/reverb.h"
 #include "daemon/dsp/panning/panner.h"
+#include "daemon/model/channels.h"
 #include "daemon/model/glide.h"
 #include "daemon/model/zone.h"
 
@@ -58,7 +59,6 @@ typedef struct {
     Cone cone;
     float size, doppler, priority;
     bool is_placed, is_relative, is_looping, restarts_on_return;
-    bool is_ambix;       // if it has four channels
     bool is_ambience;    // `layer` is its own; else that is what gates it, or NO_SLOT
     uint8_t lead_output; // one of `outputs`, whose playhead and pitch curves the others follow
     uint64_t outputs;    // a bit for each that plays it
@@ -70,6 +70,7 @@ typedef struct {
     CurveList curves;
     OwnParams params; // these lie after the sends
     ChannelSet speakers;
+    ChannelWishes channels;
     Send sends[];
 } EmitterTraits;
 

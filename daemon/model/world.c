@@ -1,5 +1,7 @@
 #include "daemon/model/world.h"
 
+#include "daemon/dsp/panning/layout.h"
+
 Basis world_axes(Axes axes)
 {
     const Vec3 x = {1, 0, 0}, y = {0, 1, 0}, z = {0, 0, 1};
@@ -48,6 +50,24 @@ void world_quaternion_of(const World *world, const Basis *facing, double quatern
     double scale = (products[best][3] < 0 ? -0.5 : 0.5) / sqrt(products[best][best]);
     for (int i = 0; i < 4; i++)
         quaternion[i] = products[best][i] * scale + 0;
+}
+
+// What is only the rounding of a sine is left out, so that 90 degrees reads as exactly to the
+// right.
+Vec3 world_from_polar(const World *world, const double polar[3])
+{
+    double way[3];
+    vec3_store(way, basis_to_world(&world->axes, direction_from_angles(polar[0], polar[1])));
+    for (int i = 0; i < 3; i++)
+        way[i] = fabs(way[i]) < 1e-12 ? 0 : way[i];
+    return vec3_scale(vec3_from(way), polar[2]);
+}
+
+Vec3 world_to_polar(const World *world, Vec3 point)
+{
+    Vec3 local = basis_to_local(&world->axes, point);
+    double level = hypot(local.x, local.z), azimuth = level > 0 ? atan2(local.x + 0, local.z) : 0;
+    return (Vec3){azimuth * 180 / M_PI, atan2(local.y + 0, level) * 180 / M_PI, vec3_length(local)};
 }
 
 Basis world_face(const World *world, Vec3 forward, Vec3 up, const Basis *previous)

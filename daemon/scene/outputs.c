@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/dsp/meters/loudness.h"
+#include "daemon/scene/speakers.h"
 
 // NULL unless the name is OUTPUT.CHANNEL.
 static const Section *output_in_name(const Scene *scene, const char *name)
@@ -22,16 +23,18 @@ static void give_output(const Scene *scene, Section *speaker)
 
 static Layout settle_layout(Section *output, const GPtrArray *speakers)
 {
-    bool has_places = speakers->len && section_get(speakers->pdata[0], KEY_SPEAKER_POSITION);
-    if (has_places && !settings_find(output->settings, KEY_LAYOUT))
+    if (speakers_imply_custom(speakers) && !settings_find(output->settings, KEY_LAYOUT))
         g_ptr_array_add(output->settings,
                         setting_of_numbers(KEY_LAYOUT, &(double){LAYOUT_CUSTOM}, 1));
     return (Layout)section_get(output, KEY_LAYOUT)->numbers[0];
 }
 
-static Section *speaker_of_channel(Scene *scene, const OutputPlan *plan, const char *channel)
+static Section *speaker_of_channel(Scene *scene, const OutputPlan *plan, const Panner *panner,
+                                   int index)
 {
-    bool is_prefixed = plan->section->index > 0 && plan->layout != LAYOUT_CUSTOM;
+    const char *channel = panner_channel_name(panner, index);
+    bool is_prefixed = plan->section->index > 0 && plan->layout != LAYOUT_CUSTOM &&
+                       index < layout_channels(plan->layout);
     g_autofree char *name =
         is_prefixed ? g_strconcat(plan->section->name, ".", channel, NULL) : g_strdup(channel);
     Section *speaker = scene_find(scene, KIND_SPEAKER, name);
@@ -45,7 +48,7 @@ static bool settle_speakers(Scene *scene, const OutputPlan *plan, const Panner *
 {
     GPtrArray *speakers = scene->sections[KIND_SPEAKER];
     for (int channel = 0; channel < plan->channels; channel++) {
-        Section *speaker = speaker_of_channel(scene, plan, panner_channel_name(panner, channel));
+        Section *speaker = speaker_of_channel(scene, plan, panner, channel);
         if (!name_equal(section_word(speaker, KEY_SPEAKER_OUTPUT), plan->section->name)) {
             faults_error(faults, speaker->line,
                          "\"%s\" is a channel of the output %s; give this speaker another name",
@@ -87,6 +90,7 @@ static bool plan_output(Scene *scene, Section *output, Faults *faults)
     const Setting *meter = section_get(output, KEY_METERING);
     if (meter->numbers[0] && !loudness_check_channels(plan.channels, &error))
         faults_take(faults, meter->line, "meter", &error);
+    speakers_check_crossover(output, &panner->rig, faults);
     if (!settle_speakers(scene, &plan, panner, faults))
         return false;
     scene->outputs[scene->output_count++] = plan;
@@ -99,7 +103,7 @@ static void check_spare(const Scene *scene, const Section *speaker, Faults *faul
 {
     const Section *output =
         scene_find(scene, KIND_OUTPUT, section_word(speaker, KEY_SPEAKER_OUTPUT));
-    if (!output || section_get(speaker, KEY_SPEAKER_POSITION))
+    if (!output || section_get(speaker, KEY_SPEAKER_POSITION) || speaker_is_subwoofer(speaker))
         return;
     const Section *first =
         scene->sections[KIND_SPEAKER]->pdata[scene->outputs[output->index].first];
@@ -111,6 +115,7 @@ void scene_plan_outputs(Scene *scene, Faults *faults)
 {
     const GPtrArray *outputs = scene->sections[KIND_OUTPUT],
                     *speakers = scene->sections[KIND_SPEAKER];
+    speakers_place_by_angles(scene, faults);
     for (guint i = 0; i < speakers->len; i++)
         give_output(scene, speakers->pdata[i]);
     for (guint i = 0; i < outputs->len; i++)

@@ -124,6 +124,8 @@ KeyId key_family(KeyId key)
     case KEY_ROTATION:
     case KEY_QUATERNION:
         return KEY_FORWARD;
+    case KEY_SPEAKER_POLAR:
+        return KEY_SPEAKER_POSITION;
     default:
         return key;
     }

@@ -105,6 +105,7 @@ typedef struct {
     const char *help;
     const char *const *choices;
     const char *word; // may stand in place of its number, and is kept as THE_WORD
+    const char *gap;  // in a list whose places count: it names nothing, and any name may repeat
     double min, max;
     int fewest, most; // how many numbers, names or points
     unsigned kinds;

@@ -34,6 +34,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setting, setting_unref)
 // Whether both have the same value, or both are NULL.
 bool setting_equal(const Setting *a, const Setting *b);
 
+// Whether that one of its words only keeps a place in the list.
+static inline bool setting_has_gap(const Setting *setting, int index)
+{
+    return !g_strcmp0(setting->words[index], KEYS[setting->key].gap);
+}
+
 // Appends the value as atoms that parse back to it, and that point into the setting.
 void setting_append_atoms(const Setting *setting, AtomType real_type, GArray *atoms);
 

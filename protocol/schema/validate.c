@@ -108,7 +108,8 @@ static bool add_names(const Parser *parser, const Atom *atom, GPtrArray *names)
             return false;
         if (parser->key->rule == RULE_WORDS && parser_begins_with_number(&TEXT_ATOM(name)))
             return refuse(parser->error, "%s is a number already; give each choice a word", name);
-        if (g_ptr_array_find_with_equal_func(names, name, name_equal_func, NULL))
+        if (!parser->key->gap &&
+            g_ptr_array_find_with_equal_func(names, name, name_equal_func, NULL))
             continue;
         if ((int)names->len == parser->key->most)
             return refuse(parser->error, "it takes at most %d names", parser->key->most);

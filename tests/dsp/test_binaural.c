@@ -31,6 +31,8 @@ static Direction towards(double azimuth, double elevation)
     return (Direction){{direction.x, direction.y, direction.z}};
 }
 
+#define AIM(way, spread) (&(Aim){{(way).xyz[0], (way).xyz[1], (way).xyz[2]}, spread})
+
 static int load_heads(void **state G_GNUC_UNUSED)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(rates); i++)
@@ -59,7 +61,7 @@ static Response ring(Binaural *binaural, int head, float impulse)
 static Response respond(int head, Direction direction, float spread)
 {
     Binaural binaural;
-    binaural_reset(&binaural, heads[head], direction.xyz, spread);
+    binaural_reset(&binaural, heads[head], AIM(direction, spread));
     return ring(&binaural, head, 1);
 }
 
@@ -235,11 +237,11 @@ static void render(const Hrtf *hrtf, const Path *path, const float *in, float ou
 {
     Binaural binaural;
     memset(&binaural, -1, sizeof binaural);
-    binaural_reset(&binaural, hrtf, path->directions[0].xyz, path->spreads[0]);
+    binaural_reset(&binaural, hrtf, AIM(path->directions[0], path->spreads[0]));
     for (int at = 0, frames; at < FRAMES; at += frames) {
         int segment = at / SEGMENT, first = at % SEGMENT;
         if (first == 0)
-            binaural_aim(&binaural, hrtf, path->directions[segment].xyz, path->spreads[segment]);
+            binaural_aim(&binaural, hrtf, AIM(path->directions[segment], path->spreads[segment]));
         frames = is_cut ? random_block_frames(SEGMENT - first) : SEGMENT;
         binaural_run(&binaural, hrtf, in + at, out[0] + at, out[1] + at,
                      (Block){first, frames, SEGMENT});
@@ -317,15 +319,15 @@ static void reference_render(const Path *path, const float *in, int ear, double 
     static double line[HRTF_DELAY_MAX + FRAMES + 1];
     double *filtered = line + HRTF_DELAY_MAX;
     Binaural aims;
-    binaural_reset(&aims, heads[0], path->directions[0].xyz, path->spreads[0]);
+    binaural_reset(&aims, heads[0], AIM(path->directions[0], path->spreads[0]));
     for (int at = 0; at < FRAMES; at++) {
         int segment = at / SEGMENT;
         if (at % SEGMENT == 0)
-            binaural_aim(&aims, heads[0], path->directions[segment].xyz, path->spreads[segment]);
+            binaural_aim(&aims, heads[0], AIM(path->directions[segment], path->spreads[segment]));
         double u = at % SEGMENT / (double)SEGMENT;
         double t = fmin(1, aims.motion == BINAURAL_LEAPING ? u : 4 * u), fade = t * t * (3 - 2 * t);
-        filtered[at] = (1 - fade) * reference_filter(&aims.from, ear, in, at) +
-                       fade * reference_filter(&aims.to, ear, in, at);
+        filtered[at] = (1 - fade) * reference_filter(&aims.from.point, ear, in, at) +
+                       fade * reference_filter(&aims.to.point, ear, in, at);
         double delay = BINAURAL_LATENCY + (double)spline_at(&aims.delays[ear], u);
         out[at] = reference_read(filtered, at - delay);
     }
@@ -358,7 +360,7 @@ static Response respond_to_bed(BedKind kind, const float *impulses, int channels
     Response sum = {.rate = RATE};
     for (int channel = 0; channel < channels; channel++) {
         Binaural binaural;
-        binaural_reset_bed(&binaural, heads[0], kind, channel, channels, &listener);
+        binaural_reset_bed(&binaural, heads[0], bed_usual(kind, channels), channel, &listener);
         Response part = ring(&binaural, 0, impulses[channel]);
         for (int ear = 0; ear < EARS; ear++)
             for (int i = 0; i < LENGTH; i++)
@@ -381,11 +383,81 @@ static void test_beds_are_heard_through_virtual_speakers(void **state G_GNUC_UNU
     assert_near(loudness_db(&ahead, 20, 20000), 0, 3);
 }
 
+static void test_a_field_has_the_head_s_cues_and_colour(void **state G_GNUC_UNUSED)
+{
+    const Basis facing_forward = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    // Microseconds, and decibels in any octave, at the worst azimuth.
+    const double limits[ORDER_MAX][3] = {{400, 9, 6.5}, {150, 6, 4}, {50, 6, 4}};
+    for (int order = 1; order <= ORDER_MAX; order++) {
+        double time = 0, level = 0, colour = 0;
+        for (int azimuth = 0; azimuth < 360; azimuth += 15) {
+            float wave[HARMONICS_MAX];
+            ambisonics_encode_point(direction_from_angles(azimuth, 0), wave);
+            Response point = respond(0, towards(azimuth, 0), 0);
+            Response field =
+                respond_to_bed(BED_AMBIX, wave, ambisonics_count(order), facing_forward);
+            time = fmax(time, fabs(time_difference(&field) - time_difference(&point)));
+            for (int low = 250; low <= 4000; low *= 2) {
+                level = fmax(level, fabs(level_difference(&field, low, 2 * low) -
+                                         level_difference(&point, low, 2 * low)));
+                colour = fmax(colour, fabs(loudness_db(&field, low, 2 * low) -
+                                           loudness_db(&point, low, 2 * low)));
+            }
+        }
+        print_message("order %d: %.0f us, %.1f dB between the ears, %.1f dB of colour\n", order,
+                      time, level, colour);
+        assert_between(time, 0, limits[order - 1][0]);
+        assert_between(level, 0, limits[order - 1][1]);
+        assert_between(colour, 0, limits[order - 1][2]);
+    }
+}
+
+// By how many decibels more than at 1 m the ears of a rigid sphere of 8.75 cm differ: equation 7 of
+// Duda and Martens (1998), summed with SciPy's Bessel functions.
+static void test_the_ears_differ_more_as_a_sound_comes_near(void **state G_GNUC_UNUSED)
+{
+    static const double hertz[] = {100, 500, 1000, 2000, 4000, 8000};
+    static const struct {
+        double metres, azimuth, growth[G_N_ELEMENTS(hertz)];
+    } sphere[] = {
+        {0.3, 20, {1.7, 1.5, 1.3, 1.5, 1.7, 2.1}},
+        {0.3, 60, {4.6, 4.1, 3.9, 4.0, 4.4, 4.9}},
+        {0.3, 90, {5.5, 4.9, 4.7, 4.7, 5.0, 5.5}},
+        {0.15, 20, {3.3, 3.0, 2.7, 2.9, 3.3, 4.0}},
+        {0.15, 45, {7.8, 7.2, 6.6, 7.1, 7.7, 8.9}},
+        {0.15, 75, {13.3, 12.2, 11.7, 11.7, 12.5, 13.8}},
+        {0.15, 90, {14.5, 13.4, 12.8, 12.7, 13.5, 14.8}},
+    };
+    double worst = 0;
+    for (size_t head = 0; head < G_N_ELEMENTS(rates); head++) {
+        for (size_t i = 0; i < 2 * G_N_ELEMENTS(sphere); i++) {
+            int near_ear = (int)(i % 2);
+            Direction way = towards(sphere[i / 2].azimuth * (near_ear ? 1 : -1), 0);
+            Aim aim = *AIM(way, 0);
+            aim.nearness = (float)(1 / sphere[i / 2].metres);
+            Binaural binaural;
+            binaural_reset(&binaural, heads[head], &aim);
+            Response near = ring(&binaural, (int)head, 1), far = respond((int)head, way, 0);
+            for (size_t band = 0; band < G_N_ELEMENTS(hertz); band++) {
+                double gains[EARS];
+                for (int ear = 0; ear < EARS; ear++)
+                    gains[ear] = cabs(response_at(&near, ear, hertz[band]) /
+                                      response_at(&far, ear, hertz[band]));
+                worst = fmax(worst, fabs(decibels(gains[near_ear] / gains[!near_ear]) -
+                                         sphere[i / 2].growth[band]));
+            }
+        }
+    }
+    print_message("within %.2f dB of the sphere\n", worst);
+    assert_between(worst, 0, 1);
+}
+
 static void test_a_stereo_source_inside_the_head_plays_straight(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Panner) panner = panner_new(LAYOUT_BINAURAL, false, NULL, 0, NULL);
     float gains[EARS];
-    panner_source(panner, &(Aim){.direction = {1, 0, 0}, .spread = 1}, 0, 2, gains);
+    panner_source(panner, &(Aim){.direction = {1, 0, 0}, .spread = 1},
+                  bed_usual(BED_SURROUNDING, 2), 0, NULL, gains);
     Response made = respond(0, towards(90, 0), 1);
     assert_near(gains[0] * made.ears[0][BINAURAL_LATENCY], 1, 1e-6);
     assert_near(gains[1], 0, 0);
@@ -414,6 +486,8 @@ int main(void)
         cmocka_unit_test(test_a_passing_tone_is_not_combed),
         cmocka_unit_test(test_each_kernel_matches_the_reference_however_cut),
         cmocka_unit_test(test_beds_are_heard_through_virtual_speakers),
+        cmocka_unit_test(test_a_field_has_the_head_s_cues_and_colour),
+        cmocka_unit_test(test_the_ears_differ_more_as_a_sound_comes_near),
         cmocka_unit_test(test_a_stereo_source_inside_the_head_plays_straight),
         cmocka_unit_test(test_a_bad_file_is_refused_by_name),
     };

@@ -326,8 +326,8 @@ static void test_a_stereo_source_opens_without_growing(void **state G_GNUC_UNUSE
     float left[2], right[2];
     for (int step = 0; step <= 10; step++) {
         Aim aim = aim_along((Vec3){1, 0, 0}, step / 10.0F);
-        panner_source(panner, &aim, 0, 2, left);
-        panner_source(panner, &aim, 1, 2, right);
+        panner_source(panner, &aim, bed_usual(BED_SURROUNDING, 2), 0, NULL, left);
+        panner_source(panner, &aim, bed_usual(BED_SURROUNDING, 2), 1, NULL, right);
         assert_between(pow(left[0] + right[0], 2) + pow(left[1] + right[1], 2), 1.85, 2.0001);
         if (step == 0)
             assert_gains(left, 0, H);
@@ -339,7 +339,7 @@ static void test_a_stereo_source_opens_without_growing(void **state G_GNUC_UNUSE
 static const float *bed(const Panner *panner, BedKind kind, int channel, int channels)
 {
     static float gains[SPEAKERS_MAX] = {0};
-    panner_bed(panner, kind, channel, channels, &facing_forward, gains);
+    panner_bed(panner, bed_usual(kind, channels), channel, &facing_forward, gains);
     return gains;
 }
 
@@ -387,9 +387,9 @@ static void test_beds_find_their_way_on_other_layouts(void **state G_GNUC_UNUSED
     assert_gains(bed(field, BED_DIRECT, 0, 2), 1, 0.5, 0, sqrt(0.75));
     assert_gains(bed(field, BED_SURROUNDING, 0, 1), 1, 0, 0, 0);
     g_autoptr(Panner) ears = named(LAYOUT_BINAURAL);
-    assert_false(panner_bed_is_binaural(ears, BED_SURROUNDING, 2));
+    assert_false(panner_bed_is_binaural(ears, bed_usual(BED_SURROUNDING, 2)));
     assert_gains(bed(ears, BED_SURROUNDING, 1, 2), 0, 1);
-    assert_true(panner_bed_is_binaural(ears, BED_DIRECT, 6));
+    assert_true(panner_bed_is_binaural(ears, bed_usual(BED_DIRECT, 6)));
     assert_gains(bed(ears, BED_DIRECT, 4, 6), 1, 1);
 }
 
@@ -406,7 +406,7 @@ static void decode(const Panner *panner, const float field[4], const Basis *list
     gains_clear(sum, panner_channels(panner));
     for (int channel = 0; channel < 4; channel++) {
         float gains[SPEAKERS_MAX] = {0};
-        panner_bed(panner, BED_AMBIX, channel, 4, listener, gains);
+        panner_bed(panner, bed_usual(BED_AMBIX, 4), channel, listener, gains);
         gains_blend(sum, 1, gains, field[channel], panner_channels(panner));
     }
 }

@@ -26,6 +26,7 @@ static void every_property_of_an_emitter_reads_back(void **state)
         {"sound", "hum"},         {"scatter", "s"},
         {"highpass", "220"},      {"send/world", "0.5"},
         {"param/p", "3"},         {"outputs", "main"},
+        {"channels", "- left"},
     };
     stage_open("[curve c]\ninput = p\npoints = 0 0\n[emitter a]\nsound = flat\n"
                "[scatter s]\nsound = blip\n");

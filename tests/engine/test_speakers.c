@@ -175,6 +175,37 @@ static void headphones_are_as_loud_as_stereo_and_move_without_a_click(void **sta
     assert_between(decibels(stage_rms(1, 2.5, 4) / stage_rms(0, 2.5, 4)), 6, 30);
 }
 
+static void a_reverb_can_be_kept_to_one_room(void **state)
+{
+    (void)state;
+    stage_open(RIG "[reverb hall]\nspeakers = door\n");
+    stage_send(0, "/play blip speakers door reverb 1");
+    assert_between(stage_peak(0, 0.2, 0.4), 0.001, 1);
+    assert_near(stage_peak(1, 0, 0.4), 0, 0);
+}
+
+static void a_whisper_passes_the_ear_and_spreads_only_in_the_head(void **state)
+{
+    (void)state;
+    const double metres[] = {1, 0.24, 0.15, 0};
+    double differences[G_N_ELEMENTS(metres)];
+    stage_open("[output]\nlayout = binaural\n[world]\nunits_per_metre = 100\n");
+    stage_send(0, "/emitter/a/spawn hum 100 0 0 loop 1");
+    for (size_t i = 0; i < G_N_ELEMENTS(metres); i++) {
+        double at = 0.25 * (double)i;
+        stage_send(at, "/emitter/a/position %g 0 0", 100 * metres[i]);
+        differences[i] =
+            decibels(stage_rms(1, at + 0.1, at + 0.2) / stage_rms(0, at + 0.1, at + 0.2));
+    }
+    assert_between(differences[1] - differences[0], 6, 9);
+    assert_near(differences[2] - differences[0], 14.5, 1); // a rigid sphere's, at 100 Hz
+    assert_near(differences[3], 0, 0.01);
+    for (int i = 0; i <= 60; i++)
+        stage_send(1 + i / 60.0, "/emitter/a/position %d 0 -3", 4 * i - 120);
+    for (int ear = 0; ear < 2; ear++)
+        assert_below(stage_click_db(ear, 0.02, 2.1), NO_CLICK);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +220,8 @@ int main(void)
         cmocka_unit_test(an_ambix_ambience_stays_put_as_the_listener_turns),
         cmocka_unit_test(ambix_gains_are_the_spherical_harmonics),
         cmocka_unit_test(headphones_are_as_loud_as_stereo_and_move_without_a_click),
+        cmocka_unit_test(a_reverb_can_be_kept_to_one_room),
+        cmocka_unit_test(a_whisper_passes_the_ear_and_spreads_only_in_the_head),
     };
     return stage_run_tests(tests);
 }

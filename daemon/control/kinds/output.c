@@ -80,6 +80,28 @@ static bool query(Thing *output, const Answer *answer)
                         FLOAT_ATOM(reading.integrated));
 }
 
+// An LFE that is not called a subwoofer gets the lows only if they are asked for.
+static double crossover_hz(const Thing *output, KeyId key)
+{
+    if (!output->section)
+        return 0;
+    const Rig *rig = &engine_panner(output->tree->engine, output_index(output))->rig;
+    bool is_asked_for = rig->main_count < rig->count && thing_own(output, key);
+    return rig->has_subwoofer || is_asked_for ? thing_number(output, key) : 0;
+}
+
+static void send_crossover(Thing *output, Move move)
+{
+    if (output->section)
+        batch_add(output->tree, (Command){COMMAND_GLIDE, GLIDE_CROSSOVER, .move = move,
+                                          .output = output_index(output)});
+}
+
 // An edit may have brought the listener of its name, or taken it away.
-const KindRow OUTPUT_ROW = {KIND_OUTPUT, .review = thing_mark, .apply = apply, .lend = lend,
-                            .query = query};
+const KindRow OUTPUT_ROW = {
+    KIND_OUTPUT,
+    .glides = {{KEY_CROSSOVER, GLIDE_CROSSOVER, crossover_hz, send_crossover}},
+    .review = thing_mark,
+    .apply = apply,
+    .lend = lend,
+    .query = query};

@@ -25,8 +25,8 @@ static void send_gain(Thing *speaker, Move move)
 
 static void lend(Thing *speaker)
 {
-    send_to_channel(speaker,
-                    (Command){COMMAND_SPEAKER_DELAY, .number = thing_number(speaker, KEY_DELAY)});
+    send_to_channel(speaker, (Command){COMMAND_SPEAKER_TRIM, thing_number(speaker, KEY_MUTE) != 0,
+                                       .number = thing_number(speaker, KEY_DELAY)});
     if (!is_in_use(speaker))
         return;
     strip_lend_chains((Strip *)speaker, thing_own(speaker, KEY_EFFECTS));
@@ -48,9 +48,32 @@ static bool act(Thing *speaker, const Request *request)
     return request->key == KEY_TEST;
 }
 
+static bool is_connected(const Thing *speaker)
+{
+    HostStatus host = replies_host_status(&speaker->tree->replies);
+    return is_in_use(speaker) && !host.outage &&
+           (!host.is_connected || host.is_connected[speaker->section->index]);
+}
+
+static bool query(Thing *speaker, const Answer *answer)
+{
+    if (answer->key == KEY_CONNECTED)
+        return ANSWER(answer, INTEGER_ATOM(is_connected(speaker)));
+    if (answer->key == KEY_SPEAKER_LEVEL)
+        return is_in_use(speaker)
+                   ? batch_ask(answer, ASK_SPEAKER, speaker->section->index, answer_with_value)
+                   : ANSWER(answer, FLOAT_ATOM(SILENCE_DB));
+    if (answer->key != KEY_SPEAKER_POLAR || thing_own(speaker, KEY_SPEAKER_POLAR))
+        return false;
+    Vec3 polar =
+        world_to_polar(&speaker->tree->scene->world, thing_point(speaker, KEY_SPEAKER_POSITION));
+    return ANSWER(answer, POINT_ATOMS(polar));
+}
+
 const KindRow SPEAKER_ROW = {
     KIND_SPEAKER,         sizeof(Strip),
     .review = thing_mark, .glides = {{KEY_GAIN, GLIDE_SPEAKER_GAIN, .send = send_gain}},
     .act = act,           .stop = end_test,
     .lend = lend,         .is_visible = is_in_use,
+    .query = query,
 };

@@ -69,11 +69,15 @@ static const char *blame_speakers(const Tree *tree, const Inquiry *found, const 
             ((const Section *)tree->scene->sections[KIND_SPEAKER]->pdata[plan->first + i])->name;
         if (!(found->emitter.speakers[i / 8] >> i % 8 & 1))
             continue;
-        bool is_down = property_value(things_find(tree, KIND_SPEAKER, name), KEY_GAIN) == 0;
-        if (!is_down && (!is_connected || is_connected[plan->first + i]))
+        const Thing *speaker = things_find(tree, KIND_SPEAKER, name);
+        const char *cause = thing_number(speaker, KEY_MUTE)                  ? "muted"
+                            : property_value(speaker, KEY_GAIN) == 0         ? "at gain 0"
+                            : is_connected && !is_connected[plan->first + i] ? "not connected"
+                                                                             : NULL;
+        if (!cause)
             return NULL;
         g_string_append_printf(causes, "%sspeaker %s is %s", causes->len ? ", and " : "", name,
-                               is_down ? "at gain 0" : "not connected");
+                               cause);
     }
     return causes->len ? g_string_chunk_insert(explanation->names, causes->str) : NULL;
 }

@@ -51,13 +51,22 @@ bool traits_is_under_pause(const Thing *bus)
     return false;
 }
 
-static bool is_ambix(const Thing *player, int output)
+// Speakers of a layout that is not in use are left out, so that one scene can serve several.
+static int find_speaker(const Scene *scene, const char *name)
 {
-    Switch choice = (Switch)thing_number(player, KEY_AMBIX);
-    Layout layout = player->tree->scene->outputs[output].layout;
-    bool suits_rig =
-        player->kind == KIND_EMITTER && (layout == LAYOUT_QUAD || layout == LAYOUT_CUSTOM);
-    return choice == SWITCH_YES || (choice == SWITCH_AUTO && !suits_rig);
+    const Section *speaker = scene_find(scene, KIND_SPEAKER, name);
+    return speaker && speaker->index < scene->channels ? speaker->index : SPEAKER_ABSENT;
+}
+
+// `speakers` has room for all that are listed.
+static ChannelWishes wish_channels(const Thing *player, const Setting *names, int16_t *speakers)
+{
+    for (int i = 0; names && i < names->count; i++)
+        speakers[i] = (int16_t)(setting_has_gap(names, i)
+                                    ? SPEAKER_DROPPED
+                                    : find_speaker(player->tree->scene, names->words[i]));
+    return (ChannelWishes){speakers, names ? names->count : 0, names && names->key == KEY_CHANNELS,
+                           (uint8_t)thing_number(player, KEY_AMBIX)};
 }
 
 static void add_placing(const Thing *thing, EmitterTraits *traits)
@@ -87,12 +96,13 @@ void traits_lend_player(Player *player)
     Audience audience = audience_of(thing);
     OwnParam params[PARAMS_EACH_MAX];
     int param_count = own_params_list(thing, params);
-    EmitterTraits *traits = g_malloc(sizeof(EmitterTraits) + send_count * sizeof(Send) +
-                                     param_count * sizeof(OwnParam));
+    const Setting *listed = audience_speakers(thing);
+    size_t size =
+        sizeof(EmitterTraits) + send_count * sizeof(Send) + param_count * sizeof(OwnParam);
+    EmitterTraits *traits = g_malloc(size + (listed ? listed->count * sizeof(int16_t) : 0));
     *traits = (EmitterTraits){
         .priority = (float)thing_number(thing, KEY_VOICE_PRIORITY),
         .is_looping = is_ambience || thing_number(thing, KEY_LOOP),
-        .is_ambix = is_ambix(thing, audience.lead),
         .is_ambience = is_ambience,
         .lead_output = audience.lead,
         .outputs = audience.outputs,
@@ -110,6 +120,7 @@ void traits_lend_player(Player *player)
     player->is_placed = thing_own(thing, KEY_POSITION);
     if (player->is_placed)
         add_placing(thing, traits);
+    traits->channels = wish_channels(thing, listed, (int16_t *)((char *)traits + size));
     memcpy(traits->sends, sends, send_count * sizeof(Send));
     traits->params = (OwnParams){
         memcpy(traits->sends + send_count, params, param_count * sizeof(OwnParam)), param_count};

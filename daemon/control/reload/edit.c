@@ -169,14 +169,18 @@ static void forget_the_gone(Thing *thing, Pace pace)
             continue;
         }
         Atom kept[SPEAKERS_MAX];
-        int count = 0;
-        for (int j = 0; setting->words && j < setting->count; j++)
-            if (!is_gone(thing->tree, key, setting->words[j]))
-                kept[count++] = TEXT_ATOM(setting->words[j]);
-        if (!setting->words || count == setting->count)
+        int count = 0, gone = 0;
+        for (int j = 0; setting->words && j < setting->count; j++) {
+            bool has_gone =
+                !setting_has_gap(setting, j) && is_gone(thing->tree, key, setting->words[j]);
+            gone += has_gone;
+            if (!has_gone || KEYS[key].gap)
+                kept[count++] = TEXT_ATOM(has_gone ? KEYS[key].gap : setting->words[j]);
+        }
+        if (!gone)
             continue;
         g_autoptr(Setting) rest =
-            count ? setting_parse(key, kept, count, FROM_MESSAGE, NULL) : NULL;
+            gone < setting->count ? setting_parse(key, kept, count, FROM_MESSAGE, NULL) : NULL;
         if (rest) {
             property_set(thing, rest);
         } else {

@@ -17,7 +17,7 @@ bool engine_suits(const Scene *old, const Scene *new)
 {
     const KeyId keys[] = {KEY_VOICES, KEY_RESAMPLER, KEY_AXES, KEY_UNITS_PER_METRE};
     const KeyId of_outputs[] = {KEY_LAYOUT, KEY_PANNING, KEY_HRTF, KEY_CEILING};
-    const KeyId of_speakers[] = {KEY_SPEAKER_POSITION};
+    const KeyId of_speakers[] = {KEY_SPEAKER_POSITION, KEY_SUBWOOFER};
     bool suits = scene_has_same_channels(old, new) && new->inputs <= old->inputs;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         suits &= setting_equal(scene_get(old, keys[i]), scene_get(new, keys[i]));

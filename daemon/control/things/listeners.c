@@ -73,11 +73,17 @@ static void add_output(const Tree *tree, Audience *audience, int index)
     audience->outputs |= bit_of(index);
 }
 
+const Setting *audience_speakers(const Thing *thing)
+{
+    const Setting *channels = thing_given(thing, KEY_CHANNELS);
+    return channels ? channels : thing_given(thing, KEY_SPEAKERS);
+}
+
 // Speakers of a layout that is not in use are left out, so that one scene can serve several.
 static Audience audience_of_speakers(const Thing *thing)
 {
     const Scene *scene = thing->tree->scene;
-    const Setting *names = thing_given(thing, KEY_SPEAKERS);
+    const Setting *names = audience_speakers(thing);
     Audience audience = {0};
     for (int i = 0; names && i < names->count; i++) {
         const Section *speaker = scene_find(scene, KIND_SPEAKER, names->words[i]);

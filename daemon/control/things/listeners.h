@@ -31,3 +31,5 @@ typedef struct {
 Audience audience_of(const Thing *thing);
 // The first listener of its lead.
 Thing *audience_listener(const Thing *thing);
+// Its `channels`, else its `speakers`, else NULL.
+const Setting *audience_speakers(const Thing *thing);

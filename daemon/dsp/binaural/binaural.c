@@ -2,12 +2,18 @@
 
 #include <string.h>
 
+#include "daemon/dsp/binaural/hrtf_field.h"
+
 static const float LEAP = 0.035F; // radians in a segment: about a turn a second
 
-static void move_to(Binaural *binaural, HrtfBlend blend, float lag, const float heading[3])
+// Of nearness: from a metre to the nearest, an ear changes as it does over about a radian.
+static const float NEARNESS_IN_RADIANS = 0.15F;
+
+static inline void move_to(Binaural *binaural, BinauralRecipe recipe, float lag,
+                           const float *heading, int dimensions)
 {
     float step_squared = 0;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < dimensions; i++) {
         float step = heading[i] - binaural->heading[i];
         step_squared += step * step;
         binaural->heading[i] = heading[i];
@@ -16,42 +22,47 @@ static void move_to(Binaural *binaural, HrtfBlend blend, float lag, const float 
                        : step_squared < LEAP * LEAP ? BINAURAL_DRIFTING
                                                     : BINAURAL_LEAPING;
     binaural->from = binaural->to;
-    binaural->to = blend;
+    binaural->to = recipe;
     spline_aim(&binaural->delays[0], MAX(lag, 0));
     spline_aim(&binaural->delays[1], MAX(-lag, 0));
 }
 
-void binaural_aim(Binaural *binaural, const Hrtf *hrtf, const float direction[3], float spread)
+void binaural_aim(Binaural *binaural, const Hrtf *hrtf, const Aim *aim)
 {
-    float lag, focus = 1 - spread;
-    HrtfBlend blend = hrtf_point(hrtf, direction, spread, &lag);
-    move_to(binaural, blend, lag,
-            (float[]){focus * direction[0], focus * direction[1], focus * direction[2]});
+    const float *direction = aim->direction;
+    float lag, focus = 1 - aim->spread;
+    HrtfBlend blend = hrtf_point(hrtf, direction, aim->spread, &lag);
+    float closer = aim->nearness > 1 ? focus * (MIN(aim->nearness, NEARNESS_MAX) - 1) : 0;
+    blend.nearness = 1 + closer;
+    blend.rightward = direction[0];
+    const float heading[] = {focus * direction[0], focus * direction[1], focus * direction[2],
+                             closer * NEARNESS_IN_RADIANS};
+    move_to(binaural, (BinauralRecipe){blend}, lag, heading, G_N_ELEMENTS(heading));
 }
 
-void binaural_aim_bed(Binaural *binaural, const Hrtf *hrtf, BedKind kind, int channel, int channels,
+void binaural_aim_bed(Binaural *binaural, const Hrtf *hrtf, Bed bed, int channel,
                       const Basis *listener)
 {
-    HrtfBlend blend = {0};
-    if (kind == BED_AMBIX) {
-        for (int i = 0; i < FIRST_ORDER; i++)
-            blend.nodes[i] = HRTF_FIELD_NODE + i;
-        ambisonics_turn(channel, listener, blend.weights);
-        move_to(binaural, blend, 0, blend.weights + 1);
+    if (bed_is_field(bed)) {
+        Harmonics turned = bed_harmonics(bed, channel, listener);
+        turned.first += hrtf_field_first(bed.order);
+        move_to(binaural, (BinauralRecipe){.field = turned}, 0, turned.weights, turned.count);
         return;
     }
-    Channel source = layout_file_channel(channel, channels);
-    float direction[] = {source.direction.x, source.direction.y, source.direction.z};
+    Channel source = bed_channel(bed, channel);
+    Aim aim = {{source.direction.x, source.direction.y, source.direction.z}};
     if (source.role == ROLE_LFE) // left out, as from any downmix
-        move_to(binaural, blend, 0, direction);
+        move_to(binaural, (BinauralRecipe){0}, 0, aim.direction, G_N_ELEMENTS(aim.direction));
     else
-        binaural_aim(binaural, hrtf, direction, 0);
+        binaural_aim(binaural, hrtf, &aim);
 }
 
-static void forget(Binaural *binaural, const Hrtf *hrtf)
+static void forget(Binaural *binaural, const Hrtf *hrtf, bool is_field)
 {
-    memset(binaural, 0,
-           offsetof(Binaural, history) + (hrtf->taps + EARS * hrtf->reach) * sizeof(float));
+    memset(binaural, 0, offsetof(Binaural, history));
+    binaural->is_field = is_field;
+    memset(binaural->history, 0,
+           (binaural_taps(binaural, hrtf) + EARS * hrtf->reach) * sizeof(float));
 }
 
 static void settle(Binaural *binaural)
@@ -61,18 +72,18 @@ static void settle(Binaural *binaural)
         binaural->delays[ear] = spline_holding(binaural->delays[ear].future);
 }
 
-void binaural_reset(Binaural *binaural, const Hrtf *hrtf, const float direction[3], float spread)
+void binaural_reset(Binaural *binaural, const Hrtf *hrtf, const Aim *aim)
 {
-    forget(binaural, hrtf);
-    binaural_aim(binaural, hrtf, direction, spread);
+    forget(binaural, hrtf, false);
+    binaural_aim(binaural, hrtf, aim);
     settle(binaural);
 }
 
-void binaural_reset_bed(Binaural *binaural, const Hrtf *hrtf, BedKind kind, int channel,
-                        int channels, const Basis *listener)
+void binaural_reset_bed(Binaural *binaural, const Hrtf *hrtf, Bed bed, int channel,
+                        const Basis *listener)
 {
-    forget(binaural, hrtf);
-    binaural_aim_bed(binaural, hrtf, kind, channel, channels, listener);
+    forget(binaural, hrtf, bed_is_field(bed));
+    binaural_aim_bed(binaural, hrtf, bed, channel, listener);
     settle(binaural);
 }
 

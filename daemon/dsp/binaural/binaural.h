@@ -7,7 +7,7 @@
 #include "daemon/dsp/binaural/hrtf.h"
 #include "daemon/dsp/kernels/block.h"
 #include "daemon/dsp/kernels/spline.h"
-#include "daemon/dsp/panning/bed.h"
+#include "daemon/dsp/panning/panner.h"
 
 enum { BINAURAL_LATENCY = 2 }; // frames, which the fractional delay needs for looking ahead
 
@@ -17,23 +17,36 @@ typedef enum {
     BINAURAL_LEAPING,  // takes the whole segment
 } BinauralMotion;
 
+typedef union {
+    HrtfBlend point;
+    Harmonics field; // of the field filters
+} BinauralRecipe;
+
 typedef struct {
-    HrtfBlend from, to;
+    BinauralRecipe from, to;
     Spline delays[EARS];
-    float heading[3]; // what `to` was made for, to tell how far the next aim is from it
+    float heading[HARMONICS_EACH_MAX]; // what `to` was made for, to tell how far the next aim is
     BinauralMotion motion;
+    bool is_field;
     // The input's last `taps` frames, then each filter's last `reach`. The rest is never touched.
-    float history[HRTF_TAPS_MAX + EARS * HRTF_DELAY_MAX];
+    float history[FIELD_TAPS_MAX + EARS * HRTF_DELAY_MAX];
 } Binaural;
 
-// A reset forgets the past and starts at the aim. An aim begins the next segment.
-void binaural_reset(Binaural *binaural, const Hrtf *hrtf, const float direction[3], float spread);
-void binaural_aim(Binaural *binaural, const Hrtf *hrtf, const float direction[3], float spread);
+static inline int binaural_taps(const Binaural *binaural, const Hrtf *hrtf)
+{
+    return binaural->is_field ? hrtf->field_taps : hrtf->taps;
+}
 
-// The same for a channel of a bed, heard through virtual speakers. See panner_bed_is_binaural().
-void binaural_reset_bed(Binaural *binaural, const Hrtf *hrtf, BedKind kind, int channel,
-                        int channels, const Basis *listener);
-void binaural_aim_bed(Binaural *binaural, const Hrtf *hrtf, BedKind kind, int channel, int channels,
+// A reset forgets the past and starts at the aim. An aim begins the next segment.
+void binaural_reset(Binaural *binaural, const Hrtf *hrtf, const Aim *aim);
+void binaural_aim(Binaural *binaural, const Hrtf *hrtf, const Aim *aim);
+
+// The same for a channel of a bed, which keeps its kind from one reset to the next. A field has
+// filters of its own, and any other is heard through virtual speakers. See
+// panner_bed_is_binaural().
+void binaural_reset_bed(Binaural *binaural, const Hrtf *hrtf, Bed bed, int channel,
+                        const Basis *listener);
+void binaural_aim_bed(Binaural *binaural, const Hrtf *hrtf, Bed bed, int channel,
                       const Basis *listener);
 
 // Overwrites `left` and `right`, either of which may be `in`. Each points to the block's first

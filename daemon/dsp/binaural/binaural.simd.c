@@ -23,6 +23,18 @@ static inline void make_filters(const Hrtf *hrtf, const HrtfBlend *blend, float 
             sum += blend->weights[node] * vload(hrtf_filters(hrtf, blend->nodes[node]) + i);
         vstore(filters + i, sum);
     }
+    if (blend->nearness > 1)
+        near_field_shape(hrtf->near, blend->nearness, blend->rightward, filters, hrtf->taps);
+}
+
+static void make_field_filters(const Hrtf *hrtf, const Harmonics *sum, float *restrict filters)
+{
+    for (int i = 0; i < EARS * hrtf->field_taps; i += LANES) {
+        vfloat taps = {0};
+        for (int term = 0; term < sum->count; term++)
+            taps += sum->weights[term] * vload(hrtf_field_filters(hrtf, sum->first + term) + i);
+        vstore(filters + i, taps);
+    }
 }
 
 TEMPLATE void filter_tile(const float *filters, int taps, const float *in, float *left,
@@ -44,16 +56,20 @@ TEMPLATE void filter_tile(const float *filters, int taps, const float *in, float
     }
 }
 
-static void filter(const Hrtf *hrtf, const HrtfBlend *blend, const float *in, float *left,
-                   float *right, int frames)
+static void filter(const Binaural *binaural, const Hrtf *hrtf, const BinauralRecipe *recipe,
+                   const float *in, float *const ears[EARS], int frames)
 {
-    float filters[EARS * HRTF_TAPS_MAX] ALIGNED;
-    make_filters(hrtf, blend, filters);
-    int i = 0;
+    float filters[EARS * FIELD_TAPS_MAX] ALIGNED;
+    if (binaural->is_field)
+        make_field_filters(hrtf, &recipe->field, filters);
+    else
+        make_filters(hrtf, &recipe->point, filters);
+    float *left = ears[0], *right = ears[1];
+    int taps = binaural_taps(binaural, hrtf), i = 0;
     for (; i + TILE * LANES <= frames; i += TILE * LANES)
-        filter_tile(filters, hrtf->taps, in + i, left + i, right + i, TILE);
+        filter_tile(filters, taps, in + i, left + i, right + i, TILE);
     for (; i < frames; i += LANES)
-        filter_tile(filters, hrtf->taps, in + i, left + i, right + i, 1);
+        filter_tile(filters, taps, in + i, left + i, right + i, 1);
 }
 
 // Brings in what is left of the old filters' output, along a smoothstep.
@@ -66,7 +82,7 @@ static void crossfade(const Binaural *binaural, const Hrtf *hrtf, const float *i
     if (binaural->motion == BINAURAL_STILL || frames <= 0)
         return;
     float old[EARS][BLOCK_MAX] ALIGNED;
-    filter(hrtf, &binaural->from, in, old[0], old[1], frames);
+    filter(binaural, hrtf, &binaural->from, in, (float *[]){old[0], old[1]}, frames);
     for (int i = 0; i < frames; i += LANES) {
         vfloat u = (viota() + (float)(block.first + i)) * (1.0F / length);
         vfloat share = 1 - u * u * (3 - 2 * u);
@@ -125,8 +141,8 @@ static void slide(Spline delay, const float *in, float *out, Block block)
 static void run(Binaural *binaural, const Hrtf *hrtf, const float *in, float *left, float *right,
                 Block block)
 {
-    int taps = hrtf->taps, reach = hrtf->reach;
-    float input_line[HRTF_TAPS_MAX + BLOCK_MAX] ALIGNED;
+    int taps = binaural_taps(binaural, hrtf), reach = hrtf->reach;
+    float input_line[FIELD_TAPS_MAX + BLOCK_MAX] ALIGNED;
     float ear_lines[EARS][HRTF_DELAY_MAX + BLOCK_MAX] ALIGNED;
     float *input = input_line + taps;
     float *const ears[EARS] = {ear_lines[0] + reach, ear_lines[1] + reach};
@@ -135,7 +151,7 @@ static void run(Binaural *binaural, const Hrtf *hrtf, const float *in, float *le
     copy(input_line, binaural->history, taps);
     copy(input, in, block.frames);
     copy(binaural->history, input_line + block.frames, taps);
-    filter(hrtf, &binaural->to, input, ears[0], ears[1], block.frames);
+    filter(binaural, hrtf, &binaural->to, input, ears, block.frames);
     crossfade(binaural, hrtf, input, ears, block);
     for (int ear = 0; ear < EARS; ear++) {
         float *history = binaural->history + taps + ear * reach;

@@ -2,6 +2,7 @@
 #pragma once
 
 enum {
-    EARS = 2,            // left, then right
-    HRTF_TAPS_MAX = 128, // filters last 0.67 ms, up to 192 kHz
+    EARS = 2,                           // left, then right
+    HRTF_TAPS_MAX = 128,                // filters last 0.67 ms, up to 192 kHz
+    FIELD_TAPS_MAX = 2 * HRTF_TAPS_MAX, // a field's hold the delay between the ears too
 };

@@ -4,6 +4,7 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/dsp/binaural/hrtf_design.h"
+#include "daemon/dsp/binaural/hrtf_field.h"
 #include "daemon/dsp/kernels/block.h"
 #include "daemon/dsp/panning/gains.h"
 #include "protocol/error.h"
@@ -61,33 +62,19 @@ static void fill_cube(Hrtf *hrtf, const EarPair *pairs, int count)
                           cubemap_node(face, row, column, HRTF_SIDE), pairs, count);
 }
 
-// A virtual speaker never moves against the head, so its lag can be part of its taps.
-static void add_virtual_speaker(Hrtf *hrtf, int face, int row, int column)
+static void fill_fields(Hrtf *hrtf, int rate)
 {
-    int node = hrtf_node(face, row, column), taps = hrtf->taps;
-    float beam[FIRST_ORDER];
-    ambisonics_beam(cubemap_node(face, row, column, HRTF_SIDE), beam);
-    for (int ear = 0; ear < EARS; ear++) {
-        int lag = (int)lroundf(ear == 0 ? hrtf->lags[node] : -hrtf->lags[node]);
-        int delay = CLAMP(lag, 0, taps);
-        for (int i = 0; i < FIRST_ORDER; i++)
-            gains_blend(hrtf_filters(hrtf, HRTF_FIELD_NODE + i) + ear * taps + delay, 1,
-                        hrtf_filters(hrtf, node) + ear * taps, beam[i], taps - delay);
+    g_autofree EarPair *pairs = g_new0(EarPair, FIELD_DIRECTIONS);
+    for (int i = 0; i < FIELD_DIRECTIONS; i++) {
+        Vec3 way = pairs[i].direction = hrtf_field_direction(i);
+        float lag;
+        HrtfBlend blend = hrtf_point(hrtf, (float[]){way.x, way.y, way.z}, 0, &lag);
+        pairs[i].lag = lag;
+        for (int node = 0; node < HRTF_BLENDED; node++)
+            gains_blend(pairs[i].filters, 1, hrtf_filters(hrtf, blend.nodes[node]),
+                        blend.weights[node], EARS * hrtf->taps);
     }
-}
-
-// Decoding a field to speakers at the corners of a cube, and hearing those, is linear: it comes
-// to one pair of filters for each of the field's channels.
-static void fill_field(Hrtf *hrtf, int rate)
-{
-    for (int corner = 0; corner < 8; corner++)
-        add_virtual_speaker(hrtf, corner / 4, corner / 2 % 2 * HRTF_SIDE, corner % 2 * HRTF_SIDE);
-    double loudness = 0;
-    for (int i = 0; i < FIRST_ORDER; i++)
-        loudness += ambisonics_mean_power(i) *
-                    hrtf_loudness(hrtf_filters(hrtf, HRTF_FIELD_NODE + i), hrtf->taps, rate);
-    gains_scale(hrtf_filters(hrtf, HRTF_FIELD_NODE), 1 / sqrt(loudness),
-                FIRST_ORDER * EARS * hrtf->taps);
+    hrtf_design_fields(pairs, hrtf->taps, rate, hrtf->field_filters);
 }
 
 Hrtf *hrtf_load(const char *path, int rate, SimdLevel simd, GError **error)
@@ -100,11 +87,15 @@ Hrtf *hrtf_load(const char *path, int rate, SimdLevel simd, GError **error)
     hrtf->taps = MIN(round_up((double)rate / FILTERS_A_SECOND), HRTF_TAPS_MAX);
     hrtf->filters = memory_resident(HRTF_NODES, sizeof(float) * EARS * hrtf->taps);
     hrtf->lags = memory_resident(HRTF_NODES, sizeof(float));
-    if (!hrtf->filters || !hrtf->lags)
+    hrtf->field_taps = 2 * hrtf->taps;
+    hrtf->field_filters =
+        memory_resident(hrtf_field_first(ORDER_MAX + 1), sizeof(float) * EARS * hrtf->field_taps);
+    if (!hrtf->filters || !hrtf->lags || !hrtf->field_filters)
         return refuse_null(error, "there is not enough memory for the HRTF");
     g_autofree EarPair *pairs = hrtf_design(sofa, rate, hrtf->taps);
     fill_cube(hrtf, pairs, sofa->count);
-    fill_field(hrtf, rate);
+    fill_fields(hrtf, rate);
+    hrtf->near = near_field_new(rate);
     return g_steal_pointer(&hrtf);
 }
 
@@ -114,6 +105,8 @@ void hrtf_free(Hrtf *hrtf)
         return;
     free(hrtf->filters);
     free(hrtf->lags);
+    free(hrtf->field_filters);
+    g_free(hrtf->near);
     g_free(hrtf);
 }
 

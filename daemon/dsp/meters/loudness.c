@@ -12,13 +12,14 @@ struct Loudness {
 };
 
 // The standard adds 1.5 dB to a speaker that is 60 to 120 degrees to the side, and under 30 up. Of
-// a sound field, only the omnidirectional part counts.
+// a sound field, only the omnidirectional part counts. An LFE does not, but a subwoofer has the
+// other speakers' lows.
 static int weighting_of(const Rig *rig, int channel)
 {
     if (layout_is_ambix(rig->layout))
         return channel == 0 ? EBUR128_CENTER : EBUR128_UNUSED;
     if (rig->channels[channel].role == ROLE_LFE)
-        return EBUR128_UNUSED;
+        return rig->has_subwoofer ? EBUR128_CENTER : EBUR128_UNUSED;
     Vec3 way = rig->channels[channel].direction;
     double degrees_off_side = fabs(atan2(way.z, fabs(way.x))) * 180 / M_PI;
     bool is_beside =

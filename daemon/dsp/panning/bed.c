@@ -9,9 +9,9 @@ static const double NEAR_ENOUGH = 0.85; // the cosine of 32 degrees
 static const double OFF_CENTRE = 0.1;   // the sine of 6 degrees
 
 // Where a channel goes when its own speaker is missing: to a stand-in, at full gain, or else down a
-// step towards mono. The steps from 5.1 down are those of ITU-R BS.775.
+// step towards mono, which may be to a pair. The steps from 5.1 down are those of ITU-R BS.775.
 static const struct {
-    Role stand_ins[2], step;
+    Role stand_ins[2], step, other_step;
 } folds[ROLES] = {
     [ROLE_LEFT] = {.step = ROLE_CENTRE},
     [ROLE_RIGHT] = {.step = ROLE_CENTRE},
@@ -25,7 +25,43 @@ static const struct {
     [ROLE_TOP_FRONT_RIGHT] = {.step = ROLE_RIGHT},
     [ROLE_TOP_REAR_LEFT] = {.step = ROLE_REAR_LEFT},
     [ROLE_TOP_REAR_RIGHT] = {.step = ROLE_REAR_RIGHT},
+    [ROLE_LEFT_OF_CENTRE] = {{ROLE_LEFT}, ROLE_CENTRE},
+    [ROLE_RIGHT_OF_CENTRE] = {{ROLE_RIGHT}, ROLE_CENTRE},
+    [ROLE_REAR_CENTRE] = {.step = ROLE_REAR_LEFT, ROLE_REAR_RIGHT},
+    [ROLE_TOP_CENTRE] = {.step = ROLE_TOP_FRONT_CENTRE, ROLE_TOP_REAR_CENTRE},
+    [ROLE_TOP_FRONT_CENTRE] = {.step = ROLE_TOP_FRONT_LEFT, ROLE_TOP_FRONT_RIGHT},
+    [ROLE_TOP_REAR_CENTRE] = {.step = ROLE_TOP_REAR_LEFT, ROLE_TOP_REAR_RIGHT},
 };
+
+Bed bed_usual(BedKind kind, int channels)
+{
+    if (kind == BED_FUMA)
+        return (Bed){0, kind, channels, ambisonics_fuma_order(channels)};
+    if (kind == BED_AMBIX)
+        return (Bed){0, kind, channels, MIN(ambisonics_order_of(channels) - 1, ORDER_MAX)};
+    return (Bed){mask_for_count(channels), kind, channels};
+}
+
+static Role role_of(Bed bed, int channel)
+{
+    Role role = mask_role(bed.mask, channel);
+    return role == ROLE_LFE && bed.has_no_lfe ? ROLE_CENTRE : role;
+}
+
+Channel bed_channel(Bed bed, int channel)
+{
+    return role_of(bed, channel) == ROLE_CENTRE ? layout_channel(LAYOUT_MONO, 0)
+                                                : mask_channel(bed.mask, channel, bed.channels);
+}
+
+Harmonics bed_harmonics(Bed bed, int channel, const Basis *listener)
+{
+    float scale = 1;
+    if (bed.kind == BED_FUMA)
+        channel = ambisonics_from_fuma(channel, bed.channels, &scale);
+    return channel < ambisonics_count(bed.order) ? ambisonics_turn(channel, scale, listener)
+                                                 : (Harmonics){0, 1};
+}
 
 static int find_stand_in(const Rig *rig, Role role)
 {
@@ -35,28 +71,29 @@ static int find_stand_in(const Rig *rig, Role role)
     return speaker;
 }
 
-static void fold_down(const Rig *rig, Role role, float *gains)
+static void fold_down(const Rig *rig, Role role, float gain, float *gains)
 {
-    float gain = 1;
-    while (find_stand_in(rig, role) < 0 && role != ROLE_CENTRE) {
-        role = folds[role].step;
-        gain *= HALF_POWER;
-    }
     int speaker = find_stand_in(rig, role);
-    if (speaker >= 0)
-        gains[speaker] = gain;
-    else
-        gains[rig_find(rig, ROLE_LEFT)] = gains[rig_find(rig, ROLE_RIGHT)] = gain * HALF_POWER;
+    if (speaker >= 0) {
+        gains[speaker] += gain;
+        return;
+    }
+    bool is_centre = role == ROLE_CENTRE;
+    fold_down(rig, is_centre ? ROLE_LEFT : folds[role].step, gain * HALF_POWER, gains);
+    if (is_centre || folds[role].other_step)
+        fold_down(rig, is_centre ? ROLE_RIGHT : folds[role].other_step, gain * HALF_POWER, gains);
 }
 
-float bed_mono_share(int channel, int channels)
+float bed_mono_share(Bed bed, int channel)
 {
-    Role role = layout_file_channel(channel, channels).role;
+    if (bed_is_field(bed))
+        return channel > 0 ? 0 : bed.kind == BED_FUMA ? (float)M_SQRT2 : 1;
+    Role role = role_of(bed, channel);
     if (role == ROLE_NONE)
-        return 1 / sqrtf(channels);
+        return 1 / sqrtf(bed.channels);
     float gain = role != ROLE_LFE;
     for (; folds[role].step != ROLE_NONE; role = folds[role].step)
-        gain *= HALF_POWER;
+        gain *= folds[role].other_step ? 1 : HALF_POWER;
     return gain;
 }
 
@@ -80,33 +117,36 @@ static int find_near(const Rig *rig, Vec3 direction)
     return nearest;
 }
 
-static void pan_towards(const Rig *rig, Vec3 direction, float *gains)
+// Lows add up in step, so the shares add up to 1. Without any to take it, the LFE is left out.
+static void route_lfe(const Rig *rig, float *gains)
 {
-    float towards[] = {direction.x, direction.y, direction.z};
-    if (rig->layout == LAYOUT_BINAURAL)
-        rig_pan_stereo(towards, 0, gains);
-    else
-        rig_pan(rig, towards, 0, &(PanHint){0}, gains);
+    for (int i = 0; i < rig->count; i++)
+        if (rig->channels[i].role == ROLE_LFE)
+            gains[i] = 1 / (float)(rig->count - rig->main_count);
 }
 
-static void route_direct(const Rig *rig, int channel, int channels, float *gains)
+// The speaker for a channel that has no role, or -1. It is an LFE only if the file has a channel
+// for every speaker.
+static int find_in_order(const Rig *rig, int channel, int channels)
 {
-    Channel source = layout_file_channel(channel, channels);
-    bool is_custom = rig->layout == LAYOUT_CUSTOM, is_field = layout_is_ambix(rig->layout);
-    int speaker = rig_find(rig, source.role);
-    if (source.role == ROLE_NONE && channels <= rig->count && !is_field)
-        speaker = channel;
-    else if (speaker < 0 && is_custom)
-        speaker = find_near(rig, source.direction);
+    if (layout_is_ambix(rig->layout))
+        return -1;
+    return channels == rig->count        ? channel
+           : channels <= rig->main_count ? rig->mains[channel]
+                                         : -1;
+}
 
+static void route_direct(const Rig *rig, Channel source, int speaker, float *gains)
+{
+    bool is_custom = rig->layout == LAYOUT_CUSTOM;
+    if (speaker < 0 && is_custom)
+        speaker = find_near(rig, source.direction);
     if (speaker >= 0)
         gains[speaker] = 1;
-    else if (source.role == ROLE_LFE)
-        return; // downmixes leave it out
-    else if (source.role == ROLE_NONE || is_custom || is_field)
-        pan_towards(rig, source.direction, gains);
+    else if (source.role == ROLE_NONE || is_custom || layout_is_ambix(rig->layout))
+        rig_pan_towards(rig, source.direction, gains);
     else
-        fold_down(rig, source.role, gains);
+        fold_down(rig, source.role, 1, gains);
 }
 
 // `side` is -1 for a left channel, 1 for a right one and 0 for mono. Speakers 30 degrees or more to
@@ -126,52 +166,19 @@ static void route_surrounding(const Rig *rig, int side, float *gains)
     gains_normalise(gains, rig->count);
 }
 
-void bed_route(const Rig *rig, BedKind kind, int channel, int channels, float *gains)
+void bed_route(const Rig *rig, Bed bed, int channel, float *gains)
 {
     gains_clear(gains, rig->count);
-    if (rig->count == 1)
-        gains[0] = bed_mono_share(channel, channels);
-    else if (kind == BED_SURROUNDING && channels <= 2 && rig->count > 2)
-        route_surrounding(rig, channels == 1 ? 0 : 2 * channel - 1, gains);
+    Channel source = bed_channel(bed, channel);
+    int speaker = source.role == ROLE_NONE ? find_in_order(rig, channel, bed.channels)
+                                           : rig_find(rig, source.role);
+    bool surrounds = bed.kind == BED_SURROUNDING && rig->main_count > 2;
+    if (source.role == ROLE_LFE)
+        route_lfe(rig, gains);
+    else if (rig->main_count == 1 && (source.role != ROLE_NONE || speaker < 0))
+        gains[rig->mains[0]] = bed_mono_share(bed, channel);
+    else if (surrounds && (bed.channels == 1 || bed.mask == MASK_STEREO))
+        route_surrounding(rig, bed.channels == 1 ? 0 : 2 * channel - 1, gains);
     else
-        route_direct(rig, channel, channels, gains);
-}
-
-// All-round decoding (Zotter and Frank, 2012): decode to an even rig of many virtual speakers, and
-// pan those. Even steps in height cut a sphere into bands of equal area.
-static void decode_all_round(const Rig *rig, float decoder[FIRST_ORDER][SPEAKERS_MAX])
-{
-    enum { BANDS = 24, SECTORS = 72 };
-    for (int band = 0; band < BANDS; band++) {
-        double elevation = asin((2.0 * band + 1) / BANDS - 1) * 180 / M_PI;
-        for (int sector = 0; sector < SECTORS; sector++) {
-            Vec3 direction = direction_from_angles(360.0 * sector / SECTORS, elevation);
-            float beam[FIRST_ORDER], gains[SPEAKERS_MAX] = {0};
-            ambisonics_beam(direction, beam);
-            pan_towards(rig, direction, gains);
-            for (int i = 0; i < FIRST_ORDER; i++)
-                gains_blend(decoder[i], 1, gains, beam[i], rig->count);
-        }
-    }
-}
-
-void bed_decoder(const Rig *rig, float decoder[FIRST_ORDER][SPEAKERS_MAX])
-{
-    memset(decoder, 0, FIRST_ORDER * sizeof *decoder);
-    if (layout_is_ambix(rig->layout)) {
-        for (int i = 0; i < FIRST_ORDER; i++)
-            decoder[i][i] = 1;
-        return;
-    }
-    if (rig->vbap) {
-        decode_all_round(rig, decoder);
-    } else { // two cardioids, back to back
-        decoder[0][0] = decoder[0][1] = decoder[1][0] = 1;
-        decoder[1][1] = -1;
-    }
-    float power = 0;
-    for (int i = 0; i < FIRST_ORDER; i++)
-        power += gains_power(decoder[i], rig->count) * ambisonics_mean_power(i);
-    for (int i = 0; i < FIRST_ORDER; i++)
-        gains_scale(decoder[i], 1 / sqrtf(power), rig->count);
+        route_direct(rig, source, speaker, gains);
 }

@@ -3,50 +3,55 @@
 #include <stddef.h>
 #include <strings.h>
 
-typedef struct {
-    Role role;
-    double azimuth, elevation;
-} Post;
-
-static const Post mono[] = {{ROLE_CENTRE, 0, 0}};
-static const Post ears[] = {{ROLE_LEFT, -90, 0}, {ROLE_RIGHT, 90, 0}};
-
-static const Post quad[] = {
-    {ROLE_LEFT, -45, 0},
-    {ROLE_RIGHT, 45, 0},
-    {ROLE_REAR_LEFT, -135, 0},
-    {ROLE_REAR_RIGHT, 135, 0},
+// Degrees to the right and up, as in ITU-R BS.2051.
+static const double ANGLES[ROLES][2] = {
+    [ROLE_LEFT] = {-30, 0},
+    [ROLE_RIGHT] = {30, 0},
+    [ROLE_SURROUND_LEFT] = {-110, 0},
+    [ROLE_SURROUND_RIGHT] = {110, 0},
+    [ROLE_REAR_LEFT] = {-135, 0},
+    [ROLE_REAR_RIGHT] = {135, 0},
+    [ROLE_SIDE_LEFT] = {-90, 0},
+    [ROLE_SIDE_RIGHT] = {90, 0},
+    [ROLE_TOP_FRONT_LEFT] = {-45, 30},
+    [ROLE_TOP_FRONT_RIGHT] = {45, 30},
+    [ROLE_TOP_REAR_LEFT] = {-135, 30},
+    [ROLE_TOP_REAR_RIGHT] = {135, 30},
+    [ROLE_LEFT_OF_CENTRE] = {-15, 0},
+    [ROLE_RIGHT_OF_CENTRE] = {15, 0},
+    [ROLE_REAR_CENTRE] = {180, 0},
+    [ROLE_TOP_CENTRE] = {0, 90},
+    [ROLE_TOP_FRONT_CENTRE] = {0, 30},
+    [ROLE_TOP_REAR_CENTRE] = {180, 30},
 };
 
-static const Post five[] = {
-    {ROLE_LEFT, -30, 0}, {ROLE_RIGHT, 30, 0},           {ROLE_CENTRE, 0, 0},
-    {ROLE_LFE, 0, 0},    {ROLE_SURROUND_LEFT, -110, 0}, {ROLE_SURROUND_RIGHT, 110, 0},
+static const Role BIT_ROLES[MASK_SPEAKERS] = {
+    ROLE_LEFT,
+    ROLE_RIGHT,
+    ROLE_CENTRE,
+    ROLE_LFE,
+    ROLE_REAR_LEFT,
+    ROLE_REAR_RIGHT,
+    ROLE_LEFT_OF_CENTRE,
+    ROLE_RIGHT_OF_CENTRE,
+    ROLE_REAR_CENTRE,
+    ROLE_SIDE_LEFT,
+    ROLE_SIDE_RIGHT,
+    ROLE_TOP_CENTRE,
+    ROLE_TOP_FRONT_LEFT,
+    ROLE_TOP_FRONT_CENTRE,
+    ROLE_TOP_FRONT_RIGHT,
+    ROLE_TOP_REAR_LEFT,
+    ROLE_TOP_REAR_CENTRE,
+    ROLE_TOP_REAR_RIGHT,
 };
 
-static const Post seven[] = {
-    {ROLE_LEFT, -30, 0},
-    {ROLE_RIGHT, 30, 0},
-    {ROLE_CENTRE, 0, 0},
-    {ROLE_LFE, 0, 0},
-    {ROLE_REAR_LEFT, -135, 0},
-    {ROLE_REAR_RIGHT, 135, 0},
-    {ROLE_SIDE_LEFT, -90, 0},
-    {ROLE_SIDE_RIGHT, 90, 0},
-    {ROLE_TOP_FRONT_LEFT, -45, 30},
-    {ROLE_TOP_FRONT_RIGHT, 45, 30},
-    {ROLE_TOP_REAR_LEFT, -135, 30},
-    {ROLE_TOP_REAR_RIGHT, 135, 30},
-};
+enum { MASK_CENTRE = 0x4, MASK_REARS = 0x30, MASK_SIDES = 0x600, MASK_QUAD = 0x33 };
 
-// A smaller layout takes the first posts of a larger one.
-static const struct {
-    int channels;
-    const Post *posts;
-} layouts[] = {
-    [LAYOUT_MONO] = {1, mono},     [LAYOUT_STEREO] = {2, five}, [LAYOUT_QUAD] = {4, quad},
-    [LAYOUT_5_1] = {6, five},      [LAYOUT_7_1] = {8, seven},   [LAYOUT_7_1_4] = {12, seven},
-    [LAYOUT_BINAURAL] = {2, ears}, [LAYOUT_AMBIX1] = {4, NULL}, [LAYOUT_AMBIX2] = {9, NULL},
-    [LAYOUT_AMBIX3] = {16, NULL},
+static const int COUNTS[] = {
+    [LAYOUT_MONO] = 1,   [LAYOUT_STEREO] = 2,  [LAYOUT_QUAD] = 4,     [LAYOUT_5_1] = 6,
+    [LAYOUT_7_1] = 8,    [LAYOUT_7_1_4] = 12,  [LAYOUT_BINAURAL] = 2, [LAYOUT_AMBIX1] = 4,
+    [LAYOUT_AMBIX2] = 9, [LAYOUT_AMBIX3] = 16,
 };
 
 const char *role_name(Role role)
@@ -67,6 +72,12 @@ const char *role_name(Role role)
         [ROLE_TOP_FRONT_RIGHT] = "top_front_right",
         [ROLE_TOP_REAR_LEFT] = "top_rear_left",
         [ROLE_TOP_REAR_RIGHT] = "top_rear_right",
+        [ROLE_LEFT_OF_CENTRE] = "left_of_centre",
+        [ROLE_RIGHT_OF_CENTRE] = "right_of_centre",
+        [ROLE_REAR_CENTRE] = "rear_centre",
+        [ROLE_TOP_CENTRE] = "top_centre",
+        [ROLE_TOP_FRONT_CENTRE] = "top_front_centre",
+        [ROLE_TOP_REAR_CENTRE] = "top_rear_centre",
     };
     return names[role];
 }
@@ -87,26 +98,52 @@ Vec3 direction_from_angles(double azimuth, double elevation)
 
 int layout_channels(Layout layout)
 {
-    return layouts[layout].channels;
+    return COUNTS[layout];
 }
 
 Channel layout_channel(Layout layout, int channel)
 {
-    if (!layouts[layout].posts)
-        return (Channel){.role = ROLE_NONE};
-    Post post = layouts[layout].posts[channel];
-    if (post.role == ROLE_LFE)
+    if (channel >= COUNTS[layout])
         return (Channel){.role = ROLE_LFE};
-    return (Channel){post.role, direction_from_angles(post.azimuth, post.elevation)};
+    if (layout_is_ambix(layout))
+        return (Channel){.role = ROLE_NONE};
+    if (layout == LAYOUT_BINAURAL)
+        return (Channel){channel ? ROLE_RIGHT : ROLE_LEFT, {channel ? 1 : -1, 0, 0}};
+    return mask_channel(mask_for_count(COUNTS[layout]), channel, COUNTS[layout]);
 }
 
-Channel layout_file_channel(int channel, int channels)
+uint32_t mask_for_count(int channels)
 {
-    // 3.0 and 5.0 are 5.1 with channels left out.
-    if (channels == 3 || channels == 5)
-        return layout_channel(LAYOUT_5_1, channel < 3 ? channel : channel + 1);
-    for (Layout layout = LAYOUT_MONO; layout <= LAYOUT_7_1_4; layout++)
-        if (layout_channels(layout) == channels)
-            return layout_channel(layout, channel);
-    return (Channel){ROLE_NONE, direction_from_angles(360.0 * channel / channels, 0)};
+    static const uint32_t masks[LAYOUT_FILE_CHANNELS_MAX + 1] = {
+        [1] = MASK_CENTRE, [2] = MASK_STEREO, [3] = 0x7,   [4] = MASK_QUAD,
+        [5] = 0x37,        [6] = 0x3F,        [8] = 0x63F, [12] = 0x2D63F,
+    };
+    return channels <= LAYOUT_FILE_CHANNELS_MAX ? masks[channels] : 0;
+}
+
+Role mask_role(uint32_t mask, int channel)
+{
+    uint32_t rest = mask;
+    for (int i = 0; i < channel; i++)
+        rest &= rest - 1;
+    if (!rest)
+        return ROLE_NONE;
+    // Programs differ on whether the surrounds of 5.1 are its rear pair or its side pair.
+    uint32_t bit = rest & -rest;
+    Role role = BIT_ROLES[__builtin_ctz(bit)];
+    bool has_one_pair = !(mask & MASK_REARS) || !(mask & MASK_SIDES);
+    if (bit & (MASK_REARS | MASK_SIDES) && has_one_pair && mask & MASK_CENTRE)
+        return ANGLES[role][0] < 0 ? ROLE_SURROUND_LEFT : ROLE_SURROUND_RIGHT;
+    return role;
+}
+
+Channel mask_channel(uint32_t mask, int channel, int channels)
+{
+    Role role = mask_role(mask, channel);
+    if (role == ROLE_NONE)
+        return (Channel){role, direction_from_angles(360.0 * channel / channels, 0)};
+    if (role == ROLE_LFE)
+        return (Channel){role};
+    double azimuth = mask == MASK_QUAD && channel < 2 ? 90 * channel - 45 : ANGLES[role][0];
+    return (Channel){role, direction_from_angles(azimuth, ANGLES[role][1])};
 }

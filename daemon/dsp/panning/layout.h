@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "daemon/base/vec3.h"
 
@@ -25,6 +26,7 @@ enum { SPEAKERS_MAX = 128, LAYOUT_FILE_CHANNELS_MAX = 12 };
 typedef struct {
     const char *name;
     Vec3 position;
+    bool is_subwoofer;
 } SpeakerPlace;
 
 // What a channel is for, wherever its layout puts it.
@@ -44,6 +46,12 @@ typedef enum {
     ROLE_TOP_FRONT_RIGHT,
     ROLE_TOP_REAR_LEFT,
     ROLE_TOP_REAR_RIGHT,
+    ROLE_LEFT_OF_CENTRE, // no named layout has these, but a file may
+    ROLE_RIGHT_OF_CENTRE,
+    ROLE_REAR_CENTRE,
+    ROLE_TOP_CENTRE,
+    ROLE_TOP_FRONT_CENTRE,
+    ROLE_TOP_REAR_CENTRE,
     ROLES,
 } Role;
 
@@ -55,13 +63,18 @@ typedef struct {
 const char *role_name(Role role);
 Role role_from_name(const char *name);
 
-// For any layout but LAYOUT_CUSTOM.
+// For any layout but LAYOUT_CUSTOM. Any channels past its own are subwoofers.
 int layout_channels(Layout layout);
 Channel layout_channel(Layout layout, int channel);
 
-// A file's channels are told by their number. If that is no layout's, they have no roles and
-// stand in a ring, clockwise from the front.
-Channel layout_file_channel(int channel, int channels);
+// A file's speakers are a WAV channel mask: a bit for each, in the order of its channels.
+enum { MASK_SPEAKERS = 18, MASK_STEREO = 0x3, MASK_LFE = 0x8 };
+
+// The mask that a file of so many channels has by custom, or 0.
+uint32_t mask_for_count(int channels);
+Role mask_role(uint32_t mask, int channel);
+// With a mask of 0 the channels have no roles, and stand in a ring, clockwise from the front.
+Channel mask_channel(uint32_t mask, int channel, int channels);
 
 static inline bool layout_is_ambix(Layout layout)
 {

@@ -9,12 +9,14 @@
 #include <stdint.h>
 
 #include "daemon/dsp/panning/bed.h"
+#include "daemon/dsp/panning/decoder.h"
 
 typedef struct {
     float direction[3]; // unit
     float spread;       // from 0, a point, to 1, all round the listener
     Vec3 place;         // metres in the world; DBAP reads this and `size` instead of the above
     float size;         // metres
+    float nearness;     // one over its distance in metres, or 0; only headphones read it
 } Aim;
 
 typedef struct {
@@ -24,13 +26,14 @@ typedef struct {
 // Read it through the functions below.
 typedef struct {
     bool is_stereo_law;
+    float spread_radius; // metres: a sound that is nearer than this spreads round the listener
     Rig rig;
     float *beds; // bed_route() for each usual channel of each usual file
     float mono_shares[LAYOUT_FILE_CHANNELS_MAX + 1][LAYOUT_FILE_CHANNELS_MAX];
-    float decoder[FIRST_ORDER][SPEAKERS_MAX];
+    FieldDecoder decoders[ORDER_MAX]; // from the first order up
 } Panner;
 
-// `custom` and `count` are for LAYOUT_CUSTOM. Headphones and AmbiX ignore `is_dbap`.
+// `custom` and `count` are as for rig_init(). Headphones and AmbiX ignore `is_dbap`.
 Panner *panner_new(Layout layout, bool is_dbap, const SpeakerPlace *custom, int count,
                    GError **error);
 void panner_free(Panner *panner);
@@ -68,20 +71,24 @@ static inline void panner_point(const Panner *panner, const Aim *aim, float *gai
 }
 
 // One channel of a positioned file: a point in its mono downmix, opening into a bed as it spreads.
-void panner_source(const Panner *panner, const Aim *aim, int channel, int channels, float *gains);
+void panner_source(const Panner *panner, const Aim *aim, Bed bed, int channel,
+                   const Basis *listener, float *gains);
 
-// One channel of a sound with no position. Only BED_AMBIX reads `listener`.
-void panner_bed(const Panner *panner, BedKind kind, int channel, int channels,
-                const Basis *listener, float *gains);
+// One channel of a sound with no position, but for a BED_LISTED. Only a field reads `listener`.
+void panner_bed(const Panner *panner, Bed bed, int channel, const Basis *listener, float *gains);
 
 // Whether a bed's channels go through binaural_run() first. If not, they are mixed as they are.
-static inline bool panner_bed_is_binaural(const Panner *panner, BedKind kind, int channels)
+static inline bool panner_bed_is_binaural(const Panner *panner, Bed bed)
 {
-    return panner->rig.layout == LAYOUT_BINAURAL && (kind == BED_AMBIX || channels > 2);
+    return panner->rig.layout == LAYOUT_BINAURAL && bed.kind != BED_LISTED &&
+           (bed_is_field(bed) || bed.channels > 2);
 }
 
 // Silences the speakers outside the set, and shares their power equally among those in it.
 void panner_restrict(const Panner *panner, const SpeakerSet *set, float *gains);
+// The same for what panner_bed() has given.
+void panner_restrict_bed(const Panner *panner, const SpeakerSet *set, Bed bed, int channel,
+                         float *gains);
 
 static inline void speaker_set_add(SpeakerSet *set, int channel)
 {

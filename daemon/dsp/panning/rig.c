@@ -19,7 +19,46 @@ static void place_named(Rig *rig)
 
 static bool is_lfe(const SpeakerPlace *speaker)
 {
-    return role_from_name(speaker->name) == ROLE_LFE;
+    return speaker->is_subwoofer || role_from_name(speaker->name) == ROLE_LFE;
+}
+
+static void add_subwoofer(Rig *rig, const SpeakerPlace *speaker)
+{
+    rig->channels[rig->count] = (Channel){ROLE_LFE};
+    rig->places[rig->count] = speaker->position;
+    rig->names[rig->count++] = g_strdup(speaker->name);
+}
+
+// On a named output, a named layout's channels are OUTPUT.left and so on.
+static int find_channel(const Rig *rig, const SpeakerPlace *speaker)
+{
+    const char *dot = strrchr(speaker->name, '.');
+    int channel = rig_find(rig, role_from_name(dot ? dot + 1 : speaker->name));
+    return channel < layout_channels(rig->layout) ? channel : -1;
+}
+
+static bool add_subwoofers(Rig *rig, const SpeakerPlace *speakers, int count, GError **error)
+{
+    for (int i = 0; i < count; i++)
+        if (!speakers[i].is_subwoofer && find_channel(rig, &speakers[i]) < 0 &&
+            vec3_length(speakers[i].position) > 0)
+            return true;
+    for (const SpeakerPlace *speaker = speakers; speaker < speakers + count; speaker++) {
+        if (!speaker->is_subwoofer)
+            continue;
+        int own = find_channel(rig, speaker);
+        if (own >= 0 && rig->channels[own].role != ROLE_LFE)
+            return refuse(error,
+                          "speaker \"%s\" is one that this layout pans to, so it cannot be a "
+                          "subwoofer: give the subwoofer a name of its own",
+                          speaker->name);
+        if (own < 0 && rig->count == SPEAKERS_MAX)
+            return refuse(error, "an output may have at most %d speakers", SPEAKERS_MAX);
+        if (own < 0)
+            add_subwoofer(rig, speaker);
+        rig->has_subwoofer = true;
+    }
+    return true;
 }
 
 static bool check_custom(const SpeakerPlace *custom, int count, bool is_dbap, GError **error)
@@ -40,7 +79,8 @@ static bool check_custom(const SpeakerPlace *custom, int count, bool is_dbap, GE
     }
     if (!can_pan)
         return refuse(error,
-                      "speaker \"%s\" is alone, and nothing is panned to an LFE: add another",
+                      "speaker \"%s\" is alone, and nothing is panned to an LFE or a subwoofer: "
+                      "add another",
                       custom[0].name);
     return true;
 }
@@ -65,8 +105,10 @@ static void place_custom(Rig *rig, const SpeakerPlace *custom, int count, Vec3 m
     for (int i = 0; i < count; i++) {
         Vec3 offset = vec3_sub(custom[i].position, middle);
         Vec3 direction = vec3_length(offset) < TOO_CLOSE ? (Vec3){0, 1, 0} : vec3_unit(offset);
-        rig->channels[i].role = role_from_name(custom[i].name);
-        rig->channels[i].direction = is_lfe(&custom[i]) ? (Vec3){0} : direction;
+        rig->channels[i] = is_lfe(&custom[i])
+                               ? (Channel){ROLE_LFE}
+                               : (Channel){role_from_name(custom[i].name), direction};
+        rig->has_subwoofer |= custom[i].is_subwoofer;
         rig->places[i] = custom[i].position;
         rig->names[i] = g_strdup(custom[i].name);
     }
@@ -77,6 +119,7 @@ bool rig_init(Rig *rig, Layout layout, bool is_dbap, const SpeakerPlace *custom,
 {
     *rig = (Rig){.layout = layout};
     Vec3 middle = {0};
+    bool has_speakers = layout != LAYOUT_BINAURAL && !layout_is_ambix(layout);
     if (layout == LAYOUT_CUSTOM) {
         if (!check_custom(custom, count, is_dbap, error))
             return false;
@@ -85,12 +128,19 @@ bool rig_init(Rig *rig, Layout layout, bool is_dbap, const SpeakerPlace *custom,
         place_custom(rig, custom, count, middle);
     } else {
         place_named(rig);
+        if (has_speakers && !add_subwoofers(rig, custom, count, error)) {
+            rig_clear(rig);
+            return false;
+        }
     }
-    for (int i = 0; i < rig->count; i++)
-        rig->everywhere[i] = rig->channels[i].role != ROLE_LFE;
+    for (int i = 0; i < rig->count; i++) {
+        if (rig->channels[i].role != ROLE_LFE) {
+            rig->everywhere[i] = 1;
+            rig->mains[rig->main_count++] = i;
+        }
+    }
     gains_normalise(rig->everywhere, rig->count);
 
-    bool has_speakers = layout != LAYOUT_BINAURAL && !layout_is_ambix(layout);
     if (has_speakers && layout != LAYOUT_STEREO)
         rig->vbap = vbap_new(rig->channels, rig->count);
     if (has_speakers && is_dbap)
@@ -123,10 +173,20 @@ void rig_pan(const Rig *rig, const float direction[3], float spread, PanHint *hi
             gains_normalise(gains, rig->count);
         }
     } else if (rig->layout == LAYOUT_STEREO) {
+        gains_clear(gains, rig->count);
         rig_pan_stereo(direction, spread, gains);
     } else if (rig->layout == LAYOUT_BINAURAL) {
         gains[0] = gains[1] = 1; // the HRTF has done the panning
     } else {
         ambisonics_encode(direction, spread, rig->count, gains);
     }
+}
+
+void rig_pan_towards(const Rig *rig, Vec3 direction, float *gains)
+{
+    float towards[] = {direction.x, direction.y, direction.z};
+    if (rig->layout == LAYOUT_BINAURAL)
+        rig_pan_stereo(towards, 0, gains);
+    else
+        rig_pan(rig, towards, 0, &(PanHint){0}, gains);
 }

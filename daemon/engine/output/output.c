@@ -33,13 +33,14 @@ void output_clear(Output *output)
     shares_clear(&output->shares);
 }
 
-void output_restrict(const Output *output, const ChannelSet *set, float *gains)
+void output_restrict(const Output *output, const ChannelSet *set, Bed bed, int file_channel,
+                     float *gains)
 {
     SpeakerSet own = {0};
     for (int i = 0, channel = output->first_channel; i < output->channels; i++, channel++)
         if (set->bits[channel / 64] & bit_of(channel % 64))
             speaker_set_add(&own, i);
-    panner_restrict(output->panner, &own, gains);
+    panner_restrict_bed(output->panner, &own, bed, file_channel, gains);
 }
 
 static void take_traits(Output *output, const OutputTraits *traits)
@@ -118,7 +119,7 @@ Frame output_ring_frames(const Output *output)
     }
     for (int channel = 0; channel < output->channels; channel++)
         longest = MAX(longest, chain_ring_frames(&output->speakers.all[channel].chain));
-    return frames + longest;
+    return frames + longest + crossover_ring_frames(output->speakers.crossover);
 }
 
 float output_reduction(const Output *output, uint32_t effect)

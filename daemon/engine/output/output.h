@@ -43,8 +43,10 @@ static inline Frame output_moved_at(const Output *output)
     return latest;
 }
 
-// Moves all the power of its channels' `gains` to those that are in the set.
-void output_restrict(const Output *output, const ChannelSet *set, float *gains);
+// Moves all the power of its channels' `gains` to those that are in the set. `bed` is what they are
+// the gains of, or zeros for a point.
+void output_restrict(const Output *output, const ChannelSet *set, Bed bed, int file_channel,
+                     float *gains);
 
 // Takes one of the loans that are an output's own.
 void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan);

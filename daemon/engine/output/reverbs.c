@@ -14,7 +14,7 @@
 static void find_spread(const Panner *panner, float *spread)
 {
     if (!layout_is_ambix(panner->rig.layout)) {
-        panner_bed(panner, BED_SURROUNDING, 0, 1, NULL, spread);
+        panner_bed(panner, bed_usual(BED_SURROUNDING, 1), 0, NULL, spread);
         return;
     }
     // In a diffuse field, an SN3D harmonic of order n has 1 / (2n + 1) of the power of the first.
@@ -75,14 +75,15 @@ static int hall_channels(const ZoneReverb *reverb)
     return reverb->hall ? hall_response(reverb->hall)->channels : 1;
 }
 
-static BedKind bed_of(const ZoneReverb *reverb)
+static Bed bed_of(const ZoneReverb *reverb)
 {
-    return hall_channels(reverb) == FIRST_ORDER ? BED_AMBIX : BED_SURROUNDING;
+    int channels = hall_channels(reverb);
+    return bed_usual(channels == FIRST_ORDER ? BED_AMBIX : BED_SURROUNDING, channels);
 }
 
 static bool is_binaural(const Output *output, const ZoneReverb *reverb)
 {
-    return panner_bed_is_binaural(output->panner, bed_of(reverb), hall_channels(reverb));
+    return panner_bed_is_binaural(output->panner, bed_of(reverb));
 }
 
 static void aim_gains(Output *output, ZoneReverb *reverb, bool at_once)
@@ -91,17 +92,17 @@ static void aim_gains(Output *output, ZoneReverb *reverb, bool at_once)
     for (int row = 0, rows = hall_channels(reverb); row < rows; row++) {
         float gains[SPEAKERS_MAX];
         if (reverb->hall)
-            panner_bed(output->panner, bed_of(reverb), row, rows, bearing, gains);
+            panner_bed(output->panner, bed_of(reverb), row, bearing, gains);
         else
             memcpy(gains, output->reverbs.spread, output->channels * sizeof(float));
         if (reverb->traits.restricted & bit_of(output->index))
-            output_restrict(output, &reverb->traits.speakers, gains);
+            output_restrict(output, &reverb->traits.speakers, bed_of(reverb), row, gains);
         for (int channel = 0; channel < output->channels; channel++)
             spline_move(&reverb->gains[row][channel], gains[channel] * reverb->presence.future,
                         at_once);
         if (is_binaural(output, reverb))
             (at_once ? binaural_reset_bed : binaural_aim_bed)(&reverb->ears[row], output->hrtf,
-                                                              BED_AMBIX, row, rows, bearing);
+                                                              bed_of(reverb), row, bearing);
     }
 }
 

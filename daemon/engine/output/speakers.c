@@ -3,6 +3,7 @@
 #include "daemon/engine/state.h"
 
 static const float TEST_GAIN = 0.1F;
+static const float METER_RELEASE = 0.15F; // seconds, as a bus's is by default
 
 bool speakers_init(Output *output)
 {
@@ -10,10 +11,13 @@ bool speakers_init(Output *output)
     Speakers *speakers = &output->speakers;
     for (int channel = 0; channel < output->channels; channel++)
         speakers->all[channel].gain = glide_holding(1);
+    speakers->meter_fall =
+        expf(-(float)segment_frames(config->rate) / (METER_RELEASE * (float)config->rate));
+    speakers->crossover = crossover_new(&output->panner->rig, config->rate, config->simd);
     speakers->trim = trim_new(output->channels, config->rate);
     speakers->limiter = limiter_new(output->channels, config->rate,
                                     config->outputs[output->index].ceiling, config->simd);
-    return speakers->trim && speakers->limiter;
+    return speakers->crossover && speakers->trim && speakers->limiter;
 }
 
 void speakers_clear(Speakers *speakers)
@@ -22,6 +26,7 @@ void speakers_clear(Speakers *speakers)
         chain_clear(&speakers->all[i].chain);
     loan_free(LOAN_SPEAKER_LINE, speakers->line);
     loan_free(LOAN_METER, speakers->meter);
+    crossover_free(speakers->crossover);
     trim_free(speakers->trim);
     limiter_free(speakers->limiter);
 }
@@ -33,10 +38,14 @@ void speakers_tick(Output *output)
     float test_gain = bus_view(output, BUS_MASTER)->gain > SILENCE ? TEST_GAIN : 0;
     speakers->is_testing = false;
     speakers->latency = 0;
+    crossover_aim(speakers->crossover, glide_at(&speakers->crossover_hz, engine->view.time),
+                  engine->is_opening);
     for (int channel = 0; channel < output->channels; channel++) {
         Speaker *speaker = &speakers->all[channel];
-        trim_set(speakers->trim, channel, glide_at(&speaker->gain, engine->view.time),
-                 speaker->delay);
+        float gain = speaker->is_muted ? 0 : glide_at(&speaker->gain, engine->view.time);
+        trim_set(speakers->trim, channel, gain, speaker->delay);
+        speaker->meter = fmaxf(speaker->peak, speaker->meter * speakers->meter_fall);
+        speaker->peak = 0;
         spline_aim(&speaker->test_gain, engine->moment < speaker->test_end ? test_gain : 0);
         speakers->is_testing |= !spline_is_zero(&speaker->test_gain);
         if (speaker->chain.count || speaker->chain.waiting || speaker->chain.previous) {
@@ -72,6 +81,7 @@ static void make_noise(Speakers *speakers, int frames)
 void speakers_run(Output *output, float *const *channels, Block block)
 {
     Speakers *speakers = &output->speakers;
+    crossover_run(speakers->crossover, channels, block);
     if (speakers->is_testing)
         make_noise(speakers, block.frames);
     for (int channel = 0; channel < output->channels; channel++) {
@@ -91,6 +101,10 @@ void speakers_run(Output *output, float *const *channels, Block block)
         delay_line_advance(speakers->line, block.frames);
     trim_run(speakers->trim, channels, block);
     limiter_run(speakers->limiter, channels, block.frames);
+    for (int channel = 0; channel < output->channels; channel++)
+        speakers->all[channel].peak =
+            fmaxf(speakers->all[channel].peak,
+                  output->engine->mix->peak(channels[channel], block.frames));
     if (speakers->meter)
         meter_take(speakers->meter, channels, block.frames);
 }

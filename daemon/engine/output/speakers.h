@@ -1,7 +1,8 @@
-// From an output's master bus to its speakers: the test signal, each speaker's effects and trim,
-// the limiter and the meter.
+// From an output's master bus to its speakers: the crossover, the test signal, each speaker's
+// effects and trim, the limiter and the meters.
 #pragma once
 
+#include "daemon/dsp/effects/crossover.h"
 #include "daemon/dsp/effects/delay_line.h"
 #include "daemon/dsp/effects/limiter.h"
 #include "daemon/dsp/effects/trim.h"
@@ -12,6 +13,8 @@
 typedef struct {
     Glide gain;
     double delay;
+    bool is_muted;
+    float peak, meter; // the former so far in this segment
     Frame test_end;
     Spline test_gain;
     Lag lag; // by which it waits for the speaker whose effects are latest
@@ -26,6 +29,9 @@ typedef struct {
     float pink[3];
     int latency;     // of their effects
     DelayLine *line; // NULL unless one may be late
+    Glide crossover_hz;
+    Crossover *crossover;
+    float meter_fall; // in a segment
     Trim *trim;
     Limiter *limiter;
     Meter *meter; // NULL while it is off
@@ -33,6 +39,12 @@ typedef struct {
 
 bool speakers_init(Output *output);
 void speakers_clear(Speakers *speakers);
+
+static inline void speaker_trim(Speaker *speaker, double delay, bool is_muted)
+{
+    speaker->delay = delay;
+    speaker->is_muted = is_muted;
+}
 
 void speakers_tick(Output *output);
 void speakers_run(Output *output, float *const *channels, Block block);

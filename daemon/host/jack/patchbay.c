@@ -89,7 +89,7 @@ static int want_destinations(Patchbay *patchbay, const JackClient *client, const
         unconnected += !port;
     }
     // One channel belongs in both of a pair of speakers.
-    if (plan->layout == LAYOUT_MONO && !connect && destinations->len >= 2)
+    if (plan->layout == LAYOUT_MONO && plan->channels == 1 && !connect && destinations->len >= 2)
         want_link(patchbay, client, own[0], destinations->pdata[1]);
     return ports_are_declined(connect) ? 0 : unconnected;
 }

@@ -43,7 +43,8 @@ Wav *wav_create(const char *path, int rate, Layout layout, int channels, Frame f
 {
     Frame room = (Frame)(WAV_BYTES_MAX / sizeof(float) / channels);
     bool is_long = frames == FRAME_NEVER ? expected + TAIL_SECONDS * rate > room : frames > room;
-    bool is_surround = layout >= LAYOUT_QUAD && layout <= LAYOUT_7_1_4;
+    bool is_surround =
+        layout >= LAYOUT_QUAD && layout <= LAYOUT_7_1_4 && channels == layout_channels(layout);
     int container = is_long ? SF_FORMAT_RF64 : is_surround ? SF_FORMAT_WAVEX : SF_FORMAT_WAV;
     SF_INFO info = {
         .samplerate = rate, .channels = channels, .format = container | SF_FORMAT_FLOAT};
