@@ -104,7 +104,10 @@ $(foreach set,$(SIMD_SETS),$(eval $(call simd_rule,$(set))))
 
 # $(call install_packages,NEEDED,WANTED) installs those and the build's own. What installs packages
 # goes on in a new make, since this one has already looked for libraries.
-install_packages = debian/install-packages $(BUILD_PACKAGES) $1 --optional $(OPTIONAL_PACKAGES) $2
+install_packages = debian/install-packages $(BUILD_PACKAGES) $1 --optional $(OPTIONAL_PACKAGES) $2 \
+	$(if $(filter jackd2,$1),&& $(INSTALL_JACK_TOOLS))
+# Debian 12's jackd2 has them itself.
+INSTALL_JACK_TOOLS := { command -v jack_lsp >/dev/null || debian/install-packages jack-example-tools; }
 AGAIN = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 deps:
