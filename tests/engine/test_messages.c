@@ -157,6 +157,19 @@ static void a_subscription_brings_changes_and_readings_until_it_expires(void **s
                         "1 /ambience/rain/level 0.5\n");
 }
 
+static void a_subscriber_hears_a_fader_and_a_button_in_its_own_spelling(void **state)
+{
+    (void)state;
+    stage_open("[param rain]\n[param wind]\n[cue storm]\ndo = /tag/t/gain 0\n");
+    stage_send(0, "/server/subscribe /param/rain | /server/subscribe /param/wind/value");
+    stage_send(0, "/server/subscribe /cue/storm");
+    stage_send(0.95, "/param/rain/value 0.5 | /param/wind 0.25 | /cue/storm/fire");
+    stage_rms(0, 0, 2);
+    assert_string_equal(stage_replies(), "0 /param/rain 0\n0 /param/wind/value 0\n"
+                                         "0.95 /param/rain 0.5\n0.95 /param/wind/value 0.25\n"
+                                         "0.95 /cue/storm\n");
+}
+
 static void a_subscriber_to_a_key_hears_of_every_way_to_change_it(void **state)
 {
     (void)state;
@@ -238,6 +251,7 @@ int main(void)
         cmocka_unit_test(a_number_out_of_range_is_clamped),
         cmocka_unit_test(explain_gives_each_factor_and_the_one_that_silences),
         cmocka_unit_test(a_subscription_brings_changes_and_readings_until_it_expires),
+        cmocka_unit_test(a_subscriber_hears_a_fader_and_a_button_in_its_own_spelling),
         cmocka_unit_test(a_subscriber_to_a_key_hears_of_every_way_to_change_it),
         cmocka_unit_test(the_loudest_gives_a_relative_emitter_s_place_in_the_world),
         cmocka_unit_test(explain_tells_of_a_stream_whose_file_has_broken_off),

@@ -85,6 +85,20 @@ earfieldctl send /param/wind 30
 expect_json /param/wind/value .RANGE '[{"MIN":0,"MAX":30}]'
 earfieldctl send /param/floor/choices wood stone sand
 expect_json /param/floor/value .RANGE '[{"MIN":0,"MAX":2}]'
+
+# The main listener and output have both spellings, beside the named ones.
+printf '%s\n' '[listener guest]' 'position = 1 2 3' '[output guest]' 'layout = quad' >>"$scene"
+earfieldctl send /server/reload
+earfieldctl send /listener/position 4 5 6
+expect_json /listener '.CONTENTS | [., .main.CONTENTS, .guest.CONTENTS] | map(.position | .FULL_PATH, .VALUE)' \
+    '["/listener/position",[4,5,6],"/listener/main/position",[4,5,6],"/listener/guest/position",[1,2,3]]'
+expect_json '/listener/position?VALUE' . '{"VALUE":[4,5,6]}'
+expect_json '/listener/guest/position?VALUE' . '{"VALUE":[1,2,3]}'
+expect_json /listener/guest/focus '[.TYPE, .VALUE]' '["fff",null]'
+expect_json /output '.CONTENTS | [., .main.CONTENTS, .guest.CONTENTS] | map(.layout.VALUE[0])' \
+    '["stereo","stereo","quad"]'
+expect_json /speaker '.CONTENTS | map_values(.CONTENTS.output.VALUE[0]) | [.left, .["guest.left"]]' '["main","guest"]'
+earfieldctl send /listener/position 0 0 0
 expect_equal "the server's errors" "$(earfieldctl get /status/errors)" 0
 
 # metric NAME: its value. Each must have been described, and be there once.

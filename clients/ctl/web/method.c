@@ -151,7 +151,9 @@ static void describe_arguments(json_t *node, KeyId key, const Entry *entry, size
 
 void method_describe(json_t *node, KeyId key, const Entry *entry, const Message *reply)
 {
-    const Message *value = reply && reply->count ? reply : NULL;
+    // A point that reads "none" is still set by numbers, and a control for it must take those.
+    bool is_word = reply && reply->count && KEYS[key].word && reply->atoms[0].type == ATOM_TEXT;
+    const Message *value = reply && reply->count && !(is_word && KEYS[key].most > 1) ? reply : NULL;
     g_autofree char *tags = tags_of(&KEYS[key], value);
     json_object_set_new(node, "DESCRIPTION", json_string(KEYS[key].help));
     json_object_set_new(node, "ACCESS", json_integer(access_of(key)));

@@ -40,11 +40,23 @@ static void make_geometry(Tree *tree, const char *name)
         tracing_begin(tree);
 }
 
+// Whichever spelling came, subscribers get the plain one, unless they know only the key's alias.
+static void announce_aliased(Tree *tree, const Request *request)
+{
+    g_autoptr(GString) address = g_string_new(NULL);
+    schema_append_address(address, request->kind, request->name, request->key);
+    g_autofree char *alias = g_strconcat(address->str, "/", KEYS[request->key].alias, NULL);
+    Message plain = {address->str, request->message->count, request->message->atoms};
+    publish_with_alias(&tree->replies, tree->timeline.now, &plain, alias);
+}
+
 // A subscriber may know a kind's main one by its other spelling.
 static void announce(Tree *tree, const Request *request)
 {
     if (!tree->replies.subscriptions->len)
         return;
+    if (KEYS[request->key].alias)
+        return announce_aliased(tree, request);
     g_autoptr(GString) alias = NULL;
     if (KINDS[request->kind].has_main && name_equal(request->name, MAIN_NAME))
         schema_append_address(alias = g_string_new(NULL), request->kind,
