@@ -73,7 +73,7 @@ make_godot_game() {
     local game=$scratch/godot name
     cp -r tests/clients/godot "$game"
     cp -r clients/godot/{addons,example} "$game"
-    for name in Player Channel Shape Scope Replies Sending Level; do
+    for name in Player Channel Shape Scope Replies Sending Level Link Geometry Faces Osc; do
         printf 'class_name %s\nextends Node\n' "$name" >"$game/own_$name.gd"
     done
     "${godot[@]}" --path "$game" --editor -- "$port" >"$scratch/client.log" 2>&1

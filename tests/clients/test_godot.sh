@@ -6,13 +6,17 @@
 # shellcheck source=tests/clients/nodes.sh
 . tests/clients/nodes.sh
 
-start_server
+start_server '[listener second]'
 make_godot_game
 expect_equal 'Project Settings' "$(sed -n 's/^setting //p' "$scratch/client.log" | xargs)" \
     'earfield/host 127.0.0.1 earfield/port 7733 earfield/lease 5.0'
 ! has_printed 'SCRIPT ERROR' || fail 'the editor found fault with a script'
 
-start_client "${godot[@]}" --path "$scratch/godot" game.tscn -- "$scratch/orders"
+start_game() {
+    start_client "${godot[@]}" --path "$scratch/godot" game.tscn -- "$scratch/orders"
+}
+
+start_game
 wait_until_near /listener/pose 1 2 3 -1 0 0 0 1 0
 wait_until '/emitter/Fire-*/gain' 0.5
 wait_until '/emitter/Fire-*/cone' '90 180 0.5'
@@ -44,8 +48,12 @@ wait_until '/emitter/Torch-*/loop' 1
 wait_until /status/emitters 6
 order put_away
 wait_until /status/emitters 4
+check_second_listener
 check_quitting
 expect_equal "the tick's ends" "$(grep -c '^ended tick' "$scratch/client.log")" 1
+
+start_game
+check_geometry
 
 earfieldctl send /server/reset
 run_scenario godot

@@ -15,19 +15,24 @@ expect_equal 'the count of different GUIDs' \
 
 mcs -warn:4 -warnaserror -r:System.Numerics -out:"$scratch/game.exe" -recurse:'clients/unity/*.cs' \
     tests/clients/unity/Game.cs tests/clients/unity/engine/*.cs
-start_game() {
+launch() {
     start_client mono "$scratch/game.exe" "$scratch/orders"
 }
 
-start_server '[world]' 'axes = unity'
+start_game() {
+    launch
+    order "level $port"
+}
+
+start_server '[world]' 'axes = unity' '[listener second]'
 
 start_game
-order "level $port"
 wait_until_near /listener/pose 1 2 3 1 0 0 0 1 0
 wait_until '/emitter/Fire-*/position' '4 0 0'
 wait_until '/emitter/Fire-*/cone' '90 180 0.5'
 wait_until_near '/ambience/Cave-*/box' 10 0 0 2 3 4 30
 wait_until_near '/ambience/Pond-*/sphere' 10 0 0 8
+check_second_listener
 # The level goes, though the Connection was under its root, and the next scene is heard.
 order sample
 wait_until_near '/emitter/Orbit-*/level' 1/2
@@ -35,16 +40,19 @@ wait_until /status/emitters 1
 check_quitting
 
 start_game
-order "silentScene 127.0.0.1 $port"
+check_geometry
+
+launch
+order "silent_scene 127.0.0.1 $port"
 order sample
 wait_until_near '/emitter/Orbit-*/level' 1/2
-order 'silentScene 127.0.0.1 1'
+order 'silent_scene 127.0.0.1 1'
 expect_contains 'the console' "$(cat "$scratch/client.log")" "too late, since the game already uses 127.0.0.1:$port"
 end_client
 
 # The resolver refuses a name with an empty part without asking anyone.
-start_game
-order "silentScene no..host $port"
+launch
+order "silent_scene no..host $port"
 order sample
 for token in 1 2 3; do
     order "sync $token"

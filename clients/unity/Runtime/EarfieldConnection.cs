@@ -28,6 +28,7 @@ namespace Earfield
             bool isChosen = !ReferenceEquals(chosen, null);
             client = isChosen ? new Client(chosen.host, chosen.port, chosen.lease) : new Client();
             server = isChosen ? chosen.Server : $"{Client.DefaultHost}:{Client.DefaultPort}";
+            client.GameName = Application.productName;
             client.Refused += (address, text) => Debug.LogWarning($"earfield: {address}: {text}");
             EarfieldUpdater.Keep(client);
             return client;

@@ -64,5 +64,83 @@ func put_away() -> void:
 	$Menu.queue_free()
 
 
+func add(node: Node3D, parent: Node, title: String, at := Vector3.ZERO) -> Node3D:
+	node.name = title
+	node.position = at
+	parent.add_child(node)
+	return node
+
+
+func add_box(parent: Node, title: String, at: Vector3, size: Vector3) -> MeshInstance3D:
+	var box: MeshInstance3D = add(MeshInstance3D.new(), parent, title, at)
+	box.mesh = BoxMesh.new()
+	box.mesh.size = size
+	return box
+
+
+func add_geometry(parent: Node, material: String) -> EarfieldGeometry3D:
+	var geometry: EarfieldGeometry3D = add(EarfieldGeometry3D.new(), parent, "Sound")
+	geometry.material = material
+	return geometry
+
+
+func join() -> void:
+	var ears: EarfieldListener3D = add(EarfieldListener3D.new(), self, "Second", Vector3(0, 5, 9))
+	ears.listener_name = "second"
+	ears.focus = add(Node3D.new(), self, "Hero", Vector3(2, 0, 0))
+
+
+func lose_hero() -> void:
+	$Hero.queue_free()
+
+
+func build_house() -> void:
+	var house := add(Node3D.new(), self, "House", Vector3(100, 0, 0))
+	add_geometry(house, "brick").materials = {"Pane": "glass"}
+	add_box(house, "Hidden", Vector3(-20, 1, 0), Vector3.ONE).visible = false
+
+	# The wall is two cells of a grid map.
+	var wall: GridMap = add(GridMap.new(), house, "Wall", Vector3(0, 0, -3))
+	var cell := BoxMesh.new()
+	cell.size = Vector3(2, 3, 0.2)
+	wall.mesh_library = MeshLibrary.new()
+	wall.mesh_library.create_item(0)
+	wall.mesh_library.set_item_mesh(0, cell)
+	wall.set_cell_item(Vector3i(-1, 0, 0), 0)
+	wall.set_cell_item(Vector3i(0, 0, 0), 0)
+
+	var pane: CSGBox3D = add(CSGBox3D.new(), house, "Pane", Vector3(5, 1, 0))
+	pane.scale = Vector3(2, 2, 1)
+	pane.material = StandardMaterial3D.new()
+	pane.material.resource_name = "Pane"
+
+	var door := add(Node3D.new(), house, "Door", Vector3(0, 0, 5))
+	door.scale = Vector3(1, 2, 1)
+	add_box(door, "Leaf", Vector3(0.5, 0.5, 0), Vector3(1, 1, 0.1))
+	add_geometry(door, "wood")
+
+
+func turn_door(x: String, y: String, z: String) -> void:
+	$House/Door.rotation_degrees = Vector3(float(x), float(y), float(z))
+
+
+func copy_door() -> void:
+	var twin := add(Node3D.new(), self, "Twin")
+	add_box(twin, "Leaf", Vector3.ZERO, Vector3(1, 1, 0.1)).transform = $House/Door/Leaf.global_transform
+	add_geometry(twin, "tile")
+
+
+func raise_hill(side: String, material := "") -> void:
+	var hill: MeshInstance3D = add(MeshInstance3D.new(), self, "Hill", Vector3(0, -9, 0))
+	hill.mesh = PlaneMesh.new()
+	hill.mesh.subdivide_width = int(side) - 1
+	hill.mesh.subdivide_depth = int(side) - 1
+	add_geometry(hill, material)
+
+
+func pull_down() -> void:
+	$House.queue_free()
+
+
 func quit() -> void:
 	get_tree().quit()

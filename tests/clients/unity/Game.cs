@@ -12,6 +12,9 @@ sealed class Player : MonoBehaviour { }
 /// <summary>A game that uses the components. Each line of its orders names one of its methods.</summary>
 static class Game
 {
+    const BindingFlags Calling = BindingFlags.InvokeMethod | BindingFlags.Static | BindingFlags.Public |
+        BindingFlags.IgnoreCase | BindingFlags.OptionalParamBinding;
+
     static bool hasQuit;
 
     static T Add<T>(string name, Transform parent = null) where T : Component
@@ -63,6 +66,96 @@ static class Game
         Add<Orbit>("Orbit");
     });
 
+    public static void Join()
+    {
+        var ears = Add<EarfieldListener>("Second");
+        ears.transform.position = new Vector3(0, 5, 9);
+        ears.listenerName = "second";
+        ears.focus = Add<Player>("Hero").transform;
+        ears.focus.position = new Vector3(2, 0, 0);
+    }
+
+    public static void LoseHero() => UnityEngine.Object.Destroy(GameObject.Find("Hero"));
+
+    // An upright square of side 1, in so many strips each way.
+    static Mesh Grid(int strips)
+    {
+        int row = strips + 1;
+        var vertices = Enumerable.Range(0, row * row)
+            .Select(i => new Vector3(i % row / (float)strips - 0.5f, i / row / (float)strips - 0.5f, 0));
+        var triangles = Enumerable.Range(0, strips * strips).Select(i => i / strips * row + i % strips)
+            .SelectMany(i => new[] { i, i + row, i + 1, i + 1, i + row, i + row + 1 });
+        return new Mesh { vertices = vertices.ToArray(), triangles = triangles.ToArray() };
+    }
+
+    // Its two broad faces alone.
+    static Mesh Slab() => new Mesh
+    {
+        vertices = new[] { -0.5f, 0.5f }.SelectMany(z => Grid(1).vertices.Select(at => at + new Vector3(0, 0, z))).ToArray(),
+        triangles = Grid(1).triangles.Concat(Grid(1).triangles.Select(i => i + 4)).ToArray()
+    };
+
+    static GameObject AddSlab(string name, Transform parent, Vector3 at, Vector3 size)
+    {
+        var filter = Add<MeshFilter>(name, parent);
+        filter.sharedMesh = Slab();
+        filter.transform.localPosition = at;
+        filter.transform.localScale = size;
+        filter.gameObject.AddComponent<MeshRenderer>();
+        return filter.gameObject;
+    }
+
+    static Transform AddDoor(string name, Transform parent)
+    {
+        Transform door = Add<Player>(name, parent).transform;
+        door.position = new Vector3(100, 0, 5);
+        door.localScale = new Vector3(1, 2, 1);
+        AddSlab("Leaf", door, new Vector3(0.5f, 0.5f, 0), new Vector3(1, 1, 0.1f));
+        return door;
+    }
+
+    public static void BuildHouse()
+    {
+        var house = Add<EarfieldGeometry>("House");
+        var look = new Material();
+        house.transform.position = new Vector3(100, 0, 0);
+        house.material = "brick";
+        house.surfaces = new[] { new EarfieldGeometry.Surface { look = look, material = "glass" } };
+        AddSlab("Hidden", house.transform, new Vector3(-20, 1, 0), Vector3.one).activeSelf = false;
+
+        // The wall is in a static batch, whose mesh is the whole level's.
+        GameObject wall = AddSlab("Wall", house.transform, new Vector3(0, 1.5f, -2), new Vector3(4, 3, 0.2f));
+        wall.GetComponent<MeshFilter>().sharedMesh = Grid(2);
+        wall.GetComponent<MeshRenderer>().isPartOfStaticBatch = true;
+        wall.AddComponent<MeshCollider>().sharedMesh = Slab();
+
+        GameObject pane = AddSlab("Pane", house.transform, new Vector3(5, 1, 0), new Vector3(2, 2, 1));
+        pane.GetComponent<MeshFilter>().sharedMesh = new Mesh { isReadable = false };
+        pane.GetComponent<MeshRenderer>().sharedMaterials = new[] { look };
+        pane.AddComponent<BoxCollider>();
+
+        AddDoor("Door", house.transform).gameObject.AddComponent<EarfieldGeometry>().material = "wood";
+    }
+
+    public static void TurnDoor(string x, string y, string z) =>
+        GameObject.Find("Door").transform.localRotation = Quaternion.Euler(int.Parse(x), int.Parse(y), int.Parse(z));
+
+    public static void CopyDoor()
+    {
+        var twin = Add<EarfieldGeometry>("Twin");
+        twin.material = "tile";
+        AddDoor("Copy", twin.transform).localRotation = GameObject.Find("Door").transform.rotation;
+    }
+
+    public static void RaiseHill(string side, string material = "")
+    {
+        var hill = Add<EarfieldGeometry>("Hill");
+        hill.material = material;
+        hill.gameObject.AddComponent<MeshFilter>().sharedMesh = Grid(int.Parse(side));
+    }
+
+    public static void PullDown() => UnityEngine.Object.Destroy(GameObject.Find("House"));
+
     public static void Sync(string token)
     {
         EarfieldConnection.Client.Replied += (address, values) => Console.WriteLine($"reply {address} {values[0]}");
@@ -79,8 +172,7 @@ static class Game
             foreach (string line in hasOrders ? File.ReadAllLines(arguments[0]) : new string[0])
             {
                 string[] words = line.Split('\t');
-                typeof(Game).GetMethod(words[0], BindingFlags.Static | BindingFlags.Public | BindingFlags.IgnoreCase)
-                    .Invoke(null, words.Skip(1).ToArray<object>());
+                typeof(Game).InvokeMember(words[0].Replace("_", ""), Calling, null, null, words.Skip(1).ToArray<object>());
             }
             Stage.PlayFrame();
             if (hasOrders)

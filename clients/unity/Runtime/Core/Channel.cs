@@ -24,6 +24,8 @@ namespace Earfield
         double lookedUpAt;
 
         public string Host { get; }
+        /// <summary>Null until the host is found.</summary>
+        public EndPoint Server { get; private set; }
         /// <summary>Why the host could not be reached at first. Null if it could.</summary>
         public string Fault { get; private set; }
 
@@ -61,6 +63,7 @@ namespace Earfield
                 socket.Connect(server, port);
                 socket.Blocking = false;
                 socket.ReceiveBufferSize = 1 << 20;
+                Server = new IPEndPoint(server, port);
             }
             catch (Exception fault) when (fault is SocketException || fault is ArgumentException)
             {

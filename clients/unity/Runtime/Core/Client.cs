@@ -20,6 +20,7 @@ namespace Earfield
         internal long Serial;
         internal int Unconfirmed;
         readonly Channel channel;
+        readonly Level level;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly float lease;
         double now, heardAt, beatAt = double.NegativeInfinity;
@@ -33,6 +34,8 @@ namespace Earfield
         public event Action<string, Value[]> Replied;
 
         public bool IsConnected => bootId != 0 && now - heardAt < lease;
+        /// <summary>It names the game's geometry on the server. Set it before making any.</summary>
+        public string GameName { get; set; } = "game";
         internal string Tag => "client-" + Session;
 
         /// <summary>
@@ -43,6 +46,7 @@ namespace Earfield
             : base(new List<Entry>(), State.Live)
         {
             channel = new Channel(host, port);
+            level = new Level(this);
             this.lease = Math.Max(lease, 1);
         }
 
@@ -53,8 +57,13 @@ namespace Earfield
         public Player Ambience(string sound, string label = null) =>
             new Player(this, true, sound, label ?? sound);
 
+        /// <summary>Walls, as nine numbers for each triangle. They are sent over the next updates.</summary>
+        public Geometry Geometry(float[] triangles, string label) => level.Add(triangles, label);
+
         public void Update()
         {
+            if (State == State.Ended)
+                return;
             now = clock.Elapsed.TotalSeconds;
             if (beats == 0 && channel.Fault != null)
                 Report(channel.Host, channel.Fault);
@@ -69,9 +78,10 @@ namespace Earfield
                 RetrySpawns();
             }
             SendQueue();
+            level.Update(channel.Server, bootId, now);
         }
 
-        /// <summary>Sends what is waiting, and stops the client's emitters and ambiences.</summary>
+        /// <summary>Sends what is waiting, stops the client's sounds, and removes its geometry.</summary>
         public void Dispose()
         {
             if (State == State.Ended)
@@ -80,6 +90,7 @@ namespace Earfield
                 player.SetState(State.Ended);
             SendQueue();
             SendFarewell();
+            level.Dispose();
             channel.Dispose();
             State = State.Ended;
         }

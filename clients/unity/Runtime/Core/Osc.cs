@@ -1,12 +1,19 @@
 using System;
 using System.Collections.Generic;
 using System.Text;
+using System.Text.RegularExpressions;
 
 namespace Earfield
 {
     /// <summary>OSC messages, written without garbage.</summary>
     static class Osc
     {
+        const int LabelMax = 32;
+
+        /// <summary>A label as part of a name in an address.</summary>
+        public static string Plain(string label) =>
+            Regex.Replace(label.Substring(0, Math.Min(label.Length, LabelMax)), "[^A-Za-z0-9._-]", "_");
+
         static int Padded(int length) => (length + 4) & ~3;
 
         static int SizeOf(string text) => Padded(Encoding.UTF8.GetByteCount(text));
@@ -54,6 +61,9 @@ namespace Earfield
             return Encoding.UTF8.GetString(bytes, start, zero - start);
         }
 
+        public static int ReadWord(byte[] bytes, int at) =>
+            bytes[at] << 24 | bytes[at + 1] << 16 | bytes[at + 2] << 8 | bytes[at + 3];
+
         static Value? ReadValue(char type, byte[] bytes, ref int at, int end)
         {
             string text = type == 's' ? ReadText(bytes, ref at, end) : null;
@@ -61,7 +71,8 @@ namespace Earfield
                 return (Value)text;
             if ((type != 'i' && type != 'f') || at + 4 > end)
                 return null;
-            int word = bytes[at++] << 24 | bytes[at++] << 16 | bytes[at++] << 8 | bytes[at++];
+            int word = ReadWord(bytes, at);
+            at += 4;
             return (Value)(type == 'i' ? word : BitConverter.Int32BitsToSingle(word));
         }
 

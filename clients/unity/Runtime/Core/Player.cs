@@ -1,15 +1,11 @@
 using System.Collections.Generic;
-using System.Text.RegularExpressions;
 
 namespace Earfield
 {
     /// <summary>An emitter or an ambience.</summary>
     public sealed class Player : Scope
     {
-        const int LabelMax = 32;
-
         readonly Client client;
-        readonly Value[] point = new Value[3];
         internal readonly Entry Spawn;
         internal readonly bool IsAmbience;
         internal bool Repeats;
@@ -30,8 +26,7 @@ namespace Earfield
             this.client = client;
             IsAmbience = isAmbience;
             // No ID is used twice, so that news of an old sound is never taken for a new one's.
-            string name = label.Length > LabelMax ? label.Substring(0, LabelMax) : label;
-            Id = $"{Regex.Replace(name, "[^A-Za-z0-9._-]", "_")}-{client.Session}-{++client.Serial}";
+            Id = $"{Osc.Plain(label)}-{client.Session}-{++client.Serial}";
             Prefix = (isAmbience ? "/ambience/" : "/emitter/") + Id + "/";
             Spawn = new Entry { Scope = this, Address = Prefix + "spawn", IsKept = true };
             Spawn.Values.Add(sound);
@@ -47,18 +42,12 @@ namespace Earfield
             base.Set(key, values);
         }
 
-        /// <summary>As Set with three numbers, but it makes no garbage.</summary>
-        public void SetPoint(string key, float x, float y, float z)
+        public override void SetPoint(string key, float x, float y, float z)
         {
             if (float.IsNaN(x + y + z) || float.IsInfinity(x + y + z))
-            {
                 client.Report(Prefix + key, "NaN and infinity are not values");
-                return;
-            }
-            point[0] = x;
-            point[1] = y;
-            point[2] = z;
-            base.Set(key, point);
+            else
+                base.SetPoint(key, x, y, z);
         }
 
         public void Move(float x, float y, float z) => SetPoint("position", x, y, z);

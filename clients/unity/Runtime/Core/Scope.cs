@@ -40,6 +40,7 @@ namespace Earfield
         internal readonly List<Entry> Queue;
         internal string Prefix = "";
         internal State State;
+        readonly Value[] point = new Value[3];
 
         internal Scope(List<Entry> queue, State state)
         {
@@ -57,6 +58,15 @@ namespace Earfield
 
         /// <summary>Sends a property if it has changed, and again after a restart.</summary>
         public virtual void Set(string key, params Value[] values) => Keep(key, values, 0);
+
+        /// <summary>As Set with three numbers, but it makes no garbage.</summary>
+        public virtual void SetPoint(string key, float x, float y, float z)
+        {
+            point[0] = x;
+            point[1] = y;
+            point[2] = z;
+            Keep(key, point, 0);
+        }
 
         /// <summary>As Set, but it takes this long to get there.</summary>
         public void Glide(string key, float value, float seconds) =>

@@ -37,7 +37,7 @@ namespace UnityEngine
 
         public static void Quit() => Destroy(Objects);
 
-        static void Destroy(IEnumerable<GameObject> objects)
+        internal static void Destroy(IEnumerable<GameObject> objects)
         {
             List<GameObject> doomed = objects.ToList();
             ScriptsOf(doomed).ForEach(script => script.enabled = false);
@@ -52,6 +52,13 @@ namespace UnityEngine
         internal virtual bool IsGone => false;
 
         public static void DontDestroyOnLoad(GameObject target) => target.Lasts = true;
+
+        public static void Destroy(GameObject target)
+        {
+            foreach (Transform child in target.transform)
+                Destroy(child.gameObject);
+            Stage.Destroy(new[] { target });
+        }
 
         // One that has been destroyed equals null.
         static object Living(Object target) => target?.IsGone == false ? target : null;

@@ -8,6 +8,46 @@ namespace UnityEngine
         public static Camera main => GameObject.Find("Camera").GetComponent<Camera>();
     }
 
+    public sealed class Material : Object { }
+
+    public enum MeshTopology { Triangles }
+
+    public sealed class Mesh : Object
+    {
+        public Vector3[] vertices;
+        public int[] triangles;
+        public bool isReadable = true;
+        public int subMeshCount => 1;
+        public MeshTopology GetTopology(int part) => MeshTopology.Triangles;
+        public int[] GetTriangles(int part) => triangles;
+    }
+
+    public sealed class MeshFilter : Component
+    {
+        public Mesh sharedMesh;
+    }
+
+    public sealed class MeshRenderer : Component
+    {
+        public Material[] sharedMaterials = new Material[0];
+        public bool isPartOfStaticBatch;
+    }
+
+    public sealed class MeshCollider : Component
+    {
+        public Mesh sharedMesh;
+    }
+
+    public sealed class BoxCollider : Component
+    {
+        public Vector3 center, size = Vector3.one;
+    }
+
+    public static class Application
+    {
+        public static string productName => "Test game";
+    }
+
     public static class Time
     {
         public static float time;

@@ -9,24 +9,25 @@ const HEADER_SIZE: int = 16
 const POINT_SIZE: int = 12
 const RECEIVE_BUFFER_BYTES: int = 1 << 18
 
+var ip: String  # the server's
+var port: int
+
 var _udp: PacketPeerUDP = PacketPeerUDP.new()
 var _limit: int = NETWORK_LIMIT
-var _bundle: StreamPeerBuffer = _new_buffer()
-var _message: StreamPeerBuffer = _new_buffer()
+var _bundle: StreamPeerBuffer = EarfieldOsc.new_buffer()
 
 
-func open(host: String, port: int) -> Error:
+func open(host: String, server_port: int) -> Error:
+	port = server_port
 	# The server listens on IPv4 unless told otherwise, so "localhost" should mean that.
-	var number: String = host
-	if not host.is_valid_ip_address():
-		number = IP.resolve_hostname(host, IP.TYPE_IPV4)
-	if number == "":
+	ip = host if host.is_valid_ip_address() else IP.resolve_hostname(host, IP.TYPE_IPV4)
+	if ip == "":
 		return ERR_CANT_RESOLVE
-	var is_loopback: bool = number.begins_with("127.") or number == "::1"
+	var is_loopback: bool = ip.begins_with("127.") or ip == "::1"
 	_limit = LOOPBACK_LIMIT if is_loopback else NETWORK_LIMIT
-	var error: Error = _udp.bind(0, number if is_loopback else "*", RECEIVE_BUFFER_BYTES)
+	var error: Error = _udp.bind(0, ip if is_loopback else "*", RECEIVE_BUFFER_BYTES)
 	# Once connected, it hears the server alone.
-	return error if error != OK else _udp.connect_to_host(number, port)
+	return error if error != OK else _udp.connect_to_host(ip, port)
 
 
 func close() -> void:
@@ -34,7 +35,7 @@ func close() -> void:
 
 
 func add(address: String, values: Array) -> void:
-	var message: PackedByteArray = _encode(address, values)
+	var message: PackedByteArray = EarfieldOsc.encode(address, values)
 	_begin_element(message.size())
 	_bundle.put_data(message)
 
@@ -46,7 +47,7 @@ func add_entry(entry: EarfieldEntry) -> void:
 		add(entry.address, values)
 		return
 	if entry.point_head.is_empty():
-		entry.point_head = _encode(entry.address, values).slice(0, -POINT_SIZE)
+		entry.point_head = EarfieldOsc.encode(entry.address, values).slice(0, -POINT_SIZE)
 	_begin_element(entry.point_head.size() + POINT_SIZE)
 	_bundle.put_data(entry.point_head)
 	for value: float in values:
@@ -59,63 +60,15 @@ func flush() -> void:
 	_bundle.clear()
 
 
-# The next reply's address and then its values, or nothing. The server sends only i, f and s.
+# The next reply's address and then its values, or nothing.
 func receive() -> Array:
-	if _udp.get_available_packet_count() <= 0:
-		return []
-	var packet: StreamPeerBuffer = _new_buffer()
-	packet.data_array = _udp.get_packet()
-	var reply: Array = [_read_text(packet)]
-	var types: String = _read_text(packet)
-	for i: int in range(1, types.length()):
-		if packet.get_available_bytes() < 4 or not types[i] in "sif":
-			return []
-		match types[i]:
-			"s":
-				reply.append(_read_text(packet))
-			"i":
-				reply.append(packet.get_32())
-			"f":
-				reply.append(packet.get_float())
-	return reply
-
-
-static func _new_buffer() -> StreamPeerBuffer:
-	var buffer: StreamPeerBuffer = StreamPeerBuffer.new()
-	buffer.big_endian = true
-	return buffer
+	return EarfieldOsc.decode(_udp.get_packet()) if _udp.get_available_packet_count() > 0 else []
 
 
 func _begin_element(size: int) -> void:
 	if _bundle.get_size() + 4 + size > _limit:
 		flush()
 	if _bundle.get_size() == 0:
-		_bundle.put_data(_padded("#bundle"))
+		_bundle.put_data(EarfieldOsc.padded("#bundle"))
 		_bundle.put_64(1)  # the timetag for "now"
 	_bundle.put_32(size)
-
-
-func _encode(address: String, values: Array) -> PackedByteArray:
-	var types: String = ","
-	_message.clear()
-	for value: Variant in values:
-		if value is String:
-			types += "s"
-			_message.put_data(_padded(value))
-		else:
-			types += "f"
-			_message.put_float(value)
-	return _padded(address) + _padded(types) + _message.data_array
-
-
-static func _padded(text: String) -> PackedByteArray:
-	var bytes: PackedByteArray = text.to_utf8_buffer()
-	return bytes + PackedByteArray([0, 0, 0, 0]).slice(bytes.size() % 4)
-
-
-static func _read_text(packet: StreamPeerBuffer) -> String:
-	var bytes: PackedByteArray = packet.data_array
-	var start: int = packet.get_position()
-	var end: int = maxi(bytes.find(0, start), start)
-	packet.seek(mini((end + 4) & ~3, bytes.size()))
-	return bytes.slice(start, end).get_string_from_utf8()

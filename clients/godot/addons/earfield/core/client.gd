@@ -10,6 +10,7 @@ signal replied(address: String, values: Array)
 const HEARTBEAT_SECONDS: float = 0.25
 
 var channel: EarfieldChannel = EarfieldChannel.new()
+var level: EarfieldLevel = EarfieldLevel.new()
 var players: Dictionary = {}
 var session: String
 var tag: String
@@ -22,6 +23,10 @@ var now: float = 0.0
 var heard_at: float = 0.0
 var beat_at: float = -INF
 var has_lost_bundle: bool = false
+
+
+func _init() -> void:
+	level.refused.connect(refused.emit)
 
 
 ## The server need not be running yet. The sounds stop after [param lease_seconds] without an
@@ -50,6 +55,11 @@ func ambience(sound: String, label: String = "") -> EarfieldPlayer:
 	return _start("ambience", sound, label)
 
 
+## Walls, as three corners for each triangle. They are sent over the next updates.
+func geometry(triangles: PackedVector3Array, label: String) -> EarfieldGeometry:
+	return level.add(triangles, label)
+
+
 ## [param seconds] is a real clock's reading. A frame's delta will not do: it leaves out stalls.
 func update(seconds: float) -> void:
 	if state == State.ENDED:
@@ -65,15 +75,17 @@ func update(seconds: float) -> void:
 		EarfieldSending.send_heartbeat(self)
 		EarfieldSending.retry_spawns(self)
 	EarfieldSending.send_queue(self)
+	level.update(channel, boot_id if is_answered() else 0, now)
 
 
-## Sends what is waiting, and stops the client's emitters and ambiences.
+## Sends what is waiting, stops the client's emitters and ambiences, and removes its geometry.
 func close() -> void:
 	for player: EarfieldPlayer in players.values():
 		player.change_state(State.ENDED)
 	if state != State.ENDED:
 		EarfieldSending.send_queue(self)
 		EarfieldSending.send_farewell(self)
+	level.close()
 	channel.close()
 	kept.clear()
 	queue.clear()

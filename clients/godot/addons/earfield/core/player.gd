@@ -5,9 +5,6 @@ extends EarfieldScope
 ## With the reason of /event/ended, or "lost". Not after [method stop].
 signal ended(reason: String)
 
-const LABEL_MAX: int = 32
-const PLAIN: String = "abcdefghijklmnopqrstuvwxyz0123456789._-"
-
 var id: String  # its name on the server
 var is_ambience: bool
 var repeats: bool = false
@@ -21,7 +18,7 @@ func begin(client: EarfieldClient, kind: String, sound: String, label: String) -
 	_client = client
 	# No ID is used twice, so that news of an old sound is never taken for a new one's.
 	client.serial += 1
-	id = "%s-%s-%d" % [_plain(label), client.session, client.serial]
+	id = "%s-%s-%d" % [EarfieldOsc.plain(label), client.session, client.serial]
 	prefix = "/%s/%s/" % [kind, id]
 	is_ambience = kind == "ambience"
 	probe = "priority" if is_ambience else "loop"
@@ -96,10 +93,3 @@ func take_spawn_values() -> Array:
 		if not entry.is_suspect and start.size() > 0:
 			values += [key] + start
 	return values
-
-
-static func _plain(label: String) -> String:
-	var plain: String = ""
-	for letter: String in label.substr(0, LABEL_MAX):
-		plain += letter if letter.to_lower() in PLAIN else "_"
-	return plain
