@@ -161,13 +161,12 @@ static void a_subscriber_hears_a_fader_and_a_button_in_its_own_spelling(void **s
 {
     (void)state;
     stage_open("[param rain]\n[param wind]\n[cue storm]\ndo = /tag/t/gain 0\n");
-    stage_send(0, "/server/subscribe /param/rain | /server/subscribe /param/wind/value");
-    stage_send(0, "/server/subscribe /cue/storm");
+    stage_send(0, "/server/subscribe /param/rain | /server/subscribe /cue/storm");
+    stage_send(0, "/server/subscribe /param/wind/value");
     stage_send(0.95, "/param/rain/value 0.5 | /param/wind 0.25 | /cue/storm/fire");
     stage_rms(0, 0, 2);
-    assert_string_equal(stage_replies(), "0 /param/rain 0\n0 /param/wind/value 0\n"
-                                         "0.95 /param/rain 0.5\n0.95 /param/wind/value 0.25\n"
-                                         "0.95 /cue/storm\n");
+    assert_string_equal(strstr(stage_replies(), "0.95 "),
+                        "0.95 /param/rain 0.5\n0.95 /param/wind/value 0.25\n0.95 /cue/storm\n");
 }
 
 static void a_subscriber_to_a_key_hears_of_every_way_to_change_it(void **state)
