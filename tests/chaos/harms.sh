@@ -40,7 +40,13 @@ break_jack() {
     jack_pid=
 }
 
-mend_jack() { start_jack 48000 2048; }
+# As its unit starts it, unless another server of this user shares what that clears away.
+mend_jack() {
+    claim_jack
+    find /dev/shm -maxdepth 1 -type s -user "$UID" -name "jack_*_${UID}_0" ! -name '*earfield*' | grep -q . ||
+        eval "$(sed -n 's/\$\$/$/g; s/^ExecStartPre=//p' systemd/earfield-jackd.service)"
+    start_jack 48000 2048
+}
 
 # A limit on the size of files stands in for a full disk.
 file_size_max=unlimited
