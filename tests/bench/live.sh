@@ -9,6 +9,7 @@ row() { printf '| %s | %s |\n' "$@"; }
 resident_mb() { awk '/^VmRSS/ { print int($2 / 1024) }' "/proc/$1/status"; }
 # Of the control thread, which is the process's first.
 control_ticks() { awk '{ print $14 + $15 }' "/proc/$daemon_pid/task/$daemon_pid/stat"; }
+all_ticks() { awk '{ print $14 + $15 }' "/proc/$daemon_pid/stat"; }
 
 mkdir "$scratch/short" "$scratch/long"
 sox -V1 -r 48000 -n "$scratch/short/noise.wav" synth 4 noise vol 0.1
@@ -46,6 +47,21 @@ earfieldctl play "$scratch/right.score"
 live flood "$port" 256 20000 8 >/dev/null &
 row "100 timetags, under 20,000 positions a second" "$(ticks_on_time 100) land on their frame"
 wait $!
+stop_daemon
+
+awk 'BEGIN { print "[output]\nlayout = binaural"
+    for (i = 1; i < 16; i++) printf "[listener v%d]\n[output v%d]\nlayout = binaural\n", i, i
+    for (i = 0; i < 20; i++)
+        printf "[emitter e%d]\nsound = short/noise\nloop = yes\noffset = random\npitch = %g\nposition = %d 0 %d\n",
+            i, i / 10 - 0.95, i % 5 * 4 - 8, int(i / 5) * 4 - 6 }' >"$scratch/visitors.ini"
+awk 'BEGIN { for (t = 0; t < 1000; t++) for (i = 0; i < 16; i++)
+    print t / 100, "/listener/" (i ? "v" i : "main") "/pose", 5 * cos(i + t / 400), 0,
+        5 * sin(i + t / 400), sin(i + t / 100), 0, cos(i + t / 100), 0, 1, 0 }' >"$scratch/poses.score"
+start_daemon "$scratch/visitors.ini"
+ticks=$(all_ticks)
+earfieldctl play "$scratch/poses.score"
+row "16 visitors on headphones, 20 pitched sources, each pose 100 times a second" \
+    "$(awk "BEGIN { print $(($(all_ticks) - ticks)) / 10 }")% of a core, $(resident_mb "$daemon_pid") MB"
 stop_daemon
 
 write_crowd "$scratch/crowd.ini"

@@ -8,39 +8,46 @@
 #include "tests/bench/openal.h"
 #include "tests/bench/runner.h"
 
+// It has a device for each listener.
 typedef struct {
     Runner runner;
-    Openal *al;
-    const float *output;
+    Openal *devices[1 + GUESTS_MAX];
+    const float *outputs[1 + GUESTS_MAX];
 } Peer;
 
 static void update(Runner *runner)
 {
-    Openal *al = ((Peer *)runner)->al;
-    if (runner->workload.sources_move)
-        openal_move_sources(al, runner->positions[0], runner->workload.voices);
-    if (runner->workload.listener_moves)
-        openal_move_listener(al, runner->pose.position, runner->pose.forward, (float[]){0, 1, 0});
+    for (int i = 0; i <= runner->workload.guests; i++) {
+        Openal *al = ((Peer *)runner)->devices[i];
+        const Pose *pose = &runner->poses[i];
+        if (runner->workload.sources_move)
+            openal_move_sources(al, runner->positions[0], runner->workload.voices);
+        if (runner->workload.listener_moves)
+            openal_move_listener(al, pose->position, pose->forward, (float[]){0, 1, 0});
+    }
 }
 
 static void render(Runner *runner)
 {
     Peer *peer = (Peer *)runner;
-    peer->output = openal_render(peer->al, runner->workload.period);
+    for (int i = 0; i <= runner->workload.guests; i++)
+        peer->outputs[i] = openal_render(peer->devices[i], runner->workload.period);
 }
 
 static double power(Runner *runner)
 {
     const Peer *peer = (Peer *)runner;
     double sum = 0;
-    for (int i = 0; i < runner->workload.period * openal_channels(peer->al); i++)
-        sum += peer->output[i] * peer->output[i];
+    for (int device = 0; device <= runner->workload.guests; device++)
+        for (int i = 0; i < runner->workload.period * openal_channels(peer->devices[device]); i++)
+            sum += peer->outputs[device][i] * peer->outputs[device][i];
     return sum / runner->workload.period;
 }
 
 static void close_peer(Runner *runner)
 {
-    openal_close(((Peer *)runner)->al);
+    for (int i = 0; i <= runner->workload.guests; i++)
+        openal_close(((Peer *)runner)->devices[i]);
     g_free(runner);
 }
 
@@ -64,19 +71,27 @@ static Openal *open_library(const Workload *workload)
     return al;
 }
 
-Runner *peer_open(const Workload *workload)
+static Openal *open_playing(const Workload *workload)
 {
-    Peer *peer = g_new(Peer, 1);
-    *peer = (Peer){{*workload, NULL, update, render, power, close_peer}, open_library(workload)};
+    Openal *al = open_library(workload);
     for (int loop = 0; loop < LOOP_COUNT; loop++)
-        openal_add_buffer(peer->al, assets_loop(loop), assets_loop_frames(loop));
+        openal_add_buffer(al, assets_loop(loop), assets_loop_frames(loop));
     for (int i = 0; i < workload_emitters(workload); i++) {
         Playing playing = workload_playing(workload, i);
         float position[3];
         workload_place(workload, i, 0, position);
-        if (!openal_start(peer->al, playing.loop, playing.offset, playing.pitch, position))
+        if (!openal_start(al, playing.loop, playing.offset, playing.pitch, position))
             errx(1, "the peer refused source %d", i);
     }
+    return al;
+}
+
+Runner *peer_open(const Workload *workload)
+{
+    Peer *peer = g_new(Peer, 1);
+    *peer = (Peer){{*workload, NULL, update, render, power, close_peer}};
+    for (int i = 0; i <= workload->guests; i++)
+        peer->devices[i] = open_playing(workload);
     return &peer->runner;
 }
 

@@ -14,6 +14,9 @@ static const Workload WORKLOADS[] = {
     {"binaural", MOVING, .layout = "binaural"},
     {"virtual", .voices = 64, .emitters = 10000, .pitch_spread = 4, .listener_moves = true},
     {"osc", MOVING, .is_by_osc = true},
+    {"listeners", MOVING, .voices = 64, .guests = 15, .layout = "binaural", .listener_moves = true},
+    {"listeners-sinc", MOVING, .voices = 64, .guests = 15, .layout = "binaural",
+     .listener_moves = true, .is_sinc = true},
 };
 
 static const double RACE_SECONDS = 0.8, LEVEL_TOLERANCE_DB = 1;
@@ -38,7 +41,7 @@ static Levels print_row(const Workload *workload)
         runners[i] = server_open(workload, i - 1);
     runners_race(runners, count, RACE_SECONDS);
 
-    double peer = runners[0]->best, to_ns = 1e9 / workload->voices;
+    double peer = runners[0]->best, to_ns = 1e9 / workload->voices / (1 + workload->guests);
     printf("| %s | %d", workload->name, workload->voices);
     if (workload->emitters)
         printf(" of %d", workload->emitters);
@@ -75,6 +78,8 @@ static bool print_both_sizes(Workload workload, int period)
     Workload small = workload, large = workload;
     if (workload.emitters) {
         small.emitters /= 10;
+    } else if (workload.guests) {
+        large.voices *= 4;
     } else {
         small.voices = 256;
         large.voices = 2048;

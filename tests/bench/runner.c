@@ -23,7 +23,8 @@ static double prepare(Runner *runner)
         runner->positions = g_malloc_n(workload->voices, sizeof *runner->positions);
     for (int i = 0; workload->sources_move && i < workload->voices; i++)
         workload_place(workload, i, runner->updates, runner->positions[i]);
-    runner->pose = workload_pose(workload, runner->updates);
+    for (int i = 0; i <= workload->guests; i++)
+        runner->poses[i] = workload_pose(workload, i, runner->updates);
     if (runner->prepare)
         runner->prepare(runner);
     return cpu_seconds() - began;

@@ -18,7 +18,7 @@ struct Runner {
     int64_t frame;
     int updates;
     float (*positions)[3]; // for the coming update
-    Pose pose;
+    Pose poses[1 + GUESTS_MAX];
 
     double best; // after a race: the least CPU seconds that a frame took
     double rms;  // and the level of the output

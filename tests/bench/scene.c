@@ -38,6 +38,9 @@ static GString *text_of(const Workload *workload)
         workload->is_sinc ? "sinc" : "cubic", workload->layout ? workload->layout : "stereo");
     if (workload->furnish)
         workload->furnish(text);
+    for (int i = 0; i < workload->guests; i++)
+        g_string_append_printf(text, "[listener g%d]\n[output g%d]\nlayout = %s\n", i, i,
+                               workload->layout);
     if (workload->is_filtered)
         g_string_append(text, "[reverb hall]\ndecay = 1.5\n");
     for (int i = 0; i < workload_emitters(workload); i++)

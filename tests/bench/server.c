@@ -63,8 +63,8 @@ static void encode_update(Runner *runner)
     }
     if (runner->workload.listener_moves) {
         begin_bundle(server);
-        add_to_bundles(server, "/listener/position", runner->pose.position);
-        add_to_bundles(server, "/listener/forward", runner->pose.forward);
+        add_to_bundles(server, "/listener/position", runner->poses[0].position);
+        add_to_bundles(server, "/listener/forward", runner->poses[0].forward);
     }
 }
 
@@ -104,15 +104,16 @@ static void update_by_commands(Runner *runner)
     const Workload *workload = &runner->workload;
     Queue *queue = engine_commands(server->engine);
     uint32_t sources = workload->sources_move ? workload->voices : 0;
-    uint32_t count = sources + (workload->listener_moves ? 2 : 0);
+    uint32_t listeners = workload->listener_moves ? 1 + workload->guests : 0;
+    uint32_t count = sources + 2 * listeners;
     if (count == 0 || queue_room(queue) <= count)
         return;
     *(Command *)queue_stage(queue) = (Command){COMMAND_BATCH, .batch = {runner->frame, count}};
     for (uint32_t i = 0; i < sources; i++)
         stage_place(queue, PLACE_EMITTER, i, runner->positions[i]);
-    if (workload->listener_moves) {
-        stage_place(queue, PLACE_LISTENER, 0, runner->pose.position);
-        stage_place(queue, PLACE_LISTENER_FORWARD, 0, runner->pose.forward);
+    for (uint32_t i = 0; i < listeners; i++) {
+        stage_place(queue, PLACE_LISTENER, i, runner->poses[i].position);
+        stage_place(queue, PLACE_LISTENER_FORWARD, i, runner->poses[i].forward);
     }
     queue_publish(queue);
 }

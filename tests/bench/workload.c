@@ -32,11 +32,11 @@ void workload_place(const Workload *workload, int index, int update, float posit
     position[2] = (float)(radius * cos(elevation) * -cos(azimuth));
 }
 
-// The listener walks round a circle of 1 m, facing the way that it goes.
-Pose workload_pose(const Workload *workload, int update)
+// Each listener walks round a circle of 1 m, facing the way that it goes.
+Pose workload_pose(const Workload *workload, int listener, int update)
 {
     if (!workload->listener_moves)
         return (Pose){.forward = {0, 0, -1}};
-    float angle = 1.4F * (float)update / 60;
+    float angle = (float)listener + 1.4F * (float)update / 60;
     return (Pose){{cosf(angle), 0, -sinf(angle)}, {-sinf(angle), 0, -cosf(angle)}};
 }

@@ -4,7 +4,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { RATE = 48000, UPDATE_FRAMES = RATE / 60, LOOP_COUNT = 64, RANGE_METRES = 25 };
+enum {
+    RATE = 48000,
+    UPDATE_FRAMES = RATE / 60,
+    LOOP_COUNT = 64,
+    GUESTS_MAX = 15,
+    RANGE_METRES = 25
+};
 
 typedef struct Server Server;
 
@@ -13,6 +19,7 @@ typedef struct {
     const char *name;
     int voices, period;
     int emitters; // if there are more than the voices, which are then the ones in range
+    int guests;   // listeners besides the first, each with an output of its own
     const char *layout;
     const char *files; // the name that its sounds share, before their numbers
     float pitch, pitch_spread;
@@ -42,4 +49,4 @@ static inline int workload_emitters(const Workload *workload)
 
 Playing workload_playing(const Workload *workload, int index);
 void workload_place(const Workload *workload, int index, int update, float position[3]);
-Pose workload_pose(const Workload *workload, int update);
+Pose workload_pose(const Workload *workload, int listener, int update);
