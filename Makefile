@@ -33,6 +33,9 @@ brief = $(if $(filter 1,$(V))$(IS_SILENT),,@printf '  %-8s%s\n' $1 $@ && )
 LIBRARIES := glib-2.0 jack liblo inih sndfile flac ogg vorbisfile soxr jansson libmysofa libsystemd \
 	lilv-0 libebur128
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+# A later GLib would warn of calls whose replacements Debian 12's lacks.
+LIBRARY_FLAGS += $(shell pkg-config --exists 'glib-2.0 >= 2.76' 2>/dev/null && \
+	echo -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74)
 LIBRARY_LINKS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
 LANGUAGE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread $(LIBRARY_FLAGS) $(CPPFLAGS)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers

@@ -153,6 +153,7 @@ static void find_gains(Limiter *limiter, const float *peaks, float *gains, int f
     int oldest = limiter->oldest, length = limiter->length;
     int64_t whole = (int64_t)FULL_CUT * length * length;
     double scale = 1 / (double)whole;
+    float last = limiter->gain;
     for (int i = 0; i < frames; i++) {
         int32_t held = hold_push(&limiter->hold, needed[i]);
         if (held >= cut)
@@ -161,11 +162,11 @@ static void find_gains(Limiter *limiter, const float *peaks, float *gains, int f
             cut = deeper(held, cut - (int32_t)((cut + release_overshoot) * limiter->release));
         int64_t sum = sum_push(&limiter->sums[1], oldest, sum_push(&limiter->sums[0], oldest, cut));
         oldest = oldest + 1 < length ? oldest + 1 : 0;
-        gains[i] = (float)((double)(whole - sum) * scale);
+        gains[i] = last = (float)((double)(whole - sum) * scale);
     }
     limiter->cut = cut;
     limiter->oldest = oldest;
-    limiter->gain = gains[frames - 1];
+    limiter->gain = last;
 }
 
 // Takes a channel's block into its line. The peaks lie a reach behind the block. False if it is so
