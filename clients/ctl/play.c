@@ -116,7 +116,9 @@ static void send_mark(Player *player)
 // parameters.
 static bool check_message(const Message *message, GError **error)
 {
-    if (*message->address == '/' && !address_is_ours(message->address))
+    Kind kind;
+    if (*message->address == '/' &&
+        (!address_is_ours(message->address) || address_yields(message->address, &kind)))
         return true;
     Request request;
     bool is_valid = request_parse(&request, message, FROM_MESSAGE, error);

@@ -55,6 +55,33 @@ static inline double vec3_length(Vec3 v)
     return sqrt(vec3_dot(v, v));
 }
 
+static inline Vec3 vec3_clamp(Vec3 v, Vec3 low, Vec3 high)
+{
+    return (Vec3){v.x < low.x    ? low.x
+                  : v.x > high.x ? high.x
+                                 : v.x,
+                  v.y < low.y    ? low.y
+                  : v.y > high.y ? high.y
+                                 : v.y,
+                  v.z < low.z    ? low.z
+                  : v.z > high.z ? high.z
+                                 : v.z};
+}
+
+// That share of the way from `a` to `b`.
+static inline Vec3 vec3_between(Vec3 a, Vec3 b, double share)
+{
+    return vec3_add(a, vec3_scale(vec3_sub(b, a), share));
+}
+
+// Of the straight line from `a` to `b`.
+static inline Vec3 vec3_nearest_between(Vec3 a, Vec3 b, Vec3 point)
+{
+    Vec3 edge = vec3_sub(b, a);
+    double length = vec3_dot(edge, edge), along = vec3_dot(vec3_sub(point, a), edge);
+    return along <= 0 ? a : along >= length ? b : vec3_between(a, b, along / length);
+}
+
 // The zero vector stays zero.
 static inline Vec3 vec3_unit(Vec3 v)
 {

@@ -5,6 +5,7 @@
 #include "daemon/control/dispatch/dispatch.h"
 #include "daemon/control/dispatch/server.h"
 #include "daemon/control/dump/dump.h"
+#include "daemon/control/kinds/adm.h"
 #include "daemon/control/kinds/bus.h"
 #include "daemon/control/kinds/clock.h"
 #include "daemon/control/kinds/cue.h"
@@ -15,6 +16,7 @@
 #include "daemon/control/kinds/listener.h"
 #include "daemon/control/kinds/output.h"
 #include "daemon/control/kinds/param.h"
+#include "daemon/control/kinds/path.h"
 #include "daemon/control/kinds/reverb.h"
 #include "daemon/control/kinds/scatter.h"
 #include "daemon/control/kinds/sound.h"
@@ -39,10 +41,11 @@ static const KindRow EVENT_ROW = {KIND_EVENT};
 
 // What a thing refers to comes before it.
 static const KindRow *const ROWS[KIND_COUNT + 1] = {
-    &SERVER_ROW,  &STATUS_ROW,   &EVENT_ROW,    &OUTPUT_ROW,   &WORLD_ROW,    &LISTENER_ROW,
-    &SPEAKER_ROW, &TAG_ROW,      &PARAM_ROW,    &CURVE_ROW,    &EFFECT_ROW,   &BUS_ROW,
-    &REVERB_ROW,  &TRACER_ROW,   &MATERIAL_ROW, &GEOMETRY_ROW, &DETECTOR_ROW, &CLOCK_ROW,
-    &SOUND_ROW,   &AMBIENCE_ROW, &EMITTER_ROW,  &SCATTER_ROW,  &CUE_ROW,      &ROOT_ROW,
+    &SERVER_ROW,   &STATUS_ROW,   &EVENT_ROW,   &OUTPUT_ROW,   &WORLD_ROW,    &ADM_ROW,
+    &PATH_ROW,     &LISTENER_ROW, &SPEAKER_ROW, &TAG_ROW,      &PARAM_ROW,    &CURVE_ROW,
+    &EFFECT_ROW,   &BUS_ROW,      &REVERB_ROW,  &TRACER_ROW,   &MATERIAL_ROW, &GEOMETRY_ROW,
+    &DETECTOR_ROW, &CLOCK_ROW,    &SOUND_ROW,   &AMBIENCE_ROW, &EMITTER_ROW,  &SCATTER_ROW,
+    &CUE_ROW,      &ROOT_ROW,
 };
 
 struct Control {

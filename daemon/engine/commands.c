@@ -46,6 +46,9 @@ static void lend(Engine *engine, Output *output, LoanType type, uint32_t slot, v
     case LOAN_LAYER:
         layers_set_traits(engine, slot, loan);
         break;
+    case LOAN_JOURNEY:
+        listener_set_journey(engine, &engine->listeners[slot], loan);
+        break;
     case LOAN_CURVE:
         view_set_curve(engine, slot, loan);
         break;

@@ -10,6 +10,11 @@
 // These bound a tick's work. What is left over waits for the next.
 enum { WAITING_PER_TICK = 2048, RETURNS_PER_TICK = 4096 };
 enum { SCAN_STEP = 16 };
+// The reach of travellers grows once in this many ticks.
+enum { GROWTH_TICKS = 16 };
+// The scan may find a long shape at each tick, though it is out of range. It is heard once in this
+// many.
+enum { FAR_SHAPE_TICKS = 8 };
 
 // After a change, a voice's gains and filters have settled within this many segments.
 enum { SETTLING_TICKS = 12 };
@@ -28,7 +33,7 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
         .instances = memory_resident(KINDS[KIND_SOUND].most, sizeof(uint32_t)),
         .starting.slots = memory_resident(count, sizeof(uint32_t)),
         .waiting.slots = memory_resident(count, sizeof(uint32_t)),
-        .x = memory_resident(padded, 4 * sizeof(float)),
+        .x = memory_resident(padded, 5 * sizeof(float)),
         .cull = cull_kernels(config->simd),
         .found = memory_resident(padded, sizeof(uint32_t)),
     };
@@ -38,6 +43,7 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
     emitters->y = emitters->x + padded;
     emitters->z = emitters->y + padded;
     emitters->reach = emitters->z + padded;
+    emitters->growth = emitters->reach + padded;
     for (int i = 0; i < padded; i++)
         emitters->reach[i] = -1;
     return true;
@@ -58,7 +64,7 @@ void engine_prepare_emitter(Engine *engine, uint32_t slot)
 void emitters_clear(Emitters *emitters)
 {
     for (uint32_t i = 0; i < emitters->prepared; i++) {
-        g_free((void *)emitters->all[i].traits);
+        loan_free(LOAN_EMITTER, emitters->all[i].traits);
         if (emitters->all[i].sample)
             sample_release(emitters->all[i].sample);
     }
@@ -85,22 +91,45 @@ static void set_waiting(Emitters *emitters, Emitter *emitter, bool is_waiting)
     }
 }
 
-static void watch_for_return(Emitters *emitters, const Emitter *emitter)
+// A traveller is watched for where it was last heard, with a reach that grows as fast as it moves.
+static void watch_for_return(Engine *engine, const Emitter *emitter)
 {
+    Emitters *emitters = &engine->emitters;
+    const EmitterTraits *traits = emitter->traits;
     int slot = (int)(emitter - emitters->all);
-    Vec3 place = emitter->motion.place;
+    Vec3 place = traits->shape ? vec3_add(emitter->motion.place, traits->shape->centre)
+                               : emitter->motion.place;
     emitters->x[slot] = (float)place.x;
     emitters->y[slot] = (float)place.y;
     emitters->z[slot] = (float)place.z;
-    // The margin covers what floats lose far from the origin.
-    float reach = emitter->traits->rolloff.max_distance;
+    double speed = traits->journey ? journey_top_speed(traits->journey) : 0;
+    // The margins cover what floats lose in a sum, and far from the origin.
+    emitters->growth[slot] = (float)(1.1 * speed * GROWTH_TICKS * engine->segment);
+    emitters->has_travellers |= speed > 0;
+    double reach = traits->rolloff.max_distance + emitters->growth[slot] +
+                   (traits->shape ? traits->shape->radius : 0);
     emitters->reach[slot] = reach + (reach + fabs(place.x) + fabs(place.y) + fabs(place.z)) * 3e-7;
     emitters->scanned = MAX(emitters->scanned, (slot / SCAN_STEP + 1) * SCAN_STEP);
+}
+
+// A share of them at each tick.
+static void grow_reaches(Engine *engine)
+{
+    Emitters *emitters = &engine->emitters;
+    int first = (int)(engine->moment / engine->segment % GROWTH_TICKS) * SCAN_STEP;
+    for (; first < emitters->scanned; first += GROWTH_TICKS * SCAN_STEP) {
+        float *restrict reach = emitters->reach + first;
+        float growth[SCAN_STEP];
+        memcpy(growth, emitters->growth + first, sizeof growth);
+        for (int i = 0; i < SCAN_STEP; i++)
+            reach[i] += growth[i];
+    }
 }
 
 static void stop_watching(Emitters *emitters, const Emitter *emitter)
 {
     emitters->reach[emitter - emitters->all] = -1;
+    emitters->growth[emitter - emitters->all] = 0;
 }
 
 void emitters_enter(Engine *engine, Emitter *emitter)
@@ -135,7 +164,7 @@ static void sweep_for_pitch(Engine *engine)
 void emitters_moved(Engine *engine, Emitter *emitter)
 {
     if (emitter->is_away && emitter_is_running(emitter))
-        watch_for_return(&engine->emitters, emitter);
+        watch_for_return(engine, emitter);
 }
 
 void emitters_withdraw(Engine *engine, Emitter *emitter)
@@ -154,7 +183,7 @@ static void set_condition(Engine *engine, Emitter *emitter, const Hearings *hear
     voices_note_crowded_out(&engine->voices, emitter, !emitter->voice && hearings->audible);
     bool is_watched = hearings->is_away && !emitter->traits->is_relative;
     if (is_watched)
-        watch_for_return(emitters, emitter);
+        watch_for_return(engine, emitter);
     else
         stop_watching(emitters, emitter);
     // The scan cannot tell when a sound ends, or keep its place while its speed changes.
@@ -284,12 +313,19 @@ static void tick_voiced(Engine *engine, Emitter *emitter)
         set_condition(engine, emitter, &hearings);
 }
 
+static inline bool can_wait_its_turn(const Engine *engine, const Emitter *emitter, uint32_t slot)
+{
+    return emitter->is_away && emitter->traits->shape && emitter->changed_at < emitter->heard_at &&
+           (engine->moment / engine->segment + slot) % FAR_SHAPE_TICKS;
+}
+
 static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
 {
     for (int i = 0; i < count; i++) {
         Emitter *emitter = &engine->emitters.all[slots[i]];
         if (emitter->voice || emitter->life != LIFE_PLAYING || !advance(engine, emitter) ||
-            (emitter->shared_gain == 0 && is_at_rest(engine, emitter)))
+            (emitter->shared_gain == 0 && is_at_rest(engine, emitter)) ||
+            can_wait_its_turn(engine, emitter, slots[i]))
             continue;
         Hearings hearings;
         hear_anew(engine, emitter, &hearings);
@@ -338,6 +374,8 @@ void emitters_tick(Engine *engine)
     }
     voices_shed(engine);
     sweep_for_pitch(engine);
+    if (emitters->has_travellers)
+        grow_reaches(engine);
     engine->voices.is_ranked = false;
     tick_voiceless(engine, emitters->found, take_turns(emitters));
     FOR_EACH_BIT (listener, emitters->scanned ? listeners_in_use(engine) : 0)

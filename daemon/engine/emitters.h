@@ -31,7 +31,9 @@ typedef struct {
 
     // The emitters out of range, in floats for the scan. The reach of any other is negative.
     float *x, *y, *z, *reach;
-    int scanned; // none lies beyond
+    float *growth;       // of each reach
+    bool has_travellers; // any growth has ever been above 0
+    int scanned;         // none lies beyond
     const CullKernels *cull;
     uint32_t *found;
 } Emitters;

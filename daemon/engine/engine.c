@@ -79,6 +79,8 @@ void engine_free(Engine *engine)
         output_clear(&engine->outputs[i]);
     free(engine->outputs);
     readings_clear(&engine->mixer.readings);
+    for (int i = 0; i < LISTENERS_MAX; i++)
+        journey_free(engine->listeners[i].journey);
     desk_clear(&engine->desk);
     layers_clear(&engine->layers);
     voices_clear(&engine->voices);

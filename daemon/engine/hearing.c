@@ -4,7 +4,7 @@
 #include "daemon/engine/split_screen.h"
 #include "daemon/engine/state.h"
 
-static const float SPEED_MIN = 1.0F / 32;
+static const float SPEED_MIN = 1.0F / 32, BLUR_METRES_MAX = 100;
 
 // An emitter as seen from the listener.
 typedef struct {
@@ -46,7 +46,10 @@ static float cone_factor(const Cone *cone, float angle)
 // Between the way that the emitter faces and the way to the listener, in degrees.
 static float angle_off_axis(const Emitter *emitter, const Bearing *bearing)
 {
-    Vec3 forward = {emitter->forward[0], emitter->forward[1], emitter->forward[2]};
+    const Journey *journey = emitter->traits->journey;
+    Vec3 forward = journey && journey->steers
+                       ? motion_heading(&emitter->motion)
+                       : (Vec3){emitter->forward[0], emitter->forward[1], emitter->forward[2]};
     double cosine = -vec3_dot(forward, bearing->offset) / bearing->distance;
     return acosf((float)CLAMP(cosine, -1, 1)) * (float)(180 / M_PI);
 }
@@ -70,6 +73,46 @@ static inline float depth_within(float radius, float distance)
     return distance < radius ? 1 - distance / radius : 0;
 }
 
+static inline float smoothstep(float x)
+{
+    return x * x * (3 - 2 * x);
+}
+
+static Vec3 nearest_of_shape(const Listener *listener, const EmitterTraits *traits, Vec3 position)
+{
+    Vec3 from = traits->is_relative ? (Vec3){0} : listener->place;
+    return vec3_add(position, shape_nearest(traits->shape, vec3_sub(from, position)));
+}
+
+// A shape is heard from its mean direction, as wide as it looks, and all round from inside.
+static void aim_at_shape(const Engine *engine, const Listener *listener, const Emitter *emitter,
+                         float distance, Aim *aim)
+{
+    const EmitterTraits *traits = emitter->traits;
+    float metre = engine->view.scale.metre;
+    Vec3 head = traits->is_relative ? (Vec3){0} : listener->head;
+    Vec3 position = motion_place(&emitter->motion, engine->view.place_time);
+    Vec3 mean = basis_to_local(traits->is_relative ? &engine->config.world.axes : &listener->facing,
+                               shape_mean_direction(traits->shape, vec3_sub(head, position)));
+    double focus = vec3_length(mean);
+    if (focus > 0) {
+        aim->direction[0] = (float)(mean.x / focus);
+        aim->direction[1] = (float)(mean.y / focus);
+        aim->direction[2] = (float)(mean.z / focus);
+    }
+    float nearness = smoothstep(depth_within(MAX(traits->size, metre), distance));
+    aim->spread = 1 - (float)MIN(focus, 1) * (1 - MAX(aim->spread, nearness));
+    aim->size =
+        MAX(aim->size, aim->spread * MIN((float)traits->shape->radius / metre, BLUR_METRES_MAX));
+}
+
+// Speakers that stand in the world know a width only as a size.
+static void widen(const Engine *engine, float spread, float distance, Aim *aim)
+{
+    aim->spread += (1 - aim->spread) * spread;
+    aim->size = MAX(aim->size, 2 * spread * MAX(distance / engine->view.scale.metre, 1));
+}
+
 static inline Bearing locate(const Output *output, const Listener *listener, const Emitter *emitter,
                              Aim *aim)
 {
@@ -77,6 +120,8 @@ static inline Bearing locate(const Output *output, const Listener *listener, con
     const EmitterTraits *traits = emitter->traits;
     const World *world = &engine->config.world;
     Vec3 place = motion_place(&emitter->motion, engine->view.place_time);
+    if (traits->shape)
+        place = nearest_of_shape(listener, traits, place);
     Bearing bearing = {.offset = traits->is_relative ? place : vec3_sub(place, listener->place)};
     Vec3 local = traits->is_relative
                      ? basis_to_local(&world->axes, place)
@@ -93,13 +138,17 @@ static inline Bearing locate(const Output *output, const Listener *listener, con
     float depth = depth_within(MAX(traits->size, least), from_head);
     if (listener->has_focus)
         depth = fmaxf(depth, depth_within(traits->size, bearing.distance));
-    aim->spread = depth * depth * (3 - 2 * depth);
+    aim->spread = smoothstep(depth);
 
     if (output->panner->rig.dbap) {
         Vec3 absolute = vec3_add(listener->head, basis_to_world(&listener->facing, local));
         aim->place = world_in_metres(world, absolute);
         aim->size = traits->size / engine->view.scale.metre;
     }
+    if (traits->shape)
+        aim_at_shape(engine, listener, emitter, bearing.distance, aim);
+    if (traits->spread > 0)
+        widen(engine, traits->spread, bearing.distance, aim);
     bool needs_angle =
         traits->cone.outer_gain < 1 || (traits->curves.count && engine->view.angle_curves);
     if (needs_angle && bearing.distance > 0)
@@ -207,7 +256,8 @@ static inline void gather_factors(Output *output, const Emitter *emitter, const 
     Frame time = engine->view.time;
     // An ambience stops through its share, where hear_presence() has counted it.
     float release_db = traits->is_ambience ? MAX(curves->release_db, 0) : curves->release_db;
-    factors[FACTOR_GAIN] = value_of(emitter, GLIDE_GAIN, time) * emitter->random_gain;
+    factors[FACTOR_GAIN] =
+        traits->is_muted ? 0 : value_of(emitter, GLIDE_GAIN, time) * emitter->random_gain;
     factors[FACTOR_TAGS] = tags_factor(&engine->view, traits);
     factors[FACTOR_CURVES] = decibels(curves->db + release_db);
     factors[FACTOR_DISTANCE] =
@@ -287,6 +337,9 @@ static void hear_on(Output *output, Emitter *emitter, Hearing *hearing)
 void hear(Engine *engine, Emitter *emitter, Hearings *hearings)
 {
     int lead = emitter->traits->lead_output;
+    if (emitter->traits->journey)
+        motion_follow(&emitter->motion, emitter->traits->journey, engine->view.time,
+                      engine->moment);
     hear_on(&engine->outputs[lead], emitter, &hearings->each[lead]);
     hearings->audible = 0;
     hearings->loudest = lead;

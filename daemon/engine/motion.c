@@ -78,10 +78,25 @@ void motion_teleport(Motion *motion, Vec3 place, Frame now)
     motion->reported_at = now;
 }
 
+void motion_follow(Motion *motion, const Journey *journey, Frame time, Frame now)
+{
+    Waypoint here = journey_at(journey, time);
+    float speed = (float)journey_speed(journey, time, &here);
+    bool has_moved = speed != 0 || vec3_differ(here.place, motion->place);
+    *motion = (Motion){
+        .place = here.place,
+        .arrival = has_moved ? now : MIN(motion->arrival, now),
+        .heading = {(float)here.heading.x, (float)here.heading.y, (float)here.heading.z},
+        .reported_at = now,
+        .reports = speed != 0,
+        .way = {speed, speed},
+        .time = {1, 1},
+    };
+}
+
 Vec3 motion_velocity(const Motion *motion, Frame now, const MotionScale *scale)
 {
     if (motion->time[1] <= 0 || !is_streaming(motion, now, scale))
         return (Vec3){0};
-    Vec3 heading = {motion->heading[0], motion->heading[1], motion->heading[2]};
-    return vec3_scale(heading, motion->way[1] / motion->time[1] * scale->rate);
+    return vec3_scale(motion_heading(motion), motion->way[1] / motion->time[1] * scale->rate);
 }

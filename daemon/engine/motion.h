@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 #include "daemon/base/realtime.h"
-#include "daemon/base/vec3.h"
+#include "daemon/model/journey.h"
 
 typedef struct {
     Vec3 place;     // as last reported
@@ -35,6 +35,14 @@ void motion_report(Motion *motion, Vec3 place, Frame now, const MotionScale *sca
 
 // Moves the point at once, and leaves its velocity alone.
 void motion_teleport(Motion *motion, Vec3 place, Frame now);
+
+// Puts the point where the journey is at `time`, with that velocity and heading.
+void motion_follow(Motion *motion, const Journey *journey, Frame time, Frame now);
+
+static inline Vec3 motion_heading(const Motion *motion)
+{
+    return (Vec3){motion->heading[0], motion->heading[1], motion->heading[2]};
+}
 
 static inline Vec3 motion_place(const Motion *motion, Frame now)
 {

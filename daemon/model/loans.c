@@ -13,10 +13,23 @@ static void free_chain(ChainTraits *chain)
     g_free(chain);
 }
 
+static void free_emitter(EmitterTraits *traits)
+{
+    if (traits) {
+        journey_free(traits->journey);
+        shape_unref(traits->shape);
+    }
+    g_free(traits);
+}
+
 void loan_free(LoanType type, const void *loan)
 {
     void *own = (void *)loan;
     switch (type) {
+    case LOAN_EMITTER:
+        return free_emitter(own);
+    case LOAN_JOURNEY:
+        return journey_free(own);
     case LOAN_BUS_CHAIN:
     case LOAN_SPEAKER_CHAIN:
         return free_chain(own);

@@ -10,7 +10,8 @@ typedef enum {
     LOAN_LAYER,
     LOAN_CURVE,
     LOAN_EFFECT,
-    LOAN_OUTPUT, // this and the rest are one output's
+    LOAN_JOURNEY, // a listener's
+    LOAN_OUTPUT,  // this and the rest are one output's
     LOAN_BUS_CHAIN,
     LOAN_SPEAKER_CHAIN,
     LOAN_BUS_LINE,     // a DelayLine, in which a bus's inputs wait for a late one; it is lent once

@@ -78,6 +78,13 @@ double rule_from_engine(KeyId key, float value)
     return reference_hz(key) ? reference_hz(key) * exp2((double)value) : value;
 }
 
+Vec3 rule_adm_place(const World *world, const Setting *place)
+{
+    const double *n = place->numbers;
+    return place->key == KEY_OBJECT_AED ? world_from_polar(world, (double[]){-n[0], n[1], n[2]})
+                                        : basis_to_world(&world->axes, (Vec3){n[0], n[2], n[1]});
+}
+
 bool rule_param_name(const char *name, GError **error)
 {
     g_autofree char *source = NULL;
@@ -109,7 +116,9 @@ bool rule_foreign_address(const char *address, GError **error)
 {
     if (*address != '/' || pattern_has_wildcard(address))
         return refuse(error, "an address begins with '/' and has no wildcards, as in /sensor/1");
-    return !address_is_ours(address) || refuse(error, "%s lies among the server's own", address);
+    Kind kind;
+    return !address_is_ours(address) || address_yields(address, &kind) ||
+           refuse(error, "%s lies among the server's own", address);
 }
 
 bool rule_fires(const Setting *setting)

@@ -20,6 +20,9 @@ bool rule_effect_key(EffectType type, KeyId key, GError **error);
 float rule_to_engine(KeyId key, double value);
 double rule_from_engine(KeyId key, float value);
 
+// Where adm_aed or adm_xyz puts an emitter, if 1 stands for one unit.
+Vec3 rule_adm_place(const World *world, const Setting *place);
+
 bool rule_param_name(const char *name, GError **error);
 // Turns a word that the setting has for its number into that number. `choices` may be NULL.
 bool rule_choose(Setting *setting, const Setting *choices, GError **error);

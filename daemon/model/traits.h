@@ -1,6 +1,6 @@
 // The properties that no command glides, with names resolved to slots. The control thread builds
 // a thing's traits whole and lends them to the engine, which hands back the ones that they replace.
-// Each is one block of memory.
+// loan_free() frees each.
 #pragma once
 
 #include "daemon/dsp/effects/effect.h"
@@ -8,7 +8,8 @@
 #include "daemon/dsp/panning/panner.h"
 #include "daemon/model/channels.h"
 #include "daemon/model/glide.h"
-#include "daemon/model/zone.h"
+#include "daemon/model/journey.h"
+#include "daemon/model/shape.h"
 
 enum { NO_SLOT = -1, BUS_MASTER = 0, BUS_WORLD = 1 };
 
@@ -57,7 +58,10 @@ typedef struct {
 typedef struct {
     Rolloff rolloff;
     Cone cone;
-    float size, doppler, priority;
+    const Journey *journey; // these two are its own to free, and are NULL for most
+    const Shape *shape;
+    float size, spread, doppler, priority;
+    bool is_muted;
     bool is_placed, is_relative, is_looping, restarts_on_return;
     bool is_ambience;    // `layer` is its own; else that is what gates it, or NO_SLOT
     uint8_t lead_output; // one of `outputs`, whose playhead and pitch curves the others follow

@@ -17,6 +17,7 @@ static Zone box_zone(const World *world, const Setting *box)
     const Basis *axes = &world->axes;
     return (Zone){
         .shape = ZONE_BOX,
+        .is_z_up = axes->up.z != 0,
         .centre = vec3_from(box->numbers),
         .half_extents = vec3_scale(vec3_from(box->numbers + 3), 0.5),
         .edges = {turn_right(axes, X, yaw), turn_right(axes, Y, yaw), turn_right(axes, Z, yaw)},
@@ -59,43 +60,89 @@ Zone zone_from(const World *world, const Setting *shape, const Setting *height,
     return zone;
 }
 
-static double positive(double value)
-{
-    return value > 0 ? value : 0;
-}
-
-// 0 inside, by the even-odd rule.
-static double distance_to_outline(const Zone *zone, double a, double b)
+// On the ground. It is the point itself inside, by the even-odd rule.
+static Vec3 nearest_of_polygon(const Zone *zone, Vec3 point)
 {
     bool is_inside = false;
     double least = INFINITY;
-    const double *from = zone->corners + 2 * (zone->corner_count - 1);
-    for (const double *to = zone->corners; to < zone->corners + 2 * zone->corner_count;
-         from = to, to += 2) {
-        Vec3 edge = {to[0] - from[0], to[1] - from[1], 0}, reach = {a - from[0], b - from[1], 0};
-        if ((from[1] > b) != (to[1] > b) && reach.x < edge.x * reach.y / edge.y)
+    const double *last = zone->corners + 2 * (zone->corner_count - 1);
+    Vec3 nearest = point, from = {last[0], point.y, last[1]};
+    for (const double *corner = zone->corners; corner <= last; corner += 2) {
+        Vec3 to = {corner[0], point.y, corner[1]}, edge = vec3_sub(to, from);
+        if ((from.z > point.z) != (to.z > point.z) &&
+            point.x - from.x < edge.x * (point.z - from.z) / edge.z)
             is_inside = !is_inside;
-        double length = vec3_dot(edge, edge), along = vec3_dot(reach, edge);
-        Vec3 gap =
-            vec3_sub(reach, vec3_scale(edge, along >= length ? 1 : positive(along / length)));
-        least = MIN(least, vec3_dot(gap, gap));
+        Vec3 near = vec3_nearest_between(from, to, point), gap = vec3_sub(near, point);
+        if (vec3_dot(gap, gap) < least) {
+            least = vec3_dot(gap, gap);
+            nearest = near;
+        }
+        from = to;
     }
-    return is_inside ? 0 : sqrt(least);
+    return is_inside ? point : nearest;
 }
 
+// The way from a point to the zone's box, along its edges. It is exactly 0 inside.
+static Vec3 way_to_box(const Zone *zone, Vec3 point)
+{
+    Vec3 local = basis_to_local(&zone->edges, vec3_sub(point, zone->centre));
+    Vec3 half = zone->half_extents;
+    return vec3_sub(vec3_clamp(local, vec3_scale(half, -1), half), local);
+}
+
+static Vec3 way_to(const Zone *zone, Vec3 point)
+{
+    if (zone->shape == ZONE_SPHERE) {
+        Vec3 inwards = vec3_sub(zone->centre, point);
+        double distance = vec3_length(inwards), radius = zone->half_extents.x;
+        return vec3_scale(inwards, distance > radius ? 1 - radius / distance : 0);
+    }
+    Vec3 way = way_to_box(zone, point);
+    if (zone->shape == ZONE_POLYGON) {
+        Vec3 ground = basis_to_local(&zone->edges, point);
+        Vec3 across = vec3_sub(nearest_of_polygon(zone, ground), ground);
+        way = (Vec3){across.x, way.y, across.z};
+    }
+    return basis_to_world(&zone->edges, way);
+}
+
+Vec3 zone_nearest(const Zone *zone, Vec3 point)
+{
+    return vec3_add(point, way_to(zone, point));
+}
+
+int zone_outline_count(const Zone *zone)
+{
+    return zone->shape == ZONE_POLYGON ? zone->corner_count : 4;
+}
+
+Vec3 zone_outline_corner(const Zone *zone, int index, Vec3 point)
+{
+    Vec3 local = basis_to_local(&zone->edges, point), way = way_to_box(zone, point);
+    local = vec3_add(local, way);
+    if (zone->shape == ZONE_POLYGON)
+        return basis_to_world(
+            &zone->edges, (Vec3){zone->corners[2 * index], local.y, zone->corners[2 * index + 1]});
+    // A box's edges are the world's X, Y and Z, of which any may be up.
+    double half[3], corner[3], middle[3];
+    vec3_store(half, zone->half_extents);
+    vec3_store(corner, local);
+    vec3_store(middle, basis_to_local(&zone->edges, zone->centre));
+    int other = zone->is_z_up ? 1 : 2;
+    corner[0] = middle[0] + (index < 2 ? half[0] : -half[0]);
+    corner[other] = middle[other] + (index % 3 ? half[other] : -half[other]);
+    return basis_to_world(&zone->edges, vec3_from(corner));
+}
+
+// A polygon's box is quicker to measure, and is never farther.
 static double distance_outside(const Zone *zone, Vec3 point)
 {
-    Vec3 offset = vec3_sub(point, zone->centre), half = zone->half_extents;
     if (zone->shape == ZONE_SPHERE)
-        return vec3_length(offset) - half.x;
-    Vec3 local = basis_to_local(&zone->edges, offset);
-    Vec3 beyond = {positive(fabs(local.x) - half.x), positive(fabs(local.y) - half.y),
-                   positive(fabs(local.z) - half.z)};
-    double distance = vec3_length(beyond);
-    if (zone->shape == ZONE_BOX || distance > zone->attenuation_distance)
-        return distance;
-    Vec3 ground = basis_to_local(&zone->edges, point);
-    return vec3_length((Vec3){distance_to_outline(zone, ground.x, ground.z), beyond.y, 0});
+        return vec3_length(vec3_sub(point, zone->centre)) - zone->half_extents.x;
+    double distance = vec3_length(way_to_box(zone, point));
+    return zone->shape == ZONE_BOX || distance > zone->attenuation_distance
+               ? distance
+               : vec3_length(way_to(zone, point));
 }
 
 float zone_proximity(const Zone *zone, Vec3 point)

@@ -12,6 +12,7 @@ typedef struct {
     Vec3 centre, half_extents;
     Basis edges;
     double attenuation_distance;
+    bool is_z_up; // of a box
     int corner_count;
     const double *corners; // in pairs, along the first and third edges
 } Zone;
@@ -23,3 +24,9 @@ Zone zone_from(const World *world, const Setting *shape, const Setting *height,
 
 // 1 inside, falling linearly to 0 at the attenuation distance outside.
 float zone_proximity(const Zone *zone, Vec3 point);
+
+// These are not for one that is everywhere. The first gives `point` itself if that is inside.
+Vec3 zone_nearest(const Zone *zone, Vec3 point);
+// The corners of a box or a polygon as seen from above, in order, at its height nearest to `point`.
+int zone_outline_count(const Zone *zone);
+Vec3 zone_outline_corner(const Zone *zone, int index, Vec3 point);

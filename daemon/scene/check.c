@@ -205,6 +205,8 @@ static void check_section(Scene *scene, Section *section, Faults *faults)
     else if (section->kind == KIND_GEOMETRY && !section_get(section, KEY_SOLID) &&
              !section_get(section, KEY_TRIANGLES))
         require(section, KEY_MESH, faults);
+    else if (section->kind == KIND_PATH)
+        require(section, KEY_WAYPOINTS, faults);
     else if (section->kind == KIND_DETECTOR)
         require(section, KEY_MATCH, faults);
 }

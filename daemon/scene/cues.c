@@ -22,10 +22,10 @@ static Mark mark_of(const Checker *checker, const Section *cue)
     return GPOINTER_TO_INT(g_hash_table_lookup(checker->marks, cue));
 }
 
-static void check_call(Checker *checker, const Request *request, int line, int depth)
+static void check_call(Checker *checker, const char *name, int line, int depth)
 {
-    const Section *cue = scene_find(checker->scene, KIND_CUE, request->name);
-    if (!cue || !rule_fires(request->setting))
+    const Section *cue = scene_find(checker->scene, KIND_CUE, name);
+    if (!cue)
         return;
     GError *error = NULL;
     if (mark_of(checker, cue) == ENTERED || depth == CUE_DEPTH_MAX) {
@@ -71,8 +71,11 @@ static void check_message(Checker *checker, const Message *message, int line, bo
                       is_at_once && rule_is_at_once(request.setting), depth);
     } else {
         check_request(checker, &request, line);
-        if (request.key == KEY_FIRE && is_at_once && !request.is_pattern)
-            check_call(checker, &request, line, depth);
+        if (request.key == KEY_FIRE && is_at_once && !request.is_pattern &&
+            rule_fires(request.setting))
+            check_call(checker, request.name, line, depth);
+        if (request.key == KEY_ADM_CHANGE && is_at_once && request.setting)
+            check_call(checker, request.setting->words[0], line, depth);
     }
     request_clear(&request);
 }

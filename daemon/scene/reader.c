@@ -1,13 +1,14 @@
 #include "daemon/scene/reader.h"
 
+#include "daemon/scene/adm.h"
 #include "daemon/scene/advice.h"
 #include "daemon/scene/check.h"
 #include "daemon/scene/cues.h"
 #include "daemon/scene/desk.h"
 #include "daemon/scene/files.h"
 #include "daemon/scene/materials.h"
-#include "daemon/scene/params.h"
 #include "daemon/scene/outputs.h"
+#include "daemon/scene/params.h"
 
 static void settle_world(Scene *scene)
 {
@@ -43,6 +44,7 @@ static void settle(Scene *scene, const Scene *lender, Faults *faults)
     settle_world(scene);
     scene_plan_outputs(scene, faults);
     scene_add_materials(scene);
+    scene_add_adm_objects(scene);
     scene_check(scene, faults);
     scene_check_desk(scene, faults);
     scene_check_params(scene, faults);

@@ -7,6 +7,8 @@
 
 enum { AT_DEPTH_MAX = 8 };
 
+static const char OBJECTS[] = "/obj/";
+
 // Copies the address's first part, and returns the rest, which is empty or begins with '/'.
 static const char *split_first(const char *address, char first[NAME_LENGTH_MAX + 1])
 {
@@ -24,6 +26,13 @@ bool address_is_ours(const char *address)
     split_first(address, first);
     return schema_find_kind(first, false, &kind, NULL) ||
            schema_find_key(KIND_ROOT, first, false, &key, NULL);
+}
+
+bool address_yields(const char *address, Kind *kind)
+{
+    char first[NAME_LENGTH_MAX + 1];
+    split_first(address, first);
+    return schema_find_kind(first, false, kind, NULL) && KINDS[*kind].yields;
 }
 
 static bool find_key(Request *request, Kind kind, const char *text, KeyId *key, GError **error)
@@ -85,6 +94,18 @@ static bool take_key(Request *request, const char *rest, GError **error)
                   request->name && !request->omits_name ? "/NAME" : "", kind);
 }
 
+// /adm/obj/7/gain is the key obj/N/gain, of the object 7.
+static bool take_object(Request *request, const char *name, GError **error)
+{
+    size_t length = strcspn(name, "/");
+    request->object = g_strndup(name, length);
+    name_normalise(request->object);
+    g_autofree char *key = g_strconcat("obj/N", name + length, NULL);
+    return (pattern_has_wildcard(request->object) ? pattern_check(request->object, error)
+                                                  : name_check(request->object, false, error)) &&
+           schema_find_key(KIND_ADM, key, false, &request->key, error);
+}
+
 static bool parse_address(Request *request, GError **error)
 {
     const char *address = request->message->address;
@@ -102,6 +123,8 @@ static bool parse_address(Request *request, GError **error)
         request->kind = KIND_ROOT;
         return !*rest || refuse(error, "nothing lies under /%s; the rest go as arguments", first);
     }
+    if (request->kind == KIND_ADM && g_ascii_strncasecmp(rest, OBJECTS, strlen(OBJECTS)) == 0)
+        return take_object(request, rest + strlen(OBJECTS), error);
     return (!kind_is_named(request->kind) || take_name(request, &rest, error)) &&
            take_key(request, rest, error);
 }
@@ -234,6 +257,7 @@ const char *request_member(const Request *request, KeyId key)
 void request_clear(Request *request)
 {
     g_clear_pointer(&request->name, g_free);
+    g_clear_pointer(&request->object, g_free);
     g_clear_pointer(&request->stranger, g_free);
     g_clear_pointer(&request->setting, setting_unref);
     g_clear_pointer(&request->overrides, g_ptr_array_unref);

@@ -16,6 +16,7 @@ typedef struct {
     bool is_pattern;      // the name has wildcards
     Setting *setting;     // NULL in a query
     char *stranger;       // the name of the first member that no scene has declared
+    char *object;         // the N of /adm/obj/N, which may have wildcards
     GPtrArray *overrides; // a spawn's position and keys
 } Request;
 
@@ -37,3 +38,5 @@ void request_clear(Request *request);
 
 // Whether an address begins as one of the server's own does.
 bool address_is_ours(const char *address);
+// Whether it lies under one of those that a parameter's `address` may lie under too, and which.
+bool address_yields(const char *address, Kind *kind);

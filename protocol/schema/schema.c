@@ -8,6 +8,8 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_ROOT] = {"", "Messages that belong to no thing."},
     [KIND_LISTENER] = {"listener", "A pair of ears. Without NAME it is main.", LISTENERS_MAX, true,
                        .has_main = true},
+    [KIND_PATH] = {"path", "A line to travel along, or to sound along.", 16384, true,
+                   .yields = true},
     [KIND_SOUND] = {"sound", "A file, and defaults for whatever plays it.", 1 << 18, true},
     [KIND_EMITTER] = {"emitter", "A sound being played.", 2000000, true},
     [KIND_AMBIENCE] = {"ambience", "A loop that shares the level with its group.", 16384, true},
@@ -21,7 +23,7 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_CLOCK] = {"clock", "Musical time.", .is_section = true},
     [KIND_REVERB] = {"reverb", "A reverb, and the zone where it is heard.", 4096, true},
     [KIND_MATERIAL] = {"material", "What faces absorb and let through. Eight are built in.", 256,
-                       true},
+                       true, .yields = true},
     [KIND_GEOMETRY] = {"geometry", "A mesh that blocks sound and rays.", 1024, true},
     [KIND_TRACER] = {"tracer", "Rays that set the parameter indooriness.", .is_section = true},
     [KIND_DETECTOR] = {"detector", "Sets a parameter from what the rays hit.", 64, true},
@@ -29,6 +31,8 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_OUTPUT] = {"output", "A whole mix, and its channels. Without NAME it is main.",
                      OUTPUTS_MAX, true, .has_main = true},
     [KIND_SPEAKER] = {"speaker", "One channel of an output.", 2 * CHANNELS_MAX, true},
+    [KIND_ADM] = {"adm", "ADM-OSC 1.0, for panners and show controllers.", .is_section = true,
+                  .yields = true},
     [KIND_SERVER] = {"server", "The server itself.", .is_section = true},
     [KIND_STATUS] = {"status", "Counters."},
     [KIND_EVENT] = {"event", "Sent to subscribers."},
@@ -44,6 +48,7 @@ const char *const POINT_SHAPES[] = {"linear", "fast", "slow", "smooth", "step", 
 #define OF(kind) KIND_BIT(KIND_##kind)
 #define PLACED (OF(SOUND) | OF(EMITTER) | OF(SCATTER))
 #define PLAYERS (PLACED | OF(AMBIENCE))
+#define TRAVELLERS (OF(LISTENER) | OF(EMITTER))
 #define ZONED (OF(AMBIENCE) | OF(REVERB))
 #define LEVELLED (PLAYERS | OF(TAG) | OF(BUS) | OF(REVERB) | OF(SPEAKER))
 
@@ -77,11 +82,15 @@ const char *const POINT_SHAPES[] = {"linear", "fast", "slow", "smooth", "step", 
 #define SPAWN(shown) .type = TYPE_SPAWN, .arguments = (shown), .refers = KIND_SOUND
 #define ANYTHING(shown) .type = TYPE_ANYTHING, .arguments = (shown)
 
+#define ADM_PLACE(shown, count) OF(ADM), LIVE, NUMBERS(shown, count, count, -1, 1)
+#define ADM_ANGLE(shown, count, most) \
+    OF(ADM), LIVE, NUMBERS(shown, count, count, -(most), most), .unit = "degrees"
+
 #define GLIDES .timing = TIMING_SECONDS
 #define FADES .timing = TIMING_SECONDS_SHAPE
 
 static const Key DEFINED[KEY_COUNT] = {
-#define KEY(id, spelling, owners, ...) {.name = (spelling), .kinds = (owners), __VA_ARGS__},
+#define KEY(id, spelling, ...) {.name = (spelling), .kinds = __VA_ARGS__},
 #include "protocol/schema/keys.def"
 #undef KEY
 };
@@ -117,7 +126,15 @@ KeyId key_family(KeyId key)
         return KEY_FILE;
     case KEY_BOX:
     case KEY_POLYGON:
+    case KEY_ALONG:
         return KEY_SPHERE;
+    case KEY_POLAR:
+    case KEY_PATH:
+    case KEY_OBJECT_AED:
+    case KEY_OBJECT_XYZ:
+        return KEY_POSITION;
+    case KEY_OBJECT_DREF:
+        return KEY_MIN_DISTANCE;
     case KEY_SOLID:
         return KEY_MESH;
     case KEY_TARGET:

@@ -9,6 +9,7 @@
 typedef enum {
     KIND_ROOT, // /play and /at
     KIND_LISTENER,
+    KIND_PATH,
     KIND_SOUND,
     KIND_EMITTER,
     KIND_AMBIENCE,
@@ -28,6 +29,7 @@ typedef enum {
     KIND_WORLD,
     KIND_OUTPUT,
     KIND_SPEAKER,
+    KIND_ADM,
     KIND_SERVER,
     KIND_STATUS,
     KIND_EVENT,
@@ -41,6 +43,7 @@ typedef struct {
     bool is_section;  // a scene may have it
     bool is_implicit; // one exists from its first mention
     bool has_main;    // one is always there, and an address or a section without a name means it
+    bool yields;      // a parameter's `address` may lie under it, as release 0.1 had no such kind
 } KindInfo;
 
 typedef enum {
@@ -91,6 +94,8 @@ typedef enum {
     RULE_CONE,
     RULE_LOOP_POINTS,
     RULE_POLYGON,
+    RULE_WAYPOINTS,
+    RULE_LABEL, // it may be empty, and is cut short if it is long
     RULE_WORDS, // no name in the list could be taken for a number
     RULE_TRIANGLES,
     RULE_QUATERNION,
@@ -143,7 +148,7 @@ typedef enum {
 } CurveOutput;
 typedef enum { AXES_OPENGL, AXES_GODOT, AXES_UNITY, AXES_UNREAL, AXES_BLENDER } Axes;
 typedef enum { SWITCH_AUTO, SWITCH_YES, SWITCH_NO } Switch;
-enum { ON_RETURN_RESTART = 1, RESAMPLER_CUBIC = 1, PANNING_DBAP = 1 };
+enum { ON_RETURN_RESTART = 1, RESAMPLER_CUBIC = 1, PANNING_DBAP = 1, PATH_SMOOTH = 1 };
 
 enum {
     THE_WORD = -1,

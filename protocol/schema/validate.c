@@ -5,7 +5,7 @@
 #include "protocol/schema/validate_numbers.h"
 #include "protocol/text/score.h"
 
-enum { SECONDS_MAX = 100000000 };
+enum { SECONDS_MAX = 100000000, LABEL_CHARACTERS_MAX = 128 };
 
 static bool refuse_missing(const Parser *parser)
 {
@@ -96,6 +96,15 @@ static Setting *take_word(Parser *parser)
     bool is_valid = type == TYPE_TEXT || type == TYPE_PATH ? *word || refuse_missing(parser)
                                                            : check_word(parser, word);
     return is_valid ? g_steal_pointer(&setting) : NULL;
+}
+
+static Setting *take_label(Parser *parser)
+{
+    char buffer[ATOM_TEXT_SIZE];
+    g_autofree char *text = g_utf8_make_valid(atom_to_text(parser->next++, buffer), -1);
+    if (g_utf8_strlen(text, -1) > LABEL_CHARACTERS_MAX)
+        *g_utf8_offset_to_pointer(text, LABEL_CHARACTERS_MAX) = '\0';
+    return setting_of_word(parser->id, text);
 }
 
 static bool add_names(const Parser *parser, const Atom *atom, GPtrArray *names)
@@ -209,7 +218,7 @@ static Setting *take_value(Parser *parser, bool is_alone)
     case TYPE_AT:
         return take_at(parser);
     default:
-        return take_word(parser);
+        return key->rule == RULE_LABEL ? take_label(parser) : take_word(parser);
     }
 }
 

@@ -105,6 +105,9 @@ static bool check_rule(const Parser *parser, double *numbers, int count)
     case RULE_QUATERNION:
         return count < 4 || fabs(numbers[3]) > 1e-30 || check_directions(numbers, 3, NULL) ||
                refuse(error, "0 0 0 0 is no turn at all; straight ahead is 0 0 0 1");
+    case RULE_WAYPOINTS:
+        return count % 3 == 0 ||
+               refuse(error, "each point is three numbers, X Y Z, and the last has %d", count % 3);
     case RULE_POLYGON:
         return count % 2 == 0 || refuse(error, "each corner is two numbers, and one is left over");
     case RULE_TRIANGLES:

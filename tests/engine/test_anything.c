@@ -84,6 +84,8 @@ static void append_value(GString *text, KeyId id)
     } else if (key->type == TYPE_AT) {
         g_string_append(text, random_below(3) ? " 0.02 " : " beat ");
         append_any_message(text);
+    } else if (id == KEY_UNDERWAY && random_below(2)) {
+        g_string_append(text, random_below(2) ? " position 1 2 3 0.1" : " path 2");
     } else if (id == KEY_UNDERWAY) {
         g_string_append(text, strstr(text->str, "/param/")    ? " value 2 1 0.5"
                               : strstr(text->str, "/effect/") ? " mix 0 1 0.5"
@@ -153,6 +155,9 @@ static const char *const SECTIONS[] = {
     "[listener y]\n",
     "[reverb x]\n",
     "[reverb y]\n",
+    "[emitter N]\nsound = hum44\n", // for /adm/obj/N
+    "[path x]\npoints = 0 0 -2, 3 1 0, -1 0 2\n",
+    "[path y]\npoints = 1 0 0, 0 0 1, -1 0 0\nclosed = yes\nshape = smooth\n",
     "[tag x]\n",
     "[param x]\n",
     "[effect x]\ntype = compressor\n",

@@ -23,6 +23,9 @@ static const char *const PARTS[][VERSIONS] = {
     {"", "[emitter e1]\nsound = pick\ntags = t1\n", "[emitter e1]\nsound = pick\ndb = -3\n"},
     {"[ambience a0]\nsound = flat\npriority = 1\nweight = 0.5\n", "[ambience a0]\nsound = flat\n",
      ""},
+    {"[path way]\npoints = 1 0 0, 4 0 2, 2 3 -3\n",
+     "[path way]\npoints = 2 0 0, 0 0 3, -4 1 0\nclosed = yes\nshape = smooth\n", ""},
+    {"", "[listener]\npath = ring\nspeed = 2\n", "[adm]\nradius = 3\n"},
     {"[bus side]\n", "[bus side]\ngain = 0.3\nparent = extra\n", ""},
     {"", "[tag t1]\ngain = 0.4\n", "[tag t0]\ndb = -2\n"},
     {"[reverb hall]\n", "[reverb hall]\nweight = 0.5\n", "[reverb hall]\npriority = 2\n"},
@@ -36,6 +39,7 @@ static const char UNEDITED[] =
     "[curve die]\ninput = release_time\npoints = 0 0, 2 -40\n"
     "[curve by_heat]\ninput = heat\npoints = 0 0, 1 -20\n"
     "[sound pick]\nfile = flat.wav\nfile = ramp.wav\nloop = yes\noffset = random\n"
+    "[path ring]\npoints = 3 0 0, 0 0 3, -3 0 0\nclosed = yes\n"
     "[bus extra]\n[bus master]\ngain = 0.1\n"; // under the limiter, whose state is not kept
 
 static char *write_scene(const int *versions)
@@ -68,6 +72,22 @@ static const char *const MESSAGES[] = {
     "/emitter/eE*/seek G",
     "/emitter/eE*/teleport S 0 1",
     "/listener/teleport G 0 S",
+    "/listener/position S G 0 S",
+    "/listener/path way",
+    "/listener/speed -S S",
+    "/emitter/eE*/position S 1 -S S",
+    "/emitter/eE*/path way",
+    "/emitter/eE*/speed S S",
+    "/emitter/eE*/along way",
+    "/emitter/eE*/box 4 0 0 S S S",
+    "/emitter/eE*/param/heat G S",
+    "/emitter/eE*/mute E",
+    "/play flat path ring path_offset S gain G tags tE",
+    "/path/way/closed E",
+    "/adm/obj/eE/aed 9E 0 G",
+    "/adm/obj/eE/dref G",
+    "/bus/extra/pause 1",
+    "/bus/*/pause 0",
     "/ambience/aE/spawn flat priority E weight G",
     "/ambience/aE*/weight G S",
     "/ambience/aE*/stop S",

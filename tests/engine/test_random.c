@@ -20,6 +20,8 @@ static const char SCENE[] =
     "[curve c4]\ninput = b1.level\npoints = -50 0, -20 -12\n"
     "[ambience a0]\nsound = hum\n[ambience a1]\nsound = hum44\npriority = 1\nsphere = 0 0 0 3\n"
     "[ambience a2]\nsound = hum\npriority = 1\nweight_param = p1\n"
+    "[path w0]\npoints = -6 0 -1, 6 0 1\n[path w1]\npoints = 0 0 0, 3 0 0, 3 2 3\nclosed = yes\n"
+    "[path w2]\npoints = 5 0 0, 0 0 5, -5 0 0, 0 1 -5\nclosed = yes\nshape = smooth\n"
     "[geometry wall]\nfile = wall.obj\n"
     "[scatter s]\nsound = hum\ninterval = 0.1 0.3\nmax_instances = 2\nambience = a0\n"
     "[cue q]\ndo = /tag/t0/crossfade t1 0.1\ndo = /at beat /tag/t1/crossfade t0 0\n";
@@ -51,6 +53,24 @@ static const char *const MESSAGES[] = {
     "/emitter/E*/on_return restart",
     "/emitter/E*/max_instances N",
     "/emitter/E*/size H",
+    "/emitter/E*/position X X X D",
+    "/emitter/E*/polar X0 X0 U",
+    "/emitter/E*/path wN",
+    "/emitter/E*/speed X D",
+    "/emitter/E*/steer B",
+    "/emitter/E*/along wN",
+    "/emitter/E*/sphere X X X U",
+    "/emitter/E*/box X X X 4 U 9",
+    "/emitter/E*/polygon X X X X X X",
+    "/emitter/E*/spread U",
+    "/emitter/E*/mute B",
+    "/emitter/E*/param/p0 U D",
+    "/path/wN/points X X X X X X X X X",
+    "/listener/position X X X D",
+    "/listener/path wN",
+    "/listener/speed X D",
+    "/listener/steer B",
+    "/adm/lis/ypr X0 X0 X0",
     "/listener/position X X X",
     "/listener/forward X X 0.1",
     "/listener/target X X X",

@@ -8,7 +8,7 @@
 # shellcheck source=tests/examples/lib.sh
 . tests/examples/lib.sh
 
-PAGES=(tutorial scenes messages mixing effects ambience speakers outputs coming-from)
+PAGES=(paths adm tutorial scenes messages mixing effects ambience speakers outputs coming-from)
 root=$PWD
 
 restart_daemon() {

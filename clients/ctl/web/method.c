@@ -20,7 +20,7 @@ static const char *const UNITS[][2] = {
 bool method_exists(KeyId key)
 {
     return KEYS[key].access != ACCESS_PRIVATE && KEYS[key].access != ACCESS_EVENT &&
-           !KEYS[key].is_stem;
+           !strchr(KEYS[key].name, '/');
 }
 
 static int access_of(KeyId key)

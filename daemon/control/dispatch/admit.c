@@ -4,6 +4,7 @@
 #include "daemon/control/desk/loops.h"
 #include "daemon/control/desk/sends.h"
 #include "daemon/control/dump/dump.h"
+#include "daemon/control/kinds/adm.h"
 #include "daemon/control/kinds/foreign.h"
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/players/own_params.h"
@@ -19,6 +20,7 @@
 #include "daemon/control/things/values.h"
 #include "daemon/model/curve.h"
 #include "daemon/model/rules.h"
+#include "protocol/osc/pattern.h"
 
 enum { STEPS_MAX = 65536, SEARCHED_MAX = 4000000, COMMANDS_PER_SPAWN = 6, READINGS_MAX = 4 };
 enum { SKIPS_MAX = 64, SUGGESTIONS_PER_SECOND = 20 };
@@ -247,6 +249,8 @@ static bool check_subject(Review *review, const Step *step)
 static int64_t reach_of(const Thing *thing, const Request *request)
 {
     KeyId key = request->key;
+    if (request->object && pattern_has_wildcard(request->object))
+        return ADM_WILDCARD_MAX;
     if (!request->setting)
         return request->key_pattern ? READINGS_MAX : 1;
     if (key == KEY_PANIC || key == KEY_RESET || key == KEY_RELOAD ||
@@ -337,6 +341,15 @@ static bool admit_at(Review *review, const Step *step)
     return false;
 }
 
+static bool admit_change(Review *review, const Step *step)
+{
+    const Setting *change = step->request.setting;
+    g_autofree char *address = g_strconcat("/cue/", change->words[0], NULL);
+    Step fire = {
+        .source = setting_ref(change), .own = message_copy(&(Message){address}), .cue = step->cue};
+    return admit_message(review, fire, fire.own);
+}
+
 static bool admit_message(Review *review, Step step, const Message *message)
 {
     bool is_parsed =
@@ -358,6 +371,8 @@ static bool admit_message(Review *review, Step step, const Message *message)
             return false;
     if (request->key == KEY_AT)
         return admit_at(review, &step);
+    if (request->key == KEY_ADM_CHANGE)
+        return admit_change(review, &step);
     if (request->key == KEY_FIRE && rule_fires(request->setting) && !review->is_for_later)
         FOR_EACH_MATCH (cue, review->tree, request)
             if (!open_cue(review, cue))
@@ -386,7 +401,7 @@ static bool admit_all(Review *review, const Message *messages, int count, const 
         *address = messages[i].address;
         const GPtrArray *params = foreign_params(tree, *address);
         if (!params &&
-            (foreign_ignores(tree, *address) || (is_from_sensor && !address_is_ours(*address))))
+            (foreign_ignores(tree, *address) || (is_from_sensor && foreign_may_be(tree, *address))))
             continue;
         if (!(params ? admit_foreign(review, &messages[i], params)
                      : admit_message(review, (Step){0}, &messages[i])))

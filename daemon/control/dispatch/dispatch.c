@@ -8,6 +8,7 @@
 #include "daemon/control/query/queries.h"
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/properties.h"
+#include "daemon/control/things/travel.h"
 #include "daemon/control/things/underway.h"
 #include "daemon/model/rules.h"
 
@@ -28,7 +29,7 @@ static void act(Thing *thing, const Request *request)
         query_get(thing, request);
     else if (request->key == KEY_UNDERWAY)
         underway_apply(thing, setting);
-    else
+    else if (!travel_act(thing, request))
         property_set(thing, setting);
 }
 

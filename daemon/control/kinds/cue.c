@@ -74,9 +74,9 @@ static void dump_scheduled(const Message *message, Due due, const Cause *cause, 
     const Beats *beats = &lines->tree->timeline.beats;
     due.is_beat &=
         due.frame == FRAME_NEVER || due.beat == beats_next(beats, lines->frame, due.is_bar);
-    if (address_is_ours(message->address))
-        return dump_at(lines, message, due, cause->cue);
     const GPtrArray *params = foreign_params(lines->tree, message->address);
+    if (!params && address_is_ours(message->address))
+        return dump_at(lines, message, due, cause->cue);
     for (guint i = 0; params && i < params->len; i++) {
         g_autofree Message *own = foreign_translate(params->pdata[i], message, NULL);
         if (own)

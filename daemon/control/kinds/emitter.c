@@ -7,6 +7,7 @@
 #include "daemon/control/players/traits.h"
 #include "daemon/control/players/walls.h"
 #include "daemon/control/things/properties.h"
+#include "daemon/control/things/travel.h"
 
 static void start(Thing *thing)
 {
@@ -29,6 +30,8 @@ static bool act(Thing *thing, const Request *request)
     case KEY_PLAY:
         thing_forget(thing, KEY_PAUSE);
         property_apply(thing, KEY_PAUSE, AT_ONCE);
+        if (!thing->is_dormant && thing_family(thing, KEY_POSITION) == thing_own(thing, KEY_PATH))
+            travel_restart(thing);
         player_retrigger(player);
         return true;
     case KEY_SEEK:
@@ -57,7 +60,10 @@ static void send_pause(Player *player)
     if (is_paused && player->stops_at > player->thing.tree->timeline.now)
         player->stops_at = FRAME_NEVER;
     player->is_paused = is_paused;
-    properties_hold(&player->thing, is_paused);
+    if (is_paused != player->thing.is_held) {
+        properties_hold(&player->thing, is_paused);
+        travel_update(&player->thing);
+    }
 }
 
 static void send_point(Thing *thing, Placement placement, KeyId key)
@@ -65,11 +71,18 @@ static void send_point(Thing *thing, Placement placement, KeyId key)
     thing_send(thing, (Command){COMMAND_PLACE, placement, .point = thing_point(thing, key)});
 }
 
-static void send_position(Player *player, bool is_jump)
+// Its own, which counts again once it no longer steers.
+static void send_forward(Thing *thing)
+{
+    const Setting *own = thing_own(thing, KEY_FORWARD);
+    Vec3 forward = own ? vec3_from(own->numbers) : thing->tree->scene->world.axes.forward;
+    thing_send(thing, (Command){COMMAND_PLACE, PLACE_EMITTER_FORWARD, .point = forward});
+}
+
+static void follow_place(Player *player, bool is_jump)
 {
     Thing *thing = &player->thing;
-    send_point(thing, is_jump ? PLACE_EMITTER_AT_ONCE : PLACE_EMITTER, KEY_POSITION);
-    if (player->is_placed != (thing_own(thing, KEY_POSITION) != NULL)) {
+    if (player->is_placed != thing_is_placed(thing)) {
         thing_mark(thing);
         send_pause(player); // its default bus has changed
     } else if (is_jump || player->started_at == thing->tree->timeline.now) {
@@ -77,13 +90,27 @@ static void send_position(Player *player, bool is_jump)
     }
 }
 
+static void send_position(Player *player, KeyId key)
+{
+    Thing *thing = &player->thing;
+    bool is_jump = key == KEY_TELEPORT || key == KEY_PATH || key == KEY_OBJECT_DMAX;
+    if (key != KEY_OBJECT_DMAX)
+        travel_restart(thing);
+    send_point(thing, is_jump ? PLACE_EMITTER_AT_ONCE : PLACE_EMITTER, KEY_POSITION);
+    if (thing_own(thing, KEY_OBJECT_DREF))
+        thing_mark(thing);
+    follow_place(player, is_jump);
+}
+
 static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 {
     Player *player = (Player *)thing;
-    if (key == KEY_POSITION || key == KEY_TELEPORT)
-        return send_position(player, key == KEY_TELEPORT);
+    if (key_family(key) == KEY_POSITION || key == KEY_TELEPORT || key == KEY_OBJECT_DMAX)
+        return send_position(player, key);
+    if (key == KEY_STEER)
+        return travel_update(thing);
     if (key == KEY_FORWARD)
-        return send_point(thing, PLACE_EMITTER_FORWARD, KEY_FORWARD);
+        return send_forward(thing);
     if (key == KEY_PAUSE)
         return send_pause(player);
     if (key == KEY_SOUND)
@@ -92,12 +119,14 @@ static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
     bool regroups = key == KEY_TAGS || key == KEY_SCATTERED_BY || key == ALL_KEYS;
     if (regroups)
         player_join_groups(player);
-    if (regroups || key == KEY_BUS)
+    if (regroups || key == KEY_BUS || key_family(key) == KEY_SPHERE)
         send_pause(player);
-    if (key == ALL_KEYS && thing_own(thing, KEY_POSITION))
+    if (key == ALL_KEYS)
+        travel_send(thing);
+    if (key == ALL_KEYS && thing_family(thing, KEY_POSITION))
         send_point(thing, PLACE_EMITTER, KEY_POSITION);
     if (key == ALL_KEYS && thing_own(thing, KEY_FORWARD))
-        send_point(thing, PLACE_EMITTER_FORWARD, KEY_FORWARD);
+        send_forward(thing);
 }
 
 static void lend(Thing *thing)
@@ -172,8 +201,12 @@ static bool query(Thing *thing, const Answer *answer)
                          key == KEY_EXPLAIN ? explain : answer_reading);
     if (key == KEY_SHARE)
         return batch_ask(answer, ASK_LAYER, thing->slot, answer_with_value);
-    if (key == KEY_FORWARD)
-        return ANSWER(answer, POINT_ATOMS(thing_point(thing, key)));
+    const Setting *place = thing_family(thing, KEY_POSITION);
+    if (key == KEY_FORWARD || (key == KEY_POSITION && place))
+        return answer_point(answer, thing_point(thing, key));
+    if (key == KEY_POLAR && place && place->key != key)
+        return answer_point(
+            answer, world_to_polar(&thing->tree->scene->world, thing_point(thing, KEY_POSITION)));
     if (key != KEY_OCCLUSION || thing_number(thing, key) != THE_WORD)
         return emitter_query_shared(thing, answer);
     double db = ((Player *)thing)->walls.db;
@@ -209,7 +242,7 @@ static void send_max_weight(Thing *thing, Move move)
     .stop = player_stop, .apply = apply, .lend = lend, .is_visible = is_visible, .query = query,  \
     .ended = player_ended, .loaded = player_loaded}
 
-const KindRow EMITTER_ROW = PLAYER_ROW(KIND_EMITTER, {0});
+const KindRow EMITTER_ROW = PLAYER_ROW(KIND_EMITTER, {KEY_SPEED, .send = travel_follow_speed});
 const KindRow AMBIENCE_ROW = PLAYER_ROW(KIND_AMBIENCE,
     {KEY_WEIGHT, GLIDE_LAYER_WEIGHT, .send = send_weight},
     {KEY_MAX_WEIGHT, GLIDE_LAYER_MAX_WEIGHT, .send = send_max_weight});

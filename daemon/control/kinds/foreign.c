@@ -65,13 +65,22 @@ const GPtrArray *foreign_params(Tree *tree, const char *address)
     return g_hash_table_size(params) ? g_hash_table_lookup(params, address) : NULL;
 }
 
+bool foreign_may_be(const Tree *tree, const char *address)
+{
+    Kind kind;
+    if (!address_yields(address, &kind))
+        return !address_is_ours(address);
+    const GPtrArray *sections = tree->scene->sections[kind];
+    return sections->len == 0 || ((const Section *)sections->pdata[0])->line == 0;
+}
+
 bool foreign_ignores(Tree *tree, const char *address)
 {
     const Foreign *foreign = index_of(tree);
     if (g_hash_table_size(foreign->devices) == 0)
         return false;
     g_autofree char *device = device_of(address);
-    if (!g_hash_table_contains(foreign->devices, device) || address_is_ours(address))
+    if (!g_hash_table_contains(foreign->devices, device) || !foreign_may_be(tree, address))
         return false;
     if (g_hash_table_size(foreign->ignored) < LOGGED_MAX &&
         g_hash_table_add(foreign->ignored, g_strndup(address, NAME_LENGTH_MAX)))

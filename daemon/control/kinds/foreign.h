@@ -9,6 +9,9 @@ bool foreign_has(const Thing *param);
 
 // NULL if there are none.
 const GPtrArray *foreign_params(Tree *tree, const char *address);
+// Whether a sensor may have sent it. It is then under none of the server's own roots, or under one
+// that yields and of which the scene has no section.
+bool foreign_may_be(const Tree *tree, const char *address);
 // A sensor sends all that it measures, of which a scene may want only a part. Whether this is one
 // of the rest, and so no mistake. The log is told once.
 bool foreign_ignores(Tree *tree, const char *address);

@@ -3,10 +3,12 @@
 #include "daemon/control/players/walls.h"
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
+#include "daemon/control/things/travel.h"
 
 typedef struct {
     Thing thing;
     double target_distance; // to the point that it was last turned to
+    bool is_steered;
 } Listener;
 
 static void send_point(Thing *listener, Placement placement, KeyId key)
@@ -45,9 +47,26 @@ static void send_focus(Thing *listener)
                          .point = listener_place(listener)});
 }
 
+static void send_journey(Thing *listener)
+{
+    const Journey *journey = listener->travel.journey;
+    thing_send(listener, (Command){COMMAND_LEND, LOAN_JOURNEY,
+                                   .loan = journey ? journey_copy(journey) : NULL});
+    bool was_steered = ((Listener *)listener)->is_steered;
+    ((Listener *)listener)->is_steered = journey && journey->steers;
+    if (was_steered && !((Listener *)listener)->is_steered)
+        send_facing(listener);
+}
+
 static void apply(Thing *listener, KeyId key, Pace pace G_GNUC_UNUSED)
 {
-    bool is_all = key == ALL_KEYS, is_move = key == KEY_POSITION || key == KEY_TELEPORT;
+    bool is_all = key == ALL_KEYS, is_move = key_family(key) == KEY_POSITION || key == KEY_TELEPORT;
+    if (is_all || is_move)
+        (is_all ? travel_send : travel_restart)(listener);
+    if (key == KEY_STEER)
+        travel_update(listener);
+    if (is_all || key == KEY_SPEED)
+        send_journey(listener);
     if (is_all || is_move)
         send_point(listener, key == KEY_POSITION ? PLACE_LISTENER : PLACE_LISTENER_AT_ONCE,
                    KEY_POSITION);
@@ -120,8 +139,9 @@ static bool query(Thing *listener, const Answer *answer)
     }
 }
 
-const KindRow LISTENER_ROW = {KIND_LISTENER, sizeof(Listener), .act = act, .apply = apply,
-                              .query = query};
+const KindRow LISTENER_ROW = {
+    KIND_LISTENER, sizeof(Listener), {{KEY_SPEED, .send = travel_follow_speed}},
+    .act = act,    .apply = apply,   .query = query};
 
 static void apply_to_world(Thing *world, KeyId key, Pace pace)
 {

@@ -1,6 +1,7 @@
 #include "daemon/control/kinds/status.h"
 
 #include "daemon/control/peers/refusals.h"
+#include "daemon/control/players/players.h"
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/control/things/schedule.h"
@@ -27,8 +28,10 @@ static int compare_levels(const void *a, const void *b)
 static Vec3 place_in_world(const Thing *emitter, const Thing *listener)
 {
     const World *world = &emitter->tree->scene->world;
-    Vec3 place = thing_point(emitter, KEY_POSITION);
-    if (!thing_number(emitter, KEY_RELATIVE))
+    bool is_relative = thing_number(emitter, KEY_RELATIVE);
+    Vec3 place =
+        player_nearest((const Player *)emitter, is_relative ? (Vec3){0} : listener_place(listener));
+    if (!is_relative)
         return place;
     Basis facing = listener_facing(listener, &world->axes);
     return vec3_add(listener_point(listener, KEY_POSITION),
@@ -48,7 +51,7 @@ static void answer_loudest(Answer *answer)
         const Atom atoms[] = {INTEGER_ATOM(++rank), FLOAT_ATOM(sightings[i].level),
                               TEXT_ATOM(thing->name ? thing->name : ""),
                               TEXT_ATOM(thing->sound->name), POINT_ATOMS(place)};
-        answer_atoms(answer, atoms, thing_own(thing, KEY_POSITION) ? 7 : 4);
+        answer_atoms(answer, atoms, thing_is_placed(thing) ? 7 : 4);
     }
 }
 

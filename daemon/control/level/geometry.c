@@ -6,10 +6,13 @@
 #include "daemon/control/level/material.h"
 #include "daemon/control/things/answers.h"
 #include "daemon/control/things/dump_lines.h"
+#include "daemon/control/things/travel.h"
 #include "daemon/control/things/values.h"
 #include "daemon/model/rules.h"
 
 enum { NUMBERS_EACH = 9, TRIANGLES_PER_LINE = 32 };
+
+static const double STEP_SECONDS = 1.0 / 60;
 
 static Scenery *scenery_of(const Geometry *geometry)
 {
@@ -187,6 +190,7 @@ static void forget_messages(Geometry *geometry)
 
 static void clear(Thing *thing)
 {
+    timer_cancel(&((Geometry *)thing)->next_step);
     forget_messages((Geometry *)thing);
     g_clear_pointer(&((Geometry *)thing)->mesh, mesh_free);
 }
@@ -241,15 +245,31 @@ static bool act(Thing *thing, const Request *request)
     return true;
 }
 
+// The tracer knows nothing of glides, so it is told of each step.
+static void send_settings(void *owner)
+{
+    Geometry *geometry = owner;
+    Timeline *timeline = &geometry->thing.tree->timeline;
+    const Journey *journey = geometry->thing.travel.journey;
+    if (!geometry->is_traced)
+        return;
+    GeometrySettings settings = settings_of(owner);
+    scenery_set(scenery_of(geometry), geometry->number, &settings);
+    timer_cancel(&geometry->next_step);
+    geometry->next_step = (Timer){send_settings, geometry};
+    if (journey && journey_at(journey, timeline->now).distance < journey->course->length)
+        timer_set_after(timeline, &geometry->next_step, STEP_SECONDS);
+}
+
 // Only an edit of the scene applies a key of the shape.
 static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 {
-    Geometry *geometry = (Geometry *)thing;
-    GeometrySettings settings = settings_of(thing);
+    if (key == KEY_POSITION)
+        travel_restart(thing);
     if (key == KEY_MESH || key == KEY_SOLID || key == KEY_TRIANGLES)
         start(thing);
-    else if (geometry->is_traced)
-        scenery_set(scenery_of(geometry), geometry->number, &settings);
+    else
+        send_settings(thing);
 }
 
 // An edit is compared only at a key's first line, and `triangles` may have many.
@@ -266,6 +286,8 @@ static void review(Thing *thing)
 static bool query(Thing *thing, const Answer *answer)
 {
     const Setting *box = box_of((Geometry *)thing);
+    if (answer->key == KEY_POSITION && thing->travel.journey)
+        return answer_point(answer, thing_point(thing, KEY_POSITION));
     if (answer->key != KEY_SOLID && answer->key != KEY_TRIANGLES)
         return false;
     g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));

@@ -11,6 +11,7 @@ typedef struct {
     FileStamp stamp; // of its file, from just before that was read
     bool is_traced;  // the tracer has it, as `number`
     int number;
+    Timer next_step; // while its position glides
 
     // What messages have done to its shape.
     bool has_dropped_scene; // the shape that its section gives counts no longer

@@ -67,9 +67,10 @@ static void submit(Answer *answer)
         const Sighting *sighting = &answer->inquiry.audible.sightings[i];
         const Player *player = things_player_at(tree, sighting->slot);
         if (player && player->walls.is_traced && !player->thing.is_dormant)
-            sources[count++] = (TraceSource){
-                sighting->slot, player->birth, thing_point(&player->thing, KEY_POSITION),
-                (float)thing_number(&player->thing, KEY_SIZE), sighting->open_level};
+            sources[count++] =
+                (TraceSource){sighting->slot, player->birth,
+                              player_nearest(player, listener_place(listener_main(tree))),
+                              (float)thing_number(&player->thing, KEY_SIZE), sighting->open_level};
     }
     tracing->facing = listener_facing(listener_main(tree), &tracing->facing);
     tracer_submit(tree->tracer, &(TraceJob){listener_place(listener_main(tree)), tracing->facing,

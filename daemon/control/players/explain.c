@@ -44,6 +44,8 @@ static void add_factors(Explanation *explanation, const Player *player, const Th
 {
     static const char *const names[FACTOR_COUNT] = {"gain", NULL,        "curves",   "distance",
                                                     "cone", "occlusion", "ambience", "stop"};
+    if (thing_number(&player->thing, KEY_MUTE))
+        add(explanation, "mute", NULL, 0);
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
         for (int i = 0; factor == FACTOR_TAGS && i < player->group_count; i++) {
             const Thing *tag = player->groups[i].group;

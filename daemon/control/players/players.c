@@ -79,10 +79,19 @@ void player_free(Thing *thing)
     player_enqueue(player, NULL);
     leave_groups(player);
     g_free(player->resumption);
+    shape_unref(player->shape);
     if (thing->tree->players->last_played == player)
         thing->tree->players->last_played = NULL;
     if (thing->kind == KIND_AMBIENCE)
         registry_free_slot(&thing->tree->registries[KIND_EMITTER], thing->engine_slot);
+}
+
+Vec3 player_nearest(const Player *player, Vec3 listener)
+{
+    Vec3 position = thing_point(&player->thing, KEY_POSITION);
+    return player->shape
+               ? vec3_add(position, shape_nearest(player->shape, vec3_sub(listener, position)))
+               : position;
 }
 
 void player_retire(Player *player)
@@ -92,6 +101,7 @@ void player_retire(Player *player)
     player->is_live = false;
     player->walls = (Walls){0};
     thing->is_dormant = true;
+    journey_free(g_steal_pointer(&thing->travel.journey));
     leave_groups(player);
     player_enqueue(player, thing->section ? NULL
                            : thing->name  ? &players->remembered

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "daemon/control/things/things.h"
+#include "daemon/model/shape.h"
 
 typedef struct {
     GList link;
@@ -40,6 +41,7 @@ typedef struct {
     Membership *groups;
     int group_count;
     const Thing *scatter;
+    const Shape *shape; // as it was last lent, or NULL
     Walls walls;
 } Player;
 
@@ -67,6 +69,8 @@ void player_free(Thing *thing);
 void player_enqueue(Player *player, GQueue *queue);
 // Joins its sound, its scatter and its tags, as its values now have them.
 void player_join_groups(Player *player);
+// The point of it that is nearest to `listener`: its position, unless it has a shape.
+Vec3 player_nearest(const Player *player, Vec3 listener);
 // Files one that is not playing.
 void player_retire(Player *player);
 void player_announce_end(const Player *player, EndReason reason, Frame when);

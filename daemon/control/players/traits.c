@@ -5,6 +5,7 @@
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
+#include "daemon/control/things/travel.h"
 #include "daemon/model/rules.h"
 
 CurveList traits_curves(const Thing *thing)
@@ -19,11 +20,25 @@ CurveList traits_curves(const Thing *thing)
     return list;
 }
 
+// The corners of ADM's cube count as no farther than 1. A dref of 0 would silence all but a point.
+static float reference_distance(const Thing *thing, double dref)
+{
+    const World *world = &thing->tree->scene->world;
+    const Setting *place = thing_family(thing, KEY_POSITION);
+    double corner =
+        place && place->key == KEY_OBJECT_XYZ ? vec3_length(vec3_from(place->numbers)) : 1;
+    return (float)fmax(dref * fmax(corner, 1) * thing_adm_scale(thing),
+                       0.1 * world->units_per_metre);
+}
+
 Rolloff traits_rolloff(const Thing *thing)
 {
     Rolloff rolloff =
         rule_rolloff(&thing->tree->scene->world, thing_given(thing, KEY_ROLLOFF),
                      thing_given(thing, KEY_MIN_DISTANCE), thing_given(thing, KEY_MAX_DISTANCE));
+    const Setting *near = thing_family(thing, KEY_MIN_DISTANCE);
+    if (near && near->key == KEY_OBJECT_DREF)
+        rolloff.min_distance = reference_distance(thing, near->numbers[0]);
     rolloff.attenuation = (float)thing_number(thing, KEY_ATTENUATION);
     rolloff.exponent = (float)thing_number(thing, KEY_EXPONENT);
     return rolloff;
@@ -32,7 +47,7 @@ Rolloff traits_rolloff(const Thing *thing)
 Thing *traits_bus(const Thing *player)
 {
     Thing *named = things_find_named(player->tree, thing_given(player, KEY_BUS));
-    bool is_in_world = player->kind != KIND_EMITTER || thing_own(player, KEY_POSITION);
+    bool is_in_world = player->kind != KIND_EMITTER || thing_is_placed(player);
     return named ? named
                  : things_from(player->tree, KIND_BUS, is_in_world ? BUS_WORLD : BUS_MASTER);
 }
@@ -69,8 +84,30 @@ static ChannelWishes wish_channels(const Thing *player, const Setting *names, in
                            (uint8_t)thing_number(player, KEY_AMBIX)};
 }
 
-static void add_placing(const Thing *thing, EmitterTraits *traits)
+static Zone zone_of(const Thing *thing)
 {
+    return zone_from(&thing->tree->scene->world, thing_family(thing, KEY_SPHERE),
+                     thing_given(thing, KEY_ZONE_HEIGHT),
+                     thing_number(thing, KEY_ATTENUATION_DISTANCE));
+}
+
+static Shape *build_shape(const Thing *emitter)
+{
+    const Setting *shape = thing_family(emitter, KEY_SPHERE);
+    if (!shape || shape->key == KEY_ALONG) {
+        Thing *path = things_find_named(emitter->tree, shape);
+        return path ? shape_of_line(path_course(path)) : NULL;
+    }
+    Zone zone = zone_of(emitter);
+    return shape_of_zone(&zone);
+}
+
+static void add_placing(const Player *player, EmitterTraits *traits)
+{
+    const Thing *thing = &player->thing;
+    traits->journey = thing->travel.journey ? journey_copy(thing->travel.journey) : NULL;
+    traits->shape = player->shape ? shape_ref(player->shape) : NULL;
+    traits->spread = (float)thing_number(thing, KEY_SPREAD);
     traits->is_placed = true;
     traits->rolloff = traits_rolloff(thing);
     // Messages change the two one at a time, and may cross them on the way.
@@ -104,6 +141,7 @@ void traits_lend_player(Player *player)
         .priority = (float)thing_number(thing, KEY_VOICE_PRIORITY),
         .is_looping = is_ambience || thing_number(thing, KEY_LOOP),
         .is_ambience = is_ambience,
+        .is_muted = thing_number(thing, KEY_MUTE),
         .lead_output = audience.lead,
         .outputs = audience.outputs,
         .restricted = audience.restricted,
@@ -117,9 +155,11 @@ void traits_lend_player(Player *player)
     for (int i = 0; i < player->group_count; i++)
         if (player->groups[i].group->kind == KIND_TAG)
             traits->tags[traits->tag_count++] = player->groups[i].group->slot;
-    player->is_placed = thing_own(thing, KEY_POSITION);
+    player->is_placed = thing_is_placed(thing);
+    shape_unref(player->shape);
+    player->shape = player->is_placed ? build_shape(thing) : NULL;
     if (player->is_placed)
-        add_placing(thing, traits);
+        add_placing(player, traits);
     traits->channels = wish_channels(thing, listed, (int16_t *)((char *)traits + size));
     memcpy(traits->sends, sends, send_count * sizeof(Send));
     traits->params = (OwnParams){
@@ -129,9 +169,7 @@ void traits_lend_player(Player *player)
 
 void traits_lend_layer(Thing *thing, uint32_t layer, int32_t emitter)
 {
-    Zone zone = zone_from(&thing->tree->scene->world, thing_family(thing, KEY_SPHERE),
-                          thing_given(thing, KEY_ZONE_HEIGHT),
-                          thing_number(thing, KEY_ATTENUATION_DISTANCE));
+    Zone zone = zone_of(thing);
     size_t corner_bytes = sizeof(double) * 2 * zone.corner_count;
     const Setting *group = thing_given(thing, KEY_GROUP);
     const Setting *param = thing_given(thing, KEY_WEIGHT_PARAM);

@@ -42,7 +42,7 @@ void walls_measure(Player *player)
         return;
     const Thing *thing = &player->thing;
     Vec3 listener = listener_place(listener_main(thing->tree));
-    Vec3 place = thing_point(thing, KEY_POSITION);
+    Vec3 place = player_nearest(player, listener);
     Rolloff rolloff = traits_rolloff(thing);
     if (rolloff.type == ROLLOFF_NONE ||
         vec3_length(vec3_sub(place, listener)) <= rolloff.max_distance)
@@ -58,7 +58,7 @@ void walls_measure(Player *player)
 void walls_follow_values(Player *player)
 {
     const Thing *thing = &player->thing;
-    bool is_traced = thing->tree->tracer && thing_own(thing, KEY_POSITION) &&
+    bool is_traced = thing->tree->tracer && thing_is_placed(thing) &&
                      thing_number(thing, KEY_OCCLUSION) == THE_WORD &&
                      !thing_number(thing, KEY_RELATIVE);
     if (is_traced == player->walls.is_traced)

@@ -24,7 +24,8 @@ static void answer_from_setting(const Thing *thing, const Answer *answer)
     KeyId key = answer->key;
     const Setting *setting = thing_get(thing, key);
     g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
-    if (key_family(key) == KEY_SPHERE && setting != thing_family(thing, KEY_SPHERE))
+    bool is_one_of_several = key_family(key) == KEY_SPHERE || key_family(key) == KEY_POSITION;
+    if (is_one_of_several && setting != thing_family(thing, key))
         setting = NULL;
     for (int i = 0; setting && KEYS[key].is_distance && i < setting->count; i++)
         g_array_append_vals(atoms, &FLOAT_ATOM(thing_number_at(thing, key, i)), 1);
@@ -69,6 +70,7 @@ static void answer_thing(Thing *thing, const Request *request, Answer answer, co
     answer.thing = thing;
     answer.frame = thing->tree->timeline.now;
     answer.peer = thing->tree->timeline.cause.peer;
+    answer.object = request->object;
     answer.skips_empty = request->key_pattern;
     g_autoptr(GArray) members = request->key_pattern ? property_members(thing, false) : NULL;
     for (int i = 0; i < count + (members ? (int)members->len : 0); i++) {

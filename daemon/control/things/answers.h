@@ -13,6 +13,7 @@ struct Answer {
     char *address;
     Thing *output; // whose `get` it answers, and so the sender of the reply; or NULL
     bool omits_output_name;
+    const char *object;       // the request's, until the row's `query` returns
     bool skips_empty;         // a wildcard says nothing of a key without a value
     GHashTable *last_replies; // a subscription's, which is sent only what has changed; or NULL
 
@@ -32,6 +33,11 @@ bool answer_atoms(const Answer *answer, const Atom *atoms, int count);
 
 // The output that it is about: main, unless it answers another's `get`.
 Thing *answer_output(const Answer *answer);
+
+static inline bool answer_point(const Answer *answer, Vec3 point)
+{
+    return ANSWER(answer, POINT_ATOMS(point));
+}
 
 // A copy that the engine can be lent, and that keeps its thing.
 Answer *answer_copy(const Answer *answer);

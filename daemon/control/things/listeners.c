@@ -10,7 +10,10 @@ Thing *listener_main(const Tree *tree)
 Vec3 listener_point(const Thing *listener, KeyId key)
 {
     const World *world = &listener->tree->scene->world;
-    const Setting *turn = key == KEY_POSITION ? NULL : thing_family(listener, KEY_FORWARD);
+    const Journey *journey = listener->travel.journey;
+    bool is_steered = key == KEY_FORWARD && journey && journey->steers;
+    const Setting *turn =
+        key == KEY_POSITION || is_steered ? NULL : thing_family(listener, KEY_FORWARD);
     if (!turn || (turn->key != KEY_ROTATION && turn->key != KEY_QUATERNION))
         return thing_point(listener, key);
     const double *numbers = turn->numbers;

@@ -93,6 +93,7 @@ void thing_forget_all(Thing *thing)
 {
     g_clear_pointer(&thing->settings, g_ptr_array_unref);
     g_clear_pointer(&thing->glides, g_array_unref);
+    journey_free(g_steal_pointer(&thing->travel.journey));
 }
 
 void thing_mark(Thing *thing)

@@ -8,6 +8,7 @@
 #include "daemon/control/things/row.h"
 #include "daemon/control/time/tasks.h"
 #include "daemon/dsp/meters/meter.h"
+#include "daemon/model/journey.h"
 #include "daemon/samples/loader.h"
 #include "daemon/scene/rack.h"
 
@@ -18,12 +19,12 @@ struct Thing {
     const KindRow *row;
     Kind kind;
     uint32_t slot;
-    uint32_t engine_slot;   // what commands call it
-    bool is_dirty;          // its traits are out of date
-    bool is_dormant;        // the engine is told of no change, as for a player that has ended
-    bool is_new;            // the edit or reset under way has yet to start it
-    bool is_made;           // by a message, though its kind is not implicit; a reset ends it
-    bool is_held;           // it is paused, so its glides stand at `held_at`
+    uint32_t engine_slot; // what commands call it
+    bool is_dirty;        // its traits are out of date
+    bool is_dormant;      // the engine is told of no change, as for a player that has ended
+    bool is_new;          // the edit or reset under way has yet to start it
+    bool is_made;         // by a message, though its kind is not implicit; a reset ends it
+    bool is_held;         // it is paused, so its glides stand at `held_at`
     Frame held_at;
     char *name;             // NULL where the kind has none, and for what /play starts
     const Section *section; // NULL if messages made it, or if an edit has taken it away
@@ -32,6 +33,10 @@ struct Thing {
     GPtrArray *settings;    // set by messages; NULL until one is
     GArray *glides;         // of KeyGlide; NULL until there is one
     GQueue members; // a sound's, a tag's or a scatter's live players; a cue's scheduled messages
+    struct {
+        const Journey *journey; // NULL unless it moves by itself, or last did
+        double pace;            // of a position's glide, in units a second
+    } travel;
     Frame used_at;
     uint64_t named_in; // it is not forgotten during the last dispatch that named it
     int answers;       // nor while the engine owes any about it

@@ -1,6 +1,7 @@
 #include "daemon/control/things/underway.h"
 
 #include "daemon/control/things/properties.h"
+#include "daemon/control/things/travel.h"
 #include "daemon/model/rules.h"
 #include "protocol/schema/members.h"
 
@@ -33,6 +34,7 @@ void underway_dump(DumpLines *lines, const Thing *thing)
                                                 : SHAPE);
         dump_line(lines, thing, KEY_UNDERWAY);
     }
+    travel_dump(lines, thing);
 }
 
 static bool read_amount(const Message *verb, int index, double *amount, GError **error)
@@ -66,6 +68,8 @@ static Setting *read_glide(const KindRow *row, const Message *verb, double *elap
 
 bool underway_check(const KindRow *row, const Setting *verb, GError **error)
 {
+    if (travel_is_underway(verb->message))
+        return travel_check_underway(verb->message, error);
     double elapsed, partner;
     g_autoptr(Setting) origin = read_glide(row, verb->message, &elapsed, &partner, error);
     return origin;
@@ -73,6 +77,8 @@ bool underway_check(const KindRow *row, const Setting *verb, GError **error)
 
 bool underway_apply(Thing *thing, const Setting *verb)
 {
+    if (travel_is_underway(verb->message))
+        return travel_resume(thing, verb->message);
     double elapsed, partner;
     g_autoptr(Setting) origin = read_glide(thing->row, verb->message, &elapsed, &partner, NULL);
     if (!origin || thing->is_dormant)

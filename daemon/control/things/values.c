@@ -1,5 +1,7 @@
 #include "daemon/control/things/values.h"
 
+#include "daemon/model/rules.h"
+
 const Setting *thing_own(const Thing *thing, KeyId key)
 {
     const Setting *set = settings_find(thing->settings, key);
@@ -29,8 +31,40 @@ double thing_number_at(const Thing *thing, KeyId key, int index)
     return initial ? initial->numbers[index] * scale : 0;
 }
 
+bool thing_is_placed(const Thing *thing)
+{
+    return thing->kind == KIND_EMITTER &&
+           (thing_family(thing, KEY_POSITION) || thing_family(thing, KEY_SPHERE));
+}
+
+double thing_adm_scale(const Thing *thing)
+{
+    const Setting *own = thing_own(thing, KEY_OBJECT_DMAX);
+    return own ? own->numbers[0] * thing->tree->scene->world.units_per_metre
+               : thing_number(things_find(thing->tree, KIND_ADM, NULL), KEY_ADM_RADIUS);
+}
+
+// A path gives no place until its journey has begun.
+static Vec3 position_set(const Thing *thing)
+{
+    const World *world = &thing->tree->scene->world;
+    const Setting *place = thing_family(thing, KEY_POSITION);
+    if (!place || place->key == KEY_PATH)
+        return (Vec3){0};
+    if (place->key == KEY_POSITION)
+        return vec3_from(place->numbers);
+    return place->key == KEY_POLAR
+               ? world_from_polar(world, place->numbers)
+               : vec3_scale(rule_adm_place(world, place), thing_adm_scale(thing));
+}
+
 Vec3 thing_point(const Thing *thing, KeyId key)
 {
+    const Journey *journey = thing->travel.journey;
+    if (key == KEY_POSITION)
+        return journey ? journey_at(journey, thing->tree->timeline.now).place : position_set(thing);
+    if (key == KEY_FORWARD && journey && journey->steers)
+        return journey_at(journey, thing->tree->timeline.now).heading;
     const Setting *setting = thing_get(thing, key);
     const Basis *axes = &thing->tree->scene->world.axes;
     if (setting)

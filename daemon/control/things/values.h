@@ -13,7 +13,12 @@ const Setting *thing_family(const Thing *thing, KeyId family);
 // One of a key's numbers, a default distance being scaled to the world. 0 if it has none.
 double thing_number_at(const Thing *thing, KeyId key, int index);
 #define thing_number(thing, key) thing_number_at(thing, key, 0)
+// For KEY_POSITION it is where the thing is now, whichever key has put it there.
 Vec3 thing_point(const Thing *thing, KeyId key);
+// Whether it is an emitter with a position of any kind, or a shape.
+bool thing_is_placed(const Thing *thing);
+// The distance that 1 stands for in what ADM-OSC says of it.
+double thing_adm_scale(const Thing *thing);
 // A number drawn evenly from a MIN MAX key's range.
 double thing_draw(const Thing *thing, KeyId key);
 

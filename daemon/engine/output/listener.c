@@ -28,14 +28,24 @@ void listener_move(const Engine *engine, Listener *listener, Placement placement
     }
 }
 
+void listener_set_journey(Engine *engine, Listener *listener, const Journey *journey)
+{
+    engine_return_loan(engine, LOAN_JOURNEY, listener->journey);
+    listener->journey = journey;
+}
+
 void listener_look(const Engine *engine, Listener *listener)
 {
     const World *world = &engine->config.world;
     Frame time = engine->view.place_time;
+    const Journey *journey = listener->journey;
+    if (journey)
+        motion_follow(&listener->position, journey, engine->view.time, engine->moment);
+    Vec3 forward = journey && journey->steers ? motion_heading(&listener->position)
+                                              : motion_place(&listener->forward, time);
     const Motion *centre = listener->has_focus ? &listener->focus : &listener->position;
     Vec3 place = motion_place(centre, time), head = motion_place(&listener->position, time);
-    Basis facing = world_face(world, motion_place(&listener->forward, time),
-                              motion_place(&listener->up, time), &listener->facing);
+    Basis facing = world_face(world, forward, motion_place(&listener->up, time), &listener->facing);
     if (vec3_differ(place, listener->place) || vec3_differ(head, listener->head) ||
         vec3_differ(facing.forward, listener->facing.forward) ||
         vec3_differ(facing.up, listener->facing.up))

@@ -6,6 +6,7 @@
 
 typedef struct {
     Motion position, forward, up, focus;
+    const Journey *journey; // that moves `position`, or NULL
     bool has_focus;
     Frame moved_at; // when `place`, `head` or `facing` last changed
     // The rest are as of the engine's view.
@@ -18,5 +19,6 @@ typedef struct {
 Listener listener_new(const World *world);
 
 void listener_move(const Engine *engine, Listener *listener, Placement placement, Vec3 point);
+void listener_set_journey(Engine *engine, Listener *listener, const Journey *journey);
 // Brings it up to the engine's view.
 void listener_look(const Engine *engine, Listener *listener);

@@ -8,6 +8,7 @@
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/net/network.h"
 #include "daemon/samples/sound_file.h"
+#include "daemon/scene/adm.h"
 #include "daemon/scene/cues.h"
 #include "daemon/scene/rack.h"
 #include "daemon/scene/reader.h"
@@ -67,6 +68,9 @@ static void check_network(const Scene *scene, Faults *faults)
     const Setting *allow = scene_get(scene, KEY_ALLOW);
     if (!network_check(scene_word(scene, KEY_LISTEN), scene_word(scene, KEY_ALLOW), &error))
         faults_take(faults, allow ? allow->line : scene_get(scene, KEY_LISTEN)->line, "", &error);
+    else if (scene_adm_listen(scene) &&
+             !network_check(scene_adm_listen(scene), scene_word(scene, KEY_ALLOW), &error))
+        faults_take(faults, scene_get(scene, KEY_ADM_LISTEN)->line, "listen", &error);
 }
 
 static void print_ports(const Section *effect, const Plugin *plugin)
@@ -98,8 +102,8 @@ static void print_summary(const Scene *scene)
     printf("%s: ok", scene->path);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         guint count = scene->sections[kind]->len;
-        if (kind_is_named(kind) && count > KINDS[kind].has_main && kind != KIND_SPEAKER && kind != KIND_BUS &&
-            kind != KIND_MATERIAL)
+        if (kind_is_named(kind) && count > KINDS[kind].has_main && kind != KIND_SPEAKER &&
+            kind != KIND_BUS && kind != KIND_MATERIAL)
             printf(", %u %s%s", count, KINDS[kind].name,
                    count == 1 || kind == KIND_GEOMETRY ? "" : "s");
     }

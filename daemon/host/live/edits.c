@@ -37,8 +37,17 @@ bool edits_begin(void *context, const Scene *scene, bool brings_engine, GError *
     if (server->move_by || !(server->is_editing || prepare_network(server, scene, error)))
         return false;
     server->is_editing = true;
+    if (!server_listen_for_adm(server, scene, error))
+        return false;
     server->is_changing_engine |= brings_engine && server->playout.engine;
     return !server->is_changing_engine || playout_fade_out(&server->playout, FADE_OUT_SECONDS);
+}
+
+static void restore_adm(Server *server)
+{
+    g_autoptr(GError) failure = NULL;
+    if (!server_listen_for_adm(server, control_scene(server->control), &failure))
+        log_line("%s; ADM-OSC has no port of its own until the next reload", failure->message);
 }
 
 void edits_end(void *context, const Scene *replaced)
@@ -67,6 +76,7 @@ void edits_end(void *context, const Scene *replaced)
     } else if (!replaced && server->is_editing) {
         g_clear_pointer(&server->next_network, network_close);
         network_allow(server->network, scene_word(scene, KEY_ALLOW), NULL);
+        restore_adm(server);
     }
     server->is_editing = server->is_changing_engine = false;
 }
@@ -86,6 +96,8 @@ static bool move_sockets(Server *server, GError **error)
         log_line("%s; OSC stays at %s", failure->message, address);
         server->network = network_open(address, allow ? allow : "127.0.0.1", NULL, 0, error);
     }
+    if (server->network)
+        restore_adm(server);
     g_free(server->sockets_at);
     server->sockets_at = g_strdup(listen);
     server->move_by = 0;

@@ -31,7 +31,7 @@ static bool open_network(Server *server, const Scene *scene, GError **error)
     server->sockets_at = server->listen || count ? NULL : g_strdup(listen_of(server, scene));
     server->network =
         network_open(listen_of(server, scene), scene_word(scene, KEY_ALLOW), fds, count, error);
-    return server->network;
+    return server->network && server_listen_for_adm(server, scene, error);
 }
 
 // Waits a little, while JACK is in that phase.

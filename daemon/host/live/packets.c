@@ -14,6 +14,35 @@ static Frame frame_of(Server *server, ClockReading *arrival, Timetag time)
                    timetag_difference(time, arrival->time) * server->playout.format.rate);
 }
 
+static bool check_adm(const Message *message, GError **error)
+{
+    Request request;
+    bool is_valid = request_parse(&request, message, FROM_MESSAGE, error);
+    bool is_adm = request.kind == KIND_ADM &&
+                  (request.key_pattern || KEYS[request.key].access == ACCESS_LIVE);
+    request_clear(&request);
+    return is_valid &&
+           (is_adm || refuse(error, "this port takes only /adm/obj, /adm/lis and /adm/env"));
+}
+
+// A controller may send more than ADM-OSC in a bundle, so the rest is refused a message at a time.
+static void keep_only_adm(Server *server, const Peer *from)
+{
+    Message *messages = (Message *)server->packet.messages->data;
+    Timetag *times = (Timetag *)server->packet.times->data;
+    guint kept = 0;
+    for (guint i = 0; i < server->packet.messages->len; i++) {
+        g_autoptr(GError) error = NULL;
+        if (check_adm(&messages[i], &error)) {
+            messages[kept] = messages[i];
+            times[kept++] = times[i];
+        } else {
+            control_refuse(server->control, from, messages[i].address, error->message);
+        }
+    }
+    g_array_set_size(server->packet.messages, kept);
+}
+
 // Bundles within a bundle may be for later than it is. Each time's messages apply together.
 void packets_handle(void *context, const Peer *from, const void *bytes, size_t size)
 {
@@ -23,6 +52,8 @@ void packets_handle(void *context, const Peer *from, const void *bytes, size_t s
     control_advance(server->control, engine_clock(server->playout.engine));
     if (!packet_decode(packet, bytes, size, &error))
         return control_refuse(server->control, from, packet->bad_address, error->message);
+    if (network_is_adm(from))
+        keep_only_adm(server, from);
     const Message *messages = (Message *)packet->messages->data;
     const Timetag *times = (Timetag *)packet->times->data;
     int count = (int)packet->messages->len;

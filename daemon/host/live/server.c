@@ -2,6 +2,7 @@
 
 #include "daemon/base/log.h"
 #include "daemon/host/files/disk.h"
+#include "daemon/scene/adm.h"
 
 enum { HEALTH_MICROSECONDS = 250000, READING_MICROSECONDS = 10, READING_TRIES = 4 };
 
@@ -117,6 +118,13 @@ void server_load_engine(Server *server, bool is_from_the_top)
         server->recorder ? recorder_tape(server->recorder, timeline->rate, scene->inputs) : NULL;
     playout->tape_origin = timeline_frames(timeline, timeline_seconds(timeline)) - timeline->now;
     server->announced = JACK_UNTRIED;
+}
+
+bool server_listen_for_adm(Server *server, const Scene *scene, GError **error)
+{
+    return network_listen_for_adm(server->network, scene_adm_listen(scene),
+                                  scene_word(scene, KEY_ALLOW),
+                                  (int)scene_number(scene, KEY_ADM_REPLY_PORT), error);
 }
 
 void server_announce(Server *server)

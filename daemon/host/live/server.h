@@ -47,6 +47,8 @@ Host server_host(Server *server);
 void server_load_engine(Server *server, bool is_from_the_top);
 // Gives the engine to JACK or takes it back, as JACK comes and goes, and keeps time meanwhile.
 void server_follow_jack(Server *server);
+// Gives ADM-OSC the port that the scene asks for, if any.
+bool server_listen_for_adm(Server *server, const Scene *scene, GError **error);
 void server_announce(Server *server);
 // Tells subscribers and systemd of a change in health. Call it often.
 void server_report_health(Server *server);

@@ -1,5 +1,7 @@
 #include "daemon/host/net/network.h"
 
+#include <unistd.h>
+
 #include "daemon/host/net/reply_ports.h"
 #include "daemon/host/net/tcp.h"
 #include "daemon/host/net/udp.h"
@@ -15,6 +17,8 @@ struct Network {
     GByteArray *packet;   // the one being sent
     GArray *destinations; // of Peer, for that packet
     char address[ADDRESS_TEXT_SIZE];
+    char *adm_listen; // NULL while ADM-OSC has no socket
+    int adm_reply_port;
 };
 
 static bool parse_listen(Address *address, const char *listen, const AllowList *allowed,
@@ -86,6 +90,40 @@ Network *network_open(const char *listen, const char *allow, const int *inherite
     return network;
 }
 
+static void close_adm(Network *network)
+{
+    if (network->adm_listen)
+        close(network->sockets.each[ADM_SOCKET].fd);
+    g_clear_pointer(&network->adm_listen, g_free);
+}
+
+// The old socket may hold the port that the new one wants.
+bool network_listen_for_adm(Network *network, const char *listen, const char *allow, int reply_port,
+                            GError **error)
+{
+    g_autoptr(GArray) allowed = allow_parse(allow, error);
+    Address address;
+    if (!allowed || (listen && !parse_listen(&address, listen, allowed, error)))
+        return false;
+    network->adm_reply_port = reply_port;
+    if (g_strcmp0(listen, network->adm_listen) == 0)
+        return true;
+    close_adm(network);
+    if (!listen || !socket_open_udp(&network->sockets.each[ADM_SOCKET], &address, error))
+        return !listen;
+    network->adm_listen = g_strdup(listen);
+    udp_prepare_socket(network->udp, ADM_SOCKET);
+    char text[ADDRESS_TEXT_SIZE];
+    log_line("ADM-OSC on UDP %s",
+             address_to_text(&network->sockets.each[ADM_SOCKET].address, text));
+    return true;
+}
+
+bool network_is_adm(const Peer *peer)
+{
+    return peer->type == PEER_UDP && peer->number == ADM_SOCKET;
+}
+
 void network_close(Network *network)
 {
     if (!network)
@@ -97,6 +135,7 @@ void network_close(Network *network)
     g_clear_pointer(&network->intake.allowed, g_array_unref);
     reply_ports_clear(&network->reply_ports);
     inbox_clear(&network->intake.inbox);
+    close_adm(network);
     sockets_close(&network->sockets);
     g_free(network);
 }
@@ -132,14 +171,17 @@ static void serve_sockets(Network *network, const struct pollfd *entries)
 
 void network_poll(Network *network, int timeout_ms, PacketHandler *handler, void *context)
 {
-    struct pollfd entries[SOCKETS_MAX + TCP_CONNECTIONS_MAX] = {0};
-    struct pollfd *connections = entries + network->sockets.count;
+    struct pollfd entries[SOCKETS_MAX + 1 + TCP_CONNECTIONS_MAX] = {0};
+    struct pollfd *adm = entries + network->sockets.count, *connections = adm + 1;
+    *adm = (struct pollfd){network->adm_listen ? network->sockets.each[ADM_SOCKET].fd : -1, POLLIN};
     tcp_flush(network->tcp);
     prepare_sockets(network, entries);
     int connection_count = tcp_prepare_poll(network->tcp, connections);
     if (!inbox_is_empty(&network->intake.inbox))
         timeout_ms = 0;
-    if (poll(entries, network->sockets.count + connection_count, timeout_ms) > 0) {
+    if (poll(entries, network->sockets.count + 1 + connection_count, timeout_ms) > 0) {
+        if (adm->revents)
+            udp_receive(network->udp, ADM_SOCKET);
         serve_sockets(network, entries);
         tcp_receive(network->tcp, connections, connection_count);
     }
@@ -154,12 +196,35 @@ static int compare_peers(gconstpointer a, gconstpointer b)
     return memcmp(a, b, sizeof(Peer));
 }
 
+static bool has_port(const Socket *socket, int port)
+{
+    return ntohs(socket->address.sin6_port) == port;
+}
+
+static bool is_own_port(const Network *network, const Peer *peer, int port)
+{
+    bool is_ours = network->adm_listen && has_port(&network->sockets.each[ADM_SOCKET], port);
+    for (int i = 0; i < network->sockets.count; i++)
+        is_ours |= has_port(&network->sockets.each[i], port);
+    return is_ours && address_is_this_machine(&peer->address);
+}
+
+// A reply of ADM-OSC's reads as a command, so the server must not be sent its own.
+static void route_adm(Network *network, Peer peer)
+{
+    peer.address.sin6_port = htons(network->adm_reply_port);
+    if (network->adm_listen && !is_own_port(network, &peer, network->adm_reply_port))
+        g_array_append_val(network->destinations, peer);
+}
+
 // Sorted, so that repeats stand together.
 static void gather_destinations(Network *network, const Peer *to, int count)
 {
     g_array_set_size(network->destinations, 0);
     for (int i = 0; i < count; i++) {
-        if (to[i].type == PEER_UDP)
+        if (network_is_adm(&to[i]))
+            route_adm(network, to[i]);
+        else if (to[i].type == PEER_UDP)
             reply_ports_route(&network->reply_ports, &to[i], network->destinations);
         else if (to[i].type == PEER_TCP)
             g_array_append_val(network->destinations, to[i]);
@@ -180,14 +245,6 @@ void network_send(Network *network, const Peer *to, int count, const Message *me
         else
             tcp_send(network->tcp, peer, network->packet);
     }
-}
-
-static bool is_own_port(const Network *network, const Peer *peer, int port)
-{
-    for (int i = 0; i < network->sockets.count; i++)
-        if (ntohs(network->sockets.each[i].address.sin6_port) == port)
-            return address_is_this_machine(&peer->address);
-    return false;
 }
 
 void network_set_reply_port(Network *network, const Peer *peer, int port)

@@ -18,6 +18,12 @@ void network_close(Network *network);
 
 // Changes who may send, and keeps the sockets. A refusal changes nothing.
 bool network_allow(Network *network, const char *allow, GError **error);
+// Opens, moves or, if `listen` is NULL, closes the UDP port for ADM-OSC. What comes to it is
+// answered at `reply_port` of its sender's host. After a refusal it may be closed.
+bool network_listen_for_adm(Network *network, const char *listen, const char *allow, int reply_port,
+                            GError **error);
+// Whether the peer has sent to that port.
+bool network_is_adm(const Peer *peer);
 // Sends what TCP can take now, as before closing.
 void network_flush(Network *network);
 

@@ -72,18 +72,34 @@ static int add_pair(Sockets *sockets, const Address *address)
     return cause ? cause : add_bound(sockets, &sockets->each[0].address, SOCK_DGRAM);
 }
 
+static bool refuse_address(const Address *address, int cause, const char *option, GError **error)
+{
+    char text[ADDRESS_TEXT_SIZE];
+    g_autofree char *if_in_use =
+        g_strdup_printf("stop the server that has it, or give %s another port", option);
+    return refuse(error, "cannot listen on %s: %s; %s", address_to_text(address, text),
+                  g_strerror(cause),
+                  cause == EADDRINUSE ? if_in_use
+                                      : "listen takes an address of this machine, and a free port");
+}
+
+bool socket_open_udp(Socket *socket, const Address *address, GError **error)
+{
+    Sockets opened = {0};
+    int cause = add_bound(&opened, address, SOCK_DGRAM);
+    if (cause)
+        return refuse_address(address, cause, "listen in [adm]", error);
+    *socket = opened.each[0];
+    return true;
+}
+
 bool sockets_open(Sockets *sockets, const Address *address, GError **error)
 {
     int cause = add_pair(sockets, address);
     // A port that is free for TCP may be taken for UDP.
     for (int i = 0; cause == EADDRINUSE && address->sin6_port == 0 && i < FREE_PORT_TRIES; i++)
         cause = add_pair(sockets, address);
-    char text[ADDRESS_TEXT_SIZE];
-    return !cause ||
-           refuse(error, "cannot listen on %s: %s; %s", address_to_text(address, text),
-                  g_strerror(cause),
-                  cause == EADDRINUSE ? "stop the server that has it, or give --listen another port"
-                                      : "listen takes an address of this machine, and a free port");
+    return !cause || refuse_address(address, cause, "--listen", error);
 }
 
 void sockets_close(Sockets *sockets)

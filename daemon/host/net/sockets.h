@@ -4,7 +4,7 @@
 #include "daemon/host/net/address.h"
 #include "protocol/error.h"
 
-enum { SOCKETS_MAX = 16 };
+enum { SOCKETS_MAX = 16, ADM_SOCKET = SOCKETS_MAX };
 
 // A non-blocking socket.
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 // It begins as zeros, and needs sockets_close() even after a refusal.
 typedef struct {
     int count;
-    Socket each[SOCKETS_MAX];
+    Socket each[SOCKETS_MAX + 1]; // the last is ADM-OSC's
 } Sockets;
 
 // UDP and TCP on one port.
@@ -25,6 +25,9 @@ bool sockets_open(Sockets *sockets, const Address *address, GError **error);
 // Owns `fd` from now on, even if it refuses it.
 bool sockets_adopt(Sockets *sockets, int fd, GError **error);
 void sockets_close(Sockets *sockets);
+
+// One UDP socket, by itself.
+bool socket_open_udp(Socket *socket, const Address *address, GError **error);
 
 // For tuning that the server can do without, so failure is not reported.
 void socket_set_option(int fd, int level, int option, int value);

@@ -12,7 +12,7 @@ enum { PACKETS_PER_WARNING = 256 }; // making a line costs more than dropping a 
 struct Udp {
     const Sockets *sockets;
     Intake *intake;
-    uint32_t overflows, kernel_drops[SOCKETS_MAX];
+    uint32_t overflows, kernel_drops[SOCKETS_MAX + 1];
     struct mmsghdr headers[PACKETS_PER_READ];
     struct iovec vectors[PACKETS_PER_READ];
     SocketAddress senders[PACKETS_PER_READ];
@@ -49,6 +49,14 @@ static void enlarge_buffers(int fd)
         warn_of_buffer(fd, "bursts of UDP packets may be lost");
 }
 
+void udp_prepare_socket(Udp *udp, int socket_number)
+{
+    const Socket *socket = &udp->sockets->each[socket_number];
+    udp->kernel_drops[socket_number] = 0;
+    enlarge_buffers(socket->fd);
+    udp_source_ask(socket);
+}
+
 Udp *udp_new(const Sockets *sockets, Intake *intake)
 {
     Udp *udp = g_new0(Udp, 1);
@@ -61,12 +69,9 @@ Udp *udp_new(const Sockets *sockets, Intake *intake)
                                                   .msg_iovlen = 1,
                                                   .msg_control = &udp->notes[i]};
     }
-    for (int i = 0; i < sockets->count; i++) {
-        if (sockets->each[i].is_tcp)
-            continue;
-        enlarge_buffers(sockets->each[i].fd);
-        udp_source_ask(&sockets->each[i]);
-    }
+    for (int i = 0; i < sockets->count; i++)
+        if (!sockets->each[i].is_tcp)
+            udp_prepare_socket(udp, i);
     return udp;
 }
 

@@ -9,6 +9,9 @@ typedef struct Udp Udp;
 // For g_free().
 Udp *udp_new(const Sockets *sockets, Intake *intake);
 
+// For a socket that has been opened since.
+void udp_prepare_socket(Udp *udp, int socket_number);
+
 // Moves some of what waits at one socket into the inbox.
 void udp_receive(Udp *udp, int socket_number);
 
