@@ -28,9 +28,17 @@ static void let_go(Engine *engine, Emitter *emitter)
         sample_release(emitter->sample);
     emitter->sample = NULL;
     emitter->life = LIFE_ENDED;
+    instances_leave(emitter);
     engine->emitters.alive--;
     engine->emitters.instances[emitter->counted_sound]--;
     engine->view.is_stale |= emitter->traits->is_ambience;
+}
+
+static void emitter_end(Engine *engine, Emitter *emitter, EndReason reason, Frame when)
+{
+    let_go(engine, emitter);
+    engine_report(engine, (Event){EVENT_ENDED, reason, slot_of(engine, emitter),
+                                  .end = {emitter->run, when}});
 }
 
 void emitter_clear(Engine *engine, Emitter *emitter)
@@ -147,7 +155,11 @@ void emitter_start(Engine *engine, Emitter *emitter, const Start *start)
                 sample_release(start->sample);
             return;
         }
-        let_go(engine, emitter);
+        // Control has yet to hear that one which made way for another is stopping.
+        if (start->is_update)
+            emitter_end(engine, emitter, emitter->reason, engine->moment);
+        else
+            let_go(engine, emitter);
     }
     emitter->sample = start->sample;
     emitter->input = start->input;
@@ -162,19 +174,13 @@ void emitter_start(Engine *engine, Emitter *emitter, const Start *start)
     emitter->ends_at = emitter->stopped_at = FRAME_NEVER;
     hold(emitter, GLIDE_STOP, 1);
 
+    instances_join(engine, emitter, start->max_instances);
     emitter->life = LIFE_LOADING;
     emitter->counted_sound = emitter->traits->sound;
     engine->emitters.alive++;
     engine->emitters.instances[emitter->counted_sound]++;
     if (!start->is_loading)
         begin(engine, emitter);
-}
-
-static void emitter_end(Engine *engine, Emitter *emitter, EndReason reason, Frame when)
-{
-    let_go(engine, emitter);
-    engine_report(engine, (Event){EVENT_ENDED, reason, slot_of(engine, emitter),
-                                  .end = {emitter->run, when}});
 }
 
 void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool has_failed)
@@ -242,6 +248,7 @@ static Frame release_frames(const Engine *engine, const Emitter *emitter)
 // A release counts from the stop that asked for it, and the attack stands where the first left it.
 static void note_stop(Emitter *emitter, Frame now)
 {
+    instances_leave(emitter);
     if (emitter->is_releasing)
         return;
     if (emitter->stopped_at != FRAME_NEVER)
@@ -324,6 +331,7 @@ static void resume_stop(Engine *engine, Emitter *emitter, const Progress *progre
     emitter->stopped_at = engine->moment - progress->stop.since;
     emitter->ends_at = engine->moment + progress->stop.left;
     emitter->reason = END_STOPPED;
+    instances_leave(emitter);
     emitter->is_releasing = progress->stop.is_release;
     Frame fade = llround((double)progress->stop.seconds * engine->config.rate);
     if (fade > 0) {

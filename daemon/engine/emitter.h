@@ -11,7 +11,7 @@ typedef struct Voice Voice;
 typedef enum { LIFE_ENDED, LIFE_LOADING, LIFE_PLAYING } Life;
 
 // What each tick reads comes first.
-typedef struct {
+typedef struct Emitter {
     alignas(CACHE_LINE) const EmitterTraits *traits;
     Sample *sample;
     Voice *voice;      // the first of its voices, one for each output that mixes it
@@ -38,6 +38,11 @@ typedef struct {
     float start_share;
     double start_offset;
     Playhead *own_playheads; // one for each output, if there are several
+    struct {
+        struct Instances *of; // its sound's; NULL once it has been stopped
+        struct Emitter *elder, *younger;
+        uint32_t most; // while it waits to be judged
+    } instance;
     Glide glides[EMITTER_GLIDES];
 } Emitter;
 

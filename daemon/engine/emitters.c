@@ -31,6 +31,7 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
         .all = memory_reserved(count, sizeof(Emitter)),
         .own_playheads = memory_reserved(count, own_playheads(config) * sizeof(Playhead)),
         .instances = memory_resident(KINDS[KIND_SOUND].most, sizeof(uint32_t)),
+        .unstopped = memory_resident(KINDS[KIND_SOUND].most, sizeof(Instances)),
         .starting.slots = memory_resident(count, sizeof(uint32_t)),
         .waiting.slots = memory_resident(count, sizeof(uint32_t)),
         .x = memory_resident(padded, 5 * sizeof(float)),
@@ -38,7 +39,8 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
         .found = memory_resident(padded, sizeof(uint32_t)),
     };
     if (!emitters->all || !emitters->own_playheads || !emitters->instances ||
-        !emitters->starting.slots || !emitters->waiting.slots || !emitters->x || !emitters->found)
+        !emitters->unstopped || !emitters->starting.slots || !emitters->waiting.slots ||
+        !emitters->x || !emitters->found)
         return false;
     emitters->y = emitters->x + padded;
     emitters->z = emitters->y + padded;
@@ -71,6 +73,7 @@ void emitters_clear(Emitters *emitters)
     free(emitters->all);
     free(emitters->own_playheads);
     free(emitters->instances);
+    free(emitters->unstopped);
     free(emitters->starting.slots);
     free(emitters->waiting.slots);
     free(emitters->x);
@@ -230,6 +233,8 @@ void emitters_seat(Engine *engine, bool is_final)
 {
     Emitters *emitters = &engine->emitters;
     SlotList *list = &emitters->starting;
+    for (int i = emitters->seated; i < list->count; i++)
+        instances_judge(engine, &emitters->all[list->slots[i]]);
     if (list->count)
         view_now(engine);
     // All at once, or each would have the voices ranked anew.

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "daemon/dsp/kernels/cull.h"
-#include "daemon/engine/emitter.h"
+#include "daemon/engine/instances.h"
 
 typedef struct {
     uint32_t *slots;
@@ -20,7 +20,8 @@ typedef struct {
     uint32_t prepared;       // how many of them are in memory; the control thread's own
     Playhead *own_playheads; // for each emitter and output, if there are several of those
     int alive;
-    uint32_t *instances; // of each sound
+    uint32_t *instances;  // of each sound
+    Instances *unstopped; // the same without those that are stopping
 
     SlotList starting; // at this moment
     int seated;        // how many of those a query has already given voices

@@ -177,6 +177,8 @@ static void modulate(Output *output, const Emitter *emitter, const Bearing *bear
         [INPUT_ANGLE] = bearing->angle,
         [INPUT_INSTANCES] = (float)engine->emitters.instances[emitter->traits->sound],
     }};
+    if (engine->view.ignores_attacks)
+        inputs.values[INPUT_ATTACK_TIME] = NAN;
     inputs.params = emitter->traits->params;
     inputs.time = time;
     view_modulate(output, &emitter->traits->curves, &inputs, sum);
@@ -358,4 +360,21 @@ void hear(Engine *engine, Emitter *emitter, Hearings *hearings)
             weigh_shared_gain(output, f[FACTOR_TAGS], f[FACTOR_AMBIENCE], f[FACTOR_BUSES]);
         emitter->open_level = MAX(emitter->open_level, hearing->open_level);
     }
+}
+
+float hear_prominence(Engine *engine, Emitter *emitter)
+{
+    Hearings hearings;
+    engine->view.ignores_attacks = true;
+    hear(engine, emitter, &hearings);
+    engine->view.ignores_attacks = false;
+    float loudest = 0;
+    FOR_EACH_BIT (output, emitter->traits->is_muted ? 0 : emitter->traits->outputs) {
+        float level =
+            MAX(value_of(emitter, GLIDE_GAIN, engine->view.time), emitter->settled[GLIDE_GAIN]);
+        for (Factor factor = FACTOR_GAIN + 1; factor < FACTOR_COUNT; factor++)
+            level *= hearings.each[output].factors[factor];
+        loudest = MAX(loudest, level);
+    }
+    return loudest > SILENCE ? loudest : 0;
 }

@@ -28,6 +28,10 @@ typedef struct {
 // In the engine's current view.
 void hear(Engine *engine, Emitter *emitter, Hearings *hearings);
 
+// Its level where it is loudest, without what would make every new start lose to the old ones: its
+// attack, a gain that is still rising, and the luck of its random gain.
+float hear_prominence(Engine *engine, Emitter *emitter);
+
 // A number that changes when its tags, its ambience's share or its buses do, on any output. It is 0
 // if they silence it on all.
 float hear_shared_gain(Engine *engine, const EmitterTraits *traits);

@@ -34,6 +34,7 @@ typedef struct {
     MotionScale scale;
     Dial *tags, *params;
     CurveSlot *curves;
+    bool ignores_attacks;
     int angle_curves; // while there are none, no arc cosine is spent on them
 } View;
 

@@ -79,6 +79,7 @@ typedef struct {
     float share;       // and this much of the sample's length
     float gain, pitch; // this start's random variation
     uint32_t run;      // comes back in the event that ends it
+    uint32_t max_instances;
     uint8_t input;
     bool is_loading;   // it waits for COMMAND_LOADED
     bool is_update;    // it does nothing if the emitter is playing

@@ -59,21 +59,6 @@ static void draw(const Thing *thing, Start *start)
     start->pitch = (float)thing_draw(thing, KEY_RANDOM_PITCH);
 }
 
-// Past `max_instances` the oldest makes way. One that is resumed takes its old place among them.
-static void join_instances(Player *player)
-{
-    GQueue *instances = &((Sound *)player->thing.sound)->instances;
-    guint most = (guint)thing_number(&player->thing, KEY_MAX_INSTANCES);
-    while (most && !player->resumption && instances->length >= most)
-        player_stop(g_queue_peek_head(instances), STOP_BY_RELEASE, END_REPLACED);
-    GList *elder = instances->tail;
-    for (guint i = 0; i < most && elder && ((Player *)elder->data)->started_at > player->started_at;
-         i++)
-        elder = elder->prev;
-    g_queue_insert_after_link(instances, elder, &player->link);
-    player->queue = instances;
-}
-
 static bool is_unheard_shot(const Player *player)
 {
     const Thing *thing = &player->thing;
@@ -114,7 +99,7 @@ static void note_start(Player *player, const Start *start, int variation, const 
     if (is_unheard_shot(player))
         replace_paused_shot(player);
     if (!player->is_stopping)
-        join_instances(player);
+        player_enqueue(player, &((Sound *)player->thing.sound)->instances);
 }
 
 static void send_resumption(Player *player)
@@ -176,6 +161,8 @@ static void start(Player *player, StartMode mode, const Resumption *from)
         send_everything(player, mode);
     if (mode != START_IN_NEW_ENGINE)
         player->is_recurring = tree->timeline.cause.is_recurring || player->scatter;
+    start.max_instances =
+        from || mode == START_IN_NEW_ENGINE ? 0 : (uint32_t)thing_number(thing, KEY_MAX_INSTANCES);
     start.is_recurring = player->is_recurring;
     if (start.is_update)
         player->next_variation = variation;

@@ -5,11 +5,11 @@
 
 typedef struct {
     Thing thing;
-    GQueue instances;   // its players that have not been stopped, oldest first
+    GQueue instances;   // its players that have not been told to stop
     GPtrArray *samples; // one for each variation, in the sound's own stream mode; or NULL
     bool has_played;
     uint32_t paused_shot; // the slot of its last one-shot to start under a pause, counted from 1
-    int last_variation; // counted from 1
+    int last_variation;   // counted from 1
 } Sound;
 
 // The samples of a sound's section, for g_ptr_array_unref(). Nothing is read yet. `sound` is
