@@ -11,7 +11,7 @@ test_demo() {
     expect_near 'the cave' "$(reply 22 /ambience/cave/level)" 1 0.001
     expect_near 'the wind in the cave' "$(reply 22 /ambience/valley/level)" 0 0.001
     expect_near 'the fire from within min_distance' "$(reply 3.7 /emitter/fire/level)" 1 0.001
-    expect_below 'the balance beside the fire' "$(balance 3 4.5)" -3
+    expect_below 'the balance beside the fire' "$(balance 3.2 4.2)" -3
     expect_above 'the balance beside the stream' "$(balance 10.5 11.5)" 3
 }
 
@@ -100,6 +100,13 @@ test_game() {
     expect_below 'what follows the crash' "$(rms 22.5 22.9)" -120
     expect_equal 'the music after the restart' "$(reply 25 /emitter/sneak/state)" playing
     expect_equal 'the weather after the restart' "$(reply 25 /ambience/breeze/state)" playing
+
+    # The river runs 5 m behind the start, and is as near from anywhere on that bank.
+    perform config/game '0 /emitter/river/level' '4.5 /listener/position 40 1.7 9' \
+        '4.6 /emitter/river/level' '4.6 /listener/position 0 1.7 -6' '4.9 /emitter/river/occlusion'
+    expect_near 'the river' "$(reply 0 /emitter/river/level)" '10^(-6 / 20) * 2 / sqrt(5^2 + 1.7^2)' 0.005
+    expect_above 'the river, 40 m along' "$(reply 4.6 /emitter/river/level)" 0.17
+    expect_above 'the river from the tavern' "$(reply 4.9 /emitter/river/occlusion)" 0.5
 
     # Back before the lease has run out, with the menu open and a crossfade waiting for its bar.
     perform config/game '19.5 /cue/spotted' '19.6 /server/reset' '19.75 /cue/start' \
