@@ -7,7 +7,7 @@
 #include "daemon/host/cli/commands.h"
 #include "daemon/host/cli/render.h"
 #include "daemon/host/cli/run.h"
-#include "daemon/scene/import.h"
+#include "daemon/scene/import/import.h"
 #include "protocol/schema/help.h"
 #include "protocol/text/name.h"
 
@@ -19,8 +19,7 @@ static const Subcommand COMMANDS[] = {
     {"render", "SCENE SCORE -o OUT.wav", "Plays a score into a file, without JACK.",
      command_render},
     {"check", "SCENE", "Reports every fault in a scene.", command_check},
-    {"import", "BRAKEZA_SCENE.json", "Prints a Brakeza3D scene's sounds as a scene.",
-     command_import},
+    {"import", "FILE.json|xml", "Converts from Brakeza3D, IEM or SpatGRIS.", command_import},
     {"help", "[KIND|reference]", "Explains one kind's keys, or all of them.", command_help},
 };
 
@@ -40,7 +39,7 @@ static int command_import(char **arguments)
     if (!command_parse(&arguments, NULL, 1))
         return EXIT_USAGE;
     GError *error = NULL;
-    return import_brakeza(arguments[1], stdout, &error) ? EXIT_DONE : command_fail(error);
+    return import_file(arguments[1], stdout, &error) ? EXIT_DONE : command_fail(error);
 }
 
 static int command_help(char **arguments)

@@ -1,17 +1,12 @@
-#include "daemon/scene/import.h"
+#include "daemon/scene/import/brakeza.h"
 
-#include <errno.h>
-#include <jansson.h>
-#include <math.h>
 #include <string.h>
 
 #include "protocol/schema/schema.h"
-#include "protocol/text/lines.h"
 #include "protocol/text/name.h"
 #include "protocol/text/printable.h"
-#include "protocol/text/score.h"
 
-enum { SOUND3D_TYPE = 13, FULL_VOLUME = 128, MEGABYTES_MAX = 256 };
+enum { SOUND3D_TYPE = 13, FULL_VOLUME = 128 };
 enum { NAME_CHARACTERS_MAX = 60 }; // of 4 bytes at most, which leaves room for a number
 static const double RADIUS_MIN = 0.001, EDGE_PARTS = 1000;
 
@@ -32,27 +27,6 @@ typedef struct {
     GHashTable *names; // those taken, each with the last number tried after it
     GStringChunk *spellings;
 } Import;
-
-// Each reader leaves the default alone if the key is absent.
-static bool read_number(const json_t *object, const char *key, double *number, GError **error)
-{
-    const json_t *value = json_object_get(object, key);
-    if (!value)
-        return true;
-    *number = json_number_value(value);
-    return (json_is_number(value) && fabs(*number) <= KEYS[KEY_POSITION].max) ||
-           refuse(error, "\"%s\" must be a number within %g of 0", key, KEYS[KEY_POSITION].max);
-}
-
-static bool read_flag(const json_t *object, const char *key, bool *flag, GError **error)
-{
-    const json_t *value = json_object_get(object, key);
-    if (!value)
-        return true;
-    *flag = json_is_true(value) || json_number_value(value) != 0;
-    return json_is_boolean(value) || json_is_number(value) ||
-           refuse(error, "\"%s\" must be true or false", key);
-}
 
 static bool read_position(const json_t *object, double position[3], GError **error)
 {
@@ -116,14 +90,6 @@ static const char *take_name(Import *import, const char *wanted)
         g_hash_table_insert(import->names, g_string_chunk_insert(import->spellings, base),
                             GINT_TO_POINTER(number));
     return kept;
-}
-
-static void append_numbers(GString *scene, const char *key, const double *numbers, int count)
-{
-    g_string_append_printf(scene, "%s =", key);
-    for (int i = 0; i < count; i++)
-        score_append_atom(g_string_append_c(scene, ' '), &DOUBLE_ATOM(numbers[i]));
-    g_string_append_c(scene, '\n');
 }
 
 static void append_radii(GString *scene, const Sound3D *sound)
@@ -198,45 +164,16 @@ static bool visit(Import *import, json_t *value, GError **error)
     return true;
 }
 
-static json_t *load_json(const char *path, GError **error)
+bool brakeza_import(json_t *root, GString *scene, GError **error)
 {
-    Lines file;
-    if (!lines_open(&file, path, MEGABYTES_MAX, error))
-        return NULL;
-    json_error_t fault;
-    json_t *root = json_loads(file.next, JSON_DECODE_INT_AS_REAL, &fault);
-    lines_close(&file);
-    if (!root)
-        (void)refuse(error, "%s:%d:%d: this is not JSON: %s", path, fault.line, fault.column,
-                     fault.text);
-    return root;
-}
-
-static bool convert(const char *path, GString *scene, GError **error)
-{
-    json_auto_t *root = load_json(path, error);
-    if (!root)
-        return false;
     g_autoptr(GString) place = g_string_new(NULL);
     g_autoptr(GHashTable) names = name_table_new(NULL);
     g_autoptr(GStringChunk) spellings = g_string_chunk_new(4096);
-    if (!visit(&(Import){scene, place, names, spellings}, root, error)) {
-        g_prefix_error(error, "%s: ", path);
+    if (!visit(&(Import){g_string_append(scene, PREFACE), place, names, spellings}, root, error))
         return false;
-    }
     return g_hash_table_size(names) ||
-           refuse(error, "%s: it has no Sound3D objects (\"type\": %d); is it a Brakeza3D scene?",
-                  path, SOUND3D_TYPE);
-}
-
-bool import_brakeza(const char *path, FILE *out, GError **error)
-{
-    g_autoptr(GString) scene = g_string_new(PREFACE);
-    if (!convert(path, scene, error)) {
-        if (error && *error)
-            make_printable((*error)->message);
-        return false;
-    }
-    return (fputs(scene->str, out) >= 0 && !fflush(out)) ||
-           refuse(error, "cannot write the scene: %s", g_strerror(errno));
+           refuse(error,
+                  "it has no Sound3D objects (\"type\": %d) and no \"LoudspeakerLayout\"; is it a "
+                  "Brakeza3D scene or an IEM layout?",
+                  SOUND3D_TYPE);
 }
