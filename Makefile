@@ -22,7 +22,7 @@ OPTIONAL_PACKAGES := libavcodec-dev libavformat-dev libassimp-dev libembree-dev
 DEMO_PACKAGES := jackd2 $(if $(wildcard $(XDG_RUNTIME_DIR)/pipewire-0),pipewire-jack)
 TEST_PACKAGES := libcmocka-dev sox liblo-tools iproute2 sonic-pi-samples assimp-testmodels clang-22 \
 	libclang-rt-22-dev systemd netcdf-bin ffmpeg pipewire-bin pipewire-jack \
-	lv2-examples swh-lv2 x42-plugins
+	lv2-examples swh-lv2 x42-plugins zita-njbridge
 BENCH_PACKAGES := libopenal-dev libcmocka-dev sox
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 

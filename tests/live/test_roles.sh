@@ -44,6 +44,13 @@ expect_links "$(echo cinema:{FL,FR,FC,LFE,RL,RR})" 'layout = 5.1' 'connect = cin
 expect_links "$(echo cinema:{FL,FR,FC,LFE,RL,RR}) - -" 'layout = 7.1' 'connect = cinema'
 expect_links "$(echo wide:{FL,FR,FC,LFE,SL,SR})" 'layout = 5.1' 'connect = wide'
 expect_links "$(echo wide:{FL,FR,RL,RR})" 'layout = quad' 'connect = wide'
+expect_links "$(echo cinema:{FL,FR,LFE})" 'connect = cinema' '[speaker sub]' 'subwoofer = yes'
 expect_links 'phone:MONO phone:MONO' 'connect = phone'
 expect_links 'desk:FL desk:FR - - - -' 'layout = 5.1'
 expect_links 'desk:FR desk:FL' 'connect = system:playback_2 system:playback_1'
+
+write_scene '[speaker sub]' 'subwoofer = yes'
+launch_daemon "$scene"
+wait_for answers /speaker/right/connected 1
+expect_equal "whether a subwoofer is connected to a stereo card" "$(earfieldctl get /speaker/sub/connected)" 0
+stop_daemon

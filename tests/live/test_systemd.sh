@@ -13,7 +13,7 @@ complaints=$(systemd-analyze verify --recursive-errors=no --man=no "$scratch"/un
     XDG_RUNTIME_DIR=$scratch systemd-analyze --user verify --recursive-errors=no --man=no \
         "$scratch"/units/user/* 2>&1) || fail "$complaints"
 expect_equal "what systemd-analyze says" "$complaints" ''
-for unit in earfield earfield-jackd; do
+for unit in earfield earfield-jackd earfield-send@ earfield-receive; do
     systemd-analyze security --offline=true --threshold=30 "$scratch/units/$unit.service" \
         >"$scratch/security" || fail "$(<"$scratch/security")"
 done
