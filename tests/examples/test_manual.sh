@@ -8,7 +8,8 @@
 # shellcheck source=tests/examples/lib.sh
 . tests/examples/lib.sh
 
-PAGES=(paths adm tutorial scenes messages mixing effects ambience speakers outputs coming-from)
+PAGES=(paths adm tutorial scenes messages mixing effects ambience space speakers headphones channels
+    ambisonics second-machine outputs coming-from)
 root=$PWD
 
 restart_daemon() {
