@@ -57,6 +57,7 @@ void assets_open(void)
     for (int i = 0; i < 2 * 3 * RATE; i++)
         hall[i] = loops[i % 2][i / 2] * expf(-(float)i / RATE);
     soundfile_write_samples("hall.wav", (ToneFile){.channels = 2, .frames = 3 * RATE}, hall);
+    soundfile_write_samples("field.wav", (ToneFile){.channels = 16, .frames = RATE / 8}, loops[0]);
     soundfile_write_samples("shot.wav", (ToneFile){.frames = RATE / 50}, loops[0]);
 }
 

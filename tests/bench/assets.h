@@ -3,6 +3,7 @@
 //   loop0 to loop63   about four seconds each of quiet mono noise
 //   pair0 to pair63   about two seconds, in stereo
 //   tiny0 to tiny63   50 frames
+//   field             an eighth of a second, in 16 channels
 //   shot              20 ms
 //   hall              an impulse response of 3 s, in stereo
 #pragma once

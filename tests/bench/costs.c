@@ -48,6 +48,27 @@ static void add_delayed_speakers(GString *scene)
                            "[speaker r]\nposition = 1 0 -1\ndelay = 0.003\ndb = -2\n");
 }
 
+static void add_subwoofer(GString *scene)
+{
+    g_string_append(scene, "[speaker sub]\nsubwoofer = yes\n");
+}
+
+static void add_field(GString *scene)
+{
+    g_string_append(scene, "[ambience field]\nsound = field\nambix = yes\n");
+}
+
+static void add_field_on_dome(GString *scene)
+{
+    add_dome(scene);
+    add_field(scene);
+}
+
+static void bring_near(GString *scene)
+{
+    g_string_append(scene, "[world]\nunits_per_metre = 50\n");
+}
+
 static void add_zones(GString *scene)
 {
     for (int i = 0; i < 1000; i++)
@@ -86,8 +107,15 @@ static const Workload FEATURES[] = {
     {"1,000 zones", USUAL, MOVING, .listener_moves = true, .furnish = add_zones},
     {"the limiter at work", USUAL, MOVING, .furnish = overload},
     {"delayed speakers", USUAL, MOVING, .layout = "custom", .furnish = add_delayed_speakers},
+    {"a subwoofer", USUAL, MOVING, .furnish = add_subwoofer},
+    {"headphones", USUAL, MOVING, .layout = "binaural"},
+    {"headphones, all within a metre", USUAL, MOVING, .layout = "binaural", .furnish = bring_near},
+    {"headphones and a turning third-order bed", USUAL, MOVING, .layout = "binaural",
+     .listener_moves = true, .furnish = add_field},
     {"third-order AmbiX", USUAL, MOVING, .layout = "ambix3"},
     {"64 speakers", USUAL, MOVING, .layout = "custom", .furnish = add_dome},
+    {"64 speakers and a turning third-order bed", USUAL, MOVING, .layout = "custom",
+     .listener_moves = true, .furnish = add_field_on_dome},
     {"64 speakers by DBAP", USUAL, MOVING, .layout = "custom", .furnish = add_dome_by_distance},
 };
 
