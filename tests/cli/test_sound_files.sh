@@ -29,6 +29,11 @@ mkdir none
 report=$(earfield check late.ini 2>&1)
 expect_contains "the report" "$report" 'late.ini:2: warning: sounds/memo.m4a: is 0.75 seconds long'
 
+printf '[sound memo]\nfile = sounds/memo.m4a\n[server]\nsounds = none\n' >listed.ini
+printf '[emitter a]\nsound = memo\nchannels = left - right\n' >>listed.ini
+expect_contains "the report" "$(earfield check listed.ini 2>&1)" \
+    'listed.ini:7: warning: channels: the list has 3, and "memo" has 1'
+
 # Each spelling on the disk, with the other in the scene and in the score.
 spellings=($'for\xC3\xAAt' $'fore\xCC\x82t')
 for i in 0 1; do

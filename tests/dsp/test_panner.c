@@ -429,6 +429,38 @@ static void test_an_ambix_bed_turns_with_the_listener(void **state G_GNUC_UNUSED
     }
 }
 
+static void
+test_channels_past_the_third_order_are_dropped_but_a_pair_is_not(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Panner) field = named(LAYOUT_AMBIX1);
+    assert_gains(bed(field, BED_AMBIX, 3, 6), 0, 0, 0, 1);
+    assert_gains(bed(field, BED_AMBIX, 5, 6), H, 0, 0, 0);
+    assert_gains(bed(field, BED_AMBIX, 24, 27), 0, 0, 0, 0);
+    assert_gains(bed(field, BED_AMBIX, 25, 27), H, 0, 0, 0);
+}
+
+static void test_a_field_is_even_in_level_on_random_rigs(void **state G_GNUC_UNUSED)
+{
+    for (int round = 0; round < 40 * random_rounds(); round++) {
+        Vec3 places[SPEAKERS_MAX];
+        int count = 1 + random_below(round % 8 ? 12 : 64);
+        for (int i = 0; i < count; i++) {
+            places[i] = random_direction();
+            places[i].y *= round % 3 > 0;     // a ring
+            places[i].z += round % 5 ? 0 : 4; // a stage
+        }
+        g_autoptr(Panner) panner = custom(places, count, round % 7 == 0);
+        for (int trial = 0; trial < 30; trial++) {
+            int channels = ambisonics_count(1 + trial % ORDER_MAX);
+            float wave[HARMONICS_MAX], sum[SPEAKERS_MAX] = {0};
+            ambisonics_encode_point(random_direction(), wave);
+            for (int i = 0; i < channels; i++)
+                gains_blend(sum, 1, bed(panner, BED_AMBIX, i, channels), wave[i], count);
+            assert_near(decibels(sqrtf(gains_power(sum, count))), 0, 3);
+        }
+    }
+}
+
 static void test_named_speakers_take_all_the_power(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Panner) panner = named(LAYOUT_5_1);
@@ -466,6 +498,8 @@ int main(void)
         cmocka_unit_test(test_beds_find_their_way_on_other_layouts),
         cmocka_unit_test(test_an_ambience_surrounds),
         cmocka_unit_test(test_an_ambix_bed_turns_with_the_listener),
+        cmocka_unit_test(test_channels_past_the_third_order_are_dropped_but_a_pair_is_not),
+        cmocka_unit_test(test_a_field_is_even_in_level_on_random_rigs),
         cmocka_unit_test(test_named_speakers_take_all_the_power),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 // Where each channel of a file goes: by the scene's lists, by the file's mask, and as a sound
 // field.
 
+#include "daemon/host/offline/wav.h"
 #include "tests/support/stage.h"
 
 #define H M_SQRT1_2
@@ -242,6 +243,21 @@ static void auto_takes_a_file_for_ambix_unless_it_may_be_for_speakers(void **sta
     assert_false(is_taken_for_ambix(6, 0, "", "ambix = yes\n"));
 }
 
+static void a_render_too_long_for_wav_is_still_a_field(void **state)
+{
+    (void)state;
+    g_autofree float *silence = g_new0(float, FRAMES), *left = g_new(float, FRAMES);
+    for (int i = 0; i < FRAMES; i++)
+        left[i] = 0.25F;
+    Wav *wav = wav_create(soundfile_path("long.wav"), STAGE_RATE, LAYOUT_AMBIX1, 4,
+                          (Frame)STAGE_RATE * 24 * 3600, 0, NULL);
+    assert_true(wav_write(wav, (const float *[]){left, left, silence, silence}, STAGE_RATE / 10));
+    assert_true(wav_close(wav, wav_frames(wav), NULL));
+    stage_open("[emitter a]\nsound = long\n");
+    assert_between(stage_sample(0, 0.05), 0.25, 0.5);
+    assert_near(stage_sample(1, 0.05), 0, 1e-6);
+}
+
 // Each lasts a slot, in which it is measured.
 enum { SOURCES = 60, SLOT_FRAMES = STAGE_RATE / 20 };
 
@@ -465,6 +481,7 @@ int main(void)
         cmocka_unit_test(every_speaker_of_a_mask_is_heard_on_every_layout),
         cmocka_unit_test(with_a_position_only_a_mask_makes_a_channel_the_lfe),
         cmocka_unit_test(auto_takes_a_file_for_ambix_unless_it_may_be_for_speakers),
+        cmocka_unit_test(a_render_too_long_for_wav_is_still_a_field),
         cmocka_unit_test(a_third_order_render_is_within_5_degrees_on_a_dome),
         cmocka_unit_test(each_order_is_on_the_right_side_on_each_layout),
         cmocka_unit_test(a_turned_field_is_that_of_the_turned_sources),

@@ -27,7 +27,7 @@ static int periods_to_answer(Command change, Inquiry inquiry)
     return periods;
 }
 
-static const Command SMALL_CHANGE = {COMMAND_SPEAKER_DELAY};
+static const Command SMALL_CHANGE = {COMMAND_SPEAKER_TRIM};
 
 static void open_crowd(const char *lines)
 {

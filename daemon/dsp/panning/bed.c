@@ -54,8 +54,17 @@ Channel bed_channel(Bed bed, int channel)
                                                 : mask_channel(bed.mask, channel, bed.channels);
 }
 
+// Opus may put a stereo pair after the field.
+static bool is_past_field(Bed bed, int channel)
+{
+    return bed.kind == BED_AMBIX &&
+           ambisonics_order_of(channel) == ambisonics_order_of(bed.channels);
+}
+
 Harmonics bed_harmonics(Bed bed, int channel, const Basis *listener)
 {
+    if (is_past_field(bed, channel))
+        return (Harmonics){0, 1, {HALF_POWER}};
     float scale = 1;
     if (bed.kind == BED_FUMA)
         channel = ambisonics_from_fuma(channel, bed.channels, &scale);
@@ -86,6 +95,8 @@ static void fold_down(const Rig *rig, Role role, float gain, float *gains)
 
 float bed_mono_share(Bed bed, int channel)
 {
+    if (is_past_field(bed, channel))
+        return HALF_POWER;
     if (bed_is_field(bed))
         return channel > 0 ? 0 : bed.kind == BED_FUMA ? (float)M_SQRT2 : 1;
     Role role = role_of(bed, channel);

@@ -21,8 +21,10 @@ static bool is_there(const Setting *path)
     return g_file_test(path->words[0], G_FILE_TEST_EXISTS);
 }
 
-static void check_sound(const Section *sound, Faults *faults)
+// Returns how many channels the widest of its files has.
+static int check_sound(const Section *sound, Faults *faults)
 {
+    int most = 0;
     const Setting *points = section_get(sound, KEY_LOOP_POINTS);
     for (guint i = 0; i < sound->settings->len; i++) {
         const Setting *file = sound->settings->pdata[i];
@@ -31,12 +33,43 @@ static void check_sound(const Section *sound, Faults *faults)
         int line = file->line ? file->line : sound->line;
         if (file->key != KEY_FILE || !is_there(file))
             continue;
-        if (!sound_file_check(file->words[0], loop_points_of(points ? points->numbers : NULL),
-                              &flaw, &error))
+        int channels = sound_file_check(
+            file->words[0], loop_points_of(points ? points->numbers : NULL), &flaw, &error);
+        if (!channels)
             faults_error(faults, line, "%s", error->message);
         else if (flaw)
             faults_warn(faults, line, "%s", flaw);
+        most = MAX(most, channels);
     }
+    return most;
+}
+
+// `widths` has the channels of each sound, or 0 where that is not known.
+static void check_channel_lists(const Scene *scene, Kind kind, const int *widths, Faults *faults)
+{
+    for (guint i = 0; i < scene->sections[kind]->len; i++) {
+        const Section *section = scene->sections[kind]->pdata[i];
+        const Setting *list = section_get(section, KEY_CHANNELS);
+        const char *name = kind == KIND_SOUND ? section->name : section_word(section, KEY_SOUND);
+        const Section *sound = list && name ? scene_find(scene, KIND_SOUND, name) : NULL;
+        int width = sound ? widths[sound->index] : 0;
+        if (width && width != list->count)
+            faults_warn(faults, list->line, "channels: the list has %d, and \"%s\" has %d; %s",
+                        list->count, name, width,
+                        width > list->count ? "the rest are dropped, which - would say"
+                                            : "the last speakers get nothing");
+    }
+}
+
+static void check_sounds(const Scene *scene, Faults *faults)
+{
+    const GPtrArray *sounds = scene->sections[KIND_SOUND];
+    g_autofree int *widths = g_new(int, sounds->len);
+    for (guint i = 0; i < sounds->len; i++)
+        widths[i] = check_sound(sounds->pdata[i], faults);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if (key_belongs(KEY_CHANNELS, kind))
+            check_channel_lists(scene, kind, widths, faults);
 }
 
 // `sofa` is NULL for the default. Each file is tried once, however many outputs name it.
@@ -54,8 +87,7 @@ static void check_head(const Setting *sofa, GHashTable *tried, Faults *faults)
 static void check_files(const Scene *scene, Faults *faults)
 {
     g_autoptr(GHashTable) heads = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < scene->sections[KIND_SOUND]->len; i++)
-        check_sound(scene->sections[KIND_SOUND]->pdata[i], faults);
+    check_sounds(scene, faults);
     check_meshes(scene, faults);
     FOR_EACH_PLAN (plan, scene)
         if (plan->layout == LAYOUT_BINAURAL)

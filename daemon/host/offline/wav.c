@@ -1,6 +1,9 @@
 #include "daemon/host/offline/wav.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sndfile.h>
+#include <unistd.h>
 
 enum { BUFFER_FRAMES = 8192, TAIL_SECONDS = 60 };
 static const double WAV_BYTES_MAX = 4.29e9;
@@ -11,6 +14,7 @@ struct Wav {
     int channels, buffered;
     Frame frames, limit, room;
     float peak;
+    bool has_false_mask;
     float buffer[];
 };
 
@@ -58,8 +62,12 @@ Wav *wav_create(const char *path, int rate, Layout layout, int channels, Frame f
     if (is_surround)
         name_channels(file, layout, channels);
     Wav *wav = g_malloc(sizeof(Wav) + sizeof(float) * BUFFER_FRAMES * channels);
-    *wav = (Wav){file, g_strdup(path), .channels = channels, .limit = frames,
-                 .room = is_long ? FRAME_NEVER : room};
+    *wav = (Wav){file,
+                 g_strdup(path),
+                 .channels = channels,
+                 .limit = frames,
+                 .room = is_long ? FRAME_NEVER : room,
+                 .has_false_mask = is_long && !is_surround && channels > 2};
     return wav;
 }
 
@@ -100,6 +108,18 @@ float wav_peak(const Wav *wav)
     return wav->peak;
 }
 
+// libsndfile gives every RF64 file of 4, 6 or 8 channels a speaker mask, which would make a field
+// quad.
+static bool clear_mask(const char *path)
+{
+    enum { MASK_OFFSET = 76 }; // in the format chunk, which follows the one with the sizes
+    int file = open(path, O_WRONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_cleared = pwrite(file, &(uint32_t){0}, sizeof(uint32_t), MASK_OFFSET) > 0;
+    return close(file) == 0 && is_cleared;
+}
+
 bool wav_close(Wav *wav, Frame frames, GError **error)
 {
     flush(wav);
@@ -108,6 +128,8 @@ bool wav_close(Wav *wav, Frame frames, GError **error)
     int status = sf_close(wav->file);
     if (status && !wav->failure)
         wav->failure = g_strdup(sf_error_number(status));
+    if (!wav->failure && wav->has_false_mask && !clear_mask(wav->path))
+        wav->failure = g_strdup(g_strerror(errno));
     bool is_written =
         !wav->failure || refuse(error, "%s: cannot write it: %s", wav->path, wav->failure);
     g_free(wav->failure);
