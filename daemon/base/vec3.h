@@ -82,6 +82,16 @@ static inline Vec3 vec3_nearest_between(Vec3 a, Vec3 b, Vec3 point)
     return along <= 0 ? a : along >= length ? b : vec3_between(a, b, along / length);
 }
 
+// For finding the nearest of many. `*least` is the square of the distance to the nearest so far.
+static inline void vec3_keep_nearer(Vec3 candidate, Vec3 point, Vec3 *nearest, double *least)
+{
+    Vec3 gap = vec3_sub(candidate, point);
+    if (vec3_dot(gap, gap) < *least) {
+        *least = vec3_dot(gap, gap);
+        *nearest = candidate;
+    }
+}
+
 // The zero vector stays zero.
 static inline Vec3 vec3_unit(Vec3 v)
 {

@@ -34,6 +34,11 @@ static inline float distance_factor(const Rolloff *rolloff, float distance)
     return distance > 0.9F * far ? factor * (far - distance) / (0.1F * far) : factor;
 }
 
+static inline bool is_out_of_range(const Rolloff *rolloff, float distance)
+{
+    return rolloff->type != ROLLOFF_NONE && distance >= rolloff->max_distance;
+}
+
 static float cone_factor(const Cone *cone, float angle)
 {
     if (angle <= cone->inner)
@@ -145,7 +150,7 @@ static inline Bearing locate(const Output *output, const Listener *listener, con
         aim->place = world_in_metres(world, absolute);
         aim->size = traits->size / engine->view.scale.metre;
     }
-    if (traits->shape)
+    if (traits->shape && !is_out_of_range(&traits->rolloff, bearing.distance))
         aim_at_shape(engine, listener, emitter, bearing.distance, aim);
     if (traits->spread > 0)
         widen(engine, traits->spread, bearing.distance, aim);
@@ -305,8 +310,7 @@ TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter
     sound->lowpass = lowpass_of(emitter, &curves, time);
     sound->highpass = highpass_hz(value_of(emitter, GLIDE_HIGHPASS, time), curves.highpass);
 
-    hearing->is_away = traits->is_placed && traits->rolloff.type != ROLLOFF_NONE &&
-                       bearing.distance >= traits->rolloff.max_distance;
+    hearing->is_away = traits->is_placed && is_out_of_range(&traits->rolloff, bearing.distance);
     const BusView *bus = &output->buses.all[traits->bus].view;
     hearing->changes_speed =
         curves.bends_pitch || bus->bends_pitch ||

@@ -4,7 +4,7 @@
 
 // A smooth span is cut into pieces that each turn by about this many radians.
 static const double PIECE_TURN = 0.04;
-enum { PIECES_PER_SPAN_MAX = 64, PIECES_MAX = 4096 };
+enum { PIECES_PER_SPAN_MAX = 64, PIECES_MAX = 4096, PIECES_PER_STRETCH = 16 };
 
 // A cubic from one point to the next, with its slope at each end.
 typedef struct {
@@ -87,6 +87,39 @@ static void add_waypoint(GArray *points, Vec3 place, Vec3 heading)
     g_array_append_val(points, point);
 }
 
+static Stretch measure_stretch(const Waypoint *first, const Waypoint *last)
+{
+    Stretch stretch = {first, last, first->place};
+    for (const Waypoint *point = first + 1; point <= last; point++) {
+        double piece = point->distance - point[-1].distance;
+        if (piece > 0)
+            stretch.centre =
+                vec3_between(stretch.centre, vec3_between(point[-1].place, point->place, 0.5),
+                             piece / (point->distance - first->distance));
+    }
+    for (const Waypoint *point = first; point <= last; point++)
+        stretch.radius = fmax(stretch.radius, vec3_length(vec3_sub(point->place, stretch.centre)));
+    return stretch;
+}
+
+static Course *course_of_points(const Waypoint *points, int count)
+{
+    int stretch_count = (count - 2) / PIECES_PER_STRETCH + 1;
+    Course *course = g_atomic_rc_box_alloc(sizeof(Course) + count * sizeof(Waypoint) +
+                                           stretch_count * sizeof(Stretch));
+    Stretch *stretches = (Stretch *)(course->points + count);
+    *course = (Course){.length = points[count - 1].distance,
+                       .stretches = stretches,
+                       .stretch_count = stretch_count,
+                       .count = count};
+    points = memcpy(course->points, points, count * sizeof(Waypoint));
+    course->whole = measure_stretch(points, points + count - 1);
+    for (int i = 0, first = 0; i < stretch_count; i++, first += PIECES_PER_STRETCH)
+        stretches[i] =
+            measure_stretch(points + first, points + MIN(first + PIECES_PER_STRETCH, count - 1));
+    return course;
+}
+
 Course *course_new(const double *numbers, int count, bool is_closed, bool is_smooth)
 {
     g_autoptr(GArray) corners = list_corners(numbers, count, is_closed);
@@ -102,10 +135,9 @@ Course *course_new(const double *numbers, int count, bool is_closed, bool is_smo
         if (i == spans - 1)
             add_waypoint(points, span.to, span_heading(&span, 1));
     }
-    Course *course = g_atomic_rc_box_alloc(sizeof(Course) + points->len * sizeof(Waypoint));
-    *course = (Course){is_closed, is_smooth,
-                       g_array_index(points, Waypoint, points->len - 1).distance, (int)points->len};
-    memcpy(course->points, points->data, points->len * sizeof(Waypoint));
+    Course *course = course_of_points((Waypoint *)points->data, (int)points->len);
+    course->is_closed = is_closed;
+    course->is_smooth = is_smooth;
     return course;
 }
 

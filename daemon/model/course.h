@@ -10,10 +10,20 @@ typedef struct {
     double distance; // from the start
 } Waypoint;
 
+// Some pieces in a row, which can be passed over together from far away.
+typedef struct {
+    const Waypoint *first, *last;
+    Vec3 centre; // of their length
+    double radius;
+} Stretch;
+
 // It never changes, so threads may share it. A closed one ends with its first point again.
 typedef struct {
     bool is_closed, is_smooth;
     double length;
+    Stretch whole;
+    const Stretch *stretches; // these lie after the points
+    int stretch_count;
     int count; // at least 2
     Waypoint points[];
 } Course;

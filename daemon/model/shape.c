@@ -1,14 +1,12 @@
 #include "daemon/model/shape.h"
 
+// A stretch that is this many times its radius away counts as a point.
+static const double FAR_RADII = 12;
+
 Shape *shape_of_line(const Course *line)
 {
-    Shape *shape = g_atomic_rc_box_new0(Shape);
-    shape->line = course_ref(line);
-    for (int i = 0; i < line->count; i++)
-        shape->centre = vec3_between(shape->centre, line->points[i].place, 1.0 / (i + 1));
-    for (int i = 0; i < line->count; i++)
-        shape->radius =
-            fmax(shape->radius, vec3_length(vec3_sub(line->points[i].place, shape->centre)));
+    Shape *shape = g_atomic_rc_box_new(Shape);
+    *shape = (Shape){course_ref(line), .centre = line->whole.centre, .radius = line->whole.radius};
     return shape;
 }
 
@@ -38,22 +36,26 @@ void shape_unref(const Shape *shape)
         g_atomic_rc_box_release_full((Shape *)shape, clear_shape);
 }
 
-Vec3 shape_nearest(const Shape *shape, Vec3 point)
+static Vec3 nearest_of_line(const Course *line, Vec3 point)
 {
-    if (!shape->line)
-        return zone_nearest(&shape->zone, point);
-    const Waypoint *points = shape->line->points;
-    Vec3 nearest = points[0].place;
+    const Stretch *end = line->stretches + line->stretch_count;
+    Vec3 nearest = line->points->place;
     double least = INFINITY;
-    for (int i = 1; i < shape->line->count; i++) {
-        Vec3 near = vec3_nearest_between(points[i - 1].place, points[i].place, point);
-        Vec3 gap = vec3_sub(near, point);
-        if (vec3_dot(gap, gap) < least) {
-            least = vec3_dot(gap, gap);
-            nearest = near;
-        }
+    for (const Stretch *stretch = line->stretches; stretch < end; stretch++)
+        vec3_keep_nearer(stretch->first->place, point, &nearest, &least);
+    for (const Stretch *stretch = line->stretches; stretch < end; stretch++) {
+        if (vec3_length(vec3_sub(stretch->centre, point)) > sqrt(least) + stretch->radius)
+            continue;
+        for (const Waypoint *from = stretch->first; from < stretch->last; from++)
+            vec3_keep_nearer(vec3_nearest_between(from[0].place, from[1].place, point), point,
+                             &nearest, &least);
     }
     return nearest;
+}
+
+Vec3 shape_nearest(const Shape *shape, Vec3 point)
+{
+    return shape->line ? nearest_of_line(shape->line, point) : zone_nearest(&shape->zone, point);
 }
 
 // Sums the directions along a line of straight pieces, as it is given their ends.
@@ -85,6 +87,22 @@ static void sweep_to(Sweep *sweep, Vec3 offset)
     sweep->last_distance = distance;
 }
 
+static void sweep_stretch(Sweep *sweep, const Stretch *stretch, Vec3 point)
+{
+    Vec3 offset = vec3_sub(stretch->centre, point);
+    double distance = vec3_length(offset);
+    sweep->last_distance = 0;
+    if (distance > FAR_RADII * stretch->radius) {
+        double power = (stretch->last->distance - stretch->first->distance) / (distance * distance);
+        sweep->last_way = vec3_scale(offset, 1 / distance);
+        sweep->sum = vec3_add(sweep->sum, vec3_scale(sweep->last_way, power));
+        sweep->weight += power;
+        return;
+    }
+    for (const Waypoint *each = stretch->first; each <= stretch->last; each++)
+        sweep_to(sweep, vec3_sub(each->place, point));
+}
+
 // Ears hear width far better than height, so a solid counts as its outline, level with its nearest
 // point.
 static void sweep_outline(Sweep *sweep, const Zone *zone, Vec3 point)
@@ -109,8 +127,8 @@ Vec3 shape_mean_direction(const Shape *shape, Vec3 point)
     if (shape->zone.shape == ZONE_SPHERE)
         return mean_direction_of_sphere(&shape->zone, point);
     Sweep sweep = {.is_by_power = shape->line};
-    for (int i = 0; shape->line && i < shape->line->count; i++)
-        sweep_to(&sweep, vec3_sub(shape->line->points[i].place, point));
+    for (int i = 0; shape->line && i < shape->line->stretch_count; i++)
+        sweep_stretch(&sweep, &shape->line->stretches[i], point);
     if (!shape->line)
         sweep_outline(&sweep, &shape->zone, point);
     return sweep.weight > 0 ? vec3_scale(sweep.sum, 1 / sweep.weight) : sweep.last_way;

@@ -72,11 +72,7 @@ static Vec3 nearest_of_polygon(const Zone *zone, Vec3 point)
         if ((from.z > point.z) != (to.z > point.z) &&
             point.x - from.x < edge.x * (point.z - from.z) / edge.z)
             is_inside = !is_inside;
-        Vec3 near = vec3_nearest_between(from, to, point), gap = vec3_sub(near, point);
-        if (vec3_dot(gap, gap) < least) {
-            least = vec3_dot(gap, gap);
-            nearest = near;
-        }
+        vec3_keep_nearer(vec3_nearest_between(from, to, point), point, &nearest, &least);
         from = to;
     }
     return is_inside ? point : nearest;

@@ -40,6 +40,7 @@ int main(int argc, char **argv)
     print_features();
     print_effects();
     print_emitters();
+    print_travellers();
     print_tracer();
     print_sizes();
     print_periods();

@@ -13,11 +13,15 @@ static void append_emitter(GString *text, const Workload *workload, int index)
     float position[3];
     workload_place(workload, index, 0, position);
     g_string_append_printf(text,
-                           "[emitter %d]\nsound = %s%d\nloop = yes\noffset = %f\npitch = %f\n"
-                           "position = %f %f %f\n",
+                           "[emitter %d]\nsound = %s%d\nloop = yes\noffset = %f\npitch = %f\n",
                            index, workload->files ? workload->files : "loop", playing.loop,
-                           (double)playing.offset / RATE, playing.pitch, position[0], position[1],
-                           position[2]);
+                           (double)playing.offset / RATE, playing.pitch);
+    if (workload->far_ones_travel && index >= workload->voices)
+        g_string_append_printf(text, "path = ring%d\npath_offset = %d\nspeed = %d\n", index % RINGS,
+                               index, 1 + index % 29 / 2);
+    else
+        g_string_append_printf(text, "position = %f %f %f\n", position[0], position[1],
+                               position[2]);
     if (workload->emitters)
         g_string_append_printf(text, "rolloff = linear\nmin_distance = 1\nmax_distance = %d\n",
                                RANGE_METRES);

@@ -20,6 +20,7 @@ bool print_ratios(void);
 void print_features(void);
 void print_effects(void);
 void print_emitters(void);
+void print_travellers(void);
 void print_tracer(void);
 void print_sizes(void);
 void print_periods(void);

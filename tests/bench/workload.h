@@ -9,7 +9,8 @@ enum {
     UPDATE_FRAMES = RATE / 60,
     LOOP_COUNT = 64,
     GUESTS_MAX = 15,
-    RANGE_METRES = 25
+    RANGE_METRES = 25,
+    RINGS = 96
 };
 
 typedef struct Server Server;
@@ -28,6 +29,7 @@ typedef struct {
 
     // For earfield alone.
     bool is_by_osc;                          // decoding and dispatch are counted too
+    bool far_ones_travel;                    // along the paths ring0 and so on
     const char *properties;                  // more lines for each emitter
     void (*furnish)(GString *scene);         // more sections
     void (*act)(Server *server, int update); // more messages, 60 times a second

@@ -66,6 +66,40 @@ static void a_shape_is_as_wide_as_it_looks(void **state)
     }
 }
 
+// The far stretches of a long line are passed over, which must change next to nothing.
+static void a_winding_line_sounds_as_the_sum_of_its_metres(void **state)
+{
+    (void)state;
+    enum { POINTS = 1000, STEPS = 100 };
+    Vec3 points[POINTS] = {{0}};
+    g_autoptr(GString) scene = g_string_new(AMBIX "[path winding]\npoints = 0 0 0");
+    for (int i = 1; i < POINTS; i++) {
+        Vec3 step = {random_below(7) - 2, random_below(3) - 1, random_below(9) - 4};
+        points[i] = vec3_add(points[i - 1], step);
+        g_string_append_printf(scene, ", %g %g %g", points[i].x, points[i].y, points[i].z);
+    }
+    stage_open(g_string_append(scene, "\n[emitter a]\nsound = flat\nalong = winding\n")->str);
+    for (int trial = 0; trial < 20; trial++) {
+        Vec3 listener = {random_below(1200) - 100, 60, random_below(200) - 100}, sum = {0};
+        double power = 0, least = INFINITY;
+        for (int i = 0; i < (POINTS - 1) * STEPS; i++) {
+            const Vec3 *from = &points[i / STEPS];
+            Vec3 way =
+                vec3_sub(vec3_between(from[0], from[1], (i % STEPS + 0.5) / STEPS), listener);
+            double share = vec3_length(vec3_sub(from[1], from[0])) / vec3_dot(way, way);
+            sum = vec3_add(sum, vec3_scale(vec3_unit(way), share));
+            power += share;
+            least = fmin(least, vec3_length(way));
+        }
+        double time = 0.1 * trial;
+        stage_send(time, "/listener/teleport %g 60 %g", listener.x, listener.z);
+        assert_db_near(stage_sample(0, time + 0.05), 0.5 / least, 0.01);
+        sum.z = -sum.z;
+        assert_near(vec3_length(vec3_sub(mean_direction(time + 0.05), vec3_scale(sum, 1 / power))),
+                    0, 0.005);
+    }
+}
+
 static void inside_a_shape_it_is_all_round_at_full_level(void **state)
 {
     (void)state;
@@ -116,8 +150,7 @@ static void each_listener_hears_it_from_its_own_nearest_point(void **state)
     stage_open(MONO LOOPS RIVER "[listener far]\nposition = 12 0 900\n[output far]\nlayout = mono\n"
                                 "[emitter a]\nsound = flat\nalong = river\n");
     assert_near(stage_gain(0.1), 0.25, 1e-5);
-    assert_string_equal(stage_ask_text(0.2, "/output/far/get /emitter/a/level"),
-                        "0.125");
+    assert_string_equal(stage_ask_text(0.2, "/output/far/get /emitter/a/level"), "0.125");
 }
 
 static void walls_count_on_the_way_to_its_nearest_point(void **state)
@@ -156,6 +189,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_shape_is_as_far_as_its_nearest_point),
         cmocka_unit_test(a_shape_is_as_wide_as_it_looks),
+        cmocka_unit_test(a_winding_line_sounds_as_the_sum_of_its_metres),
         cmocka_unit_test(inside_a_shape_it_is_all_round_at_full_level),
         cmocka_unit_test(nothing_jumps_between_two_banks_or_at_an_edge),
         cmocka_unit_test(a_shape_comes_into_range_by_its_nearest_point),

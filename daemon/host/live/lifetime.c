@@ -7,6 +7,7 @@
 #include "daemon/host/jack/locking.h"
 #include "daemon/host/live/edits.h"
 #include "daemon/host/live/packets.h"
+#include "daemon/scene/adm.h"
 #include "protocol/text/paths.h"
 
 enum { RATE_WITHOUT_JACK = 48000, LARGE_BLOCK_BYTES = 128 << 10 };
@@ -22,6 +23,13 @@ static const Message RELOAD = {"/server/reload"};
 static const char *listen_of(const Server *server, const Scene *scene)
 {
     return server->listen ? server->listen : scene_word(scene, KEY_LISTEN);
+}
+
+static bool may_listen(const Server *server, const Scene *scene)
+{
+    const char *allow = scene_word(scene, KEY_ALLOW), *adm = scene_adm_listen(scene);
+    return network_check(listen_of(server, scene), allow, NULL) &&
+           (!adm || network_check(adm, allow, NULL));
 }
 
 static bool open_network(Server *server, const Scene *scene, GError **error)
@@ -150,9 +158,7 @@ bool server_start(Server *server, const char *path, Scene *scene, GError **error
     g_autoptr(Scene) saved = server->state_path && g_file_test(path, G_FILE_TEST_IS_REGULAR)
                                  ? state_file_scene(server->state_path, path, present)
                                  : NULL;
-    if (saved && present &&
-        (scene_is_blank(present) ||
-         !network_check(listen_of(server, present), scene_word(present, KEY_ALLOW), NULL)))
+    if (saved && present && (scene_is_blank(present) || !may_listen(server, present)))
         g_clear_pointer(&present, scene_free);
     if (!present && !saved)
         return false;
