@@ -54,7 +54,8 @@ has_geometries() {
     [ "$(earfieldctl get '/geometry/*/enabled' | wc -l)" = "$1" ]
 }
 
-# The brick wall is 4 m by 0.2. The glass is scaled to 2 m by 1, and what is hidden would be brick.
+# The brick wall is 4 m by 0.2. The glass is scaled to 2 m by 1, and what is hidden or moves
+# would be brick.
 wait_for_house() {
     wait_for has_bounds brick '98.00 102.00 -2.10 -1.90'
     wait_for has_bounds glass '104.00 106.00 -0.50 0.50'

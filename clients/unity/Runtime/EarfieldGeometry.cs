@@ -6,7 +6,8 @@ namespace Earfield
 {
     /// <summary>
     /// Sends the meshes of its object, and of all under that, as walls that move with the object. It
-    /// leaves out inactive objects, and any that has an EarfieldGeometry of its own, such as a door.
+    /// leaves out inactive objects, bodies that move, and any object that has an EarfieldGeometry of its
+    /// own, such as a door.
     /// </summary>
     [AddComponentMenu("Earfield/Geometry")]
     public sealed class EarfieldGeometry : MonoBehaviour
@@ -76,11 +77,15 @@ namespace Earfield
         string MaterialFor(Material look) =>
             Array.Find(surfaces, surface => look != null && surface.look == look).material ?? material ?? "";
 
+        static bool Has<T>(Transform place) => place.TryGetComponent(out T _);
+
+        static bool Moves(Transform place) => Has<Rigidbody>(place) || Has<CharacterController>(place);
+
         static void Gather(Transform place, Faces faces)
         {
             faces.Add(place);
             foreach (Transform child in place)
-                if (child.gameObject.activeSelf && !child.TryGetComponent(out EarfieldGeometry _))
+                if (child.gameObject.activeSelf && !Moves(child) && !Has<EarfieldGeometry>(child))
                     Gather(child, faces);
         }
     }

@@ -98,6 +98,7 @@ func build_house() -> void:
 	var house := add(Node3D.new(), self, "House", Vector3(100, 0, 0))
 	add_geometry(house, "brick").materials = {"Pane": "glass"}
 	add_box(house, "Hidden", Vector3(-20, 1, 0), Vector3.ONE).visible = false
+	add_box(add(CharacterBody3D.new(), house, "Guest"), "Body", Vector3(-10, 1, 0), Vector3.ONE)
 
 	# The wall is two cells of a grid map.
 	var wall: GridMap = add(GridMap.new(), house, "Wall", Vector3(0, 0, -3))

@@ -122,6 +122,7 @@ static class Game
         house.material = "brick";
         house.surfaces = new[] { new EarfieldGeometry.Surface { look = look, material = "glass" } };
         AddSlab("Hidden", house.transform, new Vector3(-20, 1, 0), Vector3.one).activeSelf = false;
+        AddSlab("Guest", house.transform, new Vector3(-10, 1, 0), Vector3.one).AddComponent<Rigidbody>();
 
         // The wall is in a static batch, whose mesh is the whole level's.
         GameObject wall = AddSlab("Wall", house.transform, new Vector3(0, 1.5f, -2), new Vector3(4, 3, 0.2f));

@@ -18,7 +18,7 @@ func _init(frame: Transform3D, usual_material: String, materials: Dictionary) ->
 
 # The last two classes go by name, since an engine may be built without them.
 func add_node(node: Node) -> void:
-	if node is MeshInstance3D and node.mesh != null:
+	if node is MeshInstance3D and node.mesh != null and node.skin == null:
 		_add_mesh(node.mesh, node.global_transform, node.get_active_material)
 	elif node.is_class("GridMap") or (node.is_class("CSGShape3D") and node.call("is_root_shape")):
 		var pairs: Array = node.call("get_meshes")

@@ -2,7 +2,8 @@ class_name EarfieldGeometry3D
 extends EarfieldNode3D
 ## Sends the meshes of its parent, and of all under that, as walls that move with the parent.
 ##
-## It leaves out hidden nodes, and any that has an EarfieldGeometry3D of its own, such as a door.
+## It leaves out hidden nodes, bodies that move, and any node that has an EarfieldGeometry3D of its
+## own, such as a door.
 
 ## Whether it blocks sound.
 @export var enabled: bool = true
@@ -22,6 +23,11 @@ var _frames_to_wait: int = 0
 func refresh() -> void:
 	# A CSG shape has its mesh only at the end of the frame in which it changed.
 	_frames_to_wait = 2
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PARENTED:
+		refresh()
 
 
 func _arrive() -> void:
@@ -74,7 +80,8 @@ func _gather(node: Node, faces: EarfieldFaces) -> void:
 	faces.add_node(node)
 	for child: Node in node.get_children():
 		var is_hidden: bool = child is Node3D and not child.visible
-		if not is_hidden and not child.get_children().any(_is_geometry):
+		var moves: bool = child is CharacterBody3D or child is RigidBody3D or child is AnimatableBody3D
+		if not is_hidden and not moves and not child.get_children().any(_is_geometry):
 			_gather(child, faces)
 
 

@@ -43,6 +43,10 @@ namespace UnityEngine
         public Vector3 center, size = Vector3.one;
     }
 
+    public sealed class Rigidbody : Component { }
+
+    public sealed class CharacterController : Component { }
+
     public static class Application
     {
         public static string productName => "Test game";
