@@ -63,6 +63,7 @@ Control *control_new(Scene *scene, const ControlOptions *options, GError **error
         .replies = {options->host, &tree->timeline, .subscriptions = subscriptions_new()},
         .random = g_rand_new_with_seed(options->seed),
         .steps = steps_new(),
+        .engine_number = 1,
         .dispatches = 1,
         .schedule = schedule_new(tree, dispatch),
         .players = players_new(),

@@ -107,6 +107,11 @@ Frame engine_clock(const Engine *engine)
     return atomic_load_explicit(&engine->clock, memory_order_acquire);
 }
 
+SimdLevel engine_simd(const Engine *engine)
+{
+    return engine->config.simd;
+}
+
 int engine_output_count(const Engine *engine)
 {
     return engine->config.output_count;

@@ -60,6 +60,7 @@ typedef struct {
 // For any thread: as of the last tick.
 VoiceCounts engine_voice_counts(const Engine *engine);
 
+SimdLevel engine_simd(const Engine *engine);
 int engine_output_count(const Engine *engine);
 const Panner *engine_panner(const Engine *engine, int output);
 

@@ -11,10 +11,11 @@ bool paths_init(Output *output, int count, int strands)
     Paths *paths = &output->paths;
     size_t size = sizeof(Strand) + (output->channels + 1) * sizeof(Spline);
     size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    size_t ears_size = output->hrtf ? binaural_size(output->hrtf) : 0;
     *paths = (Paths){
         .all = memory_resident(count, sizeof(Path)),
         .strand_memory = memory_resident(strands, size),
-        .binaurals = memory_resident(output->hrtf ? strands : 0, sizeof(Binaural)),
+        .binaurals = memory_resident(strands, ears_size),
         .filters = memory_resident(strands, sizeof(StrandFilters)),
         .free_strand_count = strands,
     };
@@ -28,7 +29,7 @@ bool paths_init(Output *output, int count, int strands)
         Strand *strand = (Strand *)(paths->strand_memory + i * size);
         strand->next = paths->free_strands;
         strand->filters = &paths->filters[i];
-        strand->filters->binaural = output->hrtf ? &paths->binaurals[i] : NULL;
+        strand->filters->binaural = output->hrtf ? (Binaural *)(paths->binaurals + i * ears_size) : NULL;
         paths->free_strands = strand;
     }
     return true;

@@ -56,7 +56,7 @@ typedef struct Path {
 typedef struct {
     Path *all, *free;
     char *strand_memory;
-    Binaural *binaurals;
+    char *binaurals;
     StrandFilters *filters;
     Strand *free_strands;
     int free_strand_count;

@@ -38,6 +38,8 @@ void loan_free(LoanType type, const void *loan)
         return free(own);
     case LOAN_HALL:
         return hall_free(own);
+    case LOAN_NETWORK:
+        return reverb_free(own);
     case LOAN_METER:
         return meter_free(own);
     default:

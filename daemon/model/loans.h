@@ -17,6 +17,7 @@ typedef enum {
     LOAN_BUS_LINE,     // a DelayLine, in which a bus's inputs wait for a late one; it is lent once
     LOAN_SPEAKER_LINE, // the same for the speakers
     LOAN_HALL,         // for the layer of a reverb
+    LOAN_NETWORK,      // a Reverb for the zones to borrow; it is lent once
     LOAN_METER,
 } LoanType;
 

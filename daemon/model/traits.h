@@ -12,6 +12,7 @@
 #include "daemon/model/shape.h"
 
 enum { NO_SLOT = -1, BUS_MASTER = 0, BUS_WORLD = 1 };
+enum { REVERBS_SOUNDING_MAX = 12 }; // of the zones, on one output
 
 typedef struct {
     uint16_t count, slots[CURVES_EACH_MAX];

@@ -13,10 +13,23 @@ static void create(Thing *reverb)
     reverb->engine_slot = layer_of_reverb(reverb->slot);
 }
 
+// Each of the first zones brings every output a network, which any zone may then borrow.
+static void lend_networks(Thing *reverb)
+{
+    Tree *tree = reverb->tree;
+    for (int i = 0; reverb->slot < REVERBS_SOUNDING_MAX && i < engine_output_count(tree->engine); i++) {
+        Reverb *network = reverb_new(tree->timeline.rate, engine_simd(tree->engine));
+        if (network)
+            thing_send(reverb, (Command){COMMAND_LEND, LOAN_NETWORK, .loan = network, .output = i});
+    }
+}
+
 // The rack has a hall ready whenever the response or the engine is new.
 static void lend_hall(ReverbThing *reverb, const Blueprint *blueprint)
 {
     Tree *tree = reverb->thing.tree;
+    if (reverb->engine_number != tree->engine_number)
+        lend_networks(&reverb->thing);
     uint32_t lent = reverb->engine_number == tree->engine_number ? reverb->edition : 0;
     reverb->engine_number = tree->engine_number;
     reverb->edition = blueprint ? blueprint->edition : 0;
@@ -29,9 +42,8 @@ static void lend_hall(ReverbThing *reverb, const Blueprint *blueprint)
 
 static void lend(Thing *reverb)
 {
-    if (!reverb->section)
-        return;
     lend_hall((ReverbThing *)reverb, rack_find(reverb->tree->rack, KIND_REVERB, reverb->name));
+    if (reverb->section)
     traits_lend_layer(reverb, reverb->engine_slot, NO_SLOT);
 }
 

@@ -57,6 +57,12 @@ void binaural_aim_bed(Binaural *binaural, const Hrtf *hrtf, Bed bed, int channel
         binaural_aim(binaural, hrtf, &aim);
 }
 
+size_t binaural_size(const Hrtf *hrtf)
+{
+    int frames = MAX(hrtf->taps, hrtf->field_taps) + EARS * hrtf->reach;
+    return offsetof(Binaural, history) + frames * sizeof(float);
+}
+
 static void forget(Binaural *binaural, const Hrtf *hrtf, bool is_field)
 {
     memset(binaural, 0, offsetof(Binaural, history));

@@ -29,13 +29,16 @@ typedef struct {
     BinauralMotion motion;
     bool is_field;
     // The input's last `taps` frames, then each filter's last `reach`. The rest is never touched.
-    float history[FIELD_TAPS_MAX + EARS * HRTF_DELAY_MAX];
+    alignas(CACHE_LINE) float history[FIELD_TAPS_MAX + EARS * HRTF_DELAY_MAX];
 } Binaural;
 
 static inline int binaural_taps(const Binaural *binaural, const Hrtf *hrtf)
 {
     return binaural->is_field ? hrtf->field_taps : hrtf->taps;
 }
+
+// The bytes of a Binaural that this head ever touches, so that many can lie close together.
+size_t binaural_size(const Hrtf *hrtf);
 
 // A reset forgets the past and starts at the aim. An aim begins the next segment.
 void binaural_reset(Binaural *binaural, const Hrtf *hrtf, const Aim *aim);

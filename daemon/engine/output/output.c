@@ -15,9 +15,10 @@ bool output_init(Output *output, Engine *engine, int index)
     output->first_channel = engine->channels;
     output->channels = panner_channels(output->panner);
     output->listeners[output->listener_count++] = &engine->listeners[0];
+    reverbs_init(output);
     if (!shares_init(&output->shares) ||
         !paths_init(output, voices_most(config), voices_strands(config)) || !buses_init(output) ||
-        !reverbs_init(output) || !stem_init(output) || !speakers_init(output))
+        !stem_init(output) || !speakers_init(output))
         return false;
     output->latency = limiter_delay(output->speakers.limiter);
     return true;
@@ -65,6 +66,8 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
         return chain_set(output, &buses[slot].chain, loan, !buses[slot].is_awake);
     case LOAN_SPEAKER_CHAIN:
         return chain_set(output, &speakers->all[slot].chain, loan, output->engine->is_opening);
+    case LOAN_NETWORK:
+        return reverbs_add_network(&output->reverbs, loan);
     case LOAN_HALL:
         return reverbs_set_hall(output, slot, loan);
     case LOAN_BUS_LINE:

@@ -7,7 +7,7 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
 #define FOR_EACH_BUSY(reverb, reverbs)                       \
     for (typeof(&(reverbs)->all[0]) reverb = (reverbs)->all; \
-         reverb < (reverbs)->all + REVERB_COUNT; reverb++)   \
+         reverb < (reverbs)->all + (reverbs)->count; reverb++)   \
         if (reverb->layer != NO_SLOT)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -22,22 +22,21 @@ static void find_spread(const Panner *panner, float *spread)
         spread[channel] = 1 / sqrtf(2 * floorf(sqrtf((float)channel)) + 1);
 }
 
-bool reverbs_init(Output *output)
+void reverbs_init(Output *output)
 {
-    Reverbs *reverbs = &output->reverbs;
-    find_spread(output->panner, reverbs->spread);
-    for (ZoneReverb *reverb = reverbs->all; reverb < reverbs->all + REVERB_COUNT; reverb++) {
-        reverb->layer = NO_SLOT;
-        reverb->network = reverb_new(output->engine->config.rate, output->engine->config.simd);
-        if (!reverb->network)
-            return false;
-    }
-    return true;
+    find_spread(output->panner, output->reverbs.spread);
+}
+
+void reverbs_add_network(Reverbs *reverbs, Reverb *network)
+{
+    ZoneReverb *reverb = &reverbs->all[reverbs->count++];
+    reverb->layer = NO_SLOT;
+    reverb->network = network;
 }
 
 void reverbs_clear(Reverbs *reverbs)
 {
-    for (ZoneReverb *reverb = reverbs->all; reverb < reverbs->all + REVERB_COUNT; reverb++) {
+    for (ZoneReverb *reverb = reverbs->all; reverb < reverbs->all + reverbs->count; reverb++) {
         reverb_free(reverb->network);
         loan_free(LOAN_HALL, reverb->owns_hall ? reverb->hall : NULL);
     }
@@ -110,7 +109,7 @@ static void lend_reverbs(Output *output)
 {
     Reverbs *reverbs = &output->reverbs;
     ZoneReverb *reverb = reverbs->all;
-    for (int i = 0; i < output->shares.near_count && reverbs->busy < REVERB_COUNT; i++) {
+    for (int i = 0; i < output->shares.near_count && reverbs->busy < reverbs->count; i++) {
         int layer = output->shares.near[i];
         const LayerTraits *traits = output->engine->layers.all[layer].traits;
         Share *share = &output->shares.all[layer];

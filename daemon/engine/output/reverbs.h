@@ -9,8 +9,6 @@
 
 typedef struct Output Output;
 
-enum { REVERB_COUNT = 12 };
-
 typedef struct {
     alignas(CACHE_LINE) float send[BLOCK_MAX];
     Reverb *network;
@@ -29,13 +27,15 @@ typedef struct {
 
 typedef struct {
     alignas(CACHE_LINE) float tails[SPEAKERS_MAX][BLOCK_MAX];
-    ZoneReverb all[REVERB_COUNT];
+    ZoneReverb all[REVERBS_SOUNDING_MAX];
+    int count; // of those that have been lent a network
     int busy;
     int senders;                // paths that feed the reverbs
     float spread[SPEAKERS_MAX]; // each channel's part of a sound that comes from everywhere
 } Reverbs;
 
-bool reverbs_init(Output *output);
+void reverbs_init(Output *output);
+void reverbs_add_network(Reverbs *reverbs, Reverb *network);
 void reverbs_clear(Reverbs *reverbs);
 
 static inline bool reverbs_take_send(const Reverbs *reverbs)
