@@ -4,6 +4,9 @@
 // slides along a spline.
 #pragma once
 
+#include <stdalign.h>
+
+#include "daemon/base/queue.h"
 #include "daemon/dsp/binaural/hrtf.h"
 #include "daemon/dsp/kernels/block.h"
 #include "daemon/dsp/kernels/spline.h"
