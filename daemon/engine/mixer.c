@@ -42,6 +42,22 @@ static void apply_highpasses(const Pass *pass, RowGroup *group)
     pass->engine->lowpass->run_highpass(filters, in, out, count, pass->block);
 }
 
+// Each strand's state comes from memory while the one before it is filtered.
+static void apply_heads(const Pass *pass, const RowGroup *group)
+{
+    Mixer *mixer = &pass->engine->mixer;
+    const Hrtf *hrtf = pass->output->hrtf;
+    Binaural *heads[MIX_GROUP];
+    for (int i = 0; i < group->count; i++)
+        heads[i] = group->strands[i]->filters->binaural;
+    for (int i = 0, size = (int)binaural_size(hrtf); i < group->count; i++) {
+        for (int at = 0; i + 1 < group->count && at < size; at += CACHE_LINE)
+            __builtin_prefetch((const char *)heads[i + 1] + at);
+        binaural_run(heads[i], hrtf, group->rows[i].samples, mixer->ears[0][i], mixer->ears[1][i],
+                     pass->block);
+    }
+}
+
 // Each ear gets its own signal, and the reverb the one from before the head. `places` says where in
 // the group each row was.
 static void mix_ears(const Pass *pass, const MixRow *dry, const uint8_t *places, int count)
@@ -112,9 +128,8 @@ static void flush(const Pass *pass, int kind)
         apply_highpasses(pass, group);
     if (kind & GROUP_LOWPASSED)
         apply_lowpasses(pass, group);
-    for (int i = 0; kind & GROUP_BINAURAL && i < group->count; i++)
-        binaural_run(group->strands[i]->filters->binaural, pass->output->hrtf,
-                     group->rows[i].samples, mixer->ears[0][i], mixer->ears[1][i], pass->block);
+    if (kind & GROUP_BINAURAL)
+        apply_heads(pass, group);
     mix_rows(pass, kind, group->rows, in_order, group->count);
     if (kind & GROUP_ELABORATE)
         mix_sends(pass, kind);

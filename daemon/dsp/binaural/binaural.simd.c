@@ -123,18 +123,17 @@ static void slide(Spline delay, const float *in, float *out, Block block)
     Ramp ramp = spline_ramp(&delay);
     // The spline lies between its points, so if they share a whole number, every frame does.
     int least = (int)MIN(MIN(delay.past, delay.present), delay.future);
-    int most = (int)MAX(MAX(delay.past, delay.present), delay.future);
-    bool is_wide = most - least > 1;
+    if (least == (int)MAX(MAX(delay.past, delay.present), delay.future)) {
+        for (int i = 0; i < block.frames; i += LANES)
+            vstore(out + i,
+                   interpolate(in + i - least, RAMP_AT(ramp, vprogress(block, i)) - (float)least));
+        return;
+    }
+    // Where it turns within a vector, it passes the two ends by too little to matter.
     for (int i = 0; i < block.frames; i += LANES) {
-        vfloat u = vprogress(block, i), delays = RAMP_AT(ramp, u);
-        if (is_wide) {
-            least = most = (int)delays[0];
-            for (int lane = 1; lane < LANES; lane++) {
-                least = MIN(least, (int)delays[lane]);
-                most = MAX(most, (int)delays[lane]);
-            }
-        }
-        vstore(out + i, read_delayed(in + i, delays, least, most));
+        vfloat delays = RAMP_AT(ramp, vprogress(block, i));
+        int first = (int)delays[0], last = (int)delays[LANES - 1];
+        vstore(out + i, read_delayed(in + i, delays, MIN(first, last), MAX(first, last)));
     }
 }
 
