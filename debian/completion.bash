@@ -18,8 +18,9 @@ _earfield_options() {
 
 # _earfield_addresses HELP: prints one a line, with NAME for the name of a thing.
 _earfield_addresses() {
-    awk '/^  \// { folder = $1; $1 = ""; if (folder ~ /NAME/) print folder }
-         folder { for (i = 1; i <= NF; i++) if ($i != "") print folder $i }' <<<"$1"
+    awk '/^  \// { folder = $1; $1 = ""; short = folder; sub(/\[NAME\/]/, "", short)
+                   gsub(/[][]/, "", folder); if (folder ~ /NAME/) print folder }
+         folder { for (i = 1; i <= NF; i++) if ($i != "") { print folder $i; if (short != folder) print short $i } }' <<<"$1"
 }
 
 # A kind first, and once the user has given the thing's name, its keys.

@@ -8,6 +8,7 @@
 typedef struct {
     const char *address; // HOST:PORT
     double patience;     // seconds of silence after which it counts as absent
+    const char *output;  // that queries are about, or NULL for main
 } Target;
 
 typedef struct Connection Connection;

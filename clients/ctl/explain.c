@@ -5,6 +5,7 @@
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
+#include "clients/ctl/query.h"
 
 static const double SILENCE_DB = -96;
 
@@ -28,8 +29,9 @@ static void print_factor(const Atom *pair, int width, const char *verdict, bool 
     print_line(stdout, "%s", g_strchomp(row));
 }
 
-static void print_explanation(G_GNUC_UNUSED void *context, const Message *reply)
+static void print_explanation(G_GNUC_UNUSED void *context, const Message *wrapped)
 {
+    const Message unwrapped = query_unwrap(wrapped), *reply = &unwrapped;
     if (reply->count == 0)
         return;
     char buffer[ATOM_TEXT_SIZE];
@@ -43,11 +45,12 @@ static void print_explanation(G_GNUC_UNUSED void *context, const Message *reply)
         print_factor(&reply->atoms[i], width, verdict, i + 3 >= reply->count);
 }
 
-static bool explain(Connection *connection, const char *kind, const char *id, GError **error)
+static bool explain(const Target *target, Connection *connection, const char *kind, const char *id,
+                    GError **error)
 {
     g_autofree char *address = g_strdup_printf("/%s/%s/explain", kind, id);
-    return connection_request(connection, &(Message){.address = address}, print_explanation, NULL,
-                              error);
+    g_autofree Message *query = query_new(target, address);
+    return connection_request(connection, query, print_explanation, NULL, error);
 }
 
 bool command_explain(const Target *target, char **arguments, GError **error)
@@ -56,11 +59,14 @@ bool command_explain(const Target *target, char **arguments, GError **error)
     if (!connection)
         return false;
     g_autoptr(GError) as_emitter = NULL, as_ambience = NULL;
-    if (explain(connection, "emitter", arguments[0], &as_emitter))
+    if (explain(target, connection, "emitter", arguments[0], &as_emitter))
         return true;
     if (as_emitter->domain != SERVER_REFUSAL)
         return refuse(error, "%s", as_emitter->message);
+    if (explain(target, connection, "ambience", arguments[0], &as_ambience))
+        return true;
     // Either refusal may hold the name that was meant.
-    return explain(connection, "ambience", arguments[0], &as_ambience) ||
-           refuse(error, "%s (%s)", as_emitter->message, as_ambience->message);
+    return g_str_equal(as_emitter->message, as_ambience->message)
+               ? refuse(error, "%s", as_emitter->message)
+               : refuse(error, "%s (%s)", as_emitter->message, as_ambience->message);
 }

@@ -22,18 +22,19 @@ static CommandFunction command_help;
 
 static const Command COMMANDS[] = {
     {"send", "ADDRESS [ARG...]", 1, G_MAXUINT, command_send, "send a message, and wait for it"},
-    {"get", "ADDRESS", 1, 1, command_get, "print a value, or with wildcards many"},
+    {"get", "ADDRESS [--output NAME]", 1, 1, command_get, "print a value, or with wildcards many"},
     {"sync", "", 0, 0, command_sync, "wait until earlier messages have taken effect"},
     {"status", "[--json]", 0, 1, command_status, "print the server's counters"},
     {"health", "", 0, 0, command_health, "fail, and say why, unless the scene is heard as written"},
-    {"explain", "ID", 1, 1, command_explain, "say why an emitter or ambience is heard or not"},
+    {"explain", "ID [--output NAME]", 1, 1, command_explain,
+     "say why an emitter or ambience is heard or not"},
     {"watch", "PATTERN", 1, 1, command_watch, "print events and changes, as a score"},
     {"play", "SCORE", 1, 1, command_play, "play a score, live"},
     {"dump", "", 0, 0, command_dump, "print the server's state, as a score"},
     {"save", "SCENE [PATTERN...]", 1, G_MAXUINT, command_save,
      "write what messages have set into the scene"},
     {"speakers", "[SECONDS]", 0, 1, command_speakers, "play noise on each speaker in turn"},
-    {"top", "", 0, 0, command_top, "show meters, load and errors in the terminal"},
+    {"top", "[--output NAME]", 0, 0, command_top, "show meters, load and errors in the terminal"},
     {"web", "[--listen HOST:PORT]", 0, 2, command_web, "serve the inspector and OSCQuery"},
     {"help", "[KIND]", 0, 1, command_help, "explain the keys of one kind of thing"},
 };
@@ -42,11 +43,11 @@ static void print_help(void)
 {
     puts("Usage: earfieldctl [OPTION...] COMMAND\n");
     for (const Command *command = COMMANDS; command < COMMANDS + G_N_ELEMENTS(COMMANDS); command++)
-        printf("  %s %-*s %s\n", command->name, 23 - (int)strlen(command->name), command->arguments,
+        printf("  %s %-*s %s\n", command->name, 26 - (int)strlen(command->name), command->arguments,
                command->help);
     printf("\n"
-           "  --to HOST:PORT           the server; by default $EARFIELD_TO, or %s\n"
-           "  --timeout SECONDS        how long to wait for it (%d)\n"
+           "  --to HOST:PORT              the server; by default $EARFIELD_TO, or %s\n"
+           "  --timeout SECONDS           how long to wait for it (%d)\n"
            "  --help, --version\n\n",
            KEYS[KEY_LISTEN].initial, PATIENCE_SECONDS);
     help_print_summary(stdout);
@@ -72,20 +73,39 @@ static bool refuse_command(const char *name, GError **error)
     return refuse_usage(error, "%s", cause->message);
 }
 
-static bool run_command(const Target *target, char **words, GError **error)
+// Takes the option out of a command's words.
+static bool take_output(char **words, char **output, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {.long_name = "output", .arg = G_OPTION_ARG_FILENAME, .arg_data = output}, {0}};
+    g_autoptr(GOptionContext) options = g_option_context_new(NULL);
+    g_option_context_add_main_entries(options, entries, NULL);
+    g_option_context_set_help_enabled(options, FALSE);
+    g_option_context_set_ignore_unknown_options(options, TRUE);
+    g_autoptr(GError) cause = NULL;
+    return g_option_context_parse(options, &(int){(int)g_strv_length(words)}, &words, error) &&
+           (!*output || name_check(*output, false, &cause) ||
+            refuse_usage(error, "--output: %s", cause->message));
+}
+
+static bool run_command(Target target, char **words, GError **error)
 {
     if (!words[0])
         return refuse_usage(error, "a command is missing; `earfieldctl --help` lists them");
-    guint count = g_strv_length(words + 1);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
         const Command *command = &COMMANDS[i];
         if (strcmp(command->name, words[0]) != 0)
             continue;
+        g_autofree char *output = NULL;
+        if (strstr(command->arguments, "--output") && !take_output(words, &output, error))
+            return false;
+        target.output = output;
+        guint count = g_strv_length(words + 1);
         if (count < command->fewest || count > command->most ||
             (count && !strcmp(words[1], "--help")))
             return refuse_usage(error, "usage: earfieldctl [OPTION...] %s%s%s", command->name,
                                 *command->arguments ? " " : "", command->arguments);
-        return command->run(target, words + 1, error);
+        return command->run(&target, words + 1, error);
     }
     return refuse_command(words[0], error);
 }
@@ -131,7 +151,7 @@ static bool run(int argc, char **argv, GError **error)
     else if (wants_version)
         puts("earfieldctl " EARFIELD_VERSION);
     else
-        return check_target(&target, error) && run_command(&target, argv + 1, error);
+        return check_target(&target, error) && run_command(target, argv + 1, error);
     return true;
 }
 

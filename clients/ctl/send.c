@@ -4,6 +4,7 @@
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
+#include "clients/ctl/query.h"
 #include "protocol/osc/pattern.h"
 #include "protocol/schema/request.h"
 
@@ -56,16 +57,19 @@ bool command_send(const Target *target, char **arguments, GError **error)
 
 bool command_get(const Target *target, char **arguments, GError **error)
 {
-    Message query = {.address = arguments[0]};
-    if (!check_address(query.address, error) || !request_check_query(query.address, error))
+    const char *address = arguments[0];
+    if (!check_address(address, error) || !request_check_query(address, error))
         return false;
+    g_autofree Message *query = query_new(target, address);
     g_autoptr(Connection) connection = connection_open(target, error);
-    g_autoptr(GPtrArray) replies = connection ? connection_ask(connection, &query, error) : NULL;
+    g_autoptr(GPtrArray) replies = connection ? connection_ask(connection, query, error) : NULL;
     if (!replies)
         return false;
-    bool is_single = replies->len == 1 && !pattern_has_wildcard(query.address);
-    for (guint i = 0; i < replies->len; i++)
-        (is_single ? print_values : print_message)(replies->pdata[i]);
+    bool is_single = replies->len == 1 && !pattern_has_wildcard(address);
+    for (guint i = 0; i < replies->len; i++) {
+        Message reply = query_unwrap(replies->pdata[i]);
+        (is_single ? print_values : print_message)(&reply);
+    }
     return true;
 }
 

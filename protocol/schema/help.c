@@ -39,8 +39,11 @@ void help_print_summary(FILE *out)
             if (key_is_offered(key, kind) && *KEYS[key].name)
                 g_string_append_printf(keys, "%s%s", keys->len ? " " : "", KEYS[key].name);
         g_autofree char *folder = g_strconcat(kind == KIND_ROOT ? "" : "/", KINDS[kind].name,
-                                              kind_is_named(kind) ? "/NAME/" : "/", NULL);
-        int column = fprintf(out, "  %-17s", folder);
+                                              KINDS[kind].has_main  ? "/[NAME/]"
+                                              : kind_is_named(kind) ? "/NAME/"
+                                                                    : "/",
+                                              NULL);
+        int column = fprintf(out, "  %-18s", folder);
         print_wrapped(out, keys->str, column, column);
     }
 }

@@ -24,16 +24,19 @@ expect_clean_scene() {
     expect_equal "what check says of $1" "$(cat "$scratch/faults")" ''
 }
 
+render_options=()
+
 # perform EXAMPLE [LINE...]: renders its score with more lines, for `reply` and the measures below.
 perform() {
     { cat "$1.score" && printf '%s\n' "${@:2}"; } >"$scratch/score"
-    earfield render "$1.ini" "$scratch/score" -o "$scratch/out.wav" >"$scratch/replies" \
-        2>"$scratch/faults" || fail "$1: $(cat "$scratch/faults")"
+    earfield render "$1.ini" "$scratch/score" -o "$scratch/out.wav" "${render_options[@]}" \
+        >"$scratch/replies" 2>"$scratch/faults" || fail "$1: $(cat "$scratch/faults")"
 }
 
-# reply SECONDS ADDRESS
+# reply SECONDS ADDRESS: its first value. The address may be an output's `get`, and what that asks.
 reply() {
-    awk -v at="$1" -v address="$2" '$1 == at && $2 == address { print $3 }' "$scratch/replies"
+    awk -v start="$1 $2 " 'index($0, start) == 1 { $0 = substr($0, length(start)); print $1 }' \
+        "$scratch/replies"
 }
 
 # statistic NAME FILE EFFECT...

@@ -127,6 +127,33 @@ test_gallery() {
     expect_above 'the morning' "$(rms 26 27)" -60
 }
 
+# Its channels are the hall's four, the forest's three, and then the cave's two and its subwoofer.
+test_museum() {
+    copy_with_sines thunder
+    render_options=(--output all)
+    perform "$scratch/config/museum" '0 /ambience/*/gain 0' '0 /scatter/*/stop' '0 /emitter/*/gain 0' \
+        '8 /output/'{main,cave}'/get /reverb/cavern/level'
+    render_options=()
+    expect_equal 'the count of channels' "$(soxi -V1 -c "$scratch/out.wav")" 10
+    expect_equal 'the reverb of the hall' "$(reply 8 '/output/main/get /reverb/cavern/level')" 0
+    expect_equal 'the reverb of the cave' "$(reply 8 '/output/cave/get /reverb/cavern/level')" 1
+    expect_above 'the thunder in the cave' "$(rms 6.5 7.5 remix 8)" -30
+    expect_above 'its lows in the subwoofer' "$(rms 6.5 7.5 remix 10)" -30
+    expect_below 'the thunder in the other rooms' "$(rms 6.5 7.5 remix 1-7)" -120
+    for channel in 1 5 8; do
+        expect_above "the closing bell on channel $channel" "$(rms 14 15 remix $channel)" -40
+    done
+}
+
+test_walk() {
+    perform config/walk '0 /output/'{main,two}'/get /emitter/fountain/level' \
+        '12 /output/'{main,two}'/get /ambience/chapel/level'
+    expect_near 'the fountain for the first' "$(reply 0 '/output/main/get /emitter/fountain/level')" 0.25 0.001
+    expect_near 'the fountain for the second' "$(reply 0 '/output/two/get /emitter/fountain/level')" '2 / 12' 0.001
+    expect_equal 'the chapel for the first' "$(reply 12 '/output/main/get /ambience/chapel/level')" 0
+    expect_equal 'the chapel for the second' "$(reply 12 '/output/two/get /ambience/chapel/level')" 1
+}
+
 test_piece() {
     perform config/piece
     expect_below 'the balance with the radio on the left' "$(balance 3 5)" -3

@@ -50,3 +50,9 @@ wait_for shows '^cave .* 0\.00'
 in_tmux send-keys q
 wait_for test -s "$scratch/status"
 expect_equal "the exit status" "$(cat "$scratch/status")" 0
+
+printf '%s\n' '[listener annex]' 'position = 6 0 -8' '[output annex]' >>"$scene"
+earfieldctl send /server/reload
+wait_for in_tmux new-session -d -x 80 -y 24 "LC_ALL=C.UTF-8 $BUILD/earfieldctl top --output annex"
+wait_for shows '^cave .*█ +1\.00'
+wait_for shows 'limiter annex'

@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <string.h>
 
+#include "clients/ctl/query.h"
+
 enum {
     NOTICES_MAX = 100,
     LEASE_SECONDS = 60,
@@ -19,7 +21,7 @@ static const char *const QUERIES[] = {
     "/status/loudest",
     "/bus/*/{level,db,mute,pause,effects}",
     "/effect/*/{type,mix,reduction}",
-    "/output/{loudness,true_peak,reduction}",
+    "/output/*/{loudness,true_peak,reduction}",
     "/ambience/*/{level,weight}",
     "/reverb/*/{level,weight}",
     "/tag/*/{state,gain}",
@@ -75,8 +77,10 @@ static void begin_round(Monitor *monitor)
     connection_queue(
         connection, TIMETAG_NOW,
         &MESSAGE("/server/subscribe", TEXT_ATOM("/error"), INTEGER_ATOM(LEASE_SECONDS)), NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(QUERIES); i++)
-        connection_queue(connection, TIMETAG_NOW, &(Message){.address = QUERIES[i]}, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(QUERIES); i++) {
+        g_autofree Message *query = query_new(monitor->target, QUERIES[i]);
+        connection_queue(connection, TIMETAG_NOW, query, NULL);
+    }
     connection_queue(connection, TIMETAG_NOW, &MESSAGE("/server/sync", TEXT_ATOM("top")), NULL);
     round_replace(&monitor->coming, round_new());
     monitor->asked_at = g_get_monotonic_time();
@@ -96,9 +100,10 @@ static void end_round(Monitor *monitor)
     monitor->has_news = true;
 }
 
-static void take_reply(void *context, const Message *reply)
+static void take_reply(void *context, const Message *wrapped)
 {
     Monitor *monitor = context;
+    const Message unwrapped = query_unwrap(wrapped), *reply = &unwrapped;
     if (reply_is_refusal(reply)) {
         g_autofree char *text =
             g_strdup_printf("%s: %s", reply_text(reply, 0), reply_text(reply, 1));

@@ -75,7 +75,8 @@ static void add_effect(Panel *panel, const Entry *effect)
 
 static void add_limiter(Panel *panel, const Entry *output)
 {
-    add_reduction(panel, "limiter", NULL, output);
+    add_reduction(panel, "limiter",
+                  g_str_equal(output->name, MAIN_NAME) ? NULL : g_strdup(output->name), output);
 }
 
 static void add_zone(Panel *panel, const Entry *zone)

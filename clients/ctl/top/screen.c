@@ -34,6 +34,8 @@ static void draw_title(const Monitor *monitor, const Entry *status, bool is_froz
     attr_t alarm = pen_ink(INK_BAD) | A_BOLD;
     write_on(&line, A_BOLD, "earfield ");
     write_on(&line, A_NORMAL, "%s  ", monitor->target->address);
+    if (monitor->target->output)
+        write_on(&line, A_BOLD, "%s  ", monitor->target->output);
     if (monitor->link != LINK_UP)
         write_on(&line, alarm, "%s; waiting for it ",
                  monitor->link == LINK_LOST ? "lost the server" : "no answer");
@@ -160,7 +162,9 @@ void screen_draw(const Monitor *monitor, bool is_frozen)
     erase();
     draw_title(monitor, status, is_frozen);
     draw_counters(status);
-    const Entry *output = snapshot_find(monitor->shown.things, KIND_OUTPUT, MAIN_NAME);
+    const Entry *output =
+        snapshot_find(monitor->shown.things, KIND_OUTPUT,
+                      monitor->target->output ? monitor->target->output : MAIN_NAME);
     int top = HEADER_LINES;
     if (entry_reply(output, KEY_LOUDNESS))
         draw_loudness(output, (Area){top++, 0, 1, COLS});
