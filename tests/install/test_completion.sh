@@ -34,7 +34,7 @@ earfield run a.ini --state=a.s|a.score
 earfield render --se|--seconds --seed
 earfield render a.ini a.s|a.score
 earfield render a.ini a.score -o |a.wav sounds
-earfield render a.ini a.score --output a|a.wav
+earfield render a.ini a.score --file a|a.wav
 earfield import |a.json sounds
 earfield check a.ini |
 earfield help re|reference reverb

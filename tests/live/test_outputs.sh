@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Several outputs on JACK: their ports, their health, the tools, and a reload that adds one.
 . tests/live/lib.sh
+. tests/live/faults.sh
 . tests/live/recording.sh
 
 scene=$scratch/scene.ini
