@@ -43,16 +43,22 @@ break_jack() {
 # As its unit starts it, unless another server of this user shares what that clears away.
 mend_jack() {
     claim_jack
+    # The daemon may be the one to make that anew, in /dev/shm, which a full disk would not limit.
+    limit_daemon unlimited
     find /dev/shm -maxdepth 1 -type s -user "$UID" -name "jack_*_${UID}_0" ! -name '*earfield*' | grep -q . ||
         eval "$(sed -n 's/\$\$/$/g; s/^ExecStartPre=//p' systemd/earfield-jackd.service)"
     start_jack 48000 2048
+    limit_daemon "$file_size_max"
 }
 
 # A limit on the size of files stands in for a full disk.
 file_size_max=unlimited
+limit_daemon() {
+    [ -z "$daemon_pid" ] || prlimit --pid "$daemon_pid" --fsize="$1:"
+}
 limit_files() {
     file_size_max=$1
-    [ -z "$daemon_pid" ] || prlimit --pid "$daemon_pid" --fsize="$1:"
+    limit_daemon "$1"
     tell send /param/to_be_saved "$RANDOM"
 }
 break_disk() { limit_files 64; }
