@@ -2,9 +2,7 @@
 #pragma once
 
 #include "daemon/acoustics/triangles.h"
-
-enum { BANDS = 3, BAND_MID = 1 };
-static const float BAND_HZ[BANDS] = {250, 1000, 4000};
+#include "daemon/base/bands.h"
 
 typedef struct {
     const char *name;

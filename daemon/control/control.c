@@ -23,6 +23,7 @@
 #include "daemon/control/kinds/speaker.h"
 #include "daemon/control/kinds/status.h"
 #include "daemon/control/kinds/tag.h"
+#include "daemon/control/level/acoustics.h"
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/level/material.h"
 #include "daemon/control/level/tracing.h"
@@ -41,11 +42,11 @@ static const KindRow EVENT_ROW = {KIND_EVENT};
 
 // What a thing refers to comes before it.
 static const KindRow *const ROWS[KIND_COUNT + 1] = {
-    &SERVER_ROW,   &STATUS_ROW,   &EVENT_ROW,   &OUTPUT_ROW,   &WORLD_ROW,    &ADM_ROW,
-    &PATH_ROW,     &LISTENER_ROW, &SPEAKER_ROW, &TAG_ROW,      &PARAM_ROW,    &CURVE_ROW,
-    &EFFECT_ROW,   &BUS_ROW,      &REVERB_ROW,  &TRACER_ROW,   &MATERIAL_ROW, &GEOMETRY_ROW,
-    &DETECTOR_ROW, &CLOCK_ROW,    &SOUND_ROW,   &AMBIENCE_ROW, &EMITTER_ROW,  &SCATTER_ROW,
-    &CUE_ROW,      &ROOT_ROW,
+    &SERVER_ROW,   &STATUS_ROW,    &EVENT_ROW,   &OUTPUT_ROW, &WORLD_ROW,    &ADM_ROW,
+    &PATH_ROW,     &LISTENER_ROW,  &SPEAKER_ROW, &TAG_ROW,    &PARAM_ROW,    &CURVE_ROW,
+    &EFFECT_ROW,   &BUS_ROW,       &REVERB_ROW,  &TRACER_ROW, &MATERIAL_ROW, &GEOMETRY_ROW,
+    &DETECTOR_ROW, &ACOUSTICS_ROW, &CLOCK_ROW,   &SOUND_ROW,  &AMBIENCE_ROW, &EMITTER_ROW,
+    &SCATTER_ROW,  &CUE_ROW,       &ROOT_ROW,
 };
 
 struct Control {
@@ -169,6 +170,7 @@ bool control_service(Control *control, Frame clock)
     control_advance(control, clock);
     tree->timeline.cause = (Cause){.is_recurring = true};
     tracing_service(tree);
+    acoustics_service(tree);
     batch_commit(tree);
     tasks_take_turns(&tree->tasks, &tree->timeline.cause, commit, tree);
     return tree->batch.count != batches || tree->tasks.is_behind;

@@ -52,13 +52,17 @@ static bool is_carried(const Output *output, const EmitterTraits *traits)
 static void describe_level(Output *output, Emitter *emitter, Inquiry *inquiry)
 {
     const EmitterTraits *traits = emitter->traits;
+    const AcousticsTraits *acoustics = &output->engine->acoustics;
     bool plays = traits->outputs & bit_of(output->index),
          is_heard = plays && is_carried(output, traits);
     Hearings hearings;
     view_now(output->engine);
     hear(output->engine, emitter, &hearings);
     const Hearing *hearing = &hearings.each[plays ? output->index : traits->lead_output];
-    inquiry->emitter.level = is_heard && hearing->sound.level > SILENCE ? hearing->sound.level : 0;
+    inquiry->emitter.level = is_heard && hearing->dry_level > SILENCE ? hearing->dry_level : 0;
+    inquiry->emitter.has_air = acoustics->has_air && traits->is_placed;
+    inquiry->emitter.room_level =
+        plays && stem_carries(output, acoustics->bus) ? hearing->room.level : 0;
     memcpy(inquiry->emitter.factors, hearing->factors, sizeof hearing->factors);
     inquiry->emitter.factors[FACTOR_OUTPUT] = is_heard;
 }
@@ -76,9 +80,10 @@ static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
     mark_speakers(voice, inquiry->emitter.speakers);
     // An emitter that has just become audible gets its voice at the next tick.
     if (inquiry->emitter.state == STATE_VIRTUAL || inquiry->emitter.state == STATE_PLAYING)
-        inquiry->emitter.state = inquiry->emitter.level > 0 && inquiry->emitter.has_voice
-                                     ? STATE_PLAYING
-                                     : STATE_VIRTUAL;
+        inquiry->emitter.state =
+            inquiry->emitter.level + inquiry->emitter.room_level > 0 && inquiry->emitter.has_voice
+                ? STATE_PLAYING
+                : STATE_VIRTUAL;
     inquiry->emitter.seconds = seconds_into(engine, emitter, 0);
     const Sample *sample = emitter->sample;
     inquiry->emitter.has_broken_off = sample && sample->frames_lost &&

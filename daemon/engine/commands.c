@@ -37,6 +37,12 @@ static void lend(Engine *engine, Output *output, LoanType type, uint32_t slot, v
     case LOAN_EMITTER:
         emitter_set_traits(engine, &engine->emitters.all[slot], loan);
         break;
+    case LOAN_RESPONSE:
+        responses_take(engine, &engine->emitters.all[slot], loan);
+        break;
+    case LOAN_ACOUSTICS:
+        acoustics_set_traits(engine, loan);
+        break;
     case LOAN_BUS:
         desk_set_bus(engine, slot, loan);
         break;

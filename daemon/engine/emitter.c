@@ -47,7 +47,8 @@ void emitter_clear(Engine *engine, Emitter *emitter)
     if (!emitter_has_ended(engine, emitter))
         let_go(engine, emitter);
     for (GlideTarget target = 0; target < EMITTER_GLIDES; target++)
-        hold(emitter, target, target == GLIDE_GAIN || target == GLIDE_STOP);
+        hold(emitter, target, target == GLIDE_GAIN || target == GLIDE_ROOM || target == GLIDE_STOP);
+    responses_return(engine, emitter);
     emitter->glides_end = 0;
     emitter->motion = motion_resting((Vec3){0});
     emitter_face(emitter, engine->config.world.axes.forward);
@@ -142,6 +143,7 @@ void emitter_rewind(Engine *engine, Emitter *emitter)
 static void begin(Engine *engine, Emitter *emitter)
 {
     emitter->life = LIFE_PLAYING;
+    emitter->is_setting_out = true;
     emitter_rewind(engine, emitter);
     emitters_enter(engine, emitter);
 }
@@ -348,6 +350,7 @@ void emitter_resume(Engine *engine, Emitter *emitter, const Progress *progress)
 {
     if (emitter->life != LIFE_PLAYING)
         return;
+    emitter->is_setting_out = false;
     emitter->started_at = engine->moment - progress->age;
     emitter->playhead =
         playhead_new(engine->moment, index_at(engine, emitter, progress->seconds, 0),

@@ -4,6 +4,7 @@
 #include "daemon/engine/engine.h"
 #include "daemon/engine/motion.h"
 #include "daemon/engine/playhead.h"
+#include "daemon/model/room.h"
 #include "daemon/model/traits.h"
 
 typedef struct Voice Voice;
@@ -28,6 +29,8 @@ typedef struct Emitter {
     uint64_t parted; // a bit for each output whose own playhead Doppler has parted from that
     Life life;
     bool is_paused, is_away, is_starting, is_releasing, is_recurring, is_crowded_out;
+    bool is_setting_out; // it has begun, and has yet to be heard
+    bool is_in_flight;   // it may have yet to reach an output
     uint8_t input, reason;
     Motion motion;
 
@@ -38,6 +41,7 @@ typedef struct Emitter {
     float start_share;
     double start_offset;
     Playhead *own_playheads; // one for each output, if there are several
+    LentResponse *responses;
     struct {
         struct Instances *of; // its sound's; NULL once it has been stopped
         struct Emitter *elder, *younger;

@@ -5,6 +5,7 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/engine/hearing.h"
+#include "daemon/engine/rooms/flight.h"
 #include "daemon/engine/state.h"
 
 // These bound a tick's work. What is left over waits for the next.
@@ -67,6 +68,7 @@ void emitters_clear(Emitters *emitters)
 {
     for (uint32_t i = 0; i < emitters->prepared; i++) {
         loan_free(LOAN_EMITTER, emitters->all[i].traits);
+        loan_free(LOAN_RESPONSE, emitters->all[i].responses);
         if (emitters->all[i].sample)
             sample_release(emitters->all[i].sample);
     }
@@ -209,7 +211,7 @@ static inline void steer(Engine *engine, Emitter *emitter, const Hearings *heari
     FOR_EACH_PLAYHEAD (head, emitter) {
         int32_t step =
             hearings->each[head == &emitter->playhead ? lead : head - emitter->own_playheads].step;
-        if (at_once)
+        if (at_once || head->wait)
             playhead_set_step(head, step);
         else
             playhead_steer(head, step, engine->segment);
@@ -223,6 +225,11 @@ static void seat(Engine *engine, Emitter *emitter)
     voices_release(engine, emitter);
     Hearings hearings;
     hear(engine, emitter, &hearings);
+    if (emitter->is_setting_out && engine->acoustics.has_travel)
+        flight_begin(engine, emitter, &hearings);
+    emitter->is_setting_out &= emitter->is_starting;
+    if (emitter->is_in_flight)
+        flight_hold_back(engine, emitter, &hearings);
     steer(engine, emitter, &hearings, true);
     if (hearings.audible)
         voices_contend(engine, emitter, &hearings, true);
@@ -292,6 +299,8 @@ static inline void hear_anew(Engine *engine, Emitter *emitter, Hearings *hearing
         emitter_rewind(engine, emitter);
         hear(engine, emitter, hearings);
     }
+    if (emitter->is_in_flight)
+        flight_hold_back(engine, emitter, hearings);
     steer(engine, emitter, hearings, restarts);
     if (hearings->shared_gain != emitter->shared_gain)
         emitter->changed_at = engine->moment;

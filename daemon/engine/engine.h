@@ -45,6 +45,10 @@ Queue *engine_events(Engine *engine);
 // not touched at the start, since most scenes use little of it.
 void engine_prepare_emitter(Engine *engine, uint32_t slot);
 
+// For the control thread: what an output must be lent before it can play any rooms. NULL if there
+// is not enough memory.
+Disposable *engine_make_rooms(const Engine *engine, int output);
+
 // For any thread: the first frame not yet being mixed, which is when a command sent now would
 // apply.
 Frame engine_clock(const Engine *engine);

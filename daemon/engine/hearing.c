@@ -3,6 +3,7 @@
 #include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/split_screen.h"
 #include "daemon/engine/state.h"
+#include "daemon/model/air.h"
 
 static const float SPEED_MIN = 1.0F / 32, BLUR_METRES_MAX = 100;
 
@@ -30,8 +31,7 @@ static inline float distance_factor(const Rolloff *rolloff, float distance)
         float left = beyond > 0 ? 1 - beyond / (far - near) : 1;
         return rolloff->exponent == 1 ? left : powf(left, rolloff->exponent);
     }
-    float factor = near / (near + rolloff->attenuation * beyond);
-    return distance > 0.9F * far ? factor * (far - distance) / (0.1F * far) : factor;
+    return near / (near + rolloff->attenuation * beyond) * rolloff_fade(rolloff, distance);
 }
 
 static inline bool is_out_of_range(const Rolloff *rolloff, float distance)
@@ -173,9 +173,9 @@ static void modulate(Output *output, const Emitter *emitter, const Bearing *bear
     const Engine *engine = output->engine;
     Frame time = own_time(engine, emitter);
     float second = engine->view.scale.rate;
+    Frame began = emitter->started_at + emitter_playhead(emitter, output->index)->lag;
     CurveInputs inputs = {{
-        [INPUT_ATTACK_TIME] =
-            (float)(MIN(time, emitter->stopped_at) - emitter->started_at) / second,
+        [INPUT_ATTACK_TIME] = (float)MAX(MIN(time, emitter->stopped_at) - began, 0) / second,
         [INPUT_RELEASE_TIME] =
             emitter->is_releasing ? (float)(time - emitter->stopped_at) / second : NAN,
         [INPUT_DISTANCE] = bearing->distance,
@@ -271,6 +271,8 @@ static inline void gather_factors(Output *output, const Emitter *emitter, const 
         traits->is_placed ? distance_factor(&traits->rolloff, bearing->distance) : 1;
     factors[FACTOR_CONE] = cone_factor(&traits->cone, bearing->angle);
     factors[FACTOR_OCCLUSION] = decibels(value_of(emitter, GLIDE_OCCLUSION_DB, time));
+    factors[FACTOR_AIR] =
+        engine->acoustics.has_air ? air_gain(bearing->distance / engine->view.scale.metre) : 1;
     factors[FACTOR_AMBIENCE] = ambience_factor(output, traits);
     factors[FACTOR_STOP] =
         traits->is_ambience ? 1 : value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
@@ -284,6 +286,37 @@ static inline void set_level(Sounding *sound, float gain, float bus_gain)
     float level = gain * bus_gain;
     sound->gain = MIN(gain, 1e6F);
     sound->level = level > SILENCE || (gain > SILENCE && bus_gain > SILENCE) ? MIN(level, 1e6F) : 0;
+}
+
+// The air's dulling, and the rooms. Walls do not come into those, as the tracer has counted them.
+static void add_acoustics(const Output *output, const Listener *listener, const Emitter *emitter,
+                          const Bearing *bearing, const Modulation *curves, Hearing *hearing)
+{
+    const Engine *engine = output->engine;
+    const float *f = hearing->factors;
+    Sounding *sound = &hearing->sound;
+    RoomSounding *room = &hearing->room;
+    Frame time = engine->view.time;
+    float air = engine->acoustics.has_air ? air_cutoff(bearing->distance / engine->view.scale.metre)
+                                          : INFINITY;
+    sound->lowpass = MIN(sound->lowpass, air);
+    if (emitter->traits->restricted & bit_of(output->index))
+        return;
+    Vec3 place = vec3_add(listener->place, bearing->offset);
+    if (emitter->traits->is_relative)
+        place =
+            vec3_add(listener->head,
+                     basis_to_world(&listener->facing,
+                                    basis_to_local(&engine->config.world.axes, bearing->offset)));
+    float gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) *
+                 (f[FACTOR_STOP] * value_of(emitter, GLIDE_ROOM, time));
+    hear_room(engine, listener, emitter, place, bearing->distance, gain, room);
+    room->lowpass = lowpass_hz(value_of(emitter, GLIDE_LOWPASS, time), MIN(curves->lowpass, air));
+    room->highpass = sound->highpass;
+    room->level = room->level * f[FACTOR_BUSES] > SILENCE ? room->level * f[FACTOR_BUSES] : 0;
+    sound->level = MAX(sound->level, MIN(room->level, 1e6F));
+    // The tracer must also follow one that its cone alone silences.
+    hearing->open_level = MAX(hearing->open_level, room->level);
 }
 
 TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter, Hearing *hearing)
@@ -303,12 +336,16 @@ TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter
     gather_factors(output, emitter, &bearing, &curves, hearing->factors);
     hearing->distance = bearing.distance;
     float open_gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
-                      (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) * f[FACTOR_DISTANCE];
+                      (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) * (f[FACTOR_DISTANCE] * f[FACTOR_AIR]);
     hearing->open_level = open_gain * f[FACTOR_BUSES];
     set_level(sound, open_gain * f[FACTOR_OCCLUSION], f[FACTOR_BUSES]);
     sound->reverb = value_of(emitter, GLIDE_REVERB, time) + curves.reverb;
     sound->lowpass = lowpass_of(emitter, &curves, time);
     sound->highpass = highpass_hz(value_of(emitter, GLIDE_HIGHPASS, time), curves.highpass);
+    hearing->dry_level = sound->level;
+    hearing->room.gain = hearing->room.level = 0;
+    if (engine->acoustics.is_on && traits->is_placed)
+        add_acoustics(output, listener, emitter, &bearing, &curves, hearing);
 
     hearing->is_away = traits->is_placed && is_out_of_range(&traits->rolloff, bearing.distance);
     const BusView *bus = &output->buses.all[traits->bus].view;

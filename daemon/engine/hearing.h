@@ -3,6 +3,7 @@
 
 #include "daemon/engine/emitters.h"
 #include "daemon/engine/path.h"
+#include "daemon/engine/rooms/room_hearing.h"
 #include "daemon/engine/view.h"
 
 // As one listener, or one output, hears it.
@@ -14,6 +15,8 @@ typedef struct {
     float distance;
     float open_level; // as it would be with nothing in the way
     float factors[FACTOR_COUNT];
+    float dry_level; // the level of `sound` counts the rooms' too
+    RoomSounding room;
 } Hearing;
 
 // As all hear it.

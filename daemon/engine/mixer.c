@@ -207,6 +207,15 @@ TEMPLATE const float *read_channel(const Pass *pass, const Source *source, Stran
                                                    : samples;
 }
 
+const float *mixer_read(const Path *path, int channel, float *scratch, Block block)
+{
+    const Pass pass = {path->output->engine, path->output, .block = block};
+    Strand *strand = path->strands;
+    for (int i = 0; i < channel; i++)
+        strand = strand->next;
+    return read_channel(&pass, path->source, strand, channel, scratch);
+}
+
 void mixer_add_paths(Output *output, const Path *first, float *const *channels, int width,
                      Block block)
 {

@@ -31,3 +31,6 @@ typedef struct {
 // Adds a bus's paths to its `width` channels, and to the buses that they send to.
 void mixer_add_paths(Output *output, const Path *first, float *const *channels, int width,
                      Block block);
+
+// One channel of a path's source, before any filter. It is in `scratch`, or lasts for the block.
+const float *mixer_read(const Path *path, int channel, float *scratch, Block block);

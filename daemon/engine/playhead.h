@@ -11,18 +11,21 @@ typedef struct {
     Frame at, index; // at that time it stood here, and `stride.fraction` beyond
     Stride stride;   // any acceleration lasts for the one segment that begins at `at`
     int32_t next_step;
+    int32_t wait,
+        lag; // frames of a start's flight: those that it has yet to stand still for, and all
     bool is_looping;
 } Playhead;
 
 static inline Playhead playhead_new(Frame at, Frame index, bool is_looping)
 {
-    return (Playhead){at, index, {.step = UNIT_STEP}, UNIT_STEP, is_looping};
+    return (Playhead){at, index, {.step = UNIT_STEP}, UNIT_STEP, .is_looping = is_looping};
 }
 
 // The stride from `time`, which lies in the same segment as `at`.
 static inline Stride playhead_stride(const Playhead *head, Frame time, Frame *index)
 {
-    int64_t elapsed = time - head->at, position = stride_position(head->stride, elapsed);
+    int64_t elapsed = time - head->at - head->wait,
+            position = stride_position(head->stride, elapsed);
     *index = head->index + (position >> POSITION_BITS);
     return (Stride){position & (UNIT_STEP - 1),
                     (int32_t)(head->stride.step + elapsed * head->stride.accel),
@@ -32,6 +35,11 @@ static inline Stride playhead_stride(const Playhead *head, Frame time, Frame *in
 // `sample` is NULL for a live input.
 static inline void playhead_advance(Playhead *head, const Sample *sample, Frame now, int segment)
 {
+    if (head->wait) {
+        int32_t waited = now - head->at < head->wait ? (int32_t)(now - head->at) : head->wait;
+        head->wait -= waited;
+        head->at += waited;
+    }
     if (now == head->at)
         return;
     if (head->stride.accel) {

@@ -54,7 +54,9 @@ void source_start(Engine *engine, Source *source, const Playhead *head, bool is_
     source_choose_interpolator(engine, source);
     // A sound's own beginning needs no help, and a fade would dull its attack.
     bool is_at_beginning = source->sample && head->index == 0;
-    if (is_abrupt)
+    if (head->wait)
+        source->begin = head->at + head->wait;
+    if (is_abrupt || head->wait)
         source->onset_end =
             source->begin + (is_at_beginning ? 0 : (Frame)(ONSET_SECONDS * engine->config.rate));
 }

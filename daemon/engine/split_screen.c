@@ -71,6 +71,7 @@ void split_screen_merge(const Hearing *each, int count, float metre, Hearing *me
     if (sharers > 1)
         blend(each, weights, count, total, merged);
     merged->sound.gain = each[loudest].sound.gain;
-    merged->sound.level = each[loudest].sound.level;
+    merged->dry_level = each[loudest].dry_level;
+    merged->sound.level = MAX(merged->dry_level, merged->room.level);
     memcpy(merged->factors, each[loudest].factors, sizeof merged->factors);
 }

@@ -11,6 +11,7 @@
 #include "daemon/engine/mixer.h"
 #include "daemon/engine/moments.h"
 #include "daemon/engine/output/output.h"
+#include "daemon/engine/rooms/rooms.h"
 #include "daemon/engine/view.h"
 #include "daemon/engine/voices.h"
 
@@ -39,6 +40,7 @@ struct Engine {
     Voices voices;
     Layers layers;
     Desk desk;
+    AcousticsTraits acoustics;
     Mixer mixer;
     Listener listeners[LISTENERS_MAX];
     int listener_count; // none beyond has been placed

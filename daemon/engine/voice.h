@@ -8,12 +8,15 @@
 // The de-click takes two segments.
 enum { FADE_TICKS = 2 };
 
+typedef struct Excitation Excitation;
+
 struct Voice {
     alignas(CACHE_LINE) Source source;
-    Voice *next;      // among those in use, or the free
-    Emitter *emitter; // NULL for a tail
-    Path *path;       // the present one; its siblings are earlier ones, fading out
-    Voice *fellow;    // the next of the same emitter, for another output
+    Voice *next;            // among those in use, or the free
+    Emitter *emitter;       // NULL for a tail
+    Path *path;             // the present one; its siblings are earlier ones, fading out
+    Voice *fellow;          // the next of the same emitter, for another output
+    Excitation *excitation; // NULL unless it stirs the rooms
     Frame aimed_at;
     uint8_t output, tail_ticks;
     Voice *previous;

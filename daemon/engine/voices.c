@@ -93,6 +93,8 @@ static void recycle(Engine *engine, Voice *voice)
     Voices *voices = &engine->voices;
     *(voice->previous ? &voice->previous->next : &voices->first) = voice->next;
     *(voice->next ? &voice->next->previous : &voices->last) = voice->previous;
+    if (voice->excitation)
+        excitation_free(voice->path->output, voice->excitation);
     for (Path *path = voice->path; path; path = path->sibling)
         path_free(path);
     if (voice->source.sample)
@@ -146,6 +148,12 @@ bool voices_reroute(Emitter *emitter)
     return true;
 }
 
+static inline void follow_room(Voice *voice, const Hearing *hearing, bool is_abrupt)
+{
+    if (voice->excitation || hearing->room.level > 0)
+        excitation_follow(voice->path->output, voice, &hearing->room, is_abrupt);
+}
+
 static void add_voices(Engine *engine, Emitter *emitter, const Hearings *hearings, uint64_t outputs,
                        bool is_abrupt)
 {
@@ -155,8 +163,10 @@ static void add_voices(Engine *engine, Emitter *emitter, const Hearings *hearing
             emitter->changed_at = engine->moment; // so that it tries again
         } else if (is_abrupt) {
             voice_enter(engine, take(engine, emitter, output), sound);
+            follow_room(emitter->voice, &hearings->each[output], true);
         } else {
             voice_prepare(engine, take(engine, emitter, output), sound);
+            follow_room(emitter->voice, &hearings->each[output], false);
             voice_follow(engine, emitter->voice, sound);
         }
     }
@@ -171,6 +181,7 @@ void voices_follow(Engine *engine, Emitter *emitter, const Hearings *hearings)
             continue;
         }
         lacking &= ~bit_of(voice->output);
+        follow_room(voice, &hearings->each[voice->output], false);
         voice_follow(engine, voice, &hearings->each[voice->output].sound);
         link = &voice->fellow;
     }
@@ -288,7 +299,7 @@ void voices_contend(Engine *engine, Emitter *emitter, const Hearings *hearings, 
 static bool is_spent(const Engine *engine, const Voice *voice)
 {
     return source_is_spent(engine, &voice->source) && !path_rings(voice->path) &&
-           !voice->path->sibling;
+           !voice->path->sibling && !voice->excitation;
 }
 
 void voices_tick_tails(Engine *engine)

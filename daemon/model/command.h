@@ -34,6 +34,7 @@ typedef enum {
     GLIDE_LOWPASS, // every cut-off is in octaves above the one at which its filter is off
     GLIDE_HIGHPASS,
     GLIDE_REVERB,
+    GLIDE_ROOM,
     GLIDE_OCCLUSION_DB,
     GLIDE_OCCLUSION_LOWPASS,
     GLIDE_STOP,
@@ -125,6 +126,7 @@ typedef enum {
     FACTOR_DISTANCE,
     FACTOR_CONE,
     FACTOR_OCCLUSION,
+    FACTOR_AIR,
     FACTOR_AMBIENCE,
     FACTOR_STOP,
     FACTOR_BUSES,
@@ -161,6 +163,8 @@ typedef struct {
             EmitterState state;
             bool has_voice, is_starved, has_broken_off;
             float level, factors[FACTOR_COUNT];
+            bool has_air;
+            float room_level; // of its reflections and its reverb together
             double seconds;
             uint8_t
                 speakers[SPEAKERS_MAX / 8]; // a bit for each of the output's that its voice reaches

@@ -4,6 +4,7 @@
 
 #include "daemon/dsp/convolution/hall.h"
 #include "daemon/dsp/meters/meter.h"
+#include "daemon/model/room.h"
 #include "daemon/model/traits.h"
 
 static void free_chain(ChainTraits *chain)
@@ -20,6 +21,14 @@ static void free_emitter(EmitterTraits *traits)
         shape_unref(traits->shape);
     }
     g_free(traits);
+}
+
+static void free_responses(LentResponse *response)
+{
+    for (LentResponse *next; response; response = next) {
+        next = response->next;
+        g_free(response);
+    }
 }
 
 void loan_free(LoanType type, const void *loan)
@@ -42,6 +51,10 @@ void loan_free(LoanType type, const void *loan)
         return reverb_free(own);
     case LOAN_METER:
         return meter_free(own);
+    case LOAN_RESPONSE:
+        return free_responses(own);
+    case LOAN_ROOMS:
+        return own ? ((Disposable *)own)->dispose(own) : (void)0;
     default:
         return g_free(own);
     }

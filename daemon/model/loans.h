@@ -10,8 +10,10 @@ typedef enum {
     LOAN_LAYER,
     LOAN_CURVE,
     LOAN_EFFECT,
-    LOAN_JOURNEY, // a listener's
-    LOAN_OUTPUT,  // this and the rest are one output's
+    LOAN_ACOUSTICS,
+    LOAN_RESPONSE, // of the rooms to an emitter; several may come back as one list
+    LOAN_JOURNEY,  // a listener's
+    LOAN_OUTPUT,   // this and the rest are one output's
     LOAN_BUS_CHAIN,
     LOAN_SPEAKER_CHAIN,
     LOAN_BUS_LINE,     // a DelayLine, in which a bus's inputs wait for a late one; it is lent once
@@ -19,7 +21,13 @@ typedef enum {
     LOAN_HALL,         // for the layer of a reverb
     LOAN_NETWORK,      // a Reverb for the zones to borrow; it is lent once
     LOAN_METER,
+    LOAN_ROOMS, // a Disposable; it is lent once
 } LoanType;
+
+// The start of a loan that only the engine's own code can free.
+typedef struct {
+    void (*dispose)(void *loan);
+} Disposable;
 
 // It may have a plug-in, a thread or much memory in it.
 static inline bool loan_is_slow_to_free(LoanType type)

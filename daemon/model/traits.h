@@ -51,6 +51,15 @@ typedef struct {
     float attenuation, exponent;
 } Rolloff;
 
+// From 1 down to 0, over the last tenth of the range.
+static inline float rolloff_fade(const Rolloff *rolloff, float distance)
+{
+    float far = rolloff->max_distance;
+    if (rolloff->type == ROLLOFF_NONE || distance <= 0.9F * far)
+        return 1;
+    return distance < far ? (far - distance) / (0.1F * far) : 0;
+}
+
 typedef struct {
     float inner, outer; // degrees off the axis: half of the cones' widths
     float outer_gain;
@@ -127,6 +136,12 @@ typedef struct {
     uint8_t listeners[LISTENERS_MAX];
     uint16_t buses[BUSES_MAX];
 } OutputTraits;
+
+typedef struct {
+    bool is_on, has_air, has_travel;
+    uint16_t bus;
+    Glide db;
+} AcousticsTraits;
 
 // A layer is whatever takes a share by priority: an ambience, or a reverb zone.
 typedef struct {

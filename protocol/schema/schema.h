@@ -26,6 +26,7 @@ typedef enum {
     KIND_GEOMETRY,
     KIND_TRACER,
     KIND_DETECTOR,
+    KIND_ACOUSTICS,
     KIND_WORLD,
     KIND_OUTPUT,
     KIND_SPEAKER,

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "daemon/dsp/effects/reverb.h"
+#include "tests/support/ringing.h"
 
 enum { RATE = 48000, LINES = 16 };
 
@@ -98,11 +99,6 @@ static double dot(const float *a, const float *b, int frames)
     return sum;
 }
 
-static double energy(const float *signal, int frames)
-{
-    return dot(signal, signal, frames);
-}
-
 static double peak(const float *signal, int frames)
 {
     float most = 0; // as a double, this loop crashes gcc 12 for arm64
@@ -111,44 +107,18 @@ static double peak(const float *signal, int frames)
     return most;
 }
 
-// A Butterworth filter of order 8, in place.
-static void filter(float *signal, int frames, double cycles_per_frame, bool highpass)
-{
-    double k = tan(G_PI * cycles_per_frame), b0 = highpass ? 1 : k * k, b1 = highpass ? -2 : 2 * b0;
-    for (int section = 0; section < 4; section++) {
-        double damping = 2 * k * cos(G_PI * (2 * section + 1) / 16);
-        double a0 = 1 + damping + k * k, a1 = 2 * (k * k - 1) / a0, a2 = (a0 - 2 * damping) / a0;
-        double w1 = 0, w2 = 0;
-        for (int i = 0; i < frames; i++) {
-            double w = signal[i] - a1 * w1 - a2 * w2;
-            signal[i] = (b0 * (w + w2) + b1 * w1) / a0;
-            w2 = w1;
-            w1 = w;
-        }
-    }
-}
-
 static void keep_band(Rig *rig, double low, double high)
 {
     for (int i = 0; i < rig->outputs; i++) {
-        filter(rig->out[i], rig->frames, low / rig->rate, true);
-        filter(rig->out[i], rig->frames, high / rig->rate, false);
+        signal_filter(rig->out[i], rig->frames, low / rig->rate, true);
+        signal_filter(rig->out[i], rig->frames, high / rig->rate, false);
     }
 }
 
 // T30: a line fitted to Schroeder's backward integral from -5 to -35 dB.
 static double rt60(const Rig *rig, int output)
 {
-    const float *response = rig->out[output];
-    double total = energy(response, rig->frames), left = total;
-    double n = 0, t = 0, tt = 0, db = 0, t_db = 0;
-    for (int i = 0; i < rig->frames; i += QUANTUM) {
-        double level = 10 * log10(left / total), time = (double)i / rig->rate;
-        left -= energy(response + i, QUANTUM);
-        if (level <= -5 && level >= -35)
-            n++, t += time, tt += time * time, db += level, t_db += time * level;
-    }
-    return -60 * (n * tt - t * t) / (n * t_db - t * db);
+    return signal_decay(rig->out[output], rig->frames, -35) / rig->rate;
 }
 
 static double mean_rt60(const Rig *rig)
@@ -208,7 +178,7 @@ static void outputs_keep_the_power_and_are_uncorrelated(void **state G_GNUC_UNUS
         ReverbSettings settings = {.decay = all_decays[d]};
         Rig rig = impulse_response(RATE, settings.decay / 3 + 0.1, LINES, settings);
         for (int i = 0; i < rig.outputs; i++) {
-            assert_between(10 * log10(energy(rig.out[i], rig.frames)), -0.5, 0.5);
+            assert_between(10 * log10(signal_energy(rig.out[i], rig.frames)), -0.5, 0.5);
             for (int j = 0; j < i; j++)
                 assert_between(dot(rig.out[i], rig.out[j], rig.frames), -0.12, 0.12);
         }
@@ -220,7 +190,7 @@ static void outputs_keep_the_power_and_are_uncorrelated(void **state G_GNUC_UNUS
 // that Gaussian noise has there.
 static double echo_density(const float *window, int frames)
 {
-    double deviation = sqrt(energy(window, frames) / frames);
+    double deviation = sqrt(signal_energy(window, frames) / frames);
     int beyond = 0;
     for (int i = 0; i < frames; i++)
         beyond += fabsf(window[i]) > deviation;
@@ -244,7 +214,7 @@ static void each_of_many_outputs_has_its_own_tail(void **state G_GNUC_UNUSED)
     enum { LAGS = RATE / 100 };
     Rig rig = impulse_response(RATE, 0.4, REVERB_OUTPUTS, (ReverbSettings){.decay = 0.7f});
     for (int i = LINES; i < rig.outputs; i++) {
-        assert_between(10 * log10(energy(rig.out[i], rig.frames)), -0.5, 0.5);
+        assert_between(10 * log10(signal_energy(rig.out[i], rig.frames)), -0.5, 0.5);
         for (int j = 0; j < i; j++)
             assert_between(dot(rig.out[i], rig.out[j], rig.frames), -0.2, 0.2);
         for (int lag = 0; lag < LAGS && i % 7 == 0; lag++)
@@ -303,7 +273,7 @@ static void favours_no_octave(void **state G_GNUC_UNUSED)
         keep_band(&rig, low, 2 * low);
         double sum = 0;
         for (int i = 0; i < rig.outputs; i++)
-            sum += energy(rig.out[i], rig.frames) / rig.outputs;
+            sum += signal_energy(rig.out[i], rig.frames) / rig.outputs;
         assert_between(10 * log10(sum / (low / (RATE / 2.0))), -1, 1);
         rig_free(&rig);
     }
@@ -345,7 +315,7 @@ static void changes_make_no_click(void **state G_GNUC_UNUSED)
         run_restlessly(&rig);
         for (int i = 0; i < rig.outputs; i++) {
             assert_between(peak(rig.out[i], rig.frames), 0.1, 10);
-            filter(rig.out[i], rig.frames, 2000.0 / rig.rate, true);
+            signal_filter(rig.out[i], rig.frames, 2000.0 / rig.rate, true);
             assert_between(20 * log10(peak(rig.out[i], rig.frames)), -INFINITY, -75);
         }
         rig_free(&rig);
@@ -359,11 +329,11 @@ static void a_change_carries_the_tail_on(void **state G_GNUC_UNUSED)
     rig.in[0] = 1;
     run_until(&rig, 0.5, before);
     run_until(&rig, 1.1, after);
-    double fall =
-        10 * log10(energy(rig.out[0] + RATE / 2, RATE / 10) / energy(rig.out[0] + RATE, RATE / 10));
+    double fall = 10 * log10(signal_energy(rig.out[0] + RATE / 2, RATE / 10) /
+                             signal_energy(rig.out[0] + RATE, RATE / 10));
     assert_between(fall, 0.5, 1.5); // 60 dB * 0.5 s / 30 s
-    double step = 10 * log10(energy(rig.out[0] + RATE * 4 / 10, RATE / 10) /
-                             energy(rig.out[0] + RATE / 2, RATE / 10));
+    double step = 10 * log10(signal_energy(rig.out[0] + RATE * 4 / 10, RATE / 10) /
+                             signal_energy(rig.out[0] + RATE / 2, RATE / 10));
     assert_between(step, 0, 3); // no more than the old decay would have taken
     rig_free(&rig);
 }
@@ -384,7 +354,7 @@ static void assert_alike(const Rig *a, const Rig *b, double tolerance)
         for (int at = 0; at < a->frames; at++)
             worst += fmax(fabsf(a->out[i][at] - b->out[i][at]) - worst, 0);
     assert_between(worst, 0, tolerance);
-    assert_between(energy(b->out[0], b->frames), 1, INFINITY);
+    assert_between(signal_energy(b->out[0], b->frames), 1, INFINITY);
 }
 
 static void blocks_and_instruction_sets_change_nothing(void **state G_GNUC_UNUSED)
@@ -468,7 +438,7 @@ static void survives_input_that_is_not_a_number(void **state G_GNUC_UNUSED)
     Rig rig = rig_new(RATE, 0.5, 1, settings);
     rig.in[0] = NAN, rig.in[1] = INFINITY, rig.in[2] = 1;
     run_until(&rig, 0.5, settings);
-    assert_between(energy(rig.out[0], rig.frames), 0.8, 1.2);
+    assert_between(signal_energy(rig.out[0], rig.frames), 0.8, 1.2);
     rig_free(&rig);
 }
 

@@ -58,6 +58,7 @@ static void every_property_of_an_emitter_reads_back(void **state)
         {"height", "1 2"},
         {"spread", "0.5"},
         {"label", "kick"},
+        {"room", "0.5"},
         {"mute", "1"},
         {"adm_aed", "30 10 1"},
         {"adm_xyz", "1 0 -1"},

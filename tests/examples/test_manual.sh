@@ -9,7 +9,7 @@
 . tests/examples/lib.sh
 
 PAGES=(paths adm tutorial scenes messages mixing effects ambience space speakers headphones channels
-    ambisonics second-machine outputs coming-from)
+    ambisonics second-machine outputs rooms coming-from)
 root=$PWD
 
 restart_daemon() {

@@ -3,6 +3,7 @@
 #include "daemon/control/players/explain.h"
 #include "daemon/control/players/own_params.h"
 #include "daemon/control/players/playback.h"
+#include "daemon/control/players/responses.h"
 #include "daemon/control/players/resume.h"
 #include "daemon/control/players/traits.h"
 #include "daemon/control/players/walls.h"
@@ -87,6 +88,7 @@ static void follow_place(Player *player, bool is_jump)
         send_pause(player); // its default bus has changed
     } else if (is_jump || player->started_at == thing->tree->timeline.now) {
         walls_measure(player);
+        responses_ask(player);
     }
 }
 
@@ -242,7 +244,8 @@ static void send_max_weight(Thing *thing, Move move)
     .stop = player_stop, .apply = apply, .lend = lend, .is_visible = is_visible, .query = query,  \
     .ended = player_ended, .loaded = player_loaded}
 
-const KindRow EMITTER_ROW = PLAYER_ROW(KIND_EMITTER, {KEY_SPEED, .send = travel_follow_speed});
+const KindRow EMITTER_ROW = PLAYER_ROW(KIND_EMITTER,
+    {KEY_ROOM, GLIDE_ROOM}, {KEY_SPEED, .send = travel_follow_speed});
 const KindRow AMBIENCE_ROW = PLAYER_ROW(KIND_AMBIENCE,
     {KEY_WEIGHT, GLIDE_LAYER_WEIGHT, .send = send_weight},
     {KEY_MAX_WEIGHT, GLIDE_LAYER_MAX_WEIGHT, .send = send_max_weight});

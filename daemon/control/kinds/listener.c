@@ -1,5 +1,6 @@
 #include "daemon/control/kinds/listener.h"
 
+#include "daemon/control/players/responses.h"
 #include "daemon/control/players/walls.h"
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
@@ -72,8 +73,10 @@ static void apply(Thing *listener, KeyId key, Pace pace G_GNUC_UNUSED)
                    KEY_POSITION);
     if (is_all || key == KEY_FOCUS)
         send_focus(listener);
-    if (is_all || is_move || key == KEY_FOCUS)
+    if (is_all || is_move || key == KEY_FOCUS) {
         walls_follow_listener(listener->tree);
+        responses_follow_listener(listener->tree);
+    }
     if (key == KEY_UP)
         send_point(listener, PLACE_LISTENER_UP, KEY_UP);
     else if (is_all || key_family(key) == KEY_FORWARD)

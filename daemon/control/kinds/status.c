@@ -25,19 +25,6 @@ static int compare_levels(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static Vec3 place_in_world(const Thing *emitter, const Thing *listener)
-{
-    const World *world = &emitter->tree->scene->world;
-    bool is_relative = thing_number(emitter, KEY_RELATIVE);
-    Vec3 place =
-        player_nearest((const Player *)emitter, is_relative ? (Vec3){0} : listener_place(listener));
-    if (!is_relative)
-        return place;
-    Basis facing = listener_facing(listener, &world->axes);
-    return vec3_add(listener_point(listener, KEY_POSITION),
-                    basis_to_world(&facing, basis_to_local(&world->axes, place)));
-}
-
 static void answer_loudest(Answer *answer)
 {
     Sighting *sightings = answer->inquiry.audible.sightings;
@@ -47,7 +34,8 @@ static void answer_loudest(Answer *answer)
         const Thing *thing = things_player_at(answer->thing->tree, sightings[i].slot);
         if (!thing || !thing->sound)
             continue;
-        Vec3 place = place_in_world(thing, output_listener(answer_output(answer)));
+        Vec3 place =
+            player_place_in_world((const Player *)thing, output_listener(answer_output(answer)));
         const Atom atoms[] = {INTEGER_ATOM(++rank), FLOAT_ATOM(sightings[i].level),
                               TEXT_ATOM(thing->name ? thing->name : ""),
                               TEXT_ATOM(thing->sound->name), POINT_ATOMS(place)};

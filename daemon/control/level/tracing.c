@@ -1,6 +1,7 @@
 #include "daemon/control/level/tracing.h"
 
 #include "daemon/control/kinds/param.h"
+#include "daemon/control/level/acoustics.h"
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/level/outline.h"
 #include "daemon/control/players/walls.h"
@@ -83,10 +84,7 @@ static void begin_frame(void *owner)
     Timeline *timeline = &tracing->thing.tree->timeline;
     if (!tracing->thing.answers)
         batch_ask(&(Answer){.thing = &tracing->thing}, ASK_AUDIBLE, 0, submit);
-    Frame elapsed = MAX(timeline->now, timeline->clock) + 1 - tracing->origin;
-    int64_t next = (elapsed * TRACER_FRAME_RATE + timeline->rate - 1) / timeline->rate;
-    timer_set(timeline, &tracing->timer,
-              tracing->origin + next * timeline->rate / TRACER_FRAME_RATE);
+    timer_set_steadily(timeline, &tracing->timer, tracing->origin, TRACER_FRAME_RATE);
 }
 
 void tracing_begin(Tree *tree)
@@ -94,6 +92,7 @@ void tracing_begin(Tree *tree)
     Tracing *tracing = tracing_of(tree);
     configure_tracer(&tracing->thing);
     configure_detectors(&tracing->thing);
+    acoustics_begin(tree);
     if (!tree->tracer || !tree->has_begun)
         return;
     timer_cancel(&tracing->timer);

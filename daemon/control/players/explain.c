@@ -40,10 +40,11 @@ static void add_buses(Explanation *explanation, const Thing *player, float total
 }
 
 static void add_factors(Explanation *explanation, const Player *player, const Thing *output,
-                        const float *factors)
+                        const Inquiry *found)
 {
-    static const char *const names[FACTOR_COUNT] = {"gain", NULL,        "curves",   "distance",
-                                                    "cone", "occlusion", "ambience", "stop"};
+    const float *factors = found->emitter.factors;
+    static const char *const names[FACTOR_COUNT] = {
+        "gain", NULL, "curves", "distance", "cone", "occlusion", "air", "ambience", "stop"};
     if (thing_number(&player->thing, KEY_MUTE))
         add(explanation, "mute", NULL, 0);
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
@@ -52,7 +53,7 @@ static void add_factors(Explanation *explanation, const Player *player, const Th
             if (tag->kind == KIND_TAG)
                 add(explanation, "tag", tag->name, (float)property_value(tag, KEY_GAIN));
         }
-        if (names[factor])
+        if (names[factor] && (factor != FACTOR_AIR || found->emitter.has_air))
             add(explanation, names[factor], NULL, factors[factor]);
     }
     add_buses(explanation, &player->thing, factors[FACTOR_BUSES]);
@@ -90,7 +91,7 @@ static const char *reason_for_silence(const Tree *tree, const Inquiry *found,
     EmitterState state = found->emitter.state;
     if (state == STATE_STOPPED || state == STATE_LOADING || state == STATE_PAUSED)
         return KEYS[KEY_STATE].choices[state];
-    if (found->emitter.level == 0)
+    if (found->emitter.level == 0 && found->emitter.room_level == 0)
         return explanation->weakest;
     if (!found->emitter.has_voice && engine_voice_counts(tree->engine).shed)
         return "the processor cannot mix every voice, and those playing have higher priority or "
@@ -113,11 +114,13 @@ void explain(Answer *answer)
     const Inquiry *found = &answer->inquiry;
     const Player *player = (Player *)answer->thing;
     if (found->emitter.state > STATE_LOADING)
-        add_factors(&explanation, player, answer_output(answer), found->emitter.factors);
+        add_factors(&explanation, player, answer_output(answer), found);
     g_autoptr(GError) failure = NULL;
     const char *reason = player_is_waiting(player) && !sound_check(player->thing.sound, &failure)
                              ? failure->message
                              : reason_for_silence(player->thing.tree, found, &explanation);
+    if (found->emitter.room_level > 0)
+        add(&explanation, "room", NULL, found->emitter.room_level);
     add(&explanation, "level", NULL, found->emitter.level);
 
     g_autofree char *verdict = g_strconcat(reason ? "silent: " : "audible", reason, NULL);

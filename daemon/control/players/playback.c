@@ -1,5 +1,6 @@
 #include "daemon/control/players/playback.h"
 
+#include "daemon/control/players/responses.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/players/walls.h"
 #include "daemon/control/things/properties.h"
@@ -95,6 +96,7 @@ static void note_start(Player *player, const Start *start, int variation, const 
     g_free(player->resumption);
     player->resumption = g_memdup2(from, sizeof(Resumption));
     walls_note_start(player);
+    responses_ask(player);
     player_enqueue(player, NULL);
     if (is_unheard_shot(player))
         replace_paused_shot(player);

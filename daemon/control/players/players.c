@@ -1,19 +1,22 @@
 #include "daemon/control/players/players.h"
 
 #include "daemon/control/things/implicit.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/values.h"
 
 enum { REMEMBERED_MAX = 4096 };
 
 Players *players_new(void)
 {
-    return g_memdup2(&(Players){.starters = g_array_new(FALSE, FALSE, sizeof(uint32_t))},
+    return g_memdup2(&(Players){.starters = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                                .unmeasured.slots = g_array_new(FALSE, FALSE, sizeof(uint32_t))},
                      sizeof(Players));
 }
 
 void players_free(Players *players)
 {
     g_array_unref(players->starters);
+    g_array_unref(players->unmeasured.slots);
     g_free(players);
 }
 
@@ -171,4 +174,17 @@ bool players_make_room(Tree *tree, int emitters, int ambiences, GError **error)
     for (guint i = 0; i < spare->len; i++)
         thing_free(spare->pdata[i]);
     return true;
+}
+
+Vec3 player_place_in_world(const Player *player, const Thing *listener)
+{
+    const Thing *emitter = &player->thing;
+    const World *world = &emitter->tree->scene->world;
+    bool is_relative = thing_number(emitter, KEY_RELATIVE);
+    Vec3 place = player_nearest(player, is_relative ? (Vec3){0} : listener_place(listener));
+    if (!is_relative)
+        return place;
+    Basis facing = listener_facing(listener, &world->axes);
+    return vec3_add(listener_point(listener, KEY_POSITION),
+                    basis_to_world(&facing, basis_to_local(&world->axes, place)));
 }

@@ -43,7 +43,16 @@ typedef struct {
     const Thing *scatter;
     const Shape *shape; // as it was last lent, or NULL
     Walls walls;
+    uint32_t room_generation; // what was found of its rooms before its latest start or jump is void
 } Player;
+
+// See responses.h.
+typedef struct {
+    GArray *slots; // of those that started or jumped on `frame`
+    guint done;
+    Frame frame;
+    uint32_t generations;
+} Unmeasured;
 
 typedef struct Players {
     GQueue remembered, nameless; // those that have ended, oldest first
@@ -53,6 +62,7 @@ typedef struct Players {
     uint32_t runs;
     GArray *starters; // the slots of those that started on `start_frame`, if there is geometry
     Frame start_frame;
+    Unmeasured unmeasured;
 } Players;
 
 Players *players_new(void);
@@ -71,6 +81,8 @@ void player_enqueue(Player *player, GQueue *queue);
 void player_join_groups(Player *player);
 // The point of it that is nearest to `listener`: its position, unless it has a shape.
 Vec3 player_nearest(const Player *player, Vec3 listener);
+// Where that listener hears it from, a relative one too.
+Vec3 player_place_in_world(const Player *player, const Thing *listener);
 // Files one that is not playing.
 void player_retire(Player *player);
 void player_announce_end(const Player *player, EndReason reason, Frame when);

@@ -48,6 +48,13 @@ void timer_set(Timeline *timeline, Timer *timer, Frame frame)
         g_sequence_insert_sorted(timeline->timers[timer->is_quiet], timer, compare_timers, NULL);
 }
 
+void timer_set_steadily(Timeline *timeline, Timer *timer, Frame origin, int rate)
+{
+    Frame elapsed = MAX(timeline->now, timeline->clock) + 1 - origin;
+    int64_t next = (elapsed * rate + timeline->rate - 1) / timeline->rate;
+    timer_set(timeline, timer, origin + next * timeline->rate / rate);
+}
+
 void timer_set_after(Timeline *timeline, Timer *timer, double seconds)
 {
     Frame frames = timeline_frames(timeline, seconds);

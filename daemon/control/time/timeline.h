@@ -62,6 +62,9 @@ double timeline_seconds(const Timeline *timeline);
 void timer_set(Timeline *timeline, Timer *timer, Frame frame);
 // Sets it that many seconds from now, or cancels it if that is no frame at all.
 void timer_set_after(Timeline *timeline, Timer *timer, double seconds);
+// Sets it to the next of `rate` even steps a second from `origin`, leaving out those that have
+// passed.
+void timer_set_steadily(Timeline *timeline, Timer *timer, Frame origin, int rate);
 void timer_cancel(Timer *timer);
 
 // Moves `now` to the next timer that is due, and fires it. Without one, it moves `now` up to

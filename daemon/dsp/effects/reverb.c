@@ -1,6 +1,7 @@
 // The reverb's proportions and controls. Its signal path is in reverb_network.h.
 #include "daemon/dsp/effects/reverb.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,9 @@ static const double SHORTEST_LOOP = 0.029, LONGEST_LOOP = 0.089;
 static const double SHELF_HZ = 6000, OFFSET_HZ = 20;
 static const double MIDDLE_HZ = 750; // where `decay` holds, whatever the damping
 static const float FULL_DAMPING = 4; // the extra decay of the highs, as a multiple of the rest
+static const double BANDED_SHELF_HZ[REVERB_SHELVES] = {[SHELF_LOW] = 500, [SHELF_HIGH] = 3000};
+static const float SHORTEST_DECAY = 0.1F, LONGEST_DECAY = 30;
+static const float SHRINKAGE_MAX = 0.6F; // every loop is still longer than a segment
 
 enum { RINGS = 2 + REVERB_ALLPASSES + 2 * REVERB_LINES };
 
@@ -23,11 +27,14 @@ struct Reverb {
     ReverbNetwork network;
     const ReverbKernels *kernels;
     int rate, segment;
+    unsigned seed;
+    float shrinkage;
     float middle_highness; // the part of the power at MIDDLE_HZ that the shelves treat as high
+    float complex passed[BANDS][REVERB_SHELVES]; // by each shelf's high-pass
 
     ReverbSettings settings;
     struct {
-        float input_gain, gains[REVERB_LINES], shelves[REVERB_LINES];
+        float input_gain, gains[REVERB_LINES], shelves[REVERB_LINES][REVERB_SHELVES];
     } targets;
 
     bool audible;   // so far in this segment
@@ -68,11 +75,32 @@ static void plan_ring(Reverb *reverb, ReverbRing *ring, int longest_delay)
     reverb->rings[reverb->ring_count++] = ring;
 }
 
-static void plan_delays(Reverb *reverb)
+static void set_delays(Reverb *reverb, float shrinkage)
+{
+    ReverbNetwork *network = &reverb->network;
+    double rate = reverb->rate, second = rate * (1 - shrinkage);
+    unsigned seed = reverb->seed;
+    for (int i = 0; i < REVERB_LINES; i++) {
+        // The odd multipliers shuffle the lines, so that no line is short or long in every stage.
+        ReverbLine *line = &network->lines[i];
+        double loop = SHORTEST_LOOP * pow(LONGEST_LOOP / SHORTEST_LOOP, scattered(i, &seed));
+        line->loop_delay = prime_from(loop * second);
+        line->tap = TAP_SPAN * second * scattered(i * 7 % REVERB_LINES, &seed);
+        line->diffuser_delay = DIFFUSER_SPAN * second * scattered(i * 11 % REVERB_LINES, &seed);
+    }
+    for (int group = 1; group < REVERB_GROUPS; group++)
+        for (int i = 0; i < REVERB_LINES; i++)
+            network->lines[i].output_delays[group] =
+                OUTPUT_SPAN * rate * scattered((i * (2 * group + 1) + group) % REVERB_LINES, &seed);
+    reverb->shrinkage = shrinkage;
+}
+
+// For the delays at their longest.
+static void plan_rings(Reverb *reverb)
 {
     ReverbNetwork *network = &reverb->network;
     double rate = reverb->rate;
-    unsigned seed = 1;
+    set_delays(reverb, 0);
     plan_ring(reverb, &network->predelay, ceil(PREDELAY_MAX * rate));
     plan_ring(reverb, &network->input, TAP_SPAN * rate);
     for (int i = 0; i < REVERB_ALLPASSES; i++) {
@@ -80,20 +108,10 @@ static void plan_delays(Reverb *reverb)
         allpass->delay = prime_from(fmax(ALLPASS_DELAYS[i] * rate, QUANTUM + 3 * i));
         plan_ring(reverb, &allpass->ring, allpass->delay);
     }
-    for (int i = 0; i < REVERB_LINES; i++) {
-        // The odd multipliers shuffle the lines, so that no line is short or long in every stage.
-        ReverbLine *line = &network->lines[i];
-        double loop = SHORTEST_LOOP * pow(LONGEST_LOOP / SHORTEST_LOOP, scattered(i, &seed));
-        line->loop_delay = prime_from(loop * rate);
-        line->tap = TAP_SPAN * rate * scattered(i * 7 % REVERB_LINES, &seed);
-        line->diffuser_delay = DIFFUSER_SPAN * rate * scattered(i * 11 % REVERB_LINES, &seed);
+    for (ReverbLine *line = network->lines; line < network->lines + REVERB_LINES; line++) {
         plan_ring(reverb, &line->diffuser, line->diffuser_delay);
         plan_ring(reverb, &line->loop, line->loop_delay + 1);
     }
-    for (int group = 1; group < REVERB_GROUPS; group++)
-        for (int i = 0; i < REVERB_LINES; i++)
-            network->lines[i].output_delays[group] =
-                OUTPUT_SPAN * rate * scattered((i * (2 * group + 1) + group) % REVERB_LINES, &seed);
 }
 
 // With its spare segment, and a gap that keeps the rings out of each other's cache sets.
@@ -115,18 +133,29 @@ static bool allocate_rings(Reverb *reverb)
 }
 
 // A shelf subtracts part of a first-order high-pass. The pole never moves, so only gains glide.
-static void plan_shelves(Reverb *reverb)
+static void plan_shelf(Reverb *reverb, int shelf, double hz)
 {
-    double corner = tan(M_PI * fmin(SHELF_HZ / reverb->rate, 1.0 / 6));
+    double corner = tan(M_PI * fmin(hz / reverb->rate, 1.0 / 6));
+    for (int i = 0; i <= QUANTUM; i++)
+        reverb->network.pole_powers[shelf][i] = pow((1 - corner) / (1 + corner), i);
+    for (int band = 0; band < BANDS; band++) {
+        double ratio = tan(M_PI * fmin(BAND_HZ[band] / reverb->rate, 0.49)) / corner;
+        reverb->passed[band][shelf] = I * ratio / (1 + I * ratio);
+    }
     double middle = tan(M_PI * MIDDLE_HZ / reverb->rate) / corner;
     reverb->middle_highness = middle * middle / (1 + middle * middle);
-    for (int i = 0; i <= QUANTUM; i++) {
-        reverb->network.pole_powers[i] = pow((1 - corner) / (1 + corner), i);
-        reverb->network.offset_powers[i] = exp(-2 * M_PI * OFFSET_HZ / reverb->rate * i);
-    }
 }
 
-Reverb *reverb_new(int rate, SimdLevel level)
+static void plan_filters(Reverb *reverb)
+{
+    bool is_banded = reverb->network.is_banded;
+    plan_shelf(reverb, SHELF_LOW, BANDED_SHELF_HZ[SHELF_LOW]);
+    plan_shelf(reverb, SHELF_HIGH, is_banded ? BANDED_SHELF_HZ[SHELF_HIGH] : SHELF_HZ);
+    for (int i = 0; i <= QUANTUM; i++)
+        reverb->network.offset_powers[i] = exp(-2 * M_PI * OFFSET_HZ / reverb->rate * i);
+}
+
+Reverb *reverb_new_banded(int rate, SimdLevel level, unsigned variant)
 {
     Reverb *reverb = memory_resident(1, sizeof *reverb);
     if (!reverb)
@@ -134,14 +163,21 @@ Reverb *reverb_new(int rate, SimdLevel level)
     reverb->kernels = SIMD_PICK(reverb_kernels, level);
     reverb->rate = rate;
     reverb->segment = segment_frames(rate);
-    plan_delays(reverb);
-    plan_shelves(reverb);
+    reverb->network.is_banded = variant > 0;
+    reverb->seed = 1 + variant;
+    plan_rings(reverb);
+    plan_filters(reverb);
     if (!allocate_rings(reverb)) {
         reverb_free(reverb);
         return NULL;
     }
     reverb_reset(reverb, (ReverbSettings){.decay = 1});
     return reverb;
+}
+
+Reverb *reverb_new(int rate, SimdLevel level)
+{
+    return reverb_new_banded(rate, level, 0);
 }
 
 void reverb_free(Reverb *reverb)
@@ -156,24 +192,81 @@ static float clamp(float value, float low, float high)
     return fminf(fmaxf(value, low), high);
 }
 
+// In nepers.
+static float loss_of_pass(const Reverb *reverb, int line, float decay)
+{
+    return logf(1000) / (clamp(decay, SHORTEST_DECAY, LONGEST_DECAY) * reverb->rate) *
+           reverb->network.lines[line].loop_delay;
+}
+
+// The kernel's filters leave this factor out.
+static float highpass_scale(const Reverb *reverb, int shelf)
+{
+    return (1 + reverb->network.pole_powers[shelf][1]) / 2;
+}
+
+// Each of these two returns the line's gain in the middle band.
+static float damp_line(Reverb *reverb, int line, const ReverbSettings *settings)
+{
+    float loss = loss_of_pass(reverb, line, settings->decay), gain = expf(-loss);
+    float highs = expf(-loss * (FULL_DAMPING * clamp(settings->damping, 0, 1)));
+    float shelf_at_middle = sqrtf(1 - reverb->middle_highness * (1 - highs * highs));
+    reverb->targets.gains[line] = gain / shelf_at_middle / sqrtf(REVERB_LINES);
+    reverb->targets.shelves[line][SHELF_HIGH] = (1 - highs) * highpass_scale(reverb, SHELF_HIGH);
+    return gain;
+}
+
+// The two shelves join three plateaus, and the loop is stable while each of those is below 1. The
+// shelves are gentle, so each band hears its neighbours' plateaus too, and they are found in turn.
+static float band_line(Reverb *reverb, int line, const ReverbSettings *settings)
+{
+    enum { ROUNDS = 4 };
+    static const int order[BANDS] = {BAND_LOW, BAND_HIGH, BAND_MID};
+    const float step = 1.35F, least = 0.55F, most = 2.5F;
+    float wanted[BANDS], losses[BANDS], plateaus[BANDS];
+    for (int band = 0; band < BANDS; band++) {
+        losses[band] = wanted[band] = loss_of_pass(reverb, line, settings->decays[band]);
+        plateaus[band] = expf(-losses[band]);
+    }
+    for (int turn = 0; turn < ROUNDS * BANDS; turn++) {
+        int band = order[turn % BANDS];
+        const float complex *passed = reverb->passed[band];
+        float complex gain = plateaus[BAND_LOW] +
+                             (plateaus[BAND_MID] - plateaus[BAND_LOW]) * passed[SHELF_LOW] +
+                             (plateaus[BAND_HIGH] - plateaus[BAND_MID]) * passed[SHELF_HIGH];
+        float loss = -logf(crealf(gain) * crealf(gain) + cimagf(gain) * cimagf(gain)) / 2;
+        losses[band] = clamp(losses[band] + step * (wanted[band] - loss), least * wanted[band],
+                             most * wanted[band]);
+        plateaus[band] = expf(-losses[band]);
+    }
+    float *shelves = reverb->targets.shelves[line];
+    reverb->targets.gains[line] = plateaus[BAND_LOW] / sqrtf(REVERB_LINES);
+    shelves[SHELF_LOW] = (1 - plateaus[BAND_MID] / plateaus[BAND_LOW]);
+    shelves[SHELF_HIGH] = (plateaus[BAND_MID] - plateaus[BAND_HIGH]) / plateaus[BAND_LOW];
+    for (int shelf = 0; shelf < REVERB_SHELVES; shelf++)
+        shelves[shelf] *= highpass_scale(reverb, shelf);
+    return expf(-wanted[BAND_MID]);
+}
+
 // Every line loses in proportion to its length, so all resonances die away together.
 static void set_targets(Reverb *reverb, ReverbSettings settings)
 {
-    float nepers_per_frame = logf(1000) / (clamp(settings.decay, 0.1f, 30) * reverb->rate);
-    float extra = FULL_DAMPING * clamp(settings.damping, 0, 1);
-    float highpass_scale = (1 + reverb->network.pole_powers[1]) / 2;
     float power_kept = 0;
     for (int i = 0; i < REVERB_LINES; i++) {
-        float loss = nepers_per_frame * reverb->network.lines[i].loop_delay;
-        float gain = expf(-loss), highs = expf(-loss * extra);
-        float shelf_at_middle = sqrtf(1 - reverb->middle_highness * (1 - highs * highs));
-        reverb->targets.gains[i] = gain / shelf_at_middle / sqrtf(REVERB_LINES);
-        reverb->targets.shelves[i] = (1 - highs) * highpass_scale;
+        float gain = (reverb->network.is_banded ? band_line : damp_line)(reverb, i, &settings);
         power_kept += gain * gain / REVERB_LINES;
     }
     // The input makes up for what a pass loses. Scaling the outputs instead would make a tail jump.
     reverb->targets.input_gain = sqrtf(1 - power_kept) / REVERB_LINES;
     reverb->settings = settings;
+}
+
+static bool decays_differ(const ReverbSettings *a, const ReverbSettings *b)
+{
+    bool differ = a->decay != b->decay || a->damping != b->damping;
+    for (int band = 0; band < BANDS; band++)
+        differ |= a->decays[band] != b->decays[band];
+    return differ;
 }
 
 static int predelay_frames(const Reverb *reverb, ReverbSettings settings)
@@ -189,6 +282,9 @@ void reverb_reset(Reverb *reverb, ReverbSettings settings)
     reverb->audible = false;
     reverb->until_idle = 0;
 
+    float shrinkage = clamp(settings.shrinkage, 0, SHRINKAGE_MAX);
+    if (shrinkage != reverb->shrinkage)
+        set_delays(reverb, shrinkage);
     set_targets(reverb, settings);
     network->old_predelay = network->new_predelay = predelay_frames(reverb, settings);
     network->predelay_blend = spline_holding(1);
@@ -196,8 +292,10 @@ void reverb_reset(Reverb *reverb, ReverbSettings settings)
     network->input_gain = spline_holding(reverb->targets.input_gain);
     for (int i = 0; i < REVERB_LINES; i++) {
         network->lines[i].gain = spline_holding(reverb->targets.gains[i]);
-        network->lines[i].shelf = spline_holding(reverb->targets.shelves[i]);
-        network->lines[i].highpass = 0;
+        for (int shelf = 0; shelf < REVERB_SHELVES; shelf++) {
+            network->lines[i].shelves[shelf] = spline_holding(reverb->targets.shelves[i][shelf]);
+            network->lines[i].highpasses[shelf] = 0;
+        }
     }
 }
 
@@ -216,13 +314,14 @@ static void aim_predelay(ReverbNetwork *network, int frames)
 void reverb_aim(Reverb *reverb, ReverbSettings settings)
 {
     ReverbNetwork *network = &reverb->network;
-    if (settings.decay != reverb->settings.decay || settings.damping != reverb->settings.damping)
+    if (decays_differ(&settings, &reverb->settings))
         set_targets(reverb, settings);
     aim_predelay(network, predelay_frames(reverb, settings));
     spline_aim(&network->input_gain, reverb->targets.input_gain);
     for (int i = 0; i < REVERB_LINES; i++) {
         spline_aim(&network->lines[i].gain, reverb->targets.gains[i]);
-        spline_aim(&network->lines[i].shelf, reverb->targets.shelves[i]);
+        for (int shelf = 0; shelf < REVERB_SHELVES; shelf++)
+            spline_aim(&network->lines[i].shelves[shelf], reverb->targets.shelves[i][shelf]);
     }
 }
 

@@ -1,8 +1,9 @@
 // A dense, colourless reverb: a diffuser and a feedback delay network, each of 16 lines.
 //
-// Only reverb_new() and reverb_free() are unfit for the audio thread.
+// Only making and freeing one are unfit for the audio thread.
 #pragma once
 
+#include "daemon/base/bands.h"
 #include "daemon/dsp/effects/reverb_network.h"
 
 enum { REVERB_OUTPUTS = REVERB_LINES * REVERB_GROUPS };
@@ -12,12 +13,20 @@ typedef struct {
     float decay;    // the seconds to fall by 60 dB at 750 Hz, 0.1 to 30
     float damping;  // 0 to 1; at 1, the very highest frequencies decay five times as fast
     float predelay; // 0 to 0.5 seconds
+    // For a banded reverb, in place of the first two. Bands that differ by much more than two to
+    // one are drawn towards the middle one.
+    float decays[BANDS];
+    // From 0 to 0.6: how much shorter its delays are, as suits a short decay. Only a reset takes
+    // this.
+    float shrinkage;
 } ReverbSettings;
 
 typedef struct Reverb Reverb;
 
 // NULL if there is no memory. It begins idle.
 Reverb *reverb_new(int rate, SimdLevel level);
+// The same, with a decay for each band. Each `variant`, from 1, has echoes of its own.
+Reverb *reverb_new_banded(int rate, SimdLevel level, unsigned variant);
 void reverb_free(Reverb *reverb);
 
 // Takes the settings at once, and drops any tail. An idle reverb has none, and costs little.

@@ -16,6 +16,7 @@
 #include "daemon/dsp/kernels/spline.h"
 
 enum { REVERB_LINES = 16, REVERB_GROUPS = 8, REVERB_ALLPASSES = 3 };
+enum { SHELF_HIGH, SHELF_LOW, REVERB_SHELVES };
 
 // A delay's memory. It holds a whole number of segments, so no block is written across its end.
 // A copy of the first segment follows the last, so no block is read across it either.
@@ -31,8 +32,8 @@ typedef struct {
     int diffuser_delay, loop_delay;
     int output_delays[REVERB_GROUPS]; // into the mix of each group of outputs but the first
     Spline gain;                      // of one pass at low frequencies, with the scale of the mix
-    Spline shelf;                     // the part of the high frequencies that is lost besides
-    float highpass;                   // the last output of the shelf's filter
+    Spline shelves[REVERB_SHELVES];   // the part of what lies above each that is lost besides
+    float highpasses[REVERB_SHELVES]; // the last outputs of their filters
 } ReverbLine;
 
 typedef struct {
@@ -45,9 +46,10 @@ typedef struct {
     int old_predelay, new_predelay;
     Spline predelay_blend; // from old to new
     Spline input_gain;
-    float pole_powers[QUANTUM + 1];   // of the shelves' pole, from the 0th
-    float offset_powers[QUANTUM + 1]; // the same for the filter that takes out 0 Hz
-    float offset;                     // what that takes out
+    bool is_banded;                                 // else it has no low shelves
+    float pole_powers[REVERB_SHELVES][QUANTUM + 1]; // of each shelf's pole, from the 0th
+    float offset_powers[QUANTUM + 1];               // the same for the filter that takes out 0 Hz
+    float offset;                                   // what that takes out
     ReverbAllpass allpasses[REVERB_ALLPASSES];
     ReverbLine lines[REVERB_LINES];
 } ReverbNetwork;

@@ -150,22 +150,36 @@ static void diffuse(const ReverbNetwork *network, Block block)
 }
 
 // One line's way into the last mix: what comes round its loop, less the losses, and new sound.
-TEMPLATE void gather(ReverbLine *line, const float *pole_powers, Block block, bool moving,
-                     float *restrict to)
+TEMPLATE void gather(const ReverbNetwork *network, ReverbLine *line, Block block, int shelves,
+                     bool moving, float *restrict to)
 {
     const float *before = ring_at(&line->loop, block, line->loop_delay + 1);
     const float *fresh = ring_at(&line->diffuser, block, line->diffuser_delay);
-    Ramp gain = spline_ramp(&line->gain), shelf = spline_ramp(&line->shelf);
-    vfloat fading = vload(pole_powers + 1), last = vsplat(line->highpass);
+    Ramp gain = spline_ramp(&line->gain), shelf[REVERB_SHELVES];
+    vfloat fading[REVERB_SHELVES], last[REVERB_SHELVES];
+    float powers[REVERB_SHELVES][QUANTUM + 1];
+    memcpy(powers, network->pole_powers, sizeof powers);
+    UNROLLED
+    for (int i = 0; i < shelves; i++) {
+        shelf[i] = spline_ramp(&line->shelves[i]);
+        fading[i] = vload(powers[i] + 1);
+        last[i] = vsplat(line->highpasses[i]);
+    }
     for (int at = 0; at < block.frames; at += LANES) {
         vfloat x = vload(before + at + 1), u = vprogress(block, at);
-        vfloat from_rest = one_pole(x - vload(before + at) + FLOOR, pole_powers);
-        vfloat highs = from_rest + last * fading;
-        last = vsplat(from_rest[LANES - 1]) + last * pole_powers[LANES];
-        x -= highs * (moving ? RAMP_AT(shelf, u) : vsplat(shelf.start));
+        vfloat rise = x - vload(before + at) + FLOOR;
+        UNROLLED
+        for (int i = 0; i < shelves; i++) {
+            vfloat from_rest = one_pole(rise, powers[i]);
+            vfloat highs = from_rest + last[i] * fading[i];
+            last[i] = vsplat(from_rest[LANES - 1]) + last[i] * powers[i][LANES];
+            x -= highs * (moving ? RAMP_AT(shelf[i], u) : vsplat(shelf[i].start));
+        }
         vstore(to + at, x * (moving ? RAMP_AT(gain, u) : vsplat(gain.start)) + vload(fresh + at));
     }
-    line->highpass = last[0];
+    UNROLLED
+    for (int i = 0; i < shelves; i++)
+        line->highpasses[i] = last[i][0];
 }
 
 static bool circulate(ReverbNetwork *network, Block block)
@@ -174,10 +188,12 @@ static bool circulate(ReverbNetwork *network, Block block)
     float *to[REVERB_LINES];
     for (int i = 0; i < REVERB_LINES; i++) {
         ReverbLine *line = &network->lines[i];
-        if (spline_is_steady(&line->gain) && spline_is_steady(&line->shelf))
-            gather(line, network->pole_powers, block, false, gathered[i]);
+        if (network->is_banded)
+            gather(network, line, block, REVERB_SHELVES, true, gathered[i]);
+        else if (spline_is_steady(&line->gain) && spline_is_steady(&line->shelves[SHELF_HIGH]))
+            gather(network, line, block, 1, false, gathered[i]);
         else
-            gather(line, network->pole_powers, block, true, gathered[i]);
+            gather(network, line, block, 1, true, gathered[i]);
         to[i] = ring_at(&line->loop, block, 0);
     }
 

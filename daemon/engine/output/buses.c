@@ -76,8 +76,7 @@ int bus_parent(const Output *output, int slot)
     return output->buses.all[slot].settings->traits->parent;
 }
 
-// The product of the gains from one bus up to, but without, the first that is above both.
-static float gain_until_shared(Output *output, int from, int to)
+float buses_gain_until_shared(Output *output, int from, int to)
 {
     float gain = 1;
     while (from != to) {
@@ -98,7 +97,7 @@ int buses_wish_sends(Output *output, int slot, const Send *sends, int count, boo
     int first = is_within ? slot : bus_parent(output, slot), wished = 0;
     for (const Send *send = sends; send < sends + count && first != NO_SLOT; send++) {
         float gain = glide_at(&send->gain, output->engine->view.time) *
-                     gain_until_shared(output, first, send->bus);
+                     buses_gain_until_shared(output, first, send->bus);
         if (gain > 0)
             wishes[wished++] = (Wish){send->bus, false, gain};
     }

@@ -62,6 +62,9 @@ const BusView *bus_work_out_view(Output *output, int slot);
 // NO_SLOT for master.
 int bus_parent(const Output *output, int slot);
 
+// The product of the gains from one bus up to, but without, the first that is above both.
+float buses_gain_until_shared(Output *output, int from, int to);
+
 // The sends of something that plays into a bus, or of that bus itself, as they are now. Each has
 // the gains of the buses that it goes round. Returns how many there are.
 int buses_wish_sends(Output *output, int slot, const Send *sends, int count, bool is_within,

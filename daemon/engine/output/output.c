@@ -28,6 +28,7 @@ void output_clear(Output *output)
 {
     speakers_clear(&output->speakers);
     stem_clear(&output->stem);
+    loan_free(LOAN_ROOMS, output->rooms);
     reverbs_clear(&output->reverbs);
     buses_clear(&output->buses);
     paths_clear(&output->paths);
@@ -70,6 +71,9 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
         return reverbs_add_network(&output->reverbs, loan);
     case LOAN_HALL:
         return reverbs_set_hall(output, slot, loan);
+    case LOAN_ROOMS:
+        output->rooms = loan;
+        return;
     case LOAN_BUS_LINE:
         buses[slot].line = loan;
         return;
@@ -85,6 +89,7 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
 void output_hush(Output *output)
 {
     output->hush_ticks = output->engine->is_opening ? 0 : HUSH_TICKS;
+    rooms_hush(output);
 }
 
 void output_tick(Output *output)
@@ -93,6 +98,7 @@ void output_tick(Output *output)
     Graph *graph = &output->buses.graph;
     graph->is_aligned &= graph->arrival[BUS_MASTER] == 0;
     reverbs_tick(output);
+    rooms_tick(output);
     buses_tick(output);
     stem_tick(output);
     speakers_tick(output);
@@ -113,7 +119,8 @@ float *const *output_mix(Output *output, Block block)
 
 Frame output_ring_frames(const Output *output)
 {
-    Frame frames = reverbs_ring_frames(output), longest = 0;
+    Frame zones = reverbs_ring_frames(output), rooms = rooms_ring_frames(output);
+    Frame frames = MAX(zones, rooms), longest = 0;
     for (int slot = 0; slot < output->engine->desk.bus_count; slot++) {
         const Bus *bus = &output->buses.all[slot];
         if (!bus->is_held)

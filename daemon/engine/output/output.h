@@ -10,6 +10,8 @@
 #include "daemon/engine/output/stem.h"
 #include "daemon/engine/output/summing.h"
 
+typedef struct Rooms Rooms;
+
 struct Output {
     Engine *engine;
     const Panner *panner;
@@ -27,6 +29,7 @@ struct Output {
     Paths paths;
     Buses buses;
     Reverbs reverbs;
+    Rooms *rooms; // NULL until they are needed
     Stem stem;
     Speakers speakers;
 };

@@ -163,6 +163,7 @@ float *const *summing_run(Output *output, Block block)
             gather_reverb_send(output, block);
         reverbs_add_tails(output, block);
     }
+    rooms_mix(output, block);
     FOR_EACH_AWAKE(slot, output)
     run_bus(output, slot, block);
     return bus_open(output, BUS_MASTER, block);

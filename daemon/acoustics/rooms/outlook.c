@@ -1,0 +1,152 @@
+#include "daemon/acoustics/rooms/outlook.h"
+
+#include "daemon/acoustics/rooms/sampling.h"
+
+// In metres. A site right at a face may be a sliver, so the field is read a little way from it.
+static const double RAY_LENGTH = 150, STANDOFF = 0.8;
+// In cubic metres. Few rays pass through a smaller site, and it counts for less.
+static const float TRUSTED_VOLUME = 12;
+
+// The decay is the slope between these levels of the energy that is still to come.
+static const float SLOPE_FROM_DB = -5, SLOPE_TO_DB = -20;
+static const float SHORTEST_DECAY = 0.1F, LONGEST_DECAY = 20, LONGEST_PREDELAY = 0.08F;
+
+// The length of the mean bearing at which a reverb begins to lean, and at which it has one side.
+// The ear follows the first arrival, so a door is heard more plainly than its share of the energy.
+static const double LEAN_FROM = 0.05, LEAN_TO = 0.22, MOST_LEAN = 0.9;
+
+enum { ANCHORS_TRIED = 12 };
+
+void outlook_cast(Outlook *outlook, const Level *level, Vec3 place)
+{
+    double metre = level->space->units_per_metre, reach = 0;
+    Vec3 directions[OUTLOOK_RAYS];
+    spread_directions(directions, OUTLOOK_RAYS);
+    outlook->place = place;
+    outlook->count = 0;
+    for (int i = 0; i < OUTLOOK_RAYS; i++) {
+        Ray ray = {place, directions[i], RAY_LENGTH * metre};
+        Hit hit;
+        if (!faces_nearest(level, ray, &hit))
+            continue;
+        reach += hit.distance / metre;
+        outlook->each[outlook->count++] =
+            (Glimpse){ray_at(&ray, hit.distance - MIN(STANDOFF * metre, hit.distance / 2)),
+                      {(float)hit.normal.x, (float)hit.normal.y, (float)hit.normal.z},
+                      face_reflectance(&hit, BAND_MID)};
+    }
+    // A point within a room is about two thirds of a free path from what it sees.
+    outlook->free_path = (float)(1.5 * reach / MAX(outlook->count, 1));
+}
+
+static Quad falling_on(const Glimpse *face, const Site *site, Blend blend)
+{
+    Quad sum = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        int side = 2 * axis + (face->normal[axis] > 0);
+        sum += (site->before.sides[side] * blend.before + site->now.sides[side] * blend.now) *
+               (face->normal[axis] * face->normal[axis]);
+    }
+    return sum;
+}
+
+// When the energy that is still to come has fallen to `db`. It falls exponentially within a bin.
+static float time_of_level(const float *to_come, float db)
+{
+    float wanted = to_come[0] * powf(10, db / 10);
+    int bin = 0;
+    while (bin < TIME_BINS - 2 && to_come[bin + 1] > wanted)
+        bin++;
+    float start = bin ? time_bin_end(bin - 1) : 0, next = MAX(to_come[bin + 1], to_come[0] * 1e-5F);
+    float fall = MAX(logf(to_come[bin] / next), 1e-3F);
+    return start + (time_bin_end(bin) - start) * logf(to_come[bin] / wanted) / fall;
+}
+
+static float decay_of(const Quad *times, int band)
+{
+    float to_come[TIME_BINS + 1] = {0};
+    for (int bin = TIME_BINS - 1; bin >= 0; bin--)
+        to_come[bin] = to_come[bin + 1] + times[bin][band];
+    if (!(to_come[0] > 1e-20F))
+        return SHORTEST_DECAY;
+    float seconds = time_of_level(to_come, SLOPE_TO_DB) - time_of_level(to_come, SLOPE_FROM_DB);
+    return CLAMP(seconds * 60 / (SLOPE_FROM_DB - SLOPE_TO_DB), SHORTEST_DECAY, LONGEST_DECAY);
+}
+
+// Some rays happen on long free paths and outlive the rest, which Eyring's formula leaves out. This
+// takes that back, by Kuttruff's correction. `flight` is the seconds of one free path.
+static float as_eyring(float decay, float flight)
+{
+    const float variance = 0.4F; // of the free paths, over the square of their mean
+    float loss = MIN(6 * (float)M_LN10 * flight / decay, 1);
+    return MAX(decay / (1 + variance / 2 * loss), SHORTEST_DECAY);
+}
+
+static Vec3 lean_of(Quad bearing)
+{
+    Vec3 sum = {bearing[0], bearing[1], bearing[2]};
+    double focus = bearing[QUAD_EXTRA] > 0 ? vec3_length(sum) / bearing[QUAD_EXTRA] : 0;
+    double lean = CLAMP((focus - LEAN_FROM) / (LEAN_TO - LEAN_FROM), 0, 1);
+    return vec3_scale(vec3_unit(sum), MOST_LEAN * lean * lean * (3 - 2 * lean));
+}
+
+static Tail tail_of(Site *const *sites, int count, Blend blend)
+{
+    Quad times[TIME_BINS] = {0}, bearing = {0};
+    for (int i = 0; i < count; i++) {
+        Site *site = sites[i];
+        float before = blend.before * site->weight, now = blend.now * site->weight;
+        for (int bin = 0; bin < TIME_BINS; bin++)
+            times[bin] += site->before.times[bin] * before + site->now.times[bin] * now;
+        bearing += site->before.bearing * before + site->now.bearing * now;
+        site->weight = 0;
+    }
+    return (Tail){
+        {decay_of(times, BAND_LOW), decay_of(times, BAND_MID), decay_of(times, BAND_HIGH)},
+        .bearing = lean_of(bearing)};
+}
+
+// A site can reach through a wall whose plane was missed, such as a curved one. But no ray has been
+// on the far side of a sealed wall, so from there no anchor is in sight.
+static bool sees_an_anchor(const Outlook *outlook, const Level *level, Site *const *sites,
+                           int count)
+{
+    for (int i = 0; i < count; i += 1 + count / ANCHORS_TRIED)
+        if (!faces_are_between(level, outlook->place, sites[i]->anchor))
+            return true;
+    return false;
+}
+
+Reverberation outlook_listen(const Outlook *outlook, Field *field, const FieldSetting *setting)
+{
+    Blend blend = field_blend(field);
+    Site *lit[OUTLOOK_RAYS];
+    int lit_count = 0;
+    Quad sum = {0};
+    float trust = 0, reflectance = 0;
+    for (const Glimpse *face = outlook->each; face < outlook->each + outlook->count; face++) {
+        Site *site = sites_find(&field->sites, setting->level, face->point, false);
+        float weight = site ? MIN(site->volume / TRUSTED_VOLUME, 1) : 1;
+        Quad falling = site ? falling_on(face, site, blend) : (Quad){0};
+        trust += weight;
+        reflectance += face->reflectance;
+        if (!site || face->reflectance == 0 || falling[BAND_MID] + falling[QUAD_EXTRA] == 0)
+            continue;
+        sum += falling * (weight * face->reflectance);
+        if (site->weight == 0)
+            lit[lit_count++] = site;
+        site->weight += weight * face->reflectance;
+    }
+    Tail tail = tail_of(lit, lit_count, blend);
+    if (!sees_an_anchor(outlook, setting->level, lit, lit_count))
+        return (Reverberation){0};
+    float flight = outlook->free_path / (float)setting->speed_of_sound;
+    tail.predelay = MIN(flight, LONGEST_PREDELAY);
+    for (int band = 0; band < BANDS; band++)
+        tail.decay[band] = as_eyring(tail.decay[band], flight);
+    // A face that is lit by E has the radiance E / pi. The sphere has 4 pi of that, and the
+    // straight sound at 1 m is 1 / (4 pi).
+    sum *= 16 * (float)M_PI * (float)outlook->count / (OUTLOOK_RAYS * trust);
+    return (Reverberation){sum[QUAD_EXTRA], sum[BAND_MID], reflectance / (float)outlook->count,
+                           tail};
+}

@@ -1,0 +1,378 @@
+#include "daemon/acoustics/rooms/room_tracer.h"
+
+#include <pthread.h>
+
+#include "daemon/acoustics/contact.h"
+#include "daemon/acoustics/rooms/mirrors.h"
+#include "daemon/acoustics/rooms/outlook.h"
+
+// In metres: a move that calls for new rays, one that may have passed through a wall, and one after
+// which the old rays say nothing.
+static const double STEP = 0.25, STRIDE = 0.6, JUMP = 3;
+
+// The work of a second. It is done up to HASTE times as fast for a listener who runs, or a door.
+enum { BOUNCES_A_SECOND = 28000, SOURCES_A_SECOND = 800, HASTE = 3 };
+static const double WALKING_SPEED = 2, LONGEST_TURN = 0.1, UNREST_SECONDS = 1;
+// The bounces that a field must have before it is used, and that the lock is held for.
+enum {
+    ROUGH_BOUNCES = GENERATION_BOUNCES / 4,
+    FIRST_BOUNCES = 3 * GENERATION_BOUNCES,
+    SPELL = 500
+};
+
+// Few rays reach a far room, so its level is noisy. A level moves by at most so many dB for each
+// metre that either end moves, each second, and each second after the geometry has changed.
+static const double DB_A_METRE = 10, DB_A_SECOND = 5, DB_IN_UNREST = 80;
+static const float FAINTEST = 0.001F;
+
+enum { TRACKS_MAX = 2048 };
+static const double FORGOTTEN_SECONDS = 2;
+
+// What is remembered of one sound.
+typedef struct {
+    uint32_t generation;
+    double seen_at, measured_at;
+    Vec3 place, listener; // at the latter
+    uint64_t edition, shape;
+    bool is_settled; // its level has reached what was measured
+    RoomResponse response;
+    Outlook outlook;
+} Track;
+
+struct RoomTracer {
+    pthread_mutex_t lock; // guards all the rest
+    bool has_worker;
+    RoomSetting setting;
+    Field field;
+    Mirrors mirrors;
+    GHashTable *tracks; // by slot
+    uint64_t edition;   // counts all that can change a response
+    uint64_t shape;     // counts the changes of geometry
+    uint32_t responses; // counts them
+    bool must_survey;
+    Vec3 stepped_from;
+    double walked; // metres, since the last work
+    double worked_at, jumped_at, reshaped_at;
+    int owed; // bounces, after a jump
+};
+
+RoomTracer *room_tracer_new(bool has_worker)
+{
+    RoomTracer *tracer = g_new0(RoomTracer, 1);
+    pthread_mutex_init(&tracer->lock, NULL);
+    tracer->has_worker = has_worker;
+    tracer->tracks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    tracer->jumped_at = tracer->reshaped_at = -INFINITY;
+    field_init(&tracer->field);
+    mirrors_init(&tracer->mirrors);
+    return tracer;
+}
+
+void room_tracer_free(RoomTracer *tracer)
+{
+    if (!tracer)
+        return;
+    level_free((Level *)tracer->setting.field.level);
+    field_clear(&tracer->field);
+    g_hash_table_unref(tracer->tracks);
+    pthread_mutex_destroy(&tracer->lock);
+    g_free(tracer);
+}
+
+static double metres_between(const RoomTracer *tracer, Vec3 a, Vec3 b)
+{
+    return vec3_length(vec3_sub(a, b)) / tracer->setting.field.level->space->units_per_metre;
+}
+
+static void outdate(RoomTracer *tracer)
+{
+    tracer->field.is_outdated = tracer->must_survey = true;
+    tracer->stepped_from = tracer->setting.field.listener;
+    tracer->edition++;
+}
+
+// One who jumps all the time, as in a fast flight, gets a rough field each time.
+static void start_afresh(RoomTracer *tracer)
+{
+    double now = tracer->setting.seconds;
+    bool is_restless = now > tracer->jumped_at && now < tracer->jumped_at + UNREST_SECONDS / 4;
+    outdate(tracer);
+    field_forget(&tracer->field);
+    tracer->owed = is_restless ? ROUGH_BOUNCES : FIRST_BOUNCES;
+    tracer->jumped_at = now;
+}
+
+typedef enum { CHANGE_NONE, CHANGE_SMALL, CHANGE_SWEEPING } Change;
+
+// A mesh that comes or goes round the listener makes another place of it. One that moves does not.
+static Change note_obstacle(RoomTracer *tracer, const Obstacle *obstacle, bool has_only_moved)
+{
+    const FieldSetting *setting = &tracer->setting.field;
+    if (!obstacle->mesh)
+        return CHANGE_NONE;
+    Box near = box_grown((Box){setting->listener, setting->listener},
+                         JUMP * setting->level->space->units_per_metre);
+    bool is_near = box_overlaps(&obstacle->bounds, &near);
+    bool is_large = metres_between(tracer, obstacle->bounds.low, obstacle->bounds.high) > JUMP;
+    bool is_lit = sites_outdate(&tracer->field.sites, setting->level, obstacle->bounds);
+    if (is_near && is_large && !has_only_moved)
+        return CHANGE_SWEEPING;
+    return is_near || is_lit || is_large ? CHANGE_SMALL : CHANGE_NONE;
+}
+
+static Change compare_levels(RoomTracer *tracer, const Level *old)
+{
+    static const Obstacle none;
+    const Level *level = tracer->setting.field.level;
+    Change most = CHANGE_NONE;
+    for (int i = 0; i < MAX(old->count, level->count); i++) {
+        const Obstacle *was = i < old->count ? &old->obstacles[i] : &none;
+        const Obstacle *is = i < level->count ? &level->obstacles[i] : &none;
+        if (was->mesh == is->mesh && was->surfaces == is->surfaces &&
+            !memcmp((char *)&was->pose, (char *)&is->pose, sizeof(Transform)))
+            continue;
+        Change leaving = note_obstacle(tracer, was, was->mesh == is->mesh);
+        Change coming = note_obstacle(tracer, is, was->mesh == is->mesh);
+        most = MAX(most, MAX(leaving, coming));
+    }
+    return most;
+}
+
+static void follow_level(RoomTracer *tracer, const Level *old)
+{
+    Change change = compare_levels(tracer, old);
+    if (change == CHANGE_NONE)
+        return;
+    tracer->shape++;
+    tracer->reshaped_at = tracer->setting.seconds;
+    (change == CHANGE_SWEEPING ? start_afresh : outdate)(tracer);
+}
+
+static void follow_listener(RoomTracer *tracer, Vec3 old)
+{
+    const FieldSetting *setting = &tracer->setting.field;
+    double metres = metres_between(tracer, old, setting->listener);
+    tracer->walked += metres;
+    if (metres > JUMP ||
+        (metres > STRIDE && faces_are_between(setting->level, old, setting->listener)))
+        start_afresh(tracer);
+    else if (metres_between(tracer, tracer->stepped_from, setting->listener) > STEP)
+        outdate(tracer);
+    tracer->edition += metres > 0;
+}
+
+void room_tracer_look(RoomTracer *tracer, const RoomSetting *setting)
+{
+    const Level *level = setting->field.level;
+    pthread_mutex_lock(&tracer->lock);
+    RoomSetting old = tracer->setting;
+    tracer->setting = *setting;
+    tracer->setting.field.level = level_ref(level);
+    tracer->setting.field.listener =
+        contact_resolve(level, setting->field.listener, old.field.listener);
+    if (!old.field.level) {
+        start_afresh(tracer);
+    } else {
+        if (old.field.level != level)
+            follow_level(tracer, old.field.level);
+        follow_listener(tracer, old.field.listener);
+        if (old.has_reflections != setting->has_reflections ||
+            old.field.has_air != setting->field.has_air ||
+            old.field.speed_of_sound != setting->field.speed_of_sound)
+            outdate(tracer);
+    }
+    level_free((Level *)old.field.level);
+    pthread_mutex_unlock(&tracer->lock);
+}
+
+static void trace(RoomTracer *tracer, int bounces)
+{
+    tracer->edition += field_trace(&tracer->field, &tracer->setting.field, bounces);
+    tracer->owed = MAX(tracer->owed - bounces, 0);
+}
+
+static void catch_up(RoomTracer *tracer)
+{
+    int needed = tracer->has_worker ? ROUGH_BOUNCES - tracer->field.bounces : tracer->owed;
+    if (tracer->owed && needed > 0)
+        trace(tracer, needed);
+}
+
+// The tail also carries what is reflected once and has no mirror. But where nothing is reflected
+// twice, as on open ground, there is no tail to carry it.
+static float tail_power(const Reverberation *found, float mirrored)
+{
+    float most = found->later / MAX(found->reflectance, 0.1F);
+    return CLAMP(found->later + found->first - mirrored, found->later, most);
+}
+
+static float pace_gain(const RoomTracer *tracer, const Track *track, Vec3 place, float wanted)
+{
+    const RoomSetting *setting = &tracer->setting;
+    double seconds = setting->seconds - track->measured_at;
+    if (track->measured_at <= tracer->jumped_at)
+        return wanted;
+    double metres = metres_between(tracer, track->place, place) +
+                    metres_between(tracer, track->listener, setting->field.listener);
+    bool is_unrest = setting->seconds < tracer->reshaped_at + UNREST_SECONDS;
+    double db = DB_A_METRE * metres + (is_unrest ? DB_IN_UNREST : DB_A_SECOND) * seconds;
+    float ratio = powf(10, (float)MIN(db, 200) / 20), last = track->response.gain;
+    float least = last / ratio < FAINTEST ? 0 : last / ratio;
+    return CLAMP(wanted, least, MAX(last, FAINTEST) * ratio);
+}
+
+static void measure(RoomTracer *tracer, Track *track, Vec3 place)
+{
+    const FieldSetting *setting = &tracer->setting.field;
+    if (tracer->must_survey)
+        mirrors_survey(&tracer->mirrors, setting->level, setting->listener);
+    tracer->must_survey = false;
+    bool is_new = track->measured_at == -INFINITY;
+    Vec3 clear = contact_resolve(setting->level, place, setting->listener);
+    if (is_new || track->shape != tracer->shape ||
+        metres_between(tracer, track->outlook.place, clear) > STEP)
+        outlook_cast(&track->outlook, setting->level, clear);
+
+    Reverberation found = outlook_listen(&track->outlook, &tracer->field, setting);
+    RoomResponse *response = &track->response;
+    response->number = ++tracer->responses;
+    response->mirrored = 0;
+    // No mirror can show a sound that shares no face with the listener.
+    if (tracer->setting.has_reflections && found.first > 0)
+        mirrors_choose(&tracer->mirrors, setting->level, setting->listener, clear, response);
+    else
+        response->mirror_count = 0;
+    float wanted = sqrtf(tail_power(&found, response->mirrored));
+    response->gain = pace_gain(tracer, track, place, wanted);
+    if (found.later > 0)
+        response->tail = found.tail;
+
+    track->is_settled = response->gain == wanted;
+    track->seen_at = track->measured_at = tracer->setting.seconds;
+    track->place = place;
+    track->listener = setting->listener;
+    track->edition = tracer->edition;
+    track->shape = tracer->shape;
+}
+
+static void begin_track(Track *track, const RoomSource *source)
+{
+    track->generation = source->generation;
+    track->measured_at = -INFINITY;
+    track->response = (RoomResponse){0};
+}
+
+// NULL if there is no room for another.
+static Track *track_of(RoomTracer *tracer, const RoomSource *source)
+{
+    Track *track = g_hash_table_lookup(tracer->tracks, GUINT_TO_POINTER(source->slot));
+    if (!track && g_hash_table_size(tracer->tracks) < TRACKS_MAX) {
+        g_hash_table_insert(tracer->tracks, GUINT_TO_POINTER(source->slot),
+                            track = g_new0(Track, 1));
+        begin_track(track, source);
+    }
+    // The worker's list may be older than a sound's latest start.
+    if (track && (int32_t)(source->generation - track->generation) > 0)
+        begin_track(track, source);
+    return track;
+}
+
+RoomResponse room_tracer_measure(RoomTracer *tracer, const RoomSource *source)
+{
+    pthread_mutex_lock(&tracer->lock);
+    catch_up(tracer);
+    Track spare, *track = track_of(tracer, source);
+    track = track ? track : &spare;
+    begin_track(track, source);
+    measure(tracer, track, source->place);
+    RoomResponse response = track->response;
+    pthread_mutex_unlock(&tracer->lock);
+    return response;
+}
+
+void room_tracer_decay(RoomTracer *tracer, float decay[BANDS])
+{
+    const FieldSetting *setting = &tracer->setting.field;
+    pthread_mutex_lock(&tracer->lock);
+    catch_up(tracer);
+    Outlook outlook;
+    outlook_cast(&outlook, setting->level, setting->listener);
+    Reverberation found = outlook_listen(&outlook, &tracer->field, setting);
+    pthread_mutex_unlock(&tracer->lock);
+    for (int band = 0; band < BANDS; band++)
+        decay[band] = found.later > FAINTEST * FAINTEST ? found.tail.decay[band] : 0;
+}
+
+typedef struct {
+    const RoomSource *source;
+    double urgency;
+} Turn;
+
+static gint by_urgency(gconstpointer first, gconstpointer second)
+{
+    const Turn *a = first, *b = second;
+    if (a->urgency == b->urgency)
+        return (int)a->source->slot - (int)b->source->slot;
+    return a->urgency < b->urgency ? 1 : -1;
+}
+
+static gboolean is_forgotten(gpointer slot G_GNUC_UNUSED, gpointer track, gpointer now)
+{
+    return ((Track *)track)->seen_at < *(double *)now - FORGOTTEN_SECONDS;
+}
+
+// The sounds whose response may have changed, the most urgent first.
+static GArray *list_turns(RoomTracer *tracer, const RoomSource *sources, int count)
+{
+    GArray *turns = g_array_sized_new(FALSE, FALSE, sizeof(Turn), count);
+    double now = tracer->setting.seconds;
+    for (const RoomSource *source = sources; source < sources + count; source++) {
+        Track *track = track_of(tracer, source);
+        if (!track)
+            continue;
+        track->seen_at = now;
+        if (track->is_settled && track->edition == tracer->edition &&
+            track->measured_at > -INFINITY && !vec3_differ(track->place, source->place))
+            continue;
+        Turn turn = {source,
+                     MIN(now - track->measured_at, 1e3) * sqrt(0.01 + track->response.gain)};
+        g_array_append_val(turns, turn);
+    }
+    g_hash_table_foreach_remove(tracer->tracks, is_forgotten, &now);
+    g_array_sort(turns, by_urgency);
+    return turns;
+}
+
+void room_tracer_work(RoomTracer *tracer, const RoomSource *sources, int count, GArray *findings)
+{
+    pthread_mutex_lock(&tracer->lock);
+    double now = tracer->setting.seconds, seconds = CLAMP(now - tracer->worked_at, 0, LONGEST_TURN);
+    double hurried = now < tracer->reshaped_at + UNREST_SECONDS ? HASTE * seconds
+                                                                : tracer->walked / WALKING_SPEED;
+    int bounces =
+        MAX(tracer->owed, (int)(BOUNCES_A_SECOND * CLAMP(hurried, seconds, HASTE * seconds)));
+    int most = (int)ceil(SOURCES_A_SECOND * seconds);
+    tracer->worked_at = now;
+    tracer->walked = 0;
+    g_autoptr(GArray) turns = list_turns(tracer, sources, count);
+    pthread_mutex_unlock(&tracer->lock);
+
+    for (; bounces > 0; bounces -= SPELL) {
+        pthread_mutex_lock(&tracer->lock);
+        trace(tracer, MIN(bounces, SPELL));
+        pthread_mutex_unlock(&tracer->lock);
+    }
+    for (int i = 0; i < MIN((int)turns->len, most); i++) {
+        const RoomSource *source = g_array_index(turns, Turn, i).source;
+        pthread_mutex_lock(&tracer->lock);
+        Track *track = g_hash_table_lookup(tracer->tracks, GUINT_TO_POINTER(source->slot));
+        // What has been measured at once meanwhile is newer than this.
+        if (track && track->generation == source->generation && track->measured_at < now) {
+            catch_up(tracer);
+            measure(tracer, track, source->place);
+            RoomFinding finding = {source->slot, source->generation, track->response};
+            g_array_append_val(findings, finding);
+        }
+        pthread_mutex_unlock(&tracer->lock);
+    }
+}

@@ -1,0 +1,57 @@
+// How the space answers one sound at one listener: what the tracing finds and the engine plays.
+#pragma once
+
+#include <stdint.h>
+
+#include "daemon/base/bands.h"
+#include "daemon/base/vec3.h"
+
+enum { MIRRORS_MAX = 6 };
+
+// The points whose product with `normal`, a unit vector, is `offset`.
+typedef struct {
+    Vec3 normal;
+    double offset;
+} Plane;
+
+// Above 0 on the side that the normal points to.
+static inline double plane_height(const Plane *plane, Vec3 point)
+{
+    return vec3_dot(plane->normal, point) - plane->offset;
+}
+
+static inline Vec3 plane_reflect(const Plane *plane, Vec3 point)
+{
+    return vec3_sub(point, vec3_scale(plane->normal, 2 * plane_height(plane, point)));
+}
+
+// A flat surface in which the listener hears the sound once more.
+typedef struct {
+    Plane plane;
+    uint32_t id; // stays while the listener goes on seeing that surface; never 0
+    float gains[BANDS];
+} Mirror;
+
+// What a reverb is like, however loud it is.
+typedef struct {
+    float decay[BANDS]; // the seconds to fall by 60 dB
+    float predelay;     // seconds
+    // Where it comes from, in the world. Its length is the part of the power that comes from there.
+    Vec3 bearing;
+} Tail;
+
+typedef struct {
+    uint32_t number; // differs from that of the last for the same listener
+    float gain;      // of the tail, against the straight sound at 1 m
+    Tail tail;
+    float mirrored; // the power of the mirrors' reflections, by the same measure
+    int mirror_count;
+    Mirror mirrors[MIRRORS_MAX];
+} RoomResponse;
+
+// An emitter holds one for each listener, in a list.
+typedef struct LentResponse {
+    struct LentResponse *next;
+    int listener;
+    RoomResponse response;
+} LentResponse;
