@@ -1,5 +1,7 @@
 #include "daemon/engine/instances.h"
 
+#include <string.h>
+
 #include "daemon/engine/hearing.h"
 #include "daemon/engine/state.h"
 
@@ -73,14 +75,22 @@ static bool is_weaker(const Rival *a, const Rival *b)
            a->emitter->started_at < b->emitter->started_at;
 }
 
-static void stop_weakest(Engine *engine, const Emitter *newcomer, Rival *rivals, int count)
+// A start that has yet to sound needs no release.
+static void make_way(Engine *engine, Emitter *emitter, const Emitter *newcomer)
 {
-    Rival *weakest = NULL;
-    for (Rival *rival = rivals; rival < rivals + count; rival++)
-        if (rival->emitter->instance.of && (!weakest || is_weaker(rival, weakest)))
-            weakest = rival;
-    // One that has yet to sound needs no release.
-    emitter_stop(engine, weakest->emitter, weakest->emitter == newcomer ? 0 : -1, END_REPLACED);
+    instances_leave(emitter);
+    emitter_stop(engine, emitter, emitter == newcomer ? 0 : -1, END_REPLACED);
+}
+
+// The rest keep their order.
+static Emitter *take_weakest(Rival *rivals, int count)
+{
+    Rival *weakest = rivals, *end = rivals + count;
+    for (Rival *rival = rivals + 1; rival < end; rival++)
+        weakest = is_weaker(rival, weakest) ? rival : weakest;
+    Emitter *emitter = weakest->emitter;
+    memmove(weakest, weakest + 1, (end - weakest - 1) * sizeof(Rival));
+    return emitter;
 }
 
 void instances_judge(Engine *engine, Emitter *emitter)
@@ -91,9 +101,9 @@ void instances_judge(Engine *engine, Emitter *emitter)
     if (most == 0 || instances->count <= most)
         return;
     while (instances->count > most + RIVALS_MAX / 2)
-        emitter_stop(engine, instances->oldest, -1, END_REPLACED);
+        make_way(engine, instances->oldest, emitter);
     Rival rivals[RIVALS_MAX + 1];
-    int count = list_rivals(engine, emitter, rivals);
-    while (instances->count > most)
-        stop_weakest(engine, emitter, rivals, count);
+    for (int count = list_rivals(engine, emitter, rivals); count && instances->count > most;
+         count--)
+        make_way(engine, take_weakest(rivals, count), emitter);
 }

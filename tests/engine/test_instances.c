@@ -9,10 +9,10 @@
     "[curve dim]\ninput = x\npoints = 0 0, 1 -20\n"
 
 // Of the emitters a, b and c, the letter of the one that no longer plays.
-static char loser(double seconds)
+static int loser(double seconds)
 {
-    char found = 0;
-    for (char name = 'a'; name <= 'c'; name++) {
+    int found = 0;
+    for (int name = 'a'; name <= 'c'; name++) {
         g_autofree char *address = g_strdup_printf("/emitter/%c/state", name);
         if (g_str_has_prefix(stage_ask_text(seconds, address), "stop")) {
             assert_int_equal(found, 0);
