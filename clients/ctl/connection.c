@@ -208,6 +208,11 @@ bool connection_sync(Connection *connection, ReplyHandler *handler, void *contex
     return await_echo(connection, "/server/sync", handler, context, error);
 }
 
+bool connection_confirm(Connection *connection, ReplyHandler *handler, void *context, GError **error)
+{
+    return await_echo(connection, "/server/confirm", handler, context, error);
+}
+
 typedef struct {
     ReplyHandler *handler;
     void *context;
@@ -229,7 +234,7 @@ bool connection_request(Connection *connection, const Message *message, ReplyHan
 {
     g_autoptr(GString) refusals = g_string_new(NULL);
     if (!connection_queue(connection, TIMETAG_NOW, message, error) ||
-        !await_echo(connection, "/server/confirm", sift_refusals,
+        !connection_confirm(connection, sift_refusals,
                     &(Exchange){handler, context, refusals}, error))
         return false;
     if (refusals->len)

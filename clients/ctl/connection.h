@@ -34,6 +34,9 @@ bool connection_poll(Connection *connection, int timeout_ms, ReplyHandler *handl
 // Polls until all that was queued for now has taken effect.
 bool connection_sync(Connection *connection, ReplyHandler *handler, void *context, GError **error);
 
+// The same, but it waits for no other client's loads.
+bool connection_confirm(Connection *connection, ReplyHandler *handler, void *context, GError **error);
+
 // Sends one message and waits for it alone. Refusals become an error of the domain SERVER_REFUSAL.
 bool connection_request(Connection *connection, const Message *message, ReplyHandler *handler,
                         void *context, GError **error);

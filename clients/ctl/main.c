@@ -35,7 +35,7 @@ static const Command COMMANDS[] = {
      "write what messages have set into the scene"},
     {"speakers", "[SECONDS]", 0, 1, command_speakers, "play noise on each speaker in turn"},
     {"top", "[--output NAME]", 0, 0, command_top, "show meters, load and errors in the terminal"},
-    {"web", "[--listen HOST:PORT]", 0, 2, command_web, "serve the inspector and OSCQuery"},
+    {"web", "[SCENE] [--listen HOST:PORT]", 0, 3, command_web, "serve the inspector and OSCQuery"},
     {"help", "[KIND]", 0, 1, command_help, "explain the keys of one kind of thing"},
 };
 
@@ -43,11 +43,11 @@ static void print_help(void)
 {
     puts("Usage: earfieldctl [OPTION...] COMMAND\n");
     for (const Command *command = COMMANDS; command < COMMANDS + G_N_ELEMENTS(COMMANDS); command++)
-        printf("  %s %-*s %s\n", command->name, 26 - (int)strlen(command->name), command->arguments,
+        printf("  %s %-*s %s\n", command->name, 31 - (int)strlen(command->name), command->arguments,
                command->help);
     printf("\n"
-           "  --to HOST:PORT              the server; by default $EARFIELD_TO, or %s\n"
-           "  --timeout SECONDS           how long to wait for it (%d)\n"
+           "  --to HOST:PORT                   the server; by default $EARFIELD_TO, or %s\n"
+           "  --timeout SECONDS                how long to wait for it (%d)\n"
            "  --help, --version\n\n",
            KEYS[KEY_LISTEN].initial, PATIENCE_SECONDS);
     help_print_summary(stdout);

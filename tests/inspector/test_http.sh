@@ -37,6 +37,10 @@ expect_post 403 "$rain" -H 'Origin: http://127.0.0.1:1'
 expect_post 403 "$rain" -H 'Origin: null'
 expect_status 415 /inspector/exchange -d "$rain"
 expect_status 405 /inspector/exchange
+expect_status 405 /inspector/save
+expect_status 415 /inspector/save -d '[]'
+expect_status 403 /inspector/save -H 'Content-Type: application/json' -H 'Origin: null' -d '[]'
+expect_status 409 /inspector/save -H 'Content-Type: application/json' -d '[]' # it has no scene
 expect_contains "the answer to PUT" "$(get /listener -i -X PUT)" "Allow: GET, HEAD"
 expect_status 200 /listener --head
 expect_status 200 /inspector/feed --head
@@ -123,10 +127,8 @@ earfieldctl play "$scratch/crowd"
 expect_json /emitter '.CONTENTS | [length, .crowd400.CONTENTS]' '[403,{}]'
 expect_json /emitter/crowd400 .CONTENTS.position.VALUE '[400,0,0]'
 
-# The log samples a flood, and still has the refusal that follows it.
 flood_is_sampled() {
-    earfieldctl play "$scratch/crowd" && osc /emitter/troch/stop &&
-        grep -q '"isSampled":true' "$scratch/feed" && grep -q '"/error".*troch' "$scratch/feed"
+    earfieldctl play "$scratch/crowd" && grep -q '"isSampled":true' "$scratch/feed"
 }
 get /inspector/feed -N >"$scratch/feed" &
 feed_pid=$!

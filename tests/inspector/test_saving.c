@@ -110,7 +110,7 @@ static void a_key_goes_back_to_the_scene_s_value(void **state)
     assert_contains(stage_refuse(1, "/server/revert /emitter/a/level"), "no message can");
     stage_replies();
     stage_send(1, "/server/settings /emitter/a");
-    assert_contains(stage_replies(), "/server/settings gain 0.5\n");
+    assert_contains(stage_replies(), "/server/settings gain 0.5 sound\n");
     stage_send(1, "/status/refusals");
     assert_contains(stage_replies(), "/status/refusals 1 0 1 /server/revert \"no message can");
 }

@@ -24,10 +24,6 @@ static void keep_reply(void *replies, const Message *reply)
 
 Outcome serve_exchange(const Call *call)
 {
-    // No form can send this type, and another site's script may not without leave.
-    const char *type = call_header(call, MHD_HTTP_HEADER_CONTENT_TYPE);
-    if (!type || !g_str_has_prefix(type, "application/json"))
-        return answer_text(call, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE, "send application/json");
     g_autoptr(GError) error = NULL;
     Connection *connection = call_connect(call, &error);
     if (!connection)
@@ -37,7 +33,7 @@ Outcome serve_exchange(const Call *call)
         return answer_text(call, MHD_HTTP_BAD_REQUEST, error->message);
     }
     json_auto_t *replies = json_array();
-    if (!connection_sync(connection, keep_reply, replies, &error))
+    if (!connection_confirm(connection, keep_reply, replies, &error))
         return answer_unreachable(call, error);
     return answer_json(call, json_incref(replies));
 }

@@ -1,5 +1,5 @@
 // A game may send half a million messages a second, and echoing them would double the server's
-// work. So each second has a ration, after which only refusals are asked for until the next.
+// work. So each second has a ration, after which nothing is asked for until the next.
 
 #include "clients/ctl/web/feed.h"
 
@@ -13,37 +13,31 @@ typedef struct {
     Connection *connection;
     GString *unsent;
     json_t *gathered;
-    int messages, refusals; // in this second
-    bool has_skipped;
+    int messages; // in this second
     int64_t next_second;
 } Feed;
 
-static void subscribe(const Feed *feed, const char *pattern, int seconds)
+static void subscribe(const Feed *feed, int seconds)
 {
     connection_queue(feed->connection, TIMETAG_NOW,
-                     &MESSAGE("/server/subscribe", TEXT_ATOM(pattern), INTEGER_ATOM(seconds)),
-                     NULL);
+                     &MESSAGE("/server/subscribe", TEXT_ATOM("/*"), INTEGER_ATOM(seconds)), NULL);
 }
 
+// The page asks for refusals itself, so that it misses none.
 static void gather(void *context, const Message *message)
 {
     Feed *feed = context;
-    int *count = reply_is_refusal(message) ? &feed->refusals : &feed->messages;
-    if (++*count <= RATION)
+    if (++feed->messages <= RATION && !reply_is_refusal(message))
         json_array_append_new(feed->gathered, message_to_json(message));
-    else
-        feed->has_skipped = true;
-    if (*count == RATION && count == &feed->messages)
-        subscribe(feed, "/*", 0);
+    if (feed->messages == RATION)
+        subscribe(feed, 0);
 }
 
 static void begin_second(Feed *feed, int64_t now)
 {
     feed->next_second = now + G_TIME_SPAN_SECOND;
-    feed->messages = feed->refusals = 0;
-    feed->has_skipped = false;
-    subscribe(feed, "/*", LEASE_SECONDS);
-    subscribe(feed, "/error", LEASE_SECONDS);
+    feed->messages = 0;
+    subscribe(feed, LEASE_SECONDS);
 }
 
 // An event goes out even if it is empty, as only writing shows that the page has gone.
@@ -56,7 +50,7 @@ static bool make_event(Feed *feed)
         if (!connection_poll(feed->connection, (int)((end - now) / 1000) + 1, gather, feed, NULL))
             return false;
     json_auto_t *event = json_pack("{sOsb}", "messages", feed->gathered, "isSampled",
-                                   feed->has_skipped || feed->messages >= RATION);
+                                   feed->messages >= RATION);
     append_json(g_string_append(feed->unsent, "data: "), event);
     g_string_append(feed->unsent, "\n\n");
     json_array_clear(feed->gathered);

@@ -10,6 +10,7 @@
 typedef struct {
     const Target *target;
     Endpoint listen;
+    const char *scene; // the file that Save writes, or NULL
 } Site;
 
 typedef struct {

@@ -4,11 +4,13 @@
 
 #include "clients/ctl/web/assets.h"
 #include "clients/ctl/web/census.h"
+#include "clients/ctl/web/description.h"
 #include "clients/ctl/web/exchange.h"
 #include "clients/ctl/web/feed.h"
 #include "clients/ctl/web/guard.h"
 #include "clients/ctl/web/metrics.h"
 #include "clients/ctl/web/oscquery.h"
+#include "clients/ctl/web/saving.h"
 
 // No OSC address begins so, which leaves all other paths but /metrics to OSCQuery.
 #define OURS "/inspector/"
@@ -51,26 +53,43 @@ static bool wants_page(const Call *call)
     return accepted && strstr(accepted, "application/xhtml+xml");
 }
 
+typedef struct {
+    const char *path;
+    Outcome (*serve)(const Call *call);
+    bool is_posted;
+} Route;
+
+static const Route ROUTES[] = {
+    {OURS "exchange", serve_exchange, .is_posted = true},
+    {OURS "save", serve_save, .is_posted = true},
+    {OURS "feed", serve_feed},
+    {OURS "names", serve_names},
+    {OURS "schema", serve_description},
+    {"/metrics", serve_metrics},
+    {NULL},
+};
+
 Outcome route(const Call *call, const char *method)
 {
     g_autoptr(GError) error = NULL;
-    bool is_page = wants_page(call), is_exchange = !strcmp(call->path, OURS "exchange");
+    bool is_page = wants_page(call);
     if (!guard_admits(call, is_page, &error))
         return answer_text(call, MHD_HTTP_FORBIDDEN, error->message);
+    const Route *found = ROUTES;
+    while (found->path && strcmp(found->path, call->path) != 0)
+        found++;
     // The library leaves the body out of an answer to HEAD.
     bool is_get = !strcmp(method, MHD_HTTP_METHOD_GET) || !strcmp(method, MHD_HTTP_METHOD_HEAD);
-    if (is_exchange ? strcmp(method, MHD_HTTP_METHOD_POST) != 0 : !is_get)
-        return answer_wrong_method(call, is_exchange ? "POST" : "GET, HEAD");
-    if (is_exchange)
-        return serve_exchange(call);
+    if (found->is_posted ? strcmp(method, MHD_HTTP_METHOD_POST) != 0 : !is_get)
+        return answer_wrong_method(call, found->is_posted ? "POST" : "GET, HEAD");
+    // No form can send this type, and another site's script may not without leave.
+    const char *type = call_header(call, MHD_HTTP_HEADER_CONTENT_TYPE);
+    if (found->is_posted && (!type || !g_str_has_prefix(type, "application/json")))
+        return answer_text(call, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE, "send application/json");
+    if (found->serve)
+        return found->serve(call);
     if (is_page)
         return serve_asset(call, "index.html");
-    if (!strcmp(call->path, OURS "feed"))
-        return serve_feed(call);
-    if (!strcmp(call->path, OURS "names"))
-        return serve_names(call);
-    if (!strcmp(call->path, "/metrics"))
-        return serve_metrics(call);
     if (g_str_has_prefix(call->path, OURS))
         return serve_asset(call, call->path + strlen(OURS));
     return serve_oscquery(call);

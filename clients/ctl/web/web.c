@@ -93,24 +93,30 @@ static void announce(const Site *site, struct MHD_Daemon *daemon)
                            "whatever its `allow` says");
 }
 
-static bool parse_arguments(char **arguments, Endpoint *listen, GError **error)
+static bool parse_arguments(char **arguments, Site *site, GError **error)
 {
-    const char *text = arguments[0] ? NULL : DEFAULT_LISTEN;
-    if (!text && !strcmp(arguments[0], "--listen"))
-        text = arguments[1];
-    else if (!text && g_str_has_prefix(arguments[0], "--listen=") && !arguments[1])
-        text = strchr(arguments[0], '=') + 1;
-    if (!text)
-        return refuse_usage(error, "web takes --listen HOST:PORT or nothing");
+    const char *listen = DEFAULT_LISTEN;
+    for (char **word = arguments; *word; word++) {
+        if (!strcmp(*word, "--listen") && word[1])
+            listen = *++word;
+        else if (g_str_has_prefix(*word, "--listen="))
+            listen = strchr(*word, '=') + 1;
+        else if (**word != '-' && !site->scene)
+            site->scene = *word;
+        else
+            return refuse_usage(error, "web takes a SCENE, --listen HOST:PORT, both or neither");
+    }
+    if (site->scene && !g_file_test(site->scene, G_FILE_TEST_IS_REGULAR))
+        return refuse_usage(error, "%s is not a scene file", site->scene);
     g_autoptr(GError) cause = NULL;
-    return endpoint_parse(listen, text, &cause) ||
+    return endpoint_parse(&site->listen, listen, &cause) ||
            refuse_usage(error, "--listen: %s", cause->message);
 }
 
 bool command_web(const Target *target, char **arguments, GError **error)
 {
     Site site = {.target = target};
-    if (!parse_arguments(arguments, &site.listen, error))
+    if (!parse_arguments(arguments, &site, error))
         return false;
     sigset_t endings;
     sigemptyset(&endings);

@@ -225,7 +225,7 @@ void changes_answer(Tree *tree, const Request *request)
     tasks_begin(&tree->tasks, &list->task, &tree->timeline.cause);
 }
 
-static void tell_setting(const Thing *thing, const Setting *setting)
+static void tell_setting(const Thing *thing, const Setting *setting, const char *source)
 {
     Tree *tree = thing->tree;
     if (!key_belongs(setting->key, thing->kind) || !key_is_readable(setting->key) ||
@@ -233,7 +233,7 @@ static void tell_setting(const Thing *thing, const Setting *setting)
         return;
     g_autofree char *value = spell(thing, setting);
     replies_send(&tree->replies, &tree->timeline.cause.peer, 1,
-                 &MESSAGE("/server/settings", TEXT_ATOM(KEYS[setting->key].name), TEXT_ATOM(value)),
+                 &MESSAGE("/server/settings", TEXT_ATOM(KEYS[setting->key].name), TEXT_ATOM(value), TEXT_ATOM(source)),
                  tree->timeline.now);
 }
 
@@ -255,7 +255,7 @@ void settings_answer(Tree *tree, const Request *request)
                                    giver->section ? giver->section->settings : NULL};
         for (size_t side = 0; side < G_N_ELEMENTS(both); side++)
             for (guint i = 0; both[side] && i < both[side]->len; i++)
-                tell_setting(thing, both[side]->pdata[i]);
+                tell_setting(thing, both[side]->pdata[i], giver != thing ? "sound" : side ? "scene" : "message");
     }
 }
 

@@ -1,4 +1,4 @@
-// Which part of the ground the map shows. The world's forward is up the screen.
+// Which part of the ground the map shows. The world's forward is up the screen, unless it is flipped.
 
 import { metre } from "./space.js";
 import { clamp } from "./units.js";
@@ -7,18 +7,27 @@ const FIT_MARGIN_PIXELS = 64;
 const LEAST_FIT_METRES = 12;
 
 /** `scale` is pixels to one of the world's units. */
-export const camera = { centre: [0, 0], scale: 20, width: 1, height: 1 };
+export const camera = { centre: [0, 0], scale: 20, width: 1, height: 1, isFlipped: false };
+
+/** Which way the ground's second coordinate runs on the screen. */
+const downward = () => (camera.isFlipped ? 1 : -1);
+
+/** It is its own inverse. @param {number[]} direction */
+export const screenToGroundDirection = ([x, y]) => [x, downward() * y];
+
+/** A direction on the ground, as the canvas counts angles. @param {number[]} direction */
+export const screenAngle = ([x, y]) => (x || y ? Math.atan2(downward() * y, x) : -Math.PI / 2);
 
 /** @param {number[]} ground */
 export function toScreen([x, y]) {
   const { centre, scale, width, height } = camera;
-  return [width / 2 + (x - centre[0]) * scale, height / 2 - (y - centre[1]) * scale];
+  return [width / 2 + (x - centre[0]) * scale, height / 2 + downward() * (y - centre[1]) * scale];
 }
 
 /** @param {number[]} pixel */
 export function fromScreen([x, y]) {
   const { centre, scale, width, height } = camera;
-  return [centre[0] + (x - width / 2) / scale, centre[1] - (y - height / 2) / scale];
+  return [centre[0] + (x - width / 2) / scale, centre[1] + (downward() * (y - height / 2)) / scale];
 }
 
 /** @param {number[]} pixel @param {number} [margin] */

@@ -45,9 +45,10 @@ export function freshPen(canvas, width, height) {
 }
 
 /** Begins a path through the points. @param {Pen} pen @param {number[][]} points */
-export function trace(pen, points) {
+export function trace(pen, points, isClosed = false) {
   pen.beginPath();
   for (const [x, y] of points) pen.lineTo(x, y);
+  if (isClosed) pen.closePath();
 }
 
 /**

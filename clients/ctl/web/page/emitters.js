@@ -1,21 +1,14 @@
 // Emitters on the map. All are dots; those that are heard glow by their level; and the few that
 // matter most have their radii, cones and names.
 
-import { camera, isInSight, toScreen } from "./camera.js";
+import { camera, isInSight, screenAngle, toScreen } from "./camera.js";
 import { circle, colour, fill, freshPen, stroke, trace } from "./canvas.js";
 import { addLabel } from "./labels.js";
-import { passesFilter, selected, state, thing, things } from "./model.js";
-import {
-  bearingOf,
-  distance,
-  groundOf,
-  listenerBearing,
-  listenerGround,
-  metre,
-  radians,
-  toGround,
-} from "./space.js";
-import { fixed, formatDb, meterFraction, toDb } from "./units.js";
+import { selected, state, things } from "./model.js";
+import { passesFilter } from "./search.js";
+import * as space from "./space.js";
+import { groundOf, toGround } from "./space.js";
+import { fixed, formatDb, inGroups, meterFraction, toDb } from "./units.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {import("./model.js").Thing} Thing */
@@ -34,7 +27,13 @@ export const shownEmitters = () =>
 
 /** The dots are kept as a picture, since most frames change none of them. @param {Pen} pen */
 function drawCrowd(pen) {
-  const inputs = JSON.stringify([camera, state.censuses, state.filter, devicePixelRatio]);
+  const inputs = JSON.stringify([
+    camera,
+    space.plane,
+    state.censuses,
+    state.filter,
+    devicePixelRatio,
+  ]);
   if (inputs !== crowd.drawnFor) {
     crowd.drawnFor = inputs;
     const dots = freshPen(crowd.canvas, camera.width, camera.height);
@@ -86,31 +85,34 @@ function drawRadii(pen, emitter, at, strength) {
 function drawCone(pen, emitter, [x, y]) {
   const [inner = 360, outer] = emitter.numbers("cone");
   if (inner >= 360) return;
-  const turn = emitter.number("relative") ? listenerBearing() : 0;
-  const aim = bearingOf(emitter.numbers("forward")) + turn - Math.PI / 2;
+  const forward = emitter.numbers("forward");
+  const aim = screenAngle(toGround(emitter.number("relative") ? space.turnWith(forward) : forward));
   for (const width of [inner, outer]) {
     pen.beginPath();
     pen.moveTo(x, y);
-    pen.arc(x, y, 48, aim - radians(width / 2), aim + radians(width / 2));
+    pen.arc(x, y, 48, aim - space.radians(width / 2), aim + space.radians(width / 2));
     fill(pen, colour("emitter", 0.14));
   }
 }
 
 /**
- * A line to the listener, with its length through the air.
+ * A line to the listener, with its length through the air, and the way round any walls.
  * @param {Pen} pen
  * @param {Thing} emitter
  * @param {number[]} at
  */
 function drawReach(pen, emitter, at) {
-  const ears = toScreen(listenerGround());
-  trace(pen, [ears, at]);
+  const focus = space.ears().numbers("focus");
+  const from = focus.length ? focus : space.ears().numbers("position");
+  const start = toScreen(toGround(from));
+  trace(pen, [start, at]);
   stroke(pen, colour("emitter", 0.7), 1, [1, 4]);
-  const from = emitter.number("relative") ? [] : thing("listener").numbers("position");
-  const metres =
-    Math.hypot(...emitter.numbers("position").map((value, i) => value - (from[i] ?? 0))) / metre();
-  const middle = [(ears[0] + at[0]) / 2 + 8, (ears[1] + at[1]) / 2];
-  if (distance(ears, at) > REACH_LABEL_PIXELS)
+  const corners = inGroups(emitter.numbers("route").slice(1), 3);
+  trace(pen, corners.length ? [start, ...corners.map((it) => toScreen(toGround(it))), at] : []);
+  stroke(pen, colour("emitter", 0.8), 1.5, [6, 4]);
+  const metres = space.distance(space.placeOf(emitter) ?? from, from) / space.metre();
+  const middle = space.scale(space.add(start, at), 0.5);
+  if (space.distance(start, at) > REACH_LABEL_PIXELS)
     addLabel({ text: "", note: `${fixed(metres, 1)} m`, at: middle, paint: colour("quiet") });
 }
 
@@ -127,11 +129,13 @@ function drawInFull(pen, { emitter, label, at, db }) {
   circle(pen, at, 5);
   fill(pen, colour(loudness > 0 ? "emitter" : "ground"));
   stroke(pen, colour(isSelected ? "listener" : "emitter"), isSelected ? 2 : 1);
-  const note = emitter?.text("state") === "stopped" ? "stopped" : formatDb(db);
+  const doing = emitter?.text("state") ?? "";
+  const note = ["", "playing", "virtual", "stopping"].includes(doing) ? formatDb(db) : doing;
   addLabel({
     text: label,
     note,
-    at: [at[0] + 12 + 12 * loudness, at[1]],
+    at,
+    clearance: 10 + 12 * loudness,
     paint: colour("emitter"),
     isFirst: true,
   });

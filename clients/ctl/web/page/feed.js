@@ -1,4 +1,4 @@
-// Follows what the server accepts, refuses and announces, for as long as the page is in sight.
+// Follows what the server accepts and announces, for as long as the page is in sight.
 
 import { find } from "./dom.js";
 import { logMessage } from "./log.js";
@@ -16,6 +16,7 @@ function take(event) {
   /** @type {{messages: import("./server.js").Message[], isSampled: boolean}} */
   const { messages, isSampled } = JSON.parse(event.data);
   for (const message of messages) {
+    if (/^\/geometry\/.*\/(triangles|remove)$/i.test(message[0])) state.geometryNews++;
     if (message[0] === "/event/beat") state.beat = `${message[1]}.${message[2]}`;
     else logMessage(message);
   }
@@ -24,8 +25,10 @@ function take(event) {
 }
 
 function close() {
+  if (source) state.geometryNews++; // some may be missed from now on
   source?.close();
   source = null;
+  state.beat = "";
 }
 
 // An EventSource gives up for good on the status that an absent server brings.

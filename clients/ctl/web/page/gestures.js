@@ -1,73 +1,35 @@
-// What the pointer and the keys do on the map.
+// What the mouse and the fingers do on the map. One pointer drags or pans, and two zoom. A second
+// finger takes back whatever the first had begun to move.
 
-import { fromScreen, pin, toScreen, zoom } from "./camera.js";
-import { set } from "./edits.js";
-import { areMany, shownEmitters } from "./emitters.js";
-import { nosePixel } from "./listener.js";
-import { canvas, fitAll, holdView, isShown, stopFollowing } from "./map.js";
-import { changed, select, selected, thing } from "./model.js";
-import * as space from "./space.js";
-import { placeSound, SOUND_TYPE } from "./triggers.js";
+import { fromScreen, pin, zoom } from "./camera.js";
+import { undo } from "./edits.js";
+import { gripsAt, holdOne, nextToSelect } from "./grips.js";
+import { canvas, holdView, stopFollowing } from "./map.js";
+import { changed, select, state } from "./model.js";
+import { add, distance, ears, fromGround, scale, tidy } from "./space.js";
+import { placeSound, SOUND_TYPE } from "./trials.js";
 
 /**
- * @typedef {object} Grip
- * @property {import("./model.js").Thing | null} target what a click selects
- * @property {(pixel: number[]) => void} move what a drag does
- * @property {boolean} [isPan]
+ * @typedef {object} Gesture
+ * @property {(pixels: number[][]) => void} move takes the places of all the pointers
+ * @property {() => void} [end]
+ * @property {() => void} [cancel]
  */
 
-const REACH_PIXELS = 13;
-const CLICK_PIXELS = 3;
-const STEP_METRES = 0.25;
-const TURN_DEGREES = 15;
-/** @type {Record<string, number[] | undefined>} */
-const STEPS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
-/** @type {Record<string, number | undefined>} */
-const TURNS = { q: -1, e: 1 };
+/** How near is on a thing, and how far is no longer a click. */
+const PIXELS = { mouse: { reach: 13, click: 3 }, touch: { reach: 24, click: 10 } };
 
-const listener = thing("listener");
+/** @type {Map<number, number[]>} */
+const pointers = new Map();
+/** @type {Gesture | null} */
+let gesture = null;
 
 /** @param {MouseEvent} event */
 const pixelOf = (event) => [event.offsetX, event.offsetY];
 
-/** @param {number[]} direction on the ground */
-function face(direction) {
-  const length = Math.hypot(...direction);
-  const unit = direction.map((part) => Number((part / length).toFixed(4)));
-  if (length > 0) set(listener, "forward", space.fromGround(unit, 0));
-}
-
-/** @param {number[]} pixel */
-function nearestEmitter(pixel) {
-  let [nearest, least] = [/** @type {Grip["target"]} */ (null), REACH_PIXELS];
-  for (const emitter of isShown("Emitters") ? shownEmitters() : []) {
-    const ground = space.groundOf(emitter);
-    const away = ground ? space.distance(toScreen(ground), pixel) : Infinity;
-    if (away < least) [nearest, least] = [emitter, away];
-  }
-  return nearest;
-}
-
-/** @param {number[]} pixel @returns {Grip} */
-function gripAt(pixel) {
-  const isNear = (/** @type {number[]} */ at) => space.distance(at, pixel) < REACH_PIXELS;
-  if (isNear(nosePixel()))
-    return {
-      target: listener,
-      move: (to) => face(space.subtract(fromScreen(to), space.listenerGround())),
-    };
-  const target = isNear(toScreen(space.listenerGround())) ? listener : nearestEmitter(pixel);
-  const held = fromScreen(pixel);
-  // Among many there is no bare ground to pan by, so one moves only once it has been selected.
-  const isLoose = target === listener || target === selected() || !areMany();
-  if (!target || !isLoose) return { target, isPan: true, move: (to) => pan(held, to) };
-  const offset = space.subtract(space.groundOf(target) ?? held, held);
-  return {
-    target,
-    move: (to) =>
-      set(target, "position", space.positionAt(target, space.add(fromScreen(to), offset))),
-  };
-}
+/** @param {string} sound @param {number[]} pixel */
+const placeAt = (sound, pixel) =>
+  placeSound(sound, fromGround(tidy(fromScreen(pixel)), ears().numbers("position")));
 
 /** @param {number[]} ground @param {number[]} pixel */
 function pan(ground, pixel) {
@@ -76,68 +38,100 @@ function pan(ground, pixel) {
   changed();
 }
 
-/** @param {PointerEvent} event */
-function hover(event) {
-  canvas.style.cursor = gripAt(pixelOf(event)).target ? "grab" : "";
-}
-
-/** @param {PointerEvent} press */
-function beginDrag(press) {
-  if (press.button === 2) return;
-  const { target, move, isPan } = gripAt(pixelOf(press));
+/** @param {number[]} start @param {string} pointerType @returns {Gesture} */
+function drag(start, pointerType) {
+  const { reach, click } = PIXELS[pointerType === "mouse" ? "mouse" : "touch"];
+  const grips = state.placing ? [] : gripsAt(start, reach);
+  const [held, ground, edit] = [holdOne(grips, start), fromScreen(start), {}];
   let hasMoved = false;
-  holdView(true);
-  canvas.setPointerCapture(press.pointerId);
-  canvas.style.cursor = "grabbing";
-  canvas.onpointermove = (event) => {
-    hasMoved ||= space.distance(pixelOf(event), pixelOf(press)) > CLICK_PIXELS;
-    if (hasMoved) move(pixelOf(event));
-  };
-  canvas.onpointerup = canvas.onpointercancel = (event) => {
-    // To walk about leaves the selection alone, so that its explanation can be watched.
-    if (!hasMoved || (!isPan && target !== listener)) select(target);
-    holdView(false);
-    canvas.onpointerup = canvas.onpointercancel = null;
-    canvas.onpointermove = hover;
-    hover(event);
+  return {
+    move([pixel]) {
+      hasMoved ||= distance(pixel, start) > click;
+      if (hasMoved && held) held.moveTo(pixel, edit);
+      else if (hasMoved) pan(ground, pixel);
+    },
+    end() {
+      if (!hasMoved && state.placing) placeAt(state.placing, start);
+      else if (!hasMoved) select(nextToSelect(grips));
+      // To walk about leaves the selection alone, so that its explanation can be watched.
+      else if (held && held.target.kind !== "listener") select(held.target);
+    },
+    cancel: () => void (hasMoved && held && undo(edit)),
   };
 }
 
-/** @param {KeyboardEvent} event */
-function takeKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const [step, turn] = [STEPS[event.key], TURNS[event.key]];
-  if (step) {
-    const length = STEP_METRES * space.metre() * (event.shiftKey ? 8 : 1);
-    const to = space.add(
-      space.listenerGround(),
-      step.map((part) => part * length),
-    );
-    set(listener, "position", space.positionAt(listener, to));
-    event.preventDefault();
+/** @param {number[][]} start @returns {Gesture} */
+function pinch(start) {
+  const middleOf = (/** @type {number[][]} */ [a, b]) => scale(add(a, b), 0.5);
+  const spanOf = (/** @type {number[][]} */ [a, b]) => distance(a, b) || 1;
+  const ground = fromScreen(middleOf(start));
+  let lastSpan = spanOf(start);
+  return {
+    move(pixels) {
+      zoom(spanOf(pixels) / lastSpan, middleOf(pixels));
+      pan(ground, middleOf(pixels));
+      lastSpan = spanOf(pixels);
+    },
+  };
+}
+
+/** Takes back the drag that is under way. False if there is none. */
+export function cancelDrag() {
+  const cancelled = gesture;
+  gesture = null;
+  cancelled?.cancel?.();
+  return Boolean(cancelled);
+}
+
+/** @param {PointerEvent} event */
+function press(event) {
+  if (event.button === 2) return;
+  if (event.isPrimary) pointers.clear();
+  pointers.set(event.pointerId, pixelOf(event));
+  canvas.setPointerCapture(event.pointerId);
+  holdView(true);
+  cancelDrag();
+  gesture =
+    pointers.size > 1 ? pinch([...pointers.values()]) : drag(pixelOf(event), event.pointerType);
+}
+
+/** @param {PointerEvent} event */
+function move(event) {
+  if (!pointers.has(event.pointerId)) {
+    const [grip] = state.placing ? [] : gripsAt(pixelOf(event), PIXELS.mouse.reach);
+    canvas.style.cursor = grip?.move ? "grab" : grip ? "pointer" : "";
+    return;
   }
-  if (turn)
-    face(space.turnRight([0, 1], space.listenerBearing() + space.radians(turn * TURN_DEGREES)));
-  if (event.key === "f") fitAll();
+  pointers.set(event.pointerId, pixelOf(event));
+  gesture?.move([...pointers.values()]);
+}
+
+/** The finger that a pinch leaves behind does nothing. @param {PointerEvent} event */
+function release(event) {
+  if (!pointers.delete(event.pointerId)) return;
+  if (event.type === "pointercancel") cancelDrag();
+  gesture?.end?.();
+  gesture = null;
+  holdView(pointers.size > 0);
 }
 
 /** @param {WheelEvent} event */
 function takeWheel(event) {
   event.preventDefault();
-  holdView(false);
+  holdView(pointers.size > 0);
   zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.0015)), pixelOf(event));
   changed();
 }
 
 export function startGestures() {
-  canvas.onpointerdown = beginDrag;
-  canvas.onpointermove = hover;
-  canvas.onkeydown = takeKey;
+  canvas.onpointerdown = press;
+  canvas.onpointermove = move;
+  canvas.onpointerup = canvas.onpointercancel = release;
   canvas.addEventListener("wheel", takeWheel, { passive: false });
   canvas.ondragover = (event) => event.preventDefault();
   canvas.ondrop = (event) => {
     event.preventDefault();
     const sound = event.dataTransfer?.getData(SOUND_TYPE);
-    if (sound) placeSound(sound, space.positionAt(listener, fromScreen(pixelOf(event))));
+    if (sound) placeAt(sound, pixelOf(event));
   };
 }

@@ -1,9 +1,8 @@
-// The map's grid, scale and axes, and the walls.
+// The map's grid, scale and axes.
 
 import { camera, fromScreen, toScreen } from "./camera.js";
 import { colour, font, stroke, trace } from "./canvas.js";
-import { state } from "./model.js";
-import { axisNames, metre, toGround } from "./space.js";
+import { axisNames, metre } from "./space.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 
@@ -27,7 +26,8 @@ function addCross(pen, pixel) {
 /** @param {Pen} pen */
 export function drawGrid(pen) {
   const cell = cellMetres() * metre();
-  const [left, bottom] = fromScreen([0, camera.height]).map((edge) => Math.ceil(edge / cell));
+  const corner = fromScreen([0, camera.isFlipped ? 0 : camera.height]);
+  const [left, bottom] = corner.map((edge) => Math.ceil(edge / cell));
   pen.beginPath();
   for (let i = 0; i * cell * camera.scale < Math.max(camera.width, camera.height); i++)
     addCross(pen, toScreen([(left + i) * cell, (bottom + i) * cell]));
@@ -49,23 +49,8 @@ export function drawScale(pen) {
   stroke(pen, colour("quiet"));
   Object.assign(pen, { font: font(11), fillStyle: colour("quiet") });
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
-  pen.fillText(axisNames().forward, x, y - length - 9);
-  pen.fillText(axisNames().right, x + length + 13, y);
+  const [across, up] = axisNames(camera.isFlipped);
+  pen.fillText(up, x, y - length - 9);
+  pen.fillText(across, x + length + 13, y);
   pen.fillText(`${Number(cellMetres().toPrecision(1))} m`, x + length / 2, y + 11);
-}
-
-/** Each line of the outline, as its two ends. */
-export const walls = () => state.outline.map((line) => [toGround(line), toGround(line.slice(3))]);
-
-/** @param {Pen} pen */
-export function drawWalls(pen) {
-  pen.beginPath();
-  for (const ends of walls()) {
-    const [from, to] = ends.map(toScreen);
-    pen.moveTo(from[0], from[1]);
-    pen.lineTo(to[0], to[1]);
-  }
-  pen.lineCap = "round";
-  stroke(pen, colour("wall"), 1.5);
-  pen.lineCap = "butt";
 }

@@ -1,64 +1,105 @@
-// The listener on the map, with the handle that turns it, and the speakers.
+// The listeners on the map, each with the handle that turns it, and the chosen output's speakers.
 
-import { toScreen } from "./camera.js";
+import { screenAngle, toScreen } from "./camera.js";
 import { circle, colour, fill, stroke, trace } from "./canvas.js";
 import { addLabel } from "./labels.js";
-import { thing, things } from "./model.js";
-import { fromListener, listenerBearing, listenerGround, toGround } from "./space.js";
+import { allOf, MAIN, shownOutput, state } from "./model.js";
+import * as space from "./space.js";
+import { ears, toGround } from "./space.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
+/** @typedef {import("./model.js").Thing} Thing */
 
-const NOSE_PIXELS = 46;
+export const HEAD_PIXELS = 11;
+const NOSE_PIXELS = 52;
 const SPEAKER_RING_PIXELS = 30;
 
-/** @param {number} pixels from the listener @param {number} [turn] radians right of its forward */
-function around(pixels, turn = 0) {
-  const [x, y] = toScreen(listenerGround());
-  const bearing = listenerBearing() + turn;
-  return [x + pixels * Math.sin(bearing), y - pixels * Math.cos(bearing)];
-}
+/** @param {Thing} listener */
+export const headPixel = (listener) => toScreen(toGround(listener.numbers("position")));
 
-export const nosePixel = () => around(NOSE_PIXELS);
+/** @param {Thing} listener */
+const aimOf = (listener) => screenAngle(toGround(listener.numbers("forward")));
 
-/** @param {Pen} pen */
-export function drawListener(pen) {
-  const [x, y] = around(0);
-  const aim = listenerBearing() - Math.PI / 2;
-  const glow = pen.createRadialGradient(x, y, 0, x, y, NOSE_PIXELS * 1.5);
-  glow.addColorStop(0, colour("listener", 0.3));
-  glow.addColorStop(1, colour("listener", 0));
+/** @param {Thing} listener @param {number} pixels away @param {number} angle on the screen */
+const around = (listener, pixels, angle) =>
+  space.add(headPixel(listener), [pixels * Math.cos(angle), pixels * Math.sin(angle)]);
+
+/** @param {Thing} listener */
+export const nosePixel = (listener) => around(listener, NOSE_PIXELS, aimOf(listener));
+
+/** @param {Pen} pen @param {Thing} listener @param {string} paint */
+function drawGaze(pen, listener, paint) {
+  const [[x, y], aim] = [headPixel(listener), aimOf(listener)];
+  const glow = pen.createRadialGradient(x, y, 0, x, y, NOSE_PIXELS * 1.4);
+  glow.addColorStop(0, colour(paint, 0.3));
+  glow.addColorStop(1, colour(paint, 0));
   trace(pen, [[x, y]]);
-  pen.arc(x, y, NOSE_PIXELS * 1.5, aim - 0.6, aim + 0.6);
+  pen.arc(x, y, NOSE_PIXELS * 1.4, aim - 0.6, aim + 0.6);
   fill(pen, glow);
-  circle(pen, nosePixel(), 4);
+  circle(pen, nosePixel(listener), 4);
   fill(pen, colour("ground"));
-  stroke(pen, colour("listener"), 1.5);
-  circle(pen, [x, y], 11);
-  fill(pen, colour("listener"));
-  stroke(pen, colour("ground"), 2);
-  trace(pen, [around(7), around(7, 2.45), around(2, Math.PI), around(7, -2.45)]);
-  fill(pen, colour("ground"));
+  stroke(pen, colour(paint), 1.5);
 }
+
+/** @param {Pen} pen @param {Thing} listener @param {string} paint */
+function drawFocus(pen, listener, paint) {
+  const at = toScreen(toGround(listener.numbers("focus")));
+  trace(pen, [headPixel(listener), at]);
+  stroke(pen, colour(paint, 0.6), 1, [3, 3]);
+  circle(pen, at, 7);
+  stroke(pen, colour(paint), 2);
+}
+
+/** Those that the chosen output does not hear for are grey. @param {Pen} pen */
+export function drawListeners(pen) {
+  for (const listener of allOf("listener")) {
+    const paint = shownOutput().values.listeners?.includes(listener.name) ? "listener" : "quiet";
+    const point = (/** @type {number[]} */ [pixels, turn]) =>
+      around(listener, pixels, aimOf(listener) + turn);
+    if (space.isFromAbove()) drawGaze(pen, listener, paint);
+    if (listener.numbers("focus").length) drawFocus(pen, listener, paint);
+    circle(pen, headPixel(listener), HEAD_PIXELS);
+    fill(pen, colour(paint));
+    stroke(pen, colour("ground"), 2);
+    const arrow = [
+      [7, 0],
+      [7, 2.45],
+      [2, Math.PI],
+      [7, -2.45],
+    ];
+    trace(pen, space.isFromAbove() ? arrow.map(point) : []);
+    fill(pen, colour("ground"));
+  }
+}
+
+export function labelListeners() {
+  for (const listener of allOf("listener").length > 1 ? allOf("listener") : []) {
+    const [at, paint] = [headPixel(listener), colour("listener")];
+    addLabel({ text: listener.name, note: "", at, clearance: 16, paint, isFirst: true });
+  }
+}
+
+export const shownSpeakers = () =>
+  allOf("speaker").filter((speaker) => (speaker.text("output") || MAIN) === state.output);
 
 /** A named layout's speakers have only directions, so they are drawn on a small ring.
- * @param {import("./model.js").Thing} speaker */
+ * @param {Thing} speaker */
 function namedSpeakerPixel(speaker) {
-  const [right, forward] = toGround(speaker.numbers("position"));
-  if (!right && !forward) return null;
-  const pixels = SPEAKER_RING_PIXELS + (speaker.name.startsWith("top") ? 12 : 0);
-  return around(pixels, Math.atan2(right, forward));
+  const way = toGround(space.turnWith(speaker.numbers("position")));
+  const pixels = SPEAKER_RING_PIXELS + (/(^|\.)top/.test(speaker.name) ? 12 : 0);
+  return way.some(Boolean) ? around(ears(), pixels, screenAngle(way)) : null;
 }
 
-/** @param {import("./model.js").Thing} speaker */
+/** @param {Thing} speaker */
 export function speakerGround(speaker) {
-  if (thing("output").text("layout") !== "custom") return null;
-  const ground = toGround(speaker.numbers("position"));
-  return thing("output").text("panning") === "dbap" ? ground : fromListener(ground);
+  if (shownOutput().text("layout") !== "custom") return null;
+  const place = speaker.numbers("position");
+  return toGround(shownOutput().text("panning") === "dbap" ? place : space.fromListener(place));
 }
 
 /** @param {Pen} pen @param {number[]} at */
 function drawSpeaker(pen, [x, y]) {
-  const [listenerX, listenerY] = around(0);
+  const [listenerX, listenerY] = headPixel(ears());
   pen.save();
   pen.translate(x, y);
   pen.scale(1.3, 1.3);
@@ -77,11 +118,11 @@ function drawSpeaker(pen, [x, y]) {
 
 /** @param {Pen} pen */
 export function drawSpeakers(pen) {
-  for (const speaker of things("speaker").values()) {
+  for (const speaker of shownSpeakers()) {
     const ground = speakerGround(speaker);
     const at = ground ? toScreen(ground) : namedSpeakerPixel(speaker);
     if (at) drawSpeaker(pen, at);
     if (at && ground)
-      addLabel({ text: speaker.name, note: "", at: [at[0] + 10, at[1]], paint: colour("quiet") });
+      addLabel({ text: speaker.name, note: "", at, clearance: 10, paint: colour("quiet") });
   }
 }

@@ -1,7 +1,7 @@
 // The loudest emitters and ambiences, and the emitters that are not heard.
 
 import { make } from "./dom.js";
-import { select, state, things } from "./model.js";
+import { allOf, select, state, things } from "./model.js";
 import { formatDb, meterFraction, toDb } from "./units.js";
 import { makePicker, makeRow, makeSection } from "./widgets.js";
 
@@ -42,6 +42,7 @@ export const loudestSection = () =>
     items: () => state.loudest,
     nameOf: ({ name, sound }) => `${name} ${sound}`,
     keyOf: (_, index) => index,
+    holdsStill: true,
     create: loudRow,
   });
 
@@ -49,9 +50,8 @@ export const loudestSection = () =>
 function unheard() {
   const heard = new Set(state.loudest.map(({ name }) => name));
   const isSilent = (/** @type {import("./model.js").Thing} */ it) => it.numbers("level")[0] === 0;
-  if (state.isCrowded && !state.filter) return [];
-  return [...things("emitter").values()].filter(
-    (it) => !heard.has(it.name) && (state.filter || isSilent(it)),
+  return allOf("emitter").filter(
+    (it) => !heard.has(it.name) && (state.filter || (state.isCrowded ? it.hasEnded : isSilent(it))),
   );
 }
 

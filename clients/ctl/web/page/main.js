@@ -4,28 +4,33 @@ import { curveSection } from "./curves.js";
 import { find } from "./dom.js";
 import { startFeed } from "./feed.js";
 import { startGestures } from "./gestures.js";
+import { startKeys } from "./keys.js";
+import { startLibrary } from "./library.js";
 import { startLog } from "./log.js";
 import { loudestSection, unheardSection } from "./loudest.js";
 import { startMap } from "./map.js";
 import { startMixer } from "./mixer.js";
 import { startPolling } from "./polling.js";
 import { startPrompt } from "./prompt.js";
+import { startSearch } from "./search.js";
 import { selectionPanel } from "./selection.js";
 import { startStatus } from "./status.js";
-import { cueSection, soundSection } from "./triggers.js";
+import { startTuning } from "./tuning.js";
 
 startMap();
 startGestures();
+startKeys();
 startStatus();
+startSearch();
+startTuning();
 startMixer();
 find("details", HTMLElement).append(
   selectionPanel(),
+  curveSection(),
   loudestSection(),
   unheardSection(),
-  cueSection(),
-  curveSection(),
-  soundSection(),
 );
+startLibrary();
 startLog();
 startPrompt();
 startFeed();

@@ -1,10 +1,13 @@
-// The left panel: a strip for each bus, effect, ambience, reverb, parameter and tag.
+// The left panel: the cues, and a strip for each bus, effect, ambience, reverb, parameter and tag.
 
-import { find, isPressed, make, setPressed, setText } from "./dom.js";
-import { set } from "./edits.js";
-import { select, selected, things } from "./model.js";
-import { fixed, formatDb, METER_FLOOR_DB, meterFraction, SILENCE_DB } from "./units.js";
-import { makeFader, makeMeter, makePicker, makeSection } from "./widgets.js";
+import { find, make, setText } from "./dom.js";
+import { send } from "./edits.js";
+import { makeFader } from "./fader.js";
+import { allOf, select, selected, state, thing as findThing } from "./model.js";
+import { hasKind } from "./schema.js";
+import * as units from "./units.js";
+import { fixed, formatDb, METER_FLOOR_DB, meterFraction, precise } from "./units.js";
+import { makeMark, makeMeter, makePicker, makeSection, makeSwitch } from "./widgets.js";
 
 /** @typedef {import("./model.js").Thing} Thing */
 
@@ -12,8 +15,7 @@ import { makeFader, makeMeter, makePicker, makeSection } from "./widgets.js";
  * @typedef {object} Control what a strip's fader moves
  * @property {string} key
  * @property {(thing: Thing) => number[]} range low, high and step
- * @property {(thing: Thing) => number} usual
- * @property {(value: number) => string} format
+ * @property {(value: number, thing: Thing) => string} format
  * @property {(position: number) => number} [toValue]
  *
  * @typedef {object} Scale what a strip's meter shows
@@ -29,21 +31,26 @@ import { makeFader, makeMeter, makePicker, makeSection } from "./widgets.js";
  */
 
 const STRIPS_MAX = 48;
+const CUES_MAX = 60;
 const DEEPEST_REDUCTION_DB = 24;
+const LOUDEST_FADER_DB = 12;
 /** These have no strip, only properties. */
-const OTHER_KINDS = ["geometry", "scatter", "detector", "tracer", "clock", "output"];
+const OTHER_KINDS = "listener output speaker geometry material path scatter detector".split(" ");
+const SINGLE_KINDS = ["tracer", "acoustics", "clock", "world"];
 
 /** @param {number} value */
-const twoDecimals = (value) => fixed(value, Math.abs(value) < 1000 ? 2 : 0);
+const twoDecimals = (value) => fixed(value, 2);
 
 /** @type {Control} */
 const GAIN = {
   key: "db",
-  range: () => [METER_FLOOR_DB, 12, 0.1],
-  usual: () => 0,
+  range: (it) => [METER_FLOOR_DB, Math.max(LOUDEST_FADER_DB, Math.ceil(it.number("db"))), 0.1],
   format: formatDb,
-  toValue: (db) => (db > METER_FLOOR_DB ? db : SILENCE_DB),
+  toValue: (db) => (db > METER_FLOOR_DB ? db : units.SILENCE_DB),
 };
+
+/** @param {string} key @returns {Control} */
+const share = (key) => ({ key, range: () => [0, 1, 0.01], format: precise });
 
 /**
  * Without a range, a parameter's fader spans the values that it has had.
@@ -53,19 +60,21 @@ const spans = new WeakMap();
 
 /** @param {Thing} param */
 function paramRange(param) {
-  const read = [...things("curve").values()].filter((curve) => curve.text("input") === param.name);
-  const inputs = read.flatMap((curve) => curve.numbers("points").filter((_, i) => i % 3 === 0));
+  const choices = param.values.choices?.length;
+  if (choices) return [0, choices - 1, 1];
+  const read = allOf("curve").filter((curve) => curve.text("input") === param.name);
+  const inputs = read.flatMap((curve) => curve.numbers("points").filter((_, i) => i % 2 === 0));
   const known = [...(spans.get(param) ?? [0, 1]), param.number(""), ...inputs];
   spans.set(param, [Math.min(...known), Math.max(...known)]);
   const [low, high] = param.numbers("range").length
     ? param.numbers("range")
     : (spans.get(param) ?? []);
-  return [low, high, (high - low) / 200];
+  return [low, high, units.stepFor(high - low)];
 }
 
 /** @type {Omit<Design, "title">} */
 const ZONE = {
-  control: { key: "weight", range: () => [0, 1, 0.01], usual: () => 1, format: twoDecimals },
+  control: share("weight"),
   meter: { key: "level", fraction: (level) => level, format: twoDecimals },
   note: (zone) =>
     [zone.number("priority") && `priority ${zone.number("priority")}`, zone.text("weight_param")]
@@ -83,7 +92,7 @@ const DESIGNS = {
   },
   effect: {
     title: "Effects",
-    control: { key: "mix", range: () => [0, 1, 0.01], usual: () => 1, format: twoDecimals },
+    control: share("mix"),
     meter: {
       key: "reduction",
       fraction: (db) => Math.min(db / DEEPEST_REDUCTION_DB, 1),
@@ -98,8 +107,7 @@ const DESIGNS = {
     control: {
       key: "",
       range: paramRange,
-      usual: (param) => param.number("default"),
-      format: twoDecimals,
+      format: (value, param) => String(param.values.choices?.[value] ?? precise(value)),
     },
   },
   tag: {
@@ -111,18 +119,16 @@ const DESIGNS = {
 };
 
 /** @param {Thing} thing @param {Control} control */
-function faderLine(thing, { key, range, usual, format, toValue = (position) => position }) {
-  const fader = makeFader(
-    `${thing.name} ${key || "value"}`,
-    (position) => set(thing, key, [toValue(position)]),
-    () => set(thing, key, [usual(thing)]),
-  );
-  const output = make("output", { ariaLive: "off" });
+function faderLine(thing, { key, range, format, toValue }) {
+  const fader = makeFader(thing, key, { range: () => range(thing), toValue });
+  const mark = makeMark(thing, key);
+  const output = make("output", { ariaLabel: `${thing.name} ${key} now`, ariaLive: "off" });
   function update() {
-    fader.show(thing.number(key), range(thing));
-    setText(output, format(thing.number(key)));
+    fader.update();
+    mark.update();
+    setText(output, format(thing.number(key), thing));
   }
-  return { elements: [fader.element, output], update };
+  return { elements: [fader.element, output, mark.element], update };
 }
 
 /** @param {Thing} thing @param {Scale} scale */
@@ -140,19 +146,21 @@ function meterLine(thing, { key, fraction, format }) {
 function headingLine(thing, design) {
   const note = make("span", { className: "note" });
   const name = make("button", { className: "name", onclick: () => select(thing) }, thing.name);
-  const mute = make("button", { className: "mute", ariaLabel: `${thing.name} mute` }, "mute");
-  mute.onclick = () => set(thing, "mute", [Number(!isPressed(mute))]);
+  const mute = thing.kind === "bus" ? [makeSwitch(thing, "mute")] : [];
   const element = make(
     "div",
     { className: "heading" },
     name,
     note,
-    ...(thing.kind === "bus" ? [mute] : []),
+    ...mute.map((it) => it.element),
   );
+  name.title = thing.name;
   function update() {
-    setText(note, design.note?.(thing) ?? "");
-    setPressed(mute, Boolean(thing.number("mute")));
+    const notes = [thing.number("pause") ? "paused" : "", design.note?.(thing)];
+    setText(note, notes.filter(Boolean).join(" · "));
+    for (const it of mute) it.update();
     element.classList.toggle("selected", thing === selected());
+    element.classList.toggle("paused", Boolean(thing.number("pause")));
   }
   return { elements: [element], update };
 }
@@ -161,7 +169,8 @@ function headingLine(thing, design) {
 function makeStrip(thing) {
   const design = DESIGNS[thing.kind];
   // Of the effects, only a compressor has a reduction.
-  const isMetered = thing.kind !== "effect" || thing.values.reduction;
+  const isMetered =
+    thing.kind !== "effect" || thing.values.reduction || thing.text("type") === "compressor";
   const meter = design.meter && isMetered ? [meterLine(thing, design.meter)] : [];
   const lines = [headingLine(thing, design), ...meter, faderLine(thing, design.control)];
   return {
@@ -174,19 +183,30 @@ function makeStrip(thing) {
   };
 }
 
+const cueSection = () =>
+  makeSection({
+    title: "Cues",
+    className: "chips",
+    most: CUES_MAX,
+    items: () => state.names.cues,
+    nameOf: String,
+    create: (name) => ({
+      element: make("button", { className: "cue", onclick: () => send([`/cue/${name}`]) }, name),
+    }),
+  });
+
+// Cues are first, where nothing that comes or goes can move one under the hand.
 export function startMixer() {
-  for (const [kind, { title }] of Object.entries(DESIGNS)) {
-    const items = () => [...things(kind).values()];
-    const section = makeSection({
+  const strips = Object.entries(DESIGNS).map(([kind, { title }]) =>
+    makeSection({
       title,
       most: STRIPS_MAX,
-      items,
+      items: () => allOf(kind),
       nameOf: ({ name }) => name,
       create: makeStrip,
-    });
-    find("mixer", HTMLElement).append(section);
-  }
-  find("mixer", HTMLElement).append(
-    makePicker("More", () => OTHER_KINDS.flatMap((kind) => [...things(kind).values()])),
+    }),
   );
+  const singles = SINGLE_KINDS.filter(hasKind).map((kind) => findThing(kind));
+  const others = makePicker("More", () => [...singles, ...allOf(...OTHER_KINDS)]);
+  find("mixer", HTMLElement).append(cueSection(), ...strips, others);
 }

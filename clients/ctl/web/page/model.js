@@ -1,10 +1,14 @@
 // All that the page knows of the server.
 
+import { familyOf, isNamed } from "./schema.js";
+
 /** @typedef {import("./server.js").Atom} Atom */
 /** @typedef {import("./server.js").Message} Message */
 /** @typedef {{level: number, name: string, sound: string, position: number[] | null}} Loud */
+/** @typedef {{kind: string, name: string}} Name */
+/** @typedef {Name & {address: string, key: string, value: string, was: string}} Change */
 
-const UNNAMED_KINDS = new Set(["listener", "status", "world", "output", "tracer", "clock"]);
+export const MAIN = "main";
 
 export class Thing {
   /** @param {string} kind @param {string} name */
@@ -13,6 +17,11 @@ export class Thing {
     this.name = name;
     /** @type {Record<string, Atom[] | undefined>} */
     this.values = {};
+    /** What it has been given, as a scene spells it; known once it is selected. */
+    this.given = /** @type {Record<string, string | undefined>} */ ({});
+    /** A player that has been selected stays on the page when it ends, to be played again. */
+    this.isKept = false;
+    this.hasEnded = false;
   }
 
   /** @param {string} [key] */
@@ -22,12 +31,13 @@ export class Thing {
 
   /** @param {string} key */
   numbers(key) {
-    return /** @type {number[]} */ (this.values[key] ?? []);
+    return /** @type {number[]} */ (this.values[key] ?? []).filter(Number.isFinite);
   }
 
   /** @param {string} key */
   number(key) {
-    return this.numbers(key)[0] ?? 0;
+    const first = this.values[key]?.[0];
+    return typeof first === "number" ? first : 0;
   }
 
   /** @param {string} key */
@@ -39,14 +49,29 @@ export class Thing {
 export const state = {
   /** Why the server cannot be reached; empty if it can. */
   trouble: "",
+  /** When the page began to wait for the answer that it lacks; Infinity if it lacks none. */
+  waitingSince: Infinity,
+  /** Some of what is shown is from before the page was hidden, or of another output or server. */
+  isCatchingUp: true,
+  /** The output whose levels, meters and explanations are shown. */
+  output: MAIN,
+  /** Differs whenever the server has restarted or read its scene anew. */
+  edition: "",
   /** @type {Loud[]} */
   loudest: [],
-  /** @type {number[][]} X Y Z X Y Z */
+  /** @type {{name: string, from: number[], to: number[]}[]} */
   outline: [],
+  isOutlineStale: false,
+  /** Counts the messages about geometry, some of which change nothing that can be asked for. */
+  geometryNews: 0,
   /** @type {{sounds: string[], cues: string[]}} */
   names: { sounds: [], cues: [] },
-  /** @type {{kind: string, name: string} | null} */
+  /** What differs from the scene, by changeKey(). @type {Map<string, Change>} */
+  changes: new Map(),
+  /** @type {Name | null} */
   selection: null,
+  /** The sound that the next tap on the map places. */
+  placing: "",
   filter: "",
   beat: "",
   /** How many times all the emitters have been counted. */
@@ -65,6 +90,9 @@ export function things(kind) {
   return /** @type {Map<string, Thing>} */ (found);
 }
 
+/** @param {string[]} some */
+export const allOf = (...some) => some.flatMap((kind) => [...things(kind).values()]);
+
 /** Finds it, or adds it. @param {string} kind @param {string} [name] */
 export function thing(kind, name = "") {
   const found = things(kind).get(name) ?? new Thing(kind, name);
@@ -72,45 +100,37 @@ export function thing(kind, name = "") {
   return found;
 }
 
+/** For a server that has restarted. */
+export function forgetThings() {
+  for (const [kind, each] of kinds) if (isNamed(kind)) each.clear();
+  Object.assign(state, { loudest: [], outline: [], changes: new Map(), beat: "" });
+}
+
+/** @param {string} kind */
+export const isPlayer = (kind) => kind === "emitter" || kind === "ambience";
+
+export const shownOutput = () => things("output").get(state.output) ?? new Thing("output", MAIN);
+
 export const selected = () =>
   state.selection ? things(state.selection.kind).get(state.selection.name) : undefined;
 
-/** @param {{kind: string, name: string} | null} selection */
+/** @param {Name | null} selection */
 export function select(selection) {
   state.selection = selection && { kind: selection.kind, name: selection.name };
+  const it = selected();
+  if (it) it.isKept = isPlayer(it.kind);
   changed();
 }
 
-/** @param {string} name */
-export const passesFilter = (name) => !state.filter || name.toLowerCase().includes(state.filter);
+/** @param {Name} it @param {string} key */
+export const changeKey = ({ kind, name }, key) => `${kind}/${name}/${familyOf(kind, key)}`;
+
+/** How that key differs from the scene, if it does. @param {Name} it @param {string} key */
+export const changeOf = (it, key) =>
+  state.changes.size ? state.changes.get(changeKey(it, key)) : undefined;
 
 /** When the user's last edit of each address took effect. @type {Map<string, number>} */
 export const editedAt = new Map();
-
-/**
- * Stores replies, but none that an edit has overtaken since `askedAt`.
- * @param {Message[]} replies
- * @param {number} askedAt
- * @returns {Set<Thing>} the things that answered
- */
-export function absorb(replies, askedAt) {
-  const seen = new Set();
-  for (const [address, ...atoms] of replies) {
-    const [, kind, ...rest] = address.split("/");
-    if (rest.length === 0) continue;
-    const [name, ...parts] = UNNAMED_KINDS.has(kind) ? ["", ...rest] : rest;
-    const key = parts.join("/");
-    const owner = thing(kind, name);
-    if ((editedAt.get(address) ?? -1) < askedAt) owner.values[key] = atoms;
-    seen.add(owner);
-  }
-  return seen;
-}
-
-/** @param {string} kind @param {Set<Thing>} seen */
-export function forgetAllBut(kind, seen) {
-  for (const each of things(kind).values()) if (!seen.has(each)) things(kind).delete(each.name);
-}
 
 /** @type {(() => void)[]} */
 const painters = [];

@@ -1,8 +1,9 @@
 // The selected thing: why it is heard or not, its verbs, and its properties.
 
 import { keyedList, make, setText } from "./dom.js";
+import { curveEditor } from "./curve-editor.js";
 import { onChange, select, selected } from "./model.js";
-import { describe } from "./properties.js";
+import { properties, verbs } from "./properties.js";
 import { formatDb, meterFraction, SILENCE_DB } from "./units.js";
 import { makeRow } from "./widgets.js";
 
@@ -55,6 +56,7 @@ function heading(thing) {
   const note = make("span", { className: "note" });
   const close = make("button", { ariaLabel: "Deselect", onclick: () => select(null) }, "✕");
   const name = make("h3", { className: "name" }, thing.name || thing.kind);
+  name.title = thing.name;
   const update = () =>
     setText(note, [thing.name && thing.kind, thing.text("state")].filter(Boolean).join(" · "));
   return { elements: [make("div", { className: "heading" }, name, note, close)], update };
@@ -68,15 +70,19 @@ export function selectionPanel() {
   onChange(() => {
     const thing = selected();
     if (thing !== shown.thing) {
+      // What has been typed is sent before its field goes.
+      if (document.activeElement instanceof HTMLElement && panel.contains(document.activeElement))
+        document.activeElement.blur();
       shown = {
         thing,
-        parts: thing ? [heading, explanation, describe].map((part) => part(thing)) : [],
+        parts: thing
+          ? [heading, explanation, verbs, curveEditor, properties].map((part) => part(thing))
+          : [],
       };
       panel.className = thing?.kind ?? "";
       panel.replaceChildren(...(thing ? shown.parts.flatMap((part) => part.elements) : [hint]));
     }
     for (const part of shown.parts) part.update();
   });
-  addEventListener("keydown", (event) => event.key === "Escape" && select(null));
   return panel;
 }

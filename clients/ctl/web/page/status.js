@@ -1,10 +1,9 @@
-// The header: the link to the server, its load and counters, and what acts on all of it.
+// The header's readings: the link to the server, the choice of output, the load and the counters.
 
 import { colour, fill, freshPen, stroke, trace } from "./canvas.js";
-import { find, make, setText } from "./dom.js";
-import { send } from "./edits.js";
-import { logNote } from "./log.js";
-import { changed, onChange, state, thing } from "./model.js";
+import { find, keyedList, make, setText } from "./dom.js";
+import { onChange, shownOutput, state, thing, things } from "./model.js";
+import { catchUp } from "./polling.js";
 
 const COUNTS = ["voices", "virtual"];
 /** A narrow window shows these only once they have happened. */
@@ -12,18 +11,42 @@ const RARE_FAULTS = ["shed", "dropped", "starved"];
 const FAULTS = ["xruns", ...RARE_FAULTS, "errors"];
 const HISTORY = { length: 72, height: 22, stepMs: 500 };
 const HIGH_LOAD = 0.7;
+const SILENCE_MS = 1500;
 
 const status = thing("status");
+
+function whyStale() {
+  const waitedMs = performance.now() - state.waitingSince;
+  if (state.trouble) return "no server; waiting for it";
+  return waitedMs > SILENCE_MS ? `no answer for ${Math.floor(waitedMs / 1000)} s` : "";
+}
 
 function showLink() {
   const link = find("link", HTMLElement);
   const [rate, period] = [status.number("rate"), status.number("period")];
-  const problem = state.trouble ? "no server; waiting for it" : rate && !period ? "no JACK" : "";
-  const format = `${rate / 1000} kHz · ${period} frames · ${thing("output").text("layout")}`;
-  setText(link, problem || (rate ? format : "connecting"));
+  const problem = whyStale() || (rate && !period ? "no JACK" : "");
+  const format = `${rate / 1000} kHz · ${period} frames · ${shownOutput().text("layout")}`;
+  setText(link, problem || (state.isCatchingUp ? "catching up" : format));
   link.title = state.trouble;
   link.classList.toggle("bad", Boolean(problem));
-  document.body.classList.toggle("lost", Boolean(state.trouble));
+  document.body.classList.toggle("stale", Boolean(whyStale()) || state.isCatchingUp);
+}
+
+function startOutputChooser() {
+  const chooser = find("output", HTMLSelectElement);
+  const option = (/** @type {string} */ name) => ({
+    element: make("option", { value: name }, name),
+  });
+  const show = keyedList(chooser, (name) => name, option);
+  chooser.onchange = () => {
+    state.output = chooser.value;
+    catchUp();
+  };
+  onChange(() => {
+    show([...things("output").keys()]);
+    chooser.hidden = things("output").size < 2;
+    if (chooser.value !== state.output) chooser.value = state.output;
+  });
 }
 
 /** @param {string} name @param {() => string} read @param {boolean} [isFault] */
@@ -50,21 +73,23 @@ function addReading(name, title, read) {
 }
 
 function addOutputReadings() {
-  const output = thing("output");
   /** @param {string} key */
-  const metered = (key) =>
-    (output.number("meter") ? output.numbers(key) : []).map((db) => db.toFixed(1)).join(" ");
+  function metered(key) {
+    const readings = shownOutput().number("meter") ? shownOutput().numbers(key) : [];
+    return readings.map((db) => db.toFixed(1)).join(" ");
+  }
   addReading("LUFS", "Momentary, short-term and integrated loudness", () => metered("loudness"));
   addReading("dBTP", "The highest true peak", () => metered("true_peak"));
-  addReading("limiter", "Its gain reduction", () =>
-    output.number("reduction") >= 0.05 ? `${output.number("reduction").toFixed(1)} dB` : "",
-  );
+  addReading("limiter", "Its gain reduction", () => {
+    const db = shownOutput().number("reduction");
+    return db >= 0.05 ? `${db.toFixed(1)} dB` : "";
+  });
 }
 
 function startLoadHistory() {
   const loads = new Array(HISTORY.length).fill(0);
   setInterval(() => {
-    const load = status.number("load");
+    const load = whyStale() || document.hidden ? 0 : status.number("load");
     loads.shift();
     loads.push(load);
     const { length, height } = HISTORY;
@@ -79,36 +104,12 @@ function startLoadHistory() {
   }, HISTORY.stepMs);
 }
 
-function watchForRestarts() {
-  let known = 0;
-  onChange(() => {
-    if (known && known !== status.number("boot_id")) logNote("the server has restarted");
-    known = status.number("boot_id");
-  });
-}
-
-function startFilter() {
-  const filter = find("filter", HTMLInputElement);
-  filter.oninput = () => {
-    state.filter = filter.value.trim().toLowerCase();
-    changed();
-  };
-  addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
-    event.preventDefault();
-    filter.select();
-  });
-}
-
 export function startStatus() {
   for (const key of [...COUNTS, ...FAULTS])
     addCounter(key, () => status.number(key).toLocaleString("en"), FAULTS.includes(key));
-  addCounter("bar", () => state.beat || "–");
+  addCounter("bar", () => (thing("clock").number("pause") ? "paused" : state.beat || "–"));
   addOutputReadings();
-  for (const verb of ["reload", "reset", "panic"])
-    find(verb, HTMLElement).onclick = () => send([`/server/${verb}`]);
   onChange(showLink);
   startLoadHistory();
-  watchForRestarts();
-  startFilter();
+  startOutputChooser();
 }

@@ -20,11 +20,22 @@ export function fixed(value, decimals) {
 /** @param {number} db */
 export const formatDb = (db) => `${db <= SILENCE_DB ? "−∞" : fixed(db, 1)} dB`;
 
+/** With all the digits that a float holds. @param {number} value */
+export const precise = (value) => String(Number(value.toPrecision(6))).replace("-", "−");
+
+/** To the nearest step, without the dust of binary fractions. */
+export const roundTo = (/** @type {number} */ value, /** @type {number} */ step) =>
+  Number((Math.round(value / step) * step).toPrecision(12));
+
+/** The power of ten that parts a span into 200 to 2,000 steps. @param {number} span */
+export const stepFor = (span) => 10 ** Math.floor(Math.log10((span || 1) / 200));
+
 /** Arguments as a score has them. @param {import("./server.js").Atom[]} atoms */
-export function formatAtoms(atoms) {
-  const words = atoms.map((atom) => {
-    if (typeof atom === "string") return /[\s"#]/.test(atom) ? JSON.stringify(atom) : atom;
-    return Number.isInteger(atom) ? atom : Number(Number(atom).toPrecision(6));
-  });
-  return words.join(" ");
-}
+export const formatAtoms = (atoms) =>
+  atoms
+    .map((atom) => (typeof atom === "string" && /[\s"#]/.test(atom) ? JSON.stringify(atom) : atom))
+    .join(" ");
+
+/** @template Item @param {Item[]} items @param {number} size */
+export const inGroups = (items, size) =>
+  Array.from({ length: items.length / size }, (_, i) => items.slice(i * size, (i + 1) * size));

@@ -1,8 +1,9 @@
 // The parts that the side panels are made of.
 
-import { keyedList, make, setText } from "./dom.js";
-import { onChange, passesFilter, select, state } from "./model.js";
-import { clamp } from "./units.js";
+import { keyedList, make, setPressed, setText } from "./dom.js";
+import { revert, set } from "./edits.js";
+import { changeOf, MAIN, onChange, select, state } from "./model.js";
+import { passesFilter } from "./search.js";
 
 const PEAK_HOLD_MS = 1500;
 const PICKS_MAX = 24;
@@ -20,19 +21,27 @@ export function makeMeter() {
   return { element, show };
 }
 
-/** @param {string} label @param {(value: number) => void} moved @param {() => void} reset */
-export function makeFader(label, moved, reset) {
-  const element = make("input", { type: "range", ariaLabel: label, ondblclick: reset });
-  element.title = `${label}; a double click resets it`;
-  element.oninput = () => moved(element.valueAsNumber);
-  /** @param {number} value @param {number[]} range low, high and step */
-  function show(value, [min, max, step]) {
-    if (`${element.min} ${element.max}` !== `${min} ${max}`)
-      Object.assign(element, { min, max, step });
-    if (element.valueAsNumber !== value) element.valueAsNumber = value;
-    element.style.setProperty("--level", clamp((value - min) / (max - min), 0, 1).toFixed(3));
+/**
+ * The mark on a key that differs from the scene, which is also the way back.
+ * @param {import("./model.js").Thing} thing @param {string} key
+ */
+export function makeMark(thing, key) {
+  const element = make("button", { className: "mark", onclick: () => revert(thing, key) }, "↺");
+  element.ariaLabel = `Revert ${thing.name || thing.kind} ${key || "value"}`;
+  function update() {
+    const change = changeOf(thing, key);
+    element.disabled = !change;
+    const was = change?.was ? `: ${change.key} ${change.was}` : "";
+    if (change) element.title = `Back to the scene's value${was}`;
   }
-  return { element, show };
+  return { element, update };
+}
+
+/** @param {import("./model.js").Thing} thing @param {string} key such as mute */
+export function makeSwitch(thing, key) {
+  const element = make("button", { className: "switch", ariaLabel: `${thing.name} ${key}` }, key);
+  element.onclick = () => set(thing, key, [Number(!thing.number(key))], {});
+  return { element, update: () => setPressed(element, Boolean(thing.number(key))) };
 }
 
 /** A name, a note, a small meter and a reading, on one line. @param {HTMLElement} name */
@@ -63,6 +72,7 @@ export function makeRow(name) {
  * @param {() => Item[]} list.items
  * @param {(item: Item) => string} list.nameOf
  * @param {(item: Item, index: number) => unknown} [list.keyOf]
+ * @param {boolean} [list.holdsStill] while it is pressed
  * @param {(item: Item) => import("./dom.js").View<Item>} list.create
  */
 export function makeSection({
@@ -72,13 +82,20 @@ export function makeSection({
   items,
   nameOf,
   keyOf = (item) => item,
+  holdsStill = false,
   create,
 }) {
   const [count, body] = [make("span"), make("div", { className })];
   const section = make("details", { open: true, id: title.toLowerCase() });
   section.append(make("summary", {}, make("h2", {}, title), count), body);
   const show = keyedList(body, keyOf, create);
+  // Nothing moves away between a press and its click.
+  let isHeld = false;
+  body.onpointerdown = () => void (isHeld = holdsStill);
+  for (const type of ["pointerup", "pointercancel"])
+    addEventListener(type, () => setTimeout(() => (isHeld = false)));
   onChange(() => {
+    if (isHeld) return;
     const all = items();
     const found = state.filter ? all.filter((item) => passesFilter(nameOf(item))) : all;
     section.hidden = found.length === 0;
@@ -97,13 +114,14 @@ export const makePicker = (title, items) =>
     title,
     className: "chips",
     most: PICKS_MAX,
+    holdsStill: true,
     items,
     nameOf: ({ name }) => name,
     create: (thing) => ({
       element: make(
         "button",
         { className: thing.kind, title: thing.kind, onclick: () => select(thing) },
-        thing.name || thing.kind,
+        thing.name === MAIN || !thing.name ? thing.kind : thing.name,
       ),
     }),
   });

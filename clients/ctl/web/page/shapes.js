@@ -1,0 +1,193 @@
+// The shapes on the ground: zones, the areas of emitters, and paths. Each has an outline, and
+// handles that give the value which its key would have if they were somewhere else.
+
+import { camera } from "./camera.js";
+import { allOf, state } from "./model.js";
+import * as space from "./space.js";
+import { add, fromGround, scale, subtract, tidy, toGround, turnRight } from "./space.js";
+import { inGroups } from "./units.js";
+
+/** @typedef {import("./model.js").Thing} Thing */
+
+/**
+ * @typedef {object} Handle
+ * @property {number[]} at on the ground
+ * @property {"move" | "corner" | "add" | "turn"} role
+ * @property {(to: number[]) => number[]} valueAt
+ *
+ * @typedef {object} Shape
+ * @property {Thing} thing
+ * @property {string} key
+ * @property {number[][]} outline
+ * @property {boolean} isClosed
+ * @property {() => Handle[]} handles
+ */
+
+const CIRCLE_POINTS = 96;
+const SMOOTH_STEPS = 12;
+const TURN_HANDLE_PIXELS = 32;
+/** A corner that is dropped this near its neighbour is removed. */
+const MERGE_PIXELS = 10;
+/** A shorter side has no room for a handle in its middle. */
+const ADD_SIDE_PIXELS = 70;
+
+/** @param {number[]} numbers X Y Z and more @param {number[]} to */
+const withCentre = (numbers, to) => [...fromGround(tidy(to), numbers), ...numbers.slice(3)];
+
+/** @param {number[]} numbers @returns {Omit<Shape, "thing" | "key">} */
+function sphere(numbers) {
+  const [centre, radius] = [toGround(numbers), numbers[3]];
+  const outline = Array.from({ length: CIRCLE_POINTS }, (_, i) =>
+    add(centre, turnRight([0, radius], (2 * Math.PI * i) / CIRCLE_POINTS)),
+  );
+  /** @param {number[]} to */
+  const resized = (to) => [...numbers.slice(0, 3), ...tidy([space.distance(to, centre)])];
+  return {
+    outline,
+    isClosed: true,
+    handles: () => [
+      { at: centre, role: "move", valueAt: (to) => withCentre(numbers, to) },
+      { at: add(centre, [radius, 0]), role: "corner", valueAt: resized },
+    ],
+  };
+}
+
+/** @param {number[]} numbers @returns {Omit<Shape, "thing" | "key">} */
+function box(numbers) {
+  const [centre, sizes] = [toGround(numbers), numbers.slice(3, 6)];
+  const [x, y] = toGround(sizes).map((side) => Math.abs(side) / 2);
+  const yaw = space.isFromAbove() ? space.radians(numbers[6] ?? 0) : 0;
+  const place = (/** @type {number[]} */ own) => add(centre, turnRight(own, yaw));
+  const outline = inGroups([-x, -y, x, -y, x, y, -x, y], 2).map(place);
+  /** The opposite corner stays. @param {number[]} fixed @param {number[]} to */
+  const resized = (fixed, to) => [
+    ...fromGround(tidy(scale(add(fixed, to), 0.5)), numbers),
+    ...fromGround(tidy(turnRight(subtract(to, fixed), -yaw)), sizes).map(Math.abs),
+    ...numbers.slice(6),
+  ];
+  /** @param {number[]} to */
+  function turned(to) {
+    const [right, forward] = subtract(to, centre);
+    return [...numbers.slice(0, 6), Math.round(Math.atan2(right, forward) / space.radians(1)) + 0];
+  }
+  /** @returns {Handle[]} */
+  const turner = () => [
+    { at: place([0, y + TURN_HANDLE_PIXELS / camera.scale]), role: "turn", valueAt: turned },
+  ];
+  /** @param {number[]} at @param {number} i @returns {Handle} */
+  const corner = (at, i) => ({
+    at,
+    role: "corner",
+    valueAt: (to) => resized(outline[(i + 2) % 4], to),
+  });
+  return {
+    outline,
+    isClosed: true,
+    handles: () => [
+      { at: centre, role: "move", valueAt: (to) => withCentre(numbers, to) },
+      ...outline.map(corner),
+      ...(space.isFromAbove() ? turner() : []),
+    ],
+  };
+}
+
+/**
+ * Handles that move, add and remove the points of a line.
+ * @param {number[][]} points in the world @param {boolean} isClosed @param {number} fewest
+ * @param {(points: number[][]) => number[]} spell
+ * @returns {Handle[]}
+ */
+function pointHandles(points, isClosed, fewest, spell) {
+  const places = points.map(toGround);
+  /** @param {number} index @param {number} count @param {number[][]} others */
+  const replaced = (index, count, ...others) =>
+    spell([...points.slice(0, index), ...others, ...points.slice(index + count)]);
+  const pixelsApart = (/** @type {number[]} */ a, /** @type {number[]} */ b) =>
+    space.distance(a, b) * camera.scale;
+  const placeAt = (/** @type {number} */ i) =>
+    places[isClosed ? (i + places.length) % places.length : i];
+  return places.flatMap((at, i) => {
+    const neighbours = [placeAt(i - 1), placeAt(i + 1)].filter(Boolean);
+    /** @param {number[]} to */
+    const moved = (to) =>
+      points.length > fewest && neighbours.some((it) => pixelsApart(it, to) < MERGE_PIXELS)
+        ? replaced(i, 1)
+        : replaced(i, 1, fromGround(tidy(to), points[i]));
+    /** @type {Handle} */
+    const corner = { at, role: "corner", valueAt: moved };
+    const next = placeAt(i + 1);
+    if (!next || pixelsApart(at, next) < ADD_SIDE_PIXELS) return [corner];
+    const added = (/** @type {number[]} */ to) =>
+      replaced(i + 1, 0, fromGround(tidy(to), points[i]));
+    return [corner, { at: scale(add(at, next), 0.5), role: "add", valueAt: added }];
+  });
+}
+
+/** @param {number[]} numbers @returns {Omit<Shape, "thing" | "key">} */
+function polygon(numbers) {
+  const points = inGroups(numbers, 2).map(space.cornerToPoint);
+  const spell = (/** @type {number[][]} */ all) => all.flatMap(space.pointToCorner);
+  const outline = points.map(toGround);
+  const centre = scale(outline.reduce(add), 1 / outline.length);
+  /** @param {number[]} to */
+  const moved = (to) =>
+    spell(outline.map((at) => fromGround(tidy(add(at, subtract(to, centre))), [])));
+  /** @returns {Handle[]} */
+  const handles = () => [
+    { at: centre, role: "move", valueAt: moved },
+    ...pointHandles(points, true, 3, spell),
+  ];
+  return { outline, isClosed: true, handles: space.isFromAbove() ? handles : () => [] };
+}
+
+/** A Catmull-Rom spline. @param {number[][]} places @param {boolean} isClosed */
+function smooth(places, isClosed) {
+  const { length } = places;
+  const at = (/** @type {number} */ i) =>
+    places[isClosed ? (i + length) % length : Math.min(Math.max(i, 0), length - 1)];
+  const steps = (isClosed ? length : length - 1) * SMOOTH_STEPS;
+  return Array.from({ length: steps + 1 }, (_, step) => {
+    const [i, t] = [Math.floor(step / SMOOTH_STEPS), (step % SMOOTH_STEPS) / SMOOTH_STEPS];
+    const weights = [
+      -t * (1 - t) ** 2,
+      2 - 5 * t * t + 3 * t ** 3,
+      t + 4 * t * t - 3 * t ** 3,
+      t * t * (t - 1),
+    ];
+    return weights.map((weight, k) => scale(at(i - 1 + k), weight / 2)).reduce(add);
+  });
+}
+
+/** @param {number[]} numbers @param {Thing} thing @returns {Omit<Shape, "thing" | "key">} */
+function path(numbers, thing) {
+  const [points, isClosed] = [inGroups(numbers, 3), Boolean(thing.number("closed"))];
+  const places = points.map(toGround);
+  return {
+    outline: thing.text("shape") === "smooth" ? smooth(places, isClosed) : places,
+    isClosed,
+    handles: () => pointHandles(points, isClosed, 2, (all) => all.flat()),
+  };
+}
+
+const FORMS = Object.entries({ sphere, box, polygon, points: path });
+
+/** An emitter's shape is moved by its position. @param {Thing} thing @returns {Shape[]} */
+export function shapeOf(thing) {
+  if (!["ambience", "reverb", "emitter", "path"].includes(thing.kind)) return [];
+  const [key, form] = FORMS.find(([name]) => thing.values[name]?.length) ?? [];
+  if (!key || !form) return [];
+  const { outline, isClosed, handles } = form(thing.numbers(key), thing);
+  const offset = space.groundOf(thing) ?? [0, 0];
+  /** @param {Handle} handle @returns {Handle} */
+  const shift = ({ at, role, valueAt }) => ({
+    at: add(at, offset),
+    role,
+    valueAt: (to) => valueAt(subtract(to, offset)),
+  });
+  const shifted = outline.map((at) => add(at, offset));
+  return [{ thing, key, outline: shifted, isClosed, handles: () => handles().map(shift) }];
+}
+
+/** In a crowd the emitters' shapes are not asked for, and would be stale. */
+export const shapes = () =>
+  allOf("ambience", "reverb", "path", ...(state.isCrowded ? [] : ["emitter"])).flatMap(shapeOf);
