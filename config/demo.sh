@@ -7,7 +7,7 @@ name=${1:-demo}
 scene=$config/$name.ini score=$config/$name.score
 build=${BUILD:-build}
 logs=$(mktemp -d)
-jack_pid='' server_pid='' player_pid='' narrator_pid='' address='' wav='' launcher=''
+jack_pid='' server_pid='' player_pid='' narrator_pid='' web_pid='' url='' address='' wav='' launcher=''
 export JACK_NO_START_SERVER=1
 # Without a desktop there is nobody to ask for the sound card, and jackd fails if it tries.
 [ -n "${DBUS_SESSION_BUS_ADDRESS:-}" ] || export JACK_NO_AUDIO_RESERVATION=1
@@ -15,7 +15,7 @@ export JACK_NO_START_SERVER=1
 # Clients go first, so that the server fades out while it still has JACK.
 clean_up() {
     trap '' INT TERM
-    for pid in $narrator_pid $player_pid $server_pid $jack_pid; do
+    for pid in $narrator_pid $player_pid $web_pid $server_pid $jack_pid; do
         kill "$pid" 2>/dev/null || :
         wait "$pid" 2>/dev/null || :
     done
@@ -80,10 +80,9 @@ find_jack() {
         echo "Playing through PipeWire."
         launcher='pw-jack '
     elif ! start_jack_on_a_card; then
-        start_jack dummy || fail "jackd would not start:"$'\n'"$(cat "$logs/jackd")"
         wav=$build/$name.wav
         "$build/earfield" render "$scene" "$score" -o "$wav" >/dev/null
-        echo "No sound card could be opened, so jackd is on its dummy driver, which is silent."
+        echo "No sound card could be opened, so it plays in your browser instead."
         echo "The same performance is in $wav."
     fi
 }
@@ -102,13 +101,32 @@ find_server() {
     echo "The usual port or JACK name is taken, so this server is earfield-$$ at $address."
 }
 
+start_web() {
+    "$build/earfieldctl" --to "$address" web "$scene" --listen "$1" >"$logs/web" 2>&1 &
+    web_pid=$!
+    await "$web_pid" grep -q http: "$logs/web" || give_up_on "$web_pid" || return
+    url=$(grep -o 'http://.*' "$logs/web")
+    sed -n 's/^earfieldctl: /Beware: /p' "$logs/web"
+}
+
+find_web() {
+    start_web "${DEMO_WEB:-127.0.0.1:7734}" && return
+    [ -z "${DEMO_WEB:-}" ] && start_web 127.0.0.1:0 || fail "$(cat "$logs/web")"
+}
+
+# With no card, a person needs time to open the page, and is left there to walk about.
+is_attended() {
+    [ -n "$wav" ] && [ -t 0 ] && [ -t 1 ]
+}
+
 introduce() {
     local control=$build/earfieldctl
     [ "$address" = 127.0.0.1:7733 ] || control+=" --to $address"
     cat <<EOF
 
 Playing $scene with $score. Ctrl-C stops it.
-Meanwhile, send it messages of your own from another terminal:
+Open $url to ${wav:+press Listen, }watch it, and drag the listener about.
+Or send it messages of your own from another terminal:
 
     $control send /play bell 2 0 -1 relative yes
     $control status
@@ -143,6 +161,12 @@ if [ ! -f "$scene" ] || [ ! -f "$score" ]; then
 fi
 find_jack
 find_server
+find_web
 introduce
+! is_attended || read -rp "Press Enter to begin the tour, once you are listening. "
 perform
+if is_attended; then
+    echo $'\n'"The tour is over, and the scene plays on at $url for you to walk about. Ctrl-C stops it."
+    wait "$server_pid"
+fi
 [ -z "$wav" ] || echo $'\n'"Listen to $wav."

@@ -9,7 +9,7 @@ typedef bool CommandFunction(const Target *target, char **arguments, GError **er
 
 CommandFunction command_send, command_get, command_sync, command_dump, command_status,
     command_health, command_explain, command_watch, command_play, command_speakers, command_top,
-    command_web, command_save;
+    command_web, command_save, command_listen;
 
 // As refuse(), for a mistake on the command line.
 #define refuse_usage(error, ...) \

@@ -208,7 +208,8 @@ bool connection_sync(Connection *connection, ReplyHandler *handler, void *contex
     return await_echo(connection, "/server/sync", handler, context, error);
 }
 
-bool connection_confirm(Connection *connection, ReplyHandler *handler, void *context, GError **error)
+bool connection_confirm(Connection *connection, ReplyHandler *handler, void *context,
+                        GError **error)
 {
     return await_echo(connection, "/server/confirm", handler, context, error);
 }
@@ -234,8 +235,8 @@ bool connection_request(Connection *connection, const Message *message, ReplyHan
 {
     g_autoptr(GString) refusals = g_string_new(NULL);
     if (!connection_queue(connection, TIMETAG_NOW, message, error) ||
-        !connection_confirm(connection, sift_refusals,
-                    &(Exchange){handler, context, refusals}, error))
+        !connection_confirm(connection, sift_refusals, &(Exchange){handler, context, refusals},
+                            error))
         return false;
     if (refusals->len)
         g_set_error_literal(error, SERVER_REFUSAL, 0, refusals->str);

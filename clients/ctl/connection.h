@@ -35,7 +35,8 @@ bool connection_poll(Connection *connection, int timeout_ms, ReplyHandler *handl
 bool connection_sync(Connection *connection, ReplyHandler *handler, void *context, GError **error);
 
 // The same, but it waits for no other client's loads.
-bool connection_confirm(Connection *connection, ReplyHandler *handler, void *context, GError **error);
+bool connection_confirm(Connection *connection, ReplyHandler *handler, void *context,
+                        GError **error);
 
 // Sends one message and waits for it alone. Refusals become an error of the domain SERVER_REFUSAL.
 bool connection_request(Connection *connection, const Message *message, ReplyHandler *handler,

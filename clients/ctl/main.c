@@ -33,6 +33,7 @@ static const Command COMMANDS[] = {
     {"dump", "", 0, 0, command_dump, "print the server's state, as a score"},
     {"save", "SCENE [PATTERN...]", 1, G_MAXUINT, command_save,
      "write what messages have set into the scene"},
+    {"listen", "[OUTPUT]", 0, 1, command_listen, "write an output to standard output, as WAV"},
     {"speakers", "[SECONDS]", 0, 1, command_speakers, "play noise on each speaker in turn"},
     {"top", "[--output NAME]", 0, 0, command_top, "show meters, load and errors in the terminal"},
     {"web", "[SCENE] [--listen HOST:PORT]", 0, 3, command_web, "serve the inspector and OSCQuery"},

@@ -67,6 +67,9 @@ static void values_are_written_in_the_file_s_own_way(void **state)
                  "[geometry a]\nbox = 1 2 3 4 5 6\n");
     expect_saved("[param a]\nchoices = wood stone\ndefault = wood\n", "/param/a 1",
                  "[param a]\nchoices = wood stone\ndefault = stone\n");
+    expect_saved("[listener b]\nrotation = 10\n",
+                 "/listener/b/forward 1 0 0 | /listener/position 1 2 3",
+                 "[listener b]\nrotation = 90 0 0\n\n[listener]\nposition = 1 2 3\n");
     expect_saved("[listener]\nposition = 1 0 0\ntarget = 6 0 0\n", "/listener/position 1 0 2",
                  "[listener]\nposition = 1 0 2\ntarget = 6 0 2\n");
 }

@@ -2,6 +2,7 @@
 
 #include "clients/ctl/snapshot.h"
 #include "protocol/schema/members.h"
+#include "protocol/text/name.h"
 
 enum { ADDRESS, KIND, NAME, KEY, VALUE, OLD_VALUE, LINE, SECTION_END, ATOMS };
 
@@ -15,6 +16,9 @@ bool change_read(Change *change, const Message *reply)
                        .value = reply_text(reply, VALUE),
                        .line = (int)reply_number(reply, LINE),
                        .section_end = (int)reply_number(reply, SECTION_END)};
-    return schema_find_kind(reply_text(reply, KIND), true, &change->kind, NULL) &&
-           member_or_key_find(change->kind, change->key_name, false, &change->key, NULL);
+    if (!schema_find_kind(reply_text(reply, KIND), true, &change->kind, NULL))
+        return false;
+    if (KINDS[change->kind].has_main && name_equal(change->name, MAIN_NAME))
+        change->name = "";
+    return member_or_key_find(change->kind, change->key_name, false, &change->key, NULL);
 }

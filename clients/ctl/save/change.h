@@ -8,7 +8,7 @@
 typedef struct {
     const char *address;
     Kind kind;
-    const char *name; // empty where the kind has no names
+    const char *name; // empty where the kind has no names, and for its main one
     KeyId key;
     const char *key_name, *value;
     int line;        // that has the key or another of its family, or 0

@@ -59,7 +59,7 @@ static GPtrArray *ask_changes(Connection *connection, char *const *spawned, GErr
 
 static bool is_wanted(const Change *change, char *const *only)
 {
-    // A gain has two addresses.
+    // A gain has two addresses, and so have the main listener's and output's keys.
     g_autoptr(GString) other = g_string_new(NULL);
     schema_append_address(other, change->kind, change->name,
                           change->key == KEY_GAIN ? KEY_DB : change->key);

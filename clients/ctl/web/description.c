@@ -41,6 +41,6 @@ Outcome serve_description(const Call *call)
                             json_pack("{sbso}", "isNamed", kind_is_named(kind), "keys", keys));
     }
     const char *scene = call->site->scene;
-    return answer_json(call, json_pack("{soso?}", "kinds", kinds, "scene",
-                                       scene ? text_to_json(scene) : NULL));
+    return answer_json(
+        call, json_pack("{soso?}", "kinds", kinds, "scene", scene ? text_to_json(scene) : NULL));
 }

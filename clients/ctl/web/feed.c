@@ -49,8 +49,8 @@ static bool make_event(Feed *feed)
     for (; now < end; now = g_get_monotonic_time())
         if (!connection_poll(feed->connection, (int)((end - now) / 1000) + 1, gather, feed, NULL))
             return false;
-    json_auto_t *event = json_pack("{sOsb}", "messages", feed->gathered, "isSampled",
-                                   feed->messages >= RATION);
+    json_auto_t *event =
+        json_pack("{sOsb}", "messages", feed->gathered, "isSampled", feed->messages >= RATION);
     append_json(g_string_append(feed->unsent, "data: "), event);
     g_string_append(feed->unsent, "\n\n");
     json_array_clear(feed->gathered);

@@ -11,6 +11,7 @@
 #include "clients/ctl/web/metrics.h"
 #include "clients/ctl/web/oscquery.h"
 #include "clients/ctl/web/saving.h"
+#include "clients/ctl/web/stream.h"
 
 // No OSC address begins so, which leaves all other paths but /metrics to OSCQuery.
 #define OURS "/inspector/"
@@ -63,6 +64,7 @@ static const Route ROUTES[] = {
     {OURS "exchange", serve_exchange, .is_posted = true},
     {OURS "save", serve_save, .is_posted = true},
     {OURS "feed", serve_feed},
+    {OURS "audio", serve_audio},
     {OURS "names", serve_names},
     {OURS "schema", serve_description},
     {"/metrics", serve_metrics},

@@ -84,7 +84,8 @@ static void perform(Tree *tree, const Request *request)
     else
         FOR_EACH_MATCH (thing, tree, request)
             act(thing, request);
-    if (request->kind != KIND_SERVER && request->key != KEY_OUTLINE && request->key != KEY_GET)
+    if (request->kind != KIND_SERVER && request->key != KEY_OUTLINE && request->key != KEY_GET &&
+        request->key != KEY_LISTEN_TO)
         announce(tree, request);
 }
 
@@ -96,7 +97,7 @@ static bool is_recorded(const Step *step, const Cause *cause)
     return step->request.setting && cause->hops == 0 && !step->source && key != KEY_SYNC &&
            key != KEY_SUBSCRIBE && key != KEY_REPLY_PORT && key != KEY_OUTLINE && key != KEY_DUMP &&
            key != KEY_RELOAD && key != KEY_CONFIRM && key != KEY_CHANGES && key != KEY_SETTINGS &&
-           key != KEY_GET;
+           key != KEY_GET && key != KEY_LISTEN_TO;
 }
 
 // Whether other times are reckoned from the bundle's, as for music and the clock that starts with

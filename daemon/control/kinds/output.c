@@ -54,6 +54,18 @@ static void lend(Thing *output)
     lend_to(output, LOAN_OUTPUT, traits);
 }
 
+static bool act(Thing *output, const Request *request)
+{
+    Tree *tree = output->tree;
+    const Host *host = &tree->replies.host;
+    const Peer *peer = &tree->timeline.cause.peer;
+    g_autoptr(GError) error = NULL;
+    if (request->key == KEY_LISTEN_TO && host->listen &&
+        !host->listen(host->context, peer, output->name, request->setting->numbers[0], &error))
+        publish_refusal(&tree->replies, peer, request->message->address, error->message);
+    return request->key == KEY_LISTEN_TO;
+}
+
 static bool answer_listeners(const Thing *output, const Answer *answer)
 {
     Thing *listeners[LISTENERS_MAX];
@@ -102,6 +114,7 @@ const KindRow OUTPUT_ROW = {
     KIND_OUTPUT,
     .glides = {{KEY_CROSSOVER, GLIDE_CROSSOVER, crossover_hz, send_crossover}},
     .review = thing_mark,
+    .act = act,
     .apply = apply,
     .lend = lend,
     .query = query};

@@ -27,6 +27,7 @@ typedef struct {
     // The rest may be NULL.
     void (*status)(void *context, HostStatus *status);
     void (*set_reply_port)(void *context, const Peer *peer, int port);
+    bool (*listen)(void *context, const Peer *peer, const char *output, bool is_on, GError **error);
     bool (*is_connected)(void *context, const Peer *peer);
     // Each message from outside that a render would need, as it applies. `is_reading` if it came on
     // a sensor's own address.

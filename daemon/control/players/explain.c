@@ -53,8 +53,11 @@ static void add_factors(Explanation *explanation, const Player *player, const Th
             if (tag->kind == KIND_TAG)
                 add(explanation, "tag", tag->name, (float)property_value(tag, KEY_GAIN));
         }
+        // Out of range no walls are looked for, so none is to blame.
+        bool is_unknown =
+            factor == FACTOR_OCCLUSION && factors[FACTOR_DISTANCE] == 0 && player->walls.is_traced;
         if (names[factor] && (factor != FACTOR_AIR || found->emitter.has_air))
-            add(explanation, names[factor], NULL, factors[factor]);
+            add(explanation, names[factor], NULL, is_unknown ? 1 : factors[factor]);
     }
     add_buses(explanation, &player->thing, factors[FACTOR_BUSES]);
     if (factors[FACTOR_OUTPUT] == 0)

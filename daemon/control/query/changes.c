@@ -3,6 +3,7 @@
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/players/players.h"
 #include "daemon/control/things/answers.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/values.h"
 #include "daemon/model/rules.h"
 #include "protocol/osc/pattern.h"
@@ -117,23 +118,55 @@ static bool tell_value(const Thing *param)
     return true;
 }
 
+// What has been worked out would otherwise have sixteen digits.
+static void tell_rounded(const Thing *thing, KeyId origin, KeyId key, double *numbers, double grain)
+{
+    for (int i = 0; i < KEYS[key].most; i++)
+        numbers[i] = round(numbers[i] * grain) / grain;
+    g_autoptr(Setting) setting = setting_of_numbers(key, numbers, KEYS[key].most);
+    tell(thing, origin, setting);
+}
+
 // A scene that aims its listener at a target goes on doing so, from wherever it now stands.
 static void tell_target(const Thing *listener, const Setting *target)
 {
     const Setting *start = written_in(listener->section, KEY_POSITION);
     Vec3 from = start ? vec3_from(start->numbers) : (Vec3){0}, old = vec3_from(target->numbers);
-    double reach = vec3_length(vec3_sub(old, from));
+    double reach = vec3_length(vec3_sub(old, from)), numbers[3];
     reach = reach > 0 ? reach : listener->tree->scene->world.units_per_metre;
-    Vec3 way = vec3_scale(vec3_unit(thing_point(listener, KEY_FORWARD)), reach);
-    Vec3 point = vec3_add(thing_point(listener, KEY_POSITION), way);
-    if (vec3_length(vec3_sub(point, old)) < 1e-6 * reach)
-        return;
-    double numbers[3], grain = pow(10, 7 - ceil(log10(reach)));
+    Vec3 way = vec3_scale(vec3_unit(listener_point(listener, KEY_FORWARD)), reach);
+    Vec3 point = vec3_add(listener_point(listener, KEY_POSITION), way);
     vec3_store(numbers, point);
-    for (int i = 0; i < 3; i++)
-        numbers[i] = round(numbers[i] * grain) / grain;
-    g_autoptr(Setting) moved = setting_of_numbers(KEY_TARGET, numbers, 3);
-    tell(listener, KEY_FORWARD, moved);
+    if (vec3_length(vec3_sub(point, old)) > 1e-6 * reach)
+        tell_rounded(listener, KEY_FORWARD, KEY_TARGET, numbers, pow(10, 7 - ceil(log10(reach))));
+}
+
+static void tell_turn(const Thing *listener, KeyId key)
+{
+    const World *world = &listener->tree->scene->world;
+    Basis facing = listener_facing(listener, &world->axes);
+    double numbers[4];
+    if (key == KEY_ROTATION)
+        vec3_store(numbers, basis_angles(&world->axes, &facing));
+    else
+        world_quaternion_of(world, &facing, numbers);
+    tell_rounded(listener, KEY_FORWARD, key, numbers, key == KEY_ROTATION ? 1e4 : 1e7);
+}
+
+// A listener's direction is saved in the scene's own terms. False for any other setting.
+static bool tell_restated(const Thing *thing, const Setting *setting)
+{
+    const Setting *written = written_in(thing->section, KEY_FORWARD);
+    if (thing->kind != KIND_LISTENER || !written || written->key == setting->key)
+        return false;
+    bool is_turn = written->key == KEY_ROTATION || written->key == KEY_QUATERNION;
+    if (written->key == KEY_TARGET && setting->key == KEY_FORWARD)
+        tell_target(thing, written);
+    else if (is_turn && key_family(setting->key) == KEY_FORWARD)
+        tell_turn(thing, written->key);
+    else
+        return is_turn && setting->key == KEY_UP; // which the turn includes
+    return true;
 }
 
 // A box can take the place of one line. Triangles that a game has sent are a level, not a tuning.
@@ -158,10 +191,7 @@ static void tell_changes(ChangeList *list, const Thing *thing)
         if (!key_is_in_scenes(key) || !key_belongs(key, thing->kind) ||
             (key == KEY_DEFAULT && has_value))
             continue;
-        const Setting *written = written_in(thing->section, key);
-        if (written && written->key == KEY_TARGET && key == KEY_FORWARD)
-            tell_target(thing, written);
-        else
+        if (!tell_restated(thing, setting))
             tell(thing, key, setting);
     }
 }
@@ -233,7 +263,8 @@ static void tell_setting(const Thing *thing, const Setting *setting, const char 
         return;
     g_autofree char *value = spell(thing, setting);
     replies_send(&tree->replies, &tree->timeline.cause.peer, 1,
-                 &MESSAGE("/server/settings", TEXT_ATOM(KEYS[setting->key].name), TEXT_ATOM(value), TEXT_ATOM(source)),
+                 &MESSAGE("/server/settings", TEXT_ATOM(KEYS[setting->key].name), TEXT_ATOM(value),
+                          TEXT_ATOM(source)),
                  tree->timeline.now);
 }
 
@@ -255,7 +286,10 @@ void settings_answer(Tree *tree, const Request *request)
                                    giver->section ? giver->section->settings : NULL};
         for (size_t side = 0; side < G_N_ELEMENTS(both); side++)
             for (guint i = 0; both[side] && i < both[side]->len; i++)
-                tell_setting(thing, both[side]->pdata[i], giver != thing ? "sound" : side ? "scene" : "message");
+                tell_setting(thing, both[side]->pdata[i],
+                             giver != thing ? "sound"
+                             : side         ? "scene"
+                                            : "message");
     }
 }
 

@@ -53,6 +53,7 @@ void playout_render(Playout *playout, Format format, const float *const *inputs,
                          inputs, frames);
         engine_render(playout->engine, inputs, outputs, frames);
         apply_fade(playout, outputs, frames);
+        tap_capture(&playout->tap, outputs, frames);
     } else {
         for (int channel = 0; channel < format.outputs; channel++)
             memset(outputs[channel], 0, frames * sizeof(float));
@@ -120,6 +121,7 @@ void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_
     playout->fade = is_from_the_top ? 1 : 0;
     if (!playout->engine)
         governor_init(&playout->governor);
+    tap_clear(&playout->tap);
     playout->engine = engine;
     playout->format = format;
     set_epoch(playout, g_get_monotonic_time());
@@ -135,10 +137,10 @@ static double seconds_behind(const Playout *playout, int64_t now)
 
 void playout_keep_time(Playout *playout)
 {
-    alignas(CACHE_LINE) float nowhere[IDLE_FRAMES];
+    alignas(CACHE_LINE) float unheard[CHANNELS_MAX][IDLE_FRAMES];
     float *outputs[CHANNELS_MAX];
     for (int channel = 0; channel < playout->format.outputs; channel++)
-        outputs[channel] = nowhere;
+        outputs[channel] = unheard[channel];
     int64_t now = g_get_monotonic_time();
     if (fabs(seconds_behind(playout, now)) > CATCH_UP_SECONDS)
         set_epoch(playout, now);
@@ -147,6 +149,7 @@ void playout_keep_time(Playout *playout)
     count_load(playout, CLOCK_THREAD_CPUTIME_ID, true);
     while (seconds_behind(playout, now) > 0 && g_get_monotonic_time() < now + IDLE_MICROSECONDS) {
         engine_render(playout->engine, NULL, outputs, IDLE_FRAMES);
+        tap_capture(&playout->tap, outputs, IDLE_FRAMES);
         playout->fade = 0;
     }
     count_load(playout, CLOCK_THREAD_CPUTIME_ID, false);

@@ -8,6 +8,7 @@
 #include "daemon/engine/engine.h"
 #include "daemon/host/files/tape.h"
 #include "daemon/host/jack/governor.h"
+#include "daemon/host/jack/tap.h"
 
 typedef struct {
     int rate, inputs, outputs;
@@ -19,6 +20,7 @@ typedef struct {
     _Atomic int64_t epoch;   // the monotonic time, in microseconds, of the engine's frame 0
     _Atomic float fade_step; // for each frame; below 0 on the way out
     _Atomic float fade;      // from 0, which is silence, to 1
+    Tap tap;
 
     // These belong to the holder.
     Engine *engine;

@@ -201,6 +201,8 @@ bool server_take_turn(Server *server, bool wants_reload, GError **error)
         state_file_service(server->state_file, control);
     if (server->recorder)
         recorder_service(server->recorder);
+    broadcast_service(&server->broadcast, &server->playout, control_scene(control),
+                      server->network);
     keep_manager_informed(server);
     server_report_health(server);
     network_poll(server->network, POLL_MILLISECONDS[control_load(control)], packets_handle, server);
@@ -241,6 +243,8 @@ void server_close(Server *server, int status)
         _exit(status);
     }
     g_clear_pointer(&server->control, control_free);
+    broadcast_clear(&server->broadcast);
+    tap_clear(&server->playout.tap);
     network_close(server->network);
     network_close(server->next_network);
     g_free(server->sockets_at);

@@ -84,6 +84,12 @@ static void set_reply_port(void *context, const Peer *peer, int port)
     network_set_reply_port(((Server *)context)->network, peer, port);
 }
 
+static bool set_listening(void *context, const Peer *peer, const char *output, bool is_on,
+                          GError **error)
+{
+    return broadcast_set(&((Server *)context)->broadcast, peer, output, is_on, error);
+}
+
 static bool is_connected(void *context, const Peer *peer)
 {
     return network_is_connected(((Server *)context)->network, peer);
@@ -101,8 +107,17 @@ static void record(void *context, const Message *message, bool is_reading)
 
 Host server_host(Server *server)
 {
-    return (Host){server,      send_message,   log_text,     log_refusal, wait_for_engine,
-                  fill_status, set_reply_port, is_connected, record,      .add_faults = add_faults};
+    return (Host){server,
+                  send_message,
+                  log_text,
+                  log_refusal,
+                  wait_for_engine,
+                  fill_status,
+                  set_reply_port,
+                  set_listening,
+                  is_connected,
+                  record,
+                  .add_faults = add_faults};
 }
 
 void server_load_engine(Server *server, bool is_from_the_top)

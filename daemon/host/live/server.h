@@ -4,6 +4,7 @@
 #include "daemon/host/files/recorder.h"
 #include "daemon/host/files/state_file.h"
 #include "daemon/host/jack/jack.h"
+#include "daemon/host/live/broadcast.h"
 #include "daemon/host/live/manager.h"
 #include "daemon/host/net/network.h"
 #include "protocol/osc/packet.h"
@@ -21,6 +22,7 @@ typedef struct {
     Manager manager;
     StateFile *state_file;
     Recorder *recorder;
+    Broadcast broadcast;
     Packet packet;
 
     JackStatus jack_status;

@@ -260,6 +260,11 @@ void network_set_reply_port(Network *network, const Peer *peer, int port)
         reply_ports_set(&network->reply_ports, peer, port);
 }
 
+size_t network_backlog(const Network *network, const Peer *peer)
+{
+    return tcp_backlog(network->tcp, peer);
+}
+
 bool network_is_connected(const Network *network, const Peer *peer)
 {
     return peer->type != PEER_TCP || tcp_is_connected(network->tcp, peer);

@@ -43,6 +43,9 @@ void network_set_reply_port(Network *network, const Peer *peer, int port);
 // False only for a TCP connection that has closed.
 bool network_is_connected(const Network *network, const Peer *peer);
 
+// The bytes of replies that a TCP client has yet to take.
+size_t network_backlog(const Network *network, const Peer *peer);
+
 // Packets that found no room, UDP replies that could not be sent, and slow readers cut off.
 uint64_t network_dropped(Network *network);
 

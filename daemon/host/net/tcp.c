@@ -284,6 +284,12 @@ void tcp_send(Tcp *tcp, const Peer *to, const GByteArray *packet)
         drop_slowest(tcp);
 }
 
+size_t tcp_backlog(const Tcp *tcp, const Peer *peer)
+{
+    const Connection *connection = find_connection(tcp, peer);
+    return connection ? outbox_size(&connection->output) : 0;
+}
+
 bool tcp_is_connected(const Tcp *tcp, const Peer *peer)
 {
     return find_connection(tcp, peer);

@@ -32,4 +32,5 @@ int tcp_prepare_poll(const Tcp *tcp, struct pollfd *entries);
 void tcp_receive(Tcp *tcp, const struct pollfd *entries, int count);
 
 void tcp_send(Tcp *tcp, const Peer *to, const GByteArray *packet);
+size_t tcp_backlog(const Tcp *tcp, const Peer *peer);
 bool tcp_is_connected(const Tcp *tcp, const Peer *peer);

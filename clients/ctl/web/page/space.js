@@ -100,6 +100,9 @@ export function ears() {
 /** A 2D game whose Y runs down says so by this. @param {Thing} listener */
 export const isUpsideDown = (listener) => heightOf(listener.numbers("up")) < -0.9;
 
+/** @param {number[]} [point] */
+export const rightwardness = (point) => point?.[axes().right] ?? 0;
+
 /** @param {number[]} point @returns {number[]} its right, up and forward */
 function toUpright(point) {
   const { right, up, forward, sign } = axes();

@@ -24,7 +24,7 @@ function whyStale() {
 function showLink() {
   const link = find("link", HTMLElement);
   const [rate, period] = [status.number("rate"), status.number("period")];
-  const problem = whyStale() || (rate && !period ? "no JACK" : "");
+  const problem = whyStale() || (rate && !period ? "no JACK: press Listen" : "");
   const format = `${rate / 1000} kHz · ${period} frames · ${shownOutput().text("layout")}`;
   setText(link, problem || (state.isCatchingUp ? "catching up" : format));
   link.title = state.trouble;
