@@ -3,7 +3,7 @@
 # Debian's Node would displace one from elsewhere, so it is asked for only where there is none.
 NODE_PACKAGES = $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
 BUILD_PACKAGES += libmicrohttpd-dev libncurses-dev
-TEST_PACKAGES += chromium curl jq tmux $(NODE_PACKAGES)
+TEST_PACKAGES += chromium firefox-esr curl jq tmux $(NODE_PACKAGES)
 LINT_PACKAGES += $(NODE_PACKAGES)
 
 CTL_LIBRARIES := libmicrohttpd ncursesw

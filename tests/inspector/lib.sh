@@ -53,8 +53,9 @@ start_daemon_again() {
     start_daemon "$scene"
 }
 
+# start_web [SCENE]
 start_web() {
-    earfieldctl web --listen 127.0.0.1:0 >"$scratch/web.log" &
+    earfieldctl web "$@" --listen 127.0.0.1:0 >"$scratch/web.log" &
     web_pid=$!
     wait_for grep -q http: "$scratch/web.log"
     # shellcheck disable=SC2034 # the tests read it

@@ -106,6 +106,8 @@ static const char *reason_for_silence(const Tree *tree, const Inquiry *found,
     if (found->emitter.is_starved)
         return "its stream is waiting for the disk";
     HostStatus host = replies_host_status(&tree->replies);
+    if (host.is_sent)
+        return blame_speakers(tree, found, NULL, explanation);
     return host.outage ? host.outage : blame_speakers(tree, found, host.is_connected, explanation);
 }
 

@@ -3,7 +3,7 @@
 import { metre } from "./space.js";
 import { clamp } from "./units.js";
 
-const FIT_MARGIN_PIXELS = 64;
+const FIT_MARGIN_PIXELS = 56;
 const LEAST_FIT_METRES = 12;
 
 /** `scale` is pixels to one of the world's units. */

@@ -85,11 +85,13 @@ export function makeFader(thing, key, { range, toValue = (it) => it, toPosition 
   };
 
   function update() {
-    const [[min, max, step], position] = [range(), positionNow()];
+    const [min, max, step] = range();
+    const position = clamp(positionNow(), min, max);
+    element.inert = !thing.values[key]; // it has nowhere to move from yet
     if (`${slider.min} ${slider.max}` !== `${min} ${max}`)
       Object.assign(slider, { min, max, step });
     if (slider.valueAsNumber !== position) slider.valueAsNumber = position;
-    slider.style.setProperty("--level", clamp((position - min) / (max - min), 0, 1).toFixed(3));
+    slider.style.setProperty("--level", ((position - min) / (max - min) || 0).toFixed(3));
   }
 
   followDrags(

@@ -129,6 +129,7 @@ export function propertyRow(thing, name, key) {
   field.disabled = key.access === "scene";
   const note = make("span", { className: "note" });
   const label = make("span", { className: "name", title: key.help }, name || "value", " ", note);
+  const unit = [name, "units"].includes(key.unit?.toLowerCase() ?? name) ? "" : String(key.unit);
   const mark = makeMark(thing, name);
   const faders = !field.disabled && suitsFader(thing, key) ? [taperFor(key)] : [];
   const parts = [mark, ...faders.map((taper) => makeFader(thing, name, taper))];
@@ -138,7 +139,7 @@ export function propertyRow(thing, name, key) {
     for (const part of parts) part.update();
     const isWord = key.word && textFor(thing, name, key) === key.word;
     const now = isWord ? thing.numbers(name).map(precise).join(" ") : "";
-    setText(note, now ? `now ${now}` : (key.unit ?? ""));
+    setText(note, now ? `now ${now}` : unit);
   }
   return { element: make("div", { className: "property" }, ...children), update };
 }

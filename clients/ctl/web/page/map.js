@@ -80,7 +80,7 @@ function aimCamera() {
 /** What a label must not lie under. */
 function obstacles() {
   const origin = canvas.getBoundingClientRect();
-  const overlays = [...document.querySelectorAll("#tools > *, #legend, #whereabouts")].map((it) => {
+  const overlays = [...document.querySelectorAll("#legend, #whereabouts")].map((it) => {
     const { left, top, right, bottom } = it.getBoundingClientRect();
     return [left - origin.left, top - origin.top, right - origin.left, bottom - origin.top];
   });

@@ -35,7 +35,8 @@ const CUES_MAX = 60;
 const DEEPEST_REDUCTION_DB = 24;
 const LOUDEST_FADER_DB = 12;
 /** These have no strip, only properties. */
-const OTHER_KINDS = "listener output speaker geometry material path scatter detector".split(" ");
+const OTHER_KINDS = "listener output path scatter".split(" ");
+const LEVEL_KINDS = ["geometry", "detector", "material"];
 const SINGLE_KINDS = ["tracer", "acoustics", "clock", "world"];
 
 /** @param {number} value */
@@ -208,5 +209,9 @@ export function startMixer() {
   );
   const singles = SINGLE_KINDS.filter(hasKind).map((kind) => findThing(kind));
   const others = makePicker("More", () => [...singles, ...allOf(...OTHER_KINDS)]);
-  find("mixer", HTMLElement).append(cueSection(), ...strips, others);
+  const speakers = makePicker("Speakers", () => allOf("speaker"));
+  const level = makePicker("Geometry", () =>
+    allOf("geometry").length ? allOf(...LEVEL_KINDS) : [],
+  );
+  find("mixer", HTMLElement).append(cueSection(), ...strips, others, speakers, level);
 }
