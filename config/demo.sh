@@ -111,7 +111,8 @@ start_web() {
 
 find_web() {
     start_web "${DEMO_WEB:-127.0.0.1:7734}" && return
-    [ -z "${DEMO_WEB:-}" ] && start_web 127.0.0.1:0 || fail "$(cat "$logs/web")"
+    [ -z "${DEMO_WEB:-}" ] && start_web 127.0.0.1:0 && return
+    fail "$(cat "$logs/web")"
 }
 
 # With no card, a person needs time to open the page, and is left there to walk about.

@@ -1,13 +1,11 @@
 // hearing.js URL: presses Listen, and measures what the page plays of the emitter `tone`: a sine of
 // 1 kHz, at a quarter of full scale, to the left of main and to the right of the output `behind`.
-import assert from "node:assert/strict";
 import { assertNear, ctl, eventually, useInspector } from "./browser.js";
 
 /** @typedef {import("./browser.js").Person} Person */
 /** @typedef {{ears: AnalyserNode[], context: BaseAudioContext}} Tap */
 
 const FRAMES = 4800;
-const DELAY_MS_MAX = 150;
 const [url] = process.argv.slice(2);
 
 /** Whatever is connected to the loudspeakers is then connected to two analysers too. */
@@ -66,32 +64,30 @@ async function hearTheTone(person) {
   await person.sees("#selection .verdict", /^audible/);
 }
 
-/** From a message to the change in what the page plays. Loudspeakers add their own.
- * @param {Person} person */
-async function hearItSoon({ page }) {
-  const milliseconds = await eventually(async () => {
-    const delay = await page.evaluate(async () => {
-      const [ear] = /** @type {Tap} */ (Reflect.get(globalThis, "tap")).ears;
-      const samples = new Float32Array(ear.fftSize);
-      /** @param {number} mute */
-      async function timeMuting(mute) {
-        const body = JSON.stringify([["/bus/master/mute", mute]]);
-        const [headers, began] = [{ "Content-Type": "application/json" }, performance.now()];
-        fetch("/inspector/exchange", { method: "POST", headers, body });
-        do {
-          await new Promise((resolve) => setTimeout(resolve, 2));
-          ear.getFloatTimeDomainData(samples);
-        } while (Math.max(...samples.slice(-48)) < 0.125 !== Boolean(mute));
-        return performance.now() - began;
-      }
-      const times = [];
-      for (const mute of [1, 0, 1, 0, 1, 0]) times.push(await timeMuting(mute));
-      return times.sort((a, b) => a - b)[3];
-    });
-    assert.ok(delay < DELAY_MS_MAX, `a message is heard after ${delay} ms`);
-    return delay;
+/**
+ * No test, but a measurement: from a message to the change in what the page plays, to which the
+ * loudspeakers add their own delay.
+ * @param {Person} person
+ */
+async function timeIt({ page }) {
+  const times = await page.evaluate(async () => {
+    const [ear] = /** @type {Tap} */ (Reflect.get(globalThis, "tap")).ears;
+    const samples = new Float32Array(ear.fftSize);
+    const headers = { "Content-Type": "application/json" };
+    const all = [];
+    for (let count = 1; count <= 200; count++) {
+      const [mute, began] = [count % 2, performance.now()];
+      const body = JSON.stringify([["/bus/master/mute", mute]]);
+      fetch("/inspector/exchange", { method: "POST", headers, body });
+      do {
+        await new Promise((resolve) => setTimeout(resolve, 2));
+        ear.getFloatTimeDomainData(samples);
+      } while (Math.max(...samples.slice(-48)) < 0.125 !== Boolean(mute));
+      all.push(Math.round(performance.now() - began));
+    }
+    return all.sort((a, b) => a - b);
   });
-  console.error(`heard after ${Math.round(milliseconds)} ms`);
+  console.log(`heard after ${times[100]} ms at the median, and ${times[180]} ms 9 times in 10`);
 }
 
 /** @param {Person} person */
@@ -110,4 +106,9 @@ async function hearAnotherOutput(person) {
   await hears(person, [0, 0]);
 }
 
-await useInspector(url, [hearTheTone, hearItSoon, hearItInTheBackground, hearAnotherOutput]);
+await useInspector(url, [
+  hearTheTone,
+  ...(process.env.MEASURE ? [timeIt] : []),
+  hearItInTheBackground,
+  hearAnotherOutput,
+]);

@@ -105,6 +105,7 @@ async function auditionAndPlace(person) {
   await eventually(() => assert.equal(ctl("get", "/emitter/inspector/state"), "stopped"));
 
   await person.button("Place tone").tap();
+  await person.page.locator("#filter").fill("");
   await touch(person, [await person.pixelOf([1, 3])]);
   await serverHas("/emitter/inspector-1/position", [1, 0, -3], 0.1);
 }

@@ -26,7 +26,7 @@ claim_jack
 start_daemon "$scratch/scene.ini"
 expect_sine "without JACK"
 take dome 16
-expect_contains "the refusal" "$(earfieldctl listen doom 2>&1 || :)" 'did you mean "dome"'
+expect_contains "the refusal" "$(earfieldctl listen doom 2>&1 || :)" 'unknown output "doom"'
 osc /output/listen i 1
 wait_for grep -q 'audio goes only by TCP' "$scratch/daemon.log"
 

@@ -11,7 +11,7 @@ typedef struct {
     int period;
     const char *outage;       // why nothing at all is heard, or NULL
     const bool *is_connected; // for each speaker; NULL if the host has no ports
-    bool is_sent; // to a client that listens, so it needs no JACK to be heard
+    bool is_sent;             // to a client that listens, so it needs no JACK to be heard
 } HostStatus;
 
 typedef struct {

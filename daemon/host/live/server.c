@@ -63,7 +63,8 @@ static void fill_status(void *context, HostStatus *status)
                            (int64_t)network_dropped(server->network),
                            outage ? 0 : jack->period,
                            outage,
-                           jack->patch.is_connected, server->playout.tap.is_on};
+                           jack->patch.is_connected,
+                           server->playout.tap.is_on};
 }
 
 static void add_faults(void *context, GPtrArray *faults)
