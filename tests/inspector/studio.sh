@@ -77,6 +77,10 @@ box = 6 0 -6  4 4 4
 [reverb pond]
 polygon = -10 -4, -4 -4, -10 -10
 
+[path lane]
+points = 0 1 4, 4 1 4
+shape = smooth
+
 [geometry wall]
 file = wall.obj
 [geometry door]

@@ -183,6 +183,10 @@ async function editShapes(person) {
   await serverHas("/reverb/pond/polygon", [-10, -4, -4, -4, -4, -10, -10, -10], 0.15);
   await person.drag([-4, 4], [-10, 4]); // onto its neighbour
   await serverHas("/reverb/pond/polygon", [-10, -4, -4, -10, -10, -10], 0.15);
+  await person.click([1, -4]);
+  await person.sees("#selection h3", "lane");
+  await person.drag([4, -4], [6, -6]);
+  await serverHas("/path/lane/points", [0, 1, 4, 6, 1, 6], 0.15);
 }
 
 /** @param {Person} person */

@@ -153,8 +153,24 @@ static void tell_turn(const Thing *listener, KeyId key)
     tell_rounded(listener, KEY_FORWARD, key, numbers, key == KEY_ROTATION ? 1e4 : 1e7);
 }
 
-// A listener's direction is saved in the scene's own terms. False for any other setting.
-static bool tell_restated(const Thing *thing, const Setting *setting)
+// A place is saved by angle or by coordinates, as the scene has it. False for any other setting.
+static bool tell_place(const Thing *thing, const Setting *setting)
+{
+    const Setting *written = written_in(thing->section, setting->key);
+    KeyId other = setting->key == KEY_POLAR ? KEY_POSITION : KEY_POLAR;
+    if ((setting->key != KEY_POSITION && setting->key != KEY_POLAR) || !written ||
+        written->key != other)
+        return false;
+    const World *world = &thing->tree->scene->world;
+    double numbers[3];
+    vec3_store(numbers, other == KEY_POLAR ? world_to_polar(world, vec3_from(setting->numbers))
+                                           : world_from_polar(world, setting->numbers));
+    tell_rounded(thing, setting->key, other, numbers, 1e6);
+    return true;
+}
+
+// So is a listener's direction, by target, rotation or quaternion.
+static bool tell_direction(const Thing *thing, const Setting *setting)
 {
     const Setting *written = written_in(thing->section, KEY_FORWARD);
     if (thing->kind != KIND_LISTENER || !written || written->key == setting->key)
@@ -191,7 +207,7 @@ static void tell_changes(ChangeList *list, const Thing *thing)
         if (!key_is_in_scenes(key) || !key_belongs(key, thing->kind) ||
             (key == KEY_DEFAULT && has_value))
             continue;
-        if (!tell_restated(thing, setting))
+        if (!tell_place(thing, setting) && !tell_direction(thing, setting))
             tell(thing, key, setting);
     }
 }

@@ -79,9 +79,12 @@ export async function refresh(wanted) {
   for (const { kind, keys, names } of queries) {
     for (const it of [...things(kind).values()]) {
       const values = answers.get(it);
-      if (values) store(it, values, keys, askedAt);
-      if (values) it.hasEnded = false;
-      else if (!names && isNamed(kind)) noteAbsence(it);
+      if (!values) {
+        if (!names && isNamed(kind)) noteAbsence(it);
+        continue;
+      }
+      store(it, values, it.hasEnded ? [...keys, "state", "level"] : keys, askedAt);
+      it.hasEnded = false;
     }
   }
   return replies;

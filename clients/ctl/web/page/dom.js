@@ -29,6 +29,12 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** So that what has been typed there is sent. @param {Element} [within] */
+export function leaveField(within = document.body) {
+  const focused = document.activeElement;
+  if (focused instanceof HTMLInputElement && within.contains(focused)) focused.blur();
+}
+
 /** @param {HTMLElement} button */
 export const isPressed = (button) => button.getAttribute("aria-pressed") === "true";
 

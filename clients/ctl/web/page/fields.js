@@ -61,7 +61,9 @@ function textField(thing, name, key, tell) {
   };
   function update() {
     const text = textFor(thing, name, key);
-    if (!draft && field.value !== text) field.value = text;
+    if (draft || field.value === text) return;
+    field.value = text;
+    if (document.activeElement === field) field.select(); // so that typing replaces what moves
   }
   return { field, update };
 }

@@ -92,6 +92,7 @@ async function play(own) {
 async function keepPlaying(own) {
   let lastFault = "";
   while (!own.stop.signal.aborted) {
+    own.playback.interrupt();
     const fault = await play(own).then(() => "", textOf);
     // That the server is away is shown already.
     if (fault && fault === lastFault && !state.trouble && !own.stop.signal.aborted)

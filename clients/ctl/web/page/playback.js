@@ -32,6 +32,11 @@ export class Playback {
     return Math.max(this.end / sampleRate - currentTime, 0) + outputLatency;
   }
 
+  /** What comes next does not follow on, so one fades out before the other fades in. */
+  interrupt() {
+    this.isDropping = true;
+  }
+
   /** @param {boolean} hasRunDry */
   adapt(hasRunDry) {
     const now = this.context.currentTime;

@@ -13,7 +13,7 @@ const WATCH_MS = 250;
 
 /** Each poll, and the least milliseconds between two of it. */
 const LOOPS = new Map(
-  /** @type {[() => Promise<unknown[]>, number][]} */ ([
+  /** @type {[() => Promise<{length: number}>, number][]} */ ([
     [polls.pollStatus, 250],
     [polls.pollMixer, 50],
     [polls.pollHearing, 100],
@@ -49,7 +49,7 @@ const rest = (milliseconds) =>
     setTimeout(wake, milliseconds);
   });
 
-/** @param {() => Promise<unknown[]>} poll */
+/** @param {() => Promise<{length: number}>} poll */
 async function pollOnce(poll) {
   const [round, lastBoot] = [behind, thing("status").number("boot_id")];
   const isStatus = poll === polls.pollStatus;
@@ -66,7 +66,7 @@ async function pollOnce(poll) {
   }
 }
 
-/** @param {() => Promise<unknown[]>} poll @param {number} leastMs */
+/** @param {() => Promise<{length: number}>} poll @param {number} leastMs */
 async function repeat(poll, leastMs) {
   for (;;) {
     let pause = RETRY_MS;

@@ -1,4 +1,4 @@
-// What the page asks the server, again and again. Each poll gives its replies.
+// What the page asks the server, again and again. Each poll gives its replies, whose number is its cost.
 
 import { ask, isCurrent, refresh, store } from "./asking.js";
 import { forgetHistory } from "./edits.js";
@@ -15,6 +15,7 @@ import { PLACED } from "./trials.js";
 const CROWD = 200;
 const DETAILED_IN_CROWD = 12;
 const NAME_LIST_BYTES = 400;
+const LOOKS_PER_REPLY = 5;
 
 const SHAPE_KEYS = ["sphere", "box", "polygon"];
 const PLACE_KEYS = ["position", "relative"];
@@ -33,7 +34,7 @@ const MIXER = queriesFor({
   listener: ["position", "forward", "up", "focus"],
   bus: ["level", "db", "mute", "pause"],
   effect: ["mix", "reduction"],
-  ambience: ["level", "weight", "pause"],
+  ambience: ["level", "weight", "pause", "state"],
   reverb: ["level", "weight"],
   tag: ["db", "state", "pause"],
   param: [""],
@@ -167,7 +168,8 @@ export async function pollChanges() {
     const ownKey = address.slice(new model.Thing(kind, name).address().length + 1);
     state.changes.set(changeKey({ kind, name }, ownKey), { address, kind, name, key, value, was });
   }
-  return replies;
+  // The server has looked at every emitter, though it tells of few.
+  return { length: replies.length + thing("status").number("emitters") / LOOKS_PER_REPLY };
 }
 
 let namesEdition = "";

@@ -1,6 +1,6 @@
 // The selected thing: why it is heard or not, its verbs, and its properties.
 
-import { keyedList, make, setText } from "./dom.js";
+import { keyedList, leaveField, make, setText } from "./dom.js";
 import { curveEditor } from "./curve-editor.js";
 import { onChange, select, selected } from "./model.js";
 import { properties, verbs } from "./properties.js";
@@ -70,9 +70,7 @@ export function selectionPanel() {
   onChange(() => {
     const thing = selected();
     if (thing !== shown.thing) {
-      // What has been typed is sent before its field goes.
-      if (document.activeElement instanceof HTMLElement && panel.contains(document.activeElement))
-        document.activeElement.blur();
+      leaveField(panel);
       shown = {
         thing,
         parts: thing

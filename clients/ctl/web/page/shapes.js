@@ -4,6 +4,7 @@
 import { camera } from "./camera.js";
 import { allOf, state } from "./model.js";
 import * as space from "./space.js";
+import { smooth } from "./spline.js";
 import { add, fromGround, scale, subtract, tidy, toGround, turnRight } from "./space.js";
 import { inGroups } from "./units.js";
 
@@ -23,8 +24,7 @@ import { inGroups } from "./units.js";
  * @property {() => Handle[]} handles
  */
 
-const CIRCLE_POINTS = 96;
-const SMOOTH_STEPS = 12;
+const CIRCLE = Array.from({ length: 96 }, (_, i) => turnRight([0, 1], (i * Math.PI) / 48));
 const TURN_HANDLE_PIXELS = 32;
 /** A corner that is dropped this near its neighbour is removed. */
 const MERGE_PIXELS = 10;
@@ -37,9 +37,7 @@ const withCentre = (numbers, to) => [...fromGround(tidy(to), numbers), ...number
 /** @param {number[]} numbers @returns {Omit<Shape, "thing" | "key">} */
 function sphere(numbers) {
   const [centre, radius] = [toGround(numbers), numbers[3]];
-  const outline = Array.from({ length: CIRCLE_POINTS }, (_, i) =>
-    add(centre, turnRight([0, radius], (2 * Math.PI * i) / CIRCLE_POINTS)),
-  );
+  const outline = CIRCLE.map(([x, y]) => [centre[0] + x * radius, centre[1] + y * radius]);
   /** @param {number[]} to */
   const resized = (to) => [...numbers.slice(0, 3), ...tidy([space.distance(to, centre)])];
   return {
@@ -140,30 +138,11 @@ function polygon(numbers) {
   return { outline, isClosed: true, handles: space.isFromAbove() ? handles : () => [] };
 }
 
-/** A Catmull-Rom spline. @param {number[][]} places @param {boolean} isClosed */
-function smooth(places, isClosed) {
-  const { length } = places;
-  const at = (/** @type {number} */ i) =>
-    places[isClosed ? (i + length) % length : Math.min(Math.max(i, 0), length - 1)];
-  const steps = (isClosed ? length : length - 1) * SMOOTH_STEPS;
-  return Array.from({ length: steps + 1 }, (_, step) => {
-    const [i, t] = [Math.floor(step / SMOOTH_STEPS), (step % SMOOTH_STEPS) / SMOOTH_STEPS];
-    const weights = [
-      -t * (1 - t) ** 2,
-      2 - 5 * t * t + 3 * t ** 3,
-      t + 4 * t * t - 3 * t ** 3,
-      t * t * (t - 1),
-    ];
-    return weights.map((weight, k) => scale(at(i - 1 + k), weight / 2)).reduce(add);
-  });
-}
-
 /** @param {number[]} numbers @param {Thing} thing @returns {Omit<Shape, "thing" | "key">} */
 function path(numbers, thing) {
   const [points, isClosed] = [inGroups(numbers, 3), Boolean(thing.number("closed"))];
-  const places = points.map(toGround);
   return {
-    outline: thing.text("shape") === "smooth" ? smooth(places, isClosed) : places,
+    outline: (thing.text("shape") === "smooth" ? smooth(points, isClosed) : points).map(toGround),
     isClosed,
     handles: () => pointHandles(points, isClosed, 2, (all) => all.flat()),
   };

@@ -1,6 +1,6 @@
 // What differs from the scene: the list of it, Save and Undo, and what throws it all away.
 
-import { find, keyedList, make, setText } from "./dom.js";
+import { find, keyedList, leaveField, make, setText } from "./dom.js";
 import { inTurn, lastStep, noteSaved, remember, revert, undo } from "./edits.js";
 import { allOf, onChange, select, state, Thing } from "./model.js";
 import { notify } from "./notice.js";
@@ -19,6 +19,7 @@ const changesDialog = find("changes", HTMLDialogElement);
 
 export function save() {
   if (!scenePath) return notify(NO_SCENE, "bad");
+  leaveField();
   inTurn("Save", async () => {
     /** @type {string[]} */
     const report = await post("/inspector/save", [`/emitter/${PLACED}*`]);
