@@ -72,6 +72,8 @@ static void values_are_written_in_the_file_s_own_way(void **state)
                  "[listener b]\nrotation = 90 0 0\n\n[listener]\nposition = 1 2 3\n");
     expect_saved("[emitter a]\nsound = hum\npolar = 0 0 1\n", "/emitter/a/position 2 0 0",
                  "[emitter a]\nsound = hum\npolar = 90 0 2\n");
+    expect_saved("[bus a]\n", "/acoustics/db -3",
+                 "[bus a]\n\n[acoustics]\ndb = -3\nenabled = no\n");
     expect_saved("[listener]\nposition = 1 0 0\ntarget = 6 0 0\n", "/listener/position 1 0 2",
                  "[listener]\nposition = 1 0 2\ntarget = 6 0 2\n");
 }

@@ -122,6 +122,20 @@ static void note(GPtrArray *report, const Change *change, const char *line)
     g_ptr_array_add(report, g_strconcat(header, " ", setting, NULL));
 }
 
+// The mere header [acoustics] turns the rooms on, which saving another of its keys must not do.
+static void keep_rooms_off(const Draft *draft, const GArray *changes, const Change *first,
+                           GPtrArray *report)
+{
+    for (guint i = 0; i < changes->len; i++)
+        if (g_array_index(changes, Change, i).key == KEY_ACOUSTICS_ENABLED)
+            return;
+    Change off = *first;
+    off.key = KEY_ACOUSTICS_ENABLED;
+    off.key_name = KEYS[off.key].name;
+    off.value = "no";
+    note(report, &off, write_at_end(draft, &off, false));
+}
+
 // A file whose last line has no ending still has none.
 static char *join_rows(const Draft *draft, const char *text)
 {
@@ -155,6 +169,8 @@ char *rewrite_scene(const char *text, const GArray *changes, GPtrArray *report)
         bool opens_section =
             !previous || previous->kind != all[i].kind || !g_str_equal(previous->name, all[i].name);
         note(report, &all[i], write_at_end(&draft, &all[i], opens_section));
+        if (opens_section && all[i].kind == KIND_ACOUSTICS)
+            keep_rooms_off(&draft, changes, &all[i], report);
         previous = &all[i];
     }
     return join_rows(&draft, text);
