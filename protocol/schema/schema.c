@@ -28,7 +28,7 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_TRACER] = {"tracer", "Rays that set the parameter indooriness.", .is_section = true},
     [KIND_DETECTOR] = {"detector", "Sets a parameter from what the rays hit.", 64, true},
     [KIND_ACOUSTICS] = {"acoustics", "Reflections, reverb and air, from the geometry.",
-                        .is_section = true},
+                        .is_section = true, .yields = true},
     [KIND_WORLD] = {"world", "Axes and units.", .is_section = true},
     [KIND_OUTPUT] = {"output", "A whole mix, and its channels. Without NAME it is main.",
                      OUTPUTS_MAX, true, .has_main = true},

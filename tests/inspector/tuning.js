@@ -187,6 +187,12 @@ async function editShapes(person) {
   await person.sees("#selection h3", "lane");
   await person.drag([4, -4], [6, -6]);
   await serverHas("/path/lane/points", [0, 1, 4, 6, 1, 6], 0.15);
+  ctl("send", "/emitter/brook/spawn", "hum", 0, 0, 3, "along", "lane", "loop", 1);
+  await eventually(async () => {
+    await person.click([1.5, -7.5]);
+    await person.page.locator("#selection h3", { hasText: "brook" }).waitFor({ timeout: 1000 });
+  });
+  ctl("send", "/emitter/brook/kill");
 }
 
 /** @param {Person} person */

@@ -7,6 +7,7 @@ import * as model from "./model.js";
 import { changeKey, isPlayer, MAIN, state, thing, things } from "./model.js";
 import { noteRays } from "./rays.js";
 import { exchange, fetchJson } from "./server.js";
+import { shapeOf } from "./shapes.js";
 import { PLACED } from "./trials.js";
 
 /** @typedef {import("./server.js").Message} Message */
@@ -22,7 +23,7 @@ const PLACE_KEYS = ["position", "relative"];
 const DETAIL_KEYS = [
   ...PLACE_KEYS,
   ...SHAPE_KEYS,
-  ..."level state rolloff min_distance max_distance cone forward".split(" "),
+  ..."along level state rolloff min_distance max_distance cone forward".split(" "),
 ];
 const ZONE_KEYS = [...SHAPE_KEYS, "attenuation_distance", "priority", "weight_param"];
 
@@ -101,7 +102,9 @@ export async function pollHearing() {
   // In a crowd this is how the audible emitters move between one census and the next.
   for (const { name, position } of state.isCrowded ? state.loudest : []) {
     const emitter = things("emitter").get(name);
-    if (position && emitter?.values.position && !emitter.number("relative"))
+    // The place of a shape is its nearest point.
+    const isPoint = emitter?.values.position && shapeOf(emitter).length === 0;
+    if (position && isPoint && !emitter.number("relative"))
       store(emitter, { position }, [], askedAt);
   }
   return replies;

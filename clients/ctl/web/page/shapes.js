@@ -148,7 +148,15 @@ function path(numbers, thing) {
   };
 }
 
-const FORMS = Object.entries({ sphere, box, polygon, points: path });
+/** Its path has the handles. @param {number[]} _ @param {Thing} emitter */
+function along(_, emitter) {
+  const name = emitter.text("along").toLowerCase();
+  const line = allOf("path").find((it) => it.name.toLowerCase() === name);
+  const [{ outline = [], isClosed = false } = {}] = line ? shapeOf(line) : [];
+  return { outline, isClosed, handles: () => [] };
+}
+
+const FORMS = Object.entries({ sphere, box, polygon, along, points: path });
 
 /** An emitter's shape is moved by its position. @param {Thing} thing @returns {Shape[]} */
 export function shapeOf(thing) {
@@ -156,6 +164,7 @@ export function shapeOf(thing) {
   const [key, form] = FORMS.find(([name]) => thing.values[name]?.length) ?? [];
   if (!key || !form) return [];
   const { outline, isClosed, handles } = form(thing.numbers(key), thing);
+  if (outline.length === 0) return [];
   const offset = space.groundOf(thing) ?? [0, 0];
   /** @param {Handle} handle @returns {Handle} */
   const shift = ({ at, role, valueAt }) => ({

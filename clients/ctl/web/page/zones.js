@@ -13,6 +13,7 @@ import { fixed } from "./units.js";
 /** @typedef {import("./canvas.js").Pen} Pen */
 
 const HANDLE_PIXELS = { move: 7, corner: 5.5, turn: 5.5, add: 3.5 };
+const BAND_PIXELS = 9;
 
 export const shownShapes = () => shapes().filter(({ thing }) => passesFilter(thing.name));
 
@@ -56,7 +57,8 @@ function drawShape(pen, { thing, key, isClosed, ...shape }) {
   const isSelected = thing === selected();
   if (isZone(thing)) drawFringe(pen, thing, outline);
   trace(pen, outline, isClosed);
-  if (key !== "points") fill(pen, colour(thing.kind, 0.08 + 0.1 * level));
+  if (key === "along") stroke(pen, colour(thing.kind, 0.25), BAND_PIXELS);
+  else if (key !== "points") fill(pen, colour(thing.kind, 0.08 + 0.1 * level));
   const paint = colour(thing.kind, isSelected ? 1 : 0.45 + 0.4 * level);
   stroke(pen, paint, isSelected ? 2 : 1, thing.kind === "reverb" ? [5, 4] : []);
   const note = isZone(thing) ? fixed(level, 2) : "";
