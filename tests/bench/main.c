@@ -42,6 +42,7 @@ int main(int argc, char **argv)
     print_emitters();
     print_travellers();
     print_tracer();
+    print_rooms();
     print_sizes();
     print_periods();
     return is_sound ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -22,5 +22,6 @@ void print_effects(void);
 void print_emitters(void);
 void print_travellers(void);
 void print_tracer(void);
+void print_rooms(void);
 void print_sizes(void);
 void print_periods(void);

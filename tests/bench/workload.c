@@ -28,7 +28,7 @@ void workload_place(const Workload *workload, int index, int update, float posit
     double azimuth = 2 * M_PI * scatter(index, 11) + speed / radius * update / 60;
     double elevation = scatter(index, 13) - 0.5;
     position[0] = (float)(radius * cos(elevation) * sin(azimuth));
-    position[1] = (float)(radius * sin(elevation));
+    position[1] = (float)((workload->is_level ? 2 : radius) * sin(elevation));
     position[2] = (float)(radius * cos(elevation) * -cos(azimuth));
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     float pitch, pitch_spread;
     bool is_sinc, is_filtered;
     bool sources_move, listener_moves;
+    bool is_level; // its voices keep within a metre of the listener's height, as on one storey
 
     // For earfield alone.
     bool is_by_osc;                          // decoding and dispatch are counted too
