@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdint.h>
 
 #include "daemon/base/bands.h"
 
@@ -24,5 +25,12 @@ static inline float air_gain(float metres)
 static inline float air_cutoff(float metres)
 {
     const float db_per_metre_per_square_khz = 0.00155F;
-    return 1000 * sqrtf(1 + 3.5F / (db_per_metre_per_square_khz * metres));
+    float hz = 1000 * sqrtf(1 + 3.5F / (db_per_metre_per_square_khz * (metres + 1e-3F)));
+    // In steps of a thirtieth of an octave or so, since a filter that stands still costs less.
+    union {
+        float hz;
+        uint32_t bits;
+    } rounded = {hz};
+    rounded.bits = (rounded.bits + (1 << 17)) >> 18 << 18;
+    return rounded.hz;
 }

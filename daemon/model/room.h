@@ -40,6 +40,15 @@ typedef struct {
     Vec3 bearing;
 } Tail;
 
+// Makes `tail` that part of itself plus that part of `other`.
+static inline void tail_blend(Tail *tail, float own, const Tail *other, float part)
+{
+    for (int band = 0; band < BANDS; band++)
+        tail->decay[band] = tail->decay[band] * own + other->decay[band] * part;
+    tail->predelay = tail->predelay * own + other->predelay * part;
+    tail->bearing = vec3_add(vec3_scale(tail->bearing, own), vec3_scale(other->bearing, part));
+}
+
 typedef struct {
     uint32_t number; // differs from that of the last for the same listener
     float gain;      // of the tail, against the straight sound at 1 m

@@ -9,7 +9,7 @@ static const double SKY = 64;    // how far a ray that hits nothing leaves energ
 static const double SPACING = 2; // between the points where a ray leaves energy
 static const double NEAR = 2.5;  // only this near a face is a site of any use
 
-enum { POINTS_MAX = 8, BOUNCES_MAX = 1000, RESTING_BOUNCES = 10 * GENERATION_BOUNCES };
+enum { POINTS_MAX = 8, BOUNCES_MAX = 1000, RESTING_BOUNCES = 16 * GENERATION_BOUNCES };
 // Within one room, a ray that has bounced this often could have set out any way.
 enum { MIXED_BOUNCES = 3 };
 // A ray is split in two for each 6 dB by which the field is fainter than at the listener.

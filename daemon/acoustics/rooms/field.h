@@ -8,7 +8,7 @@
 
 #include "daemon/acoustics/rooms/sites.h"
 
-enum { GENERATION_BOUNCES = 16000, SCATTER_DIRECTIONS = 1024 };
+enum { GENERATION_BOUNCES = 10000, SCATTER_DIRECTIONS = 1024 };
 
 typedef struct {
     const Level *level;

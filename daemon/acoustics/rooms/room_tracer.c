@@ -11,19 +11,27 @@
 static const double STEP = 0.25, STRIDE = 0.6, JUMP = 3;
 
 // The work of a second. It is done up to HASTE times as fast for a listener who runs, or a door.
-enum { BOUNCES_A_SECOND = 28000, SOURCES_A_SECOND = 800, HASTE = 3 };
+enum { BOUNCES_A_SECOND = 18000, SOURCES_A_SECOND = 600, HASTE = 3 };
+// A sound that needs a new outlook counts as this many more.
+enum { OUTLOOK_COST = 2 };
 static const double WALKING_SPEED = 2, LONGEST_TURN = 0.1, UNREST_SECONDS = 1;
 // The bounces that a field must have before it is used, and that the lock is held for.
 enum {
-    ROUGH_BOUNCES = GENERATION_BOUNCES / 4,
-    FIRST_BOUNCES = 3 * GENERATION_BOUNCES,
+    ROUGH_BOUNCES = GENERATION_BOUNCES / 2,
+    FIRST_BOUNCES = 5 * GENERATION_BOUNCES,
     SPELL = 500
 };
 
-// Few rays reach a far room, so its level is noisy. A level moves by at most so many dB for each
-// metre that either end moves, each second, and each second after the geometry has changed.
-static const double DB_A_METRE = 10, DB_A_SECOND = 5, DB_IN_UNREST = 80;
-static const float FAINTEST = 0.001F;
+// Few rays reach a far room, so what is found there is noisy, and a tail follows it only as either
+// end moves. A second counts as so many metres, and as many more just after the geometry has
+// changed.
+static const double METRES_A_SECOND = 0.7, METRES_IN_UNREST = 30;
+// A tail that is louder or fainter than these is averaged over that many metres, and moves by at
+// most so many dB in each.
+static const struct {
+    float db, metres, db_a_metre;
+} LOUD = {-10, 0.1F, 9}, FAINT = {-30, 2.5F, 5};
+static const float FAINTEST = 0.001F, SETTLED_RATIO = 1.02F;
 
 enum { TRACKS_MAX = 2048 };
 static const double FORGOTTEN_SECONDS = 2;
@@ -206,22 +214,38 @@ static float tail_power(const Reverberation *found, float mirrored)
     return CLAMP(found->later + found->first - mirrored, found->later, most);
 }
 
-static float pace_gain(const RoomTracer *tracer, const Track *track, Vec3 place, float wanted)
+// Infinite where the last finding says nothing of the next.
+static float metres_since(const RoomTracer *tracer, const Track *track, Vec3 place)
 {
     const RoomSetting *setting = &tracer->setting;
-    double seconds = setting->seconds - track->measured_at;
-    if (track->measured_at <= tracer->jumped_at)
-        return wanted;
-    double metres = metres_between(tracer, track->place, place) +
-                    metres_between(tracer, track->listener, setting->field.listener);
     bool is_unrest = setting->seconds < tracer->reshaped_at + UNREST_SECONDS;
-    double db = DB_A_METRE * metres + (is_unrest ? DB_IN_UNREST : DB_A_SECOND) * seconds;
-    float ratio = powf(10, (float)MIN(db, 200) / 20), last = track->response.gain;
-    float least = last / ratio < FAINTEST ? 0 : last / ratio;
-    return CLAMP(wanted, least, MAX(last, FAINTEST) * ratio);
+    if (track->measured_at <= tracer->jumped_at)
+        return INFINITY;
+    return (float)(metres_between(tracer, track->place, place) +
+                   metres_between(tracer, track->listener, setting->field.listener) +
+                   (is_unrest ? METRES_IN_UNREST : METRES_A_SECOND) *
+                       (setting->seconds - track->measured_at));
 }
 
-static void measure(RoomTracer *tracer, Track *track, Vec3 place)
+// Moves the response's tail towards what has been found. Returns whether it is there.
+static bool follow_tail(RoomResponse *response, const Tail *tail, float power, float metres)
+{
+    float last = response->gain, wanted = sqrtf(power);
+    float faintness = CLAMP((LOUD.db - 20 * log10f(last + FAINTEST)) / (LOUD.db - FAINT.db), 0, 1);
+    float part = 1 - expf(-metres / (LOUD.metres + faintness * (FAINT.metres - LOUD.metres)));
+    float db = metres * (LOUD.db_a_metre + faintness * (FAINT.db_a_metre - LOUD.db_a_metre));
+    float mean = (1 - part) * last * last + part * power, ratio = powf(10, MIN(db, 200) / 20);
+    if (power > 0)
+        tail_blend(&response->tail, 1 - part * power / mean, tail, part * power / mean);
+    float gain = CLAMP(sqrtf(mean), last / ratio, MAX(last, FAINTEST) * ratio);
+    bool is_there = MAX(gain, wanted) < FAINTEST ||
+                    (gain < wanted * SETTLED_RATIO && wanted < gain * SETTLED_RATIO);
+    response->gain = is_there ? wanted : gain;
+    return is_there;
+}
+
+// Returns what it cost, in sounds.
+static int measure(RoomTracer *tracer, Track *track, Vec3 place)
 {
     const FieldSetting *setting = &tracer->setting.field;
     if (tracer->must_survey)
@@ -229,8 +253,9 @@ static void measure(RoomTracer *tracer, Track *track, Vec3 place)
     tracer->must_survey = false;
     bool is_new = track->measured_at == -INFINITY;
     Vec3 clear = contact_resolve(setting->level, place, setting->listener);
-    if (is_new || track->shape != tracer->shape ||
-        metres_between(tracer, track->outlook.place, clear) > STEP)
+    bool must_cast = is_new || track->shape != tracer->shape ||
+                     metres_between(tracer, track->outlook.place, clear) > STEP;
+    if (must_cast)
         outlook_cast(&track->outlook, setting->level, clear);
 
     Reverberation found = outlook_listen(&track->outlook, &tracer->field, setting);
@@ -242,17 +267,14 @@ static void measure(RoomTracer *tracer, Track *track, Vec3 place)
         mirrors_choose(&tracer->mirrors, setting->level, setting->listener, clear, response);
     else
         response->mirror_count = 0;
-    float wanted = sqrtf(tail_power(&found, response->mirrored));
-    response->gain = pace_gain(tracer, track, place, wanted);
-    if (found.later > 0)
-        response->tail = found.tail;
-
-    track->is_settled = response->gain == wanted;
+    track->is_settled = follow_tail(response, &found.tail, tail_power(&found, response->mirrored),
+                                    metres_since(tracer, track, place));
     track->seen_at = track->measured_at = tracer->setting.seconds;
     track->place = place;
     track->listener = setting->listener;
     track->edition = tracer->edition;
     track->shape = tracer->shape;
+    return 1 + must_cast * OUTLOOK_COST;
 }
 
 static void begin_track(Track *track, const RoomSource *source)
@@ -362,14 +384,14 @@ void room_tracer_work(RoomTracer *tracer, const RoomSource *sources, int count, 
         trace(tracer, MIN(bounces, SPELL));
         pthread_mutex_unlock(&tracer->lock);
     }
-    for (int i = 0; i < MIN((int)turns->len, most); i++) {
+    for (guint i = 0; i < turns->len && most > 0; i++) {
         const RoomSource *source = g_array_index(turns, Turn, i).source;
         pthread_mutex_lock(&tracer->lock);
         Track *track = g_hash_table_lookup(tracer->tracks, GUINT_TO_POINTER(source->slot));
         // What has been measured at once meanwhile is newer than this.
         if (track && track->generation == source->generation && track->measured_at < now) {
             catch_up(tracer);
-            measure(tracer, track, source->place);
+            most -= measure(tracer, track, source->place);
             RoomFinding finding = {source->slot, source->generation, track->response};
             g_array_append_val(findings, finding);
         }

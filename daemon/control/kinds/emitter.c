@@ -135,6 +135,7 @@ static void lend(Thing *thing)
 {
     traits_lend_player((Player *)thing);
     walls_follow_values((Player *)thing);
+    responses_follow_values((Player *)thing);
     if (thing->kind == KIND_AMBIENCE)
         traits_lend_layer(thing, thing->slot, (int32_t)thing->engine_slot);
 }

@@ -13,6 +13,8 @@ enum { FRAME_RATE = 20 };
 // One listener's rooms. While the job runs, it owns the arrays and `found_decay`.
 typedef struct {
     RoomTracer *tracer;
+    const Thing *listener;
+    Vec3 place;       // that the tracer was last told
     uint64_t outputs; // a bit for each that has this listener
     GArray *sources, *findings;
     float found_decay[BANDS], decay[BANDS];
@@ -41,11 +43,6 @@ typedef struct {
 static Acoustics *acoustics_of(const Tree *tree)
 {
     return things_find(tree, KIND_ACOUSTICS, NULL);
-}
-
-static Thing *listener_of(const Acoustics *acoustics, const Hearer *hearer)
-{
-    return things_from(acoustics->thing.tree, KIND_LISTENER, hearer - acoustics->hearers);
 }
 
 static void dismiss(Hearer *hearer)
@@ -82,6 +79,7 @@ static void gather_hearers(Acoustics *acoustics)
                 *hearer = (Hearer){room_tracer_new(tree->tasks.is_sliced),
                                    .sources = g_array_new(FALSE, FALSE, sizeof(RoomSource)),
                                    .findings = g_array_new(FALSE, FALSE, sizeof(RoomFinding))};
+            hearer->listener = listeners[i];
             hearer->outputs |= bit_of(output_index(output));
         }
     }
@@ -106,30 +104,18 @@ static void look(Acoustics *acoustics)
     FOR_EACH_HEARER (hearer, acoustics) {
         if (!hearer->outputs)
             continue;
-        RoomSetting setting = setting_for(&acoustics->thing, listener_of(acoustics, hearer));
+        RoomSetting setting = setting_for(&acoustics->thing, hearer->listener);
+        hearer->place = setting.field.listener;
         room_tracer_look(hearer->tracer, &setting);
     }
 }
 
-// The outputs on which a player stirs the rooms. One that keeps to some speakers stirs none.
-static uint64_t outputs_of(const Player *player)
-{
-    const Thing *thing = &player->thing;
-    if (thing->kind != KIND_EMITTER || thing->is_dormant || !thing_is_placed(thing) ||
-        (thing_number(thing, KEY_ROOM) == 0 && property_value(thing, KEY_ROOM) == 0))
-        return 0;
-    Audience audience = audience_of(thing);
-    return audience.outputs & ~audience.restricted;
-}
-
 // False if it is out of that listener's range.
-static bool describe(const Player *player, const Thing *listener, RoomSource *source)
+static bool describe(const Player *player, const Hearer *hearer, RoomSource *source)
 {
-    Rolloff rolloff = traits_rolloff(&player->thing);
-    *source = (RoomSource){player->thing.engine_slot, player->room_generation,
-                           player_place_in_world(player, listener)};
-    return rolloff.type == ROLLOFF_NONE ||
-           vec3_length(vec3_sub(source->place, listener_place(listener))) <= rolloff.max_distance;
+    *source = (RoomSource){player->thing.engine_slot, player->rooms.generation,
+                           player_place_in_world(player, hearer->listener)};
+    return vec3_length(vec3_sub(source->place, hearer->place)) <= player->rooms.range;
 }
 
 static void lend_response(Player *player, const Thing *listener, const RoomResponse *response)
@@ -143,7 +129,8 @@ static void measure_at_once(Acoustics *acoustics)
 {
     bool has_looked = false;
     for (Player *player; (player = responses_next(acoustics->thing.tree));) {
-        uint64_t outputs = acoustics->is_tracing ? outputs_of(player) : 0;
+        responses_follow_values(player);
+        uint64_t outputs = acoustics->is_tracing ? player->rooms.outputs : 0;
         if (outputs && !has_looked)
             look(acoustics);
         has_looked |= outputs != 0;
@@ -151,11 +138,10 @@ static void measure_at_once(Acoustics *acoustics)
             RoomSource source;
             if (!(hearer->outputs & outputs))
                 continue;
-            const Thing *listener = listener_of(acoustics, hearer);
-            RoomResponse response = describe(player, listener, &source)
+            RoomResponse response = describe(player, hearer, &source)
                                         ? room_tracer_measure(hearer->tracer, &source)
                                         : (RoomResponse){0};
-            lend_response(player, listener, &response);
+            lend_response(player, hearer->listener, &response);
         }
     }
 }
@@ -182,8 +168,9 @@ void acoustics_service(Tree *tree)
         for (guint j = 0; j < hearer->findings->len && hearer->outputs; j++) {
             const RoomFinding *found = &g_array_index(hearer->findings, RoomFinding, j);
             Player *player = things_player_at(tree, found->slot);
-            if (player && !player->thing.is_dormant && player->room_generation == found->generation)
-                lend_response(player, listener_of(acoustics, hearer), &found->response);
+            if (player && !player->thing.is_dormant &&
+                player->rooms.generation == found->generation)
+                lend_response(player, hearer->listener, &found->response);
         }
     }
     acoustics->job_count = 0;
@@ -191,11 +178,11 @@ void acoustics_service(Tree *tree)
 
 static void add_source(Acoustics *acoustics, const Player *player)
 {
-    uint64_t outputs = player ? outputs_of(player) : 0;
+    uint64_t outputs = player && !player->thing.is_dormant ? player->rooms.outputs : 0;
     for (int i = 0; outputs && i < acoustics->job_count; i++) {
         Hearer *hearer = acoustics->in_job[i];
         RoomSource source;
-        if (hearer->outputs & outputs && describe(player, listener_of(acoustics, hearer), &source))
+        if (hearer->outputs & outputs && describe(player, hearer, &source))
             g_array_append_val(hearer->sources, source);
     }
 }
@@ -240,9 +227,18 @@ static void start_tracing(Acoustics *acoustics)
     look(acoustics);
     FOR_EACH_HEARER (hearer, acoustics)
         room_tracer_decay(hearer->tracer, hearer->decay);
-    FOR_EACH_THING (Player, player, tree, KIND_EMITTER)
-        if (!player->thing.is_dormant)
+    FOR_EACH_THING (Player, player, tree, KIND_EMITTER) {
+        RoomSource source;
+        bool is_in_range = false;
+        if (player->thing.is_dormant)
+            continue;
+        responses_follow_values(player);
+        FOR_EACH_HEARER (hearer, acoustics)
+            is_in_range |=
+                hearer->outputs & player->rooms.outputs && describe(player, hearer, &source);
+        if (is_in_range)
             responses_ask(player);
+    }
 }
 
 void acoustics_begin(Tree *tree)

@@ -25,6 +25,13 @@ typedef struct {
     Frame measured_at;
 } Walls;
 
+// What the rooms' tracing needs of a player in each of its frames.
+typedef struct {
+    uint64_t outputs;    // on which it excites them
+    float range;         // beyond which it does not
+    uint32_t generation; // what was found before its latest start or jump is void
+} RoomTerms;
+
 typedef struct {
     Thing thing;
     uint32_t birth;       // tells it from the slot's earlier owners
@@ -43,7 +50,7 @@ typedef struct {
     const Thing *scatter;
     const Shape *shape; // as it was last lent, or NULL
     Walls walls;
-    uint32_t room_generation; // what was found of its rooms before its latest start or jump is void
+    RoomTerms rooms;
 } Player;
 
 // See responses.h.

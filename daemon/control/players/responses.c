@@ -1,5 +1,7 @@
 #include "daemon/control/players/responses.h"
 
+#include "daemon/control/players/traits.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/values.h"
 
 // More than this on one frame would hold up the control thread, and are left to the worker.
@@ -12,11 +14,24 @@ bool responses_are_wanted(const Tree *tree)
     return enabled ? enabled->numbers[0] != 0 : acoustics->section->line > 0;
 }
 
+// One that keeps to some speakers excites no rooms.
+void responses_follow_values(Player *player)
+{
+    const Thing *thing = &player->thing;
+    player->rooms.outputs = 0;
+    if (!thing->tree->tracer || !thing_is_placed(thing) || !responses_are_wanted(thing->tree))
+        return;
+    Audience audience = audience_of(thing);
+    Rolloff rolloff = traits_rolloff(thing);
+    player->rooms.outputs = audience.outputs & ~audience.restricted;
+    player->rooms.range = rolloff.type == ROLLOFF_NONE ? INFINITY : rolloff.max_distance;
+}
+
 void responses_ask(Player *player)
 {
     Tree *tree = player->thing.tree;
     Unmeasured *list = &tree->players->unmeasured;
-    player->room_generation = ++list->generations;
+    player->rooms.generation = ++list->generations;
     if (!tree->tracer || !tree->has_begun || !responses_are_wanted(tree))
         return;
     if (list->frame != tree->timeline.now) {

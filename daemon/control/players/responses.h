@@ -7,6 +7,8 @@
 // Whether the scene's section, or a message, has turned the rooms on.
 bool responses_are_wanted(const Tree *tree);
 
+// Call when its values have changed.
+void responses_follow_values(Player *player);
 // For a player that starts or jumps.
 void responses_ask(Player *player);
 // A listener may yet be moved on the frame on which a player starts.

@@ -188,9 +188,14 @@ static bool circulate(ReverbNetwork *network, Block block)
     float *to[REVERB_LINES];
     for (int i = 0; i < REVERB_LINES; i++) {
         ReverbLine *line = &network->lines[i];
-        if (network->is_banded)
+        bool is_steady = spline_is_steady(&line->gain) &&
+                         spline_is_steady(&line->shelves[SHELF_HIGH]) &&
+                         spline_is_steady(&line->shelves[SHELF_LOW]);
+        if (network->is_banded && is_steady)
+            gather(network, line, block, REVERB_SHELVES, false, gathered[i]);
+        else if (network->is_banded)
             gather(network, line, block, REVERB_SHELVES, true, gathered[i]);
-        else if (spline_is_steady(&line->gain) && spline_is_steady(&line->shelves[SHELF_HIGH]))
+        else if (is_steady)
             gather(network, line, block, 1, false, gathered[i]);
         else
             gather(network, line, block, 1, true, gathered[i]);

@@ -66,15 +66,6 @@ static float distance_to(const Chamber *chamber, const Listener *listener, const
     return chamber->listener == listener ? sum : sum + FOREIGN;
 }
 
-// Makes `tail` that part of itself plus that part of `other`.
-static void blend_tail(Tail *tail, float own, const Tail *other, float part)
-{
-    for (int band = 0; band < BANDS; band++)
-        tail->decay[band] = tail->decay[band] * own + other->decay[band] * part;
-    tail->predelay = tail->predelay * own + other->predelay * part;
-    tail->bearing = vec3_add(vec3_scale(tail->bearing, own), vec3_scale(other->bearing, part));
-}
-
 static void follow_tail(Chamber *chamber, bool at_once)
 {
     ReverbSettings *settings = &chamber->settings;
@@ -123,7 +114,7 @@ static void open_chamber(Output *output, Chamber *chamber, const Listener *liste
 static void join(Chamber *chamber, const Listener *listener, const Tail *tail, float power)
 {
     float part = power > 0 ? power / (power + chamber->power) : 0;
-    blend_tail(&chamber->tail, 1 - part, tail, part);
+    tail_blend(&chamber->tail, 1 - part, tail, part);
     chamber->listener = part > 0.5F ? listener : chamber->listener;
     chamber->power = MAX(chamber->power, power);
 }
@@ -174,7 +165,7 @@ void chamber_wish(Chamber *chamber, const Tail *tail, float power)
     // One of no power must still keep it from being freed.
     power = MAX(power, 1e-20F);
     chamber->wished += power;
-    blend_tail(&chamber->wishes, 1, tail, power);
+    tail_blend(&chamber->wishes, 1, tail, power);
 }
 
 static void tick_chamber(Output *output, Chamber *chamber)
@@ -184,7 +175,7 @@ static void tick_chamber(Output *output, Chamber *chamber)
     chamber->power = MAX(chamber->power, chamber->wished);
     if (chamber->wished > 0) {
         float step = seconds / FOLLOW_SECONDS / chamber->power;
-        blend_tail(&chamber->tail, 1 - step * chamber->wished, &chamber->wishes, step);
+        tail_blend(&chamber->tail, 1 - step * chamber->wished, &chamber->wishes, step);
     } else if (reverb_is_idle(chamber->reverb)) {
         chamber->listener = NULL;
         return;
