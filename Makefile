@@ -119,7 +119,7 @@ deps:
 demo:
 	@$(call install_packages,$(DEMO_PACKAGES))
 	@+$(AGAIN) all
-	@BUILD=$(BUILD) config/demo.sh $(SCENE)
+	@BUILD=$(BUILD) config/demo.sh $(or $(SCENE),$$(grep -qx no $(BUILD)/geometry-choice && echo sweej))
 
 docs: $(BUILD)/earfield
 	$< help reference >docs/reference.md

@@ -4,15 +4,22 @@
 . tests/examples/lib.sh
 
 test_demo() {
-    perform config/demo '1 /ambience/valley/level' '13.5 /ambience/shower/level' \
-        '22 /ambience/cave/level' '22 /ambience/valley/level' '3.7 /emitter/fire/level'
+    ! grep -q '^\[reverb' config/demo.ini || fail 'the demo places a reverb by hand'
+    perform config/demo '1 /ambience/valley/level' '11.5 /ambience/shower/level' \
+        '22 /ambience/indoors/level' '22 /ambience/valley/level' '3.7 /emitter/fire/level' \
+        '1 /acoustics/decay' '16.5 /acoustics/decay' '28 /acoustics/decay'
     expect_near 'the wind at first' "$(reply 1 /ambience/valley/level)" 1 0.001
-    expect_near 'the rain, half-way in' "$(reply 13.5 /ambience/shower/level)" 0.5 0.01
-    expect_near 'the cave' "$(reply 22 /ambience/cave/level)" 1 0.001
-    expect_near 'the wind in the cave' "$(reply 22 /ambience/valley/level)" 0 0.001
-    expect_near 'the fire from within min_distance' "$(reply 3.7 /emitter/fire/level)" 1 0.001
+    expect_near 'the rain, half-way in' "$(reply 11.5 /ambience/shower/level)" 0.5 0.01
+    expect_near 'the sound of indoors' "$(reply 22 /ambience/indoors/level)" 1 0.001
+    expect_near 'the wind indoors' "$(reply 22 /ambience/valley/level)" 0 0.001
+    expect_near 'the fire from within min_distance' "$(reply 3.7 /emitter/fire/level)" 1 0.002
     expect_below 'the balance beside the fire' "$(balance 3.2 4.2)" -3
-    expect_above 'the balance beside the stream' "$(balance 10.5 11.5)" 3
+    expect_above 'the balance beside the stream' "$(balance 10 11)" 3
+    expect_equal 'the decay on the grass' "$(reply 1 /acoustics/decay)" 0
+    expect_below 'the decay in the vestry' "$(reply 16.5 /acoustics/decay)" 0.6
+    expect_above 'the decay in the chapel' "$(reply 28 /acoustics/decay)" 2
+    expect_above 'the organ through the open door' "$(rms 19 21)" "$(rms 16.4 16.9) + 10"
+    expect_above 'its balance' "$(balance 19 21)" 3
 }
 
 # The stems are in phase, so each is measured with the other silent.

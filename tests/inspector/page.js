@@ -63,6 +63,15 @@ async function followAReload(person) {
   await person.sees("#buses .name", "music");
 }
 
+/** A box of 10 by 4 by 8 m that absorbs 0.15 rings for a second. @param {Person} person */
+async function showTheDecay(person) {
+  for (const command of ["/geometry/hall/box 6 0 -8 10 4 8", "/acoustics/enabled yes"]) {
+    await person.page.locator("#command").fill(command);
+    await person.page.keyboard.press("Enter");
+  }
+  await person.sees("#counters div", /decay1\.[01] 1\.[01] 0\.[89] s/);
+}
+
 /** The map has been used, and must find the scene again by itself. @param {Person} person */
 async function followRestartsInOtherAxes(person) {
   for (const [axes, metre] of Object.entries({ unity: 1, unreal: 100, blender: 1 })) {
@@ -79,5 +88,6 @@ await useInspector(url, [
   showMarkupAsText,
   useTheControls,
   followAReload,
+  showTheDecay,
   followRestartsInOtherAxes,
 ]);

@@ -30,7 +30,7 @@ expect_example_renders() {
     expect_clean_scene "$examples/demo.ini"
     perform "$examples/demo" '0 /emitter/fire/level'
     expect_near "the fire's level" "$(reply 0 /emitter/fire/level)" \
-        '2.5 / sqrt(2 ^ 2 + 1.2 ^ 2 + 5 ^ 2)' 0.001
+        '2.5 / sqrt(2 ^ 2 + 1.2 ^ 2 + 5 ^ 2) * 10 ^ (-0.00466 * 5.52 / 20)' 0.001
     expect_above 'the level beside the fire' "$(rms 3 4.5)" -45
     expect_below 'the balance with the fire to the left' "$(balance 3 4.5)" -1
 }

@@ -31,6 +31,7 @@ static const double METRES_A_SECOND = 0.7, METRES_IN_UNREST = 30;
 static const struct {
     float db, metres, db_a_metre;
 } LOUD = {-10, 0.1F, 9}, FAINT = {-30, 2.5F, 5};
+static const float DRY = 0.01F; // a place whose own reverb is fainter has no decay
 static const float FAINTEST = 0.001F, SETTLED_RATIO = 1.02F;
 
 enum { TRACKS_MAX = 2048 };
@@ -322,7 +323,7 @@ void room_tracer_decay(RoomTracer *tracer, float decay[BANDS])
     Reverberation found = outlook_listen(&outlook, &tracer->field, setting);
     pthread_mutex_unlock(&tracer->lock);
     for (int band = 0; band < BANDS; band++)
-        decay[band] = found.later > FAINTEST * FAINTEST ? found.tail.decay[band] : 0;
+        decay[band] = found.later > DRY * DRY ? found.tail.decay[band] : 0;
 }
 
 typedef struct {

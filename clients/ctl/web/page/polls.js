@@ -46,6 +46,7 @@ const SCENE = queriesFor({
   world: ["axes", "units_per_metre"],
   output: ["layout", "panning", "listeners", "meter", "loudness", "true_peak", "reduction"],
   tracer: ["start_offset", "log"],
+  acoustics: ["enabled", "decay"],
   clock: ["tempo", "pause"],
   scatter: ["sound", "interval"],
   detector: ["range"],

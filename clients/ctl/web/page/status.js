@@ -86,6 +86,14 @@ function addOutputReadings() {
   });
 }
 
+function addDecayReading() {
+  addReading("decay", "Of the reverb where the listener is, at 250, 1000 and 4000 Hz", () => {
+    const seconds = thing("acoustics").numbers("decay");
+    if (!thing("acoustics").number("enabled")) return "";
+    return seconds.some(Boolean) ? `${seconds.map((each) => each.toFixed(1)).join(" ")} s` : "dry";
+  });
+}
+
 function startLoadHistory() {
   const loads = new Array(HISTORY.length).fill(0);
   setInterval(() => {
@@ -109,6 +117,7 @@ export function startStatus() {
     addCounter(key, () => status.number(key).toLocaleString("en"), FAULTS.includes(key));
   addCounter("bar", () => (thing("clock").number("pause") ? "paused" : state.beat || "–"));
   addOutputReadings();
+  addDecayReading();
   onChange(showLink);
   startLoadHistory();
   startOutputChooser();
