@@ -3,12 +3,16 @@
 #include <string.h>
 
 #include "daemon/engine/hearing.h"
+#include "daemon/engine/parts/lending.h"
+#include "daemon/engine/parts/life.h"
 #include "daemon/engine/state.h"
 
 static EmitterState state_of(const Emitter *emitter)
 {
     if (emitter->life != LIFE_PLAYING)
         return emitter->life == LIFE_LOADING ? STATE_LOADING : STATE_STOPPED;
+    if (emitter->performance && performance_is_loading(emitter->performance))
+        return STATE_LOADING;
     if (emitter->is_paused)
         return STATE_PAUSED;
     if (emitter->ends_at != FRAME_NEVER)
@@ -19,6 +23,8 @@ static EmitterState state_of(const Emitter *emitter)
 // The emitter's place in its sound, `ago` frames before the moment.
 static double seconds_into(const Engine *engine, const Emitter *emitter, Frame ago)
 {
+    if (emitter->performance)
+        return performance_seconds(emitter->performance);
     const Sample *sample = emitter->sample;
     Playhead head = emitter_playhead_now(engine, emitter);
     bool is_looping = head.is_looping && sample;
@@ -65,17 +71,31 @@ static void describe_level(Output *output, Emitter *emitter, Inquiry *inquiry)
         plays && stem_carries(output, acoustics->bus) ? hearing->room.level : 0;
     memcpy(inquiry->emitter.factors, hearing->factors, sizeof hearing->factors);
     inquiry->emitter.factors[FACTOR_OUTPUT] = is_heard;
+    float fade = emitter->performance ? performance_fade(emitter->performance) : 1;
+    inquiry->emitter.level *= fade;
+    inquiry->emitter.factors[FACTOR_STOP] *= fade;
+}
+
+// A performance that nobody hears has been left where it was.
+static void catch_up(Engine *engine, Emitter *emitter)
+{
+    if (!emitter->performance)
+        return;
+    view_now(engine);
+    performance_catch_up(emitter->performance);
 }
 
 static void describe_emitter(Engine *engine, Emitter *emitter, Inquiry *inquiry)
 {
+    catch_up(engine, emitter);
     bool is_playing = !emitter_has_ended(engine, emitter) && emitter->life == LIFE_PLAYING;
     inquiry->emitter.state = state_of(emitter);
     if (!is_playing)
         return;
     const Voice *voice = voices_find(emitter, inquiry->output);
     describe_level(&engine->outputs[inquiry->output], emitter, inquiry);
-    inquiry->emitter.has_voice = emitter->voice || voices_have_place(engine, emitter);
+    inquiry->emitter.has_voice =
+        emitter_is_mixed(emitter) || voices_have_place(engine, emitter, NULL);
     inquiry->emitter.is_starved = voice && voice->source.is_starved;
     mark_speakers(voice, inquiry->emitter.speakers);
     // An emitter that has just become audible gets its voice at the next tick.
@@ -103,7 +123,9 @@ static Progress progress_at(const Engine *engine, const Emitter *emitter, Frame 
     then = MAX(then, emitter->stopped_at);
     const Glide *fade = &emitter->glides[GLIDE_STOP];
     progress.stop.since = then - emitter->stopped_at;
-    progress.stop.left = emitter->ends_at - then;
+    // The parts have their own ends. This one counts only if they cannot be restored.
+    progress.stop.left =
+        emitter->ends_at < ENDS_WITH_PARTS ? emitter->ends_at - then : engine->config.rate;
     progress.stop.is_release = emitter->is_releasing;
     progress.stop.from = fade->from;
     progress.stop.seconds = (float)(fade->end - fade->start) / (float)engine->config.rate;
@@ -111,11 +133,20 @@ static Progress progress_at(const Engine *engine, const Emitter *emitter, Frame 
     return progress;
 }
 
-static Bookmark bookmark_of(Engine *engine, Emitter *emitter, Frame frame)
+static Bookmark bookmark_of(Engine *engine, Emitter *emitter, Frame frame, Performance *copy)
 {
-    Bookmark mark = {.run = emitter->run, .has_ended = emitter_has_ended(engine, emitter)};
+    catch_up(engine, emitter);
+    Bookmark mark = {
+        .run = emitter->run, .has_ended = emitter_has_ended(engine, emitter), .performance = copy};
     if (emitter->life != LIFE_PLAYING)
         return mark;
+    const Performance *performance = emitter->performance;
+    mark.has_parts = performance && copy && copy->terms.part_room >= performance->used &&
+                     copy->terms.follower_room >= performance->follower_count;
+    if (mark.has_parts) {
+        performance_bookmark(performance, frame, copy);
+        engine_charge(engine, performance->used);
+    }
     Frame length = emitter->sample ? emitter->sample->frames : 0;
     mark.has_begun = true;
     mark.progress = progress_at(engine, emitter, frame);
@@ -130,7 +161,8 @@ static void fill_bookmarks(Engine *engine, Inquiry *inquiry)
 {
     Emitter *first = &engine->emitters.all[inquiry->bookmarks.first];
     for (uint32_t i = 0; i < inquiry->bookmarks.count; i++)
-        inquiry->bookmarks.each[i] = bookmark_of(engine, first + i, inquiry->bookmarks.frame);
+        inquiry->bookmarks.each[i] = bookmark_of(engine, first + i, inquiry->bookmarks.frame,
+                                                 inquiry->bookmarks.each[i].performance);
     engine_charge(engine, (int)inquiry->bookmarks.count / 2);
 }
 
@@ -148,13 +180,14 @@ static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *
 static void list_audible(Engine *engine, Inquiry *inquiry)
 {
     for (const Voice *voice = engine->voices.first; voice; voice = voice->next)
-        if (voice->emitter && voice->emitter->voice == voice)
+        if (voices_is_first(voice))
             add_sighting(engine, voice->emitter, inquiry);
     // From where the turns have got to, so that a crowd is covered over several answers.
     const Emitters *emitters = &engine->emitters;
     for (int i = 0; i < MIN(emitters->waiting.count, inquiry->audible.room); i++) {
         uint32_t slot = emitters->waiting.slots[(emitters->turn + i) % emitters->waiting.count];
-        add_sighting(engine, &emitters->all[slot], inquiry);
+        if (!emitter_is_mixed(&emitters->all[slot]))
+            add_sighting(engine, &emitters->all[slot], inquiry);
     }
     engine_charge(engine,
                   (engine->voices.count + MIN(emitters->waiting.count, inquiry->audible.room)) / 8);
@@ -196,6 +229,7 @@ void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
     case ASK_COUNTS:
         emitters_seat(engine, false);
         inquiry->counts.voices = engine->voices.count;
+        inquiry->counts.mixed = engine->voices.count - engine->voices.further_notes;
         inquiry->counts.emitters = engine->emitters.alive;
         inquiry->counts.starved = engine->voices.starved;
         break;

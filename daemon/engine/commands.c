@@ -1,6 +1,7 @@
 #include "daemon/engine/commands.h"
 
 #include "daemon/engine/answers.h"
+#include "daemon/engine/parts/lending.h"
 #include "daemon/engine/state.h"
 
 static Glide *shared_glide(Engine *engine, Output *output, GlideTarget target, uint32_t slot)
@@ -48,6 +49,12 @@ static void lend(Engine *engine, Output *output, LoanType type, uint32_t slot, v
         break;
     case LOAN_EFFECT:
         desk_set_effect(engine, slot, loan);
+        break;
+    case LOAN_RECIPE:
+        performances_set_recipe(engine, slot, loan);
+        break;
+    case LOAN_PERFORMANCE:
+        performance_borrow(engine, &engine->emitters.all[slot], loan);
         break;
     case LOAN_LAYER:
         layers_set_traits(engine, slot, loan);
@@ -141,6 +148,8 @@ void engine_apply(Engine *engine, const Command *command)
         lend(engine, output, command->which, slot, command->loan);
     else if (command->type == COMMAND_HUSH)
         hush(engine);
+    else if (command->type == COMMAND_BEATS)
+        performances_set_beats(engine, &command->beats);
     else if (command->type == COMMAND_SPEED_OF_SOUND)
         engine->view.scale.speed_of_sound = (float)command->number * engine->view.scale.metre;
     else if (command->type == COMMAND_SPEAKER_TRIM)

@@ -1,5 +1,7 @@
 #include "daemon/engine/emitter.h"
 
+#include "daemon/engine/parts/lending.h"
+#include "daemon/engine/parts/life.h"
 #include "daemon/engine/state.h"
 
 static uint32_t slot_of(const Engine *engine, const Emitter *emitter)
@@ -24,6 +26,8 @@ void emitter_face(Emitter *emitter, Vec3 forward)
 static void let_go(Engine *engine, Emitter *emitter)
 {
     emitters_withdraw(engine, emitter);
+    if (emitter->performance)
+        performance_end(emitter);
     if (emitter->sample)
         sample_release(emitter->sample);
     emitter->sample = NULL;
@@ -62,6 +66,12 @@ void emitter_glide(Engine *engine, Emitter *emitter, GlideTarget target, Move mo
     emitter->glides_end = MAX(emitter->glides_end, emitter->glides[target].end);
     if (!emitter->is_away || target == GLIDE_PITCH || target == GLIDE_STOP)
         emitters_notice(engine, emitter);
+}
+
+Frame emitter_now(const Engine *engine, const Emitter *emitter)
+{
+    return emitter->is_paused && emitter->life == LIFE_PLAYING ? emitter->playhead.at
+                                                               : engine->moment;
 }
 
 Playhead emitter_playhead_now(const Engine *engine, const Emitter *emitter)
@@ -104,6 +114,18 @@ static void change_lead(Emitter *emitter, const EmitterTraits *old)
     emitter->parted &= emitter->traits->outputs;
 }
 
+// It has gone on to another. That is no start, so `max_instances` stops nothing for it.
+static void count_as_new_sound(Engine *engine, Emitter *emitter)
+{
+    engine->emitters.instances[emitter->counted_sound]--;
+    emitter->counted_sound = emitter->traits->sound;
+    engine->emitters.instances[emitter->counted_sound]++;
+    if (!emitter->instance.of)
+        return;
+    instances_leave(emitter);
+    instances_join(engine, emitter, 0);
+}
+
 void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *traits)
 {
     const EmitterTraits *old = emitter->traits;
@@ -112,7 +134,11 @@ void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *t
     emitter->changed_at = engine->moment;
     if (is_playing) {
         change_lead(emitter, old);
-        if (old->is_looping != traits->is_looping) {
+        if (traits->sound != emitter->counted_sound)
+            count_as_new_sound(engine, emitter);
+        if (emitter->performance)
+            performance_wake(emitter->performance);
+        if (old->is_looping != traits->is_looping && !emitter->performance) {
             set_looping(engine, emitter, traits->is_looping);
             voices_hand_over(engine, emitter);
         } else if (!voices_reroute(emitter)) {
@@ -138,9 +164,11 @@ void emitter_rewind(Engine *engine, Emitter *emitter)
     Frame index = index_at(engine, emitter, emitter->start_offset, emitter->start_share);
     emitter->playhead = playhead_new(engine->moment, index, emitter->traits->is_looping);
     emitter->parted = 0;
+    if (emitter->performance)
+        performance_rewind(emitter->performance);
 }
 
-static void begin(Engine *engine, Emitter *emitter)
+void emitter_begin(Engine *engine, Emitter *emitter)
 {
     emitter->life = LIFE_PLAYING;
     emitter->is_setting_out = true;
@@ -155,6 +183,8 @@ void emitter_start(Engine *engine, Emitter *emitter, const Start *start)
             emitter->run = start->run;
             if (start->sample)
                 sample_release(start->sample);
+            if (start->performance)
+                performance_borrow(engine, emitter, start->performance);
             return;
         }
         // Control has yet to hear that one which made way for another is stopping.
@@ -163,6 +193,7 @@ void emitter_start(Engine *engine, Emitter *emitter, const Start *start)
         else
             let_go(engine, emitter);
     }
+    performance_return_spent(engine, emitter);
     emitter->sample = start->sample;
     emitter->input = start->input;
     emitter->run = start->run;
@@ -182,7 +213,9 @@ void emitter_start(Engine *engine, Emitter *emitter, const Start *start)
     engine->emitters.alive++;
     engine->emitters.instances[emitter->counted_sound]++;
     if (!start->is_loading)
-        begin(engine, emitter);
+        emitter_begin(engine, emitter);
+    if (start->performance)
+        performance_begin(engine, emitter, start->performance);
 }
 
 void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool has_failed)
@@ -192,7 +225,7 @@ void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool
     if (has_failed)
         emitter_end(engine, emitter, END_FAILED, engine->moment);
     else
-        begin(engine, emitter);
+        emitter_begin(engine, emitter);
 }
 
 // Doppler may have left an output's playhead behind.
@@ -214,6 +247,15 @@ bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head)
         return true;
     }
     bool waits_for_return = emitter->is_away && emitter->traits->restarts_on_return;
+    Performance *performance = emitter->performance;
+    if (performance) {
+        bool is_stopping = emitter->ends_at != FRAME_NEVER;
+        if ((waits_for_return && !is_stopping) || !performance_is_over(performance))
+            return false;
+        emitter_end(engine, emitter, is_stopping ? emitter->reason : END_FINISHED,
+                    performance->origin + performance->time);
+        return true;
+    }
     if (head->is_looping || !emitter->sample || head->index < emitter->sample->frames ||
         waits_for_return || is_still_playing_elsewhere(engine, emitter))
         return false;
@@ -231,22 +273,6 @@ bool emitter_has_ended(Engine *engine, Emitter *emitter)
     return emitter_expire(engine, emitter, &head);
 }
 
-// The shortest release of the level decides; if there is none, the shortest of the others.
-static Frame release_frames(const Engine *engine, const Emitter *emitter)
-{
-    float of_level = INFINITY, of_others = INFINITY;
-    const CurveList *curves = &emitter->traits->curves;
-    for (int i = 0; i < curves->count; i++) {
-        const Curve *curve = engine->view.curves[curves->slots[i]].curve;
-        if (curve && curve->input == INPUT_RELEASE_TIME) {
-            float *shortest = curve_drives_level(curve) ? &of_level : &of_others;
-            *shortest = MIN(*shortest, curve_end(curve));
-        }
-    }
-    float seconds = isfinite(of_level) ? of_level : isfinite(of_others) ? of_others : 0;
-    return llround(MAX(seconds, 0) * (double)engine->config.rate);
-}
-
 // A release counts from the stop that asked for it, and the attack stands where the first left it.
 static void note_stop(Emitter *emitter, Frame now)
 {
@@ -258,13 +284,28 @@ static void note_stop(Emitter *emitter, Frame now)
     emitter->stopped_at = now;
 }
 
+static void stop_parts(Engine *engine, Emitter *emitter, Frame frames, EndReason reason)
+{
+    instances_leave(emitter);
+    performance_stop(emitter->performance, frames);
+    emitter->ends_at = MIN(emitter->ends_at, ENDS_WITH_PARTS);
+    note_stop(emitter, engine->moment);
+    emitter->reason = reason;
+    emitter->is_releasing |= frames < 0;
+}
+
 void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reason)
 {
     bool is_release = frames < 0;
     if (emitter_has_ended(engine, emitter) || (is_release && emitter->is_releasing))
         return;
+    bool is_gentle = frames != 0 || reason == END_STOPPED || reason == END_EXPIRED;
+    // An ambience stops as a whole, through its share.
+    if (emitter->performance && is_gentle && emitter_is_running(emitter) &&
+        !emitter->traits->is_ambience)
+        return stop_parts(engine, emitter, frames, reason);
     if (is_release)
-        frames = release_frames(engine, emitter);
+        frames = view_release_frames(&engine->view, &emitter->traits->curves);
     if (frames == 0 || !emitter_is_running(emitter)) {
         emitter_end(engine, emitter, reason, engine->moment);
     } else if (engine->moment + frames < emitter->ends_at) {
@@ -285,6 +326,8 @@ static void end_pause(Engine *engine, Emitter *emitter)
     FOR_EACH_PLAYHEAD (head, emitter)
         head->at = engine->moment;
     emitter->started_at += pause;
+    if (emitter->performance)
+        performance_end_pause(emitter->performance, pause);
     if (emitter->ends_at != FRAME_NEVER) {
         emitter->stopped_at += pause;
         emitter->ends_at += pause;
@@ -301,6 +344,8 @@ void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused)
         return;
     bool is_playing = !emitter_has_ended(engine, emitter) && emitter->life == LIFE_PLAYING;
     if (is_playing && is_paused) {
+        if (emitter->performance)
+            performance_pause(emitter->performance);
         catch_up(engine, emitter);
         emitters_withdraw(engine, emitter);
     }
@@ -318,6 +363,8 @@ void emitter_seek(Engine *engine, Emitter *emitter, double seconds)
         emitter->start_share = 0;
         return;
     }
+    if (emitter->performance)
+        return performance_seek(emitter->performance, seconds);
     catch_up(engine, emitter);
     FOR_EACH_PLAYHEAD (head, emitter) {
         head->index = index_at(engine, emitter, seconds, 0);
@@ -355,6 +402,8 @@ void emitter_resume(Engine *engine, Emitter *emitter, const Progress *progress)
     emitter->playhead =
         playhead_new(engine->moment, index_at(engine, emitter, progress->seconds, 0),
                      emitter->traits->is_looping);
+    if (emitter->performance)
+        emitter->performance->skip = round(progress->seconds * engine->config.rate);
     if (progress->stop.left > 0)
         resume_stop(engine, emitter, progress);
 }

@@ -3,11 +3,10 @@
 
 #include "daemon/engine/engine.h"
 #include "daemon/engine/motion.h"
+#include "daemon/engine/parts/performance.h"
 #include "daemon/engine/playhead.h"
 #include "daemon/model/room.h"
 #include "daemon/model/traits.h"
-
-typedef struct Voice Voice;
 
 typedef enum { LIFE_ENDED, LIFE_LOADING, LIFE_PLAYING } Life;
 
@@ -15,12 +14,13 @@ typedef enum { LIFE_ENDED, LIFE_LOADING, LIFE_PLAYING } Life;
 typedef struct Emitter {
     alignas(CACHE_LINE) const EmitterTraits *traits;
     Sample *sample;
-    Voice *voice;      // the first of its voices, one for each output that mixes it
-    Frame ends_at;     // after a stop, else FRAME_NEVER
-    Frame glides_end;  // from then on, `settled` holds each glide's value
-    Frame heard_at;    // the last tick at which it was heard anew
-    Frame changed_at;  // the last command for it, new voice, or change of `shared_gain`
-    float shared_gain; // hear_shared_gain(), as of `heard_at`
+    Voice *voice;             // the first of its voices, one for each output that mixes it
+    Performance *performance; // in place of those two, if it plays more than one file
+    Frame ends_at;            // after a stop, else FRAME_NEVER
+    Frame glides_end;         // from then on, `settled` holds each glide's value
+    Frame heard_at;           // the last tick at which it was heard anew
+    Frame changed_at;         // the last command for it, new voice, or change of `shared_gain`
+    float shared_gain;        // hear_shared_gain(), as of `heard_at`
     float settled[EMITTER_GLIDES];
     float random_gain, random_pitch;
     float pitch, pitch_ratio; // the last pair worked out
@@ -32,6 +32,7 @@ typedef struct Emitter {
     bool is_setting_out; // it has begun, and has yet to be heard
     bool is_in_flight;   // it may have yet to reach an output
     uint8_t input, reason;
+    uint16_t mixed_notes; // of its performance
     Motion motion;
 
     Frame started_at, stopped_at; // the latter is FRAME_NEVER until a stop
@@ -47,6 +48,7 @@ typedef struct Emitter {
         struct Emitter *elder, *younger;
         uint32_t most; // while it waits to be judged
     } instance;
+    Performance *spent; // one that has ended, and has yet to go back
     Glide glides[EMITTER_GLIDES];
 } Emitter;
 
@@ -56,6 +58,8 @@ void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *t
 void emitter_glide(Engine *engine, Emitter *emitter, GlideTarget target, Move move);
 void emitter_start(Engine *engine, Emitter *emitter, const Start *start);
 void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool has_failed);
+// Sets one going that has waited for its file.
+void emitter_begin(Engine *engine, Emitter *emitter);
 void emitter_rewind(Engine *engine, Emitter *emitter);
 void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reason);
 void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused);
@@ -66,6 +70,8 @@ void emitter_resume(Engine *engine, Emitter *emitter, const Progress *progress);
 bool emitter_expire(Engine *engine, Emitter *emitter, const Playhead *head);
 // The same, between ticks.
 bool emitter_has_ended(Engine *engine, Emitter *emitter);
+// The engine's moment, or the one at which the emitter was paused.
+Frame emitter_now(const Engine *engine, const Emitter *emitter);
 Playhead emitter_playhead_now(const Engine *engine, const Emitter *emitter);
 
 // The playhead that an output follows.
@@ -95,5 +101,12 @@ static inline bool emitter_is_running(const Emitter *emitter)
 
 static inline bool emitter_has_an_end(const Emitter *emitter)
 {
-    return emitter->ends_at != FRAME_NEVER || (emitter->sample && !emitter->playhead.is_looping);
+    return emitter->ends_at != FRAME_NEVER ||
+           (emitter->sample ? !emitter->playhead.is_looping
+                            : emitter->performance && emitter->performance->has_end);
+}
+
+static inline bool emitter_is_mixed(const Emitter *emitter)
+{
+    return emitter->voice || emitter->mixed_notes;
 }

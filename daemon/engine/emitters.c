@@ -5,6 +5,9 @@
 
 #include "daemon/base/memory.h"
 #include "daemon/engine/hearing.h"
+#include "daemon/engine/parts/attention.h"
+#include "daemon/engine/parts/lending.h"
+#include "daemon/engine/parts/notes.h"
 #include "daemon/engine/rooms/flight.h"
 #include "daemon/engine/state.h"
 
@@ -69,6 +72,7 @@ void emitters_clear(Emitters *emitters)
     for (uint32_t i = 0; i < emitters->prepared; i++) {
         loan_free(LOAN_EMITTER, emitters->all[i].traits);
         loan_free(LOAN_RESPONSE, emitters->all[i].responses);
+        performance_free(&emitters->all[i]);
         if (emitters->all[i].sample)
             sample_release(emitters->all[i].sample);
     }
@@ -147,7 +151,7 @@ void emitters_enter(Engine *engine, Emitter *emitter)
 
 void emitters_notice(Engine *engine, Emitter *emitter)
 {
-    if (!emitter->voice && emitter_is_running(emitter))
+    if (!emitter_is_mixed(emitter) && emitter_is_running(emitter))
         set_waiting(&engine->emitters, emitter, true);
 }
 
@@ -184,8 +188,12 @@ void emitters_withdraw(Engine *engine, Emitter *emitter)
 static void set_condition(Engine *engine, Emitter *emitter, const Hearings *hearings)
 {
     Emitters *emitters = &engine->emitters;
+    const Performance *performance = emitter->performance;
+    bool is_mixed = emitter_is_mixed(emitter);
     emitter->is_away = hearings->is_away;
-    voices_note_crowded_out(&engine->voices, emitter, !emitter->voice && hearings->audible);
+    voices_note_crowded_out(&engine->voices, emitter,
+                            !is_mixed && hearings->audible &&
+                                (!performance || performance->is_asleep));
     bool is_watched = hearings->is_away && !emitter->traits->is_relative;
     if (is_watched)
         watch_for_return(engine, emitter);
@@ -194,8 +202,10 @@ static void set_condition(Engine *engine, Emitter *emitter, const Hearings *hear
     // The scan cannot tell when a sound ends, or keep its place while its speed changes.
     bool needs_care = hearings->each[emitter->traits->lead_output].changes_speed ||
                       emitter->ends_at != FRAME_NEVER ||
+                      (performance && performance_needs_care(performance)) ||
                       (emitter_has_an_end(emitter) && !emitter->traits->restarts_on_return);
-    set_waiting(emitters, emitter, !emitter->voice && (!is_watched || needs_care));
+    set_waiting(emitters, emitter,
+                is_mixed ? performance && performance->lacks_voices : !is_watched || needs_care);
 }
 
 // An output shares the emitter's playhead until it first hears another speed than the lead does.
@@ -218,12 +228,25 @@ static inline void steer(Engine *engine, Emitter *emitter, const Hearings *heari
     }
 }
 
+static void unseat(Engine *engine, Emitter *emitter)
+{
+    if (emitter->performance)
+        notes_unseat(emitter->performance);
+    else
+        voices_release(engine, emitter);
+}
+
 static void seat(Engine *engine, Emitter *emitter)
 {
     if (!emitter_is_running(emitter))
         return;
-    voices_release(engine, emitter);
     Hearings hearings;
+    if (emitter->performance) {
+        if (performance_seat(emitter->performance, &hearings))
+            set_condition(engine, emitter, &hearings);
+        return;
+    }
+    voices_release(engine, emitter);
     hear(engine, emitter, &hearings);
     if (emitter->is_setting_out && engine->acoustics.has_travel)
         flight_begin(engine, emitter, &hearings);
@@ -232,7 +255,7 @@ static void seat(Engine *engine, Emitter *emitter)
         flight_hold_back(engine, emitter, &hearings);
     steer(engine, emitter, &hearings, true);
     if (hearings.audible)
-        voices_contend(engine, emitter, &hearings, true);
+        voices_contend(engine, emitter, NULL, &hearings, true);
     set_condition(engine, emitter, &hearings);
 }
 
@@ -246,7 +269,7 @@ void emitters_seat(Engine *engine, bool is_final)
         view_now(engine);
     // All at once, or each would have the voices ranked anew.
     for (int i = 0; is_final && i < emitters->seated; i++)
-        voices_release(engine, &emitters->all[list->slots[i]]);
+        unseat(engine, &emitters->all[list->slots[i]]);
     for (int i = is_final ? 0 : emitters->seated; i < list->count; i++) {
         Emitter *emitter = &emitters->all[list->slots[i]];
         emitter->is_starting = !is_final;
@@ -265,11 +288,16 @@ static inline bool plays_a_field(const Emitter *emitter)
     return false;
 }
 
+Frame emitters_settled_before(const Engine *engine, const Emitter *emitter)
+{
+    return emitter->heard_at - SETTLING_TICKS * engine->segment;
+}
+
 // Whether hearing the emitter anew would change nothing, in it or in its voice.
 static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
 {
     const EmitterTraits *traits = emitter->traits;
-    Frame settled = emitter->heard_at - SETTLING_TICKS * engine->segment;
+    Frame settled = emitters_settled_before(engine, emitter);
     if (emitter->changed_at >= settled || emitter->glides_end >= settled ||
         emitter->motion.arrival >= settled || engine->emitters.repitched_at >= settled)
         return false;
@@ -290,6 +318,14 @@ static inline bool advance(Engine *engine, Emitter *emitter)
     return !emitter_has_an_end(emitter) || !emitter_expire(engine, emitter, &emitter->playhead);
 }
 
+static inline void note_hearing(const Engine *engine, Emitter *emitter, const Hearings *hearings)
+{
+    if (hearings->shared_gain != emitter->shared_gain)
+        emitter->changed_at = engine->moment;
+    emitter->shared_gain = hearings->shared_gain;
+    emitter->heard_at = engine->moment;
+}
+
 static inline void hear_anew(Engine *engine, Emitter *emitter, Hearings *hearings)
 {
     hear(engine, emitter, hearings);
@@ -302,16 +338,34 @@ static inline void hear_anew(Engine *engine, Emitter *emitter, Hearings *hearing
     if (emitter->is_in_flight)
         flight_hold_back(engine, emitter, hearings);
     steer(engine, emitter, hearings, restarts);
-    if (hearings->shared_gain != emitter->shared_gain)
-        emitter->changed_at = engine->moment;
-    emitter->shared_gain = hearings->shared_gain;
-    emitter->heard_at = engine->moment;
+    note_hearing(engine, emitter, hearings);
+}
+
+// With `may_steal` this is its turn among those that wait.
+static void tick_performance(Engine *engine, Emitter *emitter, bool may_steal)
+{
+    Performance *performance = emitter->performance;
+    bool is_mixed = emitter_is_mixed(emitter);
+    if ((is_mixed ? !may_steal : emitter->shared_gain == 0) &&
+        performance_is_at_rest(performance) && is_at_rest(engine, emitter))
+        return performance_keep_time(performance);
+    Hearings hearings;
+    if (is_mixed) {
+        performance_follow(performance, may_steal, &hearings);
+        note_hearing(engine, emitter, &hearings);
+    } else {
+        hear_anew(engine, emitter, &hearings);
+        performance_visit(performance, &hearings);
+    }
+    set_condition(engine, emitter, &hearings);
 }
 
 static void tick_voiced(Engine *engine, Emitter *emitter)
 {
     if (!advance(engine, emitter))
         return;
+    if (emitter->performance)
+        return tick_performance(engine, emitter, false);
     if (is_at_rest(engine, emitter)) {
         for (Voice *voice = emitter->voice; voice; voice = voice->fellow)
             voice_keep_time(voice, engine->moment);
@@ -322,7 +376,7 @@ static void tick_voiced(Engine *engine, Emitter *emitter)
     __builtin_prefetch(emitter->voice->path->strands);
     Hearings hearings;
     hear_anew(engine, emitter, &hearings);
-    voices_follow(engine, emitter, &hearings);
+    voices_follow(engine, emitter, NULL, &hearings);
     if (!emitter->voice)
         set_condition(engine, emitter, &hearings);
 }
@@ -338,13 +392,18 @@ static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
     for (int i = 0; i < count; i++) {
         Emitter *emitter = &engine->emitters.all[slots[i]];
         if (emitter->voice || emitter->life != LIFE_PLAYING || !advance(engine, emitter) ||
-            (emitter->shared_gain == 0 && is_at_rest(engine, emitter)) ||
             can_wait_its_turn(engine, emitter, slots[i]))
+            continue;
+        if (emitter->performance) {
+            tick_performance(engine, emitter, true);
+            continue;
+        }
+        if (emitter->shared_gain == 0 && is_at_rest(engine, emitter))
             continue;
         Hearings hearings;
         hear_anew(engine, emitter, &hearings);
         if (hearings.audible)
-            voices_contend(engine, emitter, &hearings, false);
+            voices_contend(engine, emitter, NULL, &hearings, false);
         set_condition(engine, emitter, &hearings);
     }
 }

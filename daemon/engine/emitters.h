@@ -52,6 +52,9 @@ void emitters_moved(Engine *engine, Emitter *emitter);
 // Takes the emitter's voice, and stops watching it.
 void emitters_withdraw(Engine *engine, Emitter *emitter);
 
+// A change before this frame has done all that it will to the emitter's voices.
+Frame emitters_settled_before(const Engine *engine, const Emitter *emitter);
+
 // Gives voices to the starting emitters. Until `is_final`, later commands for the same moment
 // may still change how they start.
 void emitters_seat(Engine *engine, bool is_final);

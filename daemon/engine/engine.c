@@ -16,7 +16,8 @@ static bool init_queues(Engine *engine)
     size_t emitters = engine->config.emitters;
     // A command causes one event at most, now or later, and so does an emitter that is playing.
     return queue_init(&engine->commands, sizeof(Command), emitters + COMMANDS_BESIDES_EMITTERS) &&
-           queue_init(&engine->events, sizeof(Event), engine->commands.capacity + emitters);
+           queue_init(&engine->events, sizeof(Event),
+                      engine->commands.capacity + emitters + UNASKED_EVENTS_MAX);
 }
 
 static bool init_outputs(Engine *engine)
@@ -46,8 +47,9 @@ Engine *engine_new(const EngineConfig *config)
     engine->is_opening = true;
     if (engine->resampler && init_queues(engine) && view_init(&engine->view, config) &&
         emitters_init(&engine->emitters, config) && voices_init(&engine->voices, config) &&
-        layers_init(&engine->layers) && desk_init(&engine->desk) &&
-        readings_init(&engine->mixer.readings, config) && init_outputs(engine))
+        performances_init(&engine->performances, config) && layers_init(&engine->layers) &&
+        desk_init(&engine->desk) && readings_init(&engine->mixer.readings, config) &&
+        init_outputs(engine))
         return engine;
     engine_free(engine);
     return NULL;
@@ -66,6 +68,8 @@ static void free_loans_in_transit(Engine *engine)
             loan_free(command->which, command->loan);
         else if (command->type == COMMAND_START && command->start.sample)
             sample_release(command->start.sample);
+        if (command->type == COMMAND_START)
+            g_free(command->start.performance);
     }
     for (const Event *event; (event = queue_front(&engine->events)); queue_pop(&engine->events))
         if (event->type == EVENT_RETURNED)
@@ -85,6 +89,7 @@ void engine_free(Engine *engine)
     layers_clear(&engine->layers);
     voices_clear(&engine->voices);
     emitters_clear(&engine->emitters);
+    performances_clear(&engine->performances);
     view_clear(&engine->view);
     queue_clear(&engine->commands);
     queue_clear(&engine->events);

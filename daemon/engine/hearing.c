@@ -1,6 +1,7 @@
 #include "daemon/engine/hearing.h"
 
 #include "daemon/dsp/kernels/vector.h"
+#include "daemon/engine/parts/colour.h"
 #include "daemon/engine/split_screen.h"
 #include "daemon/engine/state.h"
 #include "daemon/model/air.h"
@@ -155,7 +156,8 @@ static inline Bearing locate(const Output *output, const Listener *listener, con
     if (traits->spread > 0)
         widen(engine, traits->spread, bearing.distance, aim);
     bool needs_angle =
-        traits->cone.outer_gain < 1 || (traits->curves.count && engine->view.angle_curves);
+        traits->cone.outer_gain < 1 ||
+        (engine->view.angle_curves && (traits->curves.count || emitter->performance));
     if (needs_angle && bearing.distance > 0)
         bearing.angle = angle_off_axis(emitter, &bearing);
     return bearing;
@@ -167,8 +169,8 @@ static Frame own_time(const Engine *engine, const Emitter *emitter)
     return emitter->is_paused ? emitter->playhead.at : engine->view.time;
 }
 
-static void modulate(Output *output, const Emitter *emitter, const Bearing *bearing,
-                     Modulation *sum)
+static inline CurveInputs inputs_of(const Output *output, const Emitter *emitter,
+                                    const Bearing *bearing)
 {
     const Engine *engine = output->engine;
     Frame time = own_time(engine, emitter);
@@ -186,7 +188,30 @@ static void modulate(Output *output, const Emitter *emitter, const Bearing *bear
         inputs.values[INPUT_ATTACK_TIME] = NAN;
     inputs.params = emitter->traits->params;
     inputs.time = time;
+    return inputs;
+}
+
+static void modulate(Output *output, const Emitter *emitter, const Bearing *bearing,
+                     Modulation *sum)
+{
+    CurveInputs inputs = inputs_of(output, emitter, bearing);
     view_modulate(output, &emitter->traits->curves, &inputs, sum);
+}
+
+// The values that a part has of its own, by GlideTarget, and what its curves add.
+TEMPLATE void find_colour(Output *output, const Emitter *emitter, const SoundPart *part,
+                          const Bearing *bearing, float *values, Modulation *curves)
+{
+    for (GlideTarget target = 0; target < (GlideTarget)RECIPE_GLIDES; target++)
+        values[target] = value_of(emitter, target, output->engine->view.time);
+    if (part) {
+        CurveInputs inputs = inputs_of(output, emitter, bearing);
+        return colour_part(output, emitter->performance, part, &inputs, values, curves);
+    }
+    values[GLIDE_GAIN] *= emitter->random_gain;
+    values[GLIDE_PITCH] += emitter->random_pitch;
+    if (emitter->traits->curves.count)
+        modulate(output, emitter, bearing, curves);
 }
 
 static inline float decibels(float db)
@@ -248,23 +273,22 @@ static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
     return (int32_t)(CLAMP(speed, SPEED_MIN, RESAMPLE_SPEED_MAX) * UNIT_STEP);
 }
 
-static inline float lowpass_of(const Emitter *emitter, const Modulation *curves, Frame time)
+static inline float lowpass_of(const Emitter *emitter, float own, const Modulation *curves,
+                               Frame time)
 {
-    float own = value_of(emitter, GLIDE_LOWPASS, time);
     float walls = value_of(emitter, GLIDE_OCCLUSION_LOWPASS, time);
     return lowpass_hz(MIN(own, walls), curves->lowpass);
 }
 
 static inline void gather_factors(Output *output, const Emitter *emitter, const Bearing *bearing,
-                                  const Modulation *curves, float *factors)
+                                  float gain, const Modulation *curves, float *factors)
 {
     Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
     Frame time = engine->view.time;
     // An ambience stops through its share, where hear_presence() has counted it.
     float release_db = traits->is_ambience ? MAX(curves->release_db, 0) : curves->release_db;
-    factors[FACTOR_GAIN] =
-        traits->is_muted ? 0 : value_of(emitter, GLIDE_GAIN, time) * emitter->random_gain;
+    factors[FACTOR_GAIN] = traits->is_muted ? 0 : gain;
     factors[FACTOR_TAGS] = tags_factor(&engine->view, traits);
     factors[FACTOR_CURVES] = decibels(curves->db + release_db);
     factors[FACTOR_DISTANCE] =
@@ -290,7 +314,8 @@ static inline void set_level(Sounding *sound, float gain, float bus_gain)
 
 // The air's dulling, and the rooms. Walls do not come into those, as the tracer has counted them.
 static void add_acoustics(const Output *output, const Listener *listener, const Emitter *emitter,
-                          const Bearing *bearing, const Modulation *curves, Hearing *hearing)
+                          const Bearing *bearing, float lowpass, const Modulation *curves,
+                          Hearing *hearing)
 {
     const Engine *engine = output->engine;
     const float *f = hearing->factors;
@@ -311,7 +336,7 @@ static void add_acoustics(const Output *output, const Listener *listener, const 
     float gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) *
                  (f[FACTOR_STOP] * value_of(emitter, GLIDE_ROOM, time));
     hear_room(engine, listener, emitter, place, bearing->distance, gain, room);
-    room->lowpass = lowpass_hz(value_of(emitter, GLIDE_LOWPASS, time), MIN(curves->lowpass, air));
+    room->lowpass = lowpass_hz(lowpass, MIN(curves->lowpass, air));
     room->highpass = sound->highpass;
     room->level = room->level * f[FACTOR_BUSES] > SILENCE ? room->level * f[FACTOR_BUSES] : 0;
     sound->level = MAX(sound->level, MIN(room->level, 1e6F));
@@ -319,7 +344,8 @@ static void add_acoustics(const Output *output, const Listener *listener, const 
     hearing->open_level = MAX(hearing->open_level, room->level);
 }
 
-TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter, Hearing *hearing)
+TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter,
+                      const SoundPart *part, Hearing *hearing)
 {
     const Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
@@ -329,23 +355,23 @@ TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter
     Bearing bearing =
         traits->is_placed ? locate(output, listener, emitter, &sound->aim) : (Bearing){0};
     Modulation curves = modulation_none();
-    if (traits->curves.count)
-        modulate(output, emitter, &bearing, &curves);
+    float own[RECIPE_GLIDES];
+    find_colour(output, emitter, part, &bearing, own, &curves);
 
     const float *f = hearing->factors;
-    gather_factors(output, emitter, &bearing, &curves, hearing->factors);
+    gather_factors(output, emitter, &bearing, own[GLIDE_GAIN], &curves, hearing->factors);
     hearing->distance = bearing.distance;
     float open_gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
                       (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) * (f[FACTOR_DISTANCE] * f[FACTOR_AIR]);
     hearing->open_level = open_gain * f[FACTOR_BUSES];
     set_level(sound, open_gain * f[FACTOR_OCCLUSION], f[FACTOR_BUSES]);
-    sound->reverb = value_of(emitter, GLIDE_REVERB, time) + curves.reverb;
-    sound->lowpass = lowpass_of(emitter, &curves, time);
-    sound->highpass = highpass_hz(value_of(emitter, GLIDE_HIGHPASS, time), curves.highpass);
+    sound->reverb = own[GLIDE_REVERB] + curves.reverb;
+    sound->lowpass = lowpass_of(emitter, own[GLIDE_LOWPASS], &curves, time);
+    sound->highpass = highpass_hz(own[GLIDE_HIGHPASS], curves.highpass);
     hearing->dry_level = sound->level;
     hearing->room.gain = hearing->room.level = 0;
     if (engine->acoustics.is_on && traits->is_placed)
-        add_acoustics(output, listener, emitter, &bearing, &curves, hearing);
+        add_acoustics(output, listener, emitter, &bearing, own[GLIDE_LOWPASS], &curves, hearing);
 
     hearing->is_away = traits->is_placed && is_out_of_range(&traits->rolloff, bearing.distance);
     const BusView *bus = &output->buses.all[traits->bus].view;
@@ -354,36 +380,35 @@ TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter
         (time < emitter->glides_end && time < emitter->glides[GLIDE_PITCH].end);
     bool is_shifted = traits->doppler > 0 && bearing.distance > 0 && !hearing->is_away;
     bool leads = output->index == traits->lead_output && listener == output->listeners[0];
-    float pitch = leads ? value_of(emitter, GLIDE_PITCH, time) + emitter->random_pitch +
-                              curves.pitch + bus->pitch
-                        : emitter->pitch;
+    float pitch = leads ? own[GLIDE_PITCH] + curves.pitch + bus->pitch : emitter->pitch;
     hearing->step = step_of(emitter, pitch,
                             is_shifted ? doppler_ratio(engine, listener, emitter, &bearing) : 1);
 }
 
-static void hear_by_several(Output *output, Emitter *emitter, Hearing *hearing)
+static void hear_by_several(Output *output, Emitter *emitter, const SoundPart *part,
+                            Hearing *hearing)
 {
     Hearing each[LISTENERS_MAX];
     for (int i = 0; i < output->listener_count; i++)
-        hear_by(output, output->listeners[i], emitter, &each[i]);
+        hear_by(output, output->listeners[i], emitter, part, &each[i]);
     split_screen_merge(each, output->listener_count, output->engine->view.scale.metre, hearing);
 }
 
-static void hear_on(Output *output, Emitter *emitter, Hearing *hearing)
+static void hear_on(Output *output, Emitter *emitter, const SoundPart *part, Hearing *hearing)
 {
     if (output->listener_count > 1 && emitter->traits->is_placed)
-        hear_by_several(output, emitter, hearing);
+        hear_by_several(output, emitter, part, hearing);
     else
-        hear_by(output, output->listeners[0], emitter, hearing);
+        hear_by(output, output->listeners[0], emitter, part, hearing);
 }
 
-void hear(Engine *engine, Emitter *emitter, Hearings *hearings)
+void hear_part(Engine *engine, Emitter *emitter, const SoundPart *part, Hearings *hearings)
 {
     int lead = emitter->traits->lead_output;
     if (emitter->traits->journey)
         motion_follow(&emitter->motion, emitter->traits->journey, engine->view.time,
                       engine->moment);
-    hear_on(&engine->outputs[lead], emitter, &hearings->each[lead]);
+    hear_on(&engine->outputs[lead], emitter, part, &hearings->each[lead]);
     hearings->audible = 0;
     hearings->loudest = lead;
     hearings->is_away = true;
@@ -391,7 +416,7 @@ void hear(Engine *engine, Emitter *emitter, Hearings *hearings)
     FOR_EACH_BIT (output, emitter->traits->outputs) {
         Hearing *hearing = &hearings->each[output];
         if ((int)output != lead)
-            hear_on(&engine->outputs[output], emitter, hearing);
+            hear_on(&engine->outputs[output], emitter, part, hearing);
         const float *f = hearing->factors;
         hearings->audible |= hearing->sound.level > 0 ? bit_of(output) : 0;
         if (hearing->sound.level > hearings->each[hearings->loudest].sound.level)

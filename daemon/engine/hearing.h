@@ -28,8 +28,13 @@ typedef struct {
     Hearing each[OUTPUTS_MAX]; // only those of the outputs that play it are filled
 } Hearings;
 
-// In the engine's current view.
-void hear(Engine *engine, Emitter *emitter, Hearings *hearings);
+// In the engine's current view. `part` is one of the emitter's performance, or NULL for the whole.
+void hear_part(Engine *engine, Emitter *emitter, const SoundPart *part, Hearings *hearings);
+
+static inline void hear(Engine *engine, Emitter *emitter, Hearings *hearings)
+{
+    hear_part(engine, emitter, NULL, hearings);
+}
 
 // Its level where it is loudest, without what would make every new start lose to the old ones: its
 // attack, a gain that is still rising, and the luck of its random gain.

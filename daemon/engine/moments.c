@@ -28,11 +28,14 @@ static void tick(Engine *engine)
 static void move_to(Engine *engine, Frame frame)
 {
     while (engine->moment < frame) {
-        emitters_seat(engine, true);
         Frame into_segment = (engine->moment - engine->origin) & (engine->segment - 1);
+        performances_wake(engine, into_segment == 0);
+        emitters_seat(engine, true);
         if (into_segment == 0)
             tick(engine);
-        engine->moment = MIN(frame, engine->moment - into_segment + engine->segment);
+        Frame next_tick = engine->moment - into_segment + engine->segment;
+        engine->moment =
+            MIN(MIN(frame, next_tick), performances_next_moment(&engine->performances));
     }
 }
 

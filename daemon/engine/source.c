@@ -53,7 +53,7 @@ void source_start(Engine *engine, Source *source, const Playhead *head, bool is_
     prefetch_first_block(source);
     source_choose_interpolator(engine, source);
     // A sound's own beginning needs no help, and a fade would dull its attack.
-    bool is_at_beginning = source->sample && head->index == 0;
+    bool is_at_beginning = source->sample && head->index <= 0;
     if (head->wait)
         source->begin = head->at + head->wait;
     if (is_abrupt || head->wait)

@@ -11,6 +11,7 @@
 #include "daemon/engine/mixer.h"
 #include "daemon/engine/moments.h"
 #include "daemon/engine/output/output.h"
+#include "daemon/engine/parts/timers.h"
 #include "daemon/engine/rooms/rooms.h"
 #include "daemon/engine/view.h"
 #include "daemon/engine/voices.h"
@@ -38,6 +39,7 @@ struct Engine {
     View view;
     Emitters emitters;
     Voices voices;
+    Performances performances;
     Layers layers;
     Desk desk;
     AcousticsTraits acoustics;

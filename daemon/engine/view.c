@@ -127,3 +127,17 @@ void view_modulate(Output *output, const CurveList *curves, const CurveInputs *i
             add_output(sum, curve, curve_at(curve, inputs->values[curve->input]));
     }
 }
+
+Frame view_release_frames(const View *view, const CurveList *curves)
+{
+    float of_level = INFINITY, of_others = INFINITY;
+    for (int i = 0; i < curves->count; i++) {
+        const Curve *curve = view->curves[curves->slots[i]].curve;
+        if (curve && curve->input == INPUT_RELEASE_TIME) {
+            float *shortest = curve_drives_level(curve) ? &of_level : &of_others;
+            *shortest = MIN(*shortest, curve_end(curve));
+        }
+    }
+    float seconds = isfinite(of_level) ? of_level : isfinite(of_others) ? of_others : 0;
+    return llround(MAX(seconds, 0) * (double)view->scale.rate);
+}

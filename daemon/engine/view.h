@@ -89,3 +89,7 @@ static inline Modulation modulation_none(void)
 // Adds the curves' outputs to `sum`.
 void view_modulate(Output *output, const CurveList *curves, const CurveInputs *inputs,
                    Modulation *sum);
+
+// How long their release takes. The shortest release of the level decides; if there is none, the
+// shortest of the others.
+Frame view_release_frames(const View *view, const CurveList *curves);

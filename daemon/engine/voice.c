@@ -4,8 +4,7 @@
 
 static void start(Engine *engine, Voice *voice, const Sounding *sound, bool is_abrupt)
 {
-    source_start(engine, &voice->source, emitter_playhead(voice->emitter, voice->output),
-                 is_abrupt);
+    source_start(engine, &voice->source, voice_playhead(voice), is_abrupt);
     voice->path->sound = *sound;
     bool is_ready = source_is_ready(engine, &voice->source, true);
     path_start(voice->path, voice->emitter->traits, is_abrupt && is_ready ? sound->gain : 0);
@@ -38,7 +37,7 @@ void voice_follow(Engine *engine, Voice *voice, const Sounding *sound)
 {
     const EmitterTraits *traits = voice->emitter->traits;
     Path *path = voice->path;
-    source_follow(engine, &voice->source, emitter_playhead(voice->emitter, voice->output));
+    source_follow(engine, &voice->source, voice_playhead(voice));
     voice->aimed_at = engine->moment;
     path->sound = *sound;
     path_aim(path, traits, source_is_ready(engine, &voice->source, true) ? sound->gain : 0);

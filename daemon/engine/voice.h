@@ -14,11 +14,13 @@ struct Voice {
     alignas(CACHE_LINE) Source source;
     Voice *next;            // among those in use, or the free
     Emitter *emitter;       // NULL for a tail
+    SoundPart *note;        // which of the emitter's it plays, if that has a performance
     Path *path;             // the present one; its siblings are earlier ones, fading out
-    Voice *fellow;          // the next of the same emitter, for another output
+    Voice *fellow;          // the next of the same emitter, or note, for another output
     Excitation *excitation; // NULL unless it stirs the rooms
     Frame aimed_at;
     uint8_t output, tail_ticks;
+    bool is_parted; // Doppler has taken it from its note, and it keeps its own place
     Voice *previous;
 };
 
@@ -33,10 +35,18 @@ void voice_fade(Engine *engine, Voice *voice);
 // Crossfades to a path that suits its emitter's traits as they now are. False if none is free.
 bool voice_reroute(Voice *voice);
 
+// The playhead that it follows.
+static inline const Playhead *voice_playhead(const Voice *voice)
+{
+    if (!voice->note)
+        return emitter_playhead(voice->emitter, voice->output);
+    return voice->is_parted ? &voice->source.playhead : &voice->note->playhead;
+}
+
 // Begins a segment that sounds as the last one did.
 static inline void voice_keep_time(Voice *voice, Frame now)
 {
-    voice->source.playhead = *emitter_playhead(voice->emitter, voice->output);
+    voice->source.playhead = *voice_playhead(voice);
     voice->aimed_at = now;
 }
 

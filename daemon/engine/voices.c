@@ -2,6 +2,7 @@
 
 #include "daemon/base/heap.h"
 #include "daemon/base/memory.h"
+#include "daemon/engine/parts/parts.h"
 #include "daemon/engine/state.h"
 
 // A newcomer must be this much louder to take a voice, or two near equals would take turns.
@@ -34,42 +35,80 @@ void voices_clear(Voices *voices)
     free(voices->ranks);
 }
 
-static int channels_of(const Emitter *emitter)
+static Sample *sample_of(const Emitter *emitter, const SoundPart *note)
 {
-    return emitter->sample ? emitter->sample->channels : 1;
+    return note ? note->sample : emitter->sample;
 }
 
-bool voices_have_place(const Engine *engine, const Emitter *emitter)
+static int channels_of(const Emitter *emitter, const SoundPart *note)
+{
+    return sample_of(emitter, note) ? sample_of(emitter, note)->channels : 1;
+}
+
+static Voice **chain_of(Emitter *emitter, SoundPart *note)
+{
+    return note ? &note->voice : &emitter->voice;
+}
+
+// The chain of the first note from `note` on that has one, or with NULL the emitter's first.
+static Voice *chain_from(const Emitter *emitter, const SoundPart *note)
+{
+    if (!emitter->mixed_notes)
+        return note ? NULL : emitter->voice;
+    const Performance *performance = emitter->performance;
+    for (note = note ? note : performance->parts; note < performance->parts + performance->used;
+         note++)
+        if (note->form == FORM_NOTE && note->voice)
+            return note->voice;
+    return NULL;
+}
+
+static Voice *next_of_emitter(const Voice *voice)
+{
+    return voice->fellow || !voice->note ? voice->fellow
+                                         : chain_from(voice->emitter, voice->note + 1);
+}
+
+bool voices_have_place(const Engine *engine, const Emitter *emitter, const SoundPart *note)
 {
     return engine->voices.count < engine->voices.limit &&
-           engine->voices.channels_left >= channels_of(emitter);
+           engine->voices.channels_left >= channels_of(emitter, note);
+}
+
+bool voices_is_first(const Voice *voice)
+{
+    return voice->emitter && chain_from(voice->emitter, NULL) == voice;
 }
 
 Voice *voices_find(const Emitter *emitter, int output)
 {
-    Voice *voice = emitter->voice;
-    while (voice && voice->output != output)
-        voice = voice->fellow;
-    return voice;
+    Voice *loudest = NULL;
+    for (Voice *voice = chain_from(emitter, NULL); voice; voice = next_of_emitter(voice))
+        if (voice->output == output && (!loudest || voice_level(voice) > voice_level(loudest)))
+            loudest = voice;
+    return loudest;
 }
 
 // False while tails hold what is needed.
-static bool has_memory(const Engine *engine, const Emitter *emitter, int output)
+static bool has_memory(const Engine *engine, const Emitter *emitter, const SoundPart *note,
+                       int output)
 {
     return engine->voices.free &&
-           paths_have_room(&engine->outputs[output].paths, channels_of(emitter));
+           paths_have_room(&engine->outputs[output].paths, channels_of(emitter, note));
 }
 
-static Voice *take(Engine *engine, Emitter *emitter, int output)
+static Voice *take(Engine *engine, Emitter *emitter, SoundPart *note, int output)
 {
     Voices *voices = &engine->voices;
-    Voice *voice = voices->free;
+    Voice *voice = voices->free, **chain = chain_of(emitter, note);
     voices->free = voice->next;
     *voice = (Voice){
-        .source = {emitter->sample, .begin = engine->moment, .channels = channels_of(emitter),
-                   .input = emitter->input},
+        .source = {sample_of(emitter, note), .begin = engine->moment,
+                   .channels = channels_of(emitter, note),
+                   .input = note ? MAX(recipe_of(engine, note->sound)->input, 0) : emitter->input},
         .emitter = emitter,
-        .fellow = emitter->voice,
+        .note = note,
+        .fellow = *chain,
         .aimed_at = FRAME_NEVER,
         .output = output,
         .previous = voices->last,
@@ -77,14 +116,17 @@ static Voice *take(Engine *engine, Emitter *emitter, int output)
     *(voices->last ? &voices->last->next : &voices->first) = voice;
     voices->last = voice;
     voice->path = path_new(&engine->outputs[output], &voice->source, emitter->traits);
-    if (emitter->sample)
-        sample_retain(emitter->sample);
-    if (!emitter->voice) {
+    if (voice->source.sample)
+        sample_retain(voice->source.sample);
+    if (!*chain) {
         voices->count++;
         voices->channels_left -= voice->source.channels;
+        voices->further_notes += note && emitter->mixed_notes++;
     }
-    emitter->voice = voice;
-    emitter->changed_at = engine->moment;
+    *chain = voice;
+    // A container that keeps starting notes could otherwise never come to rest.
+    if (!note)
+        emitter->changed_at = engine->moment;
     return voice;
 }
 
@@ -109,7 +151,8 @@ static void release(Engine *engine, Voice **link)
 {
     Voice *voice = *link;
     *link = voice->fellow;
-    if (!voice->emitter->voice) {
+    if (!*chain_of(voice->emitter, voice->note)) {
+        engine->voices.further_notes -= voice->note && --voice->emitter->mixed_notes;
         engine->voices.count--;
         engine->voices.channels_left += voice->source.channels;
     }
@@ -122,8 +165,25 @@ static void release(Engine *engine, Voice **link)
 
 void voices_release(Engine *engine, Emitter *emitter)
 {
-    while (emitter->voice)
-        release(engine, &emitter->voice);
+    for (Voice *voice; (voice = chain_from(emitter, NULL));)
+        release(engine, chain_of(emitter, voice->note));
+}
+
+void voices_release_note(Engine *engine, SoundPart *note)
+{
+    while (note->voice)
+        release(engine, &note->voice);
+}
+
+void voices_give_to_note(Engine *engine, Emitter *emitter, SoundPart *note)
+{
+    engine->voices.is_ranked = false;
+    for (Voice *voice = emitter->voice; voice; voice = voice->fellow) {
+        voice->note = note;
+        voice->is_parted = emitter->parted & bit_of(voice->output);
+    }
+    emitter->mixed_notes = emitter->voice != NULL;
+    note->voice = g_steal_pointer(&emitter->voice);
 }
 
 void voices_hand_over(Engine *engine, Emitter *emitter)
@@ -136,13 +196,13 @@ void voices_hand_over(Engine *engine, Emitter *emitter)
     }
     voices_release(engine, emitter);
     FOR_EACH_BIT (output, outputs)
-        if (has_memory(engine, emitter, output))
-            voice_prepare(engine, take(engine, emitter, output), &sounds[output]);
+        if (has_memory(engine, emitter, NULL, output))
+            voice_prepare(engine, take(engine, emitter, NULL, output), &sounds[output]);
 }
 
 bool voices_reroute(Emitter *emitter)
 {
-    for (Voice *voice = emitter->voice; voice; voice = voice->fellow)
+    for (Voice *voice = chain_from(emitter, NULL); voice; voice = next_of_emitter(voice))
         if (!path_suits(voice->path, emitter->traits) && !voice_reroute(voice))
             return false;
     return true;
@@ -154,28 +214,29 @@ static inline void follow_room(Voice *voice, const Hearing *hearing, bool is_abr
         excitation_follow(voice->path->output, voice, &hearing->room, is_abrupt);
 }
 
-static void add_voices(Engine *engine, Emitter *emitter, const Hearings *hearings, uint64_t outputs,
-                       bool is_abrupt)
+static void add_voices(Engine *engine, Emitter *emitter, SoundPart *note, const Hearings *hearings,
+                       uint64_t outputs, bool is_abrupt)
 {
     FOR_EACH_BIT (output, outputs) {
         const Sounding *sound = &hearings->each[output].sound;
-        if (!has_memory(engine, emitter, output)) {
+        if (!has_memory(engine, emitter, note, output)) {
             emitter->changed_at = engine->moment; // so that it tries again
         } else if (is_abrupt) {
-            voice_enter(engine, take(engine, emitter, output), sound);
-            follow_room(emitter->voice, &hearings->each[output], true);
+            voice_enter(engine, take(engine, emitter, note, output), sound);
+            follow_room(*chain_of(emitter, note), &hearings->each[output], true);
         } else {
-            voice_prepare(engine, take(engine, emitter, output), sound);
-            follow_room(emitter->voice, &hearings->each[output], false);
-            voice_follow(engine, emitter->voice, sound);
+            voice_prepare(engine, take(engine, emitter, note, output), sound);
+            follow_room(*chain_of(emitter, note), &hearings->each[output], false);
+            voice_follow(engine, *chain_of(emitter, note), sound);
+            emitter->changed_at = engine->moment;
         }
     }
 }
 
-void voices_follow(Engine *engine, Emitter *emitter, const Hearings *hearings)
+void voices_follow(Engine *engine, Emitter *emitter, SoundPart *note, const Hearings *hearings)
 {
     uint64_t lacking = hearings->audible;
-    for (Voice **link = &emitter->voice, *voice; (voice = *link);) {
+    for (Voice **link = chain_of(emitter, note), *voice; (voice = *link);) {
         if (!(lacking & bit_of(voice->output))) {
             release(engine, link);
             continue;
@@ -186,7 +247,7 @@ void voices_follow(Engine *engine, Emitter *emitter, const Hearings *hearings)
         link = &voice->fellow;
     }
     if (lacking)
-        add_voices(engine, emitter, hearings, lacking, false);
+        add_voices(engine, emitter, note, hearings, lacking, false);
 }
 
 static bool is_weaker(const Rank *a, const Rank *b)
@@ -196,10 +257,10 @@ static bool is_weaker(const Rank *a, const Rank *b)
 
 DEFINE_HEAP(rank, Rank, is_weaker)
 
-static Rank rank_of(const Engine *engine, Emitter *emitter)
+static Rank rank_of(const Engine *engine, const Voice *first)
 {
-    Rank rank = {emitter->traits->priority, 0, emitter};
-    for (const Voice *voice = emitter->voice; voice; voice = voice->fellow) {
+    Rank rank = {first->emitter->traits->priority, 0, first->emitter, first->note};
+    for (const Voice *voice = first; voice; voice = voice->fellow) {
         float edge = voice->source.begin == engine->moment ? 1 : HYSTERESIS;
         rank.level = MAX(rank.level, voice_level(voice) * edge);
     }
@@ -211,8 +272,8 @@ static void rank_voices(Engine *engine)
     Voices *voices = &engine->voices;
     int count = 0;
     for (const Voice *voice = voices->first; voice; voice = voice->next)
-        if (voice->emitter && voice->emitter->voice == voice)
-            rank_push(voices->ranks, count++, rank_of(engine, voice->emitter));
+        if (voice->emitter && *chain_of(voice->emitter, voice->note) == voice)
+            rank_push(voices->ranks, count++, rank_of(engine, voice));
     voices->is_ranked = true;
     engine_charge(engine, count / 8);
 }
@@ -223,10 +284,16 @@ void voices_note_crowded_out(Voices *voices, Emitter *emitter, bool is_crowded_o
     emitter->is_crowded_out = is_crowded_out;
 }
 
-static void crowd_out(Engine *engine, Emitter *loser)
+static void crowd_out(Engine *engine, const Rank *rank)
 {
-    voices_release(engine, loser);
-    voices_note_crowded_out(&engine->voices, loser, true);
+    Emitter *loser = rank->emitter;
+    if (rank->note) {
+        voices_release_note(engine, rank->note);
+        loser->changed_at = engine->moment; // so that it tries again
+    } else {
+        voices_release(engine, loser);
+    }
+    voices_note_crowded_out(&engine->voices, loser, !emitter_is_mixed(loser));
     emitters_notice(engine, loser);
 }
 
@@ -247,7 +314,7 @@ void voices_shed(Engine *engine)
     if (voices->count > limit)
         rank_voices(engine);
     while (voices->count > limit) {
-        crowd_out(engine, voices->ranks[0].emitter);
+        crowd_out(engine, &voices->ranks[0]);
         rank_replace_top(voices->ranks, voices->count, voices->ranks[voices->count]);
     }
     // What the scene's own `voices` would crowd out too is not shed.
@@ -263,34 +330,45 @@ static bool steal(Engine *engine, const Rank *challenger, int channels)
     int lost = 0, ranked = voices->count, left = voices->channels_left;
     while ((!lost || left < channels) && ranked && is_weaker(&voices->ranks[0], challenger)) {
         losers[lost++] = voices->ranks[0];
-        left += channels_of(voices->ranks[0].emitter);
+        left += channels_of(voices->ranks[0].emitter, voices->ranks[0].note);
         ranked--;
         rank_replace_top(voices->ranks, ranked, voices->ranks[ranked]);
     }
     bool wins = lost && left >= channels;
     for (int i = 0; i < lost; i++) {
         if (wins)
-            crowd_out(engine, losers[i].emitter);
+            crowd_out(engine, &losers[i]);
         else
             rank_push(voices->ranks, ranked++, losers[i]);
     }
     return wins;
 }
 
-void voices_contend(Engine *engine, Emitter *emitter, const Hearings *hearings, bool is_abrupt)
+bool voices_would_admit(Engine *engine, const Emitter *emitter, float level)
+{
+    if (voices_have_place(engine, emitter, NULL))
+        return true;
+    if (!engine->voices.is_ranked)
+        rank_voices(engine);
+    return is_weaker(&engine->voices.ranks[0], &(Rank){emitter->traits->priority, level});
+}
+
+void voices_contend(Engine *engine, Emitter *emitter, SoundPart *note, const Hearings *hearings,
+                    bool is_abrupt)
 {
     Voices *voices = &engine->voices;
-    if (!has_memory(engine, emitter, hearings->loudest))
+    if (!has_memory(engine, emitter, note, hearings->loudest))
         return;
-    Rank rank = {emitter->traits->priority, hearings->each[hearings->loudest].sound.level, emitter};
-    if (!voices_have_place(engine, emitter)) {
+    Rank rank = {emitter->traits->priority, hearings->each[hearings->loudest].sound.level, emitter,
+                 note};
+    if (!voices_have_place(engine, emitter, note)) {
         if (!voices->is_ranked)
             rank_voices(engine);
-        if (!steal(engine, &rank, channels_of(emitter)))
+        if (!steal(engine, &rank, channels_of(emitter, note)))
             return;
         voices->is_ranked = true;
     }
-    add_voices(engine, emitter, hearings, hearings->audible, is_abrupt);
+    add_voices(engine, emitter, note, hearings, hearings->audible, is_abrupt);
     if (voices->is_ranked)
         rank_push(voices->ranks, voices->count - 1, rank);
 }

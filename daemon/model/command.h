@@ -5,6 +5,7 @@
 
 #include "daemon/base/vec3.h"
 #include "daemon/dsp/panning/layout.h"
+#include "daemon/model/beats.h"
 #include "daemon/model/glide.h"
 #include "daemon/model/loans.h"
 #include "daemon/model/sample.h"
@@ -22,6 +23,7 @@ typedef enum {
     COMMAND_SEEK,
     COMMAND_RESUME, // follows the start, and moves it on to where an earlier run had got
     COMMAND_HUSH,   // ends the tails of reverbs and echoes
+    COMMAND_BEATS,
     COMMAND_SPEED_OF_SOUND,
     COMMAND_SPEAKER_TRIM, // its delay; `which` is whether it is muted
     COMMAND_SPEAKER_TEST,
@@ -75,11 +77,12 @@ typedef enum {
 } EndReason;
 
 typedef struct {
-    Sample *sample;    // retained for the engine; NULL for a live input
-    double offset;     // seconds
-    float share;       // and this much of the sample's length
-    float gain, pitch; // this start's random variation
-    uint32_t run;      // comes back in the event that ends it
+    Sample *sample;                  // retained for the engine; NULL for a live input
+    struct Performance *performance; // lent, for a container or a follower; else NULL
+    double offset;                   // seconds
+    float share;                     // and this much of the sample's length
+    float gain, pitch;               // this start's random variation
+    uint32_t run;                    // comes back in the event that ends it
     uint32_t max_instances;
     uint8_t input;
     bool is_loading;   // it waits for COMMAND_LOADED
@@ -106,6 +109,9 @@ typedef struct {
     float gain, pitch;
     uint32_t run;
     bool has_begun, has_ended;
+    struct Performance
+        *performance; // room for a copy of its own; the engine says if it `has_parts`
+    bool has_parts;
 } Bookmark;
 
 typedef enum {
@@ -170,7 +176,7 @@ typedef struct {
                 speakers[SPEAKERS_MAX / 8]; // a bit for each of the output's that its voice reaches
         } emitter;
         struct {
-            int voices, emitters;
+            int voices, emitters, mixed;
             int64_t starved;
         } counts;
         struct {
@@ -197,6 +203,7 @@ typedef struct {
         void *loan;
         Vec3 point;
         Start start;
+        Beats beats;
         Progress progress;
         const Sample *sample;
         Frame frames; // of a stop, or -1 for its release curves; of a test
@@ -206,7 +213,13 @@ typedef struct {
     uint8_t output; // for what each output has its own of, such as a speaker or a bus's chain
 } Command;
 
-typedef enum { EVENT_ENDED, EVENT_RETURNED, EVENT_ANSWERED } EventType;
+typedef enum {
+    EVENT_ENDED,
+    EVENT_RETURNED,
+    EVENT_ANSWERED,
+    EVENT_MARKER,
+    EVENT_FOLLOWED
+} EventType;
 
 typedef struct {
     uint8_t type;
@@ -217,6 +230,13 @@ typedef struct {
             uint32_t run;
             Frame frame;
         } end;
+        struct {
+            const char *name; // its recipe's, which cannot have come back yet
+            Frame frame;
+        } marker;
+        struct {
+            uint32_t run, sound;
+        } follower;
         void *loan;
         Inquiry *inquiry;
     };

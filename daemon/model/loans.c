@@ -4,6 +4,7 @@
 
 #include "daemon/dsp/convolution/hall.h"
 #include "daemon/dsp/meters/meter.h"
+#include "daemon/model/recipe.h"
 #include "daemon/model/room.h"
 #include "daemon/model/traits.h"
 
@@ -45,6 +46,8 @@ void loan_free(LoanType type, const void *loan)
     case LOAN_BUS_LINE:
     case LOAN_SPEAKER_LINE:
         return free(own);
+    case LOAN_RECIPE:
+        return recipe_free(own);
     case LOAN_HALL:
         return hall_free(own);
     case LOAN_NETWORK:

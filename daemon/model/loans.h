@@ -10,6 +10,8 @@ typedef enum {
     LOAN_LAYER,
     LOAN_CURVE,
     LOAN_EFFECT,
+    LOAN_RECIPE,
+    LOAN_PERFORMANCE,
     LOAN_ACOUSTICS,
     LOAN_RESPONSE, // of the rooms to an emitter; several may come back as one list
     LOAN_JOURNEY,  // a listener's

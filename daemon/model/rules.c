@@ -151,3 +151,25 @@ bool rule_refuse_endless(const char *cue, GError **error)
                   "needs a wait, as in /at 1 /cue/%s",
                   cue, CUE_DEPTH_MAX, cue);
 }
+
+bool rule_read_marker(const char *text, double *seconds, const char **name, GError **error)
+{
+    g_autofree char *number = g_strndup(text, strcspn(text, " \t"));
+    *name = text + strlen(number);
+    *name += strspn(*name, " \t");
+    if (g_str_has_suffix(number, ","))
+        number[strlen(number) - 1] = '\0';
+    if (!text_to_number(number, seconds) || !(*seconds >= 0 && *seconds <= KEYS[KEY_EXIT].max))
+        return refuse(error,
+                      "\"%.80s\" is not a time in seconds; it takes SECONDS NAME, as in "
+                      "1.5 chorus",
+                      number);
+    return **name || refuse(error, "a name is missing; it takes SECONDS NAME, as in 1.5 chorus");
+}
+
+bool rule_switch_part(const char *sound, const char *param, double part, int count, GError **error)
+{
+    return (part > -0.5 && round(part) < count) ||
+           refuse(error, "%s counts to %g, and \"%s\" has no such part; its parts are 0 to %d",
+                  param, part, sound, count - 1);
+}

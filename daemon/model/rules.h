@@ -29,6 +29,11 @@ bool rule_choose(Setting *setting, const Setting *choices, GError **error);
 bool rule_refuse_own_params(GError **error);
 bool rule_foreign_address(const char *address, GError **error);
 
+// Reads the text of a `marker`. `*name` points into it.
+bool rule_read_marker(const char *text, double *seconds, const char **name, GError **error);
+// Whether a switch that counts to `part`, from 0, finds one among `count`.
+bool rule_switch_part(const char *sound, const char *param, double part, int count, GError **error);
+
 // False only for a button's release.
 bool rule_fires(const Setting *setting);
 

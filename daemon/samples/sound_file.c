@@ -261,7 +261,7 @@ void sound_file_unload(SoundFile *sound_file)
     g_clear_pointer(&sound_file->index, g_bytes_unref);
 }
 
-int sound_file_check(const char *path, LoopPoints loop_points, char **flaw, GError **error)
+SoundInfo sound_file_check(const char *path, LoopPoints loop_points, char **flaw, GError **error)
 {
     FileVersion version;
     Decoder *decoder =
@@ -271,8 +271,9 @@ int sound_file_check(const char *path, LoopPoints loop_points, char **flaw, GErr
     const SoundFile sound_file = {.path = (char *)path, .loop_points = loop_points};
     bool is_good = decoder && check_file(&sound_file, decoder, error);
     *flaw = is_good ? describe_flaw(&sound_file, decoder) : NULL;
-    int channels = is_good ? decoder_info(decoder).channels : 0;
+    SoundInfo info = is_good ? decoder_info(decoder) : (SoundInfo){0};
+    info.seconds = is_good ? (double)decoder_frames(decoder) / info.rate : 0;
     g_clear_pointer(&decoder, decoder_close);
     file_version_close(&version);
-    return channels;
+    return info;
 }

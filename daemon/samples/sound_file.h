@@ -47,9 +47,9 @@ typedef bool Admission(SoundFile *sound_file, size_t bytes);
 bool sound_file_load(SoundFile *sound_file, Admission *admit, char **flaw, GError **error);
 void sound_file_unload(SoundFile *sound_file);
 
-// Finds the faults that show at a file's two ends, without decoding the rest. Returns how many
-// channels it has, or 0 if it cannot be played.
-int sound_file_check(const char *path, LoopPoints loop_points, char **flaw, GError **error);
+// Finds the faults that show at a file's two ends, without decoding the rest. Returns what it is,
+// with its true length, and with no channels if it cannot be played.
+SoundInfo sound_file_check(const char *path, LoopPoints loop_points, char **flaw, GError **error);
 
 // For readers of its pages.
 Converter *sound_file_convert(const SoundFile *sound_file, Decoder *decoder);

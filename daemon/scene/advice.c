@@ -32,24 +32,26 @@ static void doubt_param(const Scene *scene, const char *name, const Setting *set
                     KEYS[setting->key].name, name, nearest.best);
 }
 
-static bool is_input(const Scene *scene, const char *name)
+static bool never_ends(const Scene *scene, const char *name)
 {
     const Section *sound = scene_find(scene, KIND_SOUND, name);
-    return sound && section_get(sound, KEY_INPUT);
+    return sound &&
+           (section_get(sound, KEY_INPUT) || section_get(sound, KEY_REPEAT)->numbers[0] > 0);
 }
 
 static void doubt_setting(const Scene *scene, Kind kind, const Setting *setting, Faults *faults)
 {
     g_autofree char *source = NULL;
-    if (setting->key == KEY_WEIGHT_PARAM)
+    if (setting->key == KEY_WEIGHT_PARAM || setting->key == KEY_SWITCH)
         doubt_param(scene, setting->words[0], setting, faults);
     else if (setting->key == KEY_CURVE_INPUT &&
              curve_read_input(setting->words[0], &source) == INPUT_PARAM)
         doubt_param(scene, source, setting, faults);
     else if (setting->key == KEY_SOUND && kind == KIND_SCATTER &&
-             is_input(scene, setting->words[0]))
-        faults_warn(faults, setting->line,
-                    "sound: a live input never ends, so it is not scattered");
+             never_ends(scene, setting->words[0]))
+        faults_warn(
+            faults, setting->line,
+            "sound: a live input never ends, nor does what repeats, so it is not scattered");
     else if (setting->key == KEY_REVERB && setting->numbers[0] > 0 &&
              scene->sections[KIND_REVERB]->len == 0)
         faults_warn(faults, setting->line, "reverb: there is no [reverb NAME] section to send to");

@@ -155,7 +155,8 @@ static void check_sound(Scene *scene, Section *sound, Faults *faults)
     const Setting *input = section_get(sound, KEY_INPUT);
     if (input)
         scene->inputs = MAX(scene->inputs, (int)input->numbers[0]);
-    if (!input && !sound->has_fault && !section_get(sound, KEY_FILE)) {
+    if (!input && !sound->has_fault && !section_get(sound, KEY_FILE) &&
+        !section_get(sound, KEY_PARTS)) {
         g_autofree char *text = g_strdup_printf("[sound %s] needs the key `file`", sound->name);
         faults_absence(faults, scene, sound, NULL, sound->line, text);
     }

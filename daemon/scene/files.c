@@ -96,7 +96,7 @@ static bool add_sound_file(Scene *scene, const char *path, const char *relative,
     if (!sound)
         sound = scene_add(scene, KIND_SOUND, name, 0);
     const Setting *file = section_get(sound, KEY_FILE);
-    if (!file && !section_get(sound, KEY_INPUT))
+    if (!file && !section_get(sound, KEY_INPUT) && !section_get(sound, KEY_PARTS))
         g_ptr_array_add(sound->settings, setting_of_word(KEY_FILE, path));
     else if (file && !file->line)
         choose_between((Setting *)file, path, name, faults);

@@ -3,6 +3,7 @@
 #include "daemon/scene/adm.h"
 #include "daemon/scene/advice.h"
 #include "daemon/scene/check.h"
+#include "daemon/scene/containers.h"
 #include "daemon/scene/cues.h"
 #include "daemon/scene/desk.h"
 #include "daemon/scene/files.h"
@@ -46,6 +47,7 @@ static void settle(Scene *scene, const Scene *lender, Faults *faults)
     scene_add_materials(scene);
     scene_add_adm_objects(scene);
     scene_check(scene, faults);
+    scene_check_containers(scene, faults);
     scene_check_desk(scene, faults);
     scene_check_params(scene, faults);
     scene_check_cues(scene, faults);

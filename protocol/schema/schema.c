@@ -10,7 +10,8 @@ const KindInfo KINDS[KIND_COUNT] = {
                        .has_main = true},
     [KIND_PATH] = {"path", "A line to travel along, or to sound along.", 16384, true,
                    .yields = true},
-    [KIND_SOUND] = {"sound", "A file, and defaults for whatever plays it.", 1 << 18, true},
+    [KIND_SOUND] = {"sound", "Files or other sounds, and defaults for whatever plays it.", 1 << 18,
+                    true},
     [KIND_EMITTER] = {"emitter", "A sound being played.", 2000000, true},
     [KIND_AMBIENCE] = {"ambience", "A loop that shares the level with its group.", 16384, true},
     [KIND_SCATTER] = {"scatter", "Sounds at random times round the listener.", 16384, true},
@@ -41,6 +42,7 @@ const KindInfo KINDS[KIND_COUNT] = {
 };
 
 const char *const FADE_SHAPES[] = {"power", "linear", "db", "lerp", NULL};
+const char *const JOINTS[] = {"end", "beat", "bar", NULL};
 const char *const POINT_SHAPES[] = {"linear", "fast", "slow", "smooth", "step", NULL};
 
 // The vocabulary of keys.def.
@@ -125,6 +127,7 @@ KeyId key_family(KeyId key)
     case KEY_DB:
         return KEY_GAIN;
     case KEY_INPUT:
+    case KEY_PARTS:
         return KEY_FILE;
     case KEY_BOX:
     case KEY_POLYGON:
@@ -203,7 +206,8 @@ bool schema_find_key(Kind kind, const char *name, bool is_scene, KeyId *key, GEr
 
 char *schema_usage(KeyId id, bool is_scene)
 {
-    static const char *const timings[] = {"", " [SECONDS]", " [SECONDS [SHAPE]]"};
+    static const char *const timings[] = {"", " [SECONDS]", " [SECONDS [SHAPE]]",
+                                          " [end|beat|bar]"};
     const Key *key = &KEYS[id];
     g_autofree char *choices = key->choices ? g_strjoinv("|", (char **)key->choices) : NULL;
     const char *value = choices ? choices : key->arguments ? key->arguments : "";

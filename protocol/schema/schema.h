@@ -83,7 +83,7 @@ typedef enum {
 } ValueType;
 
 // What may follow the value in a message.
-typedef enum { TIMING_NONE, TIMING_SECONDS, TIMING_SECONDS_SHAPE } Timing;
+typedef enum { TIMING_NONE, TIMING_SECONDS, TIMING_SECONDS_SHAPE, TIMING_JOINT } Timing;
 
 // What its numbers must obey, beyond each one's range.
 typedef enum {
@@ -128,6 +128,7 @@ typedef struct {
 
     bool takes_choice; // one of its parameter's `choices` may stand in place of its number
     bool is_repeated;  // a scene section may have it more than once
+    bool keeps_twins;  // a list may have a name more than once
     bool is_for_dumps; // it works, but users are not offered it; docs/formats.md describes it
     bool is_distance;  // its default is in metres, and scales with units_per_metre
 } Key;
@@ -148,6 +149,9 @@ typedef enum {
     OUTPUT_RATE
 } CurveOutput;
 typedef enum { AXES_OPENGL, AXES_GODOT, AXES_UNITY, AXES_UNREAL, AXES_BLENDER } Axes;
+typedef enum { ORDER_RANDOM, ORDER_SHUFFLE, ORDER_SEQUENCE, ORDER_TOGETHER } Order;
+// When one sound follows another. The last is no choice of a message's.
+typedef enum { JOINT_END, JOINT_BEAT, JOINT_BAR, JOINT_NOW } Joint;
 typedef enum { SWITCH_AUTO, SWITCH_YES, SWITCH_NO } Switch;
 enum { ON_RETURN_RESTART = 1, RESAMPLER_CUBIC = 1, PANNING_DBAP = 1, PATH_SMOOTH = 1 };
 
@@ -158,6 +162,7 @@ enum {
     PARAMS_EACH_MAX = 32,
     INPUTS_MAX = 128
 };
+enum { PARTS_EACH_MAX = 1024, NESTING_MAX = 8, FOLLOWERS_MAX = 1024 };
 enum { BUSES_MAX = 256, SENDS_EACH_MAX = 8, EFFECTS_MAX = 1024, EFFECTS_EACH_MAX = 16 };
 
 enum { LISTENERS_MAX = 64, OUTPUTS_MAX = 64, CHANNELS_MAX = 256 }; // the last, of all outputs
@@ -173,7 +178,7 @@ extern const KindInfo KINDS[KIND_COUNT];
 enum { MEMBERS_MAX = 32768 };
 // The rows of keys.def, and after them those of members.
 extern const Key *const KEYS;
-extern const char *const FADE_SHAPES[], *const POINT_SHAPES[];
+extern const char *const FADE_SHAPES[], *const POINT_SHAPES[], *const JOINTS[];
 
 #define KIND_BIT(kind) (1U << (kind))
 

@@ -10,6 +10,7 @@ typedef struct {
     int line;         // in the scene, or 0
     double seconds;   // the SECONDS after the value, or NO_SECONDS
     FadeShape shape;  // the SHAPE after that
+    Joint joint;      // or the word that says when it follows
     char **words;     // names or text; NULL for numbers
     char *choice;     // a word given for its number; whoever knows the choices fills that in
     Message *message; // what `do`, /at or /server/sync carries

@@ -117,7 +117,7 @@ static bool add_names(const Parser *parser, const Atom *atom, GPtrArray *names)
             return false;
         if (parser->key->rule == RULE_WORDS && parser_begins_with_number(&TEXT_ATOM(name)))
             return refuse(parser->error, "%s is a number already; give each choice a word", name);
-        if (!parser->key->gap &&
+        if (!parser->key->gap && !parser->key->keeps_twins &&
             g_ptr_array_find_with_equal_func(names, name, name_equal_func, NULL))
             continue;
         if ((int)names->len == parser->key->most)
@@ -222,11 +222,23 @@ static Setting *take_value(Parser *parser, bool is_alone)
     }
 }
 
+static bool take_joint(Parser *parser, Setting *setting)
+{
+    char buffer[ATOM_TEXT_SIZE];
+    int joint;
+    if (!parser_find_choice(JOINTS, atom_to_text(parser->next++, buffer), &joint, parser->error))
+        return false;
+    setting->joint = joint;
+    return true;
+}
+
 static bool take_timing(Parser *parser, Setting *setting)
 {
     char buffer[ATOM_TEXT_SIZE];
     if (parser->key->timing == TIMING_NONE || parser->next == parser->end)
         return true;
+    if (parser->key->timing == TIMING_JOINT)
+        return take_joint(parser, setting);
     if (!atom_to_number(parser->next, &setting->seconds))
         return refuse(parser->error, "\"%.80s\" is not a time in seconds, as in 0.5",
                       parser->next->text);

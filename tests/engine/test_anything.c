@@ -11,7 +11,7 @@ enum { VOICES = 6, MESSAGES = 1500 };
 
 static const char *const NAMES[KIND_COUNT][4] = {
     [KIND_ROOT] = {"attack_time", "release_time", "x", "x.level"},
-    [KIND_SOUND] = {"hum44", "pair", "blip", "x"},
+    [KIND_SOUND] = {"hum44", "y", "blip", "x"},
 
     [KIND_MATERIAL] = {"wood", "glass", "carpet", "brick"},
     [KIND_LISTENER] = {"main", "main", "x", "y"},
@@ -58,6 +58,23 @@ static double some_number(const Key *key, int index)
 
 static void append_any_message(GString *text);
 
+// Well formed, but of any numbers.
+static void append_phrase(GString *text)
+{
+    static const char *const numbers[] = {"-", "-1",   "0",     "0",  "1",   "1",   "2",   "3",
+                                          "4", "0.05", "-0.05", "28", "511", "1e9", "-1e9"};
+    for (int record = random_below(8), is_first = true; record >= 0; record--, is_first = false) {
+        bool is_part = random_below(4);
+        g_string_append_printf(text, " %s %s",
+                               is_first  ? "now"
+                               : is_part ? "part"
+                                         : "next",
+                               some_name(KIND_SOUND));
+        for (int i = is_first ? 10 : is_part ? 18 : 3; i > 0; i--)
+            g_string_append_printf(text, " %s", numbers[random_below(G_N_ELEMENTS(numbers))]);
+    }
+}
+
 static void append_value(GString *text, KeyId id)
 {
     const Key *key = &KEYS[id];
@@ -84,6 +101,8 @@ static void append_value(GString *text, KeyId id)
     } else if (key->type == TYPE_AT) {
         g_string_append(text, random_below(3) ? " 0.02 " : " beat ");
         append_any_message(text);
+    } else if (id == KEY_PERFORMANCE) {
+        append_phrase(text);
     } else if (id == KEY_UNDERWAY && random_below(2)) {
         g_string_append(text, random_below(2) ? " position 1 2 3 0.1" : " path 2");
     } else if (id == KEY_UNDERWAY) {
@@ -115,7 +134,9 @@ static void append_message(GString *text, Kind kind, KeyId id)
     if (key->access == ACCESS_READING || key->access == ACCESS_SCENE)
         return;
     append_value(text, id);
-    if (key->timing != TIMING_NONE && random_below(2))
+    if (key->timing == TIMING_JOINT)
+        g_string_append_printf(text, " %s", JOINTS[random_below(3)]);
+    else if (key->timing != TIMING_NONE && random_below(2))
         g_string_append_printf(text, " %g", random_between(0, 0.2));
     for (int i = key->type == TYPE_SPAWN ? random_below(4) : 0; i > 0; i--) {
         KeyId more = some_property(kind == KIND_AMBIENCE ? kind : KIND_EMITTER);
@@ -146,6 +167,8 @@ static void append_any_message(GString *text)
 
 static const char *const SECTIONS[] = {
     "[sound x]\nfile = hum.wav\nfile = noise1.wav\n",
+    "[sound y]\nsounds = pair z x\n",
+    "[sound z]\nsounds = blip hum44\norder = together\nmarker = 0.01 here\n",
     "[sound hum44]\nloop = yes\ngain = 16\n",
     "[emitter x]\nsound = hum44\n",
     "[emitter y]\nsound = pair\n",

@@ -26,6 +26,12 @@ static const char *const PARTS[][VERSIONS] = {
     {"[path way]\npoints = 1 0 0, 4 0 2, 2 3 -3\n",
      "[path way]\npoints = 2 0 0, 0 0 3, -4 1 0\nclosed = yes\nshape = smooth\n", ""},
     {"", "[listener]\npath = ring\nspeed = 2\n", "[adm]\nradius = 3\n"},
+    {"[sound list]\nsounds = blip both gun\nloop = yes\n",
+     "[sound list]\nsounds = gun blip both\nloop = yes\norder = shuffle\ncurves = swell die\n",
+     "[sound list]\nsounds = both blip\nloop = yes\nswitch = heat\ntail = both\n"},
+    {"[sound both]\nsounds = flat ramp\norder = together\n",
+     "[sound both]\nsounds = ramp blip\norder = together\nentry = 0.05\nexit = 0.6\n",
+     "[sound both]\nsounds = flat\npitch = 5\nmarker = 0.1 here\n"},
     {"[bus side]\n", "[bus side]\ngain = 0.3\nparent = extra\n", ""},
     {"", "[tag t1]\ngain = 0.4\n", "[tag t0]\ndb = -2\n"},
     {"[reverb hall]\n", "[reverb hall]\nweight = 0.5\n", "[reverb hall]\npriority = 2\n"},
@@ -39,6 +45,8 @@ static const char UNEDITED[] =
     "[curve die]\ninput = release_time\npoints = 0 0, 2 -40\n"
     "[curve by_heat]\ninput = heat\npoints = 0 0, 1 -20\n"
     "[sound pick]\nfile = flat.wav\nfile = ramp.wav\nloop = yes\noffset = random\n"
+    "[sound gun]\nfile = blip.wav\nfile = flat.wav\nrepeat = 0.2 0.4\nrandom_db = -20 -9\ntail = "
+    "blip\n"
     "[path ring]\npoints = 3 0 0, 0 0 3, -3 0 0\nclosed = yes\n"
     "[bus extra]\n[bus master]\ngain = 0.1\n"; // under the limiter, whose state is not kept
 
@@ -57,6 +65,15 @@ static const char *const MESSAGES[] = {
     "/emitter/eE/spawn pick 2 1 S bus side tags \"t0 t1\" gain G",
     "/emitter/eE/spawn flat loop 0 pitch -12",
     "/emitter/eE/spawn ramp max_instances 2",
+    "/emitter/eE/spawn list tags tE",
+    "/emitter/eE/spawn gun 2 1 S max_distance 3",
+    "/emitter/eE/queue both",
+    "/emitter/eE/queue flat",
+    "/emitter/eE/next list",
+    "/emitter/eE/next both bar",
+    "/emitter/eE/next gun beat",
+    "/play gun tags tE",
+    "/sound/blip/gain G S",
     "/play flat gain G tags tE",
     "/play ramp loop 0 gain G",
     "/emitter/eE*/gain G S",

@@ -51,7 +51,8 @@ static void a_truncated_file_is_named(void **state)
         assert_true(is_named(path, encoding->rates[1], mode) || !can_tell);
 
     g_autofree char *flaw = NULL;
-    assert_true(!sound_file_check(path, (LoopPoints){0}, &flaw, NULL) || flaw || !can_tell);
+    assert_true(!sound_file_check(path, (LoopPoints){0}, &flaw, NULL).channels || flaw ||
+                !can_tell);
     soundfile_truncate(path, 0.0005);
     assert_true(is_named(path, encoding->rates[1], STREAM_NO));
 }

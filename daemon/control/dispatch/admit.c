@@ -7,9 +7,11 @@
 #include "daemon/control/kinds/adm.h"
 #include "daemon/control/kinds/foreign.h"
 #include "daemon/control/level/geometry.h"
+#include "daemon/control/players/following.h"
+#include "daemon/control/players/measures.h"
 #include "daemon/control/players/own_params.h"
+#include "daemon/control/players/phrase.h"
 #include "daemon/control/players/players.h"
-#include "daemon/control/players/sounds.h"
 #include "daemon/control/query/changes.h"
 #include "daemon/control/query/queries.h"
 #include "daemon/control/reload/revert.h"
@@ -117,7 +119,7 @@ static bool check_sound(Review *review, const Request *request, Thing *sound)
 {
     bool can_wait = review->is_for_later || request->kind == KIND_SCATTER ||
                     settings_find(request->overrides, KEY_RESUME);
-    return sound_check(sound, can_wait ? NULL : review->error) || can_wait;
+    return measures_check(sound, can_wait ? NULL : review->error) || can_wait;
 }
 
 static bool check_member(Review *review, const Request *request, KeyId key)
@@ -199,9 +201,14 @@ static bool check_setting(Review *review, const Request *request, Setting *setti
         return changes_check(tree, setting, error);
     case KEY_REVERT:
         return revert_check(tree, setting->words[0], error);
+    case KEY_PERFORMANCE:
+        return phrase_check(setting->message, error);
     case KEY_UNDERWAY:
         return underway_check(
-            tree->registries[request->kind == KIND_ROOT ? KIND_EMITTER : request->kind].row,
+            tree->registries[request->kind == KIND_ROOT || request->kind == KIND_SOUND
+                                 ? KIND_EMITTER
+                                 : request->kind]
+                .row,
             setting, error);
     default:
         return true;
@@ -231,7 +238,10 @@ static bool check_subject(Review *review, const Step *step)
         return true;
     if (!request->setting && KINDS[request->kind].is_implicit)
         return request->kind != KIND_PARAM || rule_param_name(request->name, review->error);
-    if (geometry_is_made_by(request))
+    if (request->key == KEY_QUEUE && !review->is_for_later &&
+        !following_has_room(things_find(review->tree, KIND_EMITTER, request->name), review->error))
+        return false;
+    if (geometry_is_made_by(request) || request->key == KEY_NEXT || request->key == KEY_QUEUE)
         return claim(review, request->kind, request->name, true);
     // A cue may well say "stop this, if it is playing".
     bool is_cue_s_stop = step->cue && (request->key == KEY_STOP || request->key == KEY_KILL ||
@@ -258,7 +268,7 @@ static int64_t reach_of(const Thing *thing, const Request *request)
         return thing->tree->registries[KIND_EMITTER].by_slot->len;
     if (thing->kind == KIND_SOUND || key == KEY_STOP || key == KEY_KILL || key == KEY_PAUSE)
         return MAX(thing->members.length, 1);
-    return key == KEY_PLAY ? COMMANDS_PER_SPAWN : 1;
+    return key == KEY_PLAY || key == KEY_NEXT || key == KEY_QUEUE ? COMMANDS_PER_SPAWN : 1;
 }
 
 // The first message may reach everything, so only those after it need be counted.

@@ -3,6 +3,7 @@
 #include "daemon/control/dispatch/admit.h"
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/level/tracing.h"
+#include "daemon/control/players/following.h"
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/resume.h"
 #include "daemon/control/query/queries.h"
@@ -76,6 +77,8 @@ static void perform(Tree *tree, const Request *request)
         implicit_mention(tree, request->kind, request->name);
     if (geometry_is_made_by(request) && !request->is_pattern)
         make_geometry(tree, request->name);
+    if (request->key == KEY_NEXT || request->key == KEY_QUEUE)
+        following_make_emitter(tree, request);
     if (request->overrides)
         player_spawn(tree, request->name ? request->kind : KIND_EMITTER, request->name,
                      request->setting, request->overrides,

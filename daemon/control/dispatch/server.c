@@ -46,8 +46,10 @@ static void add_subscriber(ServerThing *server, const Setting *verb)
 static void seed(Tree *tree, uint32_t number)
 {
     g_rand_set_seed(tree->random, number);
-    FOR_EACH_THING (Sound, sound, tree, KIND_SOUND)
+    FOR_EACH_THING (Sound, sound, tree, KIND_SOUND) {
         sound->last_variation = 0;
+        sound->has_dice = false;
+    }
 }
 
 static bool act(Thing *server, const Request *request)

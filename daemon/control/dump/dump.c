@@ -4,6 +4,7 @@
 #include "daemon/control/dump/dump.h"
 
 #include "daemon/control/desk/loops.h"
+#include "daemon/control/players/programme.h"
 #include "daemon/control/players/resume.h"
 #include "daemon/control/things/batch.h"
 #include "daemon/control/things/underway.h"
@@ -33,6 +34,7 @@ static void gather_players(Answer *answer)
         // A nameless one that has started since would start again by its timer, which is dumped.
         if (player && (player->thing.name || runs - player->run >= runs - dump->runs))
             resume_dump(&dump->lines, player, &dump->marks[i]);
+        g_clear_pointer(&dump->marks[i].performance, g_free);
     }
     dump->is_asking = false;
 }
@@ -48,6 +50,9 @@ static void ask_about_players(Dump *dump)
     answer.inquiry.bookmarks.first = dump->next_slot;
     answer.inquiry.bookmarks.count = MIN(left, SLOTS_PER_QUESTION);
     answer.inquiry.bookmarks.frame = dump->lines.frame;
+    for (uint32_t i = 0; i < answer.inquiry.bookmarks.count; i++)
+        dump->marks[i].performance =
+            programme_make_bookmark(things_player_at(tree, dump->next_slot + i));
     dump->is_asking = batch_ask(&answer, ASK_BOOKMARKS, 0, gather_players);
 }
 
@@ -81,6 +86,8 @@ static bool take_step(Task *task)
 static void clear(Task *task)
 {
     Dump *dump = (Dump *)task;
+    for (int i = 0; i < SLOTS_PER_QUESTION; i++)
+        g_free(dump->marks[i].performance);
     g_queue_clear_full(&dump->lines.ready, g_free);
     g_queue_clear_full(&dump->lines.ending, g_free);
     g_array_unref(dump->lines.atoms);

@@ -1,6 +1,6 @@
 #include "daemon/control/kinds/clock.h"
 
-#include "daemon/control/things/answers.h"
+#include "daemon/control/things/batch.h"
 #include "daemon/control/things/dump_lines.h"
 #include "daemon/control/things/schedule.h"
 #include "daemon/control/things/values.h"
@@ -34,6 +34,7 @@ static void read_settings(Thing *clock, bool has_moved)
     timeline->beats.is_paused = thing_number(clock, KEY_PAUSE);
     timeline->beats.beats_per_bar = (int)thing_number(clock, KEY_BEATS_PER_BAR);
     await_beat((Clock *)clock);
+    batch_add(clock->tree, (Command){COMMAND_BEATS, .beats = timeline->beats});
     schedule_follow_beats(clock->tree->schedule, has_moved);
 }
 

@@ -1,7 +1,7 @@
 #include "daemon/control/kinds/cue.h"
 
 #include "daemon/control/kinds/foreign.h"
-#include "daemon/control/players/players.h"
+#include "daemon/control/players/phrase.h"
 #include "daemon/control/things/answers.h"
 #include "daemon/control/things/schedule.h"
 #include "daemon/control/things/underway.h"
@@ -47,6 +47,8 @@ static bool act(Thing *thing, const Request *request)
         schedule_drop_cue(thing);
     else if (request->key == KEY_UNDERWAY && last_played)
         underway_apply(&last_played->thing, request->setting);
+    else if (request->key == KEY_PERFORMANCE && last_played)
+        phrase_resume(last_played, request->setting->message);
     return KEYS[request->key].access == ACCESS_VERB;
 }
 

@@ -1,8 +1,11 @@
 #include "daemon/control/kinds/emitter.h"
 
 #include "daemon/control/players/explain.h"
+#include "daemon/control/players/following.h"
 #include "daemon/control/players/own_params.h"
+#include "daemon/control/players/phrase.h"
 #include "daemon/control/players/playback.h"
+#include "daemon/control/players/programme.h"
 #include "daemon/control/players/responses.h"
 #include "daemon/control/players/resume.h"
 #include "daemon/control/players/traits.h"
@@ -13,6 +16,12 @@
 static void start(Thing *thing)
 {
     player_restart((Player *)thing, NULL);
+}
+
+static void free_player(Thing *thing)
+{
+    programme_close((Player *)thing);
+    player_free(thing);
 }
 
 static void leave(Thing *thing, Frame frames)
@@ -45,7 +54,18 @@ static bool act(Thing *thing, const Request *request)
     case KEY_RESUME:
         player_restart(player, resume_read(&thing->tree->timeline, setting, &(Resumption){0}));
         return true;
+    case KEY_NEXT:
+    case KEY_QUEUE:
+        player_follow(player, setting);
+        return true;
+    case KEY_PERFORMANCE:
+        phrase_resume(player, setting->message);
+        return true;
     default:
+        // Its performance must know which keys are its own.
+        if (player->programme && key_is_in_scenes(setting->key) &&
+            !thing_own(thing, key_family(setting->key)))
+            thing_mark(thing);
         return own_param_act(thing, request);
     }
 }
@@ -134,6 +154,7 @@ static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 static void lend(Thing *thing)
 {
     traits_lend_player((Player *)thing);
+    programme_refit((Player *)thing);
     walls_follow_values((Player *)thing);
     responses_follow_values((Player *)thing);
     if (thing->kind == KIND_AMBIENCE)
@@ -241,9 +262,9 @@ static void send_max_weight(Thing *thing, Move move)
      {KEY_SEND, .send = property_send_in_traits},                                                 \
      {KEY_OWN_PARAM, .value = own_param_target, .send = property_send_in_traits},                 \
      {KEY_OCCLUSION, GLIDE_OCCLUSION_DB, occlusion_by_hand, walls_send_by_hand}, __VA_ARGS__},    \
-    .create = player_create, .free = player_free, .start = start, .remove = leave, .act = act,    \
+    .create = player_create, .free = free_player, .start = start, .remove = leave, .act = act,    \
     .stop = player_stop, .apply = apply, .lend = lend, .is_visible = is_visible, .query = query,  \
-    .ended = player_ended, .loaded = player_loaded}
+    .ended = player_ended, .loaded = player_loaded, .progressed = player_progressed}
 
 const KindRow EMITTER_ROW = PLAYER_ROW(KIND_EMITTER,
     {KEY_ROOM, GLIDE_ROOM}, {KEY_SPEED, .send = travel_follow_speed});

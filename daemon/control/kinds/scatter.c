@@ -1,6 +1,7 @@
 #include "daemon/control/kinds/scatter.h"
 
 #include "daemon/control/kinds/emitter.h"
+#include "daemon/control/players/measures.h"
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/players/traits.h"
@@ -58,10 +59,10 @@ static bool has_paused_tag(const Thing *thing)
     return false;
 }
 
-// Sounds that cannot end would pile up: those born paused, and a live input.
+// Sounds that cannot end would pile up: those born paused, a live input, and what repeats.
 static bool could_end(const Thing *scatter)
 {
-    return scatter->sound && !thing_own(scatter->sound, KEY_INPUT) && !has_paused_tag(scatter) &&
+    return scatter->sound && !sound_is_endless(scatter->sound) && !has_paused_tag(scatter) &&
            !has_paused_tag(scatter->sound) && !traits_bus_is_paused(scatter);
 }
 

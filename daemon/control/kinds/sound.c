@@ -1,8 +1,10 @@
 #include "daemon/control/kinds/sound.h"
 
 #include "daemon/control/kinds/emitter.h"
+#include "daemon/control/players/measures.h"
 #include "daemon/control/players/playback.h"
-#include "daemon/control/players/sounds.h"
+#include "daemon/control/players/programme.h"
+#include "daemon/control/players/recipes.h"
 #include "daemon/control/things/properties.h"
 
 enum { MEASUREMENTS_MAX = 256 }; // past that, a length that is not yet known has no value
@@ -13,10 +15,25 @@ static void apply(Thing *sound, KeyId key, Pace pace)
         sound_forget_samples(sound);
     if (key == ALL_KEYS)
         return;
+    recipe_follow_key(sound, key, pace);
     g_autoptr(GPtrArray) players = thing_members(sound);
     for (guint i = 0; i < players->len; i++)
         if (property_is_inherited(players->pdata[i], key))
             property_apply(players->pdata[i], key, pace);
+    for (guint i = 0; key == KEY_TAIL && i < players->len; i++)
+        if (player_is_under_way(players->pdata[i]))
+            programme_adopt(players->pdata[i]);
+}
+
+// A container takes up new files at its next lap or repeat, unless it reads the same ones round.
+static bool has_old_files(Player *player)
+{
+    Thing *thing = &player->thing;
+    const Programme *programme = player->programme;
+    if (!programme || player->sample)
+        return !programme_waiting(player) && !sound_offers(thing, player->sample);
+    return !programme_waiting(player) && sound_interval(thing) == 0 && programme->loop_files &&
+           programme->loop_files != measures_of(thing->sound)->loop_files;
 }
 
 // After an edit, a loop whose file has been replaced, or is no longer among its sound's, starts
@@ -34,8 +51,12 @@ static void follow_files(Thing *sound)
         bool is_worth_keeping =
             sound->tree->is_refreshing && !(player->sample && player->sample->is_incomplete);
         if ((is_lost || (loops && !is_worth_keeping)) && !player->is_stopping &&
-            !sound_offers(&player->thing, player->sample))
+            has_old_files(player))
             player_retrigger(player);
+        else if (player->programme)
+            thing_mark(&player->thing); // it may need more room
+        else
+            programme_adopt(player);
     }
 }
 
@@ -47,7 +68,7 @@ typedef struct {
 static bool answer_length(const Answer *answer)
 {
     double seconds;
-    return sound_measure(answer->thing, &seconds) &&
+    return measures_seconds(answer->thing, &seconds) &&
            answer_atoms(answer, &FLOAT_ATOM(seconds), seconds > 0);
 }
 
@@ -76,13 +97,24 @@ static bool query(Thing *sound, const Answer *answer)
     return true;
 }
 
+static void start(Thing *sound)
+{
+    sound_forget_samples(sound);
+    measures_forget(sound->tree);
+    ((Sound *)sound)->has_dice = false;
+    recipe_renew(sound);
+}
+
+// Those that hold it were waiting too.
+static void take_file(Thing *sound, Sample *sample G_GNUC_UNUSED)
+{
+    if (((Sound *)sound)->is_kept || thing_own(sound, KEY_PARTS))
+        recipes_renew_all(sound->tree);
+}
+
 const KindRow SOUND_ROW = {
-    KIND_SOUND,
-    sizeof(Sound),
-    .free = sound_forget_samples,
-    .start = sound_forget_samples,
-    .remove = members_leave,
-    .review = follow_files,
-    .apply = apply,
-    .query = query,
+    KIND_SOUND,     sizeof(Sound),           .free = sound_forget_samples,
+    .start = start, .remove = members_leave, .review = follow_files,
+    .apply = apply, .act = recipe_act,       .lend = recipe_lend,
+    .query = query, .dump = recipe_dump,     .loaded = take_file,
 };

@@ -48,7 +48,7 @@ static void answer_count(Answer *answer)
     int voices = answer->inquiry.counts.voices, emitters = answer->inquiry.counts.emitters;
     int64_t count = answer->key == KEY_STATUS_VOICES     ? voices
                     : answer->key == KEY_STATUS_EMITTERS ? emitters
-                    : answer->key == KEY_STATUS_VIRTUAL  ? emitters - voices
+                    : answer->key == KEY_STATUS_VIRTUAL  ? emitters - answer->inquiry.counts.mixed
                                                          : answer->inquiry.counts.starved;
     ANSWER(answer, INTEGER_ATOM(count & INT32_MAX));
 }

@@ -1,6 +1,6 @@
 #include "daemon/control/players/explain.h"
 
-#include "daemon/control/players/sounds.h"
+#include "daemon/control/players/measures.h"
 #include "daemon/control/players/traits.h"
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
@@ -121,7 +121,7 @@ void explain(Answer *answer)
     if (found->emitter.state > STATE_LOADING)
         add_factors(&explanation, player, answer_output(answer), found);
     g_autoptr(GError) failure = NULL;
-    const char *reason = player_is_waiting(player) && !sound_check(player->thing.sound, &failure)
+    const char *reason = player_is_waiting(player) && !measures_check(player->thing.sound, &failure)
                              ? failure->message
                              : reason_for_silence(player->thing.tree, found, &explanation);
     if (found->emitter.room_level > 0)

@@ -1,7 +1,8 @@
 #include "daemon/control/players/playback.h"
 
+#include "daemon/control/players/measures.h"
+#include "daemon/control/players/programme.h"
 #include "daemon/control/players/responses.h"
-#include "daemon/control/players/sounds.h"
 #include "daemon/control/players/walls.h"
 #include "daemon/control/things/properties.h"
 
@@ -14,12 +15,21 @@ typedef enum {
     START_IN_NEW_ENGINE,
 } StartMode;
 
-static void refuse_start(Tree *tree, Kind kind, const char *name, const char *cause)
+static void refuse_verb(Tree *tree, Kind kind, const char *name, KeyId verb, const char *cause)
 {
     g_autoptr(GString) address = g_string_new(NULL);
-    schema_append_address(address, name ? kind : KIND_ROOT, name,
-                          name ? KEY_SPAWN : KEY_PLAY_SOUND);
+    schema_append_address(address, name ? kind : KIND_ROOT, name, name ? verb : KEY_PLAY_SOUND);
     publish_refusal(&tree->replies, &tree->timeline.cause.peer, address->str, cause);
+}
+
+static void refuse_start(Tree *tree, Kind kind, const char *name, const char *cause)
+{
+    refuse_verb(tree, kind, name, KEY_SPAWN, cause);
+}
+
+void player_refuse(Thing *thing, KeyId verb, const char *cause)
+{
+    refuse_verb(thing->tree, thing->kind, thing->name, verb, cause);
 }
 
 // A loop, or what the scene asks for, is still wanted when its file is back. A one-shot is not.
@@ -46,7 +56,7 @@ void players_retry(void *tree)
         Player *player = waiting->head->data;
         g_autofree Resumption *from = g_memdup2(player->resumption, sizeof(Resumption));
         wait_for_file(player);
-        if (sound_check(player->thing.sound, NULL))
+        if (measures_check(player->thing.sound, NULL))
             player_restart(player, from);
     }
 }
@@ -90,11 +100,14 @@ static void note_start(Player *player, const Start *start, int variation, const 
     const Progress *progress = from ? &from->mark.progress : &(Progress){0};
     note_variation(player, variation);
     player->sample = start->sample;
+    player->first_run = start->run;
     player->started_at = player->thing.tree->timeline.now - progress->age;
     player->stops_at = FRAME_NEVER;
     player->is_stopping = progress->stop.left > 0;
     g_free(player->resumption);
     player->resumption = g_memdup2(from, sizeof(Resumption));
+    if (from)
+        player->resumption->mark.has_parts = false; // those were only lent
     walls_note_start(player);
     responses_ask(player);
     player_enqueue(player, NULL);
@@ -122,19 +135,42 @@ static void send_everything(Player *player, StartMode mode)
     properties_send_all(thing);
 }
 
+static void retire(Player *player)
+{
+    player_retire(player);
+    if (player->programme && player->programme->turn.place) // its last sound was over at once
+        player->programme->turn.action(player);
+    programme_close(player);
+}
+
 static void give_up(Player *player, StartMode mode)
 {
     if (!player->is_live)
-        return player_retire(player);
+        return retire(player);
     if (mode == START_AFRESH) // its values are no longer those of what it plays
         player_stop(&player->thing, 0, END_FAILED);
     if (mode == START_IN_NEW_ENGINE) {
         player_announce_end(player, END_FAILED, player->thing.tree->timeline.now);
-        player_retire(player);
+        retire(player);
     }
 }
 
-static void start(Player *player, StartMode mode, const Resumption *from)
+// The engine picks what a container plays, and it alone can wait for a beat.
+static bool choose(Player *player, Joint joint, const Resumption *from, int *variation,
+                   Start *start, GError **error)
+{
+    if (joint != JOINT_NOW || programme_starts_with_parts(&player->thing)) {
+        start->performance = programme_open(player, joint, start->is_update, from, error);
+        return start->performance;
+    }
+    if (!sound_choose(&player->thing, variation, start, error))
+        return false;
+    if (!start->is_update)
+        programme_close(player);
+    return true;
+}
+
+static void start_on(Player *player, StartMode mode, Joint joint, const Resumption *from)
 {
     Thing *thing = &player->thing;
     Tree *tree = thing->tree;
@@ -142,12 +178,13 @@ static void start(Player *player, StartMode mode, const Resumption *from)
     Start start = {.is_update = mode == START_UNLESS_PLAYING};
     int variation = from ? from->variation : 0;
     g_autoptr(GError) error = NULL;
-    if (!sound_choose(thing, &variation, &start, &error)) {
+    if (!choose(player, joint, from, &variation, &start, &error)) {
         if (!player_is_waiting(player))
             refuse_start(tree, thing->kind, thing->name, error->message);
         if (!is_whole || !would_wait(thing))
             return give_up(player, mode);
         start.is_loading = true;
+        programme_close(player);
     } else if (mode != START_IN_NEW_ENGINE || !from || !from->mark.has_begun) {
         draw(thing, &start); // also for a dump's start, so that a seed gives what it always gave
     }
@@ -175,9 +212,16 @@ static void start(Player *player, StartMode mode, const Resumption *from)
         send_resumption(player);
     if (error)
         wait_for_file(player);
+    else if (!start.is_update && !start.is_loading)
+        programme_adopt(player);
 }
 
-void player_restart(Player *player, const Resumption *from)
+static void start(Player *player, StartMode mode, const Resumption *from)
+{
+    start_on(player, mode, JOINT_NOW, from);
+}
+
+static void restart(Player *player, Joint joint, const Resumption *from)
 {
     Thing *thing = &player->thing;
     Thing *sound = things_find_named(thing->tree, thing_own(thing, KEY_SOUND));
@@ -185,17 +229,27 @@ void player_restart(Player *player, const Resumption *from)
         return refuse_start(thing->tree, thing->kind, thing->name,
                             "its sound or its section has left the scene");
     thing->sound = sound;
-    start(player, START_AFRESH, from);
+    start_on(player, START_AFRESH, joint, from);
 }
 
-static bool is_under_way(const Player *player)
+void player_restart(Player *player, const Resumption *from)
+{
+    restart(player, JOINT_NOW, from);
+}
+
+void player_restart_on(Player *player, Joint joint)
+{
+    restart(player, joint, NULL);
+}
+
+bool player_is_under_way(const Player *player)
 {
     return player->is_live && !player->is_stopping && !player_is_waiting(player);
 }
 
 void player_retrigger(Player *player)
 {
-    if (is_under_way(player))
+    if (player_is_under_way(player))
         start(player, START_AGAIN, NULL);
     else
         player_restart(player, NULL);
@@ -237,7 +291,7 @@ void player_spawn(Tree *tree, Kind kind, const char *name, const Setting *sound_
         return refuse_start(tree, kind, name, error->message);
     thing = thing ? thing : thing_new(tree, kind, name);
     Player *player = (Player *)thing;
-    if (thing->sound == sound && is_under_way(player) && !from)
+    if (thing->sound == sound && player_is_under_way(player) && !from)
         return update(player, overrides);
     if (thing->sound != sound)
         player_stop(thing, 0, END_REPLACED);
@@ -256,7 +310,8 @@ void player_spawn(Tree *tree, Kind kind, const char *name, const Setting *sound_
 bool player_locate(const Player *player, const Bookmark *mark, Resumption *place)
 {
     // The engine may have yet to hear of the latest start or stop.
-    bool is_known = mark->run == player->run && (mark->has_begun || mark->has_ended);
+    bool is_same_start = mark->run - player->first_run <= player->run - player->first_run;
+    bool is_known = mark->has_begun ? is_same_start : mark->has_ended && mark->run == player->run;
     double offset = MAX(thing_number(&player->thing, KEY_OFFSET), 0);
     *place = is_known             ? (Resumption){*mark, player->variation}
              : player->resumption ? *player->resumption
@@ -272,7 +327,7 @@ void player_hand_over(Player *player, const Bookmark *mark)
         start(player, START_IN_NEW_ENGINE, mark->has_begun || player->resumption ? &place : NULL);
     } else if (player->is_live) {
         player_announce_end(player, END_STOPPED, player->thing.tree->timeline.now);
-        player_retire(player);
+        retire(player);
     }
 }
 
@@ -281,7 +336,8 @@ void player_stop(Thing *thing, Frame frames, EndReason reason)
     Player *player = (Player *)thing;
     if (!player->is_live)
         return;
-    if (player->is_paused || (frames == STOP_BY_RELEASE && !thing_given(thing, KEY_CURVES)))
+    if (player->is_paused ||
+        (frames == STOP_BY_RELEASE && !thing_given(thing, KEY_CURVES) && !player->programme))
         frames = 0;
     if (frames != STOP_BY_RELEASE)
         player->stops_at = MIN(player->stops_at, thing->tree->timeline.now + frames);
@@ -298,7 +354,7 @@ void player_ended(Thing *thing, const Event *event)
     if (event->end.run == player->run) {
         if (!player->is_recurring)
             timeline->horizon = MAX(timeline->horizon, event->end.frame);
-        player_retire(player);
+        retire(player);
     } else if (player->next_variation) { // an update came too late, and has started it again
         note_variation(player, player->next_variation);
     }
@@ -317,8 +373,10 @@ void player_loaded(Thing *thing, Sample *sample)
             return wait_for_file(player);
     }
     thing_send(thing, (Command){COMMAND_LOADED, has_failed, .sample = sample});
-    if (player->sample == sample)
-        send_resumption(player);
+    if (player->sample != sample || has_failed)
+        return;
+    send_resumption(player);
+    programme_adopt(player);
 }
 
 void members_stop(Thing *group, Frame frames, EndReason reason)

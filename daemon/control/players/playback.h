@@ -8,9 +8,15 @@ void player_spawn(Tree *tree, Kind kind, const char *name, const Setting *sound,
                   const GPtrArray *overrides, const Resumption *from);
 // Starts it from its values alone, whatever it was doing.
 void player_restart(Player *player, const Resumption *from);
+// The same, on the clock's next beat or bar, or now.
+void player_restart_on(Player *player, Joint joint);
 // Starts it again, and lets its glides go on.
 void player_retrigger(Player *player);
 void player_change_sound(Player *player, const Setting *sound);
+
+// Whether it plays, or will once its file is in, and has not been stopped.
+bool player_is_under_way(const Player *player);
+void player_refuse(Thing *thing, KeyId verb, const char *cause);
 
 // Where it has got, from the engine's bookmark. False if it is not playing.
 bool player_locate(const Player *player, const Bookmark *mark, Resumption *place);

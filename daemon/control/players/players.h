@@ -36,6 +36,7 @@ typedef struct {
     Thing thing;
     uint32_t birth;       // tells it from the slot's earlier owners
     uint32_t run;         // the number of its latest start
+    uint32_t first_run;   // and of the latest that was no update
     const Sample *sample; // that it plays, to be compared, and asked whether it is overwritten
     int variation;        // and which of its sound's files that is, from 1
     int next_variation;   // what an update plays, should the engine have just finished this one
@@ -51,6 +52,7 @@ typedef struct {
     const Shape *shape; // as it was last lent, or NULL
     Walls walls;
     RoomTerms rooms;
+    struct Programme *programme; // or NULL
 } Player;
 
 // See responses.h.

@@ -1,5 +1,6 @@
 #include "daemon/control/players/resume.h"
 
+#include "daemon/control/players/phrase.h"
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/things/underway.h"
@@ -77,6 +78,10 @@ void resume_dump(DumpLines *lines, const Player *player, const Bookmark *mark)
     }
     if (!plays)
         return dump_line(lines, thing, KEY_KILL);
+    if (place.mark.has_parts) {
+        phrase_write(thing->tree, place.mark.performance, lines->atoms);
+        dump_line(lines, thing, KEY_PERFORMANCE);
+    }
     underway_dump(lines, thing);
     if (own != thing->sound) { // it is stopping, and will play another sound next
         dump_add(lines, TEXT_ATOM(own->name));

@@ -26,7 +26,7 @@ GPtrArray *sound_find_samples(Loader *loader, const Section *section, const Thin
         sound ? thing_get(sound, KEY_LOOP_POINTS) : section_get(section, KEY_LOOP_POINTS));
 }
 
-static GPtrArray *samples_of(Thing *thing)
+GPtrArray *sound_samples(Thing *thing)
 {
     Sound *sound = (Sound *)thing;
     if (!sound->samples)
@@ -39,12 +39,12 @@ static GPtrArray *samples_for(const Thing *player)
     const Setting *stream = thing_own(player, KEY_STREAM);
     return stream ? find_samples(player->tree->loader, player->sound->section, stream,
                                  thing_get(player->sound, KEY_LOOP_POINTS))
-                  : g_ptr_array_ref(samples_of(player->sound));
+                  : g_ptr_array_ref(sound_samples(player->sound));
 }
 
 bool sound_measure(Thing *sound, double *seconds)
 {
-    const GPtrArray *samples = samples_of(sound);
+    const GPtrArray *samples = sound_samples(sound);
     bool is_known = true;
     *seconds = 0;
     for (guint i = 0; i < samples->len; i++) {
@@ -74,13 +74,27 @@ static bool is_incomplete(const Sample *sample)
     return sample->is_incomplete;
 }
 
+LoadState sound_require(const Thing *sound, Sample *sample)
+{
+    LoadState state = loader_require(sound->tree->loader, sample);
+    if (state != LOAD_READY || is_incomplete(sample))
+        doubt(sound);
+    return state;
+}
+
+bool sound_has_cue_points(const Thing *sound, const Sample *sample)
+{
+    return sample && loader_require(sound->tree->loader, (Sample *)sample) == LOAD_READY &&
+           sample->marker_count;
+}
+
 // Sets `*fault` if it returns LOAD_FAILED.
 static LoadState examine(Thing *sound, char **fault)
 {
     Loader *loader = sound->tree->loader;
-    if (!sound->section || thing_own(sound, KEY_INPUT))
+    if (!sound->section || thing_own(sound, KEY_INPUT) || thing_own(sound, KEY_PARTS))
         return LOAD_READY;
-    const GPtrArray *samples = samples_of(sound);
+    const GPtrArray *samples = sound_samples(sound);
     LoadState worst = samples->len ? LOAD_READY : LOAD_FAILED;
     *fault = samples->len ? NULL : g_strdup_printf(HAS_NO_FILE, sound->name);
     for (guint i = 0; i < samples->len && !*fault; i++) {
@@ -116,8 +130,8 @@ void sounds_add_faults(Tree *tree, GPtrArray *faults, guint most)
 static void report_failures(Thing *sound)
 {
     Tree *tree = sound->tree;
-    const GPtrArray *samples = samples_of(sound);
-    if (samples->len == 0)
+    const GPtrArray *samples = sound_samples(sound);
+    if (samples->len == 0 && !thing_own(sound, KEY_PARTS))
         doubt(sound);
     for (guint i = 0; i < samples->len; i++) {
         if (is_incomplete(samples->pdata[i]))
@@ -138,14 +152,14 @@ void sounds_load(Tree *tree)
     FOR_EACH_THING (Thing, sound, tree, KIND_SOUND) {
         sound_forget_samples(sound);
         if (sound->section && sound->section->is_used)
-            g_ptr_array_extend(named, samples_of(sound), NULL, NULL);
+            g_ptr_array_extend(named, sound_samples(sound), NULL, NULL);
     }
     loader_pin(tree->loader, (Sample *const *)named->pdata, named->len);
     FOR_EACH_THING (Thing, sound, tree, KIND_SOUND) {
         if (sound->section && sound->section->is_used)
             report_failures(sound);
-        else if (sound->section && tree->tasks.is_sliced && samples_of(sound)->len)
-            loader_preload(tree->loader, samples_of(sound)->pdata[0]);
+        else if (sound->section && tree->tasks.is_sliced && sound_samples(sound)->len)
+            loader_preload(tree->loader, sound_samples(sound)->pdata[0]);
     }
 }
 
@@ -176,18 +190,32 @@ bool sound_check(Thing *sound, GError **error)
     int variation = 0;
     if (thing_own(sound, KEY_INPUT))
         return true;
-    if (require_any(sound, samples_of(sound), &variation, error) == LOAD_FAILED)
+    if (require_any(sound, sound_samples(sound), &variation, error) == LOAD_FAILED)
         return false;
-    sample_release(samples_of(sound)->pdata[variation]);
+    sample_release(sound_samples(sound)->pdata[variation]);
     return true;
 }
 
+Dice sound_roll_dice(Thing *thing, bool counts)
+{
+    Sound *sound = (Sound *)thing;
+    if (!sound->has_dice)
+        sound->dice = (Dice){g_rand_int(thing->tree->random) >> 1, 0};
+    sound->has_dice = true;
+    Dice dice = sound->dice;
+    sound->dice.turn += counts;
+    return dice;
+}
+
 // Never the same twice running.
-static int draw_variation(const Sound *sound, int count)
+static int draw_variation(Sound *sound, int count, bool is_update)
 {
     GRand *random = sound->thing.tree->random;
     if (count <= 1)
         return 0;
+    Order order = (Order)thing_number(&sound->thing, KEY_ORDER);
+    if (order != ORDER_RANDOM)
+        return dice_pick(sound_roll_dice(&sound->thing, !is_update), order, count);
     if (sound->last_variation == 0)
         return g_rand_int_range(random, 0, count);
     return (sound->last_variation + g_rand_int_range(random, 0, count - 1)) % count;
@@ -204,7 +232,8 @@ bool sound_choose(const Thing *player, int *variation, Start *start, GError **er
     }
     g_autoptr(GPtrArray) samples = samples_for(player);
     int count = (int)samples->len;
-    int chosen = *variation > 0 && count ? (*variation - 1) % count : draw_variation(sound, count);
+    int chosen = *variation > 0 && count ? (*variation - 1) % count
+                                         : draw_variation(sound, count, start->is_update);
     LoadState state = require_any(&sound->thing, samples, &chosen, error);
     if (state == LOAD_FAILED)
         return false;

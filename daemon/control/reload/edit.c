@@ -4,6 +4,7 @@
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/level/tracing.h"
 #include "daemon/control/players/playback.h"
+#include "daemon/control/players/recipes.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/properties.h"
@@ -230,6 +231,7 @@ Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine)
         bind_sections(tree, kind);
     loader_set_budget(tree->loader, (size_t)scene_number(scene, KEY_MEMORY) << 20);
     sounds_load(tree);
+    recipes_renew_all(tree);
     bool has_new_tracer = meshes_adopt(tree, meshes);
 
     bring_up_to_date(tree, pace, is_new_engine, have_any_left);

@@ -1,7 +1,9 @@
 #include "daemon/control/reload/engines.h"
 
+#include "daemon/control/players/measures.h"
+#include "daemon/control/players/phrase.h"
 #include "daemon/control/players/playback.h"
-#include "daemon/control/players/sounds.h"
+#include "daemon/control/players/programme.h"
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/properties.h"
 
@@ -108,11 +110,31 @@ static Bookmark *take_bookmarks(Tree *tree, uint32_t count)
     answer.inquiry.bookmarks.each = g_new(Bookmark, count);
     answer.inquiry.bookmarks.count = count;
     answer.inquiry.bookmarks.frame = tree->timeline.now;
+    for (uint32_t slot = 0; slot < count; slot++)
+        answer.inquiry.bookmarks.each[slot].performance =
+            programme_make_bookmark(things_player_at(tree, slot));
     batch_ask(&answer, ASK_BOOKMARKS, 0, ignore);
     batch_commit(tree);
     engine_settle(tree->engine, tree->timeline.now);
     batch_take_events(tree);
     return answer.inquiry.bookmarks.each;
+}
+
+// As text they hold for any rate, and point at nothing of the old engine's.
+static GPtrArray *write_phrases(const Tree *tree, Bookmark *marks, uint32_t count)
+{
+    GPtrArray *phrases = g_ptr_array_new_full(count, g_free);
+    g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
+    for (Bookmark *mark = marks; mark < marks + count; mark++) {
+        g_array_set_size(atoms, 0);
+        if (mark->has_parts)
+            phrase_write(tree, mark->performance, atoms);
+        g_ptr_array_add(
+            phrases,
+            atoms->len ? message_copy(&(Message){"", (int)atoms->len, (Atom *)atoms->data}) : NULL);
+        g_clear_pointer(&mark->performance, g_free);
+    }
+    return phrases;
 }
 
 static void rescale_progress(Progress *progress, double ratio)
@@ -147,7 +169,9 @@ void engine_take_over(Tree *tree, Engine *engine, int rate, Loader *loader)
 {
     uint32_t count = tree->registries[KIND_EMITTER].by_slot->len;
     g_autofree Bookmark *marks = take_bookmarks(tree, count);
+    g_autoptr(GPtrArray) phrases = write_phrases(tree, marks, count);
     loading_cancel(tree);
+    measures_forget(tree);
     if (rate != tree->timeline.rate)
         change_rate(tree, rate, marks);
     tree->loader = loader;
@@ -157,7 +181,11 @@ void engine_take_over(Tree *tree, Engine *engine, int rate, Loader *loader)
     engine_set_origin(engine, tree->timeline.clock = tree->timeline.now);
     if (count)
         engine_prepare_emitter(engine, count - 1);
-    for (uint32_t slot = 0; slot < count; slot++)
-        if (things_player_at(tree, slot))
-            player_hand_over(things_player_at(tree, slot), &marks[slot]);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        Player *player = things_player_at(tree, slot);
+        if (player)
+            player_hand_over(player, &marks[slot]);
+        if (player && phrases->pdata[slot])
+            phrase_resume(player, phrases->pdata[slot]);
+    }
 }

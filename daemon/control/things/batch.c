@@ -67,6 +67,9 @@ void batch_take_events(Tree *tree)
         if (event->type == EVENT_ENDED) {
             Thing *player = things_player_at(tree, event->slot);
             player->row->ended(player, event);
+        } else if (event->type == EVENT_MARKER || event->type == EVENT_FOLLOWED) {
+            Thing *player = things_player_at(tree, event->slot);
+            player->row->progressed(player, event);
         } else if (event->type == EVENT_ANSWERED) {
             take_answer(tree, (Answer *)event->inquiry);
         } else {

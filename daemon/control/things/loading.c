@@ -60,7 +60,42 @@ void loading_hold_batch(Tree *tree)
     batch->must_wait = false;
 }
 
+typedef struct {
+    Task task;
+    Thing *sound;
+    Sample *sample; // retained
+    bool has_waited;
+} Wait;
+
+// The first step is taken while the sound's recipe is being built.
+static bool await_sample(Task *task)
+{
+    Wait *wait = (Wait *)task;
+    bool is_in =
+        wait->has_waited && loader_require(wait->sound->tree->loader, wait->sample) != LOAD_PENDING;
+    wait->has_waited = true;
+    if (!is_in)
+        return false;
+    wait->sound->row->loaded(wait->sound, wait->sample);
+    wait->sound->row->lend(wait->sound); // while the sample is sure to be in memory
+    return true;
+}
+
+static void clear_wait(Task *task)
+{
+    sample_release(((Wait *)task)->sample);
+}
+
+void loading_await(Thing *sound, Sample *sample)
+{
+    Wait *wait = g_new(Wait, 1);
+    *wait = (Wait){{await_sample, clear_wait, HOLDS_EVERYONE}, sound, sample};
+    sample_retain(sample);
+    tasks_begin(&sound->tree->tasks, &wait->task, &sound->tree->timeline.cause);
+}
+
 void loading_cancel(Tree *tree)
 {
+    tasks_cancel(&tree->tasks, await_sample);
     tasks_cancel(&tree->tasks, await_files);
 }

@@ -8,5 +8,7 @@
 
 // If one start of the batch so far must wait, this makes them all wait.
 void loading_hold_batch(Tree *tree);
+// Tells the sound's row when this sample has arrived. It holds back /server/sync until then.
+void loading_await(Thing *sound, Sample *sample);
 // For a new engine, in which every player is started again.
 void loading_cancel(Tree *tree);

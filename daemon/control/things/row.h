@@ -63,7 +63,9 @@ typedef struct {
 
     // A player's run has ended, and the file that it waited for has loaded or failed.
     void (*ended)(Thing *thing, const Event *event);
-    void (*loaded)(Thing *thing, Sample *sample);
+    void (*loaded)(Thing *thing, Sample *sample); // also of a sound whose recipe waited
+    // A player has passed a marker, or gone on to another sound.
+    void (*progressed)(Thing *thing, const Event *event);
 } KindRow;
 
 enum { STOP_BY_RELEASE = -1 };

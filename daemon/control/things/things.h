@@ -87,6 +87,7 @@ struct Tree {
     struct Schedule *schedule;
     struct Players *players;
     GHashTable *doubted_sounds;
+    uint32_t measures_edition;
     struct Foreign *foreign;
     struct Tracer *tracer; // NULL until a scene has geometry
     struct Reloads *reloads;

@@ -75,6 +75,28 @@ bool underway_check(const KindRow *row, const Setting *verb, GError **error)
     return origin;
 }
 
+static Move move_of(const Timeline *timeline, const Setting *origin, double elapsed)
+{
+    return (Move){
+        .frames = timeline_frames(timeline, origin->seconds),
+        .shape = KEYS[origin->key].timing == TIMING_SECONDS_SHAPE ? origin->shape : FADE_LINEAR,
+        .elapsed = timeline_frames(timeline, MIN(elapsed, origin->seconds)),
+    };
+}
+
+bool underway_read(const Tree *tree, const Setting *verb, KeyId *key, Glide *glide)
+{
+    double elapsed, partner;
+    g_autoptr(Setting) origin =
+        read_glide(tree->registries[KIND_EMITTER].row, verb->message, &elapsed, &partner, NULL);
+    if (!origin)
+        return false;
+    *key = origin->key;
+    *glide = glide_holding(rule_to_engine(*key, origin->numbers[0]));
+    glide_start(glide, tree->timeline.now, move_of(&tree->timeline, origin, elapsed));
+    return true;
+}
+
 bool underway_apply(Thing *thing, const Setting *verb)
 {
     if (travel_is_underway(verb->message))
@@ -83,12 +105,7 @@ bool underway_apply(Thing *thing, const Setting *verb)
     g_autoptr(Setting) origin = read_glide(thing->row, verb->message, &elapsed, &partner, NULL);
     if (!origin || thing->is_dormant)
         return false;
-    const Timeline *timeline = &thing->tree->timeline;
-    Move move = {
-        .frames = timeline_frames(timeline, origin->seconds),
-        .shape = KEYS[origin->key].timing == TIMING_SECONDS_SHAPE ? origin->shape : FADE_LINEAR,
-        .elapsed = timeline_frames(timeline, MIN(elapsed, origin->seconds)),
-    };
+    Move move = move_of(&thing->tree->timeline, origin, elapsed);
     if (thing->kind == KIND_TAG && verb->message->count == ARGUMENTS)
         move.partner = partner > 0 ? (float)MIN(partner, KEYS[KEY_GAIN].max) : PARTNER_RISES;
     property_move_from(thing, origin->key, rule_to_engine(origin->key, origin->numbers[0]), move);

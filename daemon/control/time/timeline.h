@@ -8,7 +8,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "daemon/control/time/beats.h"
+#include "daemon/model/beats.h"
 #include "daemon/model/peer.h"
 
 // Why something is being done.

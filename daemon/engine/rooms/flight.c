@@ -7,7 +7,7 @@ static const float LONGEST_SECONDS = 120;
 // A voice that comes this many segments early has its whole gain by the time that its sound begins.
 enum { EARLY_TICKS = FADE_TICKS + 1 };
 
-static int32_t flight_frames(const Engine *engine, const Hearing *hearing)
+int32_t flight_frames(const Engine *engine, const Hearing *hearing)
 {
     const MotionScale *scale = &engine->view.scale;
     return (int32_t)lrintf(MIN(hearing->distance / scale->speed_of_sound, LONGEST_SECONDS) *

@@ -21,6 +21,16 @@ static bool is_there(const Setting *path)
     return g_file_test(path->words[0], G_FILE_TEST_EXISTS);
 }
 
+// The reader has compared it with an `exit` that is given.
+static void check_entry(const Section *sound, const char *path, double length, Faults *faults)
+{
+    const Setting *entry = section_get(sound, KEY_ENTRY);
+    if (length > 0 && entry->numbers[0] >= length && !section_get(sound, KEY_EXIT)->numbers[0])
+        faults_error(faults, entry->line,
+                     "entry: %g must come before the exit, which is the end of %s at %g",
+                     entry->numbers[0], path, length);
+}
+
 // Returns how many channels the widest of its files has.
 static int check_sound(const Section *sound, Faults *faults)
 {
@@ -33,13 +43,14 @@ static int check_sound(const Section *sound, Faults *faults)
         int line = file->line ? file->line : sound->line;
         if (file->key != KEY_FILE || !is_there(file))
             continue;
-        int channels = sound_file_check(
+        SoundInfo info = sound_file_check(
             file->words[0], loop_points_of(points ? points->numbers : NULL), &flaw, &error);
-        if (!channels)
+        if (!info.channels)
             faults_error(faults, line, "%s", error->message);
         else if (flaw)
             faults_warn(faults, line, "%s", flaw);
-        most = MAX(most, channels);
+        check_entry(sound, file->words[0], info.seconds, faults);
+        most = MAX(most, info.channels);
     }
     return most;
 }

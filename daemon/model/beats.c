@@ -1,4 +1,4 @@
-#include "daemon/control/time/beats.h"
+#include "daemon/model/beats.h"
 
 #include <math.h>
 

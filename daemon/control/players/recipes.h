@@ -1,0 +1,26 @@
+// Lends the engine the recipes of the sounds that it may have to start by itself.
+#pragma once
+
+#include "daemon/control/things/dump_lines.h"
+#include "daemon/model/recipe.h"
+
+// The engine has the recipe, and those of the sound's parts, until each hold is released. One that
+// the scene names then stays.
+void recipe_hold(Thing *sound);
+void recipe_release(Thing *sound);
+
+// The functions of a sound's row.
+void recipe_lend(Thing *sound);
+void recipe_follow_key(Thing *sound, KeyId key, Pace pace);
+void recipe_renew(Thing *sound);
+void recipe_dump(Thing *sound, DumpLines *lines);
+bool recipe_act(Thing *sound, const Request *request);
+
+// After an edit, or when a file has arrived.
+void recipes_renew_all(Tree *tree);
+
+// The keys of its glides.
+extern const KeyId RECIPE_KEYS[RECIPE_GLIDES];
+
+// A sound's, or an emitter's.
+Chances chances_of(const Thing *thing);

@@ -1,0 +1,145 @@
+#include "daemon/engine/parts/notes.h"
+
+#include "daemon/engine/rooms/flight.h"
+#include "daemon/engine/state.h"
+
+static inline int32_t lead_step(const Emitter *emitter, const Hearings *hearings)
+{
+    return hearings->each[emitter->traits->lead_output].step;
+}
+
+int32_t note_step(const Performance *performance, const SoundPart *part)
+{
+    Emitter *emitter = performance->emitter;
+    float open_level = emitter->open_level;
+    Hearings hearings;
+    hear_part(performance->engine, emitter, part, &hearings);
+    emitter->open_level = open_level;
+    return lead_step(emitter, &hearings);
+}
+
+Frame note_flight(const Performance *performance)
+{
+    Emitter *emitter = performance->emitter;
+    if (!performance->engine->acoustics.has_travel)
+        return 0;
+    Hearings hearings;
+    hear(performance->engine, emitter, &hearings);
+    return flight_frames(performance->engine, &hearings.each[emitter->traits->lead_output]);
+}
+
+void note_release_voices(const Performance *performance, SoundPart *note)
+{
+    voices_release_note(performance->engine, note);
+}
+
+void note_follow_loop(const SoundPart *note)
+{
+    for (Voice *voice = note->voice; voice; voice = voice->fellow)
+        if (voice->source.playhead.index < note->sample->loop_end)
+            voice->source.playhead.is_looping = note->playhead.is_looping;
+}
+
+void notes_unseat(Performance *performance)
+{
+    FOR_EACH_PART(note, performance)
+    if (note->flags & PART_IS_FRESH)
+        note_release_voices(performance, note);
+}
+
+void notes_seat(Performance *performance, bool is_final)
+{
+    Engine *engine = performance->engine;
+    Emitter *emitter = performance->emitter;
+    FOR_EACH_PART(note, performance)
+    {
+        if (!(note->flags & PART_IS_FRESH))
+            continue;
+        note->flags &= is_final ? ~PART_IS_FRESH : ~0;
+        note_release_voices(performance, note);
+        Hearings hearings;
+        hear_part(engine, emitter, note, &hearings);
+        if (note->playhead.at == engine->moment)
+            playhead_set_step(&note->playhead, lead_step(emitter, &hearings));
+        if (hearings.audible)
+            voices_contend(engine, emitter, note, &hearings, true);
+        if (hearings.audible && !note->voice)
+            emitter->changed_at = engine->moment;
+    }
+}
+
+// Where no joint can come of it, another output follows its own listener's Doppler shift.
+static bool may_part_ways(const Performance *performance, const SoundPart *note)
+{
+    const SoundPart *part = note;
+    while (part && part->form != FORM_REPEAT)
+        part = part_holder(performance, part);
+    return part || note->playhead.is_looping;
+}
+
+static inline void steer_voices(const Performance *performance, const SoundPart *note,
+                                const Hearings *hearings)
+{
+    const Engine *engine = performance->engine;
+    for (Voice *voice = note->voice; voice; voice = voice->fellow) {
+        if (!(hearings->audible & bit_of(voice->output)))
+            continue;
+        int32_t step = hearings->each[voice->output].step;
+        if (!voice->is_parted &&
+            (step == note->playhead.next_step || !may_part_ways(performance, note)))
+            continue;
+        Source *source = &voice->source;
+        voice->is_parted = true;
+        playhead_advance(&source->playhead, source->sample, engine->moment, engine->segment);
+        playhead_steer(&source->playhead, step, engine->segment);
+        source_choose_interpolator(engine, source);
+    }
+}
+
+void notes_follow(Performance *performance, Claim claim, Hearings *hearings)
+{
+    Engine *engine = performance->engine;
+    Emitter *emitter = performance->emitter;
+    float open_level = 0;
+    performance->lacks_voices = false;
+    FOR_EACH_PART(note, performance)
+    {
+        if (note->form != FORM_NOTE || (note->voice && note->voice->aimed_at == engine->moment))
+            continue;
+        playhead_advance(&note->playhead, note->sample, engine->moment, engine->segment);
+        hear_part(engine, emitter, note, hearings);
+        open_level = MAX(open_level, emitter->open_level);
+        note->flags &= ~PART_IS_FRESH;
+        if (lead_step(emitter, hearings) != note->playhead.next_step)
+            performance_change(performance);
+        playhead_steer(&note->playhead, lead_step(emitter, hearings), engine->segment);
+        if (note->voice) {
+            if (engine->config.output_count > 1)
+                steer_voices(performance, note, hearings);
+            voices_follow(engine, emitter, note, hearings);
+        } else if (hearings->audible && note->flags & PART_HAS_BEGUN && claim != CLAIM_NONE) {
+            if (claim == CLAIM_ANY_VOICE || voices_have_place(engine, emitter, note))
+                voices_contend(engine, emitter, note, hearings, false);
+            performance->lacks_voices |= !note->voice;
+        }
+    }
+    if (open_level > 0)
+        emitter->open_level = open_level;
+}
+
+void notes_keep_time(Performance *performance)
+{
+    const Engine *engine = performance->engine;
+    FOR_EACH_PART(note, performance)
+    {
+        if (note->form != FORM_NOTE)
+            continue;
+        playhead_advance(&note->playhead, note->sample, engine->moment, engine->segment);
+        for (Voice *voice = note->voice; voice; voice = voice->fellow) {
+            if (voice->is_parted)
+                playhead_advance(&voice->source.playhead, note->sample, engine->moment,
+                                 engine->segment);
+            voice_keep_time(voice, engine->moment);
+        }
+    }
+}
