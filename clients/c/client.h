@@ -17,6 +17,7 @@ struct Player {
     EarfieldHandle handle;
     PlayerState state;
     bool is_ambience, repeats, was_sent;
+    bool may_move_on; // it has been sent `next` or `queue`
     double sent_at;
     Entry *spawn; // its value is the sound
     Entry *properties, *messages;
@@ -30,6 +31,7 @@ typedef struct {
 
 struct Earfield {
     EarfieldOptions options;
+    EarfieldOnMarker *on_marker;
     Channel channel;
     Queue queue;
     Entry *settings;
@@ -49,12 +51,15 @@ Player *player_of_handle(const Earfield *client, EarfieldHandle handle);
 Player *player_named_in(const Earfield *client, const char *text);
 // The key that is asked for with a spawn. The answer confirms it, and tells if an emitter loops.
 const char *player_probe(const Player *player);
+// The sound that its next spawn plays. It queues that spawn.
+bool player_set_sound(Earfield *client, Player *player, const char *sound);
 void player_set_state(Earfield *client, Player *player, PlayerState state);
 void player_respawn(Earfield *client, Player *player);
 void player_end(Earfield *client, Player *player, const char *reason);
 
 // sending.c
 void send_heartbeat(Earfield *client);
+void ask_after_sounds(Earfield *client);
 void send_queue(Earfield *client);
 void send_farewell(Earfield *client);
 void requeue_recent(Earfield *client);

@@ -71,6 +71,7 @@ void earfield_update(Earfield *client)
     client->has_lost_bundle = client->channel.has_overflowed = false;
     if (client->now - client->beat_at >= HEARTBEAT_SECONDS) {
         send_heartbeat(client);
+        ask_after_sounds(client);
         retry_spawns(client);
     }
     send_queue(client);
@@ -79,6 +80,11 @@ void earfield_update(Earfield *client)
 bool earfield_is_connected(const Earfield *client)
 {
     return client->boot_id != 0 && client->now - client->heard_at < client->options.lease;
+}
+
+void earfield_on_marker(Earfield *client, EarfieldOnMarker *callback)
+{
+    client->on_marker = callback;
 }
 
 // In these three, `key` is a whole address if there is no player.

@@ -53,6 +53,10 @@ void earfield_close(Earfield *client);
 void earfield_update(Earfield *client);
 bool earfield_is_connected(const Earfield *client);
 
+// Called, as the options' callbacks are, when one of the client's emitters passes a marker.
+typedef void EarfieldOnMarker(void *user, EarfieldHandle handle, const char *name);
+void earfield_on_marker(Earfield *client, EarfieldOnMarker *callback);
+
 // Any message, once: earfield_send(client, "/play", "sfff", "door", x, y, z).
 bool earfield_send(Earfield *client, const char *address, const char *types, ...);
 // A property that is kept: earfield_set(client, "/param/rain", "f", 0.5).

@@ -45,17 +45,23 @@ static void give_name(const Earfield *client, Player *player, const char *label)
              player->is_ambience ? "ambience" : "emitter", player->id);
 }
 
-static bool queue_spawn(Earfield *client, Player *player, const char *sound)
+bool player_set_sound(Earfield *client, Player *player, const char *sound)
 {
     Builder builder;
     builder_begin(&builder);
     builder_add_text(&builder, sound);
+    return !builder.has_failed &&
+           entry_change(player->spawn, &client->queue, builder_values(&builder), 0);
+}
+
+static bool queue_spawn(Earfield *client, Player *player, const char *sound)
+{
     player->spawn = entry_new(NULL, player->prefix, "spawn");
-    if (!player->spawn || builder.has_failed)
+    if (!player->spawn)
         return false;
     player->spawn->player = player;
     player->spawn->is_kept = true;
-    return entry_change(player->spawn, &client->queue, builder_values(&builder), 0);
+    return player_set_sound(client, player, sound);
 }
 
 Player *player_new(Earfield *client, bool is_ambience, const char *sound, const char *label)

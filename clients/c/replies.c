@@ -65,11 +65,17 @@ static void take_error(Earfield *client, const char *address, const char *text)
     take_end(client, player_of_handle(client, handle), "failed");
 }
 
-static bool take_confirmation(Earfield *client, const Reply *reply)
+// Whether it answers what the library itself has asked about a player.
+static bool take_answer(Earfield *client, const Reply *reply)
 {
     Player *player = player_named_in(client, reply->address);
-    if (!player || reply->count != 1 ||
-        strcmp(reply->address + strlen(player->prefix), player_probe(player)) != 0)
+    const char *key = player && reply->count == 1 ? reply->address + strlen(player->prefix) : NULL;
+    if (key && player->may_move_on && !strcmp(key, "sound")) {
+        if (player->state == PLAYER_LIVE && player_set_sound(client, player, reply->values[0].text))
+            queue_remove(player->spawn);
+        return true;
+    }
+    if (!key || strcmp(key, player_probe(player)) != 0)
         return false;
     player->repeats = player->is_ambience || reply->values[0].number != 0;
     if (player->state == PLAYER_SENT)
@@ -77,18 +83,29 @@ static bool take_confirmation(Earfield *client, const Reply *reply)
     return true;
 }
 
+// Those of others' emitters are replies, for a game whose cues start its music.
+static bool take_marker(Earfield *client, const char *id, const char *name)
+{
+    const Player *player = player_named_in(client, id);
+    if (player && client->on_marker)
+        client->on_marker(client->options.user, player->handle, name);
+    return player;
+}
+
 static void take_reply(Earfield *client, const Reply *reply)
 {
     const EarfieldValue *values = reply->values;
     bool has_two_texts = reply->count == 2 && values[0].text && values[1].text;
+    if (has_two_texts && !strcmp(reply->address, "/event/marker") &&
+        take_marker(client, values[0].text, values[1].text))
+        return;
     if (has_two_texts && !strcmp(reply->address, "/error"))
         take_error(client, values[0].text, values[1].text);
     else if (has_two_texts && !strcmp(reply->address, "/event/ended"))
         take_end(client, player_named_in(client, values[0].text), values[1].text);
     else if (reply->count == 1 && !strcmp(reply->address, "/status/boot_id"))
         take_boot_id(client, values[0].number);
-    else if (*reply->address == '/' && !take_confirmation(client, reply) &&
-             client->options.on_reply)
+    else if (*reply->address == '/' && !take_answer(client, reply) && client->options.on_reply)
         client->options.on_reply(client->options.user, reply->address, values, reply->count);
 }
 

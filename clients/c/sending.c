@@ -10,6 +10,7 @@
 enum { UNCONFIRMED_MAX = 128 };
 // How long after a bundle its refusal may still come.
 static const double REFUSAL_SECONDS = 2;
+static const char EVENTS[] = "/event/{ended,marker}";
 
 static void add(Earfield *client, const char *address, const char *types, ...)
 {
@@ -31,7 +32,7 @@ void send_heartbeat(Earfield *client)
     add(client, "/status/boot_id", "");
     channel_flush(&client->channel);
     // Apart, since a server with too many subscribers refuses it.
-    add(client, "/server/subscribe", "sf", "/event/ended", 2 * client->options.lease);
+    add(client, "/server/subscribe", "sf", EVENTS, 2 * client->options.lease);
     channel_flush(&client->channel);
     client->beat_at = client->now;
     client->beats += client->beats < 2;
@@ -42,15 +43,33 @@ void send_farewell(Earfield *client)
     char address[WIRE_ADDRESS_MAX];
     add(client, tag_address(client, "stop", address), "");
     add(client, tag_address(client, "lease", address), "i", 0);
-    add(client, "/server/subscribe", "si", "/event/ended", 0);
+    add(client, "/server/subscribe", "si", EVENTS, 0);
     channel_flush(&client->channel);
+}
+
+static void add_query(Earfield *client, const Player *player, const char *key)
+{
+    char address[WIRE_ADDRESS_MAX];
+    snprintf(address, sizeof address, "%s%s", player->prefix, key);
+    add(client, address, "");
 }
 
 static void add_probe(Earfield *client, const Player *player)
 {
-    char address[WIRE_ADDRESS_MAX];
-    snprintf(address, sizeof address, "%s%s", player->prefix, player_probe(player));
-    add(client, address, "");
+    add_query(client, player, player_probe(player));
+}
+
+// So that a restart brings back the sound that `next` or `queue` has led to.
+void ask_after_sounds(Earfield *client)
+{
+    for (uint32_t i = 0; i < client->slot_count; i++) {
+        const Player *player = client->slots[i].player;
+        if (player && player->may_move_on && player->state == PLAYER_LIVE) {
+            add_query(client, player, "sound");
+            add_probe(client, player);
+        }
+    }
+    channel_flush(&client->channel);
 }
 
 // A suspect property follows the spawn, and so does a glide, from the value before it.
@@ -116,6 +135,8 @@ static void send_entry(Earfield *client, Entry *entry)
         channel_add(&client->channel, entry->address, stored_values(&entry->values));
         entry->bundled_at = client->now;
     }
+    if (entry->player && (!strcmp(entry->key, "next") || !strcmp(entry->key, "queue")))
+        entry->player->may_move_on = true;
     if (!entry->is_kept)
         discard(entry);
     else if (entry->player && !strcmp(entry->key, player_probe(entry->player)))

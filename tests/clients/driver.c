@@ -23,13 +23,22 @@ static void print_error(void *user, const char *address, const char *text)
     printf("error %s %s\n", address, text);
 }
 
-static void print_end(void *user, EarfieldHandle handle, const char *reason)
+static int name_of(const Game *game, EarfieldHandle handle)
 {
-    const Game *game = user;
     int name = NAMES - 1;
     while (name > 0 && game->named[name] != handle)
         name--;
-    printf("ended %d %s\n", name, reason);
+    return name;
+}
+
+static void print_end(void *game, EarfieldHandle handle, const char *reason)
+{
+    printf("ended %d %s\n", name_of(game, handle), reason);
+}
+
+static void print_marker(void *game, EarfieldHandle handle, const char *marker)
+{
+    printf("marker %d %s\n", name_of(game, handle), marker);
 }
 
 static void print_reply(void *user, const char *address, const EarfieldValue *values, int count)
@@ -38,21 +47,23 @@ static void print_reply(void *user, const char *address, const EarfieldValue *va
     printf("reply %s %s\n", address, count && values[0].text ? values[0].text : "");
 }
 
-// The values are one text, or all numbers.
-static void give(Game *game, bool is_kept, int name, const char *key, const char *text,
+// The values are one or two texts, or all numbers.
+static void give(Game *game, bool is_kept, int name, const char *key, const char *const *texts,
                  const float *numbers, int count)
 {
+    bool is_text = texts[0][0] > '9';
+    const char *types = count == 1 ? "s" : "ss";
     if (name == 0) {
         bool (*call)(Earfield *, const char *, const char *, ...) =
             is_kept ? earfield_set : earfield_send;
-        (void)(text ? call(game->client, key, "s", text)
-                    : call(game->client, key, "v", count, numbers));
+        (void)(is_text ? call(game->client, key, types, texts[0], texts[1])
+                       : call(game->client, key, "v", count, numbers));
         return;
     }
     bool (*call)(Earfield *, EarfieldHandle, const char *, const char *, ...) =
         is_kept ? earfield_set_key : earfield_send_key;
-    (void)(text ? call(game->client, game->named[name], key, "s", text)
-                : call(game->client, game->named[name], key, "v", count, numbers));
+    (void)(is_text ? call(game->client, game->named[name], key, types, texts[0], texts[1])
+                   : call(game->client, game->named[name], key, "v", count, numbers));
 }
 
 static void gather_crowd(Game *game, int size)
@@ -79,8 +90,7 @@ static void obey(Game *game, const char *const *words, const float *numbers, int
     else if (!strcmp(verb, "glide"))
         earfield_glide_key(game->client, *handle, words[2], numbers[3], numbers[4]);
     else if (count > 3)
-        give(game, !strcmp(verb, "set"), name, words[2], words[3][0] > '9' ? words[3] : NULL,
-             numbers + 3, count - 3);
+        give(game, !strcmp(verb, "set"), name, words[2], words + 3, numbers + 3, count - 3);
     else if (!strcmp(verb, "crowd"))
         gather_crowd(game, (int)numbers[1]);
     else if (!strcmp(verb, "time"))
@@ -142,6 +152,7 @@ int main(int argc, char **argv)
                                                    .on_reply = print_reply});
     if (!game.client)
         return 1;
+    earfield_on_marker(game.client, print_marker);
     for (int frame = 0; !game.has_quit; frame++) {
         take_orders(&game, argv[3]);
         play_frame(&game, frame);

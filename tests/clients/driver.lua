@@ -12,6 +12,7 @@ local client = earfield.open({
     lease = tonumber(arg[2]),
     on_error = function(address, text) print(("error %s %s"):format(address, text)) end,
     on_ended = function(player, why) print(("ended %d %s"):format(names[player] or 0, why)) end,
+    on_marker = function(player, name) print(("marker %d %s"):format(names[player], name)) end,
     on_reply = function(address, values) print(("reply %s %s"):format(address, values[1])) end,
 })
 named[0] = client

@@ -21,7 +21,8 @@ class Game:
             port=port,
             lease=lease,
             on_error=lambda address, text: print("error", address, text, flush=True),
-            on_ended=self.print_end,
+            on_ended=lambda player, reason: self.tell("ended", player, reason),
+            on_marker=lambda player, name: self.tell("marker", player, name),
             on_reply=lambda address, values: print("reply", address, *values, flush=True),
         )
         self.named: dict[str, object] = {"0": self.client}
@@ -29,9 +30,9 @@ class Game:
         self.frames_to_time = 0
         self.has_quit = False
 
-    def print_end(self, player: earfield.Player, reason: str) -> None:
+    def tell(self, event: str, player: earfield.Player, detail: str) -> None:
         name = next((name for name, each in self.named.items() if each is player), "0")
-        print("ended", name, reason, flush=True)
+        print(event, name, detail, flush=True)
 
     def obey(self, verb: str, name: str = "", *words: str) -> None:
         if verb in ("emitter", "ambience"):

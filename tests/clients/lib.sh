@@ -9,7 +9,7 @@
 #
 # Tabs part the words. NAME is a digit, and 0 is the client itself. A driver's arguments are the
 # port, the lease and that file. It prints "error ADDRESS TEXT", "ended NAME REASON",
-# "reply ADDRESS VALUE" and "cost MICROSECONDS".
+# "marker NAME MARKER", "reply ADDRESS VALUE" and "cost MICROSECONDS".
 
 # shellcheck source=tests/live/lib.sh
 . tests/live/lib.sh
@@ -41,7 +41,10 @@ make_sounds() {
     for name in crowd bell rain wind 'é a'; do
         ln "$scratch/sounds/fire.wav" "$scratch/sounds/$name.wav"
     done
-    printf '[server]\nsounds = sounds\nvoices = 16\n' >"$scratch/scene.ini"
+    sox -n -r 48000 -b 16 "$scratch/sounds/bar.wav" synth 0.1 sine 300 gain -20
+    printf '%s\n' '[server]' 'sounds = sounds' 'voices = 16' '[param rpm]' '[param road]' 'choices = tar mud' \
+        '[sound verse]' 'file = sounds/bar.wav' 'marker = 0.05 sung' \
+        '[sound chorus]' 'file = sounds/hum.wav' 'loop = yes' 'marker = 0.05 all in' >"$scratch/scene.ini"
 }
 
 run_daemon() {

@@ -49,6 +49,35 @@ is_gliding() {
     [[ $(earfieldctl get '/emitter/swell-*/gain') =~ (^| )0\.25[0-9]+$ ]]
 }
 
+# A one-shot leads to a loop, which a restart must bring back.
+check_music() {
+    order 'emitter 6 fire song' 'set 6 param/rpm 3000' 'set 6 param/road mud'
+    wait_until '/emitter/song-*/param/rpm' 3000
+    order 'glide 6 param/rpm 4000 0.05' 'send 6 next verse beat' 'send 6 queue chorus'
+    wait_for has_printed '^marker 6 all in$'
+    expect_equal 'the markers' "$(grep -m 2 '^marker' "$scratch/client.log" | xargs)" \
+        'marker 6 sung marker 6 all in'
+    check_song
+
+    earfieldctl send /emitter/stranger/spawn verse
+    wait_for has_printed '^reply /event/marker stranger'
+    order 'set 6 param/rmp 1' 'move 6 0 1 0'
+    wait_for has_printed '^error /emitter/song-.*/param/rmp .*did you mean "rpm"'
+    wait_until '/emitter/song-*/position' '0 1 0'
+    # A lap is time enough for the client to have asked what is playing.
+    wait_for has_markers 3
+}
+
+check_song() {
+    wait_until '/emitter/song-*/sound' chorus
+    wait_until '/emitter/song-*/param/rpm' 4000
+    wait_until '/emitter/song-*/param/road' 1
+}
+
+has_markers() {
+    (($(grep -c '^marker' "$scratch/client.log") >= $1))
+}
+
 check_faults_stay_apart() {
     order 'move 1 3 0 0' 'emitter 7 humm' 'move 7 1 1 1' 'send 0 /play tik'
     wait_for has_printed '^ended 7 failed'
@@ -68,7 +97,7 @@ check_faults_stay_apart() {
 # The loops come back as they last were, even one with a refused key. The one-shots do not.
 check_restart() {
     order 'crowd 300' 'emitter 8 fire late'
-    wait_until /status/emitters 305
+    wait_until /status/emitters 306
     order 'set 8 loop 1'
     wait_until '/emitter/late-*/loop' 1
     sync_client
@@ -76,8 +105,9 @@ check_restart() {
     order 'set 1 gain 2' 'ambience 9 hum meanwhile' 'set 9 group apart'
     run_daemon
     wait_for has_printed '^ended 5 lost'
-    wait_until /status/emitters 305
+    wait_until /status/emitters 306
     check_scene
+    check_song
     wait_for is_crowd_in_line
     wait_until '/emitter/torch-*/level' 0.25
     wait_until '/emitter/late-*/loop' 1
@@ -116,6 +146,7 @@ run_scenario() {
     check_spawning
     check_only_changes_go
     check_glide
+    check_music
     check_faults_stay_apart
     check_restart
     check_quitting

@@ -7,11 +7,14 @@
 start_server
 sed "s/PORT/$port/" tests/clients/driver.pd >"$scratch/driver.pd"
 start_pd "$scratch/driver.pd" 'listener position 1 0 0; rain 0.25; rain bang;
-    torch-keys loop 1 gain 0.5; torch 9 9 9; torch 1; torch 5 0 0; torch pitch 3;
+    torch-keys loop 1 gain 0.5; torch 9 9 9; torch 1; torch 5 0 0; torch pitch 3; torch param/rpm 800;
+    raw /server/subscribe /event/marker; raw /emitter/band/queue bar; raw /emitter/band/next verse;
     raw /bus/world/gain; raw /play humm; poll 1'
 wait_until /emitter/7/level 0.125
 wait_until /emitter/7/loop 1
 wait_until /emitter/7/pitch 3
+wait_until /emitter/7/param/rpm 800
+wait_for has_printed '^reply: event marker band sung'
 wait_for has_printed '^reply: param rain 0.25'
 wait_for has_printed '^reply: bus world gain 1'
 wait_for has_printed '^refusal: .*/play .*did.*you.*mean.*"hum"'

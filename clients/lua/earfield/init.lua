@@ -34,6 +34,7 @@ end
 ---@field lease number? the sounds stop after this long without an update: 5 s, and at least 1
 ---@field on_error fun(address: string, text: string)? by default it prints
 ---@field on_ended fun(player: earfield.Player, reason: string)?
+---@field on_marker fun(player: earfield.Player, name: string)?
 ---@field on_reply fun(address: string, values: earfield.Value[])?
 
 ---The server need not be running yet.
@@ -48,6 +49,7 @@ local function open(options)
         lease = math.max(options.lease or 5, 1),
         on_error = options.on_error or print_error,
         on_ended = options.on_ended or ignore,
+        on_marker = options.on_marker or ignore,
         on_reply = options.on_reply or ignore,
         prefix = "", state = "live", kept = {}, queue = {}, players = {},
         serial = 0, unconfirmed = 0, beats = 0,
@@ -94,6 +96,7 @@ function Client:update()
     end
     if self.now - self.beat_at >= self.HEARTBEAT_SECONDS then
         sending.heartbeat(self)
+        sending.ask_after_sounds(self)
         retry_spawns(self)
     end
     sending.queue(self)

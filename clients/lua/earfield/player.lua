@@ -38,6 +38,13 @@ function Player:set(key, ...)
     self:keep(key, key == "tags" and {table.concat({self.client.tag, ...}, " ")} or {...})
 end
 
+---@param key string
+---@param ... earfield.Value
+function Player:send(key, ...)
+    self.may_move_on = self.may_move_on or key == "next" or key == "queue"
+    Scope.send(self, key, ...)
+end
+
 ---@param x number
 ---@param y number
 ---@param z number?

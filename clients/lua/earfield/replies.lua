@@ -65,8 +65,12 @@ local function take_reply(client, address, values)
         take_error(client, tostring(values[1]), tostring(values[2]))
     elseif address == "/event/ended" then
         take_end(client.players[values[1]], values[2])
+    elseif address == "/event/marker" and client.players[values[1]] then
+        client.on_marker(client.players[values[1]], values[2])
     elseif address == "/status/boot_id" then
         take_boot_id(client, values[1])
+    elseif player and player.may_move_on and key == "sound" then
+        player.spawn.values = values
     elseif player and key == player.probe then
         player.repeats = player.is_ambience or values[1] ~= 0
         player:set_state(player.state == "sent" and "live" or player.state)

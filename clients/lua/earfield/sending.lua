@@ -7,6 +7,7 @@ local sending = {}
 local UNCONFIRMED_MAX = 128
 -- How long after a bundle its refusal may still come.
 local REFUSAL_SECONDS = 2
+local EVENTS = "/event/{ended,marker}"
 
 function sending.heartbeat(client)
     local channel = client.channel
@@ -14,15 +15,26 @@ function sending.heartbeat(client)
     channel:add("/status/boot_id", {})
     channel:flush()
     -- Apart, since a server with too many subscribers refuses it.
-    channel:add("/server/subscribe", {"/event/ended", 2 * client.lease})
+    channel:add("/server/subscribe", {EVENTS, 2 * client.lease})
     channel:flush()
     client.beat_at, client.beats = client.now, client.beats + 1
+end
+
+-- So that a restart brings back the sound that `next` or `queue` has led to.
+function sending.ask_after_sounds(client)
+    for _, player in pairs(client.players) do
+        if player.may_move_on and player.state == "live" then
+            client.channel:add(player.prefix .. "sound", {})
+            client.channel:add(player.prefix .. player.probe, {})
+        end
+    end
+    client.channel:flush()
 end
 
 function sending.farewell(client)
     client.channel:add("/tag/" .. client.tag .. "/stop", {})
     client.channel:add("/tag/" .. client.tag .. "/lease", {0})
-    client.channel:add("/server/subscribe", {"/event/ended", 0})
+    client.channel:add("/server/subscribe", {EVENTS, 0})
     client.channel:flush()
 end
 

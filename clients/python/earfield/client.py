@@ -40,10 +40,11 @@ class Client(Scope):
         on_error: Callable[[str, str], None] = _log_error,
         on_ended: Callable[[Player, str], None] = lambda player, reason: None,
         on_reply: Callable[[str, Values], None] = lambda address, values: None,
+        on_marker: Callable[[Player, str], None] = lambda player, name: None,
     ) -> None:
         super().__init__("", {}, State.LIVE)
         self._session = Session(
-            Channel(host, port), self, max(lease, 1), on_error, on_ended, on_reply
+            Channel(host, port), self, max(lease, 1), on_error, on_ended, on_reply, on_marker
         )
 
     def __enter__(self) -> Client:
@@ -120,6 +121,7 @@ class Client(Scope):
             sending.requeue_recent(session)
         if session.now - session.beat_at >= HEARTBEAT_SECONDS:
             sending.send_heartbeat(session)
+            sending.ask_after_sounds(session)
             sending.retry_spawns(session)
         sending.send_queue(session)
         return heard

@@ -23,6 +23,7 @@ class Player(Scope):
         super().__init__(f"/{kind}/{self.id}/", session.root.queue, State.WAITING)
         self.is_ambience = kind == "ambience"
         self.repeats = False
+        self.may_move_on = False
         # Asked for with a spawn. The answer confirms it, and tells if an emitter loops.
         self.probe = "priority" if self.is_ambience else "loop"
         self.spawn = Entry(self, self.prefix + "spawn", (sound,))
@@ -34,6 +35,10 @@ class Player(Scope):
     @property
     def has_ended(self) -> bool:
         return self.state is State.ENDED
+
+    def send(self, key: str, *values: Value) -> None:
+        self.may_move_on |= key in ("next", "queue")
+        super().send(key, *values)
 
     def set(self, key: str, *values: Value) -> None:
         if key == "tags":  # they replace the ones before, and the lease's must stay among them

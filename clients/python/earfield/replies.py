@@ -54,8 +54,12 @@ def take_reply(session: Session, address: str, values: Values) -> None:
             _take_error(session, refused, text)
         case "/event/ended", (str(name), str(reason)):
             _take_end(session.players.get(name), reason)
+        case "/event/marker", (str(name), str(marker)) if name in session.players:
+            session.on_marker(session.players[name], marker)
         case "/status/boot_id", _:
             _take_boot_id(session, values)
+        case _ if player and player.may_move_on and key == "sound":
+            player.spawn.values = values
         case _ if player and key == player.probe:
             player.repeats = player.is_ambience or values != (0,)
             if player.state is State.SENT:

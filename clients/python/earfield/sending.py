@@ -13,6 +13,7 @@ UNCONFIRMED_MAX = 128
 REFUSAL_SECONDS = 2
 # A spawn is sent again if the server has answered a heartbeat this much later, and not it.
 RETRY_SECONDS = 1
+EVENTS = "/event/{ended,marker}"
 
 
 def send_heartbeat(session: Session) -> None:
@@ -21,16 +22,25 @@ def send_heartbeat(session: Session) -> None:
     channel.add("/status/boot_id", ())
     channel.flush()
     # Apart, since a server with too many subscribers refuses it.
-    channel.add("/server/subscribe", ("/event/ended", 2 * session.lease))
+    channel.add("/server/subscribe", (EVENTS, 2 * session.lease))
     channel.flush()
     session.beat_at = session.now
     session.beats += 1
 
 
+def ask_after_sounds(session: Session) -> None:
+    """So that a restart brings back the sound that `next` or `queue` has led to."""
+    for player in session.players.values():
+        if player.may_move_on and player.state is State.LIVE:
+            session.channel.add(player.prefix + "sound", ())
+            session.channel.add(player.prefix + player.probe, ())
+    session.channel.flush()
+
+
 def send_farewell(session: Session) -> None:
     session.channel.add(f"/tag/{session.tag}/stop", ())
     session.channel.add(f"/tag/{session.tag}/lease", (0,))
-    session.channel.add("/server/subscribe", ("/event/ended", 0))
+    session.channel.add("/server/subscribe", (EVENTS, 0))
     session.channel.flush()
 
 

@@ -22,6 +22,7 @@ class Session:
     on_error: Callable[[str, str], None]
     on_ended: Callable[[Player, str], None]
     on_reply: Callable[[str, Values], None]
+    on_marker: Callable[[Player, str], None]
 
     def __post_init__(self) -> None:
         self.name = secrets.token_hex(4)

@@ -21,6 +21,7 @@ namespace Earfield
         [Tooltip("Any keys of the server's reference. They are read when it starts.")]
         public Property[] properties = new Property[0];
         public UnityEvent<string> ended = new UnityEvent<string>();
+        public UnityEvent<string> markerPassed = new UnityEvent<string>();
 
         /// <summary>Null until it plays. Set, Glide and Send change it while it does.</summary>
         public Player Player { get; private set; }
@@ -31,6 +32,7 @@ namespace Earfield
             Stop();
             Player = Create(EarfieldConnection.Client);
             Player.Ended += ended.Invoke;
+            Player.MarkerPassed += markerPassed.Invoke;
             foreach (Property property in properties)
                 Player.Set(property.key, property.value);
             Place();

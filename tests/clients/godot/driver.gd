@@ -27,6 +27,7 @@ func _init() -> void:
 func start(verb: String, name: String, values: Array) -> EarfieldPlayer:
 	var player: EarfieldPlayer = client.callv(verb, values)
 	player.ended.connect(func(reason): printerr("ended %s %s" % [name, reason]))
+	player.marker_passed.connect(func(marker): printerr("marker %s %s" % [name, marker]))
 	return player
 
 

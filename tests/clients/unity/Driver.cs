@@ -23,6 +23,7 @@ static class Driver
     static Player Watch(int name, Player player)
     {
         player.Ended += reason => Console.WriteLine($"ended {name} {reason}");
+        player.MarkerPassed += marker => Console.WriteLine($"marker {name} {marker}");
         return player;
     }
 

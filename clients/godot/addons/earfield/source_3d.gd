@@ -6,6 +6,8 @@ extends EarfieldNode3D
 
 ## It has ended, other than by [method stop].
 signal ended(reason: String)
+## Its sound has passed a marker or a cue point.
+signal marker_passed(marker: String)
 
 ## The sound's name on the server.
 @export var sound: String = ""
@@ -29,6 +31,7 @@ func play() -> void:
 		return
 	player = _create(_earfield.client)
 	player.ended.connect(ended.emit)
+	player.marker_passed.connect(marker_passed.emit)
 	for key: String in properties:
 		player.keep(key, properties[key])
 	_is_held_by_tree = false

@@ -27,8 +27,12 @@ namespace Earfield
                 TakeError(values[0].ToString(), values[1].ToString());
             else if (address == "/event/ended" && values.Length == 2)
                 TakeEnd(PlayerNamed(values[0].ToString()), values[1].ToString());
+            else if (address == "/event/marker" && values.Length == 2 && Players.ContainsKey(values[0].ToString()))
+                Players[values[0].ToString()].Pass(values[1].ToString());
             else if (address == "/status/boot_id" && values.Length == 1)
                 TakeBootId(values[0].Number);
+            else if (key == "sound" && player?.MayMoveOn == true)
+                player.Spawn.Store(values);
             else if (key == player?.Probe && values.Length == 1)
                 TakeConfirmation(player, values[0].Number);
             else

@@ -12,6 +12,7 @@ namespace Earfield
         const double RefusalSeconds = 2;
         // A spawn is sent again if the server has answered a heartbeat this much later, and not it.
         const double RetrySeconds = 1;
+        const string Events = "/event/{ended,marker}";
 
         readonly List<Entry> held = new List<Entry>();
 
@@ -21,17 +22,29 @@ namespace Earfield
             channel.Add("/status/boot_id");
             channel.Flush();
             // Apart, since a server with too many subscribers refuses it.
-            channel.Add("/server/subscribe", "/event/ended", 2 * lease);
+            channel.Add("/server/subscribe", Events, 2 * lease);
             channel.Flush();
             beatAt = now;
             beats++;
+        }
+
+        // So that a restart brings back the sound that `next` or `queue` has led to.
+        void AskAfterSounds()
+        {
+            foreach (Player player in Players.Values)
+                if (player.MayMoveOn && player.State == State.Live)
+                {
+                    channel.Add(player.Prefix + "sound");
+                    channel.Add(player.Prefix + player.Probe);
+                }
+            channel.Flush();
         }
 
         void SendFarewell()
         {
             channel.Add($"/tag/{Tag}/stop");
             channel.Add($"/tag/{Tag}/lease", 0f);
-            channel.Add("/server/subscribe", "/event/ended", 0f);
+            channel.Add("/server/subscribe", Events, 0f);
             channel.Flush();
         }
 

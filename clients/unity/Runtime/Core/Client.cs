@@ -75,6 +75,7 @@ namespace Earfield
             if (now - beatAt >= HeartbeatSeconds)
             {
                 SendHeartbeat();
+                AskAfterSounds();
                 RetrySpawns();
             }
             SendQueue();

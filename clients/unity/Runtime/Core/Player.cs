@@ -8,7 +8,7 @@ namespace Earfield
         readonly Client client;
         internal readonly Entry Spawn;
         internal readonly bool IsAmbience;
-        internal bool Repeats;
+        internal bool Repeats, MayMoveOn;
         internal double? SentAt;
 
         /// <summary>Its name on the server.</summary>
@@ -16,6 +16,8 @@ namespace Earfield
         public bool HasEnded => State == State.Ended;
         /// <summary>With the reason of /event/ended, or "lost". Not after Stop.</summary>
         public event System.Action<string> Ended;
+        /// <summary>With the name of the marker or cue point.</summary>
+        public event System.Action<string> MarkerPassed;
 
         /// <summary>Asked for with a spawn. The answer confirms it, and tells if it loops.</summary>
         internal string Probe => IsAmbience ? "priority" : "loop";
@@ -32,6 +34,12 @@ namespace Earfield
             Spawn.Values.Add(sound);
             client.Players[Id] = this;
             Enqueue(Spawn);
+        }
+
+        public override void Send(string key, params Value[] values)
+        {
+            MayMoveOn |= key == "next" || key == "queue";
+            base.Send(key, values);
         }
 
         public override void Set(string key, params Value[] values)
@@ -80,6 +88,8 @@ namespace Earfield
             SetState(State.Ended);
             Ended?.Invoke(reason);
         }
+
+        internal void Pass(string marker) => MarkerPassed?.Invoke(marker);
 
         /// <summary>A loop comes back. A one-shot's moment has passed.</summary>
         internal void Revive()

@@ -49,7 +49,7 @@ namespace Earfield
         }
 
         /// <summary>Sends any message, once.</summary>
-        public void Send(string key, params Value[] values)
+        public virtual void Send(string key, params Value[] values)
         {
             var entry = new Entry { Scope = this, Address = Prefix + key };
             entry.Store(values);

@@ -73,6 +73,7 @@ func update(seconds: float) -> void:
 		EarfieldSending.requeue_recent(self)
 	if now - beat_at >= HEARTBEAT_SECONDS:
 		EarfieldSending.send_heartbeat(self)
+		EarfieldSending.ask_after_sounds(self)
 		EarfieldSending.retry_spawns(self)
 	EarfieldSending.send_queue(self)
 	level.update(channel, boot_id if is_answered() else 0, now)

@@ -4,10 +4,12 @@ extends EarfieldScope
 
 ## With the reason of /event/ended, or "lost". Not after [method stop].
 signal ended(reason: String)
+signal marker_passed(marker: String)
 
 var id: String  # its name on the server
 var is_ambience: bool
 var repeats: bool = false
+var may_move_on: bool = false
 var probe: String  # asked for with a spawn; the answer confirms it, and tells if an emitter loops
 var spawn: EarfieldEntry
 var sent_at: float = -INF
@@ -31,6 +33,11 @@ func begin(client: EarfieldClient, kind: String, sound: String, label: String) -
 
 func has_ended() -> bool:
 	return state == State.ENDED
+
+
+func send(key: String, values: Variant = []) -> void:
+	may_move_on = may_move_on or key in ["next", "queue"]
+	super(key, values)
 
 
 func keep(key: String, values: Variant) -> void:

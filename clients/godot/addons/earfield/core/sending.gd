@@ -9,6 +9,7 @@ const UNCONFIRMED_MAX: int = 128
 const REFUSAL_SECONDS: float = 2.0
 # A spawn is sent again if the server has answered a heartbeat this much later, and not it.
 const RETRY_SECONDS: float = 1.0
+const EVENTS: String = "/event/{ended,marker}"
 
 
 static func send_heartbeat(client: EarfieldClient) -> void:
@@ -16,16 +17,25 @@ static func send_heartbeat(client: EarfieldClient) -> void:
 	client.channel.add("/status/boot_id", [])
 	client.channel.flush()
 	# Apart, since a server with too many subscribers refuses it.
-	client.channel.add("/server/subscribe", ["/event/ended", 2 * client.lease])
+	client.channel.add("/server/subscribe", [EVENTS, 2 * client.lease])
 	client.channel.flush()
 	client.beat_at = client.now
 	client.beats += 1
 
 
+# So that a restart brings back the sound that `next` or `queue` has led to.
+static func ask_after_sounds(client: EarfieldClient) -> void:
+	for player: EarfieldPlayer in client.players.values():
+		if player.may_move_on and player.state == EarfieldScope.State.LIVE:
+			client.channel.add(player.prefix + "sound", [])
+			client.channel.add(player.prefix + player.probe, [])
+	client.channel.flush()
+
+
 static func send_farewell(client: EarfieldClient) -> void:
 	client.channel.add("/tag/%s/stop" % client.tag, [])
 	client.channel.add("/tag/%s/lease" % client.tag, [0])
-	client.channel.add("/server/subscribe", ["/event/ended", 0])
+	client.channel.add("/server/subscribe", [EVENTS, 0])
 	client.channel.flush()
 
 
