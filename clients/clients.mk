@@ -66,8 +66,6 @@ $(BUILD)/clients/godot: | $(GODOT_ROOT)
 
 include clients/windows.mk
 
-$(BUILD)/tidy/clients/c/platform_windows.c: LANGUAGE_FLAGS = --target=x86_64-w64-mingw32 -std=gnu11
-
 lint-clients:
 	luacheck --quiet --config clients/lua/.luacheckrc clients/lua tests/clients
 	flake8 --max-line-length 100 clients/python tests/clients

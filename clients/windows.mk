@@ -30,3 +30,6 @@ $(WINDOWS)/earfield.dll: $(WINDOWS)/earfield.o
 
 $(WINDOWS)/driver.exe: tests/clients/driver.c $(WINDOWS)/earfield.dll
 	$(call brief,link)$(MINGW_CC) -o $@ $< -L$(@D) -learfield
+
+$(BUILD)/tidy/clients/c/platform_windows.c: LANGUAGE_FLAGS = -std=gnu11 --target=x86_64-w64-mingw32 \
+	-isystem /usr/share/mingw-w64/include

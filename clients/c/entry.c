@@ -42,7 +42,7 @@ Entry *entry_new(Entry **list, const char *prefix, const char *key)
     Entry *entry = size <= WIRE_ADDRESS_MAX ? calloc(1, sizeof(Entry) + size) : NULL;
     if (!entry)
         return NULL;
-    memcpy(entry->address, prefix, start);
+    memcpy(entry->address, prefix, start + 1);
     entry->key = memcpy(entry->address + start, key, size - start);
     entry->bundled_at = -INFINITY;
     if (list) {

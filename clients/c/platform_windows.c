@@ -1,4 +1,5 @@
-#define _CRT_RAND_S // for rand_s(), which draws from the system
+// NOLINTNEXTLINE(bugprone-reserved-identifier): how the C runtime is asked for rand_s()
+#define _CRT_RAND_S
 
 #include "platform.h"
 

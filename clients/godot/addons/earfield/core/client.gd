@@ -5,6 +5,7 @@ extends EarfieldScope
 
 signal refused(address: String, text: String)
 ## Answers to queries, and whatever has been subscribed to.
+@warning_ignore("unused_signal")
 signal replied(address: String, values: Array)
 
 const HEARTBEAT_SECONDS: float = 0.25

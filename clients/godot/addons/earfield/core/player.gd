@@ -4,6 +4,7 @@ extends EarfieldScope
 
 ## With the reason of /event/ended, or "lost". Not after [method stop].
 signal ended(reason: String)
+@warning_ignore("unused_signal")
 signal marker_passed(marker: String)
 
 var id: String  # its name on the server

@@ -68,7 +68,9 @@ static func _take_error(client: EarfieldClient, address: String, text: String) -
 		if player != null:
 			player.revive()
 		return
-	var scope: EarfieldScope = client if player == null else player
+	var scope: EarfieldScope = player
+	if player == null:
+		scope = client
 	var key: String = address.trim_prefix(scope.prefix)
 	var entry: EarfieldEntry = scope.kept.get(key)
 	if entry != null and not entry.is_suspect:
