@@ -25,6 +25,7 @@ wait_until '/emitter/Fire-*/random_db' '-2 0'
 expect_contains 'the tags' "$(earfieldctl get '/emitter/Fire-*/tags')" 'warm bright'
 wait_until_near '/ambience/Cave-*/box' 10 0 0 2 3 4 -30
 wait_until_near '/ambience/Pond-*/sphere' 10 0 0 8
+wait_for has_printed '^marker tick sung'
 wait_for has_printed '^ended tick finished'
 
 order 'pause yes'

@@ -32,6 +32,7 @@ wait_until '/emitter/Fire-*/position' '4 0 0'
 wait_until '/emitter/Fire-*/cone' '90 180 0.5'
 wait_until_near '/ambience/Cave-*/box' 10 0 0 2 3 4 30
 wait_until_near '/ambience/Pond-*/sphere' 10 0 0 8
+wait_for has_printed '^marker singer sung'
 check_second_listener
 # The level goes, though the Connection was under its root, and the next scene is heard.
 order sample

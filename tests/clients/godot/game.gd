@@ -20,6 +20,7 @@ func _ready() -> void:
 	add_child(hero)
 	$Fire.player.keep("gain", 0.5)
 	$Tick.ended.connect(func(reason): printerr("ended tick ", reason))
+	$Tick.marker_passed.connect(func(marker): printerr("marker tick ", marker))
 	get_tree().process_frame.connect(take_orders)
 
 

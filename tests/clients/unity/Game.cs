@@ -46,6 +46,10 @@ static class Game
         fire.transform.position = new Vector3(4, 0, 0);
         fire.properties = new[] { new EarfieldSource.Property { key = "cone", value = "90 180 0.5" } };
 
+        var singer = Add<EarfieldEmitter>("Singer", level);
+        singer.sound = "verse";
+        singer.markerPassed.AddListener(marker => Console.WriteLine($"marker singer {marker}"));
+
         Transform cart = Add<Player>("Cart", level).transform;
         cart.position = new Vector3(10, 0, 0);
         cart.localRotation = Quaternion.Euler(0, 30, 0);
