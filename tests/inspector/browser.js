@@ -7,6 +7,7 @@ import playwright from "playwright-core";
 /** @typedef {import("playwright-core").Page} Page */
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60000);
+const IS_FIREFOX = process.env.EARFIELD_BROWSER === "firefox";
 
 /** @param {string} name */
 const pathOf = (name) =>
@@ -14,10 +15,10 @@ const pathOf = (name) =>
     .toString()
     .trim();
 
-/** @param {string} name chromium or firefox @returns {Promise<import("playwright-core").Browser>} */
-function launch(name) {
+/** @returns {Promise<import("playwright-core").Browser>} */
+function launch() {
   // Playwright's usual Firefox is a patched one. This drives Debian's, by WebDriver BiDi.
-  if (name === "firefox")
+  if (IS_FIREFOX)
     return /** @type {any} */ (playwright)._bidiFirefox.launch({
       executablePath: process.env.FIREFOX ?? pathOf("firefox-esr"),
     });
@@ -143,8 +144,23 @@ export class Person {
     await this.dragPixels(await this.pixelOf(from), await this.pixelOf(to));
   }
 
-  /** Browsers without a window never hide a tab, so this tells the page as they would. */
+  /** Playwright cannot make Firefox count two clicks. @param {import("playwright-core").Locator} it */
+  doubleClick(it) {
+    return IS_FIREFOX ? it.dispatchEvent("dblclick") : it.dblclick();
+  }
+
+  /** Firefox puts a new tab over it. Headless Chromium hides none, so the page is told so. */
   async hideTab(isHidden = true) {
+    if (IS_FIREFOX) {
+      await this.page.evaluate((opens) => {
+        if (opens) Object.assign(globalThis, { cover: open("/inspector/icon.svg") });
+        else Reflect.get(globalThis, "cover").close();
+      }, isHidden);
+      await eventually(async () =>
+        assert.equal(await this.page.evaluate("document.hidden"), isHidden),
+      );
+      return;
+    }
     await this.page.evaluate((value) => {
       Object.defineProperty(document, "hidden", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
@@ -160,7 +176,7 @@ export class Person {
  * @param {import("playwright-core").BrowserContextOptions} [device]
  */
 export async function useInspector(url, jobs, device) {
-  const browser = await launch(process.env.EARFIELD_BROWSER ?? "chromium");
+  const browser = await launch();
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...device });
   page.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */

@@ -120,7 +120,7 @@ async function useFaders(person) {
   assertNear("a tag after a click", numbersAt("/tag/quiet/gain"), [0]);
   await person.dragPixels([x, y], [x + Math.round(quiet.width / 4), y]);
   await serverHas("/tag/quiet/db", [-60 + 72 / 4], 0.6);
-  await person.page.mouse.dblclick(x, y);
+  await person.doubleClick(person.fader("quiet db"));
   await serverHas("/tag/quiet/gain", [0]);
 
   // The thumb stays where it was put, while the value is on its way there.

@@ -126,7 +126,9 @@ export function startListening() {
   onChange(() => {
     if (session && session.output !== state.output) start(session.playback);
     const milliseconds = 10 * Math.round(100 * (session?.playback.delay() ?? 0));
-    setText(button, session ? "Listening" : "Listen");
+    const isHeld = session && session.playback.context.state !== "running";
+    setText(button, isHeld ? "No sound" : session ? "Listening" : "Listen");
     button.title = session ? `${milliseconds} ms behind the server` : "Hear this output here";
+    if (isHeld) button.title = "The browser has found no loudspeakers, or has stopped the sound";
   });
 }
