@@ -73,6 +73,9 @@ static void channels_names_a_speaker_for_each_or_drops_it(void **state)
     assert_goes_to(0, 0, 1);
     assert_goes_to(1, 1, 0);
     assert_goes_to(2, 0, 0);
+    open_scene(
+        "[sound many]\nchannels = - -\n[emitter a]\nsound = many\nchannels =\nambix = no\n" QUIET);
+    assert_goes_to(0, 1, 0);
     assert_contains(stage_refuse(0.5, "/play many channels \"- lefft\""), "left");
     assert_contains(stage_faults("[sound pair]\nchannels = - door\n"), "door");
 }

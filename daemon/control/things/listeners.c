@@ -79,7 +79,7 @@ static void add_output(const Tree *tree, Audience *audience, int index)
 const Setting *audience_speakers(const Thing *thing)
 {
     const Setting *channels = thing_given(thing, KEY_CHANNELS);
-    return channels ? channels : thing_given(thing, KEY_SPEAKERS);
+    return channels && channels->count ? channels : thing_given(thing, KEY_SPEAKERS);
 }
 
 // Speakers of a layout that is not in use are left out, so that one scene can serve several.

@@ -62,7 +62,8 @@ static void check_channel_lists(const Scene *scene, Kind kind, const int *widths
         const Section *section = scene->sections[kind]->pdata[i];
         const Setting *list = section_get(section, KEY_CHANNELS);
         const char *name = kind == KIND_SOUND ? section->name : section_word(section, KEY_SOUND);
-        const Section *sound = list && name ? scene_find(scene, KIND_SOUND, name) : NULL;
+        const Section *sound =
+            list && list->count && name ? scene_find(scene, KIND_SOUND, name) : NULL;
         int width = sound ? widths[sound->index] : 0;
         if (width && width != list->count)
             faults_warn(faults, list->line, "channels: the list has %d, and \"%s\" has %d; %s",
