@@ -18,6 +18,7 @@ static void add_weighted(Sounding *sum, const Sounding *sound, float weight)
     sum->lowpass += weight * sound->lowpass;
     sum->highpass += weight * sound->highpass;
     sum->aim.spread += weight * sound->aim.spread;
+    sum->aim.nearness += weight * MIN(sound->aim.nearness, NEARNESS_MAX);
     sum->aim.place = vec3_add(sum->aim.place, vec3_scale(sound->aim.place, weight));
     for (int i = 0; i < 3; i++)
         sum->aim.direction[i] += weight * sound->aim.direction[i];
@@ -38,7 +39,7 @@ static void blend(const Hearing *each, const float *weights, int count, float to
 {
     Sounding *sound = &merged->sound;
     double step = 0;
-    sound->reverb = sound->lowpass = sound->highpass = sound->aim.spread = 0;
+    sound->reverb = sound->lowpass = sound->highpass = sound->aim.spread = sound->aim.nearness = 0;
     sound->aim.place = (Vec3){0};
     memset(sound->aim.direction, 0, sizeof sound->aim.direction);
     for (int i = 0; i < count; i++) {

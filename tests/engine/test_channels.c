@@ -43,7 +43,7 @@ static double gain_of(int channel, int speaker)
     do {                                                            \
         const double expected[] = {__VA_ARGS__};                    \
         assert_int_equal(stage_channels(), G_N_ELEMENTS(expected)); \
-        for (int at = 0; at < stage_channels(); at++)               \
+        for (int at = 0; at < (int)G_N_ELEMENTS(expected); at++)    \
             assert_near(gain_of(channel, at), expected[at], 1e-3);  \
     } while (0)
 
