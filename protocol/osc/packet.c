@@ -33,7 +33,6 @@ void packet_init(Packet *packet)
         .messages = g_array_new(FALSE, FALSE, sizeof(Message)),
         .times = g_array_new(FALSE, FALSE, sizeof(Timetag)),
         .atoms = g_array_new(FALSE, FALSE, sizeof(Atom)),
-        .decoded = g_ptr_array_new_with_free_func((GDestroyNotify)lo_message_free),
     };
 }
 
@@ -42,87 +41,6 @@ void packet_clear(Packet *packet)
     g_array_unref(packet->messages);
     g_array_unref(packet->times);
     g_array_unref(packet->atoms);
-    g_ptr_array_unref(packet->decoded);
-}
-
-// liblo aligns arguments to 4 bytes only, so they are copied out rather than read through lo_arg.
-static Atom read_atom(char type, const void *argument)
-{
-    union {
-        int32_t i;
-        int64_t h;
-        float f;
-        double d;
-    } value;
-    switch (type) {
-    case 'i':
-    case 'f':
-        memcpy(&value, argument, 4);
-        return type == 'i' ? INTEGER_ATOM(value.i) : FLOAT_ATOM(value.f);
-    case 'h':
-    case 'd':
-        memcpy(&value, argument, 8);
-        return type == 'h' ? INTEGER_ATOM(value.h) : DOUBLE_ATOM(value.d);
-    case 'T':
-    case 'F':
-        return INTEGER_ATOM(type == 'T');
-    default:
-        return TEXT_ATOM(argument);
-    }
-}
-
-// Only known types reach liblo: it reads past the end of a blob that has no data.
-static bool check_types(const char *types, size_t room, GError **error)
-{
-    if (*types != ',' || !memchr(types, '\0', room))
-        return refuse(error, "malformed OSC: no type tags follow the address");
-    const char *nils = types + 1 + strspn(types + 1, "ihfdTFsSI");
-    char other = nils[strspn(nils, "NI")];
-    if (other && *nils == 'N')
-        return refuse(error, "OSC's Nil stands where a value should; it can only come last");
-    if (other == '[')
-        return refuse(error, "OSC arrays are not read; send the values one after another");
-    if (other)
-        return refuse(error, "the OSC type '%c' is not read; send numbers (i h f d T F) or strings",
-                      g_ascii_isgraph(other) ? other : '?');
-    return true;
-}
-
-static bool decode_arguments(Packet *packet, const char *bytes, size_t size, GError **error)
-{
-    lo_message decoded = lo_message_deserialise((void *)bytes, size, NULL);
-    if (!decoded)
-        return refuse(error, "malformed OSC: the arguments do not agree with the type tags");
-    g_ptr_array_add(packet->decoded, decoded);
-    const char *types = lo_message_get_types(decoded);
-    lo_arg **arguments = lo_message_get_argv(decoded);
-    for (int i = 0; types[i]; i++) {
-        if (types[i] == 'I' || types[i] == 'N') // a bang carries no value
-            continue;
-        Atom atom = read_atom(types[i], arguments[i]);
-        g_array_append_val(packet->atoms, atom);
-    }
-    return true;
-}
-
-static bool decode_message(Packet *packet, const char *bytes, size_t size, Timetag time,
-                           GError **error)
-{
-    size_t length = strnlen(bytes, size);
-    if (*bytes != '/' || length == size)
-        return refuse(error, "malformed OSC: a message begins with an address, such as /play");
-    packet->bad_address = bytes;
-    size_t address_size = (length + 4) & ~(size_t)3;
-    guint first = packet->atoms->len;
-    // Old senders leave out the type tags of a message without arguments.
-    if (address_size < size && !(check_types(bytes + address_size, size - address_size, error) &&
-                                 decode_arguments(packet, bytes, size, error)))
-        return false;
-    Message message = {.address = bytes, .count = (int)(packet->atoms->len - first)};
-    g_array_append_val(packet->messages, message);
-    g_array_append_val(packet->times, time);
-    packet->bad_address = "";
-    return true;
 }
 
 static uint32_t read_word(const char *bytes)
@@ -132,10 +50,111 @@ static uint32_t read_word(const char *bytes)
     return GUINT32_FROM_BE(word);
 }
 
+static uint64_t read_long_word(const char *bytes)
+{
+    return (uint64_t)read_word(bytes) << 32 | read_word(bytes + 4);
+}
+
+// With its padding. It is more than `room` if the text does not end within that.
+static size_t text_size(const char *text, size_t room)
+{
+    return (strnlen(text, room) + 4) & ~(size_t)3;
+}
+
+static size_t argument_size(char type, const char *bytes, size_t room)
+{
+    return type == 'f' || type == 'i'   ? 4
+           : type == 'd' || type == 'h' ? 8
+           : type == 's' || type == 'S' ? text_size(bytes, room)
+                                        : 0;
+}
+
+static Atom read_atom(char type, const char *bytes)
+{
+    union {
+        uint32_t word;
+        float single;
+        uint64_t long_word;
+        double real;
+    } value;
+    switch (type) {
+    case 'f':
+    case 'i':
+        value.word = read_word(bytes);
+        return type == 'i' ? INTEGER_ATOM((int32_t)value.word) : FLOAT_ATOM(value.single);
+    case 'd':
+    case 'h':
+        value.long_word = read_long_word(bytes);
+        return type == 'h' ? INTEGER_ATOM((int64_t)value.long_word) : DOUBLE_ATOM(value.real);
+    case 'T':
+    case 'F':
+        return INTEGER_ATOM(type == 'T');
+    default:
+        return TEXT_ATOM(bytes);
+    }
+}
+
+static bool is_value_type(char type)
+{
+    return type == 'f' || type == 'i' || strchr("hdTFsS", type);
+}
+
+// `types` is at one that is neither a value nor a bang.
+static bool check_ending(const char *types, GError **error)
+{
+    char other = types[strspn(types, "NI")];
+    if (other && *types == 'N')
+        return refuse(error, "OSC's Nil stands where a value should; it can only come last");
+    if (other == '[')
+        return refuse(error, "OSC arrays are not read; send the values one after another");
+    if (other)
+        return refuse(error, "the OSC type '%c' is not read; send numbers (i h f d T F) or strings",
+                      g_ascii_isgraph(other) ? other : '?');
+    return true;
+}
+
+// `bytes` begin with the type tags.
+static bool decode_arguments(Packet *packet, const char *bytes, size_t size, GError **error)
+{
+    size_t at = text_size(bytes, size);
+    if (*bytes != ',' || at > size)
+        return refuse(error, "malformed OSC: no type tags follow the address");
+    const char *type = bytes + 1;
+    for (; *type && at <= size && (is_value_type(*type) || *type == 'I'); type++) {
+        const char *argument = bytes + at;
+        at += argument_size(*type, argument, size - at);
+        if (at <= size && *type != 'I') // a bang carries no value
+            g_array_append_vals(packet->atoms, (Atom[]){read_atom(*type, argument)}, 1);
+    }
+    if (*type && at <= size && !check_ending(type, error))
+        return false;
+    return at == size ||
+           refuse(error, "malformed OSC: the arguments do not agree with the type tags");
+}
+
+static bool decode_message(Packet *packet, const char *bytes, size_t size, Timetag time,
+                           GError **error)
+{
+    size_t address_size = text_size(bytes, size);
+    if (*bytes != '/' || address_size > size)
+        return refuse(error, "malformed OSC: a message begins with an address, such as /play");
+    packet->bad_address = bytes;
+    guint first = packet->atoms->len;
+    // Old senders leave out the type tags of a message without arguments.
+    if (address_size < size &&
+        !decode_arguments(packet, bytes + address_size, size - address_size, error))
+        return false;
+    Message message = {.address = bytes, .count = (int)(packet->atoms->len - first)};
+    g_array_append_val(packet->messages, message);
+    g_array_append_val(packet->times, time);
+    packet->bad_address = "";
+    return true;
+}
+
 // An inner bundle may be later than the one that holds it, but not earlier.
 static Timetag read_bundle_time(const char *bundle, Timetag outer)
 {
-    Timetag own = (Timetag)read_word(bundle + 8) << 32 | read_word(bundle + 12);
+    Timetag own = read_long_word(bundle + 8);
     if (own <= TIMETAG_NOW || timetag_is_misdated(own, timetag_from_unix(g_get_real_time())))
         return outer;
     return outer == TIMETAG_NOW || timetag_difference(own, outer) > 0 ? own : outer;
@@ -194,7 +213,6 @@ bool packet_decode(Packet *packet, const void *bytes, size_t size, GError **erro
     g_array_set_size(packet->messages, 0);
     g_array_set_size(packet->times, 0);
     g_array_set_size(packet->atoms, 0);
-    g_ptr_array_set_size(packet->decoded, 0);
     packet->bad_address = "";
     if (!decode_element(packet, bytes, size, TIMETAG_NOW, 0, error))
         return false;

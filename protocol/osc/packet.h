@@ -1,5 +1,5 @@
-// OSC 1.0 packets. liblo reads and writes each message. Bundles are walked here, because liblo
-// runs the elements before a bad one, and sets no limit on depth.
+// OSC 1.0 packets. liblo writes each message. Packets are read here, in place, because liblo runs
+// the elements before a bad one, sets no limit on depth, and allocates four times for a message.
 #pragma once
 
 #include "protocol/error.h"
@@ -24,7 +24,6 @@ typedef struct {
     GArray *messages; // of Message, in order of time
     GArray *times;    // of Timetag, one for each message
     GArray *atoms;
-    GPtrArray *decoded;
     const char *bad_address; // after a refusal: that of the message at fault, or ""
 } Packet;
 

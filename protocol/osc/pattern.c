@@ -12,7 +12,9 @@ typedef struct {
 
 bool pattern_has_wildcard(const char *text)
 {
-    return strpbrk(text, "*?[]{}") != NULL;
+    while (*text && !is_wildcard(*text))
+        text++;
+    return *text;
 }
 
 static const char *token_end(const char *token)

@@ -7,6 +7,11 @@
 
 enum { PATTERN_LENGTH_MAX = 511 };
 
+static inline bool is_wildcard(char c)
+{
+    return c == '*' || c == '?' || c == '[' || c == ']' || c == '{' || c == '}';
+}
+
 bool pattern_has_wildcard(const char *text);
 
 // Refuses a pattern that is too long, leaves a bracket open, or has "//".

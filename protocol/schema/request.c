@@ -12,10 +12,12 @@ static const char OBJECTS[] = "/obj/";
 // Copies the address's first part, and returns the rest, which is empty or begins with '/'.
 static const char *split_first(const char *address, char first[NAME_LENGTH_MAX + 1])
 {
-    size_t length = strcspn(address + 1, "/"), kept = MIN(length, NAME_LENGTH_MAX);
-    memcpy(first, address + 1, kept);
+    int kept = 0;
+    while (*++address && *address != '/')
+        if (kept < NAME_LENGTH_MAX)
+            first[kept++] = *address;
     first[kept] = '\0';
-    return address + 1 + length;
+    return address;
 }
 
 bool address_is_ours(const char *address)
@@ -111,8 +113,9 @@ static bool parse_address(Request *request, GError **error)
     const char *address = request->message->address;
     if (*address != '/')
         return refuse(error, "an address begins with '/', as /play does");
-    if (strstr(address, "//"))
-        return pattern_check(address, error);
+    for (const char *c = address; *c; c++)
+        if (c[0] == '/' && c[1] == '/')
+            return pattern_check(address, error);
     char first[NAME_LENGTH_MAX + 1];
     const char *rest = split_first(address, first);
     if (!schema_find_kind(first, false, &request->kind, NULL)) {

@@ -103,9 +103,17 @@ static const Key DEFINED[KEY_COUNT] = {
 static Key rows[KEY_COUNT + 1 + MEMBERS_MAX];
 const Key *const KEYS = rows;
 
+static KeyId keys_of_kinds[KIND_COUNT][KEY_COUNT + 1]; // each list ends with that
+
 __attribute__((constructor)) static void copy_rows(void)
 {
     memcpy(rows, DEFINED, sizeof DEFINED);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        KeyId *own = keys_of_kinds[kind];
+        for (KeyId key = 0; key <= KEY_COUNT; key++)
+            if (key == KEY_COUNT || key_belongs(key, kind))
+                *own++ = key;
+    }
 }
 
 Key *schema_add_row(KeyId *key)
@@ -159,11 +167,21 @@ bool key_is_readable(KeyId key)
     return access != ACCESS_PRIVATE && access != ACCESS_VERB && access != ACCESS_EVENT;
 }
 
+// The schema's own words are in lower-case ASCII, so most differ from a name at its first byte.
+static inline bool is_word(const char *word, const char *name)
+{
+    return (*word | ' ') == (*name | ' ') && name_equal(word, name);
+}
+
 bool schema_find_kind(const char *name, bool is_scene, Kind *kind, GError **error)
 {
-    for (*kind = KIND_ROOT + 1; *kind < KIND_COUNT; ++*kind)
-        if ((!is_scene || KINDS[*kind].is_section) && name_equal(KINDS[*kind].name, name))
+    for (Kind each = KIND_ROOT + 1; each < KIND_COUNT; each++) {
+        if (is_word(KINDS[each].name, name) && (!is_scene || KINDS[each].is_section)) {
+            *kind = each;
             return true;
+        }
+    }
+    *kind = KIND_COUNT;
     if (!error)
         return false;
     Nearest nearest = nearest_begin(name);
@@ -190,13 +208,13 @@ static bool refuse_key(Kind kind, const char *name, bool is_scene, GError **erro
 
 static bool is_called(const Key *key, const char *name)
 {
-    return name_equal(key->name, name) || (key->alias && name_equal(key->alias, name));
+    return is_word(key->name, name) || (key->alias && is_word(key->alias, name));
 }
 
 bool schema_find_key(Kind kind, const char *name, bool is_scene, KeyId *key, GError **error)
 {
-    for (*key = 0; *key < KEY_COUNT; ++*key) {
-        if (!key_belongs(*key, kind) || !is_called(&KEYS[*key], name))
+    for (const KeyId *own = keys_of_kinds[kind]; (*key = *own) < KEY_COUNT; own++) {
+        if (!is_called(&KEYS[*key], name))
             continue;
         return !is_scene || key_is_in_scenes(*key) ||
                refuse(error, "\"%s\" is a message, not a scene key; a [cue] can send it", name);

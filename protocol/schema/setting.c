@@ -121,6 +121,13 @@ char *setting_to_text(const Setting *setting)
     return g_string_free(text, FALSE);
 }
 
+void key_filter_add(KeyFilter *filter, KeyId key)
+{
+    const KeyId both[] = {key, key_family(key)};
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++)
+        filter->bits[both[i] / 64 % G_N_ELEMENTS(filter->bits)] |= UINT64_C(1) << both[i] % 64;
+}
+
 GPtrArray *settings_new(void)
 {
     return g_ptr_array_new_with_free_func((GDestroyNotify)setting_unref);

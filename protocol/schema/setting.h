@@ -49,6 +49,19 @@ AtomType setting_real_type(const Setting *setting);
 // The value as a scene spells it, but for any quotes that it needs there. The caller frees it.
 char *setting_to_text(const Setting *setting);
 
+// A quick way to tell that some settings lack a key, or a whole family, without reading them. Keys
+// share its bits, so it cannot tell that they have one.
+typedef struct {
+    uint64_t bits[4];
+} KeyFilter;
+
+static inline bool key_filter_passes(const KeyFilter *filter, KeyId key)
+{
+    return filter->bits[key / 64 % G_N_ELEMENTS(filter->bits)] >> key % 64 & 1;
+}
+
+void key_filter_add(KeyFilter *filter, KeyId key);
+
 // An array of settings that releases them.
 GPtrArray *settings_new(void);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "protocol/osc/pattern.h"
 #include "protocol/unicode.h"
 
 // Enough for any folder of sounds. A table of emitters may be larger, and is searched in part.
@@ -14,13 +15,14 @@ bool name_check(const char *name, bool is_path, GError **error)
         return refuse(error, "the name is empty");
     if (length > NAME_LENGTH_MAX)
         return refuse(error, "a name may have at most %d bytes", NAME_LENGTH_MAX);
-    for (const char *c = name; *c; c++)
+    for (const char *c = name; *c; c++) {
         if (g_ascii_iscntrl(*c))
             return refuse(error, "a name may not hold a control character");
-    const char *reserved = is_path ? NULL : strpbrk(name, "/*?[]{}");
-    if (reserved)
-        return refuse(error, "the name \"%s\" may not hold '%c', which has a meaning in addresses",
-                      name, *reserved);
+        if (!is_path && (*c == '/' || is_wildcard(*c)))
+            return refuse(error,
+                          "the name \"%s\" may not hold '%c', which has a meaning in addresses",
+                          name, *c);
+    }
     return true;
 }
 
@@ -49,6 +51,8 @@ char *name_fold(const char *name)
 static size_t shared_length(const char *a, const char *b)
 {
     size_t length = 0;
+    while (a[length] == b[length] && a[length])
+        length++;
     while (fold(a[length]) == fold(b[length]) && a[length++])
         continue;
     return length;

@@ -38,6 +38,7 @@ typedef struct {
     int64_t commands, searched, triangles;
     Thing *cues[CUE_DEPTH_MAX]; // those being opened up
     int depth;
+    Thing *claimed; // the latest
     GError **error;
 } Review;
 
@@ -67,7 +68,7 @@ static int count_births(const Review *review, Kind kind)
 static bool claim(Review *review, Kind kind, const char *name, bool may_be_born)
 {
     GHashTable **births = &review->births[kind];
-    Thing *thing = things_find(review->tree, kind, name);
+    Thing *thing = review->claimed = things_find(review->tree, kind, name);
     if (thing) {
         thing->used_at = review->tree->timeline.now;
         thing->named_in = review->tree->dispatches;
@@ -369,8 +370,12 @@ static bool admit_message(Review *review, Step step, const Message *message)
     if (request->kind == KIND_SOUND && request->is_pattern)
         step.request.is_pattern = !things_find(review->tree, KIND_SOUND, request->name);
     g_array_append_val(review->steps, step);
-    if (!is_parsed || !check_subject(review, &step) || !check_key(review, request) ||
-        !check_size(review, request))
+    review->claimed = NULL;
+    if (!is_parsed || !check_subject(review, &step))
+        return false;
+    if (kind_is_player(request->kind))
+        g_array_index(review->steps, Step, review->steps->len - 1).player = review->claimed;
+    if (!check_key(review, request) || !check_size(review, request))
         return false;
     if (!request->setting)
         return true;

@@ -67,8 +67,9 @@ static void announce(Tree *tree, const Request *request)
                        alias ? alias->str : NULL);
 }
 
-static void perform(Tree *tree, const Request *request)
+static void perform(Tree *tree, const Step *step)
 {
+    const Request *request = &step->request;
     if (!request->setting)
         return query_answer(tree, request);
     if (!rule_fires(request->setting))
@@ -84,6 +85,8 @@ static void perform(Tree *tree, const Request *request)
                      request->setting, request->overrides,
                      resume_read(&tree->timeline, settings_find(request->overrides, KEY_RESUME),
                                  &(Resumption){0}));
+    else if (step->player)
+        act(step->player, request);
     else
         FOR_EACH_MATCH (thing, tree, request)
             act(thing, request);
@@ -135,7 +138,7 @@ static Outcome try_bundle(Tree *tree, const Message *messages, int count, const 
         tree->timeline.cause.cue = step->cue ? step->cue : cause->cue;
         if (host->record && is_recorded(step, cause))
             host->record(host->context, step->request.message, step->own);
-        perform(tree, &step->request);
+        perform(tree, step);
     }
     batch_commit(tree);
     if (error)

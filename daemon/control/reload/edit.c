@@ -138,7 +138,7 @@ static void bind_sections(Tree *tree, Kind kind)
     for (guint i = 0; i < tree->scene->sections[kind]->len; i++) {
         const Section *section = tree->scene->sections[kind]->pdata[i];
         Thing *thing = find_thing_for(tree, section, &spare);
-        thing->section = section;
+        thing_bind(thing, section);
         thing->is_new |= !thing->earlier && !KINDS[kind].is_implicit;
     }
 }

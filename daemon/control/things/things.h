@@ -31,6 +31,7 @@ struct Thing {
     const Section *earlier; // differs from that only during an edit
     Thing *sound;           // a player's or a scatter's, whose values it inherits
     GPtrArray *settings;    // set by messages; NULL until one is
+    KeyFilter given;        // passes the keys of those and of its section
     GArray *glides;         // of KeyGlide; NULL until there is one
     GQueue members; // a sound's, a tag's or a scatter's live players; a cue's scheduled messages
     struct {

@@ -4,6 +4,8 @@
 
 const Setting *thing_own(const Thing *thing, KeyId key)
 {
+    if (!key_filter_passes(&thing->given, key))
+        return NULL;
     const Setting *set = settings_find(thing->settings, key);
     return set || !thing->section ? set : settings_find(thing->section->settings, key);
 }
@@ -89,6 +91,8 @@ static gpointer *find_family(const GPtrArray *settings, KeyId key)
 
 const Setting *thing_family(const Thing *thing, KeyId family)
 {
+    if (!key_filter_passes(&thing->given, key_family(family)))
+        return NULL;
     gpointer *found = find_family(thing->settings, family);
     if (!found && thing->section)
         found = find_family(thing->section->settings, family);
@@ -98,6 +102,7 @@ const Setting *thing_family(const Thing *thing, KeyId family)
 void thing_store(Thing *thing, const Setting *setting)
 {
     Setting *kept = setting_ref(setting);
+    key_filter_add(&thing->given, setting->key);
     gpointer *found = find_family(thing->settings, setting->key);
     if (found) {
         setting_unref(*found);
@@ -107,6 +112,13 @@ void thing_store(Thing *thing, const Setting *setting)
     if (!thing->settings)
         thing->settings = settings_new();
     g_ptr_array_add(thing->settings, kept);
+}
+
+void thing_bind(Thing *thing, const Section *section)
+{
+    thing->section = section;
+    for (guint i = 0; i < section->settings->len; i++)
+        key_filter_add(&thing->given, ((const Setting *)section->settings->pdata[i])->key);
 }
 
 void thing_store_numbers(Thing *thing, KeyId key, const double *numbers, int count)

@@ -23,6 +23,7 @@ double thing_adm_scale(const Thing *thing);
 double thing_draw(const Thing *thing, KeyId key);
 
 // These only change what is remembered. See properties.h for the rest.
+void thing_bind(Thing *thing, const Section *section);
 void thing_store(Thing *thing, const Setting *setting);
 void thing_store_numbers(Thing *thing, KeyId key, const double *numbers, int count);
 // Goes back to what its section says, for the key's family.
