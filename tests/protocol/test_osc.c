@@ -108,11 +108,41 @@ TEST(nil_is_a_bang_and_never_shifts_a_value)
     refused("/a\0\0,NT", 8, "Nil");
 }
 
+TEST(what_liblo_writes_reads_back_and_no_part_of_it_does)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 500; round++) {
+        const Atom choices[] = {INTEGER_ATOM((int32_t)g_rand_int(random)),
+                                INTEGER_ATOM(-((int64_t)g_rand_int(random) << 20)),
+                                FLOAT_ATOM(g_rand_double_range(random, -1e6, 1e6)),
+                                DOUBLE_ATOM(g_rand_double_range(random, -1e6, 1e6)),
+                                TEXT_ATOM(&"abcdefgh"[round % 9])};
+        Atom atoms[9];
+        Message sent = {&"/a/b/c/d"[round % 4 * 2], 1 + round % 9, atoms};
+        for (int i = 0; i < sent.count; i++)
+            atoms[i] = choices[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))];
+        g_autoptr(GByteArray) bytes = g_byte_array_new();
+        osc_append_message(bytes, &sent);
+        assert_true(packet_decode(&packet, bytes->data, bytes->len, NULL));
+        const Message *got = &g_array_index(packet.messages, Message, 0);
+        assert_string_equal(got->address, sent.address);
+        assert_int_equal(got->count, sent.count);
+        for (int i = 0; i < sent.count; i++) {
+            char ours[ATOM_TEXT_SIZE], theirs[ATOM_TEXT_SIZE];
+            assert_int_equal(got->atoms[i].type, atoms[i].type);
+            assert_string_equal(atom_to_text(&got->atoms[i], ours),
+                                atom_to_text(&atoms[i], theirs));
+        }
+        refused(bytes->data, bytes->len - 4, "do not agree");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_has_the_bytes_of_the_specification),
         cmocka_unit_test(every_number_type_is_read),
+        cmocka_unit_test(what_liblo_writes_reads_back_and_no_part_of_it_does),
         cmocka_unit_test(what_trips_liblo_is_refused),
         cmocka_unit_test(nesting_is_limited_and_never_makes_a_message_earlier),
         cmocka_unit_test(timetags_count_from_1900_and_cross_2036),
