@@ -77,6 +77,8 @@ static void channels_names_a_speaker_for_each_or_drops_it(void **state)
         "[sound many]\nchannels = - -\n[emitter a]\nsound = many\nchannels =\nambix = no\n" QUIET);
     assert_goes_to(0, 1, 0);
     assert_contains(stage_refuse(0.5, "/play many channels \"- lefft\""), "left");
+    stage_open("[emitter a]\nsound = pair\nchannels = - -\n");
+    assert_contains(stage_ask_text(0.1, "/emitter/a/explain"), "drops every channel");
     assert_contains(stage_faults("[sound pair]\nchannels = - door\n"), "door");
 }
 

@@ -17,7 +17,7 @@ static void main_has_two_spellings_and_replies_keep_to_the_one_asked(void **stat
 {
     (void)state;
     stage_open("[listener main]\nposition = 1 2 3\n[listener]\nforward = 1 0 0\n[listener b]\n");
-    stage_send(0, "/listener/p*");
+    stage_send(0, "/listener/pos*");
     assert_string_equal(stage_replies(),
                         "0 /listener/position 1 2 3\n0 /listener/pose 1 2 3 1 0 0 0 1 0\n");
     stage_send(0, "/listener/*/position");

@@ -60,6 +60,7 @@ static void every_property_of_an_emitter_reads_back(void **state)
         {"label", "kick"},
         {"room", "0.5"},
         {"mute", "1"},
+        {"repeat", "1 2"},
         {"adm_aed", "30 10 1"},
         {"adm_xyz", "1 0 -1"},
         {"adm_dref", "0.5"},

@@ -88,14 +88,26 @@ static const char *blame_speakers(const Tree *tree, const Inquiry *found, const 
     return causes->len ? g_string_chunk_insert(explanation->names, causes->str) : NULL;
 }
 
-static const char *reason_for_silence(const Tree *tree, const Inquiry *found,
+static bool drops_every_channel(const Thing *player)
+{
+    const Setting *channels = thing_given(player, KEY_CHANNELS);
+    int dropped = 0;
+    while (channels && dropped < channels->count && setting_has_gap(channels, dropped))
+        dropped++;
+    return dropped > 0 && dropped == channels->count;
+}
+
+static const char *reason_for_silence(const Thing *player, const Inquiry *found,
                                       Explanation *explanation)
 {
+    const Tree *tree = player->tree;
     EmitterState state = found->emitter.state;
     if (state == STATE_STOPPED || state == STATE_LOADING || state == STATE_PAUSED)
         return KEYS[KEY_STATE].choices[state];
     if (found->emitter.level == 0 && found->emitter.room_level == 0)
         return explanation->weakest;
+    if (drops_every_channel(player))
+        return "`channels` drops every channel";
     if (!found->emitter.has_voice && engine_voice_counts(tree->engine).shed)
         return "the processor cannot mix every voice, and those playing have higher priority or "
                "are louder";
@@ -123,7 +135,7 @@ void explain(Answer *answer)
     g_autoptr(GError) failure = NULL;
     const char *reason = player_is_waiting(player) && !measures_check(player->thing.sound, &failure)
                              ? failure->message
-                             : reason_for_silence(player->thing.tree, found, &explanation);
+                             : reason_for_silence(&player->thing, found, &explanation);
     if (found->emitter.room_level > 0)
         add(&explanation, "room", NULL, found->emitter.room_level);
     add(&explanation, "level", NULL, found->emitter.level);
