@@ -32,6 +32,8 @@ typedef struct {
     float gains[BANDS];
 } Mirror;
 
+static const float SHORTEST_DECAY = 0.1F, LONGEST_DECAY = 20; // seconds
+
 // What a reverb is like, however loud it is.
 typedef struct {
     float decay[BANDS]; // the seconds to fall by 60 dB

@@ -145,6 +145,46 @@ static void decays_in_the_time_given(void **state G_GNUC_UNUSED)
 }
 
 // A short response has few resonances in one octave, so take the mean of several, as in a room.
+static Rig banded_response(int rate, double seconds, ReverbSettings settings)
+{
+    Rig rig = rig_new(rate, seconds, 4, settings);
+    reverb_free(rig.reverb);
+    rig.reverb = reverb_new_banded(rate, SIMD_BASELINE, 1);
+    reverb_reset(rig.reverb, settings);
+    rig.in[0] = 1;
+    run_until(&rig, seconds, settings);
+    return rig;
+}
+
+static void each_band_decays_in_its_own_time(void **state G_GNUC_UNUSED)
+{
+    const ReverbSettings settings[] = {{.decays = {1.5F, 1, 0.6F}},
+                                       {.decays = {0.8F, 1.2F, 1}, .shrinkage = 0.3F},
+                                       {.decays = {0.6F, 0.4F, 0.5F}, .shrinkage = 0.6F}};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        for (int band = 0; band < BANDS; band++) {
+            Rig rig = banded_response(rates[i], 1.5, settings[i]);
+            keep_band(&rig, BAND_HZ[band] / M_SQRT2, BAND_HZ[band] * M_SQRT2);
+            assert_between(mean_rt60(&rig) / settings[i].decays[band], 0.9, 1.1);
+            rig_free(&rig);
+        }
+    }
+}
+
+static void bands_that_differ_wildly_still_die_away(void **state G_GNUC_UNUSED)
+{
+    for (int longs = 1; longs < 7; longs++) {
+        ReverbSettings settings = {0};
+        for (int band = 0; band < BANDS; band++)
+            settings.decays[band] = longs >> band & 1 ? 20 : 0.1F;
+        Rig rig = banded_response(longs % 2 ? 8000 : RATE, 4, settings);
+        int second = rig.rate;
+        assert_true(signal_energy(rig.out[0] + 3 * second, second) <
+                    0.8 * signal_energy(rig.out[0] + second, second) + 1e-20);
+        rig_free(&rig);
+    }
+}
+
 static void damping_spares_the_middle(void **state G_GNUC_UNUSED)
 {
     for (size_t r = 0; r < G_N_ELEMENTS(rates); r++)
@@ -446,6 +486,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(decays_in_the_time_given),
+        cmocka_unit_test(each_band_decays_in_its_own_time),
+        cmocka_unit_test(bands_that_differ_wildly_still_die_away),
         cmocka_unit_test(damping_spares_the_middle),
         cmocka_unit_test(damping_shortens_the_highs),
         cmocka_unit_test(outputs_keep_the_power_and_are_uncorrelated),

@@ -260,6 +260,59 @@ static void no_change_clicks(void **state)
     assert_between(stage_peak(0, panic + 0.05, panic + 0.3), 0, 1e-6);
 }
 
+static void a_tail_stays_behind_when_the_listener_jumps_away(void **state)
+{
+    (void)state;
+    need_geometry();
+    double tails[2];
+    for (int jumps = 0; jumps < 2; jumps++) {
+        stage_open(WET);
+        stage_send(0, SHOT);
+        stage_send(0.1, "/listener/teleport %d 0 0", jumps ? 200 : 1);
+        tails[jumps] = stage_rms(0, 0.4, 0.5);
+    }
+    assert_true(tails[1] < tails[0] / 100);
+}
+
+static void play_visitors(int only)
+{
+    const char *const layouts[] = {"stereo", "binaural", "mono"};
+    g_autoptr(GString) scene = g_string_new("[acoustics]\ntravel = yes\n");
+    building_begin(scene, "storey", 0.1, 0.3, 0.15);
+    building_add_storey(scene, 3);
+    for (int i = 0; i < 3; i++) {
+        g_autofree char *name = i && only < 0 ? g_strdup_printf("v%d", i) : g_strdup("main");
+        if (only < 0 || only == i)
+            g_string_append_printf(
+                scene,
+                "[path p%d]\npoints = %d 1.6 10, 18 1.6 %d\n[listener %s]\npath = p%d\n"
+                "speed = 3\n[output %s]\nlayout = %s\n",
+                i, 2 + 6 * i, 3 + 7 * i, name, i, name, layouts[i]);
+    }
+    stage_open(scene->str);
+    // More than one frame of the tracer measures, so that they take turns.
+    for (int i = 0; i < 60; i++)
+        stage_send(i * 0.007,
+                   "/play %s %d 1 %d.5 db -30 max_distance 12 occlusion 0 loop %d pitch %d",
+                   i % 2 ? "noise1" : "blip", 1 + i % 6 * 3 + i % 6 / 2, i * 7 % 20, i % 2, i % 3);
+}
+
+static void each_output_has_the_rooms_that_it_would_have_alone(void **state)
+{
+    (void)state;
+    need_geometry();
+    float *together[3];
+    play_visitors(-1);
+    for (int i = 0; i < 3; i++)
+        together[i] = stage_copy(2 * i, 0, 1.5);
+    for (int i = 0; i < 3; i++) {
+        play_visitors(i);
+        assert_true(stage_rms(0, 1, 1.5) > 1e-3);
+        assert_between(stage_difference_db(together[i], 0, 0, 1.5), -INFINITY, -100);
+        g_free(together[i]);
+    }
+}
+
 static void a_render_waits_for_the_tail(void **state)
 {
     (void)state;
@@ -295,6 +348,8 @@ int main(void)
         cmocka_unit_test(every_layout_has_the_rooms_at_the_same_level),
         cmocka_unit_test(the_period_cannot_be_heard),
         cmocka_unit_test(no_change_clicks),
+        cmocka_unit_test(a_tail_stays_behind_when_the_listener_jumps_away),
+        cmocka_unit_test(each_output_has_the_rooms_that_it_would_have_alone),
         cmocka_unit_test(a_render_waits_for_the_tail),
         cmocka_unit_test(a_voice_that_is_shed_takes_its_room_with_it),
     };

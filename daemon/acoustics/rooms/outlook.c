@@ -9,7 +9,7 @@ static const float TRUSTED_VOLUME = 12;
 
 // The decay is the slope between these levels of the energy that is still to come.
 static const float SLOPE_FROM_DB = -5, SLOPE_TO_DB = -20;
-static const float SHORTEST_DECAY = 0.1F, LONGEST_DECAY = 20, LONGEST_PREDELAY = 0.08F;
+static const float LONGEST_PREDELAY = 0.08F;
 
 // The length of the mean bearing at which a reverb begins to lean, and at which it has one side.
 // The ear follows the first arrival, so a door is heard more plainly than its share of the energy.

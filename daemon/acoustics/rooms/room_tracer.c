@@ -114,37 +114,49 @@ static void start_afresh(RoomTracer *tracer)
 typedef enum { CHANGE_NONE, CHANGE_SMALL, CHANGE_SWEEPING } Change;
 
 // A mesh that comes or goes round the listener makes another place of it. One that moves does not.
-static Change note_obstacle(RoomTracer *tracer, const Obstacle *obstacle, bool has_only_moved)
+static Change note_change(RoomTracer *tracer, Box bounds, bool has_only_moved)
 {
     const FieldSetting *setting = &tracer->setting.field;
-    if (!obstacle->mesh)
-        return CHANGE_NONE;
     Box near = box_grown((Box){setting->listener, setting->listener},
                          JUMP * setting->level->space->units_per_metre);
-    bool is_near = box_overlaps(&obstacle->bounds, &near);
-    bool is_large = metres_between(tracer, obstacle->bounds.low, obstacle->bounds.high) > JUMP;
-    bool is_lit = sites_outdate(&tracer->field.sites, setting->level, obstacle->bounds);
+    bool is_near = box_overlaps(&bounds, &near);
+    bool is_large = metres_between(tracer, bounds.low, bounds.high) > JUMP;
+    bool is_lit = sites_outdate(&tracer->field.sites, setting->level, bounds);
     if (is_near && is_large && !has_only_moved)
         return CHANGE_SWEEPING;
     return is_near || is_lit || is_large ? CHANGE_SMALL : CHANGE_NONE;
 }
 
+// Each change is held against every brick, so all but the first few are taken as one.
 static Change compare_levels(RoomTracer *tracer, const Level *old)
 {
+    enum { SEPARATE_MAX = 16 };
     static const Obstacle none;
     const Level *level = tracer->setting.field.level;
     Change most = CHANGE_NONE;
+    Box rest = box_empty();
+    int changes = 0;
+    bool have_only_moved = true;
     for (int i = 0; i < MAX(old->count, level->count); i++) {
         const Obstacle *was = i < old->count ? &old->obstacles[i] : &none;
         const Obstacle *is = i < level->count ? &level->obstacles[i] : &none;
-        if (was->mesh == is->mesh && was->surfaces == is->surfaces &&
-            !memcmp((char *)&was->pose, (char *)&is->pose, sizeof(Transform)))
+        bool is_same = was->mesh == is->mesh;
+        if (is_same &&
+            (!is->mesh || (was->surfaces == is->surfaces &&
+                           !memcmp((char *)&was->pose, (char *)&is->pose, sizeof(Transform)))))
             continue;
-        Change leaving = note_obstacle(tracer, was, was->mesh == is->mesh);
-        Change coming = note_obstacle(tracer, is, was->mesh == is->mesh);
-        most = MAX(most, MAX(leaving, coming));
+        Box bounds = box_joined((was->mesh ? was : is)->bounds, (is->mesh ? is : was)->bounds);
+        if (++changes > SEPARATE_MAX) {
+            rest = box_joined(rest, bounds);
+            have_only_moved &= is_same;
+        } else {
+            Change own = note_change(tracer, bounds, is_same);
+            most = MAX(most, own);
+        }
     }
-    return most;
+    Change others =
+        changes > SEPARATE_MAX ? note_change(tracer, rest, have_only_moved) : CHANGE_NONE;
+    return MAX(most, others);
 }
 
 static void follow_level(RoomTracer *tracer, const Level *old)

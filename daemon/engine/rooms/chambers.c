@@ -12,6 +12,10 @@ static const float ALIKE = 1, UNLIKE = 4, FOREIGN = 1e4F;
 
 static const float FULL_SIZE_DECAY = 1.5F, UNLIKE_SIZE = 0.35F;
 
+// Nothing measures a tail once its sound has ended. As the listener moves on, it loses its bearing
+// over this many metres, and dies sooner beyond this many of its room's free paths.
+static const float BEARING_KEPT_METRES = 3, KEPT_PATHS = 2;
+
 static const float FOLLOW_SECONDS = 0.15F;
 // The least changes, as ratios, that are passed on to the reverb.
 static const float DECAY_STEP = 0.01F, PREDELAY_STEP = 0.4F;
@@ -66,16 +70,34 @@ static float distance_to(const Chamber *chamber, const Listener *listener, const
     return chamber->listener == listener ? sum : sum + FOREIGN;
 }
 
-static void follow_tail(Chamber *chamber, bool at_once)
+static float metres_moved(const Engine *engine, const Chamber *chamber)
 {
+    return (float)vec3_length(vec3_sub(chamber->listener->place, chamber->place)) /
+           engine->view.scale.metre;
+}
+
+static void follow_tail(const Engine *engine, Chamber *chamber, bool at_once)
+{
+    const MotionScale *scale = &engine->view.scale;
     ReverbSettings *settings = &chamber->settings;
+    float free_path = MAX(chamber->tail.predelay * scale->speed_of_sound / scale->metre, 1);
+    float haste = 1 + MAX(metres_moved(engine, chamber) / free_path - KEPT_PATHS, 0), decays[BANDS];
     bool has_moved = at_once;
-    for (int band = 0; band < BANDS; band++)
-        has_moved |= difference(settings->decays[band], chamber->tail.decay[band]) > DECAY_STEP;
+    for (int band = 0; band < BANDS; band++) {
+        decays[band] = MAX(chamber->tail.decay[band] / haste, SHORTEST_DECAY);
+        has_moved |= difference(settings->decays[band], decays[band]) > DECAY_STEP;
+    }
     if (has_moved)
-        memcpy(settings->decays, chamber->tail.decay, sizeof settings->decays);
+        memcpy(settings->decays, decays, sizeof decays);
     if (at_once || difference(settings->predelay, chamber->tail.predelay) > PREDELAY_STEP)
         settings->predelay = chamber->tail.predelay;
+}
+
+// Moves its place that part of the way to the listener's.
+static void catch_up(Chamber *chamber, float part)
+{
+    Vec3 way = vec3_sub(chamber->listener->place, chamber->place);
+    chamber->place = vec3_add(chamber->place, vec3_scale(way, part));
 }
 
 static void aim_gains(Output *output, Chamber *chamber, bool at_once)
@@ -90,6 +112,8 @@ static void aim_gains(Output *output, Chamber *chamber, bool at_once)
     Aim aim = {.direction = {(float)local.x, (float)local.y, (float)local.z},
                .place = world_in_metres(&engine->config.world, place)};
     panner_point(output->panner, &aim, gains);
+    float strayed = metres_moved(engine, chamber) / BEARING_KEPT_METRES;
+    lean /= 1 + strayed * strayed;
     for (int i = 0; i < output->channels; i++) {
         spline_move(&chamber->around[i], output->reverbs.spread[i] * sqrtf(1 - lean), at_once);
         spline_move(&chamber->towards[i], gains[i] * sqrtf(lean), at_once);
@@ -105,7 +129,8 @@ static void open_chamber(Output *output, Chamber *chamber, const Listener *liste
     chamber->tail = *tail;
     chamber->power = 0;
     chamber->settings.shrinkage = 1 - size_for(tail);
-    follow_tail(chamber, true);
+    chamber->place = listener->place;
+    follow_tail(output->engine, chamber, true);
     reverb_reset(chamber->reverb, chamber->settings);
     aim_gains(output, chamber, true);
 }
@@ -116,6 +141,7 @@ static void join(Chamber *chamber, const Listener *listener, const Tail *tail, f
     float part = power > 0 ? power / (power + chamber->power) : 0;
     tail_blend(&chamber->tail, 1 - part, tail, part);
     chamber->listener = part > 0.5F ? listener : chamber->listener;
+    catch_up(chamber, part);
     chamber->power = MAX(chamber->power, power);
 }
 
@@ -171,18 +197,19 @@ void chamber_wish(Chamber *chamber, const Tail *tail, float power)
 static void tick_chamber(Output *output, Chamber *chamber)
 {
     float seconds = (float)output->engine->segment / output->engine->view.scale.rate;
-    chamber->power *= expf(-6 * (float)M_LN10 * seconds / chamber->tail.decay[BAND_MID]);
+    chamber->power *= expf(-6 * (float)M_LN10 * seconds / chamber->settings.decays[BAND_MID]);
     chamber->power = MAX(chamber->power, chamber->wished);
     if (chamber->wished > 0) {
         float step = seconds / FOLLOW_SECONDS / chamber->power;
         tail_blend(&chamber->tail, 1 - step * chamber->wished, &chamber->wishes, step);
+        catch_up(chamber, chamber->wished / chamber->power);
     } else if (reverb_is_idle(chamber->reverb)) {
         chamber->listener = NULL;
         return;
     }
     chamber->wished = 0;
     chamber->wishes = (Tail){0};
-    follow_tail(chamber, false);
+    follow_tail(output->engine, chamber, false);
     reverb_aim(chamber->reverb, chamber->settings);
     aim_gains(output, chamber, false);
 }

@@ -17,6 +17,7 @@ typedef struct {
     ReverbSettings settings;  // they follow `tail` in steps, since a change has a cost
     const Listener *listener; // NULL while it is free
     Tail tail;
+    Vec3 place;   // where the listener was when that was so
     float power;  // that it has been sent, dying away as its tail does
     float wished; // in this segment, by voices whose tails add up to `wishes`, each by its power
     Tail wishes;
