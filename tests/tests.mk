@@ -30,7 +30,8 @@ SANITIZE_realtime := realtime
 SANITIZE_thread := thread
 SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c tests/samples/test_*.c)
 SANITIZED_realtime := $(wildcard tests/engine/test_*.c tests/live/test_core.sh)
-SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh tests/live/test_reload.sh)
+SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh tests/live/test_reload.sh \
+	tests/live/test_rooms.sh)
 
 # $(call sanitized_tests,SANITIZER), as run-tests takes them.
 sanitized_tests = $(patsubst %.sh,%.sh@$(BUILD)/$1,$(SANITIZED_$1:%.c=$(BUILD)/$1/%))

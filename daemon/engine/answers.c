@@ -174,7 +174,7 @@ static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *
     bool is_heard = voice && is_carried(voice->path->output, emitter->traits);
     inquiry->audible.sightings[inquiry->audible.count++] =
         (Sighting){(uint32_t)(emitter - engine->emitters.all), is_heard ? voice_level(voice) : 0,
-                   emitter->open_level};
+                   emitter->open_level, emitter->near_outputs};
 }
 
 static void list_audible(Engine *engine, Inquiry *inquiry)

@@ -30,7 +30,6 @@ typedef struct Emitter {
     Life life;
     bool is_paused, is_away, is_starting, is_releasing, is_recurring, is_crowded_out;
     bool is_setting_out; // it has begun, and has yet to be heard
-    bool is_in_flight;   // it may have yet to reach an output
     uint8_t input, reason;
     uint16_t mixed_notes; // of its performance
     Motion motion;
@@ -43,6 +42,8 @@ typedef struct Emitter {
     double start_offset;
     Playhead *own_playheads; // one for each output, if there are several
     LentResponse *responses;
+    uint64_t
+        near_outputs; // with rooms, a bit for each that has it in range and has yet to hear it out
     struct {
         struct Instances *of; // its sound's; NULL once it has been stopped
         struct Emitter *elder, *younger;

@@ -251,7 +251,7 @@ static void seat(Engine *engine, Emitter *emitter)
     if (emitter->is_setting_out && engine->acoustics.has_travel)
         flight_begin(engine, emitter, &hearings);
     emitter->is_setting_out &= emitter->is_starting;
-    if (emitter->is_in_flight)
+    if (engine->acoustics.is_on)
         flight_hold_back(engine, emitter, &hearings);
     steer(engine, emitter, &hearings, true);
     if (hearings.audible)
@@ -335,7 +335,7 @@ static inline void hear_anew(Engine *engine, Emitter *emitter, Hearings *hearing
         emitter_rewind(engine, emitter);
         hear(engine, emitter, hearings);
     }
-    if (emitter->is_in_flight)
+    if (engine->acoustics.is_on)
         flight_hold_back(engine, emitter, hearings);
     steer(engine, emitter, hearings, restarts);
     note_hearing(engine, emitter, hearings);

@@ -193,6 +193,8 @@ static const char *const SECTIONS[] = {
     "[curve y]\ninput = release_time\npoints = 0 0, 0.1 -1\n",
     "[cue x]\ndo = /play blip\ndo = /at beat /cue/x\n",
     "[geometry x]\nfile = wall.obj\n",
+    "[geometry y]\nbox = 0 0 0 12 10 11\n",
+    "[acoustics]\n",
     "[detector y]\nmatch = wall\n",
 };
 
@@ -213,7 +215,7 @@ static char *invent_scene(const char *rig)
         g_string_printf(text, "[server]\nvoices = %d\n%s", VOICES, rig);
         for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
             Kind kind;
-            g_autofree char *word = g_strndup(SECTIONS[i] + 1, strcspn(SECTIONS[i] + 1, " "));
+            g_autofree char *word = g_strndup(SECTIONS[i] + 1, strcspn(SECTIONS[i] + 1, " ]"));
             assert_true(schema_find_kind(word, true, &kind, NULL));
             if (random_below(5) == 0)
                 continue;

@@ -347,7 +347,7 @@ static gint by_urgency(gconstpointer first, gconstpointer second)
 {
     const Turn *a = first, *b = second;
     if (a->urgency == b->urgency)
-        return (int)a->source->slot - (int)b->source->slot;
+        return (int32_t)(a->source->generation - b->source->generation);
     return a->urgency < b->urgency ? 1 : -1;
 }
 

@@ -97,17 +97,12 @@ static RoomSetting setting_for(const Thing *acoustics, const Thing *listener)
     };
 }
 
-// Tells each listener's tracer how things stand.
-static void look(Acoustics *acoustics)
+// Tells a listener's tracer how things stand.
+static void look(const Acoustics *acoustics, Hearer *hearer)
 {
-    gather_hearers(acoustics);
-    FOR_EACH_HEARER (hearer, acoustics) {
-        if (!hearer->outputs)
-            continue;
-        RoomSetting setting = setting_for(&acoustics->thing, hearer->listener);
-        hearer->place = setting.field.listener;
-        room_tracer_look(hearer->tracer, &setting);
-    }
+    RoomSetting setting = setting_for(&acoustics->thing, hearer->listener);
+    hearer->place = setting.field.listener;
+    room_tracer_look(hearer->tracer, &setting);
 }
 
 // False if it is out of that listener's range.
@@ -127,17 +122,20 @@ static void lend_response(Player *player, const Thing *listener, const RoomRespo
 
 static void measure_at_once(Acoustics *acoustics)
 {
-    bool has_looked = false;
+    uint64_t have_looked = 0;
     for (Player *player; (player = responses_next(acoustics->thing.tree));) {
         responses_follow_values(player);
-        uint64_t outputs = acoustics->is_tracing ? player->rooms.outputs : 0;
-        if (outputs && !has_looked)
-            look(acoustics);
-        has_looked |= outputs != 0;
+        if (!acoustics->is_tracing || !player->rooms.outputs)
+            continue;
+        if (!have_looked)
+            gather_hearers(acoustics);
         FOR_EACH_HEARER (hearer, acoustics) {
             RoomSource source;
-            if (!(hearer->outputs & outputs))
+            if (!(hearer->outputs & player->rooms.outputs))
                 continue;
+            if (!(have_looked & bit_of((int)hearer->listener->slot)))
+                look(acoustics, hearer);
+            have_looked |= bit_of((int)hearer->listener->slot);
             RoomResponse response = describe(player, hearer, &source)
                                         ? room_tracer_measure(hearer->tracer, &source)
                                         : (RoomResponse){0};
@@ -176,9 +174,11 @@ void acoustics_service(Tree *tree)
     acoustics->job_count = 0;
 }
 
-static void add_source(Acoustics *acoustics, const Player *player)
+static void add_source(Acoustics *acoustics, const Sighting *sighting)
 {
-    uint64_t outputs = player && !player->thing.is_dormant ? player->rooms.outputs : 0;
+    const Player *player = things_player_at(acoustics->thing.tree, sighting->slot);
+    uint64_t outputs =
+        player && !player->thing.is_dormant ? player->rooms.outputs & sighting->near_outputs : 0;
     for (int i = 0; outputs && i < acoustics->job_count; i++) {
         Hearer *hearer = acoustics->in_job[i];
         RoomSource source;
@@ -193,17 +193,19 @@ static void start_job(Answer *answer)
     Tree *tree = acoustics->thing.tree;
     if (!acoustics->is_tracing || acoustics->job_count)
         return;
-    look(acoustics);
+    gather_hearers(acoustics);
     FOR_EACH_HEARER (hearer, acoustics) {
+        if (!hearer->outputs) {
+            dismiss(hearer);
+            continue;
+        }
+        look(acoustics, hearer);
         g_array_set_size(hearer->sources, 0);
         g_array_set_size(hearer->findings, 0);
-        if (hearer->outputs)
-            acoustics->in_job[acoustics->job_count++] = hearer;
-        else
-            dismiss(hearer);
+        acoustics->in_job[acoustics->job_count++] = hearer;
     }
     for (int i = 0; i < answer->inquiry.audible.count; i++)
-        add_source(acoustics, things_player_at(tree, answer->inquiry.audible.sightings[i].slot));
+        add_source(acoustics, &answer->inquiry.audible.sightings[i]);
     job_start(&acoustics->job, work, acoustics, tree->tasks.is_sliced);
 }
 
@@ -224,9 +226,11 @@ static void start_tracing(Acoustics *acoustics)
     acoustics->origin = tree->timeline.now;
     acoustics->timer = (Timer){begin_frame, acoustics, .is_quiet = true};
     timer_set(&tree->timeline, &acoustics->timer, tree->timeline.now);
-    look(acoustics);
-    FOR_EACH_HEARER (hearer, acoustics)
+    gather_hearers(acoustics);
+    FOR_EACH_HEARER (hearer, acoustics) {
+        look(acoustics, hearer);
         room_tracer_decay(hearer->tracer, hearer->decay);
+    }
     FOR_EACH_THING (Player, player, tree, KIND_EMITTER) {
         RoomSource source;
         bool is_in_range = false;

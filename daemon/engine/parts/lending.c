@@ -26,7 +26,6 @@ static void leave_file(Emitter *emitter)
     emitter->sample = NULL;
     emitter->parted = 0;
     emitter->playhead = playhead_new(emitter->playhead.at, 0, false);
-    emitter->is_in_flight = false;
 }
 
 // A note waits out its flight by standing before the beginning of its file.

@@ -22,7 +22,6 @@ void flight_begin(Engine *engine, Emitter *emitter, const Hearings *hearings)
     if (!emitter->sample)
         return;
     lead->wait = lead->lag = flight_frames(engine, &hearings->each[traits->lead_output]);
-    emitter->is_in_flight = true;
     emitter->parted = 0;
     FOR_EACH_BIT (output, traits->outputs) {
         int32_t frames = flight_frames(engine, &hearings->each[output]);
@@ -37,13 +36,22 @@ void flight_begin(Engine *engine, Emitter *emitter, const Hearings *hearings)
 
 void flight_hold_back(Engine *engine, Emitter *emitter, Hearings *hearings)
 {
-    uint64_t far = 0;
-    FOR_EACH_BIT (output, emitter->traits->outputs)
-        if (emitter_playhead(emitter, (int)output)->wait > EARLY_TICKS * engine->segment)
-            far |= bit_of(output);
-    hearings->audible &= ~far;
-    if (hearings->audible && far & bit_of(hearings->loudest))
+    uint64_t early = 0, over = 0;
+    bool may_end = emitter->parted && emitter->sample && !emitter->performance;
+    emitter->near_outputs = 0;
+    FOR_EACH_BIT (output, emitter->traits->outputs) {
+        const Playhead *head = emitter_playhead(emitter, (int)output);
+        if (head->wait > EARLY_TICKS * engine->segment && !emitter->performance)
+            early |= bit_of(output);
+        if (may_end && !head->is_looping && head->index >= emitter->sample->frames)
+            over |= bit_of(output);
+        else if (!hearings->each[output].is_away)
+            emitter->near_outputs |= bit_of(output);
+    }
+    hearings->audible &= ~(early | over);
+    if (hearings->audible && !(hearings->audible & bit_of(hearings->loudest)))
         hearings->loudest = __builtin_ctzll(hearings->audible);
-    emitter->is_in_flight = far;
-    emitter->changed_at = engine->moment;
+    // Time alone changes these, so it must not come to rest.
+    if (early || (may_end && emitter_has_an_end(emitter)))
+        emitter->changed_at = engine->moment;
 }
