@@ -23,7 +23,8 @@ static void print_factor(const Atom *pair, int width, const char *verdict, bool 
     bool is_silent = !atom_to_number(pair + 1, &db) || db <= SILENCE_DB;
     if (!is_silent) // adding 0 turns -0 into 0
         g_snprintf(value, sizeof value, "%.1f dB", round(db * 10) / 10 + 0.0);
-    bool is_cause = !is_total && (is_silent || (cause && !strcmp(cause + 2, name)));
+    bool is_part = !strcmp(name, "through walls") || !strcmp(name, "way round");
+    bool is_cause = !is_total && !is_part && (is_silent || (cause && !strcmp(cause + 2, name)));
     g_autofree char *row = g_strdup_printf("  %s%*s %10s%s", name, width - text_width(name), "",
                                            value, is_cause ? "  <- silences it" : "");
     print_line(stdout, "%s", g_strchomp(row));

@@ -22,3 +22,7 @@ typedef struct {
 
 bool backend_nearest(const RayIndex *index, const Ray *ray, RayHit *hit);
 bool backend_blocks(const RayIndex *index, const Ray *ray);
+
+// Visits every triangle within `radius` of a point, and some that are further.
+void backend_visit(const RayIndex *index, Vec3 point, double radius,
+                   void (*visit)(void *data, uint32_t triangle), void *data);

@@ -31,6 +31,12 @@ static inline Vec3 box_centre(Box box)
     return vec3_scale(vec3_add(box.low, box.high), 0.5);
 }
 
+static inline Vec3 box_nearest(Box box, Vec3 p)
+{
+    return (Vec3){CLAMP(p.x, box.low.x, box.high.x), CLAMP(p.y, box.low.y, box.high.y),
+                  CLAMP(p.z, box.low.z, box.high.z)};
+}
+
 static inline Box box_grown(Box box, double margin)
 {
     Vec3 step = {margin, margin, margin};

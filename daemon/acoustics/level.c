@@ -114,15 +114,41 @@ bool level_blocks(const Level *level, Ray ray)
     return false;
 }
 
-bool level_overlaps(const Level *level, Box box)
+void level_visit_along(const Level *level, Ray ray, ObstacleVisit *visit, void *data)
 {
-    for (const LevelNode *node = level->nodes, *end = end_of(level); node != end;) {
-        bool overlaps = box_overlaps(&node->bounds, &box);
+    for (const LevelNode *leaf = level->nodes; (leaf = next_along(level, leaf, &ray)); leaf++)
+        visit(data, leaf->obstacle);
+}
+
+// The first leaf from `node` on that reaches into the box, or NULL.
+static const LevelNode *next_within(const Level *level, const LevelNode *node, const Box *box)
+{
+    for (const LevelNode *end = end_of(level); node != end;) {
+        bool overlaps = box_overlaps(&node->bounds, box);
         if (overlaps && node->obstacle)
-            return true;
+            return node;
         node += overlaps ? 1 : node->size;
     }
-    return false;
+    return NULL;
+}
+
+bool level_overlaps(const Level *level, Box box)
+{
+    return next_within(level, level->nodes, &box);
+}
+
+void level_visit(const Level *level, Box box, ObstacleVisit *visit, void *data)
+{
+    for (const LevelNode *leaf = level->nodes; (leaf = next_within(level, leaf, &box)); leaf++)
+        visit(data, leaf->obstacle);
+}
+
+void level_visit_triangles(const Level *level, Vec3 point, double radius, TriangleVisit *visit,
+                           void *data)
+{
+    Box box = box_grown((Box){point, point}, radius);
+    for (const LevelNode *leaf = level->nodes; (leaf = next_within(level, leaf, &box)); leaf++)
+        obstacle_visit(leaf->obstacle, point, radius, visit, data);
 }
 
 Box level_bounds(const Level *level)

@@ -25,10 +25,32 @@ bool level_nearest(const Level *level, Ray ray, Hit *hit);
 bool level_blocks(const Level *level, Ray ray);
 // Whether any obstacle's bounds reach into the box.
 bool level_overlaps(const Level *level, Box box);
+
+typedef void ObstacleVisit(void *data, const Obstacle *obstacle);
+// Visits those whose bounds reach into the box.
+void level_visit(const Level *level, Box box, ObstacleVisit *visit, void *data);
+// Visits those that the ray may meet.
+void level_visit_along(const Level *level, Ray ray, ObstacleVisit *visit, void *data);
+// As obstacle_visit(), for all.
+void level_visit_triangles(const Level *level, Vec3 point, double radius, TriangleVisit *visit,
+                           void *data);
+
 // Empty if there is nothing in it.
 Box level_bounds(const Level *level);
 
 static inline bool level_is_clear(const Level *level, Vec3 from, Vec3 to)
 {
     return !level_blocks(level, ray_between(from, to));
+}
+
+// NULL if that geometry has nothing to meet.
+static inline const Obstacle *level_obstacle(const Level *level, int geometry)
+{
+    return geometry < level->count && level->obstacles[geometry].mesh ? &level->obstacles[geometry]
+                                                                      : NULL;
+}
+
+static inline double level_units(const Level *level, double metres)
+{
+    return metres * level->space->units_per_metre;
 }

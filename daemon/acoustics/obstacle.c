@@ -21,6 +21,41 @@ Obstacle obstacle_make(Mesh *mesh, Surface *surfaces, TraceChannel channel, cons
     return obstacle;
 }
 
+bool obstacle_stands_as(const Obstacle *a, const Obstacle *b)
+{
+    const Basis *ours = &a->pose.axes, *theirs = &b->pose.axes;
+    return a->mesh == b->mesh && !vec3_differ(a->pose.origin, b->pose.origin) &&
+           !vec3_differ(ours->right, theirs->right) && !vec3_differ(ours->up, theirs->up);
+}
+
+void obstacle_triangle(const Obstacle *obstacle, uint32_t triangle, Vec3 corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        corners[i] = transform_point(&obstacle->pose, mesh_corner(obstacle->mesh, triangle, i));
+}
+
+typedef struct {
+    const Obstacle *obstacle;
+    TriangleVisit *visit;
+    void *data;
+} Visitor;
+
+static void visit_in_world(void *data, uint32_t triangle)
+{
+    const Visitor *visitor = data;
+    Vec3 corners[3];
+    obstacle_triangle(visitor->obstacle, triangle, corners);
+    visitor->visit(visitor->data, corners);
+}
+
+void obstacle_visit(const Obstacle *obstacle, Vec3 point, double radius, TriangleVisit *visit,
+                    void *data)
+{
+    const Transform *pose = &obstacle->pose;
+    backend_visit(obstacle->mesh->index, basis_to_local(&pose->axes, vec3_sub(point, pose->origin)),
+                  radius, visit_in_world, &(Visitor){obstacle, visit, data});
+}
+
 // The part of a ray that is near the mesh, in the mesh's frame, where floats are precise enough.
 // It begins `*skipped` along the ray. False if there is none.
 static bool localise(const Obstacle *obstacle, const Ray *ray, Ray *local, double *skipped)

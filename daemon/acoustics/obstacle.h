@@ -24,6 +24,15 @@ typedef struct {
 } Obstacle;
 
 Obstacle obstacle_make(Mesh *mesh, Surface *surfaces, TraceChannel channel, const Transform *pose);
+// Whether both are one mesh in one place.
+bool obstacle_stands_as(const Obstacle *a, const Obstacle *b);
+// In the world.
+void obstacle_triangle(const Obstacle *obstacle, uint32_t triangle, Vec3 corners[3]);
+
+typedef void TriangleVisit(void *data, const Vec3 corners[3]);
+// Visits every triangle within `radius` of a point, and some that are further.
+void obstacle_visit(const Obstacle *obstacle, Vec3 point, double radius, TriangleVisit *visit,
+                    void *data);
 
 typedef struct {
     double distance;

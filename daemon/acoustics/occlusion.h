@@ -1,7 +1,8 @@
-// How much of a sound the geometry lets through to the listener.
+// How much of a sound the walls on a straight line let through.
 #pragma once
 
 #include "daemon/acoustics/level.h"
 #include "daemon/acoustics/trace.h"
 
-Occlusion occlusion_measure(const Level *level, Vec3 listener, Vec3 source, double size);
+// Every wall counts, until nothing is left of the sound.
+Occlusion occlusion_measure(const Level *level, Vec3 listener, Vec3 source);

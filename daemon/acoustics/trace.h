@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "daemon/base/bands.h"
 #include "daemon/base/basis.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
     DETECTORS_MAX = 64,
     TRACES_MAX = 256,
     TRACE_NAME_SIZE = 128, // longer names are cut short in results
-    OCCLUSIONS_PER_FRAME = 64,
+    PASSAGES_PER_FRAME = 64,
     OCCLUSION_OPEN_HZ = 20000,
 };
 
@@ -54,6 +55,7 @@ typedef struct {
     Basis facing;
     const TraceSource *sources;
     size_t source_count;
+    int listener_number; // below LISTENERS_MAX
 } TraceJob;
 
 typedef struct {
@@ -69,14 +71,28 @@ typedef struct {
     uint64_t detectors; // a bit for each that matched either hit
 } Trace;
 
+// What the walls on a straight line let through.
 typedef struct {
-    float gain, lowpass;
+    float power[BANDS];
+    float lowpass; // the lowest of theirs, which `power` does not count
+    int walls;
 } Occlusion;
+
+// How a sound reaches a listener.
+typedef struct {
+    Occlusion through;
+    float round[BANDS]; // the power that edges and gaps leave on the way round; zeros if there is
+                        // none
+    float straight, extra;   // the distance, and how much longer the way round is
+    Vec3 arrival, departure; // the directions of its end legs, from the listener and from the sound
+    bool has_switched;       // a small move has led to another way round, or through other walls
+    uint64_t stamp;          // higher for one that was asked for later
+} Passage;
 
 typedef struct {
     uint32_t slot, generation;
-    float gain, lowpass;
-} SourceOcclusion;
+    Passage passage;
+} SourcePassage;
 
 typedef struct {
     float indooriness;
@@ -84,8 +100,8 @@ typedef struct {
     int detector_count;
     const Trace *traces;
     int trace_count;
-    const SourceOcclusion *occlusions; // all that were measured since the last one collected
-    size_t occlusion_count;
+    const SourcePassage *passages; // all that have changed since the last report collected
+    size_t passage_count;
 } TraceReport;
 
 typedef struct {

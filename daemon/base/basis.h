@@ -48,3 +48,12 @@ static inline Vec3 basis_angles(const Basis *axes, const Basis *turned)
                    atan2(forward.y, level), level > 1e-9 ? atan2(-right.y, up.y) : 0};
     return vec3_add(vec3_scale(angles, 180 / M_PI), (Vec3){0});
 }
+
+// One that looks along `line`, level unless that is straight up or down.
+static inline Basis basis_looking_along(Vec3 line, const Basis *world)
+{
+    Vec3 forward = vec3_unit(line);
+    Vec3 right = vec3_cross(forward, world->up);
+    right = vec3_length(right) > 1e-6 ? vec3_unit(right) : world->right;
+    return (Basis){right, vec3_cross(right, forward), forward};
+}

@@ -92,6 +92,17 @@ static inline void vec3_keep_nearer(Vec3 candidate, Vec3 point, Vec3 *nearest, d
     }
 }
 
+static inline double vec3_distance(Vec3 a, Vec3 b)
+{
+    return vec3_length(vec3_sub(b, a));
+}
+
+// What is left of `v` without its part along a unit vector.
+static inline Vec3 vec3_rejected(Vec3 v, Vec3 unit)
+{
+    return vec3_sub(v, vec3_scale(unit, vec3_dot(v, unit)));
+}
+
 // The zero vector stays zero.
 static inline Vec3 vec3_unit(Vec3 v)
 {

@@ -1,6 +1,6 @@
 #include "daemon/control/control.h"
 
-#include "daemon/acoustics/tracer.h"
+#include "daemon/acoustics/tracer/tracer.h"
 #include "daemon/control/dispatch/admit.h"
 #include "daemon/control/dispatch/dispatch.h"
 #include "daemon/control/dispatch/server.h"

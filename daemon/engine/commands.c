@@ -2,6 +2,7 @@
 
 #include "daemon/engine/answers.h"
 #include "daemon/engine/parts/lending.h"
+#include "daemon/engine/shading.h"
 #include "daemon/engine/state.h"
 
 static Glide *shared_glide(Engine *engine, Output *output, GlideTarget target, uint32_t slot)
@@ -43,6 +44,9 @@ static void lend(Engine *engine, Output *output, LoanType type, uint32_t slot, v
         break;
     case LOAN_ACOUSTICS:
         acoustics_set_traits(engine, loan);
+        break;
+    case LOAN_SHADES:
+        shading_borrow(engine, &engine->emitters.all[slot], loan);
         break;
     case LOAN_BUS:
         desk_set_bus(engine, slot, loan);
@@ -106,6 +110,9 @@ static void apply_to_emitter(Engine *engine, Emitter *emitter, const Command *co
     case COMMAND_PLACE:
         place_emitter(engine, command->which, emitter, command->point);
         break;
+    case COMMAND_SHADE:
+        shading_aim(engine, emitter, command->listener, &command->shade, command->which);
+        break;
     case COMMAND_CLEAR:
         emitter_clear(engine, emitter);
         break;
@@ -139,7 +146,11 @@ void engine_apply(Engine *engine, const Command *command)
     }
     Output *output = &engine->outputs[command->output];
     engine->view.is_stale = true;
-    if (command->type == COMMAND_GLIDE && command->which >= EMITTER_GLIDES)
+    if (command->type == COMMAND_GLIDE && command->which == GLIDE_OUTPUT_PARAM)
+        view_glide_own_param(output, slot, command->move);
+    else if (command->type == COMMAND_SHARE_PARAM)
+        view_share_param(engine, slot);
+    else if (command->type == COMMAND_GLIDE && command->which >= EMITTER_GLIDES)
         glide_start(shared_glide(engine, output, command->which, slot), engine->moment,
                     command->move);
     else if (command->type == COMMAND_PLACE && command->which >= PLACE_LISTENER)

@@ -2,6 +2,7 @@
 
 #include "daemon/engine/parts/lending.h"
 #include "daemon/engine/parts/life.h"
+#include "daemon/engine/shading.h"
 #include "daemon/engine/state.h"
 
 static uint32_t slot_of(const Engine *engine, const Emitter *emitter)
@@ -53,6 +54,7 @@ void emitter_clear(Engine *engine, Emitter *emitter)
     for (GlideTarget target = 0; target < EMITTER_GLIDES; target++)
         hold(emitter, target, target == GLIDE_GAIN || target == GLIDE_ROOM || target == GLIDE_STOP);
     responses_return(engine, emitter);
+    shading_borrow(engine, emitter, NULL);
     emitter->glides_end = 0;
     emitter->motion = motion_resting((Vec3){0});
     emitter_face(emitter, engine->config.world.axes.forward);

@@ -6,6 +6,7 @@
 #include "daemon/engine/parts/performance.h"
 #include "daemon/engine/playhead.h"
 #include "daemon/model/room.h"
+#include "daemon/model/shade.h"
 #include "daemon/model/traits.h"
 
 typedef enum { LIFE_ENDED, LIFE_LOADING, LIFE_PLAYING } Life;
@@ -26,6 +27,7 @@ typedef struct Emitter {
     float pitch, pitch_ratio; // the last pair worked out
     float open_level;         // its level with nothing in the way, where loudest, when last heard
     Playhead playhead;
+    Shades *shades;  // NULL unless it is traced
     uint64_t parted; // a bit for each output whose own playhead Doppler has parted from that
     Life life;
     bool is_paused, is_away, is_starting, is_releasing, is_recurring, is_crowded_out;

@@ -73,6 +73,7 @@ void emitters_clear(Emitters *emitters)
         loan_free(LOAN_EMITTER, emitters->all[i].traits);
         loan_free(LOAN_RESPONSE, emitters->all[i].responses);
         performance_free(&emitters->all[i]);
+        g_free(emitters->all[i].shades);
         if (emitters->all[i].sample)
             sample_release(emitters->all[i].sample);
     }

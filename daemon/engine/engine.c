@@ -43,6 +43,8 @@ Engine *engine_new(const EngineConfig *config)
     engine->segment = segment_frames(config->rate);
     engine->mix = mix_kernels(config->simd);
     engine->lowpass = lowpass_kernels(config->simd);
+    engine->shelves = shelf_kernels(config->simd);
+    engine->shelf_centres = shelf_centres(config->rate);
     engine->resampler = resampler_new(config->simd, config->is_sinc);
     engine->is_opening = true;
     if (engine->resampler && init_queues(engine) && view_init(&engine->view, config) &&

@@ -2,6 +2,7 @@
 
 #include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/parts/colour.h"
+#include "daemon/engine/shading.h"
 #include "daemon/engine/split_screen.h"
 #include "daemon/engine/state.h"
 #include "daemon/model/air.h"
@@ -12,27 +13,13 @@ static const float SPEED_MIN = 1.0F / 32, BLUR_METRES_MAX = 100;
 typedef struct {
     Vec3 offset; // in the world's axes; for a relative emitter, as if the listener had not turned
     float distance, angle;
+    float detour; // how much further it comes, on average, round walls
 } Bearing;
 
 static inline float value_of(const Emitter *emitter, GlideTarget target, Frame time)
 {
     return time >= emitter->glides_end ? emitter->settled[target]
                                        : glide_at(&emitter->glides[target], time);
-}
-
-static inline float distance_factor(const Rolloff *rolloff, float distance)
-{
-    float near = rolloff->min_distance, far = rolloff->max_distance;
-    if (rolloff->type == ROLLOFF_NONE)
-        return 1;
-    if (distance >= far)
-        return 0;
-    float beyond = distance > near ? distance - near : 0;
-    if (rolloff->type == ROLLOFF_LINEAR) {
-        float left = beyond > 0 ? 1 - beyond / (far - near) : 1;
-        return rolloff->exponent == 1 ? left : powf(left, rolloff->exponent);
-    }
-    return near / (near + rolloff->attenuation * beyond) * rolloff_fade(rolloff, distance);
 }
 
 static inline bool is_out_of_range(const Rolloff *rolloff, float distance)
@@ -49,14 +36,15 @@ static float cone_factor(const Cone *cone, float angle)
     return 1 + (cone->outer_gain - 1) * (angle - cone->inner) / (cone->outer - cone->inner);
 }
 
-// Between the way that the emitter faces and the way to the listener, in degrees.
-static float angle_off_axis(const Emitter *emitter, const Bearing *bearing)
+// Between the way that the emitter faces and the way that its sound leaves for the listener, in
+// degrees.
+static float angle_off_axis(const Emitter *emitter, Vec3 departure)
 {
     const Journey *journey = emitter->traits->journey;
     Vec3 forward = journey && journey->steers
                        ? motion_heading(&emitter->motion)
                        : (Vec3){emitter->forward[0], emitter->forward[1], emitter->forward[2]};
-    double cosine = -vec3_dot(forward, bearing->offset) / bearing->distance;
+    double cosine = vec3_dot(forward, departure);
     return acosf((float)CLAMP(cosine, -1, 1)) * (float)(180 / M_PI);
 }
 
@@ -120,7 +108,7 @@ static void widen(const Engine *engine, float spread, float distance, Aim *aim)
 }
 
 static inline Bearing locate(const Output *output, const Listener *listener, const Emitter *emitter,
-                             Aim *aim)
+                             const Shading *shading, Aim *aim)
 {
     const Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
@@ -153,13 +141,20 @@ static inline Bearing locate(const Output *output, const Listener *listener, con
     }
     if (traits->shape && !is_out_of_range(&traits->rolloff, bearing.distance))
         aim_at_shape(engine, listener, emitter, bearing.distance, aim);
+    bool is_bent = shading && shading->share > 0;
+    if (is_bent) {
+        shading_turn(output, listener, shading, bearing.offset, aim);
+        bearing.detour = shading->shade.extra;
+    }
     if (traits->spread > 0)
         widen(engine, traits->spread, bearing.distance, aim);
     bool needs_angle =
         traits->cone.outer_gain < 1 ||
         (engine->view.angle_curves && (traits->curves.count || emitter->performance));
     if (needs_angle && bearing.distance > 0)
-        bearing.angle = angle_off_axis(emitter, &bearing);
+        bearing.angle =
+            angle_off_axis(emitter, is_bent ? shading_departure(shading, bearing.offset)
+                                            : vec3_scale(bearing.offset, -1 / bearing.distance));
     return bearing;
 }
 
@@ -180,7 +175,7 @@ static inline CurveInputs inputs_of(const Output *output, const Emitter *emitter
         [INPUT_ATTACK_TIME] = (float)MAX(MIN(time, emitter->stopped_at) - began, 0) / second,
         [INPUT_RELEASE_TIME] =
             emitter->is_releasing ? (float)(time - emitter->stopped_at) / second : NAN,
-        [INPUT_DISTANCE] = bearing->distance,
+        [INPUT_DISTANCE] = bearing->distance + bearing->detour,
         [INPUT_ANGLE] = bearing->angle,
         [INPUT_INSTANCES] = (float)engine->emitters.instances[emitter->traits->sound],
     }};
@@ -274,9 +269,9 @@ static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
 }
 
 static inline float lowpass_of(const Emitter *emitter, float own, const Modulation *curves,
-                               Frame time)
+                               Frame time, float traced)
 {
-    float walls = value_of(emitter, GLIDE_OCCLUSION_LOWPASS, time);
+    float walls = value_of(emitter, GLIDE_OCCLUSION_LOWPASS, time) + traced;
     return lowpass_hz(MIN(own, walls), curves->lowpass);
 }
 
@@ -292,11 +287,13 @@ static inline void gather_factors(Output *output, const Emitter *emitter, const 
     factors[FACTOR_TAGS] = tags_factor(&engine->view, traits);
     factors[FACTOR_CURVES] = decibels(curves->db + release_db);
     factors[FACTOR_DISTANCE] =
-        traits->is_placed ? distance_factor(&traits->rolloff, bearing->distance) : 1;
+        traits->is_placed ? rolloff_factor(&traits->rolloff, bearing->distance) : 1;
     factors[FACTOR_CONE] = cone_factor(&traits->cone, bearing->angle);
     factors[FACTOR_OCCLUSION] = decibels(value_of(emitter, GLIDE_OCCLUSION_DB, time));
     factors[FACTOR_AIR] =
-        engine->acoustics.has_air ? air_gain(bearing->distance / engine->view.scale.metre) : 1;
+        engine->acoustics.has_air
+            ? air_gain((bearing->distance + bearing->detour) / engine->view.scale.metre)
+            : 1;
     factors[FACTOR_AMBIENCE] = ambience_factor(output, traits);
     factors[FACTOR_STOP] =
         traits->is_ambience ? 1 : value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
@@ -322,8 +319,9 @@ static void add_acoustics(const Output *output, const Listener *listener, const 
     Sounding *sound = &hearing->sound;
     RoomSounding *room = &hearing->room;
     Frame time = engine->view.time;
-    float air = engine->acoustics.has_air ? air_cutoff(bearing->distance / engine->view.scale.metre)
-                                          : INFINITY;
+    float air = engine->acoustics.has_air
+                    ? air_cutoff((bearing->distance + bearing->detour) / engine->view.scale.metre)
+                    : INFINITY;
     sound->lowpass = MIN(sound->lowpass, air);
     if (emitter->traits->restricted & bit_of(output->index))
         return;
@@ -352,22 +350,31 @@ TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter
     Frame time = engine->view.time;
     Sounding *sound = &hearing->sound;
     sound->aim = (Aim){.direction = {0, 0, 1}};
+    Shading now, *shading = emitter->shades ? &now : NULL;
+    if (shading)
+        now = shading_at(emitter, (int)(listener - engine->listeners), time);
     Bearing bearing =
-        traits->is_placed ? locate(output, listener, emitter, &sound->aim) : (Bearing){0};
+        traits->is_placed ? locate(output, listener, emitter, shading, &sound->aim) : (Bearing){0};
     Modulation curves = modulation_none();
     float own[RECIPE_GLIDES];
     find_colour(output, emitter, part, &bearing, own, &curves);
 
     const float *f = hearing->factors;
     gather_factors(output, emitter, &bearing, own[GLIDE_GAIN], &curves, hearing->factors);
+    if (shading)
+        hearing->factors[FACTOR_OCCLUSION] *= decibels(now.shade.db);
     hearing->distance = bearing.distance;
     float open_gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
                       (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) * (f[FACTOR_DISTANCE] * f[FACTOR_AIR]);
     hearing->open_level = open_gain * f[FACTOR_BUSES];
     set_level(sound, open_gain * f[FACTOR_OCCLUSION], f[FACTOR_BUSES]);
     sound->reverb = own[GLIDE_REVERB] + curves.reverb;
-    sound->lowpass = lowpass_of(emitter, own[GLIDE_LOWPASS], &curves, time);
+    sound->lowpass =
+        lowpass_of(emitter, own[GLIDE_LOWPASS], &curves, time, shading ? now.shade.octaves : 0);
     sound->highpass = highpass_hz(own[GLIDE_HIGHPASS], curves.highpass);
+    sound->tilt = shading ? now.shade.tilt : (Tilt){0};
+    if (shading)
+        sound->gain *= 1 - now.shade.filtered;
     hearing->dry_level = sound->level;
     hearing->room.gain = hearing->room.level = 0;
     if (engine->acoustics.is_on && traits->is_placed)

@@ -26,6 +26,20 @@ static void apply_lowpasses(const Pass *pass, RowGroup *group)
     pass->engine->lowpass->run(filters, in, out, group->count, pass->block);
 }
 
+static void apply_shelves(const Pass *pass, RowGroup *group)
+{
+    Shelves *filters[MIX_GROUP];
+    const float *in[MIX_GROUP];
+    float *out[MIX_GROUP];
+    for (int i = 0; i < group->count; i++) {
+        filters[i] = &group->strands[i]->filters->shelves;
+        in[i] = group->rows[i].samples;
+        group->rows[i].samples = out[i] = group->audio[i];
+    }
+    pass->engine->shelves->run(filters, in, out, group->count, pass->engine->shelf_centres,
+                               pass->block);
+}
+
 static void apply_highpasses(const Pass *pass, RowGroup *group)
 {
     Highpass *filters[MIX_GROUP];
@@ -126,6 +140,8 @@ static void flush(const Pass *pass, int kind)
     RowGroup *group = &mixer->groups[kind];
     if (kind & GROUP_ELABORATE)
         apply_highpasses(pass, group);
+    if (kind & GROUP_SHELVED)
+        apply_shelves(pass, group);
     if (kind & GROUP_LOWPASSED)
         apply_lowpasses(pass, group);
     if (kind & GROUP_BINAURAL)

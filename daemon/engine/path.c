@@ -29,7 +29,8 @@ bool paths_init(Output *output, int count, int strands)
         Strand *strand = (Strand *)(paths->strand_memory + i * size);
         strand->next = paths->free_strands;
         strand->filters = &paths->filters[i];
-        strand->filters->binaural = output->hrtf ? (Binaural *)(paths->binaurals + i * ears_size) : NULL;
+        strand->filters->binaural =
+            output->hrtf ? (Binaural *)(paths->binaurals + i * ears_size) : NULL;
         paths->free_strands = strand;
     }
     return true;
@@ -196,6 +197,24 @@ static void aim_lowpasses(Path *path, bool at_once)
     set_group(path, GROUP_LOWPASSED, !is_open);
 }
 
+// Returns what the gain must make up for, since the shelves leave only the lowest sounds as they
+// are.
+static float aim_shelves(Path *path, bool at_once)
+{
+    Tilt tilt = path->sound.tilt;
+    bool is_flat = true;
+    for (Strand *strand = path->strands; strand; strand = strand->next) {
+        Shelves *shelves = &strand->filters->shelves;
+        if (at_once || !(path->group & GROUP_SHELVED))
+            shelves_reset(shelves, at_once ? tilt : (Tilt){0});
+        if (!at_once)
+            shelves_aim(shelves, tilt);
+        is_flat = shelves_are_flat(shelves);
+    }
+    set_group(path, GROUP_SHELVED, !is_flat);
+    return 1 / tilt_mid_gain(tilt);
+}
+
 static void aim_highpasses(Path *path, bool at_once)
 {
     int rate = path->output->engine->config.rate;
@@ -232,6 +251,8 @@ TEMPLATE void aim(Path *path, const EmitterTraits *traits, float gain, bool at_o
 {
     Output *output = path->output;
     int count = output->channels, channel = 0;
+    if (path->group & GROUP_SHELVED || !tilt_is_flat(path->sound.tilt))
+        gain *= aim_shelves(path, at_once);
     for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
         float gains[SPEAKERS_MAX];
         pan(path, traits, channel, gains);

@@ -3,6 +3,7 @@
 
 #include "daemon/dsp/binaural/binaural.h"
 #include "daemon/dsp/effects/lowpass.h"
+#include "daemon/dsp/effects/shelves.h"
 #include "daemon/engine/output/feeds.h"
 #include "daemon/engine/source.h"
 
@@ -13,17 +14,25 @@ typedef struct {
     float gain;  // its own; its buses apply theirs
     float level; // with theirs, for ranking; 0 if it need not be mixed
     float reverb, lowpass, highpass;
-    Aim aim; // if it is placed
+    Tilt tilt; // about `gain`, which is that at 1 kHz
+    Aim aim;   // if it is placed
 } Sounding;
 
 // Strands that need the same stages are mixed in a group. The last is for the few that have a
 // high-pass or sends.
-enum { GROUP_LOWPASSED = 1, GROUP_BINAURAL = 2, GROUP_ELABORATE = 4, GROUP_KINDS = 8 };
+enum {
+    GROUP_LOWPASSED = 1,
+    GROUP_BINAURAL = 2,
+    GROUP_SHELVED = 4,
+    GROUP_ELABORATE = 8,
+    GROUP_KINDS = 16
+};
 
 typedef struct {
     Lowpass lowpass;
     Binaural *binaural; // its own on headphones, else NULL
     Highpass highpass;
+    Shelves shelves;
 } StrandFilters;
 
 // One channel of a path: a row of the mix. In stereo it fills one line of the cache.

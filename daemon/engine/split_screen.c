@@ -17,6 +17,8 @@ static void add_weighted(Sounding *sum, const Sounding *sound, float weight)
     sum->reverb += weight * sound->reverb;
     sum->lowpass += weight * sound->lowpass;
     sum->highpass += weight * sound->highpass;
+    for (int i = 0; i < SHELVES; i++)
+        sum->tilt.each[i] += weight * sound->tilt.each[i];
     sum->aim.spread += weight * sound->aim.spread;
     sum->aim.nearness += weight * MIN(sound->aim.nearness, NEARNESS_MAX);
     sum->aim.place = vec3_add(sum->aim.place, vec3_scale(sound->aim.place, weight));
@@ -40,6 +42,7 @@ static void blend(const Hearing *each, const float *weights, int count, float to
     Sounding *sound = &merged->sound;
     double step = 0;
     sound->reverb = sound->lowpass = sound->highpass = sound->aim.spread = sound->aim.nearness = 0;
+    sound->tilt = (Tilt){0};
     sound->aim.place = (Vec3){0};
     memset(sound->aim.direction, 0, sizeof sound->aim.direction);
     for (int i = 0; i < count; i++) {

@@ -28,6 +28,8 @@ struct Engine {
     int segment; // frames
     const MixKernels *mix;
     const LowpassKernels *lowpass;
+    const ShelfKernels *shelves;
+    ShelfCentres shelf_centres;
     Resampler *resampler;
 
     Frame origin; // where its first segment began

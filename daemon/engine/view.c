@@ -39,6 +39,44 @@ void view_set_curve(Engine *engine, uint32_t slot, const Curve *curve)
     engine_return_loan(engine, LOAN_CURVE, old);
 }
 
+static int find_own_param(const TracedParams *params, uint32_t slot)
+{
+    int index = 0;
+    while (index < params->count && params->each[index].slot != slot)
+        index++;
+    return index;
+}
+
+void view_glide_own_param(Output *output, uint32_t slot, Move move)
+{
+    TracedParams *params = &output->params;
+    int index = find_own_param(params, slot);
+    if (index < params->count) {
+        glide_start(&params->each[index].dial.glide, output->engine->moment, move);
+    } else if (index < TRACED_PARAMS_MAX) {
+        params->each[index].slot = slot;
+        params->each[params->count++].dial = (Dial){glide_holding(move.to)};
+    }
+}
+
+void view_share_param(Engine *engine, uint32_t slot)
+{
+    FOR_EACH_OUTPUT (output, engine) {
+        TracedParams *params = &output->params;
+        int index = find_own_param(params, slot);
+        if (index < params->count)
+            params->each[index] = params->each[--params->count];
+    }
+}
+
+float view_param(Output *output, uint32_t slot)
+{
+    View *view = &output->engine->view;
+    int index = find_own_param(&output->params, slot);
+    return view_dial(view, index < output->params.count ? &output->params.each[index].dial
+                                                        : &view->params[slot]);
+}
+
 static void look(Engine *engine, Frame time, Frame place_time)
 {
     View *view = &engine->view;
@@ -62,13 +100,13 @@ void view_ahead(Engine *engine)
     look(engine, engine->moment + engine->segment * 3 / 2, engine->moment);
 }
 
-static float shared_curve_value(const Output *output, CurveSlot *slot)
+static float shared_curve_value(Output *output, CurveSlot *slot)
 {
     View *view = &output->engine->view;
     const Curve *curve = slot->curve;
     if (slot->memo.epoch != view->epoch || slot->output != output) {
         float input = curve->input == INPUT_PARAM
-                          ? view_dial(view, &view->params[curve->source])
+                          ? view_param(output, curve->source)
                           : gain_to_db(output->buses.all[curve->source].meter);
         slot->memo = (Memo){view->epoch, curve_at(curve, input)};
         slot->output = output;

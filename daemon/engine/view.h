@@ -9,6 +9,8 @@
 
 typedef struct Output Output;
 
+enum { TRACED_PARAMS_MAX = 65 }; // indooriness, and one for each detector
+
 typedef struct {
     uint64_t epoch; // the value holds while this is the view's
     float value;
@@ -18,6 +20,15 @@ typedef struct {
     Glide glide;
     Memo memo;
 } Dial;
+
+// The parameters that the tracer sets, as an output other than main has them.
+typedef struct {
+    int count;
+    struct {
+        uint32_t slot;
+        Dial dial;
+    } each[TRACED_PARAMS_MAX];
+} TracedParams;
 
 typedef struct {
     const Curve *curve;
@@ -58,6 +69,12 @@ bool view_init(View *view, const EngineConfig *config);
 void view_clear(View *view);
 
 void view_set_curve(Engine *engine, uint32_t slot, const Curve *curve);
+
+// The first glide of an output's own value is a jump.
+void view_glide_own_param(Output *output, uint32_t slot, Move move);
+void view_share_param(Engine *engine, uint32_t slot);
+// As that output has it.
+float view_param(Output *output, uint32_t slot);
 
 // As it is at this moment: for a query, and for a sound that starts.
 void view_now(Engine *engine);

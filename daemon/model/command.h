@@ -9,12 +9,14 @@
 #include "daemon/model/glide.h"
 #include "daemon/model/loans.h"
 #include "daemon/model/sample.h"
+#include "daemon/model/shade.h"
 
 typedef enum {
     COMMAND_BATCH, // heads each batch
     COMMAND_GLIDE, // `which` is a GlideTarget
     COMMAND_LEND,  // `which` is a LoanType
     COMMAND_PLACE, // `which` is a Placement
+    COMMAND_SHADE, // `which` is a ShadePace
     COMMAND_CLEAR, // ends what an emitter plays, and makes it as new
     COMMAND_START,
     COMMAND_LOADED, // if it still waits for this sample; `which` is whether that has failed
@@ -24,6 +26,7 @@ typedef enum {
     COMMAND_RESUME, // follows the start, and moves it on to where an earlier run had got
     COMMAND_HUSH,   // ends the tails of reverbs and echoes
     COMMAND_BEATS,
+    COMMAND_SHARE_PARAM, // no output has its own value any longer
     COMMAND_SPEED_OF_SOUND,
     COMMAND_SPEAKER_TRIM, // its delay; `which` is whether it is muted
     COMMAND_SPEAKER_TEST,
@@ -44,6 +47,7 @@ typedef enum {
 
     GLIDE_TAG = EMITTER_GLIDES,
     GLIDE_PARAM,
+    GLIDE_OUTPUT_PARAM, // gives an output its own value
     GLIDE_BUS_GAIN,
     GLIDE_BUS_PITCH,
     GLIDE_BUS_LOWPASS,
@@ -203,6 +207,7 @@ typedef struct {
         Move move;
         void *loan;
         Vec3 point;
+        Shade shade;
         Start start;
         Beats beats;
         Progress progress;
@@ -211,7 +216,8 @@ typedef struct {
         double number;
         Inquiry *inquiry;
     };
-    uint8_t output; // for what each output has its own of, such as a speaker or a bus's chain
+    uint8_t output;   // for what each output has its own of, such as a speaker or a bus's chain
+    uint8_t listener; // of a shade
 } Command;
 
 typedef enum {

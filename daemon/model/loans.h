@@ -6,6 +6,7 @@
 // A loan of NULL takes the thing away.
 typedef enum {
     LOAN_EMITTER,
+    LOAN_SHADES,
     LOAN_BUS,
     LOAN_LAYER,
     LOAN_CURVE,

@@ -60,6 +60,21 @@ static inline float rolloff_fade(const Rolloff *rolloff, float distance)
     return distance < far ? (far - distance) / (0.1F * far) : 0;
 }
 
+static inline float rolloff_factor(const Rolloff *rolloff, float distance)
+{
+    float near = rolloff->min_distance, far = rolloff->max_distance;
+    if (rolloff->type == ROLLOFF_NONE)
+        return 1;
+    if (distance >= far)
+        return 0;
+    float beyond = distance > near ? distance - near : 0;
+    if (rolloff->type == ROLLOFF_LINEAR) {
+        float left = beyond > 0 ? 1 - beyond / (far - near) : 1;
+        return rolloff->exponent == 1 ? left : powf(left, rolloff->exponent);
+    }
+    return near / (near + rolloff->attenuation * beyond) * rolloff_fade(rolloff, distance);
+}
+
 typedef struct {
     float inner, outer; // degrees off the axis: half of the cones' widths
     float outer_gain;

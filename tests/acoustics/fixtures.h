@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 #include "daemon/acoustics/backend.h"
-#include "daemon/acoustics/tracer.h"
+#include "daemon/acoustics/tracer/tracer.h"
+#include "tests/support/plan.h"
 
 #define TEST(name) static void name(void **state G_GNUC_UNUSED)
 
@@ -121,10 +122,25 @@ static inline Tracer *new_tracer(const Space *space)
     return usual_tracer(space);
 }
 
+static inline int add_soup(Tracer *tracer, const Soup *soup, const GeometrySettings *settings)
+{
+    int geometry = scenery_add(tracer_scenery(tracer), NULL, settings);
+    scenery_add_triangles(tracer_scenery(tracer), geometry, "soup", (double *)soup->data,
+                          soup->len);
+    return geometry;
+}
+
+// As for a sound that starts.
+static inline Passage measure(Tracer *tracer, Vec3 listener, Vec3 position, float size)
+{
+    static uint32_t births;
+    return tracer_measure(tracer, 0, listener, &(TraceSource){0, ++births, position, size}, true);
+}
+
 static inline const TraceReport *step(Tracer *tracer, Vec3 listener)
 {
     tracer_submit(tracer, &(TraceJob){.listener = listener, .facing = OPENGL.axes});
-    return tracer_collect(tracer);
+    return tracer_collect(tracer, 0);
 }
 
 // Half a second later.

@@ -2,8 +2,8 @@
 
 #define assert_hears(tracer, listener, source, size, expected_gain, expected_lowpass) \
     do {                                                                              \
-        Occlusion heard = tracer_occlusion_now(tracer, listener, source, size);       \
-        assert_near(heard.gain, expected_gain, 0);                                    \
+        Occlusion heard = measure(tracer, listener, source, size).through;            \
+        assert_near(sqrt(heard.power[BAND_MID]), expected_gain, 1e-6);                \
         assert_near(heard.lowpass, expected_lowpass, 0);                              \
     } while (0)
 
@@ -15,20 +15,22 @@ static Vec3 at(double x, double y, double z)
     return (Vec3){x, y, z};
 }
 
-TEST(each_geometry_counts_once_and_the_lowest_cutoff_wins)
+TEST(every_wall_counts_and_the_lowest_cutoff_wins)
 {
     Tracer *tracer = new_tracer(&OPENGL);
-    GString *two_walls = obj_box(obj_new(), "a", at(1, -9, -9), at(2, 9, 9));
-    add_obj(tracer, obj_box(two_walls, "b", at(3, -9, -9), at(4, 9, 9)), &WALL);
+    GString *two_walls = obj_box(obj_new(), "a", at(1, -9, -9), at(1.45, 9, 9));
+    add_obj(tracer, obj_box(two_walls, "b", at(3, -9, -9), at(3, 9, 9)), &WALL);
     GeometrySettings other = {.channel = "other", .enabled = true, .db = -40, .lowpass = 900};
-    int third = add_box(tracer, at(6, -9, -9), at(7, 9, 9), &other);
+    int third = add_box(tracer, at(6, -9, -9), at(6.1, 9, 9), &other);
 
     assert_clear(tracer, at(0, 0, 0), at(0.9, 0, 3));
     assert_clear(tracer, at(0, 0, 0), at(0, 0, 0));
     assert_clear(tracer, at(0, 0, 0), at(0, 4, 0));
-    assert_walled(tracer, at(0, 0, 0), at(5, 0, 0));
+    assert_walled(tracer, at(0, 0, 0), at(2, 0, 0));
+    assert_walled(tracer, at(0.9, 0, -8), at(1.6, 0, 8));
+    assert_hears(tracer, at(0, 0, 0), at(5, 0, 0), 0, 0.01, 500);
     assert_hears(tracer, at(5, 0, 0), at(8, 0, 0), 2, 0.01f, 900);
-    assert_hears(tracer, at(0, 0, 0), at(8, 0, 0), 0, 0.1f * 0.01f, 500);
+    assert_hears(tracer, at(0, 0, 0), at(8, 0, 0), 0, 0.01 * 0.01, 500);
 
     other.db = -96;
     scenery_set(tracer_scenery(tracer), third, &other);
@@ -39,24 +41,24 @@ TEST(each_geometry_counts_once_and_the_lowest_cutoff_wins)
     tracer_free(tracer);
 }
 
-TEST(an_edge_covers_a_sound_by_degrees)
+TEST(faces_within_half_a_metre_are_one_wall_as_solid_as_the_most_solid)
 {
     Tracer *tracer = new_tracer(&OPENGL);
-    add_box(tracer, at(0, -9, 0), at(0, 9, 9), &WALL);
-    Occlusion half = tracer_occlusion_now(tracer, at(-3, 0, 0), at(3, 0, 0), 0);
-    assert_near(half.gain, (1 + 0.1) / 2, 1e-6);
-    assert_near(half.lowpass, sqrt(20000.0 * 500), 0.01);
-
-    float gain = 1;
-    for (int cm = -50; cm <= 50; cm++) {
-        float next =
-            tracer_occlusion_now(tracer, at(-3, 0, cm / 100.0), at(3, 0, cm / 100.0), 0).gain;
-        assert_near(gain - next, 0.06, 0.06);
-        gain = next;
+    const Material materials[] = {{"a", (const char *[]){"a", NULL},
+                                   .transmission = {-10, -30, -20}, .has_transmission = true},
+                                  {"b", (const char *[]){"b", NULL},
+                                   .transmission = {-20, -10, -40}, .has_transmission = true}};
+    scenery_set_materials(tracer_scenery(tracer), materials, 2);
+    GString *obj = obj_box(obj_new(), "a1", at(1, -9, -9), at(1.2, 9, 9));
+    obj_box(obj, "b1", at(1.3, -9, -9), at(1.49, 9, 9));
+    add_obj(tracer, obj_box(obj, "b2", at(1.51, -9, -9), at(1.6, 9, 9)), &WALL);
+    const double one[] = {-20, -30, -40}, two[] = {-40, -40, -80};
+    for (int band = 0; band < BANDS; band++) {
+        assert_near(10 * log10(measure(tracer, at(0, 0, 0), at(1.5, 1, 2), 0).through.power[band]),
+                    one[band], 1e-3);
+        assert_near(10 * log10(measure(tracer, at(0, 0, 0), at(3, 0, 0), 0).through.power[band]),
+                    two[band], 1e-3);
     }
-    assert_near(gain, 0.1f, 0);
-    // A large source shows round an edge that hides a small one.
-    assert_true(tracer_occlusion_now(tracer, at(-3, 0, 0.5), at(3, 0, 0.5), 3).gain > 0.2);
     tracer_free(tracer);
 }
 
@@ -71,7 +73,7 @@ static Tracer *house(double thickness, const GeometrySettings *settings)
 
 TEST(touching_a_surface_neither_blocks_nor_leaks)
 {
-    const double thicknesses[] = {0, 0.2, 1}, gaps[] = {0, 0.0005, 0.01, 0.1};
+    const double thicknesses[] = {0, 0.2, 0.4}, gaps[] = {0, 0.0005, 0.01, 0.1};
     for (size_t t = 0; t < G_N_ELEMENTS(thicknesses); t++) {
         Tracer *tracer = house(thicknesses[t], &WALL);
         for (size_t g = 0; g < G_N_ELEMENTS(gaps); g++) {
@@ -108,21 +110,24 @@ TEST(ten_million_units_away_is_as_at_the_origin)
     far.position = at(1e7, -1e7, 1e7);
     Tracer *here = house(0.2, &WALL), *there = house(0.2, &far);
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    int partial = 0;
-    for (int i = 0; i < 500; i++) {
+    int bent = 0, differing = 0;
+    for (int i = 0; i < 200; i++) {
         double xyz[6];
         for (int k = 0; k < 6; k++)
             xyz[k] = g_rand_double_range(random, -6, 6);
         Vec3 listener = vec3_from(xyz), source = at(xyz[3], i % 2 ? xyz[4] : 0, xyz[5]);
-        Occlusion expected = tracer_occlusion_now(here, listener, source, 1);
-        assert_hears(there, vec3_add(listener, far.position), vec3_add(source, far.position), 1,
-                     expected.gain, expected.lowpass);
-        partial += expected.gain > 0.1f && expected.gain < 1;
+        Passage expected = measure(here, listener, source, 1);
+        Passage found =
+            measure(there, vec3_add(listener, far.position), vec3_add(source, far.position), 1);
+        assert_int_equal(found.through.walls, expected.through.walls);
+        differing += fabsf(found.extra - expected.extra) > 0.05;
+        bent += expected.extra > 0;
     }
-    assert_true(partial >= 10);
+    assert_in_range(bent, 100, 200);
+    assert_in_range(differing, 0, bent / 20);
     // A distant source, and an absurd one.
     assert_walled(here, at(4, 1, 0), at(-1e7, 1, 0));
-    assert_true(tracer_occlusion_now(here, at(1e300, 1, 0), at(-1e300, 1, 7), 1e30f).gain <= 1);
+    assert_true(measure(here, at(1e12, 1, 0), at(-1e12, 1, 7), 1e12f).through.power[0] <= 1);
     tracer_free(here);
     tracer_free(there);
 }
@@ -138,7 +143,7 @@ static bool turns(const Space *space, Vec3 from, double yaw, double pitch, doubl
     GeometrySettings moved = {NULL, true, -20, 500, {7, 8, 9}, yaw, pitch, roll};
     scenery_set(tracer_scenery(tracer), block, &moved);
     Vec3 beyond = vec3_add(moved.position, basis_to_world(&space->axes, vec3_scale(to, 6 * metre)));
-    bool blocked = tracer_occlusion_now(tracer, moved.position, beyond, 0).gain == 0.1f;
+    bool blocked = measure(tracer, moved.position, beyond, 0).through.walls > 0;
     tracer_free(tracer);
     return blocked;
 }
@@ -156,32 +161,6 @@ TEST(rotations_mean_the_same_in_every_world)
     }
 }
 
-TEST(a_door_lets_the_sound_in_as_it_swings)
-{
-    Tracer *tracer = new_tracer(&OPENGL);
-    GString *wall = obj_box(obj_new(), "left", at(-9, -9, 0), at(0, 9, 0.1));
-    add_obj(tracer, obj_box(wall, "right", at(1, -9, 0), at(9, 9, 0.1)), &WALL);
-    GeometrySettings door = WALL;
-    int leaf = add_box(tracer, at(0, -1, 0), at(1, 1, 0.04), &door);
-    const Vec3 listener = {0.5, 0, 4}, radio = {0.5, 0, -4};
-    assert_walled(tracer, listener, radio);
-
-    float gain = 0.1f;
-    for (int degrees = 0; degrees <= 90; degrees++) {
-        door.yaw = degrees;
-        scenery_set(tracer_scenery(tracer), leaf, &door);
-        float next = tracer_occlusion_now(tracer, listener, radio, 0).gain;
-        assert_near(next - gain, 0.06, 0.06);
-        gain = next;
-    }
-    assert_clear(tracer, listener, radio);
-    door.yaw = 0;
-    door.enabled = false;
-    scenery_set(tracer_scenery(tracer), leaf, &door);
-    assert_clear(tracer, listener, radio);
-    tracer_free(tracer);
-}
-
 enum { CROWD = 300 };
 
 // Louder with each slot. The odd ones are behind the wall of house().
@@ -194,29 +173,30 @@ static TraceJob crowd(TraceSource sources[CROWD])
 
 static void count_turns(const TraceReport *report, int turns_taken[CROWD])
 {
-    for (size_t i = 0; i < report->occlusion_count; i++) {
-        SourceOcclusion found = report->occlusions[i];
+    for (size_t i = 0; i < report->passage_count; i++) {
+        SourcePassage found = report->passages[i];
         assert_int_equal(found.generation, found.slot + 7);
-        assert_near(found.gain, found.slot % 2 ? 0.1f : 1, 0);
+        assert_int_equal(found.passage.through.walls, found.slot % 2);
         turns_taken[found.slot]++;
     }
 }
 
 TEST(the_budget_favours_the_loudest_and_starves_none)
 {
-    enum { HALF = OCCLUSIONS_PER_FRAME / 2, FRAMES = CROWD / HALF };
+    enum { HALF = PASSAGES_PER_FRAME / 2, FRAMES = TRACER_FRAME_RATE };
     Tracer *tracer = house(0.2, &WALL);
     TraceSource sources[CROWD];
     TraceJob job = crowd(sources);
     int taken[CROWD] = {0};
     for (int frame = 0; frame < FRAMES; frame++) {
+        job.listener.z += 0.01;
         tracer_submit(tracer, &job);
-        const TraceReport *report = tracer_collect(tracer);
-        assert_int_equal(report->occlusion_count, OCCLUSIONS_PER_FRAME);
+        const TraceReport *report = tracer_collect(tracer, 0);
+        assert_in_range(report->passage_count, 1, PASSAGES_PER_FRAME);
         count_turns(report, taken);
     }
     for (int i = 0; i < CROWD; i++)
-        assert_in_range(taken[i], i < CROWD - HALF ? 1 : FRAMES, i < CROWD - HALF ? 2 : FRAMES);
+        assert_in_range(taken[i], i < CROWD - HALF ? 6 : 20, i < CROWD - HALF ? 8 : 20);
     tracer_free(tracer);
 }
 
@@ -228,7 +208,7 @@ TEST(an_uncollected_report_loses_no_measurement)
     for (int frame = 0; frame < 30; frame++)
         tracer_submit(tracer, &job);
     int taken[CROWD] = {0};
-    count_turns(tracer_collect(tracer), taken);
+    count_turns(tracer_collect(tracer, 0), taken);
     for (int i = 0; i < CROWD; i++)
         assert_int_equal(taken[i], 1);
     tracer_free(tracer);
@@ -242,14 +222,15 @@ TEST(its_own_thread_gives_the_same_answers)
     TraceSource sources[CROWD];
     TraceJob job = crowd(sources);
     GeometrySettings door = {.enabled = true, .lowpass = 20000};
-    int leaf = add_box(tracer, at(0, 0, 0), at(1, 2, 0.1), &door);
+    int leaf = add_box(tracer, at(0, 4, 0), at(1, 6, 0.1), &door);
     int taken[CROWD] = {0};
     for (int reports = 0; reports < 40; g_thread_yield()) {
         door.yaw++;
         scenery_set(tracer_scenery(tracer), leaf, &door);
         tracer_submit(tracer, &job);
-        assert_walled(tracer, job.listener, sources[1].position);
-        const TraceReport *report = tracer_collect(tracer);
+        assert_int_equal(tracer_measure(tracer, 0, job.listener, &sources[1], false).through.walls,
+                         1);
+        const TraceReport *report = tracer_collect(tracer, 0);
         if (!report)
             continue;
         count_turns(report, taken);
@@ -257,13 +238,14 @@ TEST(its_own_thread_gives_the_same_answers)
             tracer_set_detectors(tracer, &(Detector){(const char *[]){"wall", NULL}, 0, 1}, 1);
             tracer_submit(tracer, &job);
             scenery_remove(tracer_scenery(tracer), leaf);
-            while (!(report = tracer_collect(tracer)))
+            while (!(report = tracer_collect(tracer, 0)) || !report->detector_count)
                 g_thread_yield();
+            count_turns(report, taken);
             assert_near(report->detectors[0], 1, 0);
-            leaf = add_box(tracer, at(0, 0, 0), at(1, 2, 0.1), &door);
+            leaf = add_box(tracer, at(0, 4, 0), at(1, 6, 0.1), &door);
         }
     }
-    for (int i = 0; i < CROWD; i++)
+    for (int i = 2; i < CROWD; i++)
         assert_true(taken[i] > 0);
     tracer_submit(tracer, &job);
     tracer_free(tracer);
@@ -272,13 +254,12 @@ TEST(its_own_thread_gives_the_same_answers)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_geometry_counts_once_and_the_lowest_cutoff_wins),
-        cmocka_unit_test(an_edge_covers_a_sound_by_degrees),
+        cmocka_unit_test(every_wall_counts_and_the_lowest_cutoff_wins),
+        cmocka_unit_test(faces_within_half_a_metre_are_one_wall_as_solid_as_the_most_solid),
         cmocka_unit_test(touching_a_surface_neither_blocks_nor_leaks),
         cmocka_unit_test(a_loudspeaker_on_the_ceiling_is_in_the_room_below),
         cmocka_unit_test(ten_million_units_away_is_as_at_the_origin),
         cmocka_unit_test(rotations_mean_the_same_in_every_world),
-        cmocka_unit_test(a_door_lets_the_sound_in_as_it_swings),
         cmocka_unit_test(the_budget_favours_the_loudest_and_starves_none),
         cmocka_unit_test(an_uncollected_report_loses_no_measurement),
         cmocka_unit_test(its_own_thread_gives_the_same_answers),

@@ -21,9 +21,9 @@ static const TraceReport *settle_with(Tracer *tracer, const TracerSettings *sett
 TEST(the_first_report_is_settled_and_gives_each_trace)
 {
     Tracer *tracer = in_a_room();
-    assert_null(tracer_collect(tracer));
+    assert_null(tracer_collect(tracer, 0));
     const TraceReport *report = step(tracer, INSIDE);
-    assert_null(tracer_collect(tracer));
+    assert_null(tracer_collect(tracer, 0));
     assert_near(report->indooriness, 1, 0);
     assert_int_equal(report->trace_count, 16);
 
@@ -156,7 +156,7 @@ static Vec3 lone_trace(const Space *space, bool follow, Vec3 forward, Vec3 up)
     Basis facing = {.up = basis_to_world(&space->axes, up),
                     .forward = basis_to_world(&space->axes, forward)};
     tracer_submit(tracer, &(TraceJob){.facing = facing});
-    Vec3 end = basis_to_local(&space->axes, tracer_collect(tracer)->traces[0].horizontal.end);
+    Vec3 end = basis_to_local(&space->axes, tracer_collect(tracer, 0)->traces[0].horizontal.end);
     tracer_free(tracer);
     return vec3_scale(end, 1 / space->units_per_metre);
 }

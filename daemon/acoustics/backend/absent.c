@@ -36,3 +36,11 @@ bool backend_blocks(const RayIndex *index G_GNUC_UNUSED, const Ray *ray G_GNUC_U
 {
     abort();
 }
+
+void backend_visit(const RayIndex *index G_GNUC_UNUSED, Vec3 point G_GNUC_UNUSED,
+                   double radius G_GNUC_UNUSED,
+                   void (*visit)(void *data, uint32_t triangle) G_GNUC_UNUSED,
+                   void *data G_GNUC_UNUSED)
+{
+    abort();
+}

@@ -120,6 +120,8 @@ static Part *add_part(Mesh *mesh, const struct aiScene *scene, const struct aiNo
     struct aiString material = {0};
     if (source->mMaterialIndex < scene->mNumMaterials)
         aiGetMaterialString(scene->mMaterials[source->mMaterialIndex], AI_MATKEY_NAME, &material);
+    if (strcmp(material.data, AI_DEFAULT_MATERIAL_NAME) == 0) // the file names none
+        *material.data = '\0';
     Part part = {
         .first_triangle = mesh->triangles->len,
         .object = g_utf8_make_valid(node->mName.length ? node->mName.data : source->mName.data, -1),

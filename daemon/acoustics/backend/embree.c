@@ -102,3 +102,25 @@ bool backend_blocks(const RayIndex *index, const Ray *ray)
     CAST(rtcOccluded1, (RTCScene)index, &query);
     return query.tfar < 0;
 }
+
+typedef struct {
+    void (*visit)(void *data, uint32_t triangle);
+    void *data;
+} Visitor;
+
+// False, as the radius stays.
+static bool visit_one(struct RTCPointQueryFunctionArguments *arguments)
+{
+    const Visitor *visitor = arguments->userPtr;
+    visitor->visit(visitor->data, arguments->primID);
+    return false;
+}
+
+void backend_visit(const RayIndex *index, Vec3 point, double radius,
+                   void (*visit)(void *data, uint32_t triangle), void *data)
+{
+    struct RTCPointQueryContext context;
+    rtcInitPointQueryContext(&context);
+    struct RTCPointQuery query = {.x = point.x, .y = point.y, .z = point.z, .radius = radius};
+    rtcPointQuery((RTCScene)index, &query, &context, visit_one, &(Visitor){visit, data});
+}

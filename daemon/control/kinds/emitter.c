@@ -10,6 +10,7 @@
 #include "daemon/control/players/resume.h"
 #include "daemon/control/players/traits.h"
 #include "daemon/control/players/walls.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/control/things/travel.h"
 
@@ -223,6 +224,8 @@ static bool query(Thing *thing, const Answer *answer)
     if (key == KEY_LEVEL || key == KEY_STATE || key == KEY_TIME || key == KEY_EXPLAIN)
         return batch_ask(answer, ASK_EMITTER, thing->engine_slot,
                          key == KEY_EXPLAIN ? explain : answer_reading);
+    if (key == KEY_ROUTE)
+        return walls_answer_route((Player *)thing, answer);
     if (key == KEY_SHARE)
         return batch_ask(answer, ASK_LAYER, thing->slot, answer_with_value);
     const Setting *place = thing_family(thing, KEY_POSITION);
@@ -233,7 +236,8 @@ static bool query(Thing *thing, const Answer *answer)
             answer, world_to_polar(&thing->tree->scene->world, thing_point(thing, KEY_POSITION)));
     if (key != KEY_OCCLUSION || thing_number(thing, key) != THE_WORD)
         return emitter_query_shared(thing, answer);
-    double db = ((Player *)thing)->walls.db;
+    const Shelter *shelter = walls_shelter((Player *)thing, output_listener(answer_output(answer)));
+    double db = shelter ? shelter->shade.db : 0;
     double blocked = scene_number(thing->tree->scene, KEY_OCCLUSION_DB);
     return ANSWER(answer, FLOAT_ATOM(db < 0 ? db / MIN(db, blocked) : 0));
 }

@@ -74,7 +74,7 @@ static void apply(Thing *listener, KeyId key, Pace pace G_GNUC_UNUSED)
     if (is_all || key == KEY_FOCUS)
         send_focus(listener);
     if (is_all || is_move || key == KEY_FOCUS) {
-        walls_follow_listener(listener->tree);
+        walls_follow_listener(listener);
         responses_follow_listener(listener->tree);
     }
     if (key == KEY_UP)

@@ -1,5 +1,6 @@
 #include "daemon/control/kinds/output.h"
 
+#include "daemon/control/players/walls.h"
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 
@@ -52,6 +53,7 @@ static void lend(Thing *output)
             traits->buses[traits->bus_count++] = bus->slot;
     }
     lend_to(output, LOAN_OUTPUT, traits);
+    walls_follow_outputs(output->tree);
 }
 
 static bool act(Thing *output, const Request *request)

@@ -3,11 +3,14 @@
 #include "daemon/control/kinds/foreign.h"
 #include "daemon/control/players/own_params.h"
 #include "daemon/control/things/dump_lines.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 
 typedef struct {
     Thing thing;
     Timer stale;
+    uint64_t traced_on; // the outputs that have values of their own
+    float *traced;      // those, by output
 } Param;
 
 static double value_in_range(const Thing *param, KeyId key G_GNUC_UNUSED)
@@ -35,8 +38,33 @@ void param_set(Thing *param, double value, double seconds)
     send_value(param, seconds);
 }
 
+void param_set_traced(Thing *thing, const Thing *output, float value, double seconds)
+{
+    Param *param = (Param *)thing;
+    int index = output_index(output);
+    const Setting *set = thing_given(thing, KEY_VALUE);
+    if (index == 0)
+        return !set || set->numbers[0] != value ? param_set(thing, value, seconds) : (void)0;
+    value = (float)param_hold_in_range(thing, value);
+    if (param->traced_on & bit_of(index) && param->traced[index] == value)
+        return;
+    param->traced = param->traced ? param->traced : g_new(float, OUTPUTS_MAX);
+    param->traced_on |= bit_of(index);
+    param->traced[index] = value;
+    Move move = {value, timeline_frames(&thing->tree->timeline, seconds), FADE_LINEAR};
+    thing_send(thing, (Command){COMMAND_GLIDE, GLIDE_OUTPUT_PARAM, .move = move, .output = index});
+}
+
+static void forget_traced(Thing *param)
+{
+    if (((Param *)param)->traced_on)
+        thing_send(param, (Command){.type = COMMAND_SHARE_PARAM});
+    ((Param *)param)->traced_on = 0;
+}
+
 void param_return_to_default(Thing *param, double seconds)
 {
+    forget_traced(param);
     thing_forget(param, KEY_VALUE);
     send_value(param, seconds);
 }
@@ -51,15 +79,16 @@ static void create(Thing *param)
     ((Param *)param)->stale = (Timer){go_stale, param};
 }
 
-static void cancel_timer(Thing *param)
+static void clear(Thing *param)
 {
     timer_cancel(&((Param *)param)->stale);
+    g_clear_pointer(&((Param *)param)->traced, g_free);
 }
 
 // Its value is always pinned, since several keys can move it.
 static void start(Thing *param)
 {
-    cancel_timer(param);
+    timer_cancel(&((Param *)param)->stale);
     property_pin(param, KEY_VALUE);
     properties_send_all(param);
 }
@@ -75,6 +104,8 @@ static bool act(Thing *param, const Request *request)
 
 static void apply(Thing *param, KeyId key, Pace pace)
 {
+    if (key == ALL_KEYS)
+        forget_traced(param);
     if (key == KEY_RANGE)
         own_params_follow_range(param);
     if (key == KEY_RANGE || (key == KEY_DEFAULT && !thing_given(param, KEY_VALUE)))
@@ -85,13 +116,22 @@ static void apply(Thing *param, KeyId key, Pace pace)
         foreign_forget(param->tree);
 }
 
+static bool query(Thing *thing, const Answer *answer)
+{
+    const Param *param = (Param *)thing;
+    int index = output_index(answer->output);
+    return answer->key == KEY_VALUE && param->traced_on & bit_of(index) &&
+           ANSWER(answer, FLOAT_ATOM(param->traced[index]));
+}
+
 static void dump(Thing *param, DumpLines *lines)
 {
     dump_timer(lines, param, &((Param *)param)->stale, KEY_DUE);
 }
 
 const KindRow PARAM_ROW = {
-    KIND_PARAM,       sizeof(Param),        {{KEY_VALUE, GLIDE_PARAM, value_in_range}},
-    .create = create, .free = cancel_timer, .start = start,
-    .act = act,       .apply = apply,       .dump = dump,
+    KIND_PARAM,       sizeof(Param), {{KEY_VALUE, GLIDE_PARAM, value_in_range}},
+    .create = create, .free = clear, .query = query,
+    .start = start,   .act = act,    .apply = apply,
+    .dump = dump,
 };

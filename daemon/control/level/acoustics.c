@@ -1,7 +1,7 @@
 #include "daemon/control/level/acoustics.h"
 
 #include "daemon/acoustics/rooms/room_tracer.h"
-#include "daemon/acoustics/tracer.h"
+#include "daemon/acoustics/tracer/tracer.h"
 #include "daemon/base/job.h"
 #include "daemon/control/players/responses.h"
 #include "daemon/control/players/traits.h"

@@ -1,7 +1,7 @@
 #include "daemon/control/level/geometry.h"
 
 #include "daemon/acoustics/backend.h"
-#include "daemon/acoustics/tracer.h"
+#include "daemon/acoustics/tracer/tracer.h"
 #include "daemon/control/kinds/param.h"
 #include "daemon/control/level/material.h"
 #include "daemon/control/things/answers.h"

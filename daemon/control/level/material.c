@@ -1,6 +1,6 @@
 #include "daemon/control/level/material.h"
 
-#include "daemon/acoustics/tracer.h"
+#include "daemon/acoustics/tracer/tracer.h"
 #include "daemon/control/things/values.h"
 
 static Material material_of(const Thing *thing)

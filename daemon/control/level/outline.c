@@ -1,7 +1,7 @@
 #include "daemon/control/level/outline.h"
 
 #include "daemon/acoustics/outline.h"
-#include "daemon/acoustics/tracer.h"
+#include "daemon/acoustics/tracer/tracer.h"
 #include "daemon/base/job.h"
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/things/answers.h"

@@ -10,12 +10,18 @@
 #include "daemon/control/things/properties.h"
 #include "daemon/model/rules.h"
 
+// What is kept for a listener that an output has.
+typedef struct {
+    bool is_traced;
+    Basis facing;
+    const TraceReport *report; // the latest
+} Post;
+
 typedef struct {
     Thing thing;
     Timer timer;
     Frame origin; // of the tracer's frames
-    Basis facing;
-    const TraceReport *report; // the latest
+    Post posts[LISTENERS_MAX];
     int logged_hits;
 } Tracing;
 
@@ -55,27 +61,40 @@ static void configure_detectors(Thing *any)
                                             thing_number_at(thing, KEY_HITS, 1)};
     if (tree->tracer)
         tracer_set_detectors(tree->tracer, detectors, count);
-    tracing_of(tree)->report = NULL;
+    for (int i = 0; i < LISTENERS_MAX; i++)
+        tracing_of(tree)->posts[i].report = NULL;
+}
+
+static void submit_for(const Thing *listener, const Inquiry *audible, TraceSource *sources)
+{
+    Tree *tree = listener->tree;
+    Post *post = &tracing_of(tree)->posts[listener->slot];
+    post->facing =
+        listener_facing(listener, post->is_traced ? &post->facing : &tree->scene->world.axes);
+    post->is_traced = true;
+    TraceJob job = {listener_place(listener), post->facing, sources, 0, (int)listener->slot};
+    for (int i = 0; i < audible->audible.count; i++) {
+        const Sighting *sighting = &audible->audible.sightings[i];
+        const Player *player = things_player_at(tree, sighting->slot);
+        if (player && walls_source(player, listener, job.listener, &sources[job.source_count]))
+            sources[job.source_count++].level = sighting->open_level;
+    }
+    tracer_submit(tree->tracer, &job);
 }
 
 static void submit(Answer *answer)
 {
     Tree *tree = answer->thing->tree;
-    Tracing *tracing = tracing_of(tree);
     g_autofree TraceSource *sources = g_new(TraceSource, answer->inquiry.audible.count);
-    size_t count = 0;
-    for (int i = 0; i < answer->inquiry.audible.count; i++) {
-        const Sighting *sighting = &answer->inquiry.audible.sightings[i];
-        const Player *player = things_player_at(tree, sighting->slot);
-        if (player && player->walls.is_traced && !player->thing.is_dormant)
-            sources[count++] =
-                (TraceSource){sighting->slot, player->birth,
-                              player_nearest(player, listener_place(listener_main(tree))),
-                              (float)thing_number(&player->thing, KEY_SIZE), sighting->open_level};
+    FOR_EACH_THING (Thing, listener, tree, KIND_LISTENER) {
+        Post *post = &tracing_of(tree)->posts[listener->slot];
+        if (tree->players->heard_on[listener->slot]) {
+            submit_for(listener, &answer->inquiry, sources);
+        } else if (post->is_traced) {
+            tracer_forget(tree->tracer, (int)listener->slot);
+            *post = (Post){0};
+        }
     }
-    tracing->facing = listener_facing(listener_main(tree), &tracing->facing);
-    tracer_submit(tree->tracer, &(TraceJob){listener_place(listener_main(tree)), tracing->facing,
-                                            sources, count});
 }
 
 static void begin_frame(void *owner)
@@ -97,7 +116,7 @@ void tracing_begin(Tree *tree)
         return;
     timer_cancel(&tracing->timer);
     tracing->timer = (Timer){begin_frame, tracing, .is_quiet = true};
-    tracing->facing = tree->scene->world.axes;
+    memset(tracing->posts, 0, sizeof tracing->posts);
     tracing->origin = tree->timeline.now;
     tracing->logged_hits = -1;
     // The first messages may have moved the listener since the scene's emitters were started.
@@ -111,12 +130,20 @@ void tracing_begin(Tree *tree)
     timer_set(&tree->timeline, &tracing->timer, tree->timeline.now);
 }
 
-static void set_param(Tree *tree, const char *name, float value)
+static void set_param(const Thing *output, const char *name, float value, double seconds)
 {
-    Thing *param = implicit_mention(tree, KIND_PARAM, name);
-    const Setting *set = param ? thing_given(param, KEY_VALUE) : NULL;
-    if (param && (!set || set->numbers[0] != value))
-        param_set(param, value, tracing_of(tree)->report ? 1.0 / TRACER_FRAME_RATE : 0);
+    Thing *param = implicit_mention(output->tree, KIND_PARAM, name);
+    if (param)
+        param_set_traced(param, output, value, seconds);
+}
+
+static void set_params(const Thing *output, const TraceReport *report, double seconds)
+{
+    set_param(output, INDOORINESS, report->indooriness, seconds);
+    int index = 0;
+    FOR_EACH_THING (Thing, detector, output->tree, KIND_DETECTOR)
+        if (detector->section && index < report->detector_count)
+            set_param(output, detector->name, report->detectors[index++], seconds);
 }
 
 static void log_hits(Tracing *tracing, const TraceReport *report)
@@ -133,27 +160,37 @@ static void log_hits(Tracing *tracing, const TraceReport *report)
     tracing->logged_hits = hits;
 }
 
+static void take_report(const Thing *listener, const TraceReport *report)
+{
+    Tree *tree = listener->tree;
+    Post *post = &tracing_of(tree)->posts[listener->slot];
+    FOR_EACH_THING (Thing, output, tree, KIND_OUTPUT) {
+        if (!output->section || output_listener(output) != listener)
+            continue;
+        // Without geometry, a client may set the parameters itself.
+        if (geometry_exists(tree))
+            set_params(output, report, post->report ? 1.0 / TRACER_FRAME_RATE : 0);
+        if (output_index(output) == 0)
+            log_hits(tracing_of(tree), report);
+    }
+    for (size_t i = 0; i < report->passage_count; i++) {
+        const SourcePassage *found = &report->passages[i];
+        Player *player = things_player_at(tree, found->slot);
+        if (player && player->birth == found->generation)
+            walls_update(player, listener, &found->passage);
+    }
+    post->report = report;
+}
+
 void tracing_service(Tree *tree)
 {
-    const TraceReport *report = tree->tracer ? tracer_collect(tree->tracer) : NULL;
-    if (!report)
+    if (!tree->tracer)
         return;
-    // Without geometry, a client may set the parameters itself.
-    if (geometry_exists(tree)) {
-        set_param(tree, INDOORINESS, report->indooriness);
-        int index = 0;
-        FOR_EACH_THING (Thing, detector, tree, KIND_DETECTOR)
-            if (detector->section && index < report->detector_count)
-                set_param(tree, detector->name, report->detectors[index++]);
+    FOR_EACH_THING (Thing, listener, tree, KIND_LISTENER) {
+        const TraceReport *report = tracer_collect(tree->tracer, (int)listener->slot);
+        if (report)
+            take_report(listener, report);
     }
-    for (size_t i = 0; i < report->occlusion_count; i++) {
-        const SourceOcclusion *found = &report->occlusions[i];
-        Player *player = things_player_at(tree, found->slot);
-        if (player && player->walls.is_traced && player->birth == found->generation)
-            walls_update(player, (Occlusion){found->gain, found->lowpass});
-    }
-    log_hits(tracing_of(tree), report);
-    tracing_of(tree)->report = report;
 }
 
 static void answer_ray(const Answer *answer, int index, const char *which, const TraceRay *ray)
@@ -164,7 +201,8 @@ static void answer_ray(const Answer *answer, int index, const char *which, const
 
 static bool query(Thing *thing, const Answer *answer)
 {
-    const TraceReport *report = ((Tracing *)thing)->report;
+    const TraceReport *report =
+        ((Tracing *)thing)->posts[output_listener(answer_output(answer))->slot].report;
     if (answer->key != KEY_RESULTS)
         return false;
     for (int i = 0; report && i < report->trace_count; i++) {

@@ -2,6 +2,7 @@
 
 #include "daemon/control/players/measures.h"
 #include "daemon/control/players/traits.h"
+#include "daemon/control/players/walls.h"
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 
@@ -39,6 +40,16 @@ static void add_buses(Explanation *explanation, const Thing *player, float total
         add(explanation, "bus curves", NULL, total / product);
 }
 
+// These are the two parts of the factor `occlusion`, so neither alone can be what silences it.
+static void add_walls(const Explanation *explanation, const Shelter *shelter)
+{
+    Explanation parts = *explanation;
+    if (!shelter || !shelter->is_hidden)
+        return;
+    add(&parts, "through walls", NULL, shelter->through);
+    add(&parts, "way round", NULL, shelter->round);
+}
+
 static void add_factors(Explanation *explanation, const Player *player, const Thing *output,
                         const Inquiry *found)
 {
@@ -58,6 +69,8 @@ static void add_factors(Explanation *explanation, const Player *player, const Th
             factor == FACTOR_OCCLUSION && factors[FACTOR_DISTANCE] == 0 && player->walls.is_traced;
         if (names[factor] && (factor != FACTOR_AIR || found->emitter.has_air))
             add(explanation, names[factor], NULL, is_unknown ? 1 : factors[factor]);
+        if (factor == FACTOR_OCCLUSION)
+            add_walls(explanation, walls_shelter(player, output_listener(output)));
     }
     add_buses(explanation, &player->thing, factors[FACTOR_BUSES]);
     if (factors[FACTOR_OUTPUT] == 0)

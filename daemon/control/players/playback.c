@@ -129,7 +129,7 @@ static void send_everything(Player *player, StartMode mode)
     Thing *thing = &player->thing;
     thing_send(thing, (Command){.type = COMMAND_CLEAR});
     thing->is_dormant = player->is_paused = false;
-    player->walls = (Walls){0};
+    player_forget_walls(player);
     if (mode == START_AFRESH)
         g_clear_pointer(&thing->glides, g_array_unref);
     properties_send_all(thing);

@@ -76,9 +76,16 @@ void player_join_groups(Player *player)
             join(player, implicit_mention(thing->tree, KIND_TAG, tags[list]->words[i]));
 }
 
+void player_forget_walls(Player *player)
+{
+    g_free(player->walls.shelters);
+    player->walls = (Walls){0};
+}
+
 void player_free(Thing *thing)
 {
     Player *player = (Player *)thing;
+    player_forget_walls(player);
     player_enqueue(player, NULL);
     leave_groups(player);
     g_free(player->resumption);
@@ -102,7 +109,7 @@ void player_retire(Player *player)
     Thing *thing = &player->thing;
     Players *players = thing->tree->players;
     player->is_live = false;
-    player->walls = (Walls){0};
+    player_forget_walls(player);
     thing->is_dormant = true;
     journey_free(g_steal_pointer(&thing->travel.journey));
     leave_groups(player);

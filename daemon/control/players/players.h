@@ -4,6 +4,7 @@
 // no error, and `play` can start it again.
 #pragma once
 
+#include "daemon/control/players/shelter.h"
 #include "daemon/control/things/things.h"
 #include "daemon/model/shape.h"
 
@@ -18,11 +19,14 @@ typedef struct {
     int variation;
 } Resumption;
 
-// What the tracer last found in a player's way.
+// How the tracer sees a player. See walls.h.
 typedef struct {
     bool is_traced;
-    float db, octaves;
-    Frame measured_at;
+    Rolloff rolloff;
+    float size;
+    uint64_t outputs; // that play it
+    int count;
+    Shelter *shelters; // by listener; the engine has as many shades
 } Walls;
 
 // What the rooms' tracing needs of a player in each of its frames.
@@ -72,6 +76,7 @@ typedef struct Players {
     GArray *starters; // the slots of those that started on `start_frame`, if there is geometry
     Frame start_frame;
     Unmeasured unmeasured;
+    uint64_t heard_on[LISTENERS_MAX]; // each listener's outputs
 } Players;
 
 Players *players_new(void);
@@ -92,6 +97,8 @@ void player_join_groups(Player *player);
 Vec3 player_nearest(const Player *player, Vec3 listener);
 // Where that listener hears it from, a relative one too.
 Vec3 player_place_in_world(const Player *player, const Thing *listener);
+// For when the engine has dropped its shades, or will not read them again.
+void player_forget_walls(Player *player);
 // Files one that is not playing.
 void player_retire(Player *player);
 void player_announce_end(const Player *player, EndReason reason, Frame when);

@@ -2,12 +2,7 @@
 
 #include <math.h>
 
-#include "daemon/dsp/kernels/vector.h"
-
-// A Ramp in each lane.
-typedef struct {
-    vfloat start, slope, bend;
-} Ramps;
+#include "daemon/dsp/kernels/ramps.h"
 
 // A filter in each lane.
 typedef struct {
@@ -48,20 +43,6 @@ static void join(Lowpass *filter, const float *in)
     filter->band = 0;
     filter->low = in[0] - (in[1] - in[0]) / 2;
     filter->is_joining = false;
-}
-
-// True if any of them moves.
-TEMPLATE bool ramps_load(Ramps *ramps, const Spline *const splines[LANES])
-{
-    float start[LANES], slope[LANES], bend[LANES];
-    for (int lane = 0; lane < LANES; lane++) {
-        Ramp ramp = spline_ramp(splines[lane]);
-        start[lane] = ramp.start;
-        slope[lane] = ramp.slope;
-        bend[lane] = ramp.bend;
-    }
-    *ramps = (Ramps){vload(start), vload(slope), vload(bend)};
-    return vany((ramps->slope != 0) | (ramps->bend != 0));
 }
 
 // Spare lanes repeat the last row, which does no harm.

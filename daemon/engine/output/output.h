@@ -9,6 +9,7 @@
 #include "daemon/engine/output/speakers.h"
 #include "daemon/engine/output/stem.h"
 #include "daemon/engine/output/summing.h"
+#include "daemon/engine/view.h"
 
 typedef struct Rooms Rooms;
 
@@ -32,6 +33,7 @@ struct Output {
     Rooms *rooms; // NULL until they are needed
     Stem stem;
     Speakers speakers;
+    TracedParams params;
 };
 
 bool output_init(Output *output, Engine *engine, int index);

@@ -41,7 +41,7 @@ static float weight_of(Output *output, int slot)
     weight = fminf(weight, glide_at(&layer->weight, view->time));
     weight = fminf(weight, glide_at(&layer->max_weight, view->time));
     if (traits->param != NO_SLOT)
-        weight = fminf(weight, view_dial(view, &view->params[traits->param]));
+        weight = fminf(weight, view_param(output, traits->param));
     return MAX(weight, 0) * presence;
 }
 

@@ -18,9 +18,7 @@ static void count_part(Tally *tally, const Mesh *mesh, guint index)
 {
     const Part *part = &g_array_index(mesh->parts, Part, index);
     guint end = index + 1 < mesh->parts->len ? part[1].first_triangle : mesh->triangles->len;
-    // Assimp gives this name where the file gives none.
-    bool is_named = *part->material && strcmp(part->material, "DefaultMaterial") != 0;
-    char *name = is_named ? part->material : part->object;
+    char *name = *part->material ? part->material : part->object;
     tally->triangles += end - part->first_triangle;
     if (!tally->names)
         tally->names = g_ptr_array_new();

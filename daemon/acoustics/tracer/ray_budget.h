@@ -1,5 +1,5 @@
-// Shares a frame's occlusion rays among the sources. Half go to the loudest. The rest go to those
-// that have waited longest, so none waits for ever.
+// Says which sources a frame measures: the loudest, twenty times a second, and those that have
+// waited longest, so that none waits for ever.
 #pragma once
 
 #include <glib.h>
@@ -16,7 +16,4 @@ void ray_budget_clear(RayBudget *budget);
 
 // Begins a frame. Returns how many sources it put in `chosen`.
 int ray_budget_choose(RayBudget *budget, const TraceSource *sources, size_t count,
-                      const TraceSource *chosen[OCCLUSIONS_PER_FRAME]);
-
-// Whether this frame chose the slot's source.
-bool ray_budget_chose(const RayBudget *budget, uint32_t slot);
+                      const TraceSource *chosen[PASSAGES_PER_FRAME]);

@@ -1,6 +1,8 @@
-#include "daemon/acoustics/ray_budget.h"
+#include "daemon/acoustics/tracer/ray_budget.h"
 
-enum { SHARE = OCCLUSIONS_PER_FRAME / 2 };
+enum { SHARE = PASSAGES_PER_FRAME / 2 };
+// The least frames between two turns. The engine glides from one result to the next.
+enum { LOUD_FRAMES = 3, QUIET_FRAMES = 8 };
 
 // The best few of many, best first.
 typedef struct {
@@ -13,7 +15,8 @@ typedef struct {
 
 void ray_budget_init(RayBudget *budget)
 {
-    *budget = (RayBudget){.turns = g_array_new(FALSE, TRUE, sizeof(uint64_t))};
+    *budget =
+        (RayBudget){.turns = g_array_new(FALSE, TRUE, sizeof(uint64_t)), .frame = QUIET_FRAMES};
 }
 
 void ray_budget_clear(RayBudget *budget)
@@ -28,11 +31,6 @@ static uint64_t *last_turn(const RayBudget *budget, uint32_t slot)
     if (slot >= budget->turns->len)
         g_array_set_size(budget->turns, slot + 1);
     return &g_array_index(budget->turns, uint64_t, slot);
-}
-
-bool ray_budget_chose(const RayBudget *budget, uint32_t slot)
-{
-    return *last_turn(budget, slot) == budget->frame;
 }
 
 static bool outranks(struct Entry a, struct Entry b)
@@ -55,9 +53,9 @@ static int choose_share(RayBudget *budget, const TraceSource *sources, size_t co
 {
     Shortlist list = {0};
     for (size_t i = 0; i < count; i++) {
-        uint64_t wait = budget->frame - *last_turn(budget, sources[i].slot);
-        if (wait > 0)
-            shortlist_offer(&list, (struct Entry){by_wait ? wait : 0, &sources[i]});
+        uint64_t wait = by_wait ? budget->frame - *last_turn(budget, sources[i].slot) : 0;
+        if (!by_wait || wait >= QUIET_FRAMES)
+            shortlist_offer(&list, (struct Entry){wait, &sources[i]});
     }
     for (int i = 0; i < list.count; i++) {
         chosen[i] = list.entries[i].source;
@@ -67,9 +65,9 @@ static int choose_share(RayBudget *budget, const TraceSource *sources, size_t co
 }
 
 int ray_budget_choose(RayBudget *budget, const TraceSource *sources, size_t count,
-                      const TraceSource *chosen[OCCLUSIONS_PER_FRAME])
+                      const TraceSource *chosen[PASSAGES_PER_FRAME])
 {
-    budget->frame++;
-    int loudest = choose_share(budget, sources, count, false, chosen);
+    bool are_loud_due = budget->frame++ % LOUD_FRAMES == QUIET_FRAMES % LOUD_FRAMES;
+    int loudest = are_loud_due ? choose_share(budget, sources, count, false, chosen) : 0;
     return loudest + choose_share(budget, sources, count, true, chosen + loudest);
 }

@@ -1,4 +1,4 @@
-#include "daemon/acoustics/survey.h"
+#include "daemon/acoustics/tracer/survey.h"
 
 #include "daemon/acoustics/contact.h"
 

@@ -1,0 +1,192 @@
+#include "daemon/acoustics/routes/gap.h"
+
+enum { ASIDE_TRIES = 12 };
+
+// In metres.
+static const double NEAR = 1.2;   // how much of a route either side of a point bears on its gap
+static const double WINDOW = 0.6; // how far round a point walls are looked for
+static const double OFF_THE_END = 0.06;
+static const double ASIDE = 0.35;    // how far from a route a wider place counts as its own
+static const double DISTINCT = 0.02; // how far a narrow place may move before it is measured again
+static const double STALE = 0.3;     // and a wide one
+static const double ONE_PLACE = 1;   // gaps within this of each other are one
+
+// About `point`, which lies between the route's corners `before` and `after`.
+static Stretch stretch_about(const Route *route, guint before, Vec3 point, guint after,
+                             const Level *level)
+{
+    guint first = before, last = after, most = STRETCH_POINTS_MAX / 2 - 1;
+    double near = level_units(level, NEAR);
+    while (first > 0 && before - first < most &&
+           vec3_distance(route_at(route, first)->point, point) < near)
+        first--;
+    while (last + 1 < route->len && last - after < most &&
+           vec3_distance(route_at(route, last)->point, point) < near)
+        last++;
+    Stretch stretch = {.middle = (int)(before - first + 1)};
+    for (guint i = first; i <= before; i++)
+        stretch.points[stretch.count++] = route_at(route, i)->point;
+    stretch.points[stretch.count++] = point;
+    for (guint i = after; i <= last; i++)
+        stretch.points[stretch.count++] = route_at(route, i)->point;
+    return stretch;
+}
+
+// The stretch without the corners that are close to its middle.
+static Stretch straightened(const Stretch *stretch, double close)
+{
+    Stretch rest = {0};
+    for (int i = 0; i < stretch->count; i++) {
+        rest.middle = i == stretch->middle ? rest.count : rest.middle;
+        if (i == 0 || i == stretch->middle || i + 1 == stretch->count ||
+            vec3_distance(stretch->points[i], stretch->points[stretch->middle]) > close)
+            rest.points[rest.count++] = stretch->points[i];
+    }
+    return rest;
+}
+
+// The widest of the places round the stretch's middle by which it could pass instead, if that is
+// plainly wider than `gap`.
+static double gap_aside(const Level *level, Stretch moved, Vec3 normal, double gap)
+{
+    Vec3 *middle = &moved.points[moved.middle], centre = *middle;
+    Vec3 onward =
+        vec3_sub(vec3_unit(vec3_sub(middle[1], centre)), vec3_unit(vec3_sub(middle[-1], centre)));
+    Basis view = basis_looking_along(onward, &level->space->axes);
+    double aside = level_units(level, ASIDE), window = level_units(level, WINDOW) + aside;
+    Vec3 places[ASIDE_TRIES];
+    bool is_clear[ASIDE_TRIES];
+    for (int try = 0; try < ASIDE_TRIES; try++) {
+        double angle = 2 * G_PI * try / ASIDE_TRIES;
+        places[try] = vec3_add(
+            centre, basis_to_world(&view, (Vec3){aside * cos(angle), aside * sin(angle), 0}));
+        is_clear[try] = leg_is_clear(level, middle[-1], places[try]) &&
+                        leg_is_clear(level, places[try], middle[1]);
+    }
+    for (int try = 0; try < ASIDE_TRIES && gap < level_units(level, GAP_WIDE); try++) {
+        // One place alone may be in line with a crack.
+        int next = (try + 1) % ASIDE_TRIES;
+        if (!is_clear[try] || !is_clear[next])
+            continue;
+        *middle = vec3_between(places[try], places[next], 0.5);
+        double there = section_gap(level, &moved, normal, window);
+        for (int axis = 0; axis < 2 && there > gap + level_units(level, DISTINCT); axis++)
+            there = fmin(there, section_gap(level, &moved, axis ? view.up : view.right, window));
+        gap = there > gap + level_units(level, DISTINCT) ? there : gap;
+    }
+    return gap;
+}
+
+// Any plane through the corner of a doorway finds the jamb and the lintel close together. So where
+// a gap seems narrow, places beside it are tried. Along a crack those are no wider.
+static double widened(const Level *level, const Stretch *stretch, Vec3 normal, double gap)
+{
+    const double skipped[] = {ASIDE, DISTINCT};
+    for (int i = 0, count = 0; i < 2 && gap < level_units(level, GAP_WIDE); i++) {
+        Stretch rest = straightened(stretch, level_units(level, skipped[i]));
+        if (rest.count != count)
+            gap = gap_aside(level, rest, normal, gap);
+        count = rest.count;
+    }
+    return gap;
+}
+
+static double corner_gap(const Route *route, guint index, const Level *level)
+{
+    const Corner *corner = route_at(route, index);
+    if (index + 1 == route->len)
+        return level_units(level, GAP_WIDE);
+    Stretch stretch = stretch_about(route, index - 1, corner->point, index + 1, level);
+    Vec3 normal = corner_has_edge(corner)
+                      ? corner->along
+                      : vec3_unit(vec3_cross(vec3_sub(corner[-1].point, corner->point),
+                                             vec3_sub(corner[1].point, corner->point)));
+    double window = level_units(level, WINDOW), off = level_units(level, OFF_THE_END);
+    double gap = section_gap(level, &stretch, normal, window);
+    // At an edge's very end, the plane may just miss what is across the gap.
+    for (int side = -1; side <= 1 && MIN(-corner->low, corner->high) < off / 2; side += 2) {
+        Stretch beside = stretch;
+        beside.points[beside.middle] = vec3_add(corner->point, vec3_scale(normal, side * off));
+        gap = fmin(gap, section_gap(level, &beside, normal, window));
+    }
+    return widened(level, &stretch, normal, gap);
+}
+
+// A ray beside the leg meets one wall or the other of any gap that is not wide.
+static double leg_gap(const Route *route, guint end, const Level *level)
+{
+    double gap = level_units(level, GAP_WIDE), margin = gap / 2;
+    Ray leg = ray_between(route_at(route, end - 1)->point, route_at(route, end)->point);
+    Basis view = basis_looking_along(leg.direction, &level->space->axes);
+    for (int side = 0; side < 4 && leg.length > 2 * margin; side++) {
+        Vec3 aside = vec3_scale(side % 2 ? view.up : view.right, side < 2 ? margin : -margin);
+        Ray beside = {vec3_add(ray_at(&leg, margin / 2), aside), leg.direction,
+                      leg.length - margin};
+        Hit hit;
+        if (!level_nearest(level, beside, &hit))
+            continue;
+        // A slanting wall meets the leg further on, or further back.
+        double shift =
+            vec3_dot(aside, hit.normal) / MIN(vec3_dot(leg.direction, hit.normal), -0.25);
+        double depth =
+            CLAMP(margin / 2 + hit.distance + shift, margin / 2, leg.length - margin / 2);
+        // What is close to a corner has been measured there.
+        if ((end > 1 && depth < 2 * margin) ||
+            (end + 1 < route->len && depth > leg.length - 2 * margin))
+            continue;
+        Stretch stretch = stretch_about(route, end - 1, ray_at(&leg, depth), end, level);
+        Vec3 normal = side % 2 ? view.right : view.up;
+        gap = fmin(gap, widened(level, &stretch, normal,
+                                section_gap(level, &stretch, normal, level_units(level, WINDOW))));
+    }
+    return gap;
+}
+
+static bool is_stale(const Corner *corner, double gap, const Level *level)
+{
+    bool is_wide = gap >= (float)level_units(level, GAP_WIDE);
+    return !corner->is_gauged || vec3_distance(corner->point, corner->gauged) >
+                                     level_units(level, is_wide ? STALE : DISTINCT);
+}
+
+static void measure(Route *route, const Level *level)
+{
+    bool is_due[ROUTE_POINTS_MAX];
+    for (guint i = 0; i < route->len; i++) {
+        const Corner *corner = route_at(route, i);
+        double gap = i ? MIN(corner->gap, corner->leg_gap) : INFINITY;
+        is_due[i] = is_stale(corner, i + 1 < route->len ? MIN(gap, corner[1].leg_gap) : gap, level);
+    }
+    for (guint i = 0; i < route->len; i++) {
+        Corner *corner = route_at(route, i);
+        if (i && (is_due[i - 1] || is_due[i]))
+            corner->leg_gap = (float)leg_gap(route, i, level);
+        if (!is_due[i])
+            continue;
+        corner->gap = i ? (float)corner_gap(route, i, level) : 0;
+        corner->gauged = corner->point;
+        corner->is_gauged = true;
+    }
+}
+
+double route_gauge(Route *route, const Level *level)
+{
+    measure(route, level);
+    // A leg's gap is most often that of a corner at its end, and so counts with those.
+    double wide = (float)level_units(level, GAP_WIDE), opening = 1, here = wide, legs = wide;
+    for (guint i = 1; i < route->len; i++) {
+        const Corner *corner = route_at(route, i);
+        if (vec3_distance(corner[-1].point, corner->point) > level_units(level, ONE_PLACE)) {
+            opening *= here / wide;
+            here = wide;
+        }
+        here = MIN(here, corner->gap);
+        legs = MIN(legs, corner->leg_gap);
+    }
+    return MIN(opening * here, legs) / wide;
+}
+
+double corner_opening(const Route *route, guint index, const Level *level)
+{
+    return corner_gap(route, index, level) / level_units(level, GAP_WIDE);
+}

@@ -1,0 +1,279 @@
+#include "daemon/acoustics/routes/passage.h"
+
+#include "daemon/acoustics/contact.h"
+#include "daemon/acoustics/occlusion.h"
+#include "daemon/acoustics/routes/barrier.h"
+#include "daemon/acoustics/routes/gap.h"
+#include "daemon/acoustics/routes/taut.h"
+#include "daemon/acoustics/routes/wrap.h"
+
+// In metres.
+static const double SAME = 0.01;      // ways that differ by less are one
+static const double CONTENDING = 2.5; // a way that is longer than the best by more is not kept
+static const double WANDERED = 0.5;   // how far a sound goes between searches
+static const double CREEP = 1;        // between two measurements
+static const double SMALL_DETOUR = 4, LARGE_DETOUR = 64;
+
+static const double STICKINESS = 1.0005; // a rival must be this much louder to take over
+
+typedef struct {
+    Track *track;
+    Scout *scout;
+    const Grid *grid;
+    const Level *level;
+    Vec3 start, end;
+    Haste haste;
+} Errand;
+
+void track_clear(Track *track)
+{
+    way_clear(&track->direct);
+    way_clear(&track->best);
+    way_clear(&track->rival);
+    *track = (Track){0};
+}
+
+// The gain that gaps leave to a sound that is in sight.
+static double measure_sight(const Errand *errand)
+{
+    Way *direct = &errand->track->direct;
+    if (direct->route && way_is_disturbed(direct, errand->grid))
+        way_clear(direct);
+    Route *route =
+        direct->route ? g_steal_pointer(&direct->route) : route_between(errand->start, errand->end);
+    route_at(route, 0)->point = route_at(route, 0)->checked = errand->start;
+    route_end(route)->point = route_end(route)->checked = errand->end;
+    way_clear(direct);
+    *direct = way_of(route, errand->level);
+    return direct->opening;
+}
+
+// A sound that is seen through a crack is also heard through the wall, and round it. So it is moved
+// aside until the wall hides it. Returns that wall, or none if it cannot be.
+static Occlusion step_aside(Errand *errand)
+{
+    Basis view =
+        basis_looking_along(vec3_sub(errand->end, errand->start), &errand->level->space->axes);
+    for (int try = 0; try < 12; try++) {
+        double by = ldexp(level_units(errand->level, GAP_WIDE / 8), try / 4 * 2);
+        Vec3 aside =
+            vec3_add(errand->end, vec3_scale(try % 2 ? view.up : view.right, try & 2 ? -by : by));
+        if (leg_is_clear(errand->level, errand->start, aside) ||
+            !leg_is_clear(errand->level, errand->end, aside))
+            continue;
+        errand->end = aside;
+        return occlusion_measure(errand->level, errand->start, aside);
+    }
+    return (Occlusion){.lowpass = OCCLUSION_OPEN_HZ};
+}
+
+static bool are_one(const Way *a, const Way *b)
+{
+    if (!a->route || !b->route || fabs(a->length - b->length) > level_units(a->level, SAME))
+        return false;
+    // Two ways as long as each other may yet pass either side of something.
+    double apart = vec3_distance(route_at(a->route, 1)->point, route_at(b->route, 1)->point) +
+                   vec3_distance(route_end(a->route)[-1].point, route_end(b->route)[-1].point);
+    return apart < level_units(a->level, GAP_WIDE / 2);
+}
+
+// True if the best is another then.
+static bool rank(Track *track)
+{
+    bool is_overtaken = way_faintness(&track->rival) * STICKINESS < way_faintness(&track->best);
+    bool is_twin = are_one(&track->best, &track->rival);
+    if (is_overtaken) {
+        Way was_best = track->best;
+        track->best = track->rival;
+        track->rival = was_best;
+    }
+    if (is_twin)
+        way_clear(&track->rival);
+    return is_overtaken && !is_twin;
+}
+
+static double longest_contender(const Errand *errand)
+{
+    const Way *best = &errand->track->best;
+    return best->route && best->opening == 1 ? best->length + level_units(errand->level, CONTENDING)
+                                             : INFINITY;
+}
+
+// Whether the ends have moved enough that the rival could be the better.
+static bool may_overtake(const Errand *errand)
+{
+    const Way *best = &errand->track->best, *rival = &errand->track->rival;
+    double moved = vec3_distance(route_at(rival->route, 0)->point, errand->start) +
+                   vec3_distance(route_end(rival->route)->point, errand->end);
+    return !best->route || best->opening < 1 || rival->level != errand->level ||
+           rival->length - moved < best->length;
+}
+
+static bool follow_rival(const Errand *errand)
+{
+    Track *track = errand->track;
+    if (way_follow(&track->rival, errand->grid, errand->start, errand->end) &&
+        track->rival.length > longest_contender(errand))
+        way_clear(&track->rival);
+    return track->rival.route && rank(track);
+}
+
+// Takes the route. True if it has become the best.
+static bool consider(const Errand *errand, Route *route)
+{
+    Track *track = errand->track;
+    Way way = way_pulled(route, errand->level);
+    if (!way.route || way.length > longest_contender(errand) ||
+        (are_one(&way, &track->best) && way.length >= track->best.length) ||
+        way_faintness(&way) >= way_faintness(&track->rival)) {
+        way_clear(&way);
+        return false;
+    }
+    way_clear(&track->rival);
+    track->rival = way;
+    return rank(track);
+}
+
+// Most proposals are a way that is kept already, and sliding alone shows that.
+static bool is_promising(const Errand *errand, const Route *proposal)
+{
+    const Track *track = errand->track;
+    if (!track->best.route)
+        return true;
+    g_autoptr(Route) copy = g_array_copy((Route *)proposal);
+    Way guess = {copy, (Level *)errand->level, route_estimate(copy, errand->level)};
+    return !are_one(&guess, &track->best) && !are_one(&guess, &track->rival) &&
+           guess.length <= longest_contender(errand);
+}
+
+// Regions are too coarse to tell the sides of a pillar or a crate apart, and floods do not go far.
+static bool try_detours(const Errand *errand, double reach)
+{
+    bool has_switched = false;
+    for (int side = 0; side < DETOUR_SIDES; side++) {
+        Vec3 via;
+        if (!detour_find(errand->level, errand->start, errand->end, side,
+                         level_units(errand->level, reach), &via))
+            continue;
+        Route *route = route_between(errand->start, via);
+        route_add(route, errand->end);
+        has_switched |= consider(errand, route);
+    }
+    return has_switched;
+}
+
+static bool search(const Errand *errand, int walls, uint32_t generation)
+{
+    Track *track = errand->track;
+    Proposals proposals;
+    bool has_switched = false;
+    if (scout_propose(errand->scout, errand->end, errand->haste, &track->is_sealed, &proposals)) {
+        track->generation = generation;
+        track->searched = errand->end;
+        has_switched = follow_rival(errand);
+    }
+    for (int i = 0; i < proposals.count; i++) {
+        if (is_promising(errand, proposals.routes[i]))
+            has_switched |= consider(errand, proposals.routes[i]);
+        else
+            g_array_unref(proposals.routes[i]);
+    }
+    bool is_beyond = !track->is_sealed && !isfinite(proposals.length);
+    if (is_beyond || (walls <= 1 && !track->is_sealed))
+        has_switched |= try_detours(errand, is_beyond ? LARGE_DETOUR : SMALL_DETOUR);
+    return has_switched;
+}
+
+// True if one way round has taken the place of another.
+static bool find_way_round(const Errand *errand, int walls)
+{
+    Track *track = errand->track;
+    bool had_way = track->best.route;
+    if (!had_way && track->direct.route && errand->haste == HASTE_ROUTINE)
+        track->best = way_of(g_array_copy(track->direct.route), track->direct.level);
+    bool is_lost =
+        track->best.route && !way_follow(&track->best, errand->grid, errand->start, errand->end);
+    bool has_switched = track->rival.route && may_overtake(errand) && follow_rival(errand);
+    uint32_t generation = scout_generation(errand->scout, errand->haste);
+    if (is_lost || generation != track->generation ||
+        vec3_distance(errand->end, track->searched) > level_units(errand->level, WANDERED) ||
+        (!track->best.route && vec3_differ(errand->end, track->searched)))
+        has_switched |= search(errand, walls, generation);
+    return had_way && has_switched;
+}
+
+static void describe(const Way *way, double size, Passage *passage)
+{
+    const Route *route = way->route;
+    float power[BANDS];
+    barrier_power(route, way->level, size, power);
+    if (power[BAND_MID] * way->opening * way->opening <= passage->round[BAND_MID])
+        return;
+    for (int band = 0; band < BANDS; band++)
+        passage->round[band] = (float)(power[band] * way->opening * way->opening);
+    Vec3 start = route_at(route, 0)->point, end = route_end(route)->point;
+    passage->extra = (float)MAX(way->length - vec3_distance(start, end), 0);
+    passage->arrival = vec3_unit(vec3_sub(route_at(route, 1)->point, start));
+    passage->departure = vec3_unit(vec3_sub(route_end(route)[-1].point, end));
+}
+
+static bool is_up_to_date(const Errand *errand, const TraceSource *source)
+{
+    const Track *track = errand->track;
+    return errand->haste == HASTE_ROUTINE && track->version == errand->level->version &&
+           !vec3_differ(track->listener, errand->start) &&
+           !vec3_differ(track->source, source->position) && track->size == source->size &&
+           (!track->walls || track->generation == scout_generation(errand->scout, errand->haste));
+}
+
+// Then a leap in the result is the method's, and not the world's.
+static bool only_creeps(const Errand *errand, const TraceSource *source)
+{
+    const Track *track = errand->track;
+    Box line = box_including((Box){errand->start, errand->start}, errand->end);
+    return vec3_distance(track->listener, errand->start) +
+                   vec3_distance(track->source, source->position) <
+               level_units(errand->level, CREEP) &&
+           !grid_has_changed(errand->grid, track->version, line, true) &&
+           !(track->best.route && way_is_disturbed(&track->best, errand->grid));
+}
+
+bool passage_measure(Track *track, Scout *scout, const Grid *grid, const TraceSource *source,
+                     Haste haste, Passage *passage)
+{
+    Errand errand = {track, scout, grid, grid_level(grid), scout_place(scout), .haste = haste};
+    if (is_up_to_date(&errand, source))
+        return false;
+    errand.end = contact_resolve(errand.level, source->position, errand.start);
+    bool is_creeping = only_creeps(&errand, source);
+    Vec3 onward = vec3_unit(vec3_sub(errand.end, errand.start));
+    *passage = (Passage){occlusion_measure(errand.level, errand.start, errand.end),
+                         .straight = (float)vec3_distance(errand.start, errand.end),
+                         .arrival = onward, .departure = vec3_scale(onward, -1)};
+    double sight = passage->through.walls ? 0 : measure_sight(&errand);
+    if (sight == 1) {
+        way_clear(&track->best);
+        way_clear(&track->rival);
+        track->generation = track->is_sealed = 0;
+    } else if (sight > 0) {
+        passage->through = step_aside(&errand);
+    }
+    for (int band = 0; band < BANDS; band++)
+        passage->round[band] = sight < 1 ? (float)(sight * sight) : 0;
+    if (passage->through.walls)
+        passage->has_switched = find_way_round(&errand, passage->through.walls);
+    if (passage->through.walls && track->best.route)
+        describe(&track->best, source->size, passage);
+    bool has_other_walls =
+        track->best.route && track->walls && passage->through.walls != track->walls;
+    passage->has_switched = (passage->has_switched || has_other_walls) && is_creeping;
+    if (sight == 0)
+        way_clear(&track->direct);
+
+    track->listener = errand.start;
+    track->source = source->position;
+    track->size = source->size;
+    track->version = errand.level->version;
+    track->walls = passage->through.walls;
+    return true;
+}

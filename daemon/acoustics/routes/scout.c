@@ -1,0 +1,220 @@
+#include "daemon/acoustics/routes/scout.h"
+
+#include "daemon/acoustics/contact.h"
+#include "daemon/acoustics/routes/way.h"
+
+// In frames: the least time between two floods, and the same after a sudden change of the level.
+enum { FLOOD_FRAMES = 30, SUDDEN_FRAMES = 6, DEMAND_FRAMES = 600 };
+// In regions. Work is counted and never timed, so that a render is repeatable.
+enum { NEXT_PER_FRAME = 256, ROUTINE_PER_FRAME = 2048, STARTS_PER_FRAME = 6144 };
+enum { MEETING_MAX = 4096, MEETINGS_PER_FRAME = 64 };
+
+// In metres.
+static const double STRAYED = 0.3; // from the flood's origin, at which another is due
+static const double JUMP = 3;      // in one move, after which the flood is no use
+static const double FAR_BEHIND = 20;
+
+// A flood, and the way from the listener to where it began.
+typedef struct {
+    Flood *flood;
+    Way lead;
+} Chart;
+
+struct Scout {
+    Grid *grid;
+    Vec3 given, place;
+    uint64_t version; // of the level when that was worked out
+    Chart present, next;
+    uint32_t generation;
+    int age;           // of the latest flood, in frames
+    int frames;        // since `demands` were last shifted
+    double demands[2]; // how far floods have had to spread, lately and before that
+    int budgets[HASTE_START + 1], meetings;
+    bool is_patient;
+};
+
+static void chart_clear(Chart *chart)
+{
+    g_clear_pointer(&chart->flood, flood_free);
+    way_clear(&chart->lead);
+}
+
+static void chart_begin(Scout *scout, Chart *chart)
+{
+    chart_clear(chart);
+    chart->flood = flood_new(scout->grid, scout->place);
+    chart->lead =
+        (Way){route_between(scout->place, scout->place), level_ref(grid_level(scout->grid))};
+    scout->age = 0;
+}
+
+static void chart_follow(const Scout *scout, Chart *chart)
+{
+    if (chart->flood &&
+        (!way_follow_roughly(&chart->lead, scout->grid, scout->place, flood_origin(chart->flood)) ||
+         chart->lead.length > level_units(grid_level(scout->grid), FAR_BEHIND)))
+        chart_clear(chart);
+}
+
+static bool has_changed(const Scout *scout, const Chart *chart, bool only_sudden)
+{
+    return grid_has_changed(scout->grid, flood_version(chart->flood), flood_bounds(chart->flood),
+                            only_sudden);
+}
+
+static bool is_stale(const Scout *scout, const Chart *chart)
+{
+    return chart->lead.length > level_units(grid_level(scout->grid), STRAYED) ||
+           has_changed(scout, chart, false);
+}
+
+// A small flood follows a door more closely than a large one can afford to.
+static bool is_due(const Scout *scout)
+{
+    const Chart *chart = &scout->present;
+    if (!chart->flood || scout->next.flood || scout->age < SUDDEN_FRAMES)
+        return false;
+    if (scout->age >= FLOOD_FRAMES)
+        return is_stale(scout, chart);
+    return scout->age * NEXT_PER_FRAME >= 2 * flood_reached(chart->flood) &&
+           has_changed(scout, chart, false);
+}
+
+static void renew_budgets(Scout *scout)
+{
+    scout->budgets[HASTE_ROUTINE] = ROUTINE_PER_FRAME;
+    scout->budgets[HASTE_START] = STARTS_PER_FRAME;
+    scout->meetings = MIN(scout->meetings + MEETINGS_PER_FRAME, MEETING_MAX);
+}
+
+Scout *scout_new(Grid *grid)
+{
+    Scout *scout = g_new(Scout, 1);
+    *scout = (Scout){grid, .meetings = MEETING_MAX};
+    renew_budgets(scout);
+    return scout;
+}
+
+void scout_free(Scout *scout)
+{
+    chart_clear(&scout->present);
+    chart_clear(&scout->next);
+    g_free(scout);
+}
+
+void scout_move(Scout *scout, Vec3 listener)
+{
+    const Level *level = grid_level(scout->grid);
+    if (scout->version == level->version && !vec3_differ(listener, scout->given))
+        return;
+    if (vec3_distance(listener, scout->given) > level_units(level, JUMP)) {
+        chart_clear(&scout->present);
+        chart_clear(&scout->next);
+    }
+    scout->given = listener;
+    scout->version = level->version;
+    scout->place = contact_resolve(level, listener, scout->place);
+    chart_follow(scout, &scout->present);
+    chart_follow(scout, &scout->next);
+}
+
+Vec3 scout_place(const Scout *scout)
+{
+    return scout->place;
+}
+
+void scout_advance(Scout *scout)
+{
+    renew_budgets(scout);
+    scout->age = MIN(scout->age + 1, FLOOD_FRAMES);
+    if (++scout->frames == DEMAND_FRAMES) {
+        scout->demands[1] = scout->demands[0];
+        scout->demands[0] = scout->frames = 0;
+    }
+    if (is_due(scout))
+        chart_begin(scout, &scout->next);
+    double demand = MAX(scout->demands[0], scout->demands[1]);
+    if (!scout->next.flood || !flood_spread(scout->next.flood, demand, &(int){NEXT_PER_FRAME}))
+        return;
+    chart_clear(&scout->present);
+    scout->present = scout->next;
+    scout->next = (Chart){0};
+    scout->generation++;
+}
+
+void scout_set_patient(Scout *scout, bool is_patient)
+{
+    scout->is_patient = is_patient;
+}
+
+static bool needs_flood(const Scout *scout, Haste haste)
+{
+    const Chart *chart = &scout->present;
+    if (!chart->flood)
+        return true;
+    if (has_changed(scout, chart, true))
+        return haste == HASTE_START || scout->age >= SUDDEN_FRAMES;
+    return haste == HASTE_START && is_due(scout);
+}
+
+uint32_t scout_generation(Scout *scout, Haste haste)
+{
+    if (needs_flood(scout, haste)) {
+        chart_clear(&scout->next);
+        chart_begin(scout, &scout->present);
+        scout->generation++;
+    }
+    return scout->generation;
+}
+
+// Such searches are slow, so they share an allowance. False if that has run out.
+static bool meet(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Proposals *proposals)
+{
+    bool is_free = scout->is_patient && haste == HASTE_START;
+    if (scout->meetings <= 0 && !is_free)
+        return false;
+    int budget = MEETING_MAX;
+    proposals->routes[0] = flood_meet(scout->present.flood, point, &budget, is_sealed);
+    proposals->count = proposals->routes[0] != NULL;
+    scout->meetings -= is_free ? 0 : MEETING_MAX - budget;
+    return true;
+}
+
+static bool search(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Proposals *proposals)
+{
+    Flood *flood = scout->present.flood;
+    *proposals = (Proposals){0};
+    // What was shut in is likely to be so still, and that is quicker to find from inside.
+    if (*is_sealed && !meet(scout, point, haste, is_sealed, proposals))
+        return false;
+    if (*is_sealed)
+        return true;
+    g_clear_pointer(&proposals->routes[0], g_array_unref);
+    if (!flood_propose(flood, point, scout->is_patient ? &(int){INT_MAX} : &scout->budgets[haste],
+                       proposals))
+        return false;
+    if (!proposals->count && !flood_is_complete(flood) &&
+        !meet(scout, point, haste, is_sealed, proposals))
+        return false;
+    if (!*is_sealed)
+        scout->demands[0] = MAX(scout->demands[0], proposals->length);
+    return true;
+}
+
+bool scout_propose(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Proposals *proposals)
+{
+    if (!search(scout, point, haste, is_sealed, proposals))
+        return false;
+    const Route *lead = scout->present.lead.route;
+    bool has_level_changed = has_changed(scout, &scout->present, false);
+    for (int i = 0; i < proposals->count; i++) {
+        Route *route = proposals->routes[i];
+        if (scout->present.lead.length > 0 && route->len + lead->len <= ROUTE_POINTS_MAX)
+            g_array_prepend_vals(route, lead->data, lead->len - 1);
+        route_at(route, 0)->point = scout->place;
+        // An edge may be there no longer.
+        for (guint j = 0; has_level_changed && j < route->len; j++)
+            route_at(route, j)->is_loose = true;
+    }
+    return true;
+}
