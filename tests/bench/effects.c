@@ -16,18 +16,22 @@ static const char *const ROWS[][2] = {
 
 static const char *chain;
 
-static void add_effects(GString *scene)
+void append_effects(GString *scene)
 {
-    g_string_append_printf(scene,
-                           "[effect hall]\ntype = convolution\nfile = hall.wav\n"
+    g_string_append(scene, "[effect hall]\ntype = convolution\nfile = hall.wav\n"
                            "[effect cut]\ntype = highpass\nfrequency = 60\n"
                            "[effect low]\ntype = lowshelf\nfrequency = 200\ndb = 3\n"
                            "[effect middle]\ntype = peak\ndb = -4\n"
                            "[effect high]\ntype = highshelf\nfrequency = 6000\ndb = 2\n"
                            "[effect squash]\ntype = compressor\nthreshold = -70\n"
                            "[effect echo]\ntype = delay\nfeedback = 0.5\n"
-                           "[effect warm]\ntype = drive\n[bus world]\neffects = %s\n",
-                           chain);
+                           "[effect warm]\ntype = drive\n");
+}
+
+static void add_effects(GString *scene)
+{
+    append_effects(scene);
+    g_string_append_printf(scene, "[bus world]\neffects = %s\n", chain);
 }
 
 // Each period is taken at its least in several replays, which leaves out the machine's own doing.

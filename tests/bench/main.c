@@ -37,6 +37,7 @@ int main(int argc, char **argv)
            __VERSION__,
            simd_name(simd));
     bool is_sound = print_ratios();
+    print_game();
     print_features();
     print_effects();
     print_emitters();

@@ -72,6 +72,7 @@ static void update_by_osc(Runner *runner)
 {
     Server *server = (Server *)runner;
     control_service(server->control, runner->frame);
+    loader_step(control_loader(server->control));
     for (guint i = 0; i < server->bundles->len; i++) {
         const GByteArray *bundle = server->bundles->pdata[i];
         if (!packet_decode(&server->packet, bundle->data, bundle->len, NULL))

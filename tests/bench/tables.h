@@ -15,8 +15,12 @@ SimdLevel usual_simd(void);
 // For qsort().
 int compare_times(const void *a, const void *b);
 
+// The sections of the effects hall, cut, low, middle, high, squash, echo and warm.
+void append_effects(GString *scene);
+
 // False if either mixer's output shows that it left voices out.
 bool print_ratios(void);
+void print_game(void);
 void print_features(void);
 void print_effects(void);
 void print_emitters(void);
