@@ -107,7 +107,7 @@ char *setting_to_text(const Setting *setting)
         return g_strdup(setting->numbers[0] ? "yes" : "no");
     // A gain that came as decibels has more digits than the engine keeps.
     AtomType real_type = setting->key == KEY_GAIN ? ATOM_FLOAT : setting_real_type(setting);
-    bool is_in_threes = key->arguments && g_str_has_suffix(key->arguments, ", ...");
+    bool is_in_threes = key->arguments && strchr(key->arguments, ',');
     GString *text = g_string_new(NULL);
     for (int i = 0; i < setting->count; i++) {
         if (key->type == TYPE_POINTS && i % 3 == 2 && setting->numbers[i] == POINT_LINEAR)
@@ -128,6 +128,18 @@ void key_filter_add(KeyFilter *filter, KeyId key)
         filter->bits[both[i] / 64 % G_N_ELEMENTS(filter->bits)] |= UINT64_C(1) << both[i] % 64;
 }
 
+bool setting_is_alike(const Setting *a, const Setting *b)
+{
+    static const double SILENT_GAIN = 1.5849e-5, SAME_RATIO = 1e-5;
+    if (!a || !b || a->key != b->key)
+        return false;
+    if (a->key == KEY_GAIN)
+        return fabs(fmax(a->numbers[0], SILENT_GAIN) / fmax(b->numbers[0], SILENT_GAIN) - 1) <
+               SAME_RATIO;
+    g_autofree char *first = setting_to_text(a), *second = setting_to_text(b);
+    return g_str_equal(first, second);
+}
+
 GPtrArray *settings_new(void)
 {
     return g_ptr_array_new_with_free_func((GDestroyNotify)setting_unref);
@@ -140,5 +152,13 @@ const Setting *settings_find(const GPtrArray *settings, KeyId key)
         if (setting->key == key)
             return setting;
     }
+    return NULL;
+}
+
+const Setting *settings_find_family(const GPtrArray *settings, KeyId key)
+{
+    for (guint i = 0; settings && i < settings->len; i++)
+        if (key_family(((const Setting *)settings->pdata[i])->key) == key_family(key))
+            return settings->pdata[i];
     return NULL;
 }

@@ -48,6 +48,9 @@ void setting_append_atoms(const Setting *setting, AtomType real_type, GArray *at
 AtomType setting_real_type(const Setting *setting);
 // The value as a scene spells it, but for any quotes that it needs there. The caller frees it.
 char *setting_to_text(const Setting *setting);
+// Whether they differ by no more than a value loses on its way through a scene, where a gain may be
+// in decibels. False if either is NULL.
+bool setting_is_alike(const Setting *a, const Setting *b);
 
 // A quick way to tell that some settings lack a key, or a whole family, without reading them. Keys
 // share its bits, so it cannot tell that they have one.
@@ -67,3 +70,5 @@ GPtrArray *settings_new(void);
 
 // The first with that key, or NULL. `settings` may be NULL.
 const Setting *settings_find(const GPtrArray *settings, KeyId key);
+// The same for any key of its family.
+const Setting *settings_find_family(const GPtrArray *settings, KeyId key);

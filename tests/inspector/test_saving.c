@@ -74,6 +74,10 @@ static void values_are_written_in_the_file_s_own_way(void **state)
                  "[emitter a]\nsound = hum\npolar = 90 0 2\n");
     expect_saved("[bus a]\n", "/acoustics/db -3",
                  "[bus a]\n\n[acoustics]\ndb = -3\nenabled = no\n");
+    expect_saved("[path a]\npoints = 0 0 0, 1 0 0\n", "/path/a/points 0 0 0 1 0 0 2 0 0",
+                 "[path a]\npoints = 0 0 0, 1 0 0, 2 0 0\n");
+    expect_saved("[adm]\nobjects = 1\n", "/adm/obj/1/gain 0.1 | /adm/obj/1/azim 30",
+                 "[adm]\nobjects = 1\n\n[emitter 1]\ndb = -20\nadm_aed = 30 0 1\n");
     expect_saved("[listener]\nposition = 1 0 0\ntarget = 6 0 0\n", "/listener/position 1 0 2",
                  "[listener]\nposition = 1 0 2\ntarget = 6 0 2\n");
 }
@@ -101,6 +105,19 @@ static void only_tuning_is_saved(void **state)
                  "/param/rain 0.5 9 | \"/tag/a #1/db\" -3 | /emitter/kept/spawn hum 1 2 3 loop 1",
                  "# new\n\n[tag \"a #1\"]\ndb = -3\n\n[param rain]\ndefault = 0.5\n\n"
                  "[emitter kept]\nsound = hum\nposition = 1 2 3\nloop = yes\n");
+}
+
+static void saving_leaves_a_fade_on_its_way(void **state)
+{
+    (void)state;
+    const char *scene = MONO "[emitter a]\nsound = flat\nloop = yes\ndb = 0\n";
+    stage_open(scene);
+    stage_send(0, "/emitter/a/gain 0.5 2 linear");
+    g_autofree char *text = saved(scene, "");
+    stage_write_scene(text);
+    stage_send(0.1, "/server/reload");
+    assert_near(stage_gain(1), 0.75, 1e-3);
+    assert_near(stage_gain(2.5), 0.5, 1e-6);
 }
 
 static void a_key_goes_back_to_the_scene_s_value(void **state)
@@ -327,6 +344,7 @@ int main(void)
         cmocka_unit_test(values_are_written_in_the_file_s_own_way),
         cmocka_unit_test(line_ends_and_marks_are_kept),
         cmocka_unit_test(only_tuning_is_saved),
+        cmocka_unit_test(saving_leaves_a_fade_on_its_way),
         cmocka_unit_test(a_key_goes_back_to_the_scene_s_value),
         cmocka_unit_test(each_example_sounds_the_same_once_it_is_saved),
     };

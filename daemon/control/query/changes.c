@@ -11,8 +11,6 @@
 
 // A scene's value is only shown, and must leave room in the packet for the new one.
 enum { OLD_VALUE_MAX = 200, LISTS_PER_CLIENT_MAX = 16 };
-// What a gain may lose on its way through a file that holds decibels.
-static const double SAME_DB = 1e-4;
 
 typedef struct {
     Task task;
@@ -25,10 +23,7 @@ typedef struct {
 
 static const Setting *written_in(const Section *section, KeyId key)
 {
-    for (guint i = 0; section && i < section->settings->len; i++)
-        if (key_family(((const Setting *)section->settings->pdata[i])->key) == key_family(key))
-            return section->settings->pdata[i];
-    return NULL;
+    return section ? settings_find_family(section->settings, key) : NULL;
 }
 
 // What the key would be with no message. NULL if that depends on more than the schema says.
@@ -58,16 +53,6 @@ static char *spell(const Thing *thing, const Setting *setting)
     return setting_to_text(setting);
 }
 
-static bool is_same(const Setting *a, const Setting *b)
-{
-    if (!b || key_stem(a->key) != key_stem(b->key))
-        return false;
-    if (a->key == KEY_GAIN)
-        return fabs(gain_to_db((float)a->numbers[0]) - gain_to_db((float)b->numbers[0])) < SAME_DB;
-    g_autofree char *first = setting_to_text(a), *second = setting_to_text(b);
-    return g_str_equal(first, second);
-}
-
 static int last_line(const Section *section)
 {
     int last = section ? section->line : 0;
@@ -81,7 +66,7 @@ static void tell(const Thing *thing, KeyId origin, const Setting *setting)
 {
     Tree *tree = thing->tree;
     const Setting *old = unset_value(thing, setting->key);
-    if (is_same(setting, old))
+    if (setting_is_alike(setting, old))
         return;
     g_autoptr(GString) address = g_string_new(NULL);
     schema_append_address(address, thing->kind, thing->name, origin);

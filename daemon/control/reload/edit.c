@@ -67,16 +67,31 @@ static void pin(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
     property_pin(thing, key);
 }
 
+// An edit that only writes down what a message set, as `earfieldctl save` does, must not cut a fade
+// short or start a sound again.
+static bool is_written_down(const Thing *thing, KeyId key)
+{
+    return thing->section && setting_is_alike(settings_find_family(thing->settings, key),
+                                              settings_find_family(thing->section->settings, key));
+}
+
 static void forget(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 {
-    thing_forget(thing, key);
+    if (!is_written_down(thing, key))
+        thing_forget(thing, key);
+}
+
+static void apply(Thing *thing, KeyId key, Pace pace)
+{
+    if (!is_written_down(thing, key))
+        property_apply(thing, key, pace);
 }
 
 // One key may start a player afresh, so first all of them lose what messages had set.
 static void take_from_scene(Thing *thing, Pace pace)
 {
     visit_differences(thing, thing->earlier, thing->section, forget, pace);
-    visit_differences(thing, thing->earlier, thing->section, property_apply, pace);
+    visit_differences(thing, thing->earlier, thing->section, apply, pace);
 }
 
 // The first step, with the old scene still in force. True if anything has left.

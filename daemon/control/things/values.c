@@ -80,33 +80,23 @@ double thing_draw(const Thing *thing, KeyId key)
     return low < high ? g_rand_double_range(thing->tree->random, low, high) : low;
 }
 
-static gpointer *find_family(const GPtrArray *settings, KeyId key)
-{
-    KeyId family = key_family(key);
-    for (guint i = 0; settings && i < settings->len; i++)
-        if (key_family(((const Setting *)settings->pdata[i])->key) == family)
-            return &settings->pdata[i];
-    return NULL;
-}
-
 const Setting *thing_family(const Thing *thing, KeyId family)
 {
     if (!key_filter_passes(&thing->given, key_family(family)))
         return NULL;
-    gpointer *found = find_family(thing->settings, family);
-    if (!found && thing->section)
-        found = find_family(thing->section->settings, family);
-    return found ? *found : NULL;
+    const Setting *set = settings_find_family(thing->settings, family);
+    return set || !thing->section ? set : settings_find_family(thing->section->settings, family);
 }
 
 void thing_store(Thing *thing, const Setting *setting)
 {
     Setting *kept = setting_ref(setting);
     key_filter_add(&thing->given, setting->key);
-    gpointer *found = find_family(thing->settings, setting->key);
-    if (found) {
-        setting_unref(*found);
-        *found = kept;
+    const Setting *old = settings_find_family(thing->settings, setting->key);
+    guint index;
+    if (old && g_ptr_array_find(thing->settings, old, &index)) {
+        setting_unref(thing->settings->pdata[index]);
+        thing->settings->pdata[index] = kept;
         return;
     }
     if (!thing->settings)
@@ -129,7 +119,7 @@ void thing_store_numbers(Thing *thing, KeyId key, const double *numbers, int cou
 
 void thing_forget(Thing *thing, KeyId key)
 {
-    gpointer *found = find_family(thing->settings, key);
-    if (found)
-        g_ptr_array_remove_index(thing->settings, found - thing->settings->pdata);
+    const Setting *old = settings_find_family(thing->settings, key);
+    if (old)
+        g_ptr_array_remove(thing->settings, (Setting *)old);
 }

@@ -19,11 +19,27 @@ const FEW = 40;
 const FULL_IN_CROWD = 10;
 const REACH_LABEL_PIXELS = 100;
 
-const crowd = { canvas: document.createElement("canvas"), drawnFor: "" };
+const crowd = {
+  canvas: document.createElement("canvas"),
+  drawnFor: "",
+  placedFor: "",
+  grounds: /** @type {number[][]} */ ([]),
+};
 
 export const areMany = () => things("emitter").size > FEW;
 export const shownEmitters = () =>
   [...things("emitter").values()].filter(({ name }) => passesFilter(name));
+
+/** Panning and zooming move none of them. */
+function crowdGrounds() {
+  const inputs = JSON.stringify([space.plane, state.censuses, state.filter]);
+  if (inputs !== crowd.placedFor)
+    crowd.grounds = shownEmitters()
+      .map(groundOf)
+      .filter((it) => it !== null);
+  crowd.placedFor = inputs;
+  return crowd.grounds;
+}
 
 /** The dots are kept as a picture, since most frames change none of them. @param {Pen} pen */
 function drawCrowd(pen) {
@@ -38,10 +54,9 @@ function drawCrowd(pen) {
     crowd.drawnFor = inputs;
     const dots = freshPen(crowd.canvas, camera.width, camera.height);
     dots.fillStyle = colour("emitter", 0.3);
-    for (const emitter of shownEmitters()) {
-      const ground = groundOf(emitter);
-      const at = ground && toScreen(ground);
-      if (at && isInSight(at)) dots.fillRect(Math.round(at[0]) - 1, Math.round(at[1]) - 1, 2, 2);
+    for (const ground of crowdGrounds()) {
+      const at = toScreen(ground);
+      if (isInSight(at)) dots.fillRect(Math.round(at[0]) - 1, Math.round(at[1]) - 1, 2, 2);
     }
   }
   pen.drawImage(crowd.canvas, 0, 0, camera.width, camera.height);

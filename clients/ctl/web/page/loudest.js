@@ -1,7 +1,7 @@
 // The loudest emitters and ambiences, and the emitters that are not heard.
 
 import { make } from "./dom.js";
-import { allOf, select, state, things } from "./model.js";
+import { select, state, things } from "./model.js";
 import { formatDb, meterFraction, toDb } from "./units.js";
 import { makePicker, makeRow, makeSection } from "./widgets.js";
 
@@ -50,8 +50,8 @@ export const loudestSection = () =>
 function unheard() {
   const heard = new Set(state.loudest.map(({ name }) => name));
   const isSilent = (/** @type {import("./model.js").Thing} */ it) => it.numbers("level")[0] === 0;
-  return allOf("emitter").filter(
-    (it) => !heard.has(it.name) && (state.filter || (state.isCrowded ? it.hasEnded : isSilent(it))),
+  return [...things("emitter").values()].filter(
+    (it) => (state.filter || (state.isCrowded ? it.hasEnded : isSilent(it))) && !heard.has(it.name),
   );
 }
 

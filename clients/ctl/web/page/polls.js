@@ -9,6 +9,7 @@ import { noteRays } from "./rays.js";
 import { exchange, fetchJson } from "./server.js";
 import { shapeOf } from "./shapes.js";
 import { PLACED } from "./trials.js";
+import { precise, roundTo, SILENCE_DB, toDb } from "./units.js";
 
 /** @typedef {import("./server.js").Message} Message */
 
@@ -164,13 +165,25 @@ export async function pollSelection() {
   return replies;
 }
 
+/** As the faders have it. @param {{key: string, value: string, was: string}} change */
+function inDecibels({ key, value, was }) {
+  const db = (/** @type {string} */ gain) =>
+    gain && precise(roundTo(Math.max(toDb(Number(gain)), SILENCE_DB), 1e-4));
+  return key === "gain" ? { key: "db", value: db(value), was: db(was) } : { key, value, was };
+}
+
 export async function pollChanges() {
   const replies = await exchange([["/server/changes", `/emitter/${PLACED}*`]]);
   state.changes = new Map();
   for (const reply of replies.filter(({ length }) => length > 3)) {
     const [, address, kind, name, key, value, was] = reply.map(String);
     const ownKey = address.slice(new model.Thing(kind, name).address().length + 1);
-    state.changes.set(changeKey({ kind, name }, ownKey), { address, kind, name, key, value, was });
+    state.changes.set(changeKey({ kind, name }, ownKey), {
+      address,
+      kind,
+      name,
+      ...inDecibels({ key, value, was }),
+    });
   }
   // The server has looked at every emitter, though it tells of few.
   return { length: replies.length + thing("status").number("emitters") / LOOKS_PER_REPLY };
