@@ -87,7 +87,9 @@ async function timeIt({ page }) {
     }
     return all.sort((a, b) => a - b);
   });
-  console.log(`heard after ${times[100]} ms at the median, and ${times[180]} ms 9 times in 10`);
+  console.log(
+    `heard after ${times[20]}, ${times[100]} and ${times[180]} ms: 10%, 50% and 90% of 200`,
+  );
 }
 
 /** @param {Person} person */
