@@ -54,6 +54,17 @@ static void the_least_audible_stops_and_of_equals_the_oldest(void **state)
     }
 }
 
+static void a_sound_made_of_sounds_counts_as_one(void **state)
+{
+    (void)state;
+    stage_open(
+        MONO "[sound both]\nsounds = flat hum\norder = together\nloop = yes\nmax_instances = 2\n");
+    stage_send(0, "/emitter/a/spawn both 2 0 0");
+    stage_send(0.1, "/emitter/b/spawn both 9 0 0");
+    stage_send(0.2, "/emitter/c/spawn both 3 0 0");
+    assert_int_equal(loser(0.3), 'b');
+}
+
 static void a_start_that_loses_is_never_heard(void **state)
 {
     (void)state;
@@ -98,6 +109,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_least_audible_stops_and_of_equals_the_oldest),
+        cmocka_unit_test(a_sound_made_of_sounds_counts_as_one),
         cmocka_unit_test(a_start_that_loses_is_never_heard),
         cmocka_unit_test(a_burst_or_a_lower_limit_leaves_the_loudest),
         cmocka_unit_test(one_that_made_way_comes_back_with_its_spawn_and_ages_outlast_a_dump),

@@ -139,16 +139,18 @@ static void what_steers_faces_along_its_path_until_it_leaves(void **state)
 static void travellers_are_heard_as_soon_as_they_are_in_range(void **state)
 {
     (void)state;
-    const double speeds[] = {3, 40, 900};
+    const double speeds[] = {3, 40, 900, 30};
     for (size_t i = 0; i < G_N_ELEMENTS(speeds); i++) {
-        stage_open(MONO LOOPS "[path road]\npoints = 5000 0 0, 0 0 0\n");
+        stage_open(
+            MONO LOOPS
+            "[path road]\npoints = 5000 0 0, 0 0 0\n[sound made]\nsounds = flat\nloop = yes\n");
         double speed = speeds[i];
         for (int other = 0; other < 100; other++)
             stage_send(0, "/play flat path road speed 0 max_distance 10");
         stage_send(0,
-                   "/play flat path road speed %g path_offset %g rolloff linear min_distance 1e-6 "
+                   "/play %s path road speed %g path_offset %g rolloff linear min_distance 1e-6 "
                    "max_distance %g",
-                   speed, 5000 - 4 * speed, speed);
+                   i == 3 ? "made" : "flat", speed, 5000 - 4 * speed, speed);
         assert_near(stage_ask(2.9, "/status/voices"), 0, 0);
         assert_near(stage_gain(3.02), 0.02, 1e-3);
     }
