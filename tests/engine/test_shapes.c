@@ -165,6 +165,18 @@ static void walls_count_on_the_way_to_its_nearest_point(void **state)
     assert_near(stage_ask(2.5, "/emitter/a/level"), 0.25, 1e-5);
 }
 
+static void each_listener_has_its_own_walls_before_it(void **state)
+{
+    (void)state;
+    stage_open(MONO LOOPS RIVER "[geometry hut]\nbox = 0 0 100 4 4 4\n"
+                                "[listener inside]\nposition = 0 0 100\n[output inside]\n"
+                                "[listener behind]\nposition = 0 0 110\n[output behind]\n"
+                                "[emitter a]\nsound = flat\nalong = river\n");
+    assert_near(stage_ask(1, "/emitter/a/level"), 0.25, 1e-5);
+    assert_below(stage_ask(1, "/output/inside/get /emitter/a/level"), 0.25 * pow(10, -17 / 20.0));
+    assert_near(stage_ask(1, "/output/behind/get /emitter/a/level"), 0.25, 1e-5);
+}
+
 static void a_shape_travels_and_survives_a_dump(void **state)
 {
     (void)state;
@@ -195,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_shape_comes_into_range_by_its_nearest_point),
         cmocka_unit_test(each_listener_hears_it_from_its_own_nearest_point),
         cmocka_unit_test(walls_count_on_the_way_to_its_nearest_point),
+        cmocka_unit_test(each_listener_has_its_own_walls_before_it),
         cmocka_unit_test(a_shape_travels_and_survives_a_dump),
         cmocka_unit_test(spread_widens_a_point_at_any_distance),
     };
