@@ -388,12 +388,28 @@ static inline bool can_wait_its_turn(const Engine *engine, const Emitter *emitte
            (engine->moment / engine->segment + slot) % FAR_SHAPE_TICKS;
 }
 
+// Its reach has grown to take in a listener, but it has most likely gone another way. Finding that
+// out takes far less than hearing it. One that is waiting has more than its place to keep up.
+static bool is_still_far(Engine *engine, Emitter *emitter)
+{
+    const EmitterTraits *traits = emitter->traits;
+    if (!emitter->is_away || emitter->waiting_index != NO_SLOT || !traits->journey || traits->shape)
+        return false;
+    motion_follow(&emitter->motion, traits->journey, engine->view.time, engine->moment);
+    for (int i = 0; i < engine->listener_count; i++)
+        if (vec3_length(vec3_sub(emitter->motion.place, engine->listeners[i].place)) <
+            traits->rolloff.max_distance)
+            return false;
+    watch_for_return(engine, emitter);
+    return true;
+}
+
 static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
 {
     for (int i = 0; i < count; i++) {
         Emitter *emitter = &engine->emitters.all[slots[i]];
-        if (emitter->voice || emitter->life != LIFE_PLAYING || !advance(engine, emitter) ||
-            can_wait_its_turn(engine, emitter, slots[i]))
+        if (emitter->voice || emitter->life != LIFE_PLAYING || is_still_far(engine, emitter) ||
+            !advance(engine, emitter) || can_wait_its_turn(engine, emitter, slots[i]))
             continue;
         if (emitter->performance) {
             tick_performance(engine, emitter, true);

@@ -159,14 +159,29 @@ double course_fold(const Course *course, double distance)
     return CLAMP(distance, 0, course->length);
 }
 
+// It looks first where the piece would be if all were as long, since each look costs a trip to
+// memory when thousands of travellers take turns.
+static const Waypoint *find_piece(const Course *course, double distance)
+{
+    enum { NEARBY = 2 };
+    int pieces = course->count - 1, guess = (int)(distance / course->length * pieces);
+    const Waypoint *point = course->points + MAX(guess - NEARBY, 0);
+    const Waypoint *beyond = course->points + MIN(guess + NEARBY, pieces);
+    if (point->distance <= distance && distance < beyond->distance)
+        pieces = (int)(beyond - point);
+    else
+        point = course->points;
+    for (; pieces > 1; pieces -= pieces / 2)
+        point += point[pieces / 2].distance <= distance ? pieces / 2 : 0;
+    return point;
+}
+
 Waypoint course_at(const Course *course, double distance)
 {
     distance = course_fold(course, distance);
     if (distance == course->length)
         return course->points[course->count - 1];
-    const Waypoint *point = course->points;
-    for (int span = course->count - 1; span > 1; span -= span / 2)
-        point += point[span / 2].distance <= distance ? span / 2 : 0;
+    const Waypoint *point = find_piece(course, distance);
     double share = (distance - point[0].distance) / (point[1].distance - point[0].distance);
     return (Waypoint){vec3_between(point[0].place, point[1].place, share),
                       course->is_smooth
