@@ -1,12 +1,13 @@
-// hearing.js URL: presses Listen, and measures what the page plays of the emitter `tone`: a sine of
+// hearing.js URL SCENE: presses Listen, and measures what the page plays of the emitter `tone`: a sine of
 // 1 kHz, at a quarter of full scale, to the left of main and to the right of the output `behind`.
+import { appendFileSync } from "node:fs";
 import { assertNear, ctl, eventually, useInspector } from "./browser.js";
 
 /** @typedef {import("./browser.js").Person} Person */
 /** @typedef {{ears: AnalyserNode[], context: BaseAudioContext}} Tap */
 
 const FRAMES = 4800;
-const [url] = process.argv.slice(2);
+const [url, scene] = process.argv.slice(2);
 
 /** Whatever is connected to the loudspeakers is then connected to two analysers too. */
 function tapTheSpeakers() {
@@ -100,10 +101,19 @@ async function hearItInTheBackground(person) {
   await person.hideTab(false);
 }
 
+/** The stream ends, and the next has two speakers on the left that share the tone.
+ * @param {Person} person */
+async function hearAnotherLayout(person) {
+  appendFileSync(scene, "[output]\nlayout = quad\n");
+  ctl("send", "/server/reload");
+  ctl("send", "/emitter/tone/gain", 0.8);
+  await hears(person, [0.2, 0]);
+}
+
 /** @param {Person} person */
 async function hearAnotherOutput(person) {
   await person.page.locator("#output").selectOption("behind");
-  await hears(person, [0, 0.125]);
+  await hears(person, [0, 0.2]);
   await person.press("Listening");
   await hears(person, [0, 0]);
 }
@@ -112,5 +122,6 @@ await useInspector(url, [
   hearTheTone,
   ...(process.env.MEASURE ? [timeIt] : []),
   hearItInTheBackground,
+  hearAnotherLayout,
   hearAnotherOutput,
 ]);

@@ -65,7 +65,7 @@ type = peak
 
 [param wind]
 range = 0 1
-glide = 4
+glide = 30
 [param fine]
 default = 0.555
 [curve gust]

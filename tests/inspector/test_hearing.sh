@@ -26,4 +26,5 @@ PATH=$scratch/bin:$PATH BUILD=$scratch/build DEMO_PORT=0 DEMO_WEB=127.0.0.1:0 \
 helper_pids=$!
 wait_for grep -q 'A tone' "$scratch/said"
 url=$(sed -n 's/^Open \(http:[^ ]*\) to press Listen.*/\1/p' "$scratch/said")
-EARFIELD_TO=$(sed -n 's/.* --to \([^ ]*\) status$/\1/p' "$scratch/said") node "$here/hearing.js" "$url"
+EARFIELD_TO=$(sed -n 's/.* --to \([^ ]*\) status$/\1/p' "$scratch/said") \
+    node "$here/hearing.js" "$url" "$scratch/config/demo.ini"

@@ -106,9 +106,10 @@ static bool tell_value(const Thing *param)
 // What has been worked out would otherwise have sixteen digits.
 static void tell_rounded(const Thing *thing, KeyId origin, KeyId key, double *numbers, double grain)
 {
-    for (int i = 0; i < KEYS[key].most; i++)
+    int count = key == KEY_QUATERNION ? 4 : 3;
+    for (int i = 0; i < count; i++)
         numbers[i] = round(numbers[i] * grain) / grain;
-    g_autoptr(Setting) setting = setting_of_numbers(key, numbers, KEYS[key].most);
+    g_autoptr(Setting) setting = setting_of_numbers(key, numbers, count);
     tell(thing, origin, setting);
 }
 
@@ -130,7 +131,7 @@ static void tell_turn(const Thing *listener, KeyId key)
 {
     const World *world = &listener->tree->scene->world;
     Basis facing = listener_facing(listener, &world->axes);
-    double numbers[4];
+    double numbers[4] = {0};
     if (key == KEY_ROTATION)
         vec3_store(numbers, basis_angles(&world->axes, &facing));
     else
@@ -147,7 +148,7 @@ static bool tell_place(const Thing *thing, const Setting *setting)
         written->key != other)
         return false;
     const World *world = &thing->tree->scene->world;
-    double numbers[3];
+    double numbers[4] = {0};
     vec3_store(numbers, other == KEY_POLAR ? world_to_polar(world, vec3_from(setting->numbers))
                                            : world_from_polar(world, setting->numbers));
     tell_rounded(thing, setting->key, other, numbers, 1e6);

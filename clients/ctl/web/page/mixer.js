@@ -147,7 +147,7 @@ function meterLine(thing, { key, fraction, format }) {
 function headingLine(thing, design) {
   const note = make("span", { className: "note" });
   const name = make("button", { className: "name", onclick: () => select(thing) }, thing.name);
-  const mute = thing.kind === "bus" ? [makeSwitch(thing, "mute")] : [];
+  const mute = thing.kind === "bus" ? [makeSwitch(thing, "mute"), makeMark(thing, "mute")] : [];
   const element = make(
     "div",
     { className: "heading" },
