@@ -33,7 +33,8 @@ typedef struct Emitter {
     bool is_paused, is_away, is_starting, is_releasing, is_recurring, is_crowded_out;
     bool is_setting_out; // it has begun, and has yet to be heard
     uint8_t input, reason;
-    uint16_t mixed_notes; // of its performance
+    bool parts_need_no_care; // its performance is asleep and endless, so a visit need not read it
+    uint16_t mixed_notes;    // of its performance
     Motion motion;
 
     Frame started_at, stopped_at; // the latter is FRAME_NEVER until a stop
@@ -106,7 +107,8 @@ static inline bool emitter_has_an_end(const Emitter *emitter)
 {
     return emitter->ends_at != FRAME_NEVER ||
            (emitter->sample ? !emitter->playhead.is_looping
-                            : emitter->performance && emitter->performance->has_end);
+                            : emitter->performance && !emitter->parts_need_no_care &&
+                                  emitter->performance->has_end);
 }
 
 static inline bool emitter_is_mixed(const Emitter *emitter)

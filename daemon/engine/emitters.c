@@ -148,6 +148,7 @@ void emitters_enter(Engine *engine, Emitter *emitter)
     if (!emitter->is_starting)
         list->slots[list->count++] = (uint32_t)(emitter - engine->emitters.all);
     emitter->is_starting = true;
+    emitter->parts_need_no_care = false;
 }
 
 void emitters_notice(Engine *engine, Emitter *emitter)
@@ -192,6 +193,8 @@ static void set_condition(Engine *engine, Emitter *emitter, const Hearings *hear
     const Performance *performance = emitter->performance;
     bool is_mixed = emitter_is_mixed(emitter);
     emitter->is_away = hearings->is_away;
+    emitter->parts_need_no_care = performance && performance->is_asleep && !performance->has_end &&
+                                  !performance_needs_care(performance);
     voices_note_crowded_out(&engine->voices, emitter,
                             !is_mixed && hearings->audible &&
                                 (!performance || performance->is_asleep));
@@ -347,13 +350,15 @@ static void tick_performance(Engine *engine, Emitter *emitter, bool may_steal)
 {
     Performance *performance = emitter->performance;
     bool is_mixed = emitter_is_mixed(emitter);
-    if ((is_mixed ? !may_steal : emitter->shared_gain == 0) &&
-        performance_is_at_rest(performance) && is_at_rest(engine, emitter))
-        return performance_keep_time(performance);
+    if (is_mixed && !may_steal && is_at_rest(engine, emitter) &&
+        performance_is_at_rest(performance))
+        return notes_keep_time(performance);
     Hearings hearings;
     if (is_mixed) {
         performance_follow(performance, may_steal, &hearings);
         note_hearing(engine, emitter, &hearings);
+        if (emitter_is_mixed(emitter) && !performance->lacks_voices && !may_steal)
+            return;
     } else {
         hear_anew(engine, emitter, &hearings);
         performance_visit(performance, &hearings);
@@ -411,12 +416,13 @@ static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
         if (emitter->voice || emitter->life != LIFE_PLAYING || is_still_far(engine, emitter) ||
             !advance(engine, emitter) || can_wait_its_turn(engine, emitter, slots[i]))
             continue;
+        if (emitter->shared_gain == 0 && (!emitter->performance || emitter->parts_need_no_care) &&
+            is_at_rest(engine, emitter))
+            continue;
         if (emitter->performance) {
             tick_performance(engine, emitter, true);
             continue;
         }
-        if (emitter->shared_gain == 0 && is_at_rest(engine, emitter))
-            continue;
         Hearings hearings;
         hear_anew(engine, emitter, &hearings);
         if (hearings.audible)
@@ -459,6 +465,11 @@ void emitters_tick(Engine *engine)
         // The tick may recycle any voice of the same emitter.
         for (next = voice->next; next && next->emitter && next->emitter == voice->emitter;)
             next = next->next;
+        if (next && next->note) {
+            __builtin_prefetch(next->note);
+            __builtin_prefetch(&next->note->tinted_at);
+            __builtin_prefetch(next->emitter ? next->emitter->performance : NULL);
+        }
         if (voice->emitter && voice->aimed_at != engine->moment)
             tick_voiced(engine, voice->emitter);
     }

@@ -199,6 +199,8 @@ TEMPLATE void find_colour(Output *output, const Emitter *emitter, const SoundPar
 {
     for (GlideTarget target = 0; target < (GlideTarget)RECIPE_GLIDES; target++)
         values[target] = value_of(emitter, target, output->engine->view.time);
+    if (part && part->has_tint && tint_is_fresh(output->engine, emitter->performance, part))
+        return colour_add(values, part->tint);
     if (part) {
         CurveInputs inputs = inputs_of(output, emitter, bearing);
         return colour_part(output, emitter->performance, part, &inputs, values, curves);

@@ -42,6 +42,7 @@ int main(int argc, char **argv)
     print_effects();
     print_emitters();
     print_travellers();
+    print_containers();
     print_tracer();
     print_rooms();
     print_sizes();

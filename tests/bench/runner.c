@@ -1,4 +1,5 @@
 #include "tests/bench/runner.h"
+#include "tests/bench/tables.h"
 
 #include <math.h>
 #include <time.h>
@@ -75,4 +76,20 @@ void runners_race(Runner *const *runners, int count, double seconds)
             runners[i]->best = fmin(runners[i]->best, spent / (double)(runners[i]->frame - first));
         }
     }
+}
+
+void runners_compare_means(const Workload *const workloads[2], int warm_seconds, int seconds,
+                           double shares[2])
+{
+    Runner *runners[] = {server_open(workloads[0], usual_simd()),
+                         server_open(workloads[1], usual_simd())};
+    shares[0] = shares[1] = 0;
+    for (int second = -warm_seconds; second < seconds; second++) {
+        for (int i = 0; i < 2; i++) {
+            double spent = runner_play(runners[i], RATE);
+            shares[i] += second < 0 ? 0 : spent / seconds;
+        }
+    }
+    runner_close(runners[0]);
+    runner_close(runners[1]);
 }

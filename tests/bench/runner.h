@@ -41,3 +41,8 @@ void runner_close(Runner *runner);
 
 // Lets them take short turns until the CPU time is spent, so that all meet the same machine.
 void runners_race(Runner *const *runners, int count, double seconds);
+
+// For work that is not spread evenly over time: the mean share of a core that earfield takes for
+// each of two workloads, which play a second in turn. The first `warm_seconds` do not count.
+void runners_compare_means(const Workload *const workloads[2], int warm_seconds, int seconds,
+                           double shares[2]);

@@ -25,6 +25,7 @@ void print_features(void);
 void print_effects(void);
 void print_emitters(void);
 void print_travellers(void);
+void print_containers(void);
 void print_tracer(void);
 void print_rooms(void);
 void print_sizes(void);

@@ -28,18 +28,10 @@ static void print_row(int voices)
                       .furnish = add_rings};
     Workload travelling = still;
     travelling.far_ones_travel = true;
-    Runner *runners[] = {server_open(&still, usual_simd()), server_open(&travelling, usual_simd())};
-    double spent[2] = {0};
-    for (int second = -1; second < SECONDS; second++) {
-        for (int i = 0; i < 2; i++) {
-            double seconds = runner_play(runners[i], RATE);
-            spent[i] += second < 0 ? 0 : seconds;
-        }
-    }
-    printf("| %d | %.3f | %.3f | %.2f |\n", voices, 100 * spent[0] / SECONDS,
-           100 * spent[1] / SECONDS, spent[1] / spent[0]);
-    runner_close(runners[0]);
-    runner_close(runners[1]);
+    double shares[2];
+    runners_compare_means((const Workload *[]){&still, &travelling}, 1, SECONDS, shares);
+    printf("| %d | %.3f | %.3f | %.2f |\n", voices, 100 * shares[0], 100 * shares[1],
+           shares[1] / shares[0]);
 }
 
 void print_travellers(void)

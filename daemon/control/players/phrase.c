@@ -120,8 +120,7 @@ static void write_part(Writer *writer, const SoundPart *part)
 // Each holder comes before what it holds.
 static void order_parts(Writer *writer, int holder, const SoundPart **order)
 {
-    FOR_EACH_PART(part, writer->copy)
-    {
+    FOR_EACH_PART (part, writer->copy) {
         if (part->holder != holder)
             continue;
         order[writer->count] = part;

@@ -115,9 +115,3 @@ bool performance_is_at_rest(const Performance *performance)
            MAX(all->changed_at, all->glides_end) <
                emitters_settled_before(engine, performance->emitter);
 }
-
-void performance_keep_time(Performance *performance)
-{
-    if (!performance->is_asleep)
-        notes_keep_time(performance);
-}

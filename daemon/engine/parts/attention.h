@@ -19,7 +19,6 @@ void performance_visit(Performance *performance, Hearings *hearings);
 
 // Whether hearing its notes anew would change nothing, if the emitter is at rest.
 bool performance_is_at_rest(const Performance *performance);
-void performance_keep_time(Performance *performance);
 
 // Whether it must be visited even while it is out of range.
 static inline bool performance_needs_care(const Performance *performance)

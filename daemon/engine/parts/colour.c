@@ -25,15 +25,6 @@ float colour_param(const Performance *performance, uint32_t slot)
                     performance->engine->moment);
 }
 
-static void add_values(float *sum, const float *own)
-{
-    sum[GLIDE_GAIN] *= own[GLIDE_GAIN];
-    sum[GLIDE_PITCH] += own[GLIDE_PITCH];
-    sum[GLIDE_LOWPASS] = MIN(sum[GLIDE_LOWPASS], own[GLIDE_LOWPASS]);
-    sum[GLIDE_HIGHPASS] = MAX(sum[GLIDE_HIGHPASS], own[GLIDE_HIGHPASS]);
-    sum[GLIDE_REVERB] += own[GLIDE_REVERB];
-}
-
 // A part's envelopes count from its own start and stop. A tail `is_spared` its holders' release.
 static CurveInputs time_envelopes(const Performance *performance, const SoundPart *part,
                                   bool is_spared, const CurveInputs *whole)
@@ -66,7 +57,7 @@ void colour_part(Output *output, const Performance *performance, const SoundPart
             own[target] = part_follows_emitter(performance, part, 1U << target)
                               ? values[target]
                               : glide_at(&recipe->glides[target], view->time);
-        add_values(sum, own);
+        colour_add(sum, own);
         const CurveList *list = colour_curves(performance, part);
         if (list->count) {
             CurveInputs timed = time_envelopes(performance, part, is_spared, inputs);
@@ -75,6 +66,32 @@ void colour_part(Output *output, const Performance *performance, const SoundPart
         is_spared |= part->flags & PART_IS_TAIL;
     }
     memcpy(values, sum, sizeof sum);
+}
+
+void colour_tint(const Performance *performance, SoundPart *note)
+{
+    Frame now = performance->engine->moment;
+    float sum[RECIPE_GLIDES] = {[GLIDE_GAIN] = 1};
+    note->tinted_at = now;
+    note->has_tint = true;
+    for (const SoundPart *part = note; part; part = part_holder(performance, part)) {
+        const CurveList *curves = colour_curves(performance, part);
+        bool is_emitter_s = part_follows_emitter(performance, part, 0);
+        note->has_tint &= !(curves && curves->count) && part->fade.to == 1 &&
+                          (is_emitter_s || part->holder != NO_SLOT);
+        sum[GLIDE_GAIN] *= part->gain;
+        sum[GLIDE_PITCH] += part->pitch;
+        if (is_emitter_s || part->flags & PART_IS_BODY)
+            continue;
+        float own[RECIPE_GLIDES];
+        for (int i = 0; i < RECIPE_GLIDES; i++) {
+            const Glide *glide = &part_recipe(performance, part)->glides[i];
+            note->has_tint &= glide->end <= now;
+            own[i] = glide->to;
+        }
+        colour_add(sum, own);
+    }
+    memcpy(note->tint, sum, sizeof sum);
 }
 
 bool colour_is_steady(const Performance *performance, const SoundPart *part)

@@ -95,8 +95,7 @@ static void leave_loop(Performance *performance, SoundPart *note)
 static void recall_lap(Performance *performance, SoundPart *playlist)
 {
     int index = part_index(performance, playlist);
-    FOR_EACH_PART(part, performance)
-    {
+    FOR_EACH_PART (part, performance) {
         if (part->holder != index || !(part->flags & PART_IS_CURRENT))
             continue;
         part_drop(performance, part);
@@ -107,8 +106,7 @@ static void recall_lap(Performance *performance, SoundPart *playlist)
 
 static void ready_root(Performance *performance)
 {
-    FOR_EACH_PART(part, performance)
-    {
+    FOR_EACH_PART (part, performance) {
         if (!(part->flags & PART_TAKES_LOOP))
             continue;
         bool loops = part_loops(performance, part);
@@ -169,8 +167,7 @@ Frame followers_plan(Performance *performance)
 // At its exit the old sound only starts nothing new. What cannot come to an end is stopped.
 static void let_ring(Performance *performance, SoundPart *top)
 {
-    FOR_EACH_PART(part, performance)
-    {
+    FOR_EACH_PART (part, performance) {
         if (!part_is_within(performance, part, top))
             continue;
         part->flags = (part->flags & ~PART_TAKES_LOOP) | PART_IS_OVER;

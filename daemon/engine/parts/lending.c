@@ -93,12 +93,13 @@ static bool bind(Performance *performance)
 {
     Engine *engine = performance->engine;
     performance->origin = emitter_now(engine, performance->emitter);
-    FOR_EACH_PART(part, performance)
-    if (!engine->performances.recipes[part->sound] || part_recipe(performance, part)->is_loading)
-        return false;
-    FOR_EACH_PART(part, performance)
-    if (part->form == FORM_NOTE)
-        bind_note(performance, part);
+    FOR_EACH_PART (part, performance)
+        if (!engine->performances.recipes[part->sound] ||
+            part_recipe(performance, part)->is_loading)
+            return false;
+    FOR_EACH_PART (part, performance)
+        if (part->form == FORM_NOTE)
+            bind_note(performance, part);
     performance->is_unbound = false;
     return true;
 }
@@ -135,9 +136,9 @@ static void restore(Engine *engine, Emitter *emitter, Performance *lent)
         emitter_begin(engine, emitter);
     attach(engine, emitter, lent);
     lent->is_unbound = true;
-    FOR_EACH_PART(part, lent)
-    if (part->flags & PART_IS_STOPPED && emitter->ends_at != FRAME_NEVER)
-        emitter->ends_at = ENDS_WITH_PARTS;
+    FOR_EACH_PART (part, lent)
+        if (part->flags & PART_IS_STOPPED && emitter->ends_at != FRAME_NEVER)
+            emitter->ends_at = ENDS_WITH_PARTS;
     engine_return_loan(engine, LOAN_PERFORMANCE, old);
 }
 
@@ -147,9 +148,9 @@ static void move_house(Performance *to, Performance *from)
     performance_copy(to, from);
     to->emitter->performance = to;
     to->engine->voices.is_ranked = false;
-    FOR_EACH_PART(note, to)
-    for (Voice *voice = note->voice; voice; voice = voice->fellow)
-        voice->note = note;
+    FOR_EACH_PART (note, to)
+        for (Voice *voice = note->voice; voice; voice = voice->fellow)
+            voice->note = note;
 }
 
 // Returns the block that is spare.
@@ -209,9 +210,9 @@ void performance_return_spent(Engine *engine, Emitter *emitter)
 void performance_free(Emitter *emitter)
 {
     if (emitter->performance)
-        FOR_EACH_PART(note, emitter->performance)
-    if (note->sample)
-        sample_release(note->sample);
+        FOR_EACH_PART (note, emitter->performance)
+            if (note->sample)
+                sample_release(note->sample);
     g_free(emitter->performance);
     g_free(emitter->spent);
 }
@@ -226,8 +227,7 @@ void performance_bookmark(const Performance *performance, Frame frame, Performan
     Frame now = MIN(frame - performance->origin, performance_now(performance));
     copy->time = performance->is_behind ? MIN(performance->time, now) : now;
     copy->origin = now;
-    FOR_EACH_PART(note, copy)
-    {
+    FOR_EACH_PART (note, copy) {
         if (note->form != FORM_NOTE)
             continue;
         note->playhead = timing_place(performance, note, copy->time);

@@ -41,6 +41,7 @@ void performance_catch_up(Performance *performance)
 void performance_wake(Performance *performance)
 {
     performance_change(performance);
+    performance->woken_at = performance->engine->moment;
     if (emitter_is_running(performance->emitter))
         emitters_enter(performance->engine, performance->emitter);
 }
@@ -73,9 +74,9 @@ void performance_stop(Performance *performance, Frame frames)
     followers_clear(performance);
     SoundPart *tops[PARTS_MAX], *root = root_of(performance);
     int count = 0;
-    FOR_EACH_PART(part, performance)
-    if (part->holder == NO_SLOT && part != root)
-        tops[count++] = part;
+    FOR_EACH_PART (part, performance)
+        if (part->holder == NO_SLOT && part != root)
+            tops[count++] = part;
     for (int i = 0; i < count; i++)
         part_stop(performance, tops[i], frames, false);
     if (root)
@@ -86,17 +87,16 @@ void performance_pause(Performance *performance)
 {
     const Engine *engine = performance->engine;
     if (come_to_now(performance))
-        FOR_EACH_PART(note, performance)
-    if (note->form == FORM_NOTE)
-        playhead_advance(&note->playhead, note->sample, engine->moment, engine->segment);
+        FOR_EACH_PART (note, performance)
+            if (note->form == FORM_NOTE)
+                playhead_advance(&note->playhead, note->sample, engine->moment, engine->segment);
     performance_set_timer(performance, FRAME_NEVER);
 }
 
 void performance_end_pause(Performance *performance, Frame pause)
 {
     performance->origin += pause;
-    FOR_EACH_PART(note, performance)
-    {
+    FOR_EACH_PART (note, performance) {
         note->playhead.at += pause;
         note->flags |= note->flags & PART_HAS_BEGUN ? PART_IS_FRESH : 0;
     }
@@ -149,8 +149,8 @@ void performance_seek(Performance *performance, double seconds)
             root_of(performance)->began = began;
         performance->emitter->started_at = performance->origin + (Frame)began;
         steps_run(performance, performance_now(performance) + 1);
-        FOR_EACH_PART(note, performance)
-        note->flags &= ~PART_IS_FRESH;
+        FOR_EACH_PART (note, performance)
+            note->flags &= ~PART_IS_FRESH;
     }
 }
 

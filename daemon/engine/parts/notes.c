@@ -1,5 +1,6 @@
 #include "daemon/engine/parts/notes.h"
 
+#include "daemon/engine/parts/colour.h"
 #include "daemon/engine/rooms/flight.h"
 #include "daemon/engine/state.h"
 
@@ -42,17 +43,16 @@ void note_follow_loop(const SoundPart *note)
 
 void notes_unseat(Performance *performance)
 {
-    FOR_EACH_PART(note, performance)
-    if (note->flags & PART_IS_FRESH)
-        note_release_voices(performance, note);
+    FOR_EACH_PART (note, performance)
+        if (note->flags & PART_IS_FRESH)
+            note_release_voices(performance, note);
 }
 
 void notes_seat(Performance *performance, bool is_final)
 {
     Engine *engine = performance->engine;
     Emitter *emitter = performance->emitter;
-    FOR_EACH_PART(note, performance)
-    {
+    FOR_EACH_PART (note, performance) {
         if (!(note->flags & PART_IS_FRESH))
             continue;
         note->flags &= is_final ? ~PART_IS_FRESH : ~0;
@@ -102,10 +102,16 @@ void notes_follow(Performance *performance, Claim claim, Hearings *hearings)
     Emitter *emitter = performance->emitter;
     float open_level = 0;
     performance->lacks_voices = false;
-    FOR_EACH_PART(note, performance)
-    {
-        if (note->form != FORM_NOTE || (note->voice && note->voice->aimed_at == engine->moment))
+    FOR_EACH_NOTE (note, performance) {
+        if (note->voice && note->voice->aimed_at == engine->moment)
             continue;
+        // These come from memory while the note is being heard.
+        if (note->voice) {
+            __builtin_prefetch(&note->voice->path->sound.aim.size);
+            __builtin_prefetch(note->voice->path->strands);
+        }
+        if (!tint_is_fresh(engine, performance, note))
+            colour_tint(performance, note);
         playhead_advance(&note->playhead, note->sample, engine->moment, engine->segment);
         hear_part(engine, emitter, note, hearings);
         open_level = MAX(open_level, emitter->open_level);
@@ -130,10 +136,7 @@ void notes_follow(Performance *performance, Claim claim, Hearings *hearings)
 void notes_keep_time(Performance *performance)
 {
     const Engine *engine = performance->engine;
-    FOR_EACH_PART(note, performance)
-    {
-        if (note->form != FORM_NOTE)
-            continue;
+    FOR_EACH_NOTE (note, performance) {
         playhead_advance(&note->playhead, note->sample, engine->moment, engine->segment);
         for (Voice *voice = note->voice; voice; voice = voice->fellow) {
             if (voice->is_parted)

@@ -94,9 +94,9 @@ void part_end(Performance *performance, SoundPart *part)
 void part_drop(Performance *performance, SoundPart *top)
 {
     int index = part_index(performance, top);
-    FOR_EACH_PART(part, performance)
-    if (part->holder == index)
-        part_drop(performance, part);
+    FOR_EACH_PART (part, performance)
+        if (part->holder == index)
+            part_drop(performance, part);
     if (!top)
         return;
     top->flags &= ~PART_IS_CURRENT;
@@ -106,10 +106,10 @@ void part_drop(Performance *performance, SoundPart *top)
 static void make_room(Performance *performance)
 {
     SoundPart *oldest = NULL;
-    FOR_EACH_PART(part, performance)
-    if (part->form == FORM_NOTE && part->flags & PART_HAS_BEGUN &&
-        (!oldest || part->began < oldest->began))
-        oldest = part;
+    FOR_EACH_PART (part, performance)
+        if (part->form == FORM_NOTE && part->flags & PART_HAS_BEGUN &&
+            (!oldest || part->began < oldest->began))
+            oldest = part;
     if (oldest)
         part_end(performance, oldest);
 }
@@ -216,8 +216,7 @@ static void fill(Performance *performance, SoundPart *part, Dice dice, double en
 void part_close_lap(Performance *performance, SoundPart *part)
 {
     int index = part_index(performance, part);
-    FOR_EACH_PART(inner, performance)
-    {
+    FOR_EACH_PART (inner, performance) {
         if (inner->holder == index)
             inner->flags &= ~PART_IS_CURRENT;
         if (inner->form == FORM_REPEAT && inner != part && part_is_within(performance, inner, part))
@@ -269,14 +268,13 @@ SoundPart *part_start(Performance *performance, SoundPart *holder, uint32_t soun
 void part_align(Performance *performance, SoundPart *top, double skip)
 {
     double lead = 0;
-    FOR_EACH_PART(note, performance)
-    if (note->form == FORM_NOTE && part_is_within(performance, note, top))
-        lead = MAX(lead, (double)note_entry(performance, note) / note_speed(note));
+    FOR_EACH_PART (note, performance)
+        if (note->form == FORM_NOTE && part_is_within(performance, note, top))
+            lead = MAX(lead, (double)note_entry(performance, note) / note_speed(note));
     double speed = skip > 0 ? (double)note_step(performance, top) / UNIT_STEP : 1;
     Frame shift = (Frame)ceil(lead) - llround(skip / speed);
     Frame anchor = performance->time + MIN(shift, 0);
-    FOR_EACH_PART(part, performance)
-    {
+    FOR_EACH_PART (part, performance) {
         if (!part_is_within(performance, part, top))
             continue;
         part->entered += (double)shift;
@@ -340,9 +338,9 @@ static void start_tail(Performance *performance, SoundPart *holder, uint32_t sou
     if (!tail)
         return;
     part_align(performance, tail, 0);
-    FOR_EACH_PART(part, performance)
-    if (part_is_within(performance, part, tail))
-        part->flags |= PART_IS_OVER | PART_IS_STOPPED;
+    FOR_EACH_PART (part, performance)
+        if (part_is_within(performance, part, tail))
+            part->flags |= PART_IS_OVER | PART_IS_STOPPED;
 }
 
 // A note can hold no tail, so a group takes its place and its values, and holds both.
@@ -375,8 +373,7 @@ static SoundPart *wrap(Performance *performance, SoundPart *note)
 static bool start_tails(Performance *performance, SoundPart **top)
 {
     bool has_any = false;
-    FOR_EACH_PART(part, performance)
-    {
+    FOR_EACH_PART (part, performance) {
         int32_t tail = part_recipe(performance, part)->tail;
         if (tail == NO_SLOT || part->flags & (PART_IS_BODY | PART_IS_STOPPED) ||
             !part_is_within(performance, part, *top) || !is_current(performance, part))
@@ -410,8 +407,7 @@ void part_stop(Performance *performance, SoundPart *top, Frame frames, bool play
     bool reaches_tails = frames >= 0 && top->flags & PART_IS_STOPPED;
     bool has_tails =
         plays_tails && !(top->flags & PART_IS_STOPPED) && start_tails(performance, &top);
-    FOR_EACH_PART(part, performance)
-    {
+    FOR_EACH_PART (part, performance) {
         if (!part_is_within(performance, part, top) ||
             (!reaches_tails && is_in_tail(performance, part)))
             continue;

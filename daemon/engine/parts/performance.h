@@ -54,6 +54,9 @@ typedef struct SoundPart {
     uint8_t form, depth;
     uint16_t flags, file;
     int16_t holder, children;
+    bool has_tint;
+    float tint[RECIPE_GLIDES]; // see colour.h
+    Frame tinted_at;
     uint32_t sound;
     Dice dice;         // a playlist's and a repeat's are those of the next lap
     float gain, pitch; // drawn
@@ -92,39 +95,41 @@ typedef struct {
     Purpose purpose;
 } Terms;
 
+// What each tick reads comes first.
 typedef struct Performance {
-    Terms terms;
     Engine *engine;
     Emitter *emitter;
     Frame origin;
-    Frame time; // of the latest event
-    Frame due;  // of the next, or FRAME_NEVER
+    Frame due;                            // of the next event, or FRAME_NEVER
+    Frame planned_at, woken_at, wakes_at; // by the engine's clock
+    int timer;                            // its place among the timers, or NO_SLOT
+    int follower_count;
+    int used;       // places up to the last part
+    int first_note; // this and the next three are as of the last plan
+    bool has_end, has_markers, is_steady;
+    bool is_asleep, lacks_voices; // as of the last tick
+    bool is_behind, is_unbound, must_adopt;
 
-    int used, live; // places up to the last part, and parts
-    int root;       // the part that is the emitter's present sound, or NO_SLOT
+    Terms terms;
+    Frame time;         // of the latest event
+    Frame behind_since; // where the present catching up began
+    Frame skipped_to;   // what lies before this was skipped, and not played
+    float pitch;        // the emitter's, as it fell asleep
+    float pitch_lag;    // from the emitter's to that, while it catches up
+
+    int live; // parts
+    int root; // the one that is the emitter's present sound, or NO_SLOT
     Follower present;
     double exit; // the root's, once that has ended
     double skip; // frames by which its start is to be moved on, or NaN for the emitter's offset
 
-    int first_follower, follower_count;
-    double asked;        // since when the first follower has waited
+    int first_follower;
+    double asked;        // since when that one has waited
     double earliest;     // that leaves room for what comes before its entry; NaN until it is known
     double joint, until; // where its entry lands, and from when the root starts no laps
     bool is_committed;   // it has been started, and the joint is still to come
     int incoming;        // its part then, or NO_SLOT
     uint32_t beats_edition;
-
-    Frame behind_since; // where the present catching up began
-    Frame skipped_to;   // what lies before this was skipped, and not played
-    bool is_behind, is_unbound, must_adopt;
-    bool has_end, has_markers, is_steady; // as of the last plan
-
-    bool is_asleep, lacks_voices; // as of the last tick
-    float pitch;                  // the emitter's, as it fell asleep
-    float pitch_lag;              // from the emitter's to that, while it catches up
-
-    Frame planned_at, wakes_at; // by the engine's clock
-    int timer;                  // its place among the timers, or NO_SLOT
 
     SoundPart parts[]; // and after those, the followers
 } Performance;
@@ -173,4 +178,9 @@ static inline SoundPart *part_holder(const Performance *performance, const Sound
     for (SoundPart *part = (SoundPart *)(performance)->parts;       \
          part < (performance)->parts + (performance)->used; part++) \
         if (part->form != FORM_NONE)
+// For a tick, when the plan is up to date.
+#define FOR_EACH_NOTE(note, performance)                                     \
+    for (SoundPart *note = (performance)->parts + (performance)->first_note; \
+         note < (performance)->parts + (performance)->used; note++)          \
+        if (note->form == FORM_NOTE)
 // NOLINTEND(bugprone-macro-parentheses)

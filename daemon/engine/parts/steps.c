@@ -32,8 +32,10 @@ static PartStep plan(Performance *performance, SoundPart **whose)
     PartStep first = {followers_plan(performance)};
     bool has_end = true, has_markers = false, is_steady = true;
     *whose = NULL;
-    FOR_EACH_PART(part, performance)
-    {
+    performance->first_note = performance->used;
+    FOR_EACH_PART (part, performance) {
+        if (part->form == FORM_NOTE)
+            performance->first_note = MIN(performance->first_note, part_index(performance, part));
         has_markers |= part_recipe(performance, part)->has_markers;
         has_end &= !goes_on_for_ever(performance, part);
         is_steady &= colour_is_steady(performance, part);
@@ -42,8 +44,7 @@ static PartStep plan(Performance *performance, SoundPart **whose)
     performance->has_markers = has_markers && performance->terms.sends_markers;
     performance->is_steady = is_steady;
     first.due = MAX(first.due, performance->time);
-    FOR_EACH_PART(part, performance)
-    {
+    FOR_EACH_PART (part, performance) {
         PartStep step = timing_step(performance, part);
         step.due = MAX(step.due, performance->time);
         if (step.due < first.due ||
@@ -136,8 +137,7 @@ static void take_step(Performance *performance, SoundPart *part, PartStep step, 
 // Layers begin on one frame, and planning anew for each would cost the square of their number.
 static void begin_together(Performance *performance)
 {
-    FOR_EACH_PART(note, performance)
-    {
+    FOR_EACH_PART (note, performance) {
         if (note->form != FORM_NOTE || note->flags & PART_HAS_BEGUN)
             continue;
         PartStep step = timing_step(performance, note);
@@ -151,6 +151,8 @@ void steps_run(Performance *performance, Frame until)
     Performances *all = &performance->engine->performances;
     if (performance->planned_at <= all->changed_at)
         performance_change(performance);
+    if (performance->due >= until && !performance->is_behind)
+        return;
     if (!performance->is_behind)
         performance->behind_since = performance->time;
     performance->is_behind = false;

@@ -104,8 +104,7 @@ static double exit_of_lap(const Performance *performance, const SoundPart *holde
     double exit = holder->exit;
     unsigned wanted = PART_IS_CURRENT | (part_loops(performance, holder) ? PART_LEADS : 0);
     int index = part_index(performance, holder);
-    FOR_EACH_PART(part, performance)
-    {
+    FOR_EACH_PART (part, performance) {
         if (part->holder != index || (part->flags & wanted) != wanted)
             continue;
         double own = timing_exit(performance, part, earliest);
@@ -139,9 +138,9 @@ const SoundPart *timing_leader(const Performance *performance, const SoundPart *
     if (!part || part->form == FORM_NOTE)
         return part;
     int index = part_index(performance, part);
-    FOR_EACH_PART(inner, performance)
-    if (inner->holder == index && (inner->flags & wanted) == wanted)
-        return timing_leader(performance, inner);
+    FOR_EACH_PART (inner, performance)
+        if (inner->holder == index && (inner->flags & wanted) == wanted)
+            return timing_leader(performance, inner);
     return NULL;
 }
 
