@@ -56,9 +56,18 @@ Clip sneak(void)
     return echo(clip, 1.5 * EIGHTH, 0.2);
 }
 
-static void add_drums(Clip clip, int eighth)
+// Two bars, and then a second in which their last chord rings on.
+Clip intro(void)
 {
-    double at = eighth * EIGHTH;
+    Clip clip = clip_new(16 * EIGHTH + 1);
+    for (int i = 0; i < 16; i++)
+        add_pluck(clip, i * EIGHTH, STEM_CHORDS[i < 8 ? 0 : 3][i % 3] + (i % 8 < 3 ? -12 : 0), 0.7,
+                  1.2, 4);
+    return clip;
+}
+
+static void add_drums(Clip clip, double at, int eighth)
+{
     add_burst(clip, at, (Burst){8000, 1.5, eighth % 2 ? 0.5 : 0.25, 0, 0.08});
     if (eighth % 2 == 0)
         add_tone(clip, at, (Tone){95, 1.3, 0.001, 0.3, -0.8});
@@ -66,18 +75,31 @@ static void add_drums(Clip clip, int eighth)
         add_burst(clip, at, (Burst){1900, 0.7, 2, 0.001, 0.25});
 }
 
-Clip chase(void)
+static Clip add_chase(Clip clip, double start)
 {
-    Clip clip = clip_new(EIGHTHS * EIGHTH);
     for (int i = 0; i < EIGHTHS; i++) {
         const int *chord = STEM_CHORDS[i / 8];
-        add_drums(clip, i);
-        add_pluck(clip, i * EIGHTH, chord[0] - (i % 2 ? 0 : 12), 0.6, 0.6, 7);
+        double at = start + i * EIGHTH;
+        add_drums(clip, at, i);
+        add_pluck(clip, at, chord[0] - (i % 2 ? 0 : 12), 0.6, 0.6, 7);
         for (int half = 0; half < 2; half++)
-            add_pluck(clip, (i + half / 2.0) * EIGHTH, chord[(2 * i + half) % 3] + 12, 0.35, 0.5,
-                      5);
+            add_pluck(clip, at + half * EIGHTH / 2, chord[(2 * i + half) % 3] + 12, 0.35, 0.5, 5);
     }
     return clip;
+}
+
+Clip chase(void)
+{
+    return add_chase(clip_new(EIGHTHS * EIGHTH), 0);
+}
+
+// The chase, with a beat of drums before it and half a second of ringing after.
+Clip charge(void)
+{
+    Clip clip = clip_new((EIGHTHS + 4) * EIGHTH);
+    for (int i = 0; i < 4; i++)
+        add_burst(clip, i * EIGHTH / 2, (Burst){1900, 0.7, 0.8 + 0.4 * i, 0.001, 0.2});
+    return add_chase(clip, 2 * EIGHTH);
 }
 
 // A steady A for envelopes to shape. Whole numbers of cycles close the loop.

@@ -16,8 +16,15 @@ Clip bird(void);
 // town.c
 Clip crowd(void);
 Clip room(void);
-Clip engine(void);
+Clip engine_at_1200(void);
+Clip engine_at_3000(void);
+Clip engine_at_6000(void);
 Clip footstep(void);
+Clip board_step(void);
+Clip shot(void);
+Clip shot_echo(void);
+Clip line(void);
+Clip shout(void);
 Clip door(void);
 Clip bell(void);
 
@@ -25,5 +32,7 @@ Clip bell(void);
 Clip radio(void);
 Clip sneak(void);
 Clip chase(void);
+Clip intro(void);
+Clip charge(void);
 Clip organ(void);
 Clip blip(void);

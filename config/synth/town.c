@@ -5,22 +5,44 @@
 
 #include "config/synth/recipes.h"
 
-// Syllables in phrases whose pitch sinks, with breaths between.
-static void add_talker(Clip clip, double hertz, double gain)
+// Syllables whose pitch sinks. Returns the seconds that they take.
+static double add_phrase(Clip clip, double start, int syllables, double hertz, double gain)
 {
     static const double vowels[][2] = {
         {730, 1100}, {530, 1850}, {300, 2200}, {570, 850}, {320, 900}};
+    double at = 0;
+    for (int left = syllables; left > 0; left--) {
+        const double *vowel = vowels[(int)between(0, 5)];
+        double seconds = between(0.1, 0.28), pitch = hertz * (between(0.85, 1.1) + 0.03 * left);
+        add_buzz(clip, start + at,
+                 (Buzz){pitch, between(-0.2, 0.15), {vowel[0], vowel[1]}, gain, seconds});
+        at += seconds;
+    }
+    return at;
+}
+
+// Phrases with breaths between.
+static void add_talker(Clip clip, double hertz, double gain)
+{
     double start = between(0, clip.seconds), at = 0;
     while (at < clip.seconds - 0.5) {
-        for (int left = (int)between(3, 9); left > 0; left--) {
-            const double *vowel = vowels[(int)between(0, 5)];
-            double seconds = between(0.1, 0.28), pitch = hertz * (between(0.85, 1.1) + 0.03 * left);
-            add_buzz(clip, start + at,
-                     (Buzz){pitch, between(-0.2, 0.15), {vowel[0], vowel[1]}, gain, seconds});
-            at += seconds;
-        }
+        at += add_phrase(clip, start + at, (int)between(3, 9), hertz, gain);
         at += between(0.2, 0.9);
     }
+}
+
+Clip line(void)
+{
+    Clip clip = clip_new(1.5);
+    add_phrase(clip, 0, 5, 115, 1);
+    return clip;
+}
+
+Clip shout(void)
+{
+    Clip clip = clip_new(0.75);
+    add_phrase(clip, 0, 2, 210, 1);
+    return clip;
 }
 
 Clip crowd(void)
@@ -49,19 +71,35 @@ Clip room(void)
     return clip;
 }
 
-// Forty firings a second, of four cylinders that are not quite alike.
-Clip engine(void)
+// Two firings a turn, of four cylinders that are not quite alike. A faster engine is brighter.
+static Clip engine_at(double rpm)
 {
     static const double cylinders[] = {1, 0.7, 0.9, 0.6};
+    double firings = rpm / 30, bright = sqrt(rpm / 1200);
     Clip clip = clip_new(2);
-    for (int i = 0; i < 80; i++) {
-        double at = i / 40.0, gain = cylinders[i % 4] * between(0.9, 1);
-        add_tone(clip, at, (Tone){85, gain, 0.002, 0.12});
-        add_tone(clip, at, (Tone){230, 0.5 * gain, 0.001, 0.07});
-        add_tone(clip, at, (Tone){520, 0.2 * gain, 0.001, 0.04});
-        add_burst(clip, at, (Burst){1300, 1, 0.5 * gain, 0.001, 0.04});
+    for (int i = 0; i < 2 * firings; i++) {
+        double at = i / firings, gain = cylinders[i % 4] * between(0.9, 1);
+        add_tone(clip, at, (Tone){85 * bright, gain, 0.002, 0.12 / bright});
+        add_tone(clip, at, (Tone){230 * bright, 0.5 * gain, 0.001, 0.07 / bright});
+        add_tone(clip, at, (Tone){520 * bright, 0.2 * gain, 0.001, 0.04 / bright});
+        add_burst(clip, at, (Burst){1300 * bright, 1, 0.5 * gain, 0.001, 0.04 / bright});
     }
     return filter(clip, HIGHPASS, 30, 0.7);
+}
+
+Clip engine_at_1200(void)
+{
+    return engine_at(1200);
+}
+
+Clip engine_at_3000(void)
+{
+    return engine_at(3000);
+}
+
+Clip engine_at_6000(void)
+{
+    return engine_at(6000);
 }
 
 // Heel and then toe, on gravel.
@@ -77,6 +115,38 @@ Clip footstep(void)
             add_burst(clip, landings[i] + 0.13 * pow(between(0, 1), 2),
                       (Burst){between_in_octaves(1200, 5000), 3, between(0, 0.3) * gain, 0, 0.015});
     }
+    return clip;
+}
+
+// The same on a hollow floor.
+Clip board_step(void)
+{
+    Clip clip = clip_new(0.4);
+    const double landings[] = {0, between(0.07, 0.11)};
+    for (int i = 0; i < 2; i++) {
+        double gain = i ? 0.55 : 1;
+        add_tone(clip, landings[i], (Tone){between(130, 160), gain, 0.002, 0.2});
+        add_tone(clip, landings[i], (Tone){between(330, 420), 0.4 * gain, 0.001, 0.1});
+        add_burst(clip, landings[i], (Burst){between(1100, 1600), 1.5, 0.6 * gain, 0.001, 0.04});
+    }
+    return clip;
+}
+
+Clip shot(void)
+{
+    Clip clip = clip_new(0.3);
+    add_burst(clip, 0, (Burst){between(2200, 3000), 0.5, 1, 0.0003, 0.06});
+    add_burst(clip, 0, (Burst){between(500, 700), 0.7, 1.5, 0.001, 0.2});
+    add_tone(clip, 0, (Tone){between(130, 150), 0.8, 0.001, 0.2, -0.6});
+    return clip;
+}
+
+// What the street gives back after the last one.
+Clip shot_echo(void)
+{
+    Clip clip = clip_new(1.6);
+    add_burst(clip, 0, (Burst){450, 0.6, 1, 0.02, 1.3});
+    add_burst(clip, 0.16, (Burst){900, 0.8, 0.4, 0.01, 0.8});
     return clip;
 }
 

@@ -6,6 +6,11 @@ static const char SCENE[] =
     "[server]\nvoices = %d\n%s"
     "[sound hum]\nloop = yes\noffset = 0.3\ngain = %g\n"
     "[sound hum44]\nloop = yes\noffset = random\ngain = %g\nstream = yes\n"
+    "[sound puff]\nfile = puff.wav\ngain = 0.1\nrandom_pitch = -2 2\n"
+    "[sound gun]\nsounds = puff\nrepeat = 0.03 0.06\ntail = puff\n"
+    "[sound both]\nsounds = hum44 list\norder = together\nloop = yes\ngain = 0.5\n"
+    "[sound list]\nsounds = puff gun song\nloop = yes\n"
+    "[sound song]\nfile = puff.wav\nentry = 0.02\nexit = 0.07\nloop = yes\ngain = 0.1\n"
     "[bus b0]\n[bus b1]\nparent = b0\n[bus b2]\nparent = world\n[reverb r]\ndecay = 0.2\n"
     "[effect f0]\ntype = peak\nfrequency = 150\ndb = 6\n[effect f1]\ntype = lowpass\n"
     "[effect f2]\ntype = highshelf\ndb = -9\n[effect f3]\ntype = highpass\nfrequency = 60\n"
@@ -31,6 +36,17 @@ static const char *const MESSAGES[] = {
     "/emitter/E/spawn S",
     "/emitter/E/spawn S X X X tags T curves \"C C\"",
     "/emitter/E/spawn S X X X rolloff linear min_distance 1 max_distance 8 doppler U",
+    "/emitter/E/spawn K X X X max_distance 8 doppler U",
+    "/emitter/E/spawn K tags T curves C",
+    // A hum's own end is abrupt, so only what ends softly is followed at its end.
+    "/emitter/k/queue P",
+    "/emitter/k/next P J",
+    "/emitter/k*/pitch X D",
+    "/emitter/k*/stop",
+    "/emitter/k*/pause B",
+    "/emitter/E*/next K beat",
+    "/clock/tempo 6N0",
+    "/sound/puff/db -2N D",
     "/emitter/E*/stop",
     "/emitter/E*/stop D",
     "/emitter/E*/kill",
@@ -162,6 +178,11 @@ static void fill_in(GString *text, char letter)
         g_string_append_printf(text, "%d", random_below(letter == 'N' ? 3 : 2));
     else if (letter == 'S')
         g_string_append(text, random_below(2) ? "hum" : "hum44");
+    else if (letter == 'K' || letter == 'P')
+        g_string_append(text, (const char *[]){"puff", "gun", "list", "song",
+                                               "both"}[random_below(letter == 'K' ? 5 : 4)]);
+    else if (letter == 'J')
+        g_string_append(text, JOINTS[random_below(3)]);
     else if (letter == 'F')
         g_string_append(text, FADE_SHAPES[random_below(4)]);
     else if (letter == 'X' || letter == 'U')
@@ -242,6 +263,10 @@ static void nothing_clicks_and_no_voice_leaks(void **state)
     for (int i = 0; i < TAPS; i++)
         taps[i] *= 0.03F * expf(-5.0F * (float)i / TAPS);
     soundfile_write_samples("room.wav", (ToneFile){.frames = TAPS}, taps);
+    // A hum that rises from nothing and falls to it, so that no start or joint can excuse a click.
+    for (int i = 0; i < TAPS; i++)
+        taps[i] = (float)(tone_at(100, 0, (double)i / STAGE_RATE) * pow(sin(M_PI * i / TAPS), 4));
+    soundfile_write_samples("puff.wav", (ToneFile){.frames = TAPS}, taps);
     for (int i = 0; i < random_rounds() * STAGE_RIGS; i++) {
         g_autofree char *rig = stage_rig(i % STAGE_RIGS);
         run(rig, random_below(2) ? 3 : 32);

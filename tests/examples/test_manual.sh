@@ -8,7 +8,7 @@
 # shellcheck source=tests/examples/lib.sh
 . tests/examples/lib.sh
 
-PAGES=(paths adm tutorial scenes messages mixing effects ambience space speakers headphones channels
+PAGES=(containers music paths adm tutorial scenes messages mixing effects ambience space speakers headphones channels
     ambisonics second-machine outputs rooms coming-from)
 root=$PWD
 

@@ -85,6 +85,29 @@ test_brakeza() {
     expect_brakeza_levels "$scratch/config/imported"
 }
 
+test_duel() {
+    perform config/game '26 /server/subscribe /event/{marker,ended}' {30.4,30.6,32.2,33}' /emitter/guard/sound' \
+        {29.9,30.1,33.9,34.1}' /emitter/song/sound' '35.5 /emitter/gun/state' '38.5 /emitter/gun/state'
+    expect_equal 'the lines' "$(for at in 30.4 30.6 32.2 33; do reply $at /emitter/guard/sound; done | xargs)" \
+        'lines/1 lines/2 lines/3 lines/shout'
+    expect_equal 'the music' "$(for at in 29.9 30.1 33.9 34.1; do reply $at /emitter/song/sound; done | xargs)" \
+        'music/intro theme theme music/charge'
+    expect_equal 'the downbeats' "$(awk '/marker song/ { print $1 }' "$scratch/replies" | head -n 1)" 34
+    expect_equal 'the gun under the menu' "$(reply 35.5 /emitter/gun/state)" paused
+    expect_equal 'the gun in its tail' "$(reply 38.5 /emitter/gun/state)" stopping
+    expect_equal 'the end of that' "$(reply 39.6 /event/ended)" gun
+
+    # Sines in place of its loops add up in power, since they are played at different pitches.
+    copy_with_sines car/low car/middle car/high
+    for rpm in 1200 2100 3000 4500 6000; do
+        printf '0 /ambience/*/kill\n0 /emitter/*/kill\n0 /play car 0 1.7 9 param/rpm %s\n3 /server/panic\n' $rpm \
+            >"$scratch/config/game.score.new"
+        mv "$scratch/config/game.score"{.new,}
+        perform "$scratch/config/game"
+        expect_near "the car at $rpm rpm" "$(rms 0.5 2.5)" "$SINE" 0.1
+    done
+}
+
 test_game() {
     perform config/game {4.5,7}' /emitter/tavern/level' {7.99,8.01}' /tag/chase/state' \
         {14.5,16.5}' /emitter/tavern/time' {20,22.5,25}' /emitter/sneak/state' \
@@ -107,6 +130,8 @@ test_game() {
     expect_below 'what follows the crash' "$(rms 22.5 22.9)" -120
     expect_equal 'the music after the restart' "$(reply 25 /emitter/sneak/state)" playing
     expect_equal 'the weather after the restart' "$(reply 25 /ambience/breeze/state)" playing
+
+    test_duel
 
     # The river runs 5 m behind the start, and is as near from anywhere on that bank.
     perform config/game '0 /emitter/river/level' '4.5 /listener/position 40 1.7 9' \

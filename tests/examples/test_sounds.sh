@@ -12,7 +12,7 @@ for name in wind crowd organ radio drips stream music/sneak; do
         "$(statistic Pk "$file" "${highs[@]}" trim 480s "$((length - 960))s") + 1"
 done
 
-for file in config/sounds/{bell,blip,door,thunder}.wav config/sounds/{birds,steps}/*.wav; do
+for file in config/sounds/{bell,blip,door,thunder}.wav config/sounds/{birds,steps,boards,gun,lines}/*.wav; do
     expect_below "the end of $file" "$(statistic Pk "$file" trim -0.005)" -60
 done
 

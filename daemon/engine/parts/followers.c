@@ -73,7 +73,10 @@ static void end_loop(Performance *performance, SoundPart *note)
 {
     const Sample *sample = note->sample;
     Playhead *head = &note->playhead;
-    bool goes_round = timing_lap_end(performance, note) < performance->until - 1;
+    double overhang = timing_lap_end(performance, note) - performance->until;
+    // A beat in mid-lap stops it, and it must not run out while it fades.
+    bool goes_round =
+        overhang < -1 || (overhang > 1 && performance_followers(performance)->joint != JOINT_END);
     Frame last = head->is_looping ? sample->seam.start : sample->loop_end;
     if (goes_round == head->is_looping ||
         timing_reach(performance, note, last) <= (double)performance->time ||
@@ -185,7 +188,7 @@ static void make_present(Performance *performance, SoundPart *root)
     emitter->random_gain = root ? root->gain : 1;
 }
 
-void followers_start_present(Performance *performance, double skip)
+static void start_present(Performance *performance, double skip)
 {
     const Follower *present = &performance->present;
     SoundPart *root = part_start(performance, NULL, present->sound, present->dice, PART_IS_ROOT,
@@ -195,9 +198,25 @@ void followers_start_present(Performance *performance, double skip)
         part_align(performance, root, skip);
 }
 
+void followers_start_present(Performance *performance, double skip)
+{
+    performance->is_skipping = true;
+    start_present(performance, skip);
+    performance->is_skipping = false;
+}
+
+static double skip_of_start(const Performance *performance)
+{
+    const Emitter *emitter = performance->emitter;
+    if (!isnan(performance->skip))
+        return performance->skip;
+    return round(emitter->start_offset * performance->engine->config.rate +
+                 emitter->start_share *
+                     recipe_of(performance->engine, performance->present.sound)->length);
+}
+
 static void land(Performance *performance, bool is_at_once)
 {
-    Emitter *emitter = performance->emitter;
     SoundPart *old = root_of(performance),
               *incoming = performance_part(performance, performance->incoming);
     Follower follower = *performance_followers(performance);
@@ -212,13 +231,10 @@ static void land(Performance *performance, bool is_at_once)
     if (follower.joint != JOINT_NOW)
         performance_report(performance,
                            (Event){EVENT_FOLLOWED, .follower = {follower.run, follower.sound}});
-    double skip =
-        !isnan(performance->skip)
-            ? performance->skip
-            : emitter->start_offset * performance->engine->config.rate +
-                  emitter->start_share * recipe_of(performance->engine, follower.sound)->length;
-    if (is_at_once)
-        followers_start_present(performance, follower.joint == JOINT_NOW ? round(skip) : 0);
+    if (follower.joint == JOINT_NOW)
+        followers_start_present(performance, skip_of_start(performance));
+    else if (is_at_once)
+        start_present(performance, 0);
     else
         make_present(performance, incoming);
 }

@@ -61,6 +61,9 @@ void notes_seat(Performance *performance, bool is_final)
         hear_part(engine, emitter, note, &hearings);
         if (note->playhead.at == engine->moment)
             playhead_set_step(&note->playhead, lead_step(emitter, &hearings));
+        // One that began while catching up is no longer at its beginning.
+        if (!note->playhead.stride.accel)
+            playhead_advance(&note->playhead, note->sample, engine->moment, engine->segment);
         if (hearings.audible)
             voices_contend(engine, emitter, note, &hearings, true);
         if (hearings.audible && !note->voice)

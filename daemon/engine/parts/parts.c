@@ -146,6 +146,16 @@ SoundPart *part_add(Performance *performance, SoundPart *holder, uint32_t sound,
     return part;
 }
 
+// A lap is no new start. The emitter's own start is moved on as a whole, by part_align().
+static bool has_offset(const Performance *performance, const SoundPart *note)
+{
+    const SoundPart *top = note;
+    while (top->flags & PART_IS_BODY)
+        top = part_holder(performance, top);
+    bool is_lap = top->form == FORM_PLAYLIST && isfinite(top->entered);
+    return !is_lap && !(top->holder == NO_SLOT && performance->is_skipping);
+}
+
 static void start_note(Performance *performance, SoundPart *note, int file, Dice dice, double entry)
 {
     const Recipe *recipe = part_recipe(performance, note);
@@ -156,10 +166,9 @@ static void start_note(Performance *performance, SoundPart *note, int file, Dice
         sample_retain(note->sample);
     int32_t step = note_step(performance, note);
     double speed = (double)step / UNIT_STEP, lead = (double)note_entry(performance, note);
-    // The emitter's own offset stands for that of its sound.
-    bool has_offset =
-        note->sound != performance->emitter->traits->sound && !(note->flags & PART_IS_JOINED);
-    double offset = has_offset ? round(dice_draw(dice, DRAW_OFFSET, recipe->offset)) : 0;
+    double offset =
+        has_offset(performance, note) ? round(dice_draw(dice, DRAW_OFFSET, recipe->offset)) : 0;
+    note->flags |= offset > 0 ? PART_IS_OFFSET : 0;
     // What goes on from another note is as late as that was.
     if (note->sample && !(note->flags & PART_IS_JOINED))
         entry += (double)note_flight(performance);
@@ -284,7 +293,8 @@ void part_align(Performance *performance, SoundPart *top, double skip)
         part->playhead.at += shift;
         playhead_advance(&part->playhead, part->sample, performance->origin + anchor,
                          performance->engine->segment);
-        part->began = MAX(part->began, timing_reach(performance, part, 0));
+        part->began = MAX(part->began,
+                          part->entered - (double)note_entry(performance, part) / note_speed(part));
     }
     if (shift < 0)
         performance->skipped_to = performance->time;

@@ -41,9 +41,10 @@ enum {
     PART_IS_OVER = 64,     // it starts no more laps
     PART_IS_STOPPED = 128, // and has played its tail
     PART_IS_LOOPING = 256, // only in a copy: its playhead does
-    PART_KEPT_FLAGS = 511,
-    PART_HAS_BEGUN = 512, // a note that may have voices
-    PART_IS_FRESH = 1024, // and that has yet to be offered any
+    PART_IS_OFFSET = 512,  // a note that begins part-way through its file
+    PART_KEPT_FLAGS = 1023,
+    PART_HAS_BEGUN = 1024, // a note that may have voices
+    PART_IS_FRESH = 2048,  // and that has yet to be offered any
     PART_IS_ROOT = PART_TAKES_LOOP | PART_IS_CURRENT | PART_LEADS,
 };
 
@@ -122,6 +123,7 @@ typedef struct Performance {
     Follower present;
     double exit; // the root's, once that has ended
     double skip; // frames by which its start is to be moved on, or NaN for the emitter's offset
+    bool is_skipping; // while such a start is being made
 
     int first_follower;
     double asked;        // since when that one has waited

@@ -232,8 +232,9 @@ static PartStep step_of_note(const Performance *performance, const SoundPart *no
         end = MIN(end, ceil(timing_reach(performance, note, last)));
     }
     if (!(note->flags & PART_HAS_BEGUN)) {
-        double begin = floor(
-            timing_reach(performance, note, note->flags & PART_IS_JOINED ? -ringing_of(note) : 0));
+        Frame first = note->flags & PART_IS_JOINED ? -ringing_of(note) : 0;
+        double begin = floor(note->flags & PART_IS_OFFSET ? note->began
+                                                          : timing_reach(performance, note, first));
         if (MAX(begin, (double)performance->time) < end)
             return step_at(begin, STEP_BEGIN);
     } else if (performance->has_markers) {
