@@ -50,6 +50,12 @@ static inline Vec3 box_corner(Box box, int index)
                   index & 4 ? box.high.z : box.low.z};
 }
 
+static inline bool box_holds(const Box *box, Vec3 p)
+{
+    return box->low.x <= p.x && p.x <= box->high.x && box->low.y <= p.y && p.y <= box->high.y &&
+           box->low.z <= p.z && p.z <= box->high.z;
+}
+
 static inline bool box_overlaps(const Box *a, const Box *b)
 {
     return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y &&

@@ -60,8 +60,10 @@ void obstacle_visit(const Obstacle *obstacle, Vec3 point, double radius, Triangl
 // It begins `*skipped` along the ray. False if there is none.
 static bool localise(const Obstacle *obstacle, const Ray *ray, Ray *local, double *skipped)
 {
-    double enter, leave;
-    if (!box_clips(&obstacle->bounds, ray, &enter, &leave))
+    double enter = 0, leave = ray->length;
+    if (box_holds(&obstacle->bounds, ray->start)
+            ? !(leave > 0)
+            : !box_clips(&obstacle->bounds, ray, &enter, &leave))
         return false;
 
     const Transform *pose = &obstacle->pose;

@@ -58,6 +58,8 @@ static void cross(void *data, const Obstacle *obstacle)
             first = hit;
             memset(wall, 0, sizeof wall);
             crossing->total->walls++;
+            // The wall's other faces can add nothing if all are alike.
+            done += obstacle->mesh->parts->len == 1 ? crossing->thickest - crossing->step : 0;
         }
         add_face(crossing, hit_surface(&hit), wall);
     }

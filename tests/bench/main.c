@@ -44,6 +44,7 @@ int main(int argc, char **argv)
     print_travellers();
     print_containers();
     print_tracer();
+    print_routes();
     print_rooms();
     print_sizes();
     print_periods();

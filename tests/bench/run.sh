@@ -1,7 +1,7 @@
 #!/bin/sh
 # BUILD=build run.sh [NAME...]
 # Runs the benchmarks. A name is a workload, or one of the tables: ratios, features, effects,
-# emitters, travellers, containers, tracer, rooms, sizes, periods, clients, control, live.
+# emitters, travellers, containers, tracer, routes, rooms, sizes, periods, clients, control, live.
 set -eu
 
 here=$(dirname "$0")

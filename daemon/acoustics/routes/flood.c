@@ -9,10 +9,11 @@ enum { NONE = -1, ANCHORS_MAX = 32768, LEAVES_PER_BRICK_MAX = 32, CANDIDATES_MAX
 
 // In metres.
 static const double LENGTH_MAX = 400;
-static const double SHELL = 1;         // of air round the level, in which sound may pass it
-static const double NEIGHBOURLY = 2;   // how much further than a region its neighbours are
-static const double SLACK = 0.05;      // a way that proves this little longer does not queue again
-static const double LENGTH_PER_DB = 1; // what a gap's loss weighs against a way's length
+static const double SHELL = 1;          // of air round the level, in which sound may pass it
+static const double NEIGHBOURLY = 2;    // how much further than a region its neighbours are
+static const double OPENING_CELL = 0.4; // corners within one of these have one opening
+static const double SLACK = 0.05;       // a way that proves this little longer does not queue again
+static const double LENGTH_PER_DB = 1;  // what a gap's loss weighs against a way's length
 
 // A search is drawn this many times harder to its goal than it is held to the shortest way.
 static const double EAGERNESS = 1.5;
@@ -46,7 +47,8 @@ struct Flood {
     const Vec3 *goal; // or NULL
     GArray *anchors, *marks, *offers;
     GHashTable *marks_by_seed, *tried_faces;
-    Route *path; // being worked on
+    GHashTable *openings; // in thousandths, plus 1, by where the corner is
+    Route *path;          // being worked on
     int reached;
     bool is_cut_short;
 };
@@ -146,6 +148,19 @@ static bool walk(Flood *flood, Cell from, Cell to)
     return true;
 }
 
+// Many ways pass each door frame, and flood after flood, so what is measured is kept.
+static double opening_at(Flood *flood, guint index)
+{
+    Vec3 place = vec3_scale(route_at(flood->path, index)->point, 1 / units(flood, OPENING_CELL));
+    gpointer key = cell_key((Cell){{llrint(place.x), llrint(place.y), llrint(place.z)}});
+    int known = GPOINTER_TO_INT(g_hash_table_lookup(flood->openings, key));
+    if (!known) {
+        known = 1 + (int)(1000 * corner_opening(flood->path, index, grid_level(flood->grid)) + 0.5);
+        g_hash_table_insert(flood->openings, key, GINT_TO_POINTER(known));
+    }
+    return (known - 1) / 1000.0;
+}
+
 // Pulls the path taut, back to an earlier anchor if it no longer presses on its first. Returns the
 // anchor that its end then sees.
 static int anchor_path(Flood *flood, int anchor)
@@ -162,7 +177,7 @@ static int anchor_path(Flood *flood, int anchor)
     }
     double narrowest = 1, unhindered = anchor_at(flood, anchor)->cost;
     for (guint i = 1; i + 1 < path->len; i++) {
-        narrowest = fmin(narrowest, corner_opening(path, i, level));
+        narrowest = fmin(narrowest, opening_at(flood, i));
         unhindered += vec3_distance(route_at(path, i - 1)->point, route_at(path, i)->point);
         double weight = narrowest < 1 ? -20 * log10(narrowest + 1e-4) * LENGTH_PER_DB : 0;
         Anchor next = {*route_at(path, i), anchor, unhindered + units(flood, weight)};
@@ -300,9 +315,11 @@ static Vec3 within_limits(const Flood *flood, Vec3 point)
     return box_nearest(box_grown(flood->limits, -units(flood, SHELL) / 2), point);
 }
 
-static Flood *begin(Grid *grid, Vec3 origin, const Vec3 *goal)
+static Flood *begin(Grid *grid, Vec3 origin, const Vec3 *goal, const Flood *elder)
 {
     const Level *level = grid_level(grid);
+    bool inherits = elder && elder->version == level->version &&
+                    g_hash_table_size(elder->openings) < ANCHORS_MAX;
     Flood *flood = g_new(Flood, 1);
     *flood = (Flood){grid,
                      level->version,
@@ -314,6 +331,7 @@ static Flood *begin(Grid *grid, Vec3 origin, const Vec3 *goal)
                      g_array_new(FALSE, FALSE, sizeof(Offer)),
                      g_hash_table_new(NULL, NULL),
                      g_hash_table_new(NULL, NULL),
+                     inherits ? g_hash_table_ref(elder->openings) : g_hash_table_new(NULL, NULL),
                      route_new()};
     Anchor root = {corner_loose(origin), NONE};
     g_array_append_val(flood->anchors, root);
@@ -325,9 +343,9 @@ static Flood *begin(Grid *grid, Vec3 origin, const Vec3 *goal)
     return flood;
 }
 
-Flood *flood_new(Grid *grid, Vec3 origin)
+Flood *flood_new(Grid *grid, Vec3 origin, const Flood *elder)
 {
-    return begin(grid, origin, NULL);
+    return begin(grid, origin, NULL, elder);
 }
 
 void flood_free(Flood *flood)
@@ -337,6 +355,7 @@ void flood_free(Flood *flood)
     g_array_unref(flood->offers);
     g_hash_table_unref(flood->marks_by_seed);
     g_hash_table_unref(flood->tried_faces);
+    g_hash_table_unref(flood->openings);
     g_array_unref(flood->path);
     g_free(flood);
 }
@@ -522,7 +541,7 @@ static Route *join(const Flood *flood, int anchor, const Flood *search, const Ma
 Route *flood_meet(Flood *flood, Vec3 point, int *budget, bool *is_sealed)
 {
     Vec3 origin = flood_origin(flood);
-    Flood *search = begin(flood->grid, point, &origin);
+    Flood *search = begin(flood->grid, point, &origin, NULL);
     Route *route = NULL;
     while (!route && *budget > 0 && can_spread(search)) {
         int index = take_step(search, budget);

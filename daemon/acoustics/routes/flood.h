@@ -12,7 +12,8 @@ enum { FLOOD_REGIONS_MAX = 32768, PROPOSALS_MAX = 2 };
 
 typedef struct Flood Flood;
 
-Flood *flood_new(Grid *grid, Vec3 origin);
+// It learns what it can from `elder`, which may be NULL.
+Flood *flood_new(Grid *grid, Vec3 origin, const Flood *elder);
 void flood_free(Flood *flood);
 
 Vec3 flood_origin(const Flood *flood);

@@ -6,10 +6,11 @@ enum { ASIDE_TRIES = 12 };
 static const double NEAR = 1.2;   // how much of a route either side of a point bears on its gap
 static const double WINDOW = 0.6; // how far round a point walls are looked for
 static const double OFF_THE_END = 0.06;
-static const double ASIDE = 0.35;    // how far from a route a wider place counts as its own
-static const double DISTINCT = 0.02; // how far a narrow place may move before it is measured again
-static const double STALE = 0.3;     // and a wide one
-static const double ONE_PLACE = 1;   // gaps within this of each other are one
+static const double ASIDE = 0.35; // how far from a route a wider place counts as its own
+static const double DISTINCT =
+    0.02;                        // how far a leg through a gap may move before it is measured again
+static const double STALE = 0.5; // and anything else
+static const double ONE_PLACE = 1; // gaps within this of each other are one
 
 // About `point`, which lies between the route's corners `before` and `after`.
 static Stretch stretch_about(const Route *route, guint before, Vec3 point, guint after,
@@ -154,8 +155,9 @@ static void measure(Route *route, const Level *level)
     bool is_due[ROUTE_POINTS_MAX];
     for (guint i = 0; i < route->len; i++) {
         const Corner *corner = route_at(route, i);
-        double gap = i ? MIN(corner->gap, corner->leg_gap) : INFINITY;
-        is_due[i] = is_stale(corner, i + 1 < route->len ? MIN(gap, corner[1].leg_gap) : gap, level);
+        float legs =
+            MIN(i ? corner->leg_gap : INFINITY, i + 1 < route->len ? corner[1].leg_gap : INFINITY);
+        is_due[i] = is_stale(corner, legs, level);
     }
     for (guint i = 0; i < route->len; i++) {
         Corner *corner = route_at(route, i);

@@ -41,7 +41,7 @@ static void consider(void *data, const Obstacle *obstacle)
     if (search->count < search->room && slab.halves[0] <= THICKEST * metre &&
         MIN(slab.halves[1], slab.halves[2]) >= NARROWEST * metre &&
         MAX(slab.halves[1], slab.halves[2]) <= WIDEST * metre &&
-        box_overlaps(&search->box, &(Box){slab.middle, slab.middle}))
+        box_holds(&search->box, slab.middle))
         search->geometries[search->count++] = (int)(obstacle - search->level->obstacles);
 }
 

@@ -8,12 +8,13 @@
 #include "daemon/acoustics/routes/wrap.h"
 
 // In metres.
-static const double SAME = 0.01;      // ways that differ by less are one
+static const double SAME = 0.03;      // ways that differ by less are one
 static const double CONTENDING = 2.5; // a way that is longer than the best by more is not kept
 static const double WANDERED = 0.5;   // how far a sound goes between searches
 static const double CREEP = 1;        // between two measurements
 static const double SMALL_DETOUR = 4, LARGE_DETOUR = 64;
 
+static const float BURIED = 1e-5F;       // as a power
 static const double STICKINESS = 1.0005; // a rival must be this much louder to take over
 
 typedef struct {
@@ -31,6 +32,12 @@ void track_clear(Track *track)
     way_clear(&track->best);
     way_clear(&track->rival);
     *track = (Track){0};
+}
+
+static uint32_t generation_of(const Errand *errand)
+{
+    const Way *best = &errand->track->best;
+    return scout_generation(errand->scout, errand->haste, best->route ? best->length : INFINITY);
 }
 
 // The gain that gaps leave to a sound that is in sight.
@@ -142,8 +149,16 @@ static bool is_promising(const Errand *errand, const Route *proposal)
         return true;
     g_autoptr(Route) copy = g_array_copy((Route *)proposal);
     Way guess = {copy, (Level *)errand->level, route_estimate(copy, errand->level)};
-    return !are_one(&guess, &track->best) && !are_one(&guess, &track->rival) &&
-           guess.length <= longest_contender(errand);
+    if (are_one(&guess, &track->best) || are_one(&guess, &track->rival))
+        return false;
+    if (guess.length < track->best.length - level_units(errand->level, SAME) ||
+        track->best.opening < 1)
+        return true;
+    // A second way matters only if a step could make it the best, and that would be heard.
+    return guess.length <= longest_contender(errand) &&
+           (!track->rival.route || guess.length < track->rival.length) &&
+           vec3_distance(route_at(copy, 1)->point, route_at(track->best.route, 1)->point) >
+               level_units(errand->level, GAP_WIDE / 2);
 }
 
 // Regions are too coarse to tell the sides of a pillar or a crate apart, and floods do not go far.
@@ -194,7 +209,7 @@ static bool find_way_round(const Errand *errand, int walls)
     bool is_lost =
         track->best.route && !way_follow(&track->best, errand->grid, errand->start, errand->end);
     bool has_switched = track->rival.route && may_overtake(errand) && follow_rival(errand);
-    uint32_t generation = scout_generation(errand->scout, errand->haste);
+    uint32_t generation = generation_of(errand);
     if (is_lost || generation != track->generation ||
         vec3_distance(errand->end, track->searched) > level_units(errand->level, WANDERED) ||
         (!track->best.route && vec3_differ(errand->end, track->searched)))
@@ -223,7 +238,7 @@ static bool is_up_to_date(const Errand *errand, const TraceSource *source)
     return errand->haste == HASTE_ROUTINE && track->version == errand->level->version &&
            !vec3_differ(track->listener, errand->start) &&
            !vec3_differ(track->source, source->position) && track->size == source->size &&
-           (!track->walls || track->generation == scout_generation(errand->scout, errand->haste));
+           (!track->walls || track->generation == generation_of(errand));
 }
 
 // Then a leap in the result is the method's, and not the world's.
@@ -238,6 +253,22 @@ static bool only_creeps(const Errand *errand, const TraceSource *source)
            !(track->best.route && way_is_disturbed(&track->best, errand->grid));
 }
 
+// Behind many walls what comes through is lost in what comes round, and is looked at less often.
+static Occlusion measure_through(const Errand *errand)
+{
+    Track *track = errand->track;
+    double moved =
+        vec3_distance(track->line[0], errand->start) + vec3_distance(track->line[1], errand->end);
+    if (errand->haste == HASTE_START || track->version != errand->level->version ||
+        !track->best.route || track->walls < 2 || track->through.power[BAND_LOW] > BURIED ||
+        moved > level_units(errand->level, CREEP)) {
+        track->through = occlusion_measure(errand->level, errand->start, errand->end);
+        track->line[0] = errand->start;
+        track->line[1] = errand->end;
+    }
+    return track->through;
+}
+
 bool passage_measure(Track *track, Scout *scout, const Grid *grid, const TraceSource *source,
                      Haste haste, Passage *passage)
 {
@@ -247,7 +278,7 @@ bool passage_measure(Track *track, Scout *scout, const Grid *grid, const TraceSo
     errand.end = contact_resolve(errand.level, source->position, errand.start);
     bool is_creeping = only_creeps(&errand, source);
     Vec3 onward = vec3_unit(vec3_sub(errand.end, errand.start));
-    *passage = (Passage){occlusion_measure(errand.level, errand.start, errand.end),
+    *passage = (Passage){measure_through(&errand),
                          .straight = (float)vec3_distance(errand.start, errand.end),
                          .arrival = onward, .departure = vec3_scale(onward, -1)};
     double sight = passage->through.walls ? 0 : measure_sight(&errand);

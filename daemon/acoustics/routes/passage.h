@@ -15,6 +15,9 @@ typedef struct {
     float size;
     uint64_t version;
     int walls; // on the straight line
+    // Of the last look along the straight line.
+    Vec3 line[2];
+    Occlusion through;
     // And of the last search.
     Vec3 searched;
     uint32_t generation;

@@ -7,17 +7,22 @@
 enum { FLOOD_FRAMES = 30, SUDDEN_FRAMES = 6, DEMAND_FRAMES = 600 };
 // In regions. Work is counted and never timed, so that a render is repeatable.
 enum { NEXT_PER_FRAME = 256, ROUTINE_PER_FRAME = 2048, STARTS_PER_FRAME = 6144 };
+// A flood of more regions than this is followed by some that cover only what is near.
+enum { LARGE_FLOOD = 1024, NEAR_FLOODS_MAX = 7 };
 enum { MEETING_MAX = 4096, MEETINGS_PER_FRAME = 64 };
 
 // In metres.
 static const double STRAYED = 0.3; // from the flood's origin, at which another is due
 static const double JUMP = 3;      // in one move, after which the flood is no use
 static const double FAR_BEHIND = 20;
+static const double NEAR = 20;
 
 // A flood, and the way from the listener to where it began.
 typedef struct {
     Flood *flood;
     Way lead;
+    uint32_t generation;
+    bool is_near; // it is spread only to NEAR
 } Chart;
 
 struct Scout {
@@ -25,7 +30,9 @@ struct Scout {
     Vec3 given, place;
     uint64_t version; // of the level when that was worked out
     Chart present, next;
-    uint32_t generation;
+    Chart wide; // an earlier one, which serves for what is beyond a near one
+    uint32_t generations;
+    int near_floods;   // since that
     int age;           // of the latest flood, in frames
     int frames;        // since `demands` were last shifted
     double demands[2]; // how far floods have had to spread, lately and before that
@@ -41,11 +48,19 @@ static void chart_clear(Chart *chart)
 
 static void chart_begin(Scout *scout, Chart *chart)
 {
+    Flood *flood = flood_new(scout->grid, scout->place, scout->present.flood);
     chart_clear(chart);
-    chart->flood = flood_new(scout->grid, scout->place);
+    *chart = (Chart){flood, .generation = ++scout->generations};
     chart->lead =
         (Way){route_between(scout->place, scout->place), level_ref(grid_level(scout->grid))};
     scout->age = 0;
+}
+
+static void clear_charts(Scout *scout)
+{
+    chart_clear(&scout->present);
+    chart_clear(&scout->next);
+    chart_clear(&scout->wide);
 }
 
 static void chart_follow(const Scout *scout, Chart *chart)
@@ -97,8 +112,7 @@ Scout *scout_new(Grid *grid)
 
 void scout_free(Scout *scout)
 {
-    chart_clear(&scout->present);
-    chart_clear(&scout->next);
+    clear_charts(scout);
     g_free(scout);
 }
 
@@ -107,20 +121,43 @@ void scout_move(Scout *scout, Vec3 listener)
     const Level *level = grid_level(scout->grid);
     if (scout->version == level->version && !vec3_differ(listener, scout->given))
         return;
-    if (vec3_distance(listener, scout->given) > level_units(level, JUMP)) {
-        chart_clear(&scout->present);
-        chart_clear(&scout->next);
-    }
+    if (vec3_distance(listener, scout->given) > level_units(level, JUMP))
+        clear_charts(scout);
     scout->given = listener;
     scout->version = level->version;
     scout->place = contact_resolve(level, listener, scout->place);
     chart_follow(scout, &scout->present);
     chart_follow(scout, &scout->next);
+    chart_follow(scout, &scout->wide);
 }
 
 Vec3 scout_place(const Scout *scout)
 {
     return scout->place;
+}
+
+static void begin_next(Scout *scout)
+{
+    const Chart *wide = scout->wide.flood ? &scout->wide : &scout->present;
+    int regions = flood_reached(wide->flood);
+    chart_begin(scout, &scout->next);
+    scout->next.is_near =
+        !wide->is_near && scout->near_floods < MIN(regions / LARGE_FLOOD * 2, NEAR_FLOODS_MAX);
+}
+
+static void take_next(Scout *scout)
+{
+    bool is_near = scout->next.is_near;
+    if (is_near && !scout->wide.flood) {
+        scout->wide = scout->present;
+    } else {
+        chart_clear(&scout->present);
+        if (!is_near)
+            chart_clear(&scout->wide);
+    }
+    scout->present = scout->next;
+    scout->next = (Chart){0};
+    scout->near_floods = is_near ? scout->near_floods + 1 : 0;
 }
 
 void scout_advance(Scout *scout)
@@ -132,14 +169,12 @@ void scout_advance(Scout *scout)
         scout->demands[0] = scout->frames = 0;
     }
     if (is_due(scout))
-        chart_begin(scout, &scout->next);
+        begin_next(scout);
     double demand = MAX(scout->demands[0], scout->demands[1]);
-    if (!scout->next.flood || !flood_spread(scout->next.flood, demand, &(int){NEXT_PER_FRAME}))
-        return;
-    chart_clear(&scout->present);
-    scout->present = scout->next;
-    scout->next = (Chart){0};
-    scout->generation++;
+    if (scout->next.is_near)
+        demand = MIN(demand, level_units(grid_level(scout->grid), NEAR));
+    if (scout->next.flood && flood_spread(scout->next.flood, demand, &(int){NEXT_PER_FRAME}))
+        take_next(scout);
 }
 
 void scout_set_patient(Scout *scout, bool is_patient)
@@ -149,43 +184,45 @@ void scout_set_patient(Scout *scout, bool is_patient)
 
 static bool needs_flood(const Scout *scout, Haste haste)
 {
-    const Chart *chart = &scout->present;
-    if (!chart->flood)
+    if (!scout->present.flood)
         return true;
-    if (has_changed(scout, chart, true))
+    if (has_changed(scout, &scout->present, true) ||
+        (scout->wide.flood && has_changed(scout, &scout->wide, true)))
         return haste == HASTE_START || scout->age >= SUDDEN_FRAMES;
     return haste == HASTE_START && is_due(scout);
 }
 
-uint32_t scout_generation(Scout *scout, Haste haste)
+uint32_t scout_generation(Scout *scout, Haste haste, double length)
 {
     if (needs_flood(scout, haste)) {
-        chart_clear(&scout->next);
         chart_begin(scout, &scout->present);
-        scout->generation++;
+        chart_clear(&scout->next);
+        chart_clear(&scout->wide);
     }
-    return scout->generation;
+    bool is_far = scout->wide.flood && length > level_units(grid_level(scout->grid), NEAR);
+    return is_far ? scout->wide.generation : scout->present.generation;
 }
 
 // Such searches are slow, so they share an allowance. False if that has run out.
-static bool meet(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Proposals *proposals)
+static bool meet(Scout *scout, Flood *flood, Vec3 point, Haste haste, bool *is_sealed,
+                 Proposals *proposals)
 {
     bool is_free = scout->is_patient && haste == HASTE_START;
     if (scout->meetings <= 0 && !is_free)
         return false;
     int budget = MEETING_MAX;
-    proposals->routes[0] = flood_meet(scout->present.flood, point, &budget, is_sealed);
+    proposals->routes[0] = flood_meet(flood, point, &budget, is_sealed);
     proposals->count = proposals->routes[0] != NULL;
     scout->meetings -= is_free ? 0 : MEETING_MAX - budget;
     return true;
 }
 
-static bool search(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Proposals *proposals)
+static bool search(Scout *scout, Flood *flood, Vec3 point, Haste haste, bool *is_sealed,
+                   Proposals *proposals)
 {
-    Flood *flood = scout->present.flood;
     *proposals = (Proposals){0};
     // What was shut in is likely to be so still, and that is quicker to find from inside.
-    if (*is_sealed && !meet(scout, point, haste, is_sealed, proposals))
+    if (*is_sealed && !meet(scout, flood, point, haste, is_sealed, proposals))
         return false;
     if (*is_sealed)
         return true;
@@ -194,7 +231,7 @@ static bool search(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Propo
                        proposals))
         return false;
     if (!proposals->count && !flood_is_complete(flood) &&
-        !meet(scout, point, haste, is_sealed, proposals))
+        !meet(scout, flood, point, haste, is_sealed, proposals))
         return false;
     if (!*is_sealed)
         scout->demands[0] = MAX(scout->demands[0], proposals->length);
@@ -203,13 +240,18 @@ static bool search(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Propo
 
 bool scout_propose(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Proposals *proposals)
 {
-    if (!search(scout, point, haste, is_sealed, proposals))
+    const Chart *chart = &scout->present;
+    bool is_near = scout->wide.flood && flood_propose(chart->flood, point, &(int){0}, proposals) &&
+                   proposals->count;
+    chart = scout->wide.flood && !is_near ? &scout->wide : chart;
+    if (!is_near && !search(scout, chart->flood, point, haste, is_sealed, proposals))
         return false;
-    const Route *lead = scout->present.lead.route;
-    bool has_level_changed = has_changed(scout, &scout->present, false);
+    *is_sealed &= !is_near;
+    const Route *lead = chart->lead.route;
+    bool has_level_changed = has_changed(scout, chart, false);
     for (int i = 0; i < proposals->count; i++) {
         Route *route = proposals->routes[i];
-        if (scout->present.lead.length > 0 && route->len + lead->len <= ROUTE_POINTS_MAX)
+        if (chart->lead.length > 0 && route->len + lead->len <= ROUTE_POINTS_MAX)
             g_array_prepend_vals(route, lead->data, lead->len - 1);
         route_at(route, 0)->point = scout->place;
         // An edge may be there no longer.

@@ -25,8 +25,8 @@ typedef enum {
 // Lets a search take as long as it needs, or else only a few milliseconds of each frame.
 void scout_set_patient(Scout *scout, bool is_patient);
 
-// Differs whenever proposals may.
-uint32_t scout_generation(Scout *scout, Haste haste);
+// Differs whenever the proposals may, for a sound whose way is about that long.
+uint32_t scout_generation(Scout *scout, Haste haste, double length);
 
 // Routes from the listener to the point, which are clear only if the level has not changed. False
 // if the search must wait for a later frame. `*is_sealed` is whether the point is shut in; it is a

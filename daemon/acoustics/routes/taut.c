@@ -5,8 +5,9 @@
 enum { SLIDES_MAX = 8, ROUNDS_MAX = 12 };
 
 // In metres.
-static const double SETTLED = 0.002;   // a slide that moves no corner further than this is the last
-static const double UNCHECKED = 0.02;  // how far a corner may drift before rays check its legs
+static const double SETTLED = 0.002;  // a slide that moves no corner further than this is the last
+static const double UNCHECKED = 0.02; // how far a corner may drift before rays check its legs
+static const double NEAR = 8;
 static const double KNOT = 0.1;        // across
 static const double OVERRUN = 0.75;    // how far past its edge's end it may look for the next
 static const double MENDING_REACH = 4; // how far round a leg that is blocked a way is looked for
@@ -148,9 +149,23 @@ static bool mend(Route *route, const Level *level, Check check, double reach)
     return true;
 }
 
-static bool is_slack(const Corner *corner)
+// The nearest point of the route in one direction that is not on the same edge or vertex.
+static Vec3 neighbour_of(const Route *route, guint index, int step, const Level *level)
 {
-    return corner_has_edge(corner) && !corner_presses(corner[-1].point, corner, corner[1].point);
+    Vec3 point = route_at(route, index)->point;
+    do
+        index += step;
+    while (index > 0 && index + 1 < route->len &&
+           vec3_distance(route_at(route, index)->point, point) <
+               level_units(level, 4 * ROUTE_CLEARANCE));
+    return route_at(route, index)->point;
+}
+
+static bool is_slack(const Route *route, guint index, const Level *level)
+{
+    const Corner *corner = route_at(route, index);
+    return corner_has_edge(corner) && !corner_presses(neighbour_of(route, index, -1, level), corner,
+                                                      neighbour_of(route, index, 1, level));
 }
 
 // Whether it is pulled along its edge, and has not been able to go.
@@ -170,14 +185,14 @@ static bool has_overrun(const Corner *corner, const Level *level)
     return corner->low > most || corner->high < -most;
 }
 
-// True if any corner is loose then.
-static bool loosen(Route *route, const Level *level)
+// True if any corner is loose then. Most snags are in nooks and stay, so they are not always tried.
+static bool loosen(Route *route, const Level *level, bool frees_snags)
 {
     bool is_any_loose = false;
     for (guint i = 1; i + 1 < route->len; i++) {
         Corner *corner = route_at(route, i);
-        corner->is_loose |=
-            is_slack(corner) || has_overrun(corner, level) || is_snagged(corner, level);
+        corner->is_loose |= is_slack(route, i, level) || has_overrun(corner, level) ||
+                            (frees_snags && is_snagged(corner, level));
         is_any_loose |= corner->is_loose;
     }
     return is_any_loose;
@@ -228,7 +243,7 @@ static void cut_knots(Route *route, const Level *level)
 static void tighten(Route *route, const Level *level)
 {
     double length = INFINITY;
-    for (int round = 0; round < ROUNDS_MAX && loosen(route, level); round++) {
+    for (int round = 0; round < ROUNDS_MAX && loosen(route, level, round < 2); round++) {
         route_wrap(route, level);
         cut_knots(route, level);
         slide_safely(route, level, CHECK_MOVED);
@@ -237,22 +252,46 @@ static void tighten(Route *route, const Level *level)
         if (before - length < level_units(level, WORTHWHILE))
             break;
     }
-    if (loosen(route, level))
+    if (loosen(route, level, true))
         route_wrap(route, level);
 }
 
-bool route_follow(Route *route, const Level *level, Vec3 start, Vec3 end)
+static bool follow(Route *route, const Level *level, Vec3 start, Vec3 end)
 {
     route_at(route, 0)->point = start;
     route_end(route)->point = end;
     // Edges are looked for only from legs that are known to be clear.
     bool has_slid = slide_safely(route, level, CHECK_DRIFTED);
-    if (has_slid && !loosen(route, level))
+    if (has_slid && !loosen(route, level, false))
         return true;
     if (!mend(route, level, CHECK_MOVED, level_units(level, MENDING_REACH)))
         return false;
     tighten(route, level);
     return true;
+}
+
+// How many corners from the start a small move of it still shifts by enough to be heard.
+static guint count_near(const Route *route, const Level *level)
+{
+    guint last = 0;
+    for (double length = 0;
+         last + 1 < route->len && (last < 3 || length < level_units(level, NEAR)); last++)
+        length += vec3_distance(route_at(route, last)->point, route_at(route, last + 1)->point);
+    return last;
+}
+
+// Most often only the listener has moved, and then the far part of a long route is left as it is.
+bool route_follow(Route *route, const Level *level, Vec3 start, Vec3 end)
+{
+    guint last = count_near(route, level);
+    if (last + 2 >= route->len || vec3_differ(end, route_end(route)->point))
+        return follow(route, level, start, end);
+    g_autoptr(Route) near = g_array_append_vals(route_new(), route->data, last + 1);
+    if (!follow(near, level, start, route_end(near)->point) ||
+        route->len + near->len - last > ROUTE_POINTS_MAX)
+        return false;
+    g_array_prepend_vals(g_array_remove_range(route, 0, last + 1), near->data, near->len);
+    return !is_slack(route, near->len - 1, level) || follow(route, level, start, end);
 }
 
 bool route_pull(Route *route, const Level *level)
@@ -290,7 +329,8 @@ bool route_carry(Route *route, const Level *from, const Level *to)
             corner->is_loose = true;
         corner->is_gauged = corner->is_wedged = false;
     }
-    return mend(route, to, CHECK_ALL, level_units(to, MENDING_REACH));
+    return mend(route, to, CHECK_ALL, level_units(to, MENDING_REACH)) &&
+           follow(route, to, route_at(route, 0)->point, route_end(route)->point);
 }
 
 double route_estimate(Route *route, const Level *level)
@@ -298,7 +338,7 @@ double route_estimate(Route *route, const Level *level)
     for (guint count = 0; count != route->len;) {
         count = route->len;
         for (guint i = 1; i + 1 < route->len; i++)
-            if (!corner_has_edge(route_at(route, i)) || is_slack(route_at(route, i)))
+            if (!corner_has_edge(route_at(route, i)) || is_slack(route, i, level))
                 g_array_remove_index(route, i--);
         slide(route, level, level_units(level, OVERRUN));
     }

@@ -42,7 +42,7 @@ bool way_follow_roughly(Way *way, const Grid *grid, Vec3 start, Vec3 end)
         return false;
     const Level *level = grid_level(grid);
     bool is_disturbed = way_is_disturbed(way, grid);
-    bool has_moved = is_disturbed || vec3_differ(start, route_at(way->route, 0)->point) ||
+    bool has_moved = vec3_differ(start, route_at(way->route, 0)->point) ||
                      vec3_differ(end, route_end(way->route)->point);
     if ((is_disturbed && !route_carry(way->route, way->level, level)) ||
         (has_moved && !route_follow(way->route, level, start, end))) {
