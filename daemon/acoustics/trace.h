@@ -14,7 +14,8 @@ enum {
     DETECTORS_MAX = 64,
     TRACES_MAX = 256,
     TRACE_NAME_SIZE = 128, // longer names are cut short in results
-    PASSAGES_PER_FRAME = 64,
+    PASSAGES_PER_FRAME = 48,
+    LOUD_PASSAGES = 32, // of those
     OCCLUSION_OPEN_HZ = 20000,
 };
 

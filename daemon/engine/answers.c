@@ -172,9 +172,9 @@ static void add_sighting(const Engine *engine, const Emitter *emitter, Inquiry *
         return;
     const Voice *voice = voices_find(emitter, inquiry->output);
     bool is_heard = voice && is_carried(voice->path->output, emitter->traits);
-    inquiry->audible.sightings[inquiry->audible.count++] =
-        (Sighting){(uint32_t)(emitter - engine->emitters.all), is_heard ? voice_level(voice) : 0,
-                   emitter->open_level, emitter->near_outputs};
+    inquiry->audible.sightings[inquiry->audible.count++] = (Sighting){
+        (uint32_t)(emitter - engine->emitters.all), is_heard ? voice_level(voice) : 0,
+        emitter->open_level, emitter->near_outputs, emitter->shades ? emitter->shades->near : 0};
 }
 
 static void list_audible(Engine *engine, Inquiry *inquiry)

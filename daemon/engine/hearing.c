@@ -383,6 +383,8 @@ TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter
         add_acoustics(output, listener, emitter, &bearing, own[GLIDE_LOWPASS], &curves, hearing);
 
     hearing->is_away = traits->is_placed && is_out_of_range(&traits->rolloff, bearing.distance);
+    if (shading)
+        shading_note_range(emitter, (int)(listener - engine->listeners), !hearing->is_away);
     const BusView *bus = &output->buses.all[traits->bus].view;
     hearing->changes_speed =
         curves.bends_pitch || bus->bends_pitch ||

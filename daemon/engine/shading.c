@@ -13,8 +13,10 @@ static const float SWITCHING_SECONDS = 0.4F, SWITCHING_SECONDS_MOST = 1, SWITCHI
 void shading_borrow(Engine *engine, Emitter *emitter, Shades *shades)
 {
     Shades *old = emitter->shades;
-    if (old && shades)
+    if (old && shades) {
+        shades->near = old->near;
         memcpy(shades->each, old->each, MIN(old->count, shades->count) * sizeof(ShadeGlide));
+    }
     emitter->shades = shades;
     if (old)
         engine_return_loan(engine, LOAN_SHADES, old);

@@ -11,8 +11,15 @@ void shading_borrow(Engine *engine, Emitter *emitter, Shades *shades);
 void shading_aim(Engine *engine, Emitter *emitter, int listener, const Shade *shade,
                  ShadePace pace);
 
-// It must have shades.
+// It must have shades, for this and the next.
 Shading shading_at(const Emitter *emitter, int listener, Frame time);
+
+// It is traced only for the listeners that have it in range, so none depends on another.
+static inline void shading_note_range(Emitter *emitter, int listener, bool is_near)
+{
+    uint64_t *near = &emitter->shades->near;
+    *near = is_near ? *near | bit_of(listener) : *near & ~bit_of(listener);
+}
 
 // These two are for a shading with a share, of a sound that is `offset` from the listener.
 

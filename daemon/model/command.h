@@ -161,7 +161,8 @@ typedef struct {
     uint32_t slot;
     float level;      // 0 if it has no voice
     float open_level; // as it would be with nothing in the way, on the output where it is loudest
-    uint64_t near_outputs; // a bit for each whose rooms it may excite
+    uint64_t near_outputs;   // a bit for each whose rooms it may excite
+    uint64_t near_listeners; // and for each that has it in range, if it is traced
 } Sighting;
 
 // A question, lent to the engine to fill in.

@@ -40,5 +40,6 @@ typedef struct {
 // Lent to an emitter as zeros, and the engine's to fill.
 typedef struct {
     int count;
+    uint64_t near;     // a bit for each listener that had it in range, when it was last heard
     ShadeGlide each[]; // by listener
 } Shades;

@@ -183,7 +183,7 @@ static void count_turns(const TraceReport *report, int turns_taken[CROWD])
 
 TEST(the_budget_favours_the_loudest_and_starves_none)
 {
-    enum { HALF = PASSAGES_PER_FRAME / 2, FRAMES = TRACER_FRAME_RATE };
+    enum { FRAMES = TRACER_FRAME_RATE };
     Tracer *tracer = house(0.2, &WALL);
     TraceSource sources[CROWD];
     TraceJob job = crowd(sources);
@@ -196,7 +196,8 @@ TEST(the_budget_favours_the_loudest_and_starves_none)
         count_turns(report, taken);
     }
     for (int i = 0; i < CROWD; i++)
-        assert_in_range(taken[i], i < CROWD - HALF ? 6 : 20, i < CROWD - HALF ? 8 : 20);
+        assert_in_range(taken[i], i < CROWD - LOUD_PASSAGES ? 3 : 20,
+                        i < CROWD - LOUD_PASSAGES ? 4 : 20);
     tracer_free(tracer);
 }
 

@@ -1,5 +1,6 @@
 // Several outputs: each is the mix that it would be alone.
 
+#include "daemon/acoustics/backend.h"
 #include "tests/support/stage.h"
 
 enum { VISITORS = 16, WANDERERS = 6, STEPS = 60, ALL = -1 };
@@ -26,9 +27,17 @@ static const char TOWN[] =
     "[emitter horn]\nsound = hum44\nloop = yes\nposition = 2 0 2\ndb = 18\n"
     "max_distance = 5\nreverb = 0.5\nsend/echo = 0.4\n";
 
+static const char WALLS[] =
+    "[geometry ground]\nbox = 0 -1.5 0 40 0 40\n"
+    "[geometry hut]\nbox = -3 0 -1 4 3 4 20\nmaterial = wood\n"
+    "[geometry fence]\nbox = 3 -0.3 0.5 0.2 2.4 7\nmaterial = glass\n"
+    "[geometry crate]\nbox = 0 -0.5 4 2 2 1 45\n"
+    "[ambience draught]\nsound = hum\ngroup = indoors\nweight_param = indooriness\n";
+static bool has_walls;
+
 static void open_town(int only)
 {
-    g_autoptr(GString) scene = g_string_new(TOWN);
+    g_autoptr(GString) scene = g_string_append(g_string_new(TOWN), has_walls ? WALLS : "");
     for (int i = 0; i < VISITORS; i++) {
         g_autofree char *name = i && only == ALL ? g_strdup_printf(" v%d", i) : g_strdup("");
         if (only == ALL || only == i)
@@ -89,6 +98,26 @@ static void each_of_sixteen_outputs_is_as_it_would_be_alone(void **state)
     }
     print_message("the worst difference is %.0f dB\n", worst);
     assert_below(worst, -100);
+}
+
+static void so_it_is_among_walls_which_each_listener_hears_for_itself(void **state)
+{
+    if (!backend_is_present(NULL))
+        skip();
+    has_walls = true;
+    each_of_sixteen_outputs_is_as_it_would_be_alone(state);
+    has_walls = false;
+    stage_open(MONO "[listener]\nposition = 50 0 0\n[listener in]\nposition = 9 0 0\nfocus = 0 0 "
+                    "0\n[output in]\n"
+                    "[geometry hut]\nbox = 0 0 0 4 3 4\n[emitter a]\nsound = flat\nrolloff = "
+                    "none\nposition = 1 0 0\n");
+    assert_near(decibels(stage_ask(0.5, "/emitter/a/level")), -18, 0.01);
+    assert_near(stage_ask(0.5, "/param/indooriness"), 0, 0);
+    stage_send(0.5, "/output/in/get /emitter/a/level | /output/in/get /param/indooriness");
+    stage_send(0.6, "/server/sync");
+    const char *replies = stage_replies();
+    assert_contains(replies, "/emitter/a/level 1\n");
+    assert_contains(replies, "/param/indooriness 1\n");
 }
 
 #define TWO_ROOMS MONO "[output annex]\nlayout = mono\n[listener annex]\nposition = 100 0 0\n"
@@ -235,6 +264,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_of_sixteen_outputs_is_as_it_would_be_alone),
+        cmocka_unit_test(so_it_is_among_walls_which_each_listener_hears_for_itself),
         cmocka_unit_test(an_overload_and_a_reverb_change_no_sample_in_another_room),
         cmocka_unit_test(outputs_and_speakers_say_where_a_sound_plays),
         cmocka_unit_test(stems_add_up_to_the_mix_and_follow_the_gains_above_them),

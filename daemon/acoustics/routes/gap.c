@@ -12,6 +12,8 @@ static const double DISTINCT =
 static const double STALE = 0.5; // and anything else
 static const double ONE_PLACE = 1; // gaps within this of each other are one
 
+static const double WIDENING_MOST = 2.5; // a gap that seems to grow more has only ended
+
 // About `point`, which lies between the route's corners `before` and `after`.
 static Stretch stretch_about(const Route *route, guint before, Vec3 point, guint after,
                              const Level *level)
@@ -92,6 +94,21 @@ static double widened(const Level *level, const Stretch *stretch, Vec3 normal, d
     return gap;
 }
 
+// A wedge, as between a stair and the ceiling, is as good as it is a little further along its edge.
+static double gap_along(const Level *level, const Stretch *stretch, Vec3 edge, double gap)
+{
+    Stretch moved = straightened(stretch, level_units(level, DISTINCT));
+    Vec3 *middle = &moved.points[moved.middle], centre = *middle;
+    double widest = gap, step = level_units(level, ASIDE);
+    for (int side = -1; side <= 1 && widest < level_units(level, GAP_WIDE); side += 2) {
+        *middle = vec3_add(centre, vec3_scale(edge, side * step));
+        if (leg_is_clear(level, middle[-1], *middle) && leg_is_clear(level, *middle, middle[1]))
+            widest = fmax(widest, fmin(section_gap(level, &moved, edge, level_units(level, WINDOW)),
+                                       WIDENING_MOST * gap));
+    }
+    return widest;
+}
+
 static double corner_gap(const Route *route, guint index, const Level *level)
 {
     const Corner *corner = route_at(route, index);
@@ -110,7 +127,9 @@ static double corner_gap(const Route *route, guint index, const Level *level)
         beside.points[beside.middle] = vec3_add(corner->point, vec3_scale(normal, side * off));
         gap = fmin(gap, section_gap(level, &beside, normal, window));
     }
-    return widened(level, &stretch, normal, gap);
+    return widened(level, &stretch, normal,
+                   gap < level_units(level, GAP_WIDE) ? gap_along(level, &stretch, normal, gap)
+                                                      : gap);
 }
 
 // A ray beside the leg meets one wall or the other of any gap that is not wide.

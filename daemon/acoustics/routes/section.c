@@ -16,7 +16,8 @@ static const double BROAD =
 typedef enum { SIDE_LEFT = 1, SIDE_RIGHT = 2, SIDE_BOTH = 3 } Side;
 
 typedef struct {
-    Flat ends[2];
+    Flat ends[2], middle;
+    double radius;
     Side side;
     int wall; // an earlier cut of the same wall, or itself
 } Cut;
@@ -80,6 +81,8 @@ static void add_cut(void *data, const Vec3 corners[3])
     if (enter >= leave)
         return;
     Cut cut = {{flat_between(a, b, enter), flat_between(a, b, leave)}, .wall = section->count};
+    cut.middle = flat_between(cut.ends[0], cut.ends[1], 0.5);
+    cut.radius = flat_length(flat_sub(cut.ends[0], cut.middle));
     cut.side = side_of_cut(section, cut.ends);
     section->sides |= cut.side == SIDE_BOTH ? 0 : cut.side;
     section->cuts[section->count++] = cut;
@@ -87,9 +90,17 @@ static void add_cut(void *data, const Vec3 corners[3])
 
 static double square_distance_between(const Cut *a, const Cut *b)
 {
-    return fmin(
-        fmin(square_distance_to(a->ends, b->ends[0]), square_distance_to(a->ends, b->ends[1])),
-        fmin(square_distance_to(b->ends, a->ends[0]), square_distance_to(b->ends, a->ends[1])));
+    return MIN(
+        MIN(square_distance_to(a->ends, b->ends[0]), square_distance_to(a->ends, b->ends[1])),
+        MIN(square_distance_to(b->ends, a->ends[0]), square_distance_to(b->ends, a->ends[1])));
+}
+
+// A quick test that most pairs of cuts fail.
+static bool may_be_within(const Cut *a, const Cut *b, double distance)
+{
+    Flat apart = flat_sub(a->middle, b->middle);
+    double most = a->radius + b->radius + distance;
+    return flat_dot(apart, apart) <= most * most;
 }
 
 static int wall_of(const Section *section, int cut)
@@ -107,7 +118,8 @@ static void find_walls(Section *section, const Level *level)
     for (int i = 0; i < section->count; i++) {
         for (int j = 0; j < i; j++) {
             double most = level_units(level, cuts[i].side & cuts[j].side ? TOUCHING : JOINED);
-            if (square_distance_between(&cuts[i], &cuts[j]) > most * most)
+            if (!may_be_within(&cuts[i], &cuts[j], most) ||
+                square_distance_between(&cuts[i], &cuts[j]) > most * most)
                 continue;
             int a = wall_of(section, i), b = wall_of(section, j);
             cuts[MAX(a, b)].wall = MIN(a, b);
@@ -169,7 +181,7 @@ double section_gap(const Level *level, const Stretch *stretch, Vec3 normal, doub
     find_walls(&section, level);
     for (const Cut *a = section.cuts, *end = a + section.count; a < end; a++)
         for (const Cut *b = section.cuts; a->side == SIDE_LEFT && b < end; b++)
-            if (b->side == SIDE_RIGHT)
+            if (b->side == SIDE_RIGHT && may_be_within(a, b, wide))
                 least = fmin(least, square_distance_between(a, b));
     return sqrt(least);
 }

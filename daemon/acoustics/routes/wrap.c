@@ -159,9 +159,19 @@ static guint wrap_corner(Route *route, guint index, const Level *level)
         from = found[count++].point;
         via = end_at(&sweep, sweep.clear);
     }
+    // One that has only found its edge again is as wide as it was.
+    const Corner old = *route_at(route, index);
+    bool is_same = count == 1 && was_taut &&
+                   vec3_distance(found->point, old.point) < level_units(level, NUDGE);
+    if (is_same) {
+        found->gauged = old.gauged;
+        found->gap = old.gap;
+        found->leg_gap = old.leg_gap;
+        found->is_gauged = old.is_gauged;
+    }
     g_array_remove_index(route, index);
     g_array_insert_vals(route, index, found, count);
-    route_at(route, index + count)->is_gauged = false;
+    route_at(route, index + count)->is_gauged &= is_same;
     return count;
 }
 

@@ -1,6 +1,6 @@
 #include "daemon/acoustics/tracer/ray_budget.h"
 
-enum { SHARE = PASSAGES_PER_FRAME / 2 };
+enum { SHARE = LOUD_PASSAGES };
 // The least frames between two turns. The engine glides from one result to the next.
 enum { LOUD_FRAMES = 3, QUIET_FRAMES = 8 };
 
@@ -57,6 +57,7 @@ static int choose_share(RayBudget *budget, const TraceSource *sources, size_t co
         if (!by_wait || wait >= QUIET_FRAMES)
             shortlist_offer(&list, (struct Entry){wait, &sources[i]});
     }
+    list.count = MIN(list.count, by_wait ? PASSAGES_PER_FRAME - LOUD_PASSAGES : SHARE);
     for (int i = 0; i < list.count; i++) {
         chosen[i] = list.entries[i].source;
         *last_turn(budget, chosen[i]->slot) = budget->frame;

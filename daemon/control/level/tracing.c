@@ -76,7 +76,8 @@ static void submit_for(const Thing *listener, const Inquiry *audible, TraceSourc
     for (int i = 0; i < audible->audible.count; i++) {
         const Sighting *sighting = &audible->audible.sightings[i];
         const Player *player = things_player_at(tree, sighting->slot);
-        if (player && walls_source(player, listener, job.listener, &sources[job.source_count]))
+        if (player && sighting->near_listeners & bit_of((int)listener->slot) &&
+            walls_source(player, listener, job.listener, &sources[job.source_count]))
             sources[job.source_count++].level = sighting->open_level;
     }
     tracer_submit(tree->tracer, &job);
