@@ -311,7 +311,8 @@ static inline void set_level(Sounding *sound, float gain, float bus_gain)
     sound->level = level > SILENCE || (gain > SILENCE && bus_gain > SILENCE) ? MIN(level, 1e6F) : 0;
 }
 
-// The air's dulling, and the rooms. Walls do not come into those, as the tracer has counted them.
+// The air's dulling, and the rooms. The rooms' rays have met the walls, so only an `occlusion` that
+// is set by hand counts here.
 static void add_acoustics(const Output *output, const Listener *listener, const Emitter *emitter,
                           const Bearing *bearing, float lowpass, const Modulation *curves,
                           Hearing *hearing)
@@ -335,8 +336,10 @@ static void add_acoustics(const Output *output, const Listener *listener, const 
                                     basis_to_local(&engine->config.world.axes, bearing->offset)));
     float gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) *
                  (f[FACTOR_STOP] * value_of(emitter, GLIDE_ROOM, time));
+    gain *= decibels(value_of(emitter, GLIDE_OCCLUSION_DB, time));
     hear_room(engine, listener, emitter, place, bearing->distance, gain, room);
-    room->lowpass = lowpass_hz(lowpass, MIN(curves->lowpass, air));
+    room->lowpass = lowpass_of(emitter, lowpass, curves, time, 0);
+    room->lowpass = MIN(room->lowpass, air);
     room->highpass = sound->highpass;
     room->level = room->level * f[FACTOR_BUSES] > SILENCE ? room->level * f[FACTOR_BUSES] : 0;
     sound->level = MAX(sound->level, MIN(room->level, 1e6F));

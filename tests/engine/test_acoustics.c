@@ -137,6 +137,7 @@ static void the_room_follows_the_gains_and_not_the_rolloff(void **state)
         assert_db_near(wet_gain(WET, cases[i].messages) / plain, cases[i].ratio, 0.05);
     assert_true(wet_gain(WET, SHOT " room 0") == 0);
     assert_true(wet_gain(WET, "/play impulse bus dry") == 0);
+    assert_true(wet_gain(WET, SHOT " occlusion 1") < plain / 8 / 3);
     assert_true(wet_gain(WET, SHOT " lowpass 1000") < plain / 3);
 }
 
@@ -292,8 +293,7 @@ static void play_visitors(int only)
     stage_open(scene->str);
     // More than one frame of the tracer measures, so that they take turns.
     for (int i = 0; i < 60; i++)
-        stage_send(i * 0.007,
-                   "/play %s %d 1 %d.5 db -30 max_distance 12 occlusion 0 loop %d pitch %d",
+        stage_send(i * 0.007, "/play %s %d 1 %d.5 db -30 max_distance 12 loop %d pitch %d",
                    i % 2 ? "noise1" : "blip", 1 + i % 6 * 3 + i % 6 / 2, i * 7 % 20, i % 2, i % 3);
 }
 
@@ -311,6 +311,16 @@ static void each_output_has_the_rooms_that_it_would_have_alone(void **state)
         assert_between(stage_difference_db(together[i], 0, 0, 1.5), -INFINITY, -100);
         g_free(together[i]);
     }
+}
+
+static void a_dump_keeps_a_fade_of_the_rooms(void **state)
+{
+    (void)state;
+    stage_open("[acoustics]\n");
+    stage_send(0, "/acoustics/db -26 2");
+    g_auto(GStrv) dump = stage_dump(1);
+    stage_restore("[acoustics]\n", dump);
+    assert_near(stage_ask(0.5, "/acoustics/db"), -21, 0.01);
 }
 
 static void a_render_waits_for_the_tail(void **state)
@@ -350,6 +360,7 @@ int main(void)
         cmocka_unit_test(no_change_clicks),
         cmocka_unit_test(a_tail_stays_behind_when_the_listener_jumps_away),
         cmocka_unit_test(each_output_has_the_rooms_that_it_would_have_alone),
+        cmocka_unit_test(a_dump_keeps_a_fade_of_the_rooms),
         cmocka_unit_test(a_render_waits_for_the_tail),
         cmocka_unit_test(a_voice_that_is_shed_takes_its_room_with_it),
     };
