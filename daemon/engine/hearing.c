@@ -311,6 +311,13 @@ static inline void set_level(Sounding *sound, float gain, float bus_gain)
     sound->level = level > SILENCE || (gain > SILENCE && bus_gain > SILENCE) ? MIN(level, 1e6F) : 0;
 }
 
+static inline float through_air(const Engine *engine, float lowpass, float distance)
+{
+    float air =
+        engine->acoustics.has_air ? air_cutoff(distance / engine->view.scale.metre) : INFINITY;
+    return MIN(lowpass, air);
+}
+
 // The air's dulling, and the rooms. The rooms' rays have met the walls, so only an `occlusion` that
 // is set by hand counts here.
 static void add_acoustics(const Output *output, const Listener *listener, const Emitter *emitter,
@@ -322,10 +329,7 @@ static void add_acoustics(const Output *output, const Listener *listener, const 
     Sounding *sound = &hearing->sound;
     RoomSounding *room = &hearing->room;
     Frame time = engine->view.time;
-    float air = engine->acoustics.has_air
-                    ? air_cutoff((bearing->distance + bearing->detour) / engine->view.scale.metre)
-                    : INFINITY;
-    sound->lowpass = MIN(sound->lowpass, air);
+    sound->lowpass = through_air(engine, sound->lowpass, bearing->distance + bearing->detour);
     if (emitter->traits->restricted & bit_of(output->index))
         return;
     Vec3 place = vec3_add(listener->place, bearing->offset);
@@ -338,8 +342,8 @@ static void add_acoustics(const Output *output, const Listener *listener, const 
                  (f[FACTOR_STOP] * value_of(emitter, GLIDE_ROOM, time));
     gain *= decibels(value_of(emitter, GLIDE_OCCLUSION_DB, time));
     hear_room(engine, listener, emitter, place, bearing->distance, gain, room);
-    room->lowpass = lowpass_of(emitter, lowpass, curves, time, 0);
-    room->lowpass = MIN(room->lowpass, air);
+    room->lowpass =
+        through_air(engine, lowpass_of(emitter, lowpass, curves, time, 0), bearing->distance);
     room->highpass = sound->highpass;
     room->level = room->level * f[FACTOR_BUSES] > SILENCE ? room->level * f[FACTOR_BUSES] : 0;
     sound->level = MAX(sound->level, MIN(room->level, 1e6F));

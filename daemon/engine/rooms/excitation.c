@@ -7,6 +7,22 @@
 // The tracer's findings come in steps, which this hides. A change of chamber takes as long.
 static const float SLIDE_SECONDS = 0.1F;
 
+enum { SORTED_MAX = 512 }; // bounds the work of finding one its place
+
+// They are kept in the order of their starts, since the order in which they choose chambers can be
+// heard, and that of the voices depends on the other outputs.
+static void insert(Rooms *rooms, Excitation *excitation)
+{
+    Excitation *before = rooms->last;
+    for (int i = 0; i < SORTED_MAX && before && (int32_t)(before->run - excitation->run) > 0; i++)
+        before = before->previous;
+    Excitation **link = before ? &before->next : &rooms->first;
+    excitation->previous = before;
+    excitation->next = *link;
+    *(*link ? &(*link)->previous : &rooms->last) = excitation;
+    *link = excitation;
+}
+
 // NULL if all are in use, which takes many voices that are fading out.
 static Excitation *take(Rooms *rooms, Voice *voice)
 {
@@ -17,10 +33,10 @@ static Excitation *take(Rooms *rooms, Voice *voice)
     memset(excitation, 0, offsetof(Excitation, reflections.each));
     excitation->voice = voice;
     excitation->chamber = NO_CHAMBER;
-    excitation->previous = rooms->last;
-    *(rooms->last ? &rooms->last->next : &rooms->first) = excitation;
+    excitation->run = voice->emitter->run;
+    insert(rooms, excitation);
     voice->source.path_count++;
-    return rooms->last = voice->excitation = excitation;
+    return voice->excitation = excitation;
 }
 
 void excitation_free(Output *output, Excitation *excitation)
@@ -49,6 +65,7 @@ static float gain_of(Output *output, const Excitation *excitation)
 static void choose_chamber(Output *output, Excitation *excitation)
 {
     float gain = gain_of(output, excitation) * excitation->wanted_gain;
+    excitation->must_choose = false;
     if (excitation->wanted_gain > 0)
         excitation->chamber =
             chambers_choose(output, &output->rooms->chambers, excitation->room.listener,
@@ -106,6 +123,8 @@ static void aim(Output *output, Excitation *excitation, float gain, bool at_once
 {
     const Engine *engine = output->engine;
     float step = at_once ? 1 : (float)engine->segment / (SLIDE_SECONDS * engine->view.scale.rate);
+    if (excitation->must_choose)
+        choose_chamber(output, excitation);
     excitation->gain = at_once ? gain : gain_step(excitation->gain, gain);
     excitation->is_moving = aim_filters(excitation, engine->config.rate, at_once);
     excitation->is_moving |= aim_sends(excitation, step, at_once);
@@ -118,7 +137,7 @@ static void take_response(Output *output, Excitation *excitation, bool is_new)
     const RoomResponse *response = excitation->room.response;
     excitation->wanted_gain = response->gain;
     excitation->tail = response->tail;
-    choose_chamber(output, excitation);
+    excitation->must_choose = true;
     if (reflections_show(&excitation->reflections, &excitation->room, is_new))
         excitation->response_number = response->number;
     else

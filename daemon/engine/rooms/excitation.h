@@ -11,8 +11,10 @@ struct Excitation {
     Excitation *next, *previous; // among those in use, or the free
     Voice *voice;
     RoomSounding room;
+    uint32_t run; // its emitter's
     uint32_t response_number;
-    bool is_moving; // its gains or filters must be aimed anew in the next segment
+    bool must_choose; // a chamber, for a new response
+    bool is_moving;   // its gains or filters must be aimed anew in the next segment
     bool is_lowpassed, is_highpassed;
     int chamber;
     float gain;                   // that it was last aimed at
