@@ -107,13 +107,13 @@ static void so_it_is_among_walls_which_each_listener_hears_for_itself(void **sta
     has_walls = true;
     each_of_sixteen_outputs_is_as_it_would_be_alone(state);
     has_walls = false;
-    stage_open(MONO "[listener]\nposition = 50 0 0\n[listener in]\nposition = 9 0 0\nfocus = 0 0 "
-                    "0\n[output in]\n"
-                    "[geometry hut]\nbox = 0 0 0 4 3 4\n[emitter a]\nsound = flat\nrolloff = "
-                    "none\nposition = 1 0 0\n");
+    stage_open(MONO "[listener]\nposition = 50 0 0\n"
+               "[listener hut]\nposition = 9 0 0\nfocus = 0 0 0\n[output hut]\n"
+               "[geometry hut]\nbox = 0 0 0 4 3 4\n"
+               "[emitter a]\nsound = flat\nrolloff = none\nposition = 1 0 0\n");
     assert_near(decibels(stage_ask(0.5, "/emitter/a/level")), -18, 0.01);
     assert_near(stage_ask(0.5, "/param/indooriness"), 0, 0);
-    stage_send(0.5, "/output/in/get /emitter/a/level | /output/in/get /param/indooriness");
+    stage_send(0.5, "/output/hut/get /emitter/a/level | /output/hut/get /param/indooriness");
     stage_send(0.6, "/server/sync");
     const char *replies = stage_replies();
     assert_contains(replies, "/emitter/a/level 1\n");
