@@ -155,12 +155,13 @@ GPtrArray *scene_speakers_of(const Scene *scene, const Section *output)
     return own;
 }
 
-Panner *scene_make_panner(const Scene *scene, const OutputPlan *plan, GError **error)
+// NULL if a speaker lacks its place.
+static GArray *place_speakers(const Scene *scene, const OutputPlan *plan, GError **error)
 {
     g_autoptr(GPtrArray) speakers = scene_speakers_of(scene, plan->section);
-    int count = (int)speakers->len;
-    g_autofree SpeakerPlace *places = g_new0(SpeakerPlace, count);
-    for (int i = 0; i < count; i++) {
+    g_autoptr(GArray) array = g_array_new(FALSE, TRUE, sizeof(SpeakerPlace));
+    SpeakerPlace *places = (SpeakerPlace *)g_array_set_size(array, speakers->len)->data;
+    for (guint i = 0; i < speakers->len; i++) {
         const Section *speaker = speakers->pdata[i];
         const Setting *position = section_get(speaker, KEY_SPEAKER_POSITION);
         places[i].name = speaker->name;
@@ -170,6 +171,25 @@ Panner *scene_make_panner(const Scene *scene, const OutputPlan *plan, GError **e
         else if (plan->layout == LAYOUT_CUSTOM && !places[i].is_subwoofer)
             return refuse_null(error, "speaker \"%s\" needs a position", speaker->name);
     }
-    bool is_dbap = section_get(plan->section, KEY_PANNING)->numbers[0] == PANNING_DBAP;
-    return panner_new(plan->layout, is_dbap, places, count, error);
+    return g_steal_pointer(&array);
+}
+
+static bool is_dbap(const OutputPlan *plan)
+{
+    return section_get(plan->section, KEY_PANNING)->numbers[0] == PANNING_DBAP;
+}
+
+bool scene_init_rig(const Scene *scene, const OutputPlan *plan, Rig *rig, GError **error)
+{
+    g_autoptr(GArray) places = place_speakers(scene, plan, error);
+    return places && rig_init(rig, plan->layout, is_dbap(plan), (SpeakerPlace *)places->data,
+                              (int)places->len, error);
+}
+
+Panner *scene_make_panner(const Scene *scene, const OutputPlan *plan, GError **error)
+{
+    g_autoptr(GArray) places = place_speakers(scene, plan, error);
+    return places ? panner_new(plan->layout, is_dbap(plan), (SpeakerPlace *)places->data,
+                               (int)places->len, error)
+                  : NULL;
 }

@@ -95,4 +95,6 @@ bool scene_has_same_channels(const Scene *a, const Scene *b);
 
 // The sections of the output's speakers that the scene has, in order.
 GPtrArray *scene_speakers_of(const Scene *scene, const Section *output);
+// A rig alone is far quicker to make than a panner.
+bool scene_init_rig(const Scene *scene, const OutputPlan *plan, Rig *rig, GError **error);
 Panner *scene_make_panner(const Scene *scene, const OutputPlan *plan, GError **error);

@@ -29,10 +29,9 @@ static Layout settle_layout(Section *output, const GPtrArray *speakers)
     return (Layout)section_get(output, KEY_LAYOUT)->numbers[0];
 }
 
-static Section *speaker_of_channel(Scene *scene, const OutputPlan *plan, const Panner *panner,
-                                   int index)
+static Section *speaker_of_channel(Scene *scene, const OutputPlan *plan, const Rig *rig, int index)
 {
-    const char *channel = panner_channel_name(panner, index);
+    const char *channel = rig->names[index];
     bool is_prefixed = plan->section->index > 0 && plan->layout != LAYOUT_CUSTOM &&
                        index < layout_channels(plan->layout);
     g_autofree char *name =
@@ -43,12 +42,11 @@ static Section *speaker_of_channel(Scene *scene, const OutputPlan *plan, const P
     return speaker;
 }
 
-static bool settle_speakers(Scene *scene, const OutputPlan *plan, const Panner *panner,
-                            Faults *faults)
+static bool settle_speakers(Scene *scene, const OutputPlan *plan, const Rig *rig, Faults *faults)
 {
     GPtrArray *speakers = scene->sections[KIND_SPEAKER];
     for (int channel = 0; channel < plan->channels; channel++) {
-        Section *speaker = speaker_of_channel(scene, plan, panner, channel);
+        Section *speaker = speaker_of_channel(scene, plan, rig, channel);
         if (!name_equal(section_word(speaker, KEY_SPEAKER_OUTPUT), plan->section->name)) {
             faults_error(faults, speaker->line,
                          "\"%s\" is a channel of the output %s; give this speaker another name",
@@ -57,7 +55,7 @@ static bool settle_speakers(Scene *scene, const OutputPlan *plan, const Panner *
         }
         if (!section_get(speaker, KEY_SPEAKER_POSITION)) {
             double place[3];
-            Vec3 metres = basis_to_world(&scene->world.axes, panner_channel_place(panner, channel));
+            Vec3 metres = basis_to_world(&scene->world.axes, rig->places[channel]);
             vec3_store(place, vec3_scale(metres, scene->world.units_per_metre));
             g_ptr_array_add(speaker->settings, setting_of_numbers(KEY_SPEAKER_POSITION, place, 3));
         }
@@ -74,13 +72,13 @@ static bool plan_output(Scene *scene, Section *output, Faults *faults)
     g_autoptr(GPtrArray) speakers = scene_speakers_of(scene, output);
     OutputPlan plan = {output, settle_layout(output, speakers), scene->channels};
     GError *error = NULL;
-    g_autoptr(Panner) panner = scene_make_panner(scene, &plan, &error);
-    if (!panner) {
+    g_auto(Rig) rig = {0};
+    if (!scene_init_rig(scene, &plan, &rig, &error)) {
         faults_take(faults, (speakers->len ? (Section *)speakers->pdata[0] : output)->line, "",
                     &error);
         return false;
     }
-    plan.channels = panner_channels(panner);
+    plan.channels = rig.count;
     if (plan.first + plan.channels > CHANNELS_MAX) {
         faults_error(faults, output->line,
                      "with this output there are %d channels, and there may be at most %d",
@@ -90,8 +88,8 @@ static bool plan_output(Scene *scene, Section *output, Faults *faults)
     const Setting *meter = section_get(output, KEY_METERING);
     if (meter->numbers[0] && !loudness_check_channels(plan.channels, &error))
         faults_take(faults, meter->line, "meter", &error);
-    speakers_check_crossover(output, &panner->rig, faults);
-    if (!settle_speakers(scene, &plan, panner, faults))
+    speakers_check_crossover(output, &rig, faults);
+    if (!settle_speakers(scene, &plan, &rig, faults))
         return false;
     scene->outputs[scene->output_count++] = plan;
     scene->channels += plan.channels;

@@ -154,6 +154,7 @@ void rig_clear(Rig *rig)
     g_free(rig->dbap);
     for (int i = 0; i < rig->count; i++)
         g_free(rig->names[i]);
+    *rig = (Rig){0};
 }
 
 int rig_find(const Rig *rig, Role role)

@@ -27,6 +27,7 @@ typedef struct {
 bool rig_init(Rig *rig, Layout layout, bool is_dbap, const SpeakerPlace *custom, int count,
               GError **error);
 void rig_clear(Rig *rig);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rig, rig_clear)
 
 // The first channel with this role, or -1.
 int rig_find(const Rig *rig, Role role);
