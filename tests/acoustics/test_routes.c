@@ -204,6 +204,23 @@ TEST(a_door_lets_the_sound_in_by_degrees)
     }
 }
 
+TEST(a_shut_door_that_fits_loosely_stays_shut)
+{
+    double loudest = -INFINITY;
+    for (int i = 0; i < 100 * rounds(); i++) {
+        Placing placing = any_placing();
+        Tracer *tracer = tracer_of(two_rooms(any_wall(), 0.8), placing);
+        double play = draw(0.002, 0.01);
+        GeometrySettings door = {NULL,  true,           -96,
+                                 20000, placing.offset, placing.radians * 180 / G_PI};
+        add_box(tracer, (Vec3){play, play, -0.02}, (Vec3){0.8 - play, 2.1 - play, 0.02}, &door);
+        loudest = fmax(loudest, round_db(across(tracer, placing)));
+        tracer_free(tracer);
+    }
+    print_message("at most %.1f dB passes a loose door\n", loudest);
+    assert_true(loudest < -30);
+}
+
 static gint compare_doubles(gconstpointer a, gconstpointer b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -288,6 +305,7 @@ int main(void)
         cmocka_unit_test(a_crack_does_not_hide_the_door_beside_it),
         cmocka_unit_test(railings_and_posts_take_next_to_nothing),
         cmocka_unit_test(a_door_lets_the_sound_in_by_degrees),
+        cmocka_unit_test(a_shut_door_that_fits_loosely_stays_shut),
         cmocka_unit_test(a_kept_route_stays_the_shortest_on_a_walk),
         cmocka_unit_test(a_far_sound_in_a_wide_world_finds_its_way),
         cmocka_unit_test(a_large_sound_shows_round_an_edge_that_hides_a_small_one),

@@ -1,11 +1,13 @@
 #include "daemon/acoustics/routes/gap.h"
 
+#include "daemon/acoustics/routes/leaf.h"
+
 enum { ASIDE_TRIES = 12 };
 
 // In metres.
 static const double NEAR = 1.2;   // how much of a route either side of a point bears on its gap
 static const double WINDOW = 0.6; // how far round a point walls are looked for
-static const double OFF_THE_END = 0.06;
+static const double OFF_A_VERTEX = 0.06;
 static const double ASIDE = 0.35; // how far from a route a wider place counts as its own
 static const double DISTINCT =
     0.02;                        // how far a leg through a gap may move before it is measured again
@@ -48,33 +50,50 @@ static Stretch straightened(const Stretch *stretch, double close)
     return rest;
 }
 
+// Places round a stretch's middle, in the plane across it.
+typedef struct {
+    Basis view;
+    Vec3 places[ASIDE_TRIES];
+    // A bit for each by which the stretch could pass, and by the next too. One alone may be in line
+    // with a crack.
+    unsigned pairs;
+} Ring;
+
+static Ring ring_round(const Level *level, const Stretch *stretch, double radius)
+{
+    const Vec3 *middle = &stretch->points[stretch->middle];
+    Vec3 onward =
+        vec3_sub(vec3_unit(vec3_sub(middle[1], *middle)), vec3_unit(vec3_sub(middle[-1], *middle)));
+    Ring ring = {basis_looking_along(onward, &level->space->axes)};
+    unsigned clear = 0;
+    for (int try = 0; try < ASIDE_TRIES; try++) {
+        double angle = 2 * G_PI * try / ASIDE_TRIES;
+        Vec3 place = vec3_add(*middle, basis_to_world(&ring.view, (Vec3){radius * cos(angle),
+                                                                         radius * sin(angle), 0}));
+        ring.places[try] = place;
+        clear |= (unsigned)(leg_is_clear(level, middle[-1], place) &&
+                            leg_is_clear(level, place, middle[1]))
+                 << try;
+    }
+    ring.pairs = clear & (clear >> 1 | clear << (ASIDE_TRIES - 1));
+    return ring;
+}
+
 // The widest of the places round the stretch's middle by which it could pass instead, if that is
 // plainly wider than `gap`.
 static double gap_aside(const Level *level, Stretch moved, Vec3 normal, double gap)
 {
-    Vec3 *middle = &moved.points[moved.middle], centre = *middle;
-    Vec3 onward =
-        vec3_sub(vec3_unit(vec3_sub(middle[1], centre)), vec3_unit(vec3_sub(middle[-1], centre)));
-    Basis view = basis_looking_along(onward, &level->space->axes);
-    double aside = level_units(level, ASIDE), window = level_units(level, WINDOW) + aside;
-    Vec3 places[ASIDE_TRIES];
-    bool is_clear[ASIDE_TRIES];
-    for (int try = 0; try < ASIDE_TRIES; try++) {
-        double angle = 2 * G_PI * try / ASIDE_TRIES;
-        places[try] = vec3_add(
-            centre, basis_to_world(&view, (Vec3){aside * cos(angle), aside * sin(angle), 0}));
-        is_clear[try] = leg_is_clear(level, middle[-1], places[try]) &&
-                        leg_is_clear(level, places[try], middle[1]);
-    }
+    Ring ring = ring_round(level, &moved, level_units(level, ASIDE));
+    double window = level_units(level, WINDOW + ASIDE);
     for (int try = 0; try < ASIDE_TRIES && gap < level_units(level, GAP_WIDE); try++) {
-        // One place alone may be in line with a crack.
-        int next = (try + 1) % ASIDE_TRIES;
-        if (!is_clear[try] || !is_clear[next])
+        if (!(ring.pairs >> try & 1))
             continue;
-        *middle = vec3_between(places[try], places[next], 0.5);
+        moved.points[moved.middle] =
+            vec3_between(ring.places[try], ring.places[(try + 1) % ASIDE_TRIES], 0.5);
         double there = section_gap(level, &moved, normal, window);
         for (int axis = 0; axis < 2 && there > gap + level_units(level, DISTINCT); axis++)
-            there = fmin(there, section_gap(level, &moved, axis ? view.up : view.right, window));
+            there = fmin(there,
+                         section_gap(level, &moved, axis ? ring.view.up : ring.view.right, window));
         gap = there > gap + level_units(level, DISTINCT) ? there : gap;
     }
     return gap;
@@ -109,6 +128,31 @@ static double gap_along(const Level *level, const Stretch *stretch, Vec3 edge, d
     return widest;
 }
 
+// At a door's own corner three solids end, and no plane need cut two of them. Rays show roughly how
+// much room there is: twice the space between the places of the widest ring that has a pair.
+static double room_round(const Level *level, const Stretch *stretch)
+{
+    Stretch rest = straightened(stretch, level_units(level, OFF_A_VERTEX * 2));
+    for (int halvings = 0; halvings < 5; halvings++) {
+        double radius = ldexp(level_units(level, GAP_WIDE), -halvings);
+        if (ring_round(level, &rest, radius).pairs)
+            return radius;
+    }
+    return 0;
+}
+
+typedef struct {
+    Vec3 point;
+    double least; // the square of the distance to the nearest
+} Vertices;
+
+static void note_vertices(void *data, const Vec3 corners[3])
+{
+    Vertices *near = data;
+    for (int i = 0; i < 3; i++)
+        vec3_keep_nearer(corners[i], near->point, &(Vec3){0}, &near->least);
+}
+
 static double corner_gap(const Route *route, guint index, const Level *level)
 {
     const Corner *corner = route_at(route, index);
@@ -119,17 +163,21 @@ static double corner_gap(const Route *route, guint index, const Level *level)
                       ? corner->along
                       : vec3_unit(vec3_cross(vec3_sub(corner[-1].point, corner->point),
                                              vec3_sub(corner[1].point, corner->point)));
-    double window = level_units(level, WINDOW), off = level_units(level, OFF_THE_END);
+    double window = level_units(level, WINDOW), off = level_units(level, OFF_A_VERTEX);
     double gap = section_gap(level, &stretch, normal, window);
-    // At an edge's very end, the plane may just miss what is across the gap.
-    for (int side = -1; side <= 1 && MIN(-corner->low, corner->high) < off / 2; side += 2) {
+    // By a vertex, the plane may just miss what is across the gap, or lie in another crack.
+    Vertices near = {corner->point, INFINITY};
+    level_visit_triangles(level, corner->point, off / 2, note_vertices, &near);
+    bool is_by_vertex = near.least < off * off / 4;
+    for (int side = -1; side <= 1 && is_by_vertex; side += 2) {
         Stretch beside = stretch;
         beside.points[beside.middle] = vec3_add(corner->point, vec3_scale(normal, side * off));
         gap = fmin(gap, section_gap(level, &beside, normal, window));
     }
-    return widened(level, &stretch, normal,
-                   gap < level_units(level, GAP_WIDE) ? gap_along(level, &stretch, normal, gap)
-                                                      : gap);
+    if (gap < level_units(level, GAP_WIDE))
+        gap = widened(level, &stretch, normal, gap_along(level, &stretch, normal, gap));
+    bool needs_rays = !corner_has_edge(corner) || leaf_corner_is_near(level, corner->point, off);
+    return needs_rays ? fmin(gap, room_round(level, &stretch)) : gap;
 }
 
 // A ray beside the leg meets one wall or the other of any gap that is not wide.

@@ -33,14 +33,18 @@ typedef struct {
     int *geometries, count, room;
 } Search;
 
+static bool is_leaf(const Slab *slab, const Level *level)
+{
+    return 2 * slab->halves[0] <= level_units(level, THICKEST) &&
+           2 * MIN(slab->halves[1], slab->halves[2]) >= level_units(level, NARROWEST) &&
+           2 * MAX(slab->halves[1], slab->halves[2]) <= level_units(level, WIDEST);
+}
+
 static void consider(void *data, const Obstacle *obstacle)
 {
     Search *search = data;
     Slab slab = slab_of(obstacle);
-    double metre = level_units(search->level, 0.5); // of the whole, for each of a half
-    if (search->count < search->room && slab.halves[0] <= THICKEST * metre &&
-        MIN(slab.halves[1], slab.halves[2]) >= NARROWEST * metre &&
-        MAX(slab.halves[1], slab.halves[2]) <= WIDEST * metre &&
+    if (search->count < search->room && is_leaf(&slab, search->level) &&
         box_holds(&search->box, slab.middle))
         search->geometries[search->count++] = (int)(obstacle - search->level->obstacles);
 }
@@ -64,4 +68,29 @@ void leaf_way_round(const Level *level, int geometry, int face, int rim, Vec3 wa
     way[1] = vec3_add(way[0], aside);
     way[3] = vec3_sub(slab.middle, out);
     way[2] = vec3_add(way[3], aside);
+}
+
+typedef struct {
+    const Level *level;
+    Vec3 point;
+    double distance;
+    bool is_near;
+} Nearness;
+
+static void measure_nearness(void *data, const Obstacle *obstacle)
+{
+    Nearness *nearness = data;
+    Slab slab = slab_of(obstacle);
+    bool is_near = is_leaf(&slab, nearness->level);
+    for (int axis = 1; axis < 3; axis++)
+        is_near &= fabs(fabs(vec3_dot(vec3_sub(nearness->point, slab.middle), slab.axes[axis])) -
+                        slab.halves[axis]) < nearness->distance;
+    nearness->is_near |= is_near;
+}
+
+bool leaf_corner_is_near(const Level *level, Vec3 point, double distance)
+{
+    Nearness nearness = {level, point, distance};
+    level_visit(level, box_grown((Box){point, point}, distance), measure_nearness, &nearness);
+    return nearness.is_near;
 }

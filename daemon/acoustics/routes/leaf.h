@@ -11,3 +11,6 @@ int leaves_within(const Level *level, Box box, int *geometries, int room);
 
 // From the middle of one face, 0 or 1, round a rim to the middle of the other.
 void leaf_way_round(const Level *level, int geometry, int face, int rim, Vec3 way[LEAF_WAY_POINTS]);
+
+// Whether a corner of any leaf is within that distance, in the leaf's own plane.
+bool leaf_corner_is_near(const Level *level, Vec3 point, double distance);

@@ -9,6 +9,8 @@ enum { FLOOD_FRAMES = 30, SUDDEN_FRAMES = 6, DEMAND_FRAMES = 600 };
 enum { NEXT_PER_FRAME = 256, ROUTINE_PER_FRAME = 2048, STARTS_PER_FRAME = 6144 };
 // A flood of more regions than this is followed by some that cover only what is near.
 enum { LARGE_FLOOD = 1024, NEAR_FLOODS_MAX = 7 };
+// Past this, as when a fast car drives about, a sudden change waits for the next flood.
+enum { DEBT_MAX = 16384 };
 enum { MEETING_MAX = 4096, MEETINGS_PER_FRAME = 64 };
 
 // In metres.
@@ -36,6 +38,8 @@ struct Scout {
     int age;           // of the latest flood, in frames
     int frames;        // since `demands` were last shifted
     double demands[2]; // how far floods have had to spread, lately and before that
+    int debt; // regions that sudden changes have had flooded again, and frames have not yet paid
+              // for
     int budgets[HASTE_START + 1], meetings;
     bool is_patient;
 };
@@ -99,6 +103,7 @@ static void renew_budgets(Scout *scout)
 {
     scout->budgets[HASTE_ROUTINE] = ROUTINE_PER_FRAME;
     scout->budgets[HASTE_START] = STARTS_PER_FRAME;
+    scout->debt = MAX(scout->debt - NEXT_PER_FRAME / 4, 0);
     scout->meetings = MIN(scout->meetings + MEETINGS_PER_FRAME, MEETING_MAX);
 }
 
@@ -188,13 +193,16 @@ static bool needs_flood(const Scout *scout, Haste haste)
         return true;
     if (has_changed(scout, &scout->present, true) ||
         (scout->wide.flood && has_changed(scout, &scout->wide, true)))
-        return haste == HASTE_START || scout->age >= SUDDEN_FRAMES;
+        return scout->debt < DEBT_MAX && (haste == HASTE_START || scout->age >= SUDDEN_FRAMES);
     return haste == HASTE_START && is_due(scout);
 }
 
 uint32_t scout_generation(Scout *scout, Haste haste, double length)
 {
     if (needs_flood(scout, haste)) {
+        if (scout->present.flood)
+            scout->debt +=
+                flood_reached(scout->wide.flood ? scout->wide.flood : scout->present.flood);
         chart_begin(scout, &scout->present);
         chart_clear(&scout->next);
         chart_clear(&scout->wide);
