@@ -53,6 +53,12 @@ static bool gather_numbers(const Parser *parser, const Atom *atom, double *numbe
 {
     if (atom_to_number(atom, &numbers[*count]))
         return parser_check_finite(numbers[(*count)++], parser->error);
+    // It is most often one number, so 0,5 is far more likely to be a half than a range.
+    if (parser->id == KEY_REPEAT && has_decimal_comma(atom->text) && !strchr(atom->text, '.'))
+        return refuse(parser->error,
+                      "\"%.80s\" could be one number or two. Write a decimal with a point, as in "
+                      "0.5, and a range with a space",
+                      atom->text);
     char item[NAME_LENGTH_MAX + 2];
     for (const char *rest = atom->text; parser_next_item(&rest, item); ++*count) {
         if (!text_to_number(item, &numbers[*count]))

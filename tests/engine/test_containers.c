@@ -441,6 +441,23 @@ static void each_shot_takes_its_time_to_travel(void **state)
     }
 }
 
+static void walls_and_rooms_act_on_it_as_on_one_file(void **state)
+{
+    (void)state;
+    static const char scene[] = "[acoustics]\n[geometry hall]\nbox = 0 0 0 12 4 12\n[geometry "
+                                "screen]\nbox = 0 0 -2 3 4 0.2\n"
+                                "[sound x]\nsounds = d\n";
+    g_autofree float *plain = NULL;
+    for (int is_container = 0; is_container < 2; is_container++) {
+        stage_open(scene);
+        stage_send(0.1, "/emitter/x/spawn %s 0.5 0 -4", is_container ? "x" : "d");
+        stage_send(0.4, "/emitter/x/position 3 0 -4 0.5");
+        plain = plain ? plain : stage_copy(1, 0, 1.05);
+    }
+    assert_below(stage_difference_db(plain, 1, 0, 1.05), -90);
+    assert_between(decibels(stage_rms(1, 1.12, 1.3)), -90, -20);
+}
+
 static void a_bad_container_gets_its_place_and_cause(void **state)
 {
     (void)state;
@@ -459,6 +476,7 @@ static void a_bad_container_gets_its_place_and_cause(void **state)
         {"[sound a]\nentry = 0.2\nexit = 0.1\n", ":2: entry: 0.2 must come before the exit, 0.1"},
         {"[sound a]\nmarker = drop\n", ":2: marker: \"drop\" is not a time"},
         {"[sound a]\nmarker = 1\n", ":2: marker: a name is missing"},
+        {"[sound a]\nrepeat = 0,5\n", ":2: repeat: \"0,5\" could be one number or two"},
         {"[sound a]\nrepeat = 2 1\n", ":2: repeat: 2 is above 1"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -506,6 +524,7 @@ int main(void)
         cmocka_unit_test(it_plays_on_every_output),
         cmocka_unit_test(each_listener_hears_its_own_doppler_shift),
         cmocka_unit_test(each_shot_takes_its_time_to_travel),
+        cmocka_unit_test(walls_and_rooms_act_on_it_as_on_one_file),
         cmocka_unit_test(a_bad_container_gets_its_place_and_cause),
         cmocka_unit_test(they_nest_eight_deep),
     };

@@ -6,6 +6,10 @@
 // A playlist may have one lap that rings out, one that plays, and one in its upbeat.
 enum { LAPS_AT_ONCE = 4 };
 
+// A tail that is made of sounds gets this much room. It is not measured, as it may hold the very
+// sound that names it.
+enum { TAIL_ROOM = 32 };
+
 // Starts that are slowed down ring for longer, and then more of them overlap.
 static const double OVERLAP_SLACK = 1.5;
 
@@ -27,7 +31,7 @@ bool sound_has_laps(const Thing *sound)
 bool sound_is_container(const Thing *sound)
 {
     const GPtrArray *keys[] = {sound->settings, sound->section ? sound->section->settings : NULL};
-    // Most sounds have none of these keys, and this is asked at every start.
+    // This is asked at every start, and most sounds have none of the keys from `sounds` to `exit`.
     bool has_any = false;
     for (size_t list = 0; list < G_N_ELEMENTS(keys); list++)
         for (guint i = 0; keys[list] && i < keys[list]->len; i++) {
@@ -163,8 +167,7 @@ int measures_room(Thing *sound, double interval)
                        (interval * sound->tree->timeline.rate);
     }
     Thing *tail = things_find_named(sound->tree, thing_own(sound, KEY_TAIL));
-    // The tail may be a sound that holds this one, and that is still being measured.
-    int tail_room = !tail ? 0 : thing_own(tail, KEY_PARTS) ? 32 : 3 + sound_part_count(tail);
+    int tail_room = !tail ? 0 : thing_own(tail, KEY_PARTS) ? TAIL_ROOM : 3 + sound_part_count(tail);
     return (int)MIN((laps > 1) + ceil(laps) * own.room + tail_room, PARTS_MAX);
 }
 
