@@ -246,9 +246,11 @@ static void seat(Engine *engine, Emitter *emitter)
         return;
     Hearings hearings;
     if (emitter->performance) {
-        if (performance_seat(emitter->performance, &hearings))
-            set_condition(engine, emitter, &hearings);
-        return;
+        if (!performance_seat(emitter->performance, &hearings))
+            return;
+        if (engine->acoustics.is_on)
+            flight_hold_back(engine, emitter, &hearings);
+        return set_condition(engine, emitter, &hearings);
     }
     voices_release(engine, emitter);
     hear(engine, emitter, &hearings);
@@ -356,6 +358,8 @@ static void tick_performance(Engine *engine, Emitter *emitter, bool may_steal)
     Hearings hearings;
     if (is_mixed) {
         performance_follow(performance, may_steal, &hearings);
+        if (engine->acoustics.is_on)
+            flight_hold_back(engine, emitter, &hearings);
         note_hearing(engine, emitter, &hearings);
         if (emitter_is_mixed(emitter) && !performance->lacks_voices && !may_steal)
             return;
