@@ -315,14 +315,14 @@ static GArray *plan_walk(int rooms)
 
 static const double STEP_SECONDS = 0.04;
 
-static void walk(const GArray *places, const char *layout, const char *sound)
+static void walk(const GArray *places, const char *bus, const char *sound)
 {
-    g_autoptr(GString) scene = begin(layout, g_array_index(places, Vec3, 0), "");
+    g_autoptr(GString) scene = begin("stereo", g_array_index(places, Vec3, 0), "");
     building_begin(scene, "storey", 0.12, 0.15, 0.2);
     building_add_storey(scene, STOREY);
     g_string_append_printf(
-        scene, "[emitter e]\nsound = %s\nloop = yes\nposition = 9 1.2 12\nbus = dry\ndb = -12\n",
-        sound);
+        scene, "[emitter e]\nsound = %s\nloop = yes\nposition = 9 1.2 12\nbus = %s\ndb = -12\n",
+        sound, bus);
     stage_open(scene->str);
     for (guint i = 0; i < places->len; i++) {
         Vec3 place = g_array_index(places, Vec3, i);
@@ -331,11 +331,9 @@ static void walk(const GArray *places, const char *layout, const char *sound)
 }
 
 // White noise keeps its level over one step to within 0.2 dB.
-static void on_a_walk_the_level_moves_gently_and_nothing_clicks(void **state)
+static void check_walk(const GArray *places, const char *bus)
 {
-    (void)state;
-    g_autoptr(GArray) places = plan_walk(4 * random_rounds());
-    walk(places, "stereo", "noise1");
+    walk(places, bus, "noise1");
     int jumps = 0, heard = 0;
     double last = 0;
     for (guint i = 0; i < places->len; i++) {
@@ -348,8 +346,17 @@ static void on_a_walk_the_level_moves_gently_and_nothing_clicks(void **state)
     print_message("%d of %d steps change the level by 1 dB\n", jumps, heard);
     assert_true(heard > (int)places->len / 2);
     assert_true(jumps <= heard / 100);
-    walk(places, "stereo", "hum");
+    walk(places, bus, "hum");
     assert_between(stage_click_db(0, 0.9, 1 + places->len * STEP_SECONDS), -INFINITY, NO_CLICK);
+}
+
+// For the rooms alone, and then with the straight and the bent sound.
+static void on_a_walk_the_level_moves_gently_and_nothing_clicks(void **state)
+{
+    (void)state;
+    g_autoptr(GArray) places = plan_walk(4 * random_rounds());
+    check_walk(places, "dry");
+    check_walk(places, "wet");
 }
 
 int main(void)

@@ -104,7 +104,7 @@ static void aim_gains(Output *output, Chamber *chamber, bool at_once)
 {
     const Engine *engine = output->engine;
     const Listener *listener = chamber->listener;
-    float lean = MIN((float)vec3_length(chamber->tail.bearing), 1), gains[SPEAKERS_MAX];
+    float lean = MIN((float)vec3_length(chamber->tail.bearing), 1), gains[SPEAKERS_MAX] = {0};
     Vec3 way = lean > 0 ? vec3_unit(chamber->tail.bearing) : listener->facing.forward;
     Vec3 local = basis_to_local(&listener->facing, way);
     Vec3 place =
