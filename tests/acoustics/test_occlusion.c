@@ -3,7 +3,7 @@
 #define assert_hears(tracer, listener, source, size, expected_gain, expected_lowpass) \
     do {                                                                              \
         Occlusion heard = measure(tracer, listener, source, size).through;            \
-        assert_near(sqrt(heard.power[BAND_MID]), expected_gain, 1e-6);                \
+        assert_near(sqrtf(heard.power[BAND_MID]), expected_gain, 1e-6);               \
         assert_near(heard.lowpass, expected_lowpass, 0);                              \
     } while (0)
 
@@ -54,9 +54,9 @@ TEST(faces_within_half_a_metre_are_one_wall_as_solid_as_the_most_solid)
     add_obj(tracer, obj_box(obj, "b2", at(1.51, -9, -9), at(1.6, 9, 9)), &WALL);
     const double one[] = {-20, -30, -40}, two[] = {-40, -40, -80};
     for (int band = 0; band < BANDS; band++) {
-        assert_near(10 * log10(measure(tracer, at(0, 0, 0), at(1.5, 1, 2), 0).through.power[band]),
+        assert_near(10 * log10f(measure(tracer, at(0, 0, 0), at(1.5, 1, 2), 0).through.power[band]),
                     one[band], 1e-3);
-        assert_near(10 * log10(measure(tracer, at(0, 0, 0), at(3, 0, 0), 0).through.power[band]),
+        assert_near(10 * log10f(measure(tracer, at(0, 0, 0), at(3, 0, 0), 0).through.power[band]),
                     two[band], 1e-3);
     }
     tracer_free(tracer);

@@ -11,7 +11,7 @@ enum { NEXT_PER_FRAME = 256, ROUTINE_PER_FRAME = 2048, STARTS_PER_FRAME = 6144 }
 enum { LARGE_FLOOD = 1024, NEAR_FLOODS_MAX = 7 };
 // Past this, as when a fast car drives about, a sudden change waits for the next flood.
 enum { DEBT_MAX = 16384 };
-enum { MEETING_MAX = 4096, MEETINGS_PER_FRAME = 64 };
+enum { MEETING_MAX = 4096, MEETINGS_PER_FRAME = 64, MEETINGS_OWED_MAX = 32 * MEETING_MAX };
 
 // In metres.
 static const double STRAYED = 0.3; // from the flood's origin, at which another is due
@@ -104,7 +104,7 @@ static void renew_budgets(Scout *scout)
     scout->budgets[HASTE_ROUTINE] = ROUTINE_PER_FRAME;
     scout->budgets[HASTE_START] = STARTS_PER_FRAME;
     scout->debt = MAX(scout->debt - NEXT_PER_FRAME / 4, 0);
-    scout->meetings = MIN(scout->meetings + MEETINGS_PER_FRAME, MEETING_MAX);
+    scout->meetings = MIN(MAX(scout->meetings, -MEETING_MAX) + MEETINGS_PER_FRAME, MEETING_MAX);
 }
 
 Scout *scout_new(Grid *grid)
@@ -215,13 +215,14 @@ uint32_t scout_generation(Scout *scout, Haste haste, double length)
 static bool meet(Scout *scout, Flood *flood, Vec3 point, Haste haste, bool *is_sealed,
                  Proposals *proposals)
 {
-    bool is_free = scout->is_patient && haste == HASTE_START;
-    if (scout->meetings <= 0 && !is_free)
+    // A caller that can wait may run up a debt, but not for a whole crowd.
+    bool can_wait = scout->is_patient && haste == HASTE_START;
+    if (scout->meetings <= (can_wait ? -MEETINGS_OWED_MAX : 0))
         return false;
     int budget = MEETING_MAX;
     proposals->routes[0] = flood_meet(flood, point, &budget, is_sealed);
     proposals->count = proposals->routes[0] != NULL;
-    scout->meetings -= is_free ? 0 : MEETING_MAX - budget;
+    scout->meetings -= MEETING_MAX - budget;
     return true;
 }
 

@@ -113,7 +113,7 @@ static bool mend_leg(Route *route, guint index, const Level *level, double reach
          (mend_through(route, index, level, &via, 1) || mend_through(route, index, level, old, 2))))
         return true;
     double shortest = INFINITY;
-    Vec3 best;
+    Vec3 best = {0};
     for (int side = 0; reach > 0 && side < DETOUR_SIDES; side++) {
         if (!detour_find(level, from.point, to.point, side, reach, &via))
             continue;

@@ -63,7 +63,7 @@ void walls_update(Player *player, const Thing *listener, const Passage *passage)
 static void lend_shades(Player *player, int count)
 {
     Walls *walls = &player->walls;
-    if (count <= walls->count)
+    if (walls->shelters && count <= walls->count)
         return;
     Shades *shades = g_malloc0(sizeof(Shades) + count * sizeof(ShadeGlide));
     shades->count = count;
