@@ -129,9 +129,9 @@ const Panner *engine_panner(const Engine *engine, int output)
     return engine->config.outputs[output].panner;
 }
 
-int engine_latency(const Engine *engine)
+int engine_latency(const Engine *engine, int output)
 {
-    return atomic_load_explicit(&engine->outputs[0].latency, memory_order_relaxed);
+    return atomic_load_explicit(&engine->outputs[output].latency, memory_order_relaxed);
 }
 
 void engine_settle(Engine *engine, Frame frame) REALTIME

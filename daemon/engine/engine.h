@@ -68,8 +68,8 @@ SimdLevel engine_simd(const Engine *engine);
 int engine_output_count(const Engine *engine);
 const Panner *engine_panner(const Engine *engine, int output);
 
-// For any thread: the frames by which the limiter and plug-ins delay the main output.
-int engine_latency(const Engine *engine);
+// For any thread: the frames by which the limiter and plug-ins delay that output.
+int engine_latency(const Engine *engine, int output);
 
 // Makes any number of frames, of each output's channels in turn. `inputs` may be NULL for silence.
 void engine_render(Engine *engine, const float *const *inputs, float *const *outputs,

@@ -45,6 +45,7 @@ void loan_free(LoanType type, const void *loan)
         return free_chain(own);
     case LOAN_BUS_LINE:
     case LOAN_SPEAKER_LINE:
+    case LOAN_STEM_LINE:
         return free(own);
     case LOAN_RECIPE:
         return recipe_free(own);

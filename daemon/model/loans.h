@@ -21,6 +21,7 @@ typedef enum {
     LOAN_SPEAKER_CHAIN,
     LOAN_BUS_LINE,     // a DelayLine, in which a bus's inputs wait for a late one; it is lent once
     LOAN_SPEAKER_LINE, // the same for the speakers
+    LOAN_STEM_LINE,    // and for the buses that a stem takes
     LOAN_HALL,         // for the layer of a reverb
     LOAN_NETWORK,      // a Reverb for the zones to borrow; it is lent once
     LOAN_METER,

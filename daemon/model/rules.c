@@ -1,5 +1,7 @@
 #include "daemon/model/rules.h"
 
+#include <string.h>
+
 #include "daemon/dsp/effects/lowpass.h"
 #include "daemon/model/curve.h"
 #include "protocol/osc/pattern.h"
@@ -140,7 +142,8 @@ bool rule_refuse_unknown(Kind kind, const Nearest *nearest, GError **error)
                                       "the extension, or by a [sound] section")
         : kind == KIND_EMITTER || kind == KIND_AMBIENCE
             ? g_strdup_printf("/%s/NAME/spawn starts one", name)
-            : g_strdup_printf("a [%s NAME] section in the scene makes one", name);
+            : g_strdup_printf("%s [%s NAME] section in the scene makes one",
+                              strchr("aeiou", *name) ? "an" : "a", name);
     return nearest_refuse(nearest, name, advice, error);
 }
 

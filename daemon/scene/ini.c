@@ -17,6 +17,20 @@ typedef struct {
     bool has_header; // if `section` is NULL, that header was bad, and has been reported
 } Reader;
 
+static bool check_output_name(const char *name, GError **error)
+{
+    // A port that JACK refuses would silence every output.
+    enum { OUTPUT_NAME_MAX = 128 };
+    if (name_equal(name, "in") || name_equal(name, "out"))
+        return refuse(error, "the ports %s_1 and so on are taken; give the output another name",
+                      name);
+    if (name_equal(name, "all"))
+        return refuse(error, "`--output all` means every output; give this one another name");
+    return strlen(name) <= OUTPUT_NAME_MAX ||
+           refuse(error, "an output's name is part of its ports', so it may have at most %d bytes",
+                  OUTPUT_NAME_MAX);
+}
+
 static bool check_section_name(Kind kind, char *name, GError **error)
 {
     if (!kind_is_named(kind))
@@ -28,9 +42,8 @@ static bool check_section_name(Kind kind, char *name, GError **error)
     if (KINDS[kind].has_main && schema_find_key(kind, name, false, &key, NULL))
         return refuse(error, "\"%s\" is a key of [%s], so it cannot be the name of one", name,
                       KINDS[kind].name);
-    if (kind == KIND_OUTPUT && (name_equal(name, "in") || name_equal(name, "out")))
-        return refuse(error, "the ports %s_1 and so on are taken; give the output another name",
-                      name);
+    if (kind == KIND_OUTPUT && !check_output_name(name, error))
+        return false;
     if (kind == KIND_SOUND)
         g_strdelimit(name, "\\", '/');
     name_normalise(name);

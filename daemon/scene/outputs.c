@@ -21,6 +21,12 @@ static void give_output(const Scene *scene, Section *speaker)
         g_ptr_array_add(speaker->settings, setting_of_word(KEY_SPEAKER_OUTPUT, output->name));
 }
 
+void scene_give_speakers_outputs(const Scene *scene)
+{
+    for (guint i = 0; i < scene->sections[KIND_SPEAKER]->len; i++)
+        give_output(scene, scene->sections[KIND_SPEAKER]->pdata[i]);
+}
+
 static Layout settle_layout(Section *output, const GPtrArray *speakers)
 {
     if (speakers_imply_custom(speakers) && !settings_find(output->settings, KEY_LAYOUT))
@@ -114,8 +120,7 @@ void scene_plan_outputs(Scene *scene, Faults *faults)
     const GPtrArray *outputs = scene->sections[KIND_OUTPUT],
                     *speakers = scene->sections[KIND_SPEAKER];
     speakers_place_by_angles(scene, faults);
-    for (guint i = 0; i < speakers->len; i++)
-        give_output(scene, speakers->pdata[i]);
+    scene_give_speakers_outputs(scene);
     for (guint i = 0; i < outputs->len; i++)
         if (!plan_output(scene, outputs->pdata[i], faults))
             return;

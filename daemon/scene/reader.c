@@ -10,6 +10,7 @@
 #include "daemon/scene/materials.h"
 #include "daemon/scene/outputs.h"
 #include "daemon/scene/params.h"
+#include "daemon/scene/venue.h"
 
 static void settle_world(Scene *scene)
 {
@@ -70,23 +71,6 @@ Scene *scene_read(Faults *faults)
     return faults->errors ? NULL : g_steal_pointer(&scene);
 }
 
-static void swap_sections(Scene *a, Scene *b, Kind kind)
-{
-    const Scene was = *a;
-    a->sections[kind] = b->sections[kind];
-    a->by_name[kind] = b->by_name[kind];
-    b->sections[kind] = was.sections[kind];
-    b->by_name[kind] = was.by_name[kind];
-}
-
-static void keep_own_sounds(Section *server, const Section *own)
-{
-    g_ptr_array_remove(server->settings, (Setting *)settings_find(server->settings, KEY_SOUNDS));
-    const Setting *sounds = settings_find(own->settings, KEY_SOUNDS);
-    if (sounds)
-        g_ptr_array_add(server->settings, setting_ref(sounds));
-}
-
 Scene *scene_read_earlier(Faults *faults, const char *present_path)
 {
     g_autoptr(Scene) scene = scene_new(present_path);
@@ -94,10 +78,7 @@ Scene *scene_read_earlier(Faults *faults, const char *present_path)
     if (!scene_parse_ini(scene, faults->path, faults) ||
         !scene_parse_ini(present, present_path, faults))
         return NULL;
-    const Kind kinds[] = {KIND_SERVER, KIND_WORLD, KIND_OUTPUT, KIND_SPEAKER};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        swap_sections(scene, present, kinds[i]);
-    keep_own_sounds(scene_find(scene, KIND_SERVER, NULL), scene_find(present, KIND_SERVER, NULL));
+    scene_take_venue(scene, present);
     settle(scene, NULL, faults);
     return faults->errors ? NULL : g_steal_pointer(&scene);
 }

@@ -199,6 +199,19 @@ static void get_answers_as_that_output_hears_it(void **state)
     assert_int_equal(stage_ask(0.1, "/status/voices"), 2);
 }
 
+static void get_replies_as_it_was_spelt(void **state)
+{
+    (void)state;
+    stage_open("[output Annex]\n[emitter a]\nsound = flat\n");
+    stage_send(0, "/output/ANNEX/get /emitter/*/level | /output/annex/get /emitter/a/db | "
+                  "/output/A*/get /emitter/a/gain");
+    stage_send(0.1, "/server/sync");
+    const char *replies = stage_replies();
+    assert_contains(replies, "/output/ANNEX/get /emitter/a/level 1\n");
+    assert_contains(replies, "/output/annex/get /emitter/a/db 0\n");
+    assert_contains(replies, "/output/Annex/get /emitter/a/gain 1\n");
+}
+
 static void an_emitter_competes_once_at_its_loudest(void **state)
 {
     (void)state;
@@ -246,6 +259,9 @@ static void faults_of_outputs_name_their_place(void **state)
     (void)state;
     assert_contains(stage_faults("[output out]\n"), ":1: the ports out_1");
     assert_contains(stage_faults("\n[output Layout]\n"), ":2: \"Layout\" is a key of [output]");
+    assert_contains(stage_faults("[output All]\n"), ":1: `--output all` means every output");
+    g_autofree char *long_name = g_strdup_printf("[output %0129d]\n", 0);
+    assert_contains(stage_faults(long_name), "at most 128 bytes");
     assert_contains(stage_faults("[listener up]\n"), "is a key of [listener]");
     assert_contains(stage_faults("[output a]\n[output a]\n"), "already at line 1");
     assert_contains(stage_faults("[output a]\nlisteners = b\n"), ":2: unknown listener");
@@ -269,6 +285,7 @@ int main(void)
         cmocka_unit_test(outputs_and_speakers_say_where_a_sound_plays),
         cmocka_unit_test(stems_add_up_to_the_mix_and_follow_the_gains_above_them),
         cmocka_unit_test(get_answers_as_that_output_hears_it),
+        cmocka_unit_test(get_replies_as_it_was_spelt),
         cmocka_unit_test(an_emitter_competes_once_at_its_loudest),
         cmocka_unit_test(doppler_is_each_listeners_and_cuts_no_sound_short),
         cmocka_unit_test(what_messages_set_survives_a_dump_and_a_listener_that_leaves),

@@ -117,7 +117,7 @@ static void play_until(Frame frame)
 // What has been heard, without the limiter's delay.
 static const float *heard(void)
 {
-    return (float *)live.audio->data + engine_latency(control_engine(live.control));
+    return (float *)live.audio->data + engine_latency(control_engine(live.control), 0);
 }
 
 // `when` is 0 for at once.

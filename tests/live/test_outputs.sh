@@ -44,6 +44,8 @@ let_play 0.3
 stop_daemon
 earfield render "$scene" "$scratch/show.score" --output annex -o "$scratch/annex.wav"
 expect_equal 'the channels of the render' "$(soxi -V1 -c "$scratch/annex.wav")" 1
+expect_contains 'a render with no file' \
+    "$(cd "$scratch" && ! earfield render "$scene" show.score --output annex 2>&1)" '-o must name'
 sox -V1 "$scratch/annex.wav" "$take" trim -0.2
 expect_near 'the annex in the recording' "$(measure "$take" 1 100)" 0.125 0.001
 
@@ -55,3 +57,48 @@ wait_for are_connected earfield:annex_1 system:playback_2
 expect_mostly 3 has_level yard_1 0.0625
 expect_contains 'the health' "$(earfieldctl health 2>&1 || :)" 'earfield:yard_1 is not connected'
 stop_daemon
+
+# A recording whose reload took one room away, and brought a stem, a listener and an equaliser.
+cat >"$scratch/edited.scene-1.ini" <<'INI'
+[output gone]
+layout = mono
+[speaker gone.centre]
+gain = 0.5
+[emitter fire]
+sound = hum
+loop = yes
+outputs = gone main
+INI
+cat >"$scene" <<'INI'
+[output]
+layout = mono
+listeners = main two
+[listener two]
+[speaker centre]
+effects = eq
+[effect eq]
+type = peak
+frequency = 100
+db = -20
+[output score]
+layout = mono
+buses = music
+[bus music]
+[emitter fire]
+sound = hum
+loop = yes
+bus = music
+INI
+echo '1 /server/reload' >"$scratch/edited.score"
+earfield render "$scene" "$scratch/edited.score" --output all --seconds 2 -o "$scratch/edited.wav"
+while read -r what channel from expected; do
+    sox -V1 "$scratch/edited.wav" "$take" remix "$channel" trim "$from" 0.2
+    expect_near "$what at $from s" "$(measure "$take" 1 100)" "$expected" 0.001
+done <<'END'
+main 1 0.5 0.5
+main 1 1.5 0.05
+score 2 0.5 0
+score 2 1.5 0.5
+gone 3 0.5 0.25
+gone 3 1.5 0
+END

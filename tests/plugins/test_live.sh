@@ -31,6 +31,10 @@ uri = http://gareus.org/oss/lv2/nodelay
 port/delay = 1000
 [effect echo]
 type = delay
+[output annex]
+layout = mono
+[speaker annex.centre]
+effects = late
 [bus master]
 effects = amp eq convolver
 attack = 0
@@ -45,12 +49,13 @@ report=$(earfield render scene.ini empty.score -o out.wav --seconds 4 --loudness
 expect_near "the render's loudness" "$(awk '{ print $3 }' <<<"$report")" "-6.02 - 9 - 3.01" 0.2
 
 reads() { is_near "$(earfieldctl get "$1" | cut -d ' ' -f 1)" "$2" 0.1; }
-latency_is() { jack_lsp -l earfield:out_1 | grep -q "capture latency = \[ $1 $1 \]"; }
+latency_is() { jack_lsp -l "earfield:${2:-out_1}" | grep -q "capture latency = \[ $1 $1 \]"; }
 start_jack
 start_daemon scene.ini
 wait_for reads /bus/master/level "-6.02 - 9"
 wait_for reads /output/loudness "-6.02 - 9 - 3.01"
 wait_for latency_is $((80 + 64)) # the limiter and the convolver
+wait_for latency_is $((80 + 64 + 1000)) annex_1
 
 # Each of these is made off the control thread, and the probe's gain comes through its worker.
 earfieldctl send /bus/master/effects amp eq convolver probe late echo

@@ -68,6 +68,30 @@ static void latency_is_made_up_for_on_every_way(void **state)
     }
 }
 
+static void every_output_and_stem_is_in_step_whatever_its_latency(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    stage_send(0.01, "/play noise1 gain 0.5");
+    g_autofree float *expected = stage_copy(0, 0, 1);
+    stage_open(MONO
+               "[effect a]\n" LATE "port/delay = 1001\n[effect b]\n" LATE "port/delay = 77\n"
+               "[bus slow]\neffects = a\n[bus plain]\n[speaker centre]\neffects = b\n"
+               "[output sooner]\nlayout = mono\n"
+               "[output later]\nlayout = mono\n[speaker later.centre]\neffects = a\n"
+               "[output both]\nlayout = mono\nbuses = slow plain\n"
+               "[output half]\nlayout = mono\nbuses = plain\n[speaker half.centre]\ngain = 2\n");
+    stage_send(0.01, "/play noise1 gain 0.25 bus slow | /play noise1 gain 0.25 bus plain");
+    for (int channel = 0; channel < 5; channel++)
+        assert_below(stage_difference_db(expected, channel, 0, 1), -130);
+
+    stage_send(2.1, "/play hum loop 1 gain 0.25 bus plain");
+    stage_send(2.3, "/output/half/buses master | /output/sooner/buses plain");
+    stage_send(2.5, "/bus/slow/effects \"\"");
+    for (int channel = 0; channel < 5; channel++)
+        assert_below(stage_click_db(channel, 2.2, 2.7), NO_CLICK);
+}
+
 static void a_change_of_latency_does_not_click(void **state)
 {
     (void)state;
@@ -125,6 +149,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_mono_plug_in_serves_every_layout_and_its_ports_are_keys),
         cmocka_unit_test(a_stereo_equaliser_has_its_gain),
         cmocka_unit_test(latency_is_made_up_for_on_every_way),
+        cmocka_unit_test(every_output_and_stem_is_in_step_whatever_its_latency),
         cmocka_unit_test(a_change_of_latency_does_not_click),
         cmocka_unit_test(a_worker_works_and_what_is_not_a_number_goes_no_further),
         cmocka_unit_test(a_plug_in_that_cannot_serve_is_refused_with_its_place),

@@ -76,6 +76,15 @@ void strip_lend_chains(Strip *strip, const Setting *effects)
             lend_chain(strip, effects, plan);
 }
 
+static void lend_line(const Strip *strip, const OutputPlan *plan, LoanType type)
+{
+    Tree *tree = strip->thing.tree;
+    DelayLine *line =
+        delay_line_new(plan->channels, LATENCY_SECONDS_MAX * tree->timeline.rate, SIMD_BASELINE);
+    batch_add(tree, (Command){COMMAND_LEND, type, slot_in(strip, plan), .loan = line,
+                              .output = plan->section->index});
+}
+
 void strip_lend_lines(Strip *strip)
 {
     Tree *tree = strip->thing.tree;
@@ -85,12 +94,11 @@ void strip_lend_lines(Strip *strip)
         return;
     strip->has_lines = true;
     FOR_EACH_PLAN (plan, tree->scene) {
-        if (!is_bus && slot_in(strip, plan) != 0)
-            continue;
-        DelayLine *line = delay_line_new(plan->channels, LATENCY_SECONDS_MAX * tree->timeline.rate,
-                                         SIMD_BASELINE);
-        batch_add(tree,
-                  (Command){COMMAND_LEND, is_bus ? LOAN_BUS_LINE : LOAN_SPEAKER_LINE,
-                            slot_in(strip, plan), .loan = line, .output = plan->section->index});
+        if (is_bus) {
+            lend_line(strip, plan, LOAN_BUS_LINE);
+        } else if (slot_in(strip, plan) == 0) {
+            lend_line(strip, plan, LOAN_SPEAKER_LINE);
+            lend_line(strip, plan, LOAN_STEM_LINE);
+        }
     }
 }

@@ -129,6 +129,7 @@ static void clear_query(Task *task)
         answer_free(g_queue_pop_head_link(&query->inbox)->data);
     request_clear(&query->request);
     g_clear_pointer(&query->blank.last_replies, g_hash_table_unref);
+    g_free(query->blank.get_address);
     g_free(query->message);
 }
 
@@ -139,6 +140,7 @@ static void answer(Tree *tree, const Request *request, Answer blank)
     Query *query = g_new(Query, 1);
     *query =
         (Query){{answer_many, clear_query}, tree, message_copy(request->message), .blank = blank};
+    query->blank.get_address = g_strdup(blank.get_address);
     if (blank.last_replies)
         g_hash_table_ref(blank.last_replies);
     scene_parse_request(tree->scene, &query->request, query->message, NULL);
@@ -162,9 +164,11 @@ void query_get(Thing *output, const Request *get)
 {
     Request request;
     Message message = {get->setting->words[0]};
+    g_autoptr(GString) address = g_string_new(get->is_pattern ? NULL : get->message->address);
+    if (get->is_pattern)
+        schema_append_address(address, KIND_OUTPUT, output->name, KEY_GET);
     if (scene_parse_request(output->tree->scene, &request, &message, NULL))
-        answer(output->tree, &request,
-               (Answer){.output = output, .omits_output_name = get->omits_name});
+        answer(output->tree, &request, (Answer){.output = output, .get_address = address->str});
     request_clear(&request);
 }
 

@@ -16,12 +16,9 @@ bool answer_atoms(const Answer *answer, const Atom *atoms, int count)
         send_reply(answer, &(Message){answer->address, count, atoms});
         return true;
     }
-    g_autoptr(GString) address = g_string_new(NULL);
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Atom));
-    schema_append_address(address, KIND_OUTPUT,
-                          answer->omits_output_name ? NULL : answer->output->name, KEY_GET);
     g_array_append_vals(g_array_append_vals(all, &TEXT_ATOM(answer->address), 1), atoms, count);
-    send_reply(answer, &(Message){address->str, count + 1, (Atom *)all->data});
+    send_reply(answer, &(Message){answer->get_address, count + 1, (Atom *)all->data});
     return true;
 }
 
@@ -37,6 +34,7 @@ Answer *answer_copy(const Answer *answer)
     Answer *copy = g_memdup2(answer, sizeof(Answer));
     copy->link = (GList){copy};
     copy->address = g_strdup(answer->address);
+    copy->get_address = g_strdup(answer->get_address);
     copy->token = answer->token ? message_copy(answer->token) : NULL;
     copy->thing->answers++;
     if (copy->last_replies)
@@ -56,6 +54,7 @@ void answer_free(Answer *answer)
     answer->thing->answers--;
     g_clear_pointer(&answer->last_replies, g_hash_table_unref);
     g_free(answer->address);
+    g_free(answer->get_address);
     g_free(answer->token);
     g_free(answer);
 }

@@ -11,8 +11,8 @@ struct Answer {
     Peer peer;
     Frame frame;
     char *address;
-    Thing *output; // whose `get` it answers, and so the sender of the reply; or NULL
-    bool omits_output_name;
+    Thing *output;            // whose `get` it answers, and so the sender of the reply; or NULL
+    char *get_address;        // as that was spelt
     const char *object;       // the request's, until the row's `query` returns
     bool skips_empty;         // a wildcard says nothing of a key without a value
     GHashTable *last_replies; // a subscription's, which is sent only what has changed; or NULL

@@ -80,6 +80,9 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
     case LOAN_SPEAKER_LINE:
         speakers->line = loan;
         return;
+    case LOAN_STEM_LINE:
+        output->stem.line = loan;
+        return;
     default:
         engine_return_loan(output->engine, LOAN_METER, speakers->meter);
         speakers->meter = loan;
@@ -100,10 +103,10 @@ void output_tick(Output *output)
     reverbs_tick(output);
     rooms_tick(output);
     buses_tick(output);
-    stem_tick(output);
     speakers_tick(output);
     output->hush_ticks -= output->hush_ticks > 0;
     graph_align(output);
+    stem_tick(output);
     atomic_store_explicit(&output->latency,
                           graph_departure(output, BUS_MASTER) + output->speakers.latency +
                               limiter_delay(output->speakers.limiter),
@@ -129,6 +132,7 @@ Frame output_ring_frames(const Output *output)
     }
     for (int channel = 0; channel < output->channels; channel++)
         longest = MAX(longest, chain_ring_frames(&output->speakers.all[channel].chain));
+    frames += output->stem.line ? delay_line_pending(output->stem.line) : 0;
     return frames + longest + crossover_ring_frames(output->speakers.crossover);
 }
 

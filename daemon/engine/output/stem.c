@@ -20,6 +20,7 @@ bool stem_init(Output *output)
 void stem_clear(Stem *stem)
 {
     free(stem->audio);
+    loan_free(LOAN_STEM_LINE, stem->line);
 }
 
 void stem_choose(Output *output, const uint16_t *buses, int count)
@@ -44,10 +45,13 @@ void stem_tick(Output *output)
     Stem *stem = &output->stem;
     if (stem->is_whole)
         return;
-    stem->is_whole = true;
+    int latency = graph_departure(output, BUS_MASTER);
+    stem->is_whole = !stem->line || !delay_line_pending(stem->line);
     for (int bus = 0; bus < output->engine->desk.bus_count; bus++) {
         // A bus under another that is chosen is in that one's sum already.
         bool is_taken = stem->is_chosen[bus] && !stem_carries(output, bus_parent(output, bus));
+        lag_aim(&stem->lags[bus], MAX(latency - graph_departure(output, bus), 0),
+                output->engine->is_opening || spline_is_zero(&stem->gains[bus]));
         spline_move(&stem->gains[bus], is_taken, output->engine->is_opening);
         stem->is_whole &= (bus == BUS_MASTER ? spline_is_one : spline_is_zero)(&stem->gains[bus]);
     }
@@ -62,7 +66,11 @@ static void take(Output *output, int bus, float *const *signal, Block block)
         memcpy(scratch, signal[channel], block.frames * sizeof(float));
         for (int above = bus; (above = bus_parent(output, above)) != NO_SLOT;)
             mix->scale(scratch, &output->buses.all[above].gain, block);
-        mix->mix(stem->channels + channel, 1, &(MixRow){scratch, &stem->gains[bus]}, 1, block);
+        if (stem->line)
+            delay_line_write(stem->line, channel, scratch, stem->gains[bus], &stem->lags[bus],
+                             block);
+        else
+            mix->mix(stem->channels + channel, 1, &(MixRow){scratch, &stem->gains[bus]}, 1, block);
     }
 }
 
@@ -76,5 +84,9 @@ float *const *stem_run(Output *output, float *const *master, Block block)
     for (int bus = 0; bus < output->engine->desk.bus_count; bus++)
         if (!spline_is_zero(&stem->gains[bus]) && bus_signal(output, bus))
             take(output, bus, bus_signal(output, bus), block);
+    for (int channel = 0; stem->line && channel < output->channels; channel++)
+        delay_line_read(stem->line, channel, stem->channels[channel], block.frames);
+    if (stem->line)
+        delay_line_advance(stem->line, block.frames);
     return stem->channels;
 }

@@ -2,6 +2,7 @@
 // and fed just as the whole mix is; it then takes its own from among them.
 #pragma once
 
+#include "daemon/dsp/effects/delay_line.h"
 #include "daemon/dsp/kernels/block.h"
 #include "daemon/dsp/kernels/spline.h"
 #include "daemon/model/traits.h"
@@ -13,6 +14,9 @@ typedef struct {
     Spline gains[BUSES_MAX]; // with which each bus is taken; they crossfade when the choice changes
     bool is_whole;           // it takes master alone, which needs no work
     float *audio, *channels[SPEAKERS_MAX + 1]; // its sum, and one spare
+    // Where plug-ins have latency, each bus waits until it is as late as master.
+    DelayLine *line;
+    Lag lags[BUSES_MAX];
 } Stem;
 
 bool stem_init(Output *output);

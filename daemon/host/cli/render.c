@@ -22,9 +22,10 @@ enum { PROGRESS_MICROSECONDS = 100000 };
 typedef struct {
     const char *score_path;
     char *out_path;
-    char *output;    // its name, or NULL
-    OutputPlan plan; // the channels that are written
-    double seconds;  // NaN unless given
+    char *output;             // its name, or NULL
+    bool is_file_from_output; // --output came without -o, and so names the file
+    OutputPlan plan;          // the channels that are written
+    double seconds;           // NaN unless given
     int rate, period;
     gint64 seed;
     ScoreParts parts;
@@ -179,6 +180,10 @@ static void print_result(Render *render, Frame frames, float peak)
 
 static bool choose_output(Render *render, const Scene *scene, GError **error)
 {
+    const char *path = render->out_path;
+    if (render->is_file_from_output &&
+        (name_equal(path, "all") || scene_find(scene, KIND_OUTPUT, path)))
+        return refuse(error, "--output %s chooses what is written; -o must name the file", path);
     const Section *output = scene_find(scene, KIND_OUTPUT, render->output);
     if (output || (name_equal(render->output, "all") && scene->output_count == 1)) {
         render->plan = scene->outputs[output ? output->index : 0];
@@ -338,7 +343,8 @@ int command_render(char **arguments)
     int status = EXIT_USAGE;
     if (command_parse(&arguments, options, 2)) {
         render.score_path = arguments[2];
-        if (!render.out_path)
+        render.is_file_from_output = !render.out_path;
+        if (render.is_file_from_output)
             render.out_path = g_steal_pointer(&render.output);
         const char *fault = check_options(&render);
         status = fault ? command_misused("render", fault) : render_files(&render, arguments[1]);

@@ -69,22 +69,28 @@ static void note_loss(jack_status_t code, const char *reason, void *pulse)
     ((Pulse *)pulse)->is_lost = true;
 }
 
+static jack_latency_range_t delayed(jack_latency_range_t range, jack_nframes_t frames)
+{
+    return (jack_latency_range_t){range.min + frames, range.max + frames};
+}
+
 static void declare_latency(jack_latency_callback_mode_t mode, void *context)
 {
     const JackClient *client = context;
-    jack_nframes_t delay = client->latency;
     bool is_capture = mode == JackCaptureLatency;
     // Any input may reach any output.
     jack_latency_range_t all = {0}, one;
     for (int i = 0; i < (is_capture ? client->input_count : client->output_count); i++) {
         jack_port_get_latency_range(is_capture ? client->inputs[i] : client->outputs[i], mode,
                                     &one);
+        one = delayed(one, is_capture ? 0 : client->latencies[i]);
         all = (jack_latency_range_t){i ? MIN(all.min, one.min) : one.min, MAX(all.max, one.max)};
     }
-    all = (jack_latency_range_t){all.min + delay, all.max + delay};
-    for (int i = 0; i < (is_capture ? client->output_count : client->input_count); i++)
+    for (int i = 0; i < (is_capture ? client->output_count : client->input_count); i++) {
+        one = delayed(all, is_capture ? client->latencies[i] : 0);
         jack_port_set_latency_range(is_capture ? client->outputs[i] : client->inputs[i], mode,
-                                    &all);
+                                    &one);
+    }
 }
 
 static void ignore_message(const char *text)
@@ -193,9 +199,14 @@ bool client_activate(JackClient *client)
     return client->is_active;
 }
 
-void client_set_latency(JackClient *client, int latency)
+void client_set_latencies(JackClient *client, const Scene *scene, const atomic_int *latencies)
 {
-    if (atomic_exchange(&client->latency, latency) != latency)
+    bool has_changed = false;
+    for (int channel = 0; channel < scene->channels; channel++) {
+        int latency = latencies[scene_plan_of(scene, channel)->section->index];
+        has_changed |= atomic_exchange(&client->latencies[channel], latency) != latency;
+    }
+    if (has_changed)
         jack_recompute_total_latencies(client->handle);
 }
 

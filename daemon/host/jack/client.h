@@ -20,7 +20,7 @@ typedef struct {
     Pulse *pulse;
     Playout *playout;
     bool is_active;
-    _Atomic int latency;
+    atomic_int latencies[CHANNELS_MAX]; // of each of `outputs`
     int input_count, output_count;
     jack_port_t *inputs[INPUTS_MAX], *outputs[CHANNELS_MAX];
     _Atomic int64_t clock_offset; // from JACK's clock to the monotonic one
@@ -38,8 +38,8 @@ void client_close(JackClient *client);
 bool client_add_ports(JackClient *client, const Scene *scene, GError **error);
 // False if the server will not have it.
 bool client_activate(JackClient *client);
-// The frames by which the outputs lag.
-void client_set_latency(JackClient *client, int latency);
+// The frames by which each of the scene's outputs lags.
+void client_set_latencies(JackClient *client, const Scene *scene, const atomic_int *latencies);
 
 // Call now and then, to follow JACK's clock.
 void client_compare_clocks(JackClient *client);

@@ -28,7 +28,7 @@ struct Jack {
     Pulse pulse;
     Job keeper;
     _Atomic int64_t busy_since; // when the thread last began to talk to the server; 0 at rest
-    atomic_int latency;
+    atomic_int latencies[OUTPUTS_MAX];
     atomic_bool has_news, is_stopping;
     GMutex rest_lock; // guards no data, since ThreadSanitizer cannot see GLib's locks
     GCond rest_end;
@@ -187,7 +187,7 @@ static void tick(Jack *jack)
         activate(jack);
     if (!client->is_active)
         return;
-    client_set_latency(client, jack->latency);
+    client_set_latencies(client, jack->scene, jack->latencies);
     patchbay_tend(&jack->patchbay, client, jack->scene);
     client_compare_clocks(client);
     PatchStatus patch = patchbay_status(&jack->patchbay, client, jack->scene);
@@ -271,9 +271,10 @@ bool jack_stop(Jack *jack)
     return true;
 }
 
-void jack_set_latency(Jack *jack, int latency)
+void jack_set_latencies(Jack *jack, const Engine *engine)
 {
-    jack->latency = latency;
+    for (int output = 0; output < engine_output_count(engine); output++)
+        jack->latencies[output] = engine_latency(engine, output);
 }
 
 void jack_wire(Jack *jack, const Scene *scene)

@@ -34,8 +34,8 @@ bool jack_stop(Jack *jack);
 
 // The ports and connections are to be this scene's.
 void jack_wire(Jack *jack, const Scene *scene);
-// The engine's, which JACK is told of if it has changed.
-void jack_set_latency(Jack *jack, int latency);
+// Each output's, which JACK is told of if it has changed.
+void jack_set_latencies(Jack *jack, const Engine *engine);
 
 JackStatus jack_status(Jack *jack);
 

@@ -134,7 +134,7 @@ static bool begin_playing(Server *server, Score *state, GError **error)
     control_begin(server->control);
     finish_tasks(server);
 
-    jack_set_latency(server->jack, engine_latency(control_engine(server->control)));
+    jack_set_latencies(server->jack, control_engine(server->control));
     jack_wire(server->jack, control_scene(server->control));
     if (!await_jack(server, JACK_OPEN, error))
         return false;

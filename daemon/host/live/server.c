@@ -198,7 +198,7 @@ void server_follow_jack(Server *server)
     else
         playout_keep_time(playout);
     if (playout_is_lent(playout))
-        jack_set_latency(server->jack, engine_latency(playout->engine));
+        jack_set_latencies(server->jack, playout->engine);
     bool is_settled = playout_is_lent(playout) || SILENCES[status.phase];
     if (is_settled && status.phase != server->announced)
         server_announce(server);

@@ -3,17 +3,19 @@
 #include <string.h>
 
 #include "daemon/dsp/kernels/block.h"
+#include "daemon/host/offline/tracks.h"
 
 struct Offline {
     OfflineOptions options;
     Control *control;
     Engine *engine; // the control's
-    int inputs, channels, segment;
-    float *audio;           // a segment of each output, then of each input
+    Tracks *tracks;
+    int inputs, segment;
+    float *audio;           // a segment of each channel that there may be, then of each input
     Frame now, mixed;       // by the engine's clock
     Frame written, sounded; // frames in all, and up to the last that was not silent
     Frame length;           // see offline_length()
-    int latency;            // that is taken out: the engine's as it began
+    int latency;            // that is taken out: the longest that an output began with
     bool has_begun;
 };
 
@@ -47,7 +49,7 @@ static void drain(void *context, Engine *engine)
 static bool begin_edit(void *context, const Scene *scene, bool brings_engine, GError **error)
 {
     const Offline *offline = context;
-    if (!scene_has_same_channels(scene, control_scene(offline->control)) ||
+    if (!tracks_suit(offline->tracks, scene) ||
         (offline->inputs && scene->inputs > offline->inputs))
         return refuse(error, "a render cannot change its number of channels");
     return !brings_engine || offline->now == offline->mixed;
@@ -57,6 +59,7 @@ static void end_edit(void *context, const Scene *replaced G_GNUC_UNUSED)
 {
     Offline *offline = context;
     offline->engine = control_engine(offline->control);
+    tracks_follow(offline->tracks, control_scene(offline->control));
 }
 
 Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error)
@@ -64,11 +67,11 @@ Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error
     Offline *offline = g_new(Offline, 1);
     *offline = (Offline){.options = *options,
                          .inputs = options->read ? scene->inputs : 0,
-                         .channels = scene->channels,
+                         .tracks = tracks_new(scene, segment_frames(options->rate)),
                          .segment = segment_frames(options->rate),
                          .now = options->origin,
                          .mixed = options->origin};
-    offline->audio = g_new(float, (offline->channels + offline->inputs) * offline->segment);
+    offline->audio = g_new(float, (CHANNELS_MAX + offline->inputs) * offline->segment);
     // At any other period the engine would have to delay the inputs.
     if (offline->inputs)
         offline->options.period = (options->period + QUANTUM - 1) / QUANTUM * QUANTUM;
@@ -89,6 +92,7 @@ Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error
 void offline_free(Offline *offline)
 {
     g_clear_pointer(&offline->control, control_free);
+    tracks_free(offline->tracks);
     g_free(offline->audio);
     g_free(offline);
 }
@@ -110,12 +114,13 @@ static void settle(Offline *offline, Frame frame)
 static void write_segment(Offline *offline)
 {
     if (offline->mixed == offline->options.origin)
-        offline->latency = engine_latency(offline->engine);
+        offline->latency = tracks_align(offline->tracks, offline->engine);
     Frame first = offline->mixed - offline->options.origin - offline->latency;
     int skipped = (int)CLAMP(-first, 0, offline->segment), frames = offline->segment - skipped;
     const float *channels[CHANNELS_MAX];
-    for (int channel = 0; channel < offline->channels; channel++) {
-        channels[channel] = offline->audio + channel * offline->segment + skipped;
+    int count = tracks_gather(offline->tracks, offline->audio, channels);
+    for (int channel = 0; channel < count; channel++) {
+        channels[channel] += skipped;
         int end = frames;
         while (end > 0 && channels[channel][end - 1] == 0)
             end--;
@@ -132,12 +137,13 @@ static void mix_segment(Offline *offline)
     offline->now = offline->mixed + offline->segment;
     engine_settle(offline->engine, offline->now);
     loader_step(control_loader(offline->control));
+    int count = control_scene(offline->control)->channels;
     for (int done = 0, frames; done < offline->segment; done += frames) {
         int period = offline->options.period;
         frames = MIN(offline->segment - done,
                      period - (int)((offline->mixed - offline->options.origin + done) % period));
-        float *channels[CHANNELS_MAX + INPUTS_MAX], **inputs = channels + offline->channels;
-        for (int channel = 0; channel < offline->channels + offline->inputs; channel++)
+        float *channels[CHANNELS_MAX + INPUTS_MAX], **inputs = channels + count;
+        for (int channel = 0; channel < count + offline->inputs; channel++)
             channels[channel] = offline->audio + channel * offline->segment + done;
         if (offline->inputs)
             offline->options.read(offline->options.context, inputs, offline->inputs, frames);

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t seed;
     Frame origin; // of the engine's clock
     void *context;
-    // The output in order, with the limiter's delay taken out.
+    // The first scene's channels in order, with each output's latency taken out.
     void (*write)(void *context, const float *const *channels, int frames);
     void (*reply)(void *context, const Message *message, Frame when);
     // `line` is the score's, or 0.
