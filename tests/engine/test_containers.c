@@ -6,6 +6,9 @@
 #include "tests/support/joining.h"
 
 #define RELEASE "[curve out]\ninput = release_time\npoints = 0 0, 0.5 -48\n"
+#define TICK_TOCK                                                                               \
+    "[sound tick]\nfile = a.wav\nexit = 0.02\n[sound tock]\nfile = a.wav\nentry = 0.1\nexit = " \
+    "0.13\n"
 #define GUN "[sound gun]\nsounds = a\nrepeat = 0.0666666667\ntail = c\n"
 
 // Plays it once a second, and spells out which files were heard.
@@ -324,9 +327,7 @@ static void it_returns_in_step_from_being_virtual(void **state)
         "sounds = a b c\nrepeat = 0.1 0.3\norder = shuffle\n",
         "sounds = a b c\nloop = yes\n",
         "sounds = a b\norder = together\nloop = yes\npitch = 1\n",
-        "sounds = tick tock\norder = sequence\nloop = yes\n[sound tick]\nfile = a.wav\nexit = "
-        "0.02\n"
-        "[sound tock]\nfile = a.wav\nentry = 0.1\nexit = 0.13\n",
+        "sounds = tick tock\norder = sequence\nloop = yes\n" TICK_TOCK,
     };
     static const char *const absences[][2] = {
         {"/emitter/x/teleport 99 0 0", "/emitter/x/teleport 0 0 0"},

@@ -4,7 +4,7 @@
 #include "daemon/control/players/sounds.h"
 
 // It starts loading those that are not in memory.
-const Measures *measures_of(Thing *sound);
+const Measures *measures_of(Thing *thing);
 // As sound_check(), for one that may be made of sounds.
 bool measures_check(Thing *sound, GError **error);
 // The same for sound_measure().

@@ -61,6 +61,7 @@ typedef struct {
     const Performance *copy;
     GArray *atoms;
     int numbers[PARTS_MAX], count; // of the parts, as they are written
+    int order[PARTS_MAX];          // their places, by those numbers
 } Writer;
 
 static void write_record(Writer *writer, RecordType type, uint32_t sound, Dice dice,
@@ -70,7 +71,7 @@ static void write_record(Writer *writer, RecordType type, uint32_t sound, Dice d
     const Atom head[] = {TEXT_ATOM(RECORDS[type].word), TEXT_ATOM(thing->name),
                          INTEGER_ATOM(dice.seed), INTEGER_ATOM(dice.turn)};
     g_array_append_vals(writer->atoms, head, G_N_ELEMENTS(head));
-    for (int i = COMMON; i < RECORDS[type].count; i++) {
+    for (int i = COMMON; i < MIN(RECORDS[type].count, PART_NUMBERS); i++) {
         double number = round(numbers[i] * 1e9) / 1e9;
         Atom atom = !isfinite(number)        ? TEXT_ATOM(NO_TIME)
                     : number == rint(number) ? INTEGER_ATOM((int64_t)number)
@@ -118,24 +119,23 @@ static void write_part(Writer *writer, const SoundPart *part)
 }
 
 // Each holder comes before what it holds.
-static void order_parts(Writer *writer, int holder, const SoundPart **order)
+static void order_parts(Writer *writer, int holder)
 {
     FOR_EACH_PART (part, writer->copy) {
         if (part->holder != holder)
             continue;
-        order[writer->count] = part;
+        writer->order[writer->count] = part_index(writer->copy, part);
         writer->numbers[part_index(writer->copy, part)] = writer->count++;
-        order_parts(writer, part_index(writer->copy, part), order);
+        order_parts(writer, part_index(writer->copy, part));
     }
 }
 
 void phrase_write(const Tree *tree, const Performance *copy, GArray *atoms)
 {
     Writer writer = {tree, copy, atoms};
-    const SoundPart *order[PARTS_MAX];
-    order_parts(&writer, NO_SLOT, order);
+    order_parts(&writer, NO_SLOT);
     bool waits = copy->follower_count;
-    double numbers[NOW_NUMBERS] = {
+    double numbers[PART_NUMBERS] = {
         [ROOT] = number_of(&writer, copy->root),
         [INCOMING] = number_of(&writer, copy->incoming),
         [IS_COMMITTED] = copy->is_committed,
@@ -150,10 +150,10 @@ void phrase_write(const Tree *tree, const Performance *copy, GArray *atoms)
     const Follower *present = has_begun ? &copy->present : followers;
     write_record(&writer, RECORD_NOW, present->sound, present->dice, numbers);
     for (int i = 0; i < writer.count; i++)
-        write_part(&writer, order[i]);
+        write_part(&writer, &copy->parts[writer.order[i]]);
     for (int i = 0; i < copy->follower_count; i++)
         write_record(&writer, RECORD_NEXT, followers[i].sound, followers[i].dice,
-                     (double[NEXT_NUMBERS]){[JOINT] = followers[i].joint});
+                     (double[PART_NUMBERS]){[JOINT] = followers[i].joint});
 }
 
 static bool read_record(const Atom **atom, const Atom *end, Record *record)
@@ -238,10 +238,11 @@ static void read_part(Reader *reader, const Record *record, const Thing *sound)
 {
     Performance *performance = reader->performance;
     const double *n = record->numbers;
+    int place_in_block = performance->used;
     SoundPart *holder = find_part(reader, n[HOLDER]);
     bool is_held = holder && holder->form != FORM_NOTE && holder->depth < DEPTH_MAX;
     bool is_kept = sound && (is_held || n[HOLDER] == NO_SLOT);
-    reader->places[reader->count++] = is_kept ? performance->used : NO_SLOT;
+    reader->places[reader->count++] = is_kept ? place_in_block : NO_SLOT;
     if (!is_kept)
         return;
     double place = frames_of(reader, n[PLACE], 0);

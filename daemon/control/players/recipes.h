@@ -6,15 +6,15 @@
 
 // The engine has the recipe, and those of the sound's parts, until each hold is released. One that
 // the scene names then stays.
-void recipe_hold(Thing *sound);
-void recipe_release(Thing *sound);
+void recipe_hold(Thing *thing);
+void recipe_release(Thing *thing);
 
 // The functions of a sound's row.
-void recipe_lend(Thing *sound);
+void recipe_lend(Thing *thing);
 void recipe_follow_key(Thing *sound, KeyId key, Pace pace);
 void recipe_renew(Thing *sound);
-void recipe_dump(Thing *sound, DumpLines *lines);
-bool recipe_act(Thing *sound, const Request *request);
+void recipe_dump(Thing *thing, DumpLines *lines);
+bool recipe_act(Thing *thing, const Request *request);
 
 // After an edit, or when a file has arrived.
 void recipes_renew_all(Tree *tree);

@@ -42,7 +42,7 @@ LoadState sound_require(const Thing *sound, Sample *sample);
 // Whether the sample, which may be NULL, is loaded and has any.
 bool sound_has_cue_points(const Thing *sound, const Sample *sample);
 // The dice of its next start. If it `counts`, the one after that has others.
-Dice sound_roll_dice(Thing *sound, bool counts);
+Dice sound_roll_dice(Thing *thing, bool counts);
 // After its files, its stream mode or its loop points have changed.
 void sound_forget_samples(Thing *sound);
 // Pins the sounds that the scene names, and has the rest loaded in the background.

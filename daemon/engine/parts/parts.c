@@ -75,7 +75,7 @@ void part_end(Performance *performance, SoundPart *part)
                    : holder && part->flags & PART_IS_CURRENT ? &holder->exit
                                                              : NULL;
     double own = exit ? timing_exit(performance, part, -INFINITY) : INFINITY;
-    if (isfinite(own))
+    if (exit && isfinite(own))
         *exit = MAX(*exit, own);
     if (part->flags & PART_HAS_BEGUN)
         note_release_voices(performance, part);

@@ -201,7 +201,7 @@ void timing_pass_markers(Performance *performance, SoundPart *note,
                          void (*action)(const Performance *performance, const char *name))
 {
     const RecipeMarker *first;
-    if (isinf(time_of_marker(performance, note, &first)))
+    if (isinf(time_of_marker(performance, note, &first)) || !first)
         return;
     note->marked = (double)performance->time + ceil(MARKER_WIDTH / note_speed(note));
     Frame end = MAX(timing_place(performance, note, (Frame)note->marked).index, first->frame + 1);
