@@ -327,14 +327,14 @@ static void it_returns_in_step_from_being_virtual(void **state)
         "sounds = a b c\nrepeat = 0.1 0.3\norder = shuffle\n",
         "sounds = a b c\nloop = yes\n",
         "sounds = a b\norder = together\nloop = yes\npitch = 1\n",
-        "sounds = tick tock\norder = sequence\nloop = yes\n" TICK_TOCK,
+        "sounds = tick tock\norder = sequence\nloop = yes\n",
     };
     static const char *const absences[][2] = {
         {"/emitter/x/teleport 99 0 0", "/emitter/x/teleport 0 0 0"},
         {"/tag/t/gain 0", "/tag/t/gain 1"}};
     for (size_t i = 0; i < G_N_ELEMENTS(sounds); i++) {
-        g_autofree char *scene =
-            g_strconcat(MONO "[sound x]\nmax_distance = 10\ntags = t\n", sounds[i], NULL);
+        g_autofree char *scene = g_strconcat(MONO "[sound x]\nmax_distance = 10\ntags = t\n",
+                                             sounds[i], TICK_TOCK, NULL);
         stage_open(scene);
         stage_send(0, "/emitter/x/spawn x 0 0 0");
         g_autofree float *unbroken = stage_copy(0, 20.1, 21);

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# A queue of files that are not yet in memory, and a restart in the middle of it.
+# A queue of files that are not yet in memory, and a restart and a new rate in the middle of it.
 . tests/live/lib.sh
+. tests/live/faults.sh
 
 state=$scratch/state.score
 mkdir "$scratch/sounds"
@@ -32,6 +33,12 @@ wait_for answers /emitter/npc/state paused
 expect_equal 'the line after the restart' "$(earfieldctl get /emitter/npc/sound)" "$sound"
 expect_near 'the place in it' "$(earfieldctl get /emitter/npc/time)" "$place" 0.0001
 expect_equal "the layers' voices" "$(earfieldctl get /status/voices)" 2
+
+kill_jack
+start_jack 44100
+wait_for answers /status/rate 44100
+wait_for answers /emitter/npc/state paused
+expect_near 'the place at the new rate' "$(earfieldctl get /emitter/npc/time)" "$place" 0.0001
 earfieldctl send /emitter/npc/pause 0
 earfieldctl send /emitter/npc/seek 3.9
 wait_for answers /emitter/npc/sound third

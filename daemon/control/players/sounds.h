@@ -36,7 +36,7 @@ typedef struct {
 // The samples of a sound's section, for g_ptr_array_unref(). Nothing is read yet. `sound` is
 // NULL, or the thing whose values stand in for the section's.
 GPtrArray *sound_find_samples(Loader *loader, const Section *section, const Thing *sound);
-GPtrArray *sound_samples(Thing *sound);
+GPtrArray *sound_samples(Thing *thing);
 // loader_require() for one of those, which notes a fault for /server/health.
 LoadState sound_require(const Thing *sound, Sample *sample);
 // Whether the sample, which may be NULL, is loaded and has any.
