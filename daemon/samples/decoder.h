@@ -9,6 +9,7 @@ typedef struct {
     int rate;
     double seconds; // by the header; 0 if it does not say
     bool is_lossy;
+    bool says_channels; // by a speaker mask, or as ambisonic; only sound_file_check() sets it
 } SoundInfo;
 
 typedef struct Decoder Decoder;

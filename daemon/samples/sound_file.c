@@ -273,6 +273,8 @@ SoundInfo sound_file_check(const char *path, LoopPoints loop_points, char **flaw
     *flaw = is_good ? describe_flaw(&sound_file, decoder) : NULL;
     SoundInfo info = is_good ? decoder_info(decoder) : (SoundInfo){0};
     info.seconds = is_good ? (double)decoder_frames(decoder) / info.rate : 0;
+    info.says_channels = is_good && (decoder_metadata(decoder)->channel_mask ||
+                                     decoder_metadata(decoder)->b_format != B_FORMAT_NONE);
     g_clear_pointer(&decoder, decoder_close);
     file_version_close(&version);
     return info;

@@ -34,6 +34,15 @@ printf '[emitter a]\nsound = memo\nchannels = left - right\n' >>listed.ini
 expect_contains "the report" "$(earfield check listed.ini 2>&1)" \
     'listed.ini:7: warning: channels: the list has 3, and "memo" has 1'
 
+mkdir dome
+printf '[output]\nlayout = ambix3\n' >dome/field.ini
+earfield render dome/field.ini /dev/null --seconds 0.1 -o dome/bed.wav
+printf '[emitter a]\nsound = bed\n[speaker one]\npolar = 0 0 1\n' >dome/dome.ini
+expect_contains "the report" "$(earfield check dome/dome.ini 2>&1)" \
+    'dome.ini:1: warning: a custom layout plays the 16 channels of "bed" one by one'
+printf '[sound bed]\nambix = yes\n' >>dome/dome.ini
+expect_equal "the warnings of a field that is called one" "$(earfield check dome/dome.ini 2>&1 >/dev/null)" ''
+
 # Each spelling on the disk, with the other in the scene and in the score.
 spellings=($'for\xC3\xAAt' $'fore\xCC\x82t')
 for i in 0 1; do

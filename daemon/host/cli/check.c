@@ -31,10 +31,10 @@ static void check_entry(const Section *sound, const char *path, double length, F
                      entry->numbers[0], path, length);
 }
 
-// Returns how many channels the widest of its files has.
-static int check_sound(const Section *sound, Faults *faults)
+// Returns the facts of the file that has most channels.
+static SoundInfo check_sound(const Section *sound, Faults *faults)
 {
-    int most = 0;
+    SoundInfo widest = {0};
     const Setting *points = section_get(sound, KEY_LOOP_POINTS);
     for (guint i = 0; i < sound->settings->len; i++) {
         const Setting *file = sound->settings->pdata[i];
@@ -50,38 +50,74 @@ static int check_sound(const Section *sound, Faults *faults)
         else if (flaw)
             faults_warn(faults, line, "%s", flaw);
         check_entry(sound, file->words[0], info.seconds, faults);
-        most = MAX(most, info.channels);
+        widest = info.channels > widest.channels ? info : widest;
     }
-    return most;
+    return widest;
 }
 
-// `widths` has the channels of each sound, or 0 where that is not known.
-static void check_channel_lists(const Scene *scene, Kind kind, const int *widths, Faults *faults)
+static void check_channel_list(const Section *player, const char *sound, int width, Faults *faults)
+{
+    const Setting *list = section_get(player, KEY_CHANNELS);
+    if (width && list && list->count && width != list->count)
+        faults_warn(faults, list->line, "channels: the list has %d, and \"%s\" has %d; %s",
+                    list->count, sound, width,
+                    width > list->count ? "the rest are dropped, which - would say"
+                                        : "the last speakers get nothing");
+}
+
+static bool chooses_channels(const Section *section)
+{
+    return settings_find(section->settings, KEY_AMBIX) ||
+           settings_find(section->settings, KEY_CHANNELS) ||
+           settings_find(section->settings, KEY_SPEAKERS);
+}
+
+static bool has_speaker_for_each(const Scene *scene, const OutputPlan *plan, int channels)
+{
+    int mains = 0;
+    for (int i = plan->first; i < plan->first + plan->channels; i++)
+        mains += !speaker_is_subwoofer(scene->sections[KIND_SPEAKER]->pdata[i]);
+    return channels == mains || channels == plan->channels;
+}
+
+// On a custom layout a field that does not say what it is would come from the wrong directions.
+static void check_field(const Scene *scene, const Section *player, const Section *sound,
+                        SoundInfo info, Faults *faults)
+{
+    if ((info.channels != 9 && info.channels != 16) || info.says_channels ||
+        chooses_channels(player) || chooses_channels(sound))
+        return;
+    FOR_EACH_PLAN (plan, scene)
+        if (plan->layout == LAYOUT_CUSTOM && !has_speaker_for_each(scene, plan, info.channels))
+            return faults_warn(faults, player->line,
+                               "a custom layout plays the %d channels of \"%s\" one by one; set "
+                               "`ambix = yes` if it is ambisonic, and `ambix = no` if not",
+                               info.channels, sound->name);
+}
+
+// `infos` has those of each sound, with no channels where they are not known.
+static void check_channels(const Scene *scene, Kind kind, const SoundInfo *infos, Faults *faults)
 {
     for (guint i = 0; i < scene->sections[kind]->len; i++) {
         const Section *section = scene->sections[kind]->pdata[i];
-        const Setting *list = section_get(section, KEY_CHANNELS);
         const char *name = kind == KIND_SOUND ? section->name : section_word(section, KEY_SOUND);
-        const Section *sound =
-            list && list->count && name ? scene_find(scene, KIND_SOUND, name) : NULL;
-        int width = sound ? widths[sound->index] : 0;
-        if (width && width != list->count)
-            faults_warn(faults, list->line, "channels: the list has %d, and \"%s\" has %d; %s",
-                        list->count, name, width,
-                        width > list->count ? "the rest are dropped, which - would say"
-                                            : "the last speakers get nothing");
+        const Section *sound = name ? scene_find(scene, KIND_SOUND, name) : NULL;
+        if (sound)
+            check_channel_list(section, name, infos[sound->index].channels, faults);
+        if (sound && kind != KIND_SOUND)
+            check_field(scene, section, sound, infos[sound->index], faults);
     }
 }
 
 static void check_sounds(const Scene *scene, Faults *faults)
 {
     const GPtrArray *sounds = scene->sections[KIND_SOUND];
-    g_autofree int *widths = g_new(int, sounds->len);
+    g_autofree SoundInfo *infos = g_new(SoundInfo, sounds->len);
     for (guint i = 0; i < sounds->len; i++)
-        widths[i] = check_sound(sounds->pdata[i], faults);
+        infos[i] = check_sound(sounds->pdata[i], faults);
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         if (key_belongs(KEY_CHANNELS, kind))
-            check_channel_lists(scene, kind, widths, faults);
+            check_channels(scene, kind, infos, faults);
 }
 
 // `sofa` is NULL for the default. Each file is tried once, however many outputs name it.
