@@ -28,6 +28,8 @@ SANITIZERS := address realtime thread
 SANITIZE_address := address,undefined -fno-sanitize-recover=all
 SANITIZE_realtime := realtime
 SANITIZE_thread := thread
+LINKS_thread := tests/threads/glib_counts.c \
+	-Wl,--wrap=g_atomic_rc_box_release_full,--wrap=g_atomic_rc_box_release
 SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c tests/samples/test_*.c)
 SANITIZED_realtime := $(wildcard tests/engine/test_*.c tests/live/test_core.sh)
 SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh tests/live/test_reload.sh \
@@ -57,7 +59,8 @@ test-programs: programs $(SANITIZED_PROGRAMS) $(NODE_MODULES)/.package-lock.json
 # All builds share the examples' sounds, which only one of them may make.
 programs-%: examples
 	@+$(MAKE) --no-print-directory BUILD=$(BUILD)/$* CC=clang-22 \
-		CFLAGS='-O1 -g -fsanitize=$(SANITIZE_$*)' WANTED='$(SANITIZED_$*)' wanted-programs
+		CFLAGS='-O1 -g -fsanitize=$(SANITIZE_$*)' LDFLAGS='$(LINKS_$*)' \
+		WANTED='$(SANITIZED_$*)' wanted-programs
 
 wanted-programs: $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(WANTED))) \
 		$(if $(filter %.sh,$(WANTED)),$(BUILD)/earfield $(BUILD)/earfieldctl $(TEST_TOOLS))
