@@ -108,9 +108,9 @@ static void so_it_is_among_walls_which_each_listener_hears_for_itself(void **sta
     each_of_sixteen_outputs_is_as_it_would_be_alone(state);
     has_walls = false;
     stage_open(MONO "[listener]\nposition = 50 0 0\n"
-               "[listener hut]\nposition = 9 0 0\nfocus = 0 0 0\n[output hut]\n"
-               "[geometry hut]\nbox = 0 0 0 4 3 4\n"
-               "[emitter a]\nsound = flat\nrolloff = none\nposition = 1 0 0\n");
+                    "[listener hut]\nposition = 9 0 0\nfocus = 0 0 0\n[output hut]\n"
+                    "[geometry hut]\nbox = 0 0 0 4 3 4\n"
+                    "[emitter a]\nsound = flat\nrolloff = none\nposition = 1 0 0\n");
     assert_near(decibels(stage_ask(0.5, "/emitter/a/level")), -18, 0.01);
     assert_near(stage_ask(0.5, "/param/indooriness"), 0, 0);
     stage_send(0.5, "/output/hut/get /emitter/a/level | /output/hut/get /param/indooriness");
@@ -254,6 +254,34 @@ static void what_messages_set_survives_a_dump_and_a_listener_that_leaves(void **
     assert_near(2 * stage_sample(1, 0.4), 0.01, 1e-5);
 }
 
+static void what_was_spawned_for_an_output_ends_when_that_leaves(void **state)
+{
+    (void)state;
+    stage_open(TWO_ROOMS);
+    stage_send(
+        0, "/emitter/a/spawn flat loop 1 outputs annex | /ambience/b/spawn flat outputs annex | "
+           "/play flat loop 1 channels annex.centre | /play flat loop 1 speakers annex.centre | "
+           "/emitter/both/spawn flat loop 1 gain 0.125 outputs annex,main");
+    assert_near(stage_gain(0.1), 0.125, 1e-6);
+    stage_write_scene(MONO);
+    stage_send(0.2, "/server/reload");
+    assert_near(stage_peak(0, 0.1, 0.6), 0.0625, 1e-6);
+    assert_near(stage_gain(0.6), 0.125, 1e-6);
+    assert_near(stage_peak(1, 0.4, 0.6), 0, 0);
+    assert_near(stage_ask(0.7, "/status/emitters"), 1, 0);
+}
+
+static void a_render_does_not_click_when_an_output_leaves(void **state)
+{
+    (void)state;
+    stage_open(TWO_ROOMS);
+    stage_send(0, "/play hum loop 1");
+    stage_write_scene(MONO);
+    stage_send(0.2, "/server/reload");
+    assert_below(fmax(stage_click_db(0, 0.1, 0.4), stage_click_db(1, 0.1, 0.4)), NO_CLICK);
+    assert_db_near(stage_amplitude(0, 100, 0.3, 0.4), 0.5, 0.01);
+}
+
 static void faults_of_outputs_name_their_place(void **state)
 {
     (void)state;
@@ -289,6 +317,8 @@ int main(void)
         cmocka_unit_test(an_emitter_competes_once_at_its_loudest),
         cmocka_unit_test(doppler_is_each_listeners_and_cuts_no_sound_short),
         cmocka_unit_test(what_messages_set_survives_a_dump_and_a_listener_that_leaves),
+        cmocka_unit_test(what_was_spawned_for_an_output_ends_when_that_leaves),
+        cmocka_unit_test(a_render_does_not_click_when_an_output_leaves),
         cmocka_unit_test(faults_of_outputs_name_their_place),
     };
     return stage_run_tests(tests);

@@ -7,6 +7,7 @@
 #include "daemon/control/players/recipes.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/things/implicit.h"
+#include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/control/things/schedule.h"
 #include "daemon/model/curve.h"
@@ -117,6 +118,39 @@ static bool take_leave(Tree *tree, Kind kind, const Scene *scene, Pace pace)
         thing_forget_all(leaving->pdata[i]);
     }
     return have_any_left;
+}
+
+// Whether a message has kept it to outputs or speakers of which the new scene has none.
+static bool loses_its_outputs(const Thing *player, const Scene *scene)
+{
+    const Setting *names = thing_given(player, KEY_OUTPUTS);
+    names = names && names->count ? names : audience_speakers(player);
+    if (!names || names != thing_own(player, names->key))
+        return false;
+    const Scene *old = player->tree->scene;
+    bool loses_any = false;
+    for (int i = 0; i < names->count; i++) {
+        Kind kind = KEYS[names->key].refers;
+        const Section *named = scene_find(old, kind, names->words[i]);
+        if (!named)
+            continue;
+        const char *output =
+            kind == KIND_OUTPUT ? named->name : section_word(named, KEY_SPEAKER_OUTPUT);
+        if (scene_find(scene, kind, named->name) || scene_find(scene, KIND_OUTPUT, output))
+            return false;
+        loses_any = true;
+    }
+    return loses_any;
+}
+
+// What was spawned for one room must not be heard in all of them once that room has gone.
+static void end_the_unheard(Tree *tree, const Scene *scene)
+{
+    for (guint slot = 0; slot < tree->registries[KIND_EMITTER].by_slot->len; slot++) {
+        Player *player = things_player_at(tree, slot);
+        if (player && !player->thing.section && loses_its_outputs(&player->thing, scene))
+            player_stop(&player->thing, 0, END_STOPPED);
+    }
 }
 
 // A thing that has left the scene is never freed, as others may still point to it. So once its
@@ -235,6 +269,8 @@ Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine)
     // Nothing is heard before the first frame, nor while the engine is changed.
     Pace pace = tree->has_begun && !is_new_engine ? EDIT_PACE : AT_ONCE;
     bool have_any_left = false;
+    if (!scene_has_same_channels(tree->scene, scene))
+        end_the_unheard(tree, scene);
     for (const KindRow *const *row = tree->rows; *row; row++)
         have_any_left |= take_leave(tree, (*row)->kind, scene, pace);
 

@@ -17,6 +17,7 @@ struct Offline {
     Frame length;           // see offline_length()
     int latency;            // that is taken out: the longest that an output began with
     bool has_begun;
+    bool is_fading, has_faded; // the engine, which is about to be replaced
 };
 
 static void send_reply(void *context, const Peer *to, int count, const Message *message, Frame when)
@@ -45,20 +46,24 @@ static void drain(void *context, Engine *engine)
     engine_settle(engine, ((Offline *)context)->now);
 }
 
-// Engines change between two segments, since a segment is mixed only once all of it is known.
+// Engines change between two segments, since a segment is mixed only once all of it is known. The
+// old one fades out first, as it does live.
 static bool begin_edit(void *context, const Scene *scene, bool brings_engine, GError **error)
 {
-    const Offline *offline = context;
+    Offline *offline = context;
     if (!tracks_suit(offline->tracks, scene) ||
         (offline->inputs && scene->inputs > offline->inputs))
         return refuse(error, "a render cannot change its number of channels");
-    return !brings_engine || offline->now == offline->mixed;
+    offline->is_fading = brings_engine;
+    return !brings_engine || (offline->now == offline->mixed &&
+                              (offline->has_faded || offline->mixed == offline->options.origin));
 }
 
 static void end_edit(void *context, const Scene *replaced G_GNUC_UNUSED)
 {
     Offline *offline = context;
     offline->engine = control_engine(offline->control);
+    offline->is_fading = offline->has_faded = false;
     tracks_follow(offline->tracks, control_scene(offline->control));
 }
 
@@ -130,6 +135,16 @@ static void write_segment(Offline *offline)
     offline->written += frames;
 }
 
+static void fade_out(Offline *offline, int channels)
+{
+    for (int i = 0; i < offline->segment; i++) {
+        float left = offline->has_faded ? 0 : 1 - (float)i / (float)offline->segment;
+        for (int channel = 0; channel < channels; channel++)
+            offline->audio[channel * offline->segment + i] *= left * left * (3 - 2 * left);
+    }
+    offline->has_faded = true;
+}
+
 // All that happens within the segment has been sent, so its voices can say which pages they need
 // before they are mixed.
 static void mix_segment(Offline *offline)
@@ -150,6 +165,8 @@ static void mix_segment(Offline *offline)
         engine_render(offline->engine, offline->inputs ? (const float *const *)inputs : NULL,
                       channels, frames);
     }
+    if (offline->is_fading)
+        fade_out(offline, count);
     write_segment(offline);
     offline->mixed += offline->segment;
 }

@@ -1,5 +1,7 @@
 #include "daemon/host/offline/tracks.h"
 
+#include <string.h>
+
 typedef struct {
     char *name;
     int channels;
@@ -11,12 +13,12 @@ typedef struct {
 struct Tracks {
     Track each[OUTPUTS_MAX];
     int count, segment;
-    float silence[]; // a segment
+    float spare[]; // a segment for each channel, while it has no output
 };
 
 Tracks *tracks_new(const Scene *first, int segment)
 {
-    Tracks *tracks = g_malloc0(sizeof *tracks + segment * sizeof(float));
+    Tracks *tracks = g_malloc0(sizeof *tracks + sizeof(float) * first->channels * segment);
     tracks->segment = segment;
     FOR_EACH_PLAN (plan, first)
         tracks->each[tracks->count++] =
@@ -83,10 +85,12 @@ int tracks_gather(Tracks *tracks, float *audio, const float **channels)
 {
     int count = 0, frames = tracks->segment;
     for (Track *track = tracks->each; track < tracks->each + tracks->count; track++) {
-        for (int i = 0; i < track->channels; i++)
-            channels[count++] =
-                track->plan ? delay(track, i, audio + (track->plan->first + i) * frames, frames)
-                            : tracks->silence;
+        for (int i = 0; i < track->channels; i++, count++) {
+            float *samples =
+                track->plan ? audio + (track->plan->first + i) * frames
+                            : memset(tracks->spare + count * frames, 0, frames * sizeof(float));
+            channels[count] = delay(track, i, samples, frames);
+        }
         track->place = track->lag ? (track->place + frames) % track->lag : 0;
     }
     return count;
