@@ -271,6 +271,26 @@ static void what_was_spawned_for_an_output_ends_when_that_leaves(void **state)
     assert_near(stage_ask(0.7, "/status/emitters"), 1, 0);
 }
 
+static void containers_can_leave_in_the_reload_that_changes_the_outputs(void **state)
+{
+    (void)state;
+    const char *stays = "[sound turns]\nsounds = flat blip\norder = sequence\nloop = yes\n"
+                        "[sound once]\nsounds = flat\n";
+    g_autofree char *before = g_strconcat(
+        TWO_ROOMS "[emitter a]\nsound = turns\nposition = 1 0 0\n[emitter b]\nsound = once\n"
+                  "[emitter c]\nsound = once\nbus = old\n[bus old]\n[sound old]\nsounds = flat\n",
+        stays, NULL);
+    g_autofree char *after =
+        g_strconcat(MONO "[emitter c]\nsound = turns\ngain = 0\n", stays, NULL);
+    stage_open(before);
+    stage_send(0, "/play old 1 0 0 loop 1 | /play turns outputs annex");
+    assert_between(stage_gain(0.1), 1, 2);
+    stage_write_scene(after);
+    stage_send(0.2, "/server/reload");
+    assert_near(stage_peak(0, 0.3, 0.4), 0, 0);
+    assert_near(stage_ask(0.5, "/status/emitters"), 1, 0);
+}
+
 static void a_render_does_not_click_when_an_output_leaves(void **state)
 {
     (void)state;
@@ -318,6 +338,7 @@ int main(void)
         cmocka_unit_test(doppler_is_each_listeners_and_cuts_no_sound_short),
         cmocka_unit_test(what_messages_set_survives_a_dump_and_a_listener_that_leaves),
         cmocka_unit_test(what_was_spawned_for_an_output_ends_when_that_leaves),
+        cmocka_unit_test(containers_can_leave_in_the_reload_that_changes_the_outputs),
         cmocka_unit_test(a_render_does_not_click_when_an_output_leaves),
         cmocka_unit_test(faults_of_outputs_name_their_place),
     };

@@ -144,12 +144,18 @@ static bool loses_its_outputs(const Thing *player, const Scene *scene)
 }
 
 // What was spawned for one room must not be heard in all of them once that room has gone.
-static void end_the_unheard(Tree *tree, const Scene *scene)
+void edit_end_leaving_players(Tree *tree, const Scene *scene)
 {
     for (guint slot = 0; slot < tree->registries[KIND_EMITTER].by_slot->len; slot++) {
-        Player *player = things_player_at(tree, slot);
-        if (player && !player->thing.section && loses_its_outputs(&player->thing, scene))
-            player_stop(&player->thing, 0, END_STOPPED);
+        Thing *player = (Thing *)things_player_at(tree, slot);
+        if (!player)
+            continue;
+        bool is_leaving = player->section ? !scene_find(scene, player->kind, player->name)
+                                          : loses_its_outputs(player, scene);
+        if (is_leaving || (player->sound && !scene_find(scene, KIND_SOUND, player->sound->name))) {
+            player_stop(player, 0, END_STOPPED);
+            player->is_dormant = true; // so it is not handed over
+        }
     }
 }
 
@@ -269,8 +275,6 @@ Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine)
     // Nothing is heard before the first frame, nor while the engine is changed.
     Pace pace = tree->has_begun && !is_new_engine ? EDIT_PACE : AT_ONCE;
     bool have_any_left = false;
-    if (!scene_has_same_channels(tree->scene, scene))
-        end_the_unheard(tree, scene);
     for (const KindRow *const *row = tree->rows; *row; row++)
         have_any_left |= take_leave(tree, (*row)->kind, scene, pace);
 

@@ -15,3 +15,6 @@ Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine);
 
 void edit_panic(Tree *tree);
 void edit_reset(Tree *tree);
+
+// Before a new engine takes over, which could not stop a player until it had the scene's buses.
+void edit_end_leaving_players(Tree *tree, const Scene *scene);

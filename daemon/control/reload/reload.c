@@ -178,6 +178,7 @@ static bool apply(Reload *reload)
     Rack *old_rack = tree->rack;
     tree->rack = next->rack;
     if (is_new_engine) {
+        edit_end_leaving_players(tree, next->scene);
         Holdings old = {next->scene, tree->reloads->kit, next->loader ? tree->loader : NULL};
         if (next->loader) {
             old.watch = tree->reloads->watch;
