@@ -61,11 +61,12 @@ static void apply_heads(const Pass *pass, const RowGroup *group)
 {
     Mixer *mixer = &pass->engine->mixer;
     const Hrtf *hrtf = pass->output->hrtf;
+    int count = group->count;
     Binaural *heads[MIX_GROUP];
-    for (int i = 0; i < group->count; i++)
+    for (int i = 0; i < count; i++)
         heads[i] = group->strands[i]->filters->binaural;
-    for (int i = 0, size = (int)binaural_size(hrtf); i < group->count; i++) {
-        for (int at = 0; i + 1 < group->count && at < size; at += CACHE_LINE)
+    for (int i = 0, size = (int)binaural_size(hrtf); i < count; i++) {
+        for (int at = 0; i + 1 < count && at < size; at += CACHE_LINE)
             __builtin_prefetch((const char *)heads[i + 1] + at);
         binaural_run(heads[i], hrtf, group->rows[i].samples, mixer->ears[0][i], mixer->ears[1][i],
                      pass->block);

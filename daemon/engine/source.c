@@ -50,6 +50,10 @@ TEMPLATE void prefetch_first_block(const Source *source)
 void source_start(Engine *engine, Source *source, const Playhead *head, bool is_abrupt)
 {
     source->playhead = *head;
+    // The mixer reckons only within a segment of the playhead's time.
+    if (engine->moment - head->at >= engine->segment)
+        playhead_advance(&source->playhead, source->sample, engine->moment, engine->segment);
+    head = &source->playhead;
     prefetch_first_block(source);
     source_choose_interpolator(engine, source);
     // A sound's own beginning needs no help, and a fade would dull its attack.
