@@ -107,8 +107,8 @@ static void widen(const Engine *engine, float spread, float distance, Aim *aim)
     aim->size = MAX(aim->size, 2 * spread * MAX(distance / engine->view.scale.metre, 1));
 }
 
-static inline Bearing locate(const Output *output, const Listener *listener, const Emitter *emitter,
-                             const Shading *shading, Aim *aim)
+TEMPLATE Bearing locate(const Output *output, const Listener *listener, const Emitter *emitter,
+                        const Shading *shading, Aim *aim)
 {
     const Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
@@ -277,8 +277,8 @@ static inline float lowpass_of(const Emitter *emitter, float own, const Modulati
     return lowpass_hz(MIN(own, walls), curves->lowpass);
 }
 
-static inline void gather_factors(Output *output, const Emitter *emitter, const Bearing *bearing,
-                                  float gain, const Modulation *curves, float *factors)
+TEMPLATE void gather_factors(Output *output, const Emitter *emitter, const Bearing *bearing,
+                             float gain, const Modulation *curves, float *factors)
 {
     Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;

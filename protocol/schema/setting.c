@@ -157,8 +157,10 @@ const Setting *settings_find(const GPtrArray *settings, KeyId key)
 
 const Setting *settings_find_family(const GPtrArray *settings, KeyId key)
 {
-    for (guint i = 0; settings && i < settings->len; i++)
-        if (key_family(((const Setting *)settings->pdata[i])->key) == key_family(key))
-            return settings->pdata[i];
+    for (guint i = 0; settings && i < settings->len; i++) {
+        const Setting *setting = settings->pdata[i];
+        if (setting->key == key || key_family(setting->key) == key_family(key))
+            return setting;
+    }
     return NULL;
 }

@@ -18,6 +18,10 @@ printf '\n### Live\n\n'
 row live result
 row --- ---
 start_jack 48000 256
+record "$scratch/unused.wav" 1 system:capture_1 >"$scratch/record.log" &
+wait_for grep -q recording "$scratch/record.log"
+libjack_mb=$(resident_mb $!)
+wait $!
 start_daemon "$scratch/short"
 wait_for jack_lsp earfield:out_1
 
@@ -61,7 +65,8 @@ start_daemon "$scratch/visitors.ini"
 ticks=$(all_ticks)
 earfieldctl play "$scratch/poses.score"
 row "16 visitors on headphones, 20 pitched sources, each pose 100 times a second" \
-    "$(awk "BEGIN { print $(($(all_ticks) - ticks)) / 10 }")% of a core, $(resident_mb "$daemon_pid") MB"
+    "$(awk "BEGIN { print $(($(all_ticks) - ticks)) / 10 }")% of a core, $((
+        $(resident_mb "$daemon_pid") - libjack_mb)) MB more than a bare JACK client"
 stop_daemon
 
 write_crowd "$scratch/crowd.ini"
@@ -95,10 +100,6 @@ done
 # Each file is a copy, so that each has a decoder and pages of its own.
 sox -V1 -r 44100 -n -b 16 -c 2 "$scratch/long/0.flac" synth 600 sine 100-4000 vol 0.02
 for i in {1..31}; do cp "$scratch/long/0.flac" "$scratch/long/$i.flac"; done
-record "$scratch/unused.wav" 1 system:capture_1 >"$scratch/record.log" &
-wait_for grep -q recording "$scratch/record.log"
-libjack_mb=$(resident_mb $!)
-wait $!
 start_daemon "$scratch/long"
 for i in {0..31}; do earfieldctl send /play "$i" loop 1 offset random; done
 sleep 20
