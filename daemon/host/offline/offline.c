@@ -76,7 +76,7 @@ Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error
                          .segment = segment_frames(options->rate),
                          .now = options->origin,
                          .mixed = options->origin};
-    offline->audio = g_new(float, (CHANNELS_MAX + offline->inputs) * offline->segment);
+    offline->audio = g_try_new(float, (CHANNELS_MAX + offline->inputs) * offline->segment);
     // At any other period the engine would have to delay the inputs.
     if (offline->inputs)
         offline->options.period = (options->period + QUANTUM - 1) / QUANTUM * QUANTUM;
@@ -86,7 +86,9 @@ Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error
     offline->control = control_new(
         scene, &(ControlOptions){options->rate, options->origin, options->seed, .host = host},
         error);
-    if (!offline->control) {
+    if (offline->control && !offline->audio)
+        (void)refuse(error, "there is not enough memory for the render");
+    if (!offline->control || !offline->audio) {
         offline_free(offline);
         return NULL;
     }
