@@ -2,8 +2,8 @@
 
 #include "tests/support/stage.h"
 
-#define SCENE                                                                            \
-    MONO "[sound flat]\nloop = yes\ntags = t\nbus = inner\n[bus outer]\n[bus side]\n"    \
+#define SCENE                                                                         \
+    MONO "[sound flat]\nloop = yes\ntags = t\nbus = inner\n[bus outer]\n[bus side]\n" \
          "[bus inner]\nparent = outer\n[curve dim]\ninput = x\npoints = 0 0, 40 -40\n"
 
 static const char *const PAUSERS[] = {"/emitter/a", "/tag/t", "/bus/inner", "/bus/outer"};

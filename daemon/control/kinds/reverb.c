@@ -17,7 +17,8 @@ static void create(Thing *reverb)
 static void lend_networks(Thing *reverb)
 {
     Tree *tree = reverb->tree;
-    for (int i = 0; reverb->slot < REVERBS_SOUNDING_MAX && i < engine_output_count(tree->engine); i++) {
+    for (int i = 0; reverb->slot < REVERBS_SOUNDING_MAX && i < engine_output_count(tree->engine);
+         i++) {
         Reverb *network = reverb_new(tree->timeline.rate, engine_simd(tree->engine));
         if (network)
             thing_send(reverb, (Command){COMMAND_LEND, LOAN_NETWORK, .loan = network, .output = i});
@@ -44,7 +45,7 @@ static void lend(Thing *reverb)
 {
     lend_hall((ReverbThing *)reverb, rack_find(reverb->tree->rack, KIND_REVERB, reverb->name));
     if (reverb->section)
-    traits_lend_layer(reverb, reverb->engine_slot, NO_SLOT);
+        traits_lend_layer(reverb, reverb->engine_slot, NO_SLOT);
 }
 
 static void leave(Thing *reverb, Frame frames G_GNUC_UNUSED)

@@ -113,10 +113,10 @@ static bool act(Thing *tag, const Request *request)
 static bool query(Thing *tag, const Answer *answer)
 {
     const Glide *glide = property_glide(tag, KEY_GAIN);
-    int state = !glide || thing_now(tag) >= glide->end ? TAG_IDLE
-                : glide->partner != 0                           ? TAG_CROSSFADE
-                : glide->to >= glide->from && glide->to > 0     ? TAG_IN
-                                                                : TAG_OUT;
+    int state = !glide || thing_now(tag) >= glide->end      ? TAG_IDLE
+                : glide->partner != 0                       ? TAG_CROSSFADE
+                : glide->to >= glide->from && glide->to > 0 ? TAG_IN
+                                                            : TAG_OUT;
     return answer->key == KEY_TAG_STATE &&
            ANSWER(answer, TEXT_ATOM(KEYS[KEY_TAG_STATE].choices[state]));
 }

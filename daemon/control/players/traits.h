@@ -22,4 +22,3 @@ static inline bool traits_bus_is_paused(const Thing *player)
 {
     return traits_is_under_pause(traits_bus(player));
 }
-

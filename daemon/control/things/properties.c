@@ -172,9 +172,9 @@ Glide property_as_glide(const Thing *thing, KeyId key)
     if (!glide || thing_now(thing) >= glide->end)
         return glide_holding(rule_to_engine(key, final_value(thing, key)));
     // One that is held is still bound for its end, from a start that never comes.
-    return thing->is_held ? (Glide){glide_at(glide, thing->held_at), glide->to, FRAME_NEVER - 1,
-                                    FRAME_NEVER}
-                          : *glide;
+    return thing->is_held
+               ? (Glide){glide_at(glide, thing->held_at), glide->to, FRAME_NEVER - 1, FRAME_NEVER}
+               : *glide;
 }
 
 static void add_member(GArray **keys, KeyId key)

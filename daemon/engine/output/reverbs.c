@@ -5,9 +5,9 @@
 #include "daemon/engine/state.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
-#define FOR_EACH_BUSY(reverb, reverbs)                       \
-    for (typeof(&(reverbs)->all[0]) reverb = (reverbs)->all; \
-         reverb < (reverbs)->all + (reverbs)->count; reverb++)   \
+#define FOR_EACH_BUSY(reverb, reverbs)                         \
+    for (typeof(&(reverbs)->all[0]) reverb = (reverbs)->all;   \
+         reverb < (reverbs)->all + (reverbs)->count; reverb++) \
         if (reverb->layer != NO_SLOT)
 // NOLINTEND(bugprone-macro-parentheses)
 
