@@ -161,6 +161,27 @@ static void attack_and_release_are_time_constants(void **state)
     free(key);
 }
 
+// The peak is let go 13 ms into an attack towards 15 dB, which a step would halt within a frame.
+static void letting_a_peak_go_puts_no_corner_in_the_gain(void **state)
+{
+    (void)state;
+    enum { FRAMES = RATE / 10 };
+    float *signal = signal_silence(FRAMES), *key = signal_silence(FRAMES);
+    for (int i = 0; i < FRAMES; i++) {
+        signal[i] = 1;
+        key[i] = i < RATE / 1000 ? 1 : 0.5F;
+    }
+    Setup setup = setup_of(EFFECT_COMPRESSOR, 1);
+    g_autoptr(Effect) effect = make(&setup);
+    run(effect, &signal, key, FRAMES);
+    double halt = 15 * exp(-4.0 / 3) / (0.01 * RATE);
+    for (int i = 2; i < FRAMES; i++)
+        assert_near(decibels(signal[i]) - 2 * decibels(signal[i - 1]) + decibels(signal[i - 2]), 0,
+                    halt / 10);
+    free(signal);
+    free(key);
+}
+
 static void echoes_come_on_their_frames(void **state)
 {
     (void)state;
@@ -311,6 +332,7 @@ int main(void)
         cmocka_unit_test(each_filter_has_the_cookbooks_response),
         cmocka_unit_test(a_compressed_sine_leaves_on_the_curve),
         cmocka_unit_test(attack_and_release_are_time_constants),
+        cmocka_unit_test(letting_a_peak_go_puts_no_corner_in_the_gain),
         cmocka_unit_test(echoes_come_on_their_frames),
         cmocka_unit_test(a_delay_is_no_louder_for_a_glide_of_its_time),
         cmocka_unit_test(drive_makes_the_harmonics_of_tanh_and_no_aliases),

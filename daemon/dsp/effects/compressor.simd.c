@@ -9,13 +9,17 @@
 // A peak is held for 10 to 13 ms: until the next of a 50 Hz sine, so that the gain stands still.
 enum { HOLD_SLOTS = 3, SLOTS_A_SECOND = 300 };
 
+// A peak that is let go sinks with this time constant, in slots: a step would put a corner in the
+// gain.
+static const float SINKING = 0.1F;
+
 static const float DB_AN_OCTAVE = 6.0206F;
 
 // A reduction below this is over, in dB.
 static const double NEGLIGIBLE = 1e-4;
 
 typedef struct {
-    float slots[HOLD_SLOTS], filling, highest;
+    float slots[HOLD_SLOTS], filling, highest, held;
     int filled_frames;
 } Hold;
 
@@ -68,12 +72,15 @@ static void find_peaks(float *peaks, const Sidechain *heard, int frames)
 static void hold_peaks(Hold *kept, float *peaks, int frames, int slot_frames)
 {
     Hold hold = *kept;
+    float keep = 1 - 1 / (SINKING * (float)slot_frames);
     for (int i = 0; i < frames; i++) {
         hold.filling = MAX(hold.filling, peaks[i]);
-        peaks[i] = MAX(hold.highest, hold.filling);
+        float peak = MAX(hold.highest, hold.filling);
+        peaks[i] = hold.held = MAX(peak, hold.held * keep + peak * (1 - keep));
         if (++hold.filled_frames == slot_frames)
             hold = (Hold){{hold.filling, hold.slots[0], hold.slots[1]},
-                          .highest = fmaxf(hold.filling, fmaxf(hold.slots[0], hold.slots[1]))};
+                          .highest = fmaxf(hold.filling, fmaxf(hold.slots[0], hold.slots[1])),
+                          .held = hold.held};
     }
     *kept = hold;
 }
