@@ -13,16 +13,23 @@ typedef struct {
     Block block;
 } Pass;
 
+// A filter reads each row where it lies, and writes it to the group's own buffer.
+static void redirect_rows(RowGroup *group, const float **in, float **out)
+{
+    for (int i = 0; i < group->count; i++) {
+        in[i] = group->rows[i].samples;
+        group->rows[i].samples = out[i] = group->audio[i];
+    }
+}
+
 static void apply_lowpasses(const Pass *pass, RowGroup *group)
 {
     Lowpass *filters[MIX_GROUP];
     const float *in[MIX_GROUP];
     float *out[MIX_GROUP];
-    for (int i = 0; i < group->count; i++) {
+    for (int i = 0; i < group->count; i++)
         filters[i] = &group->strands[i]->filters->lowpass;
-        in[i] = group->rows[i].samples;
-        group->rows[i].samples = out[i] = group->audio[i];
-    }
+    redirect_rows(group, in, out);
     pass->engine->lowpass->run(filters, in, out, group->count, pass->block);
 }
 
@@ -31,11 +38,9 @@ static void apply_shelves(const Pass *pass, RowGroup *group)
     Shelves *filters[MIX_GROUP];
     const float *in[MIX_GROUP];
     float *out[MIX_GROUP];
-    for (int i = 0; i < group->count; i++) {
+    for (int i = 0; i < group->count; i++)
         filters[i] = &group->strands[i]->filters->shelves;
-        in[i] = group->rows[i].samples;
-        group->rows[i].samples = out[i] = group->audio[i];
-    }
+    redirect_rows(group, in, out);
     pass->engine->shelves->run(filters, in, out, group->count, pass->engine->shelf_centres,
                                pass->block);
 }
