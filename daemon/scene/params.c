@@ -50,7 +50,7 @@ static void check_param(const Section *param, Faults *faults)
     const Setting *range = section_get(param, KEY_RANGE), *start = section_get(param, KEY_DEFAULT);
     if (range && start->line &&
         (start->numbers[0] < range->numbers[0] || start->numbers[0] > range->numbers[1]))
-        faults_error(faults, start->line, "default: %g is outside the range %g to %g",
+        faults_error(faults, start->line, "default: %.15g is outside the range %.15g to %.15g",
                      start->numbers[0], range->numbers[0], range->numbers[1]);
 }
 

@@ -17,10 +17,10 @@ bool parser_fit_range(const Parser *parser, double *number)
         return refuse(parser->error, "it must be above 0: the rolloff is a ratio to this distance, "
                                      "so 0 would make the level 0/0 at the source and 0 elsewhere");
     if (parser->source == FROM_SCENE && (*number < key->min || *number > key->max))
-        return refuse(parser->error, "%g is outside the range %g to %g", *number, key->min,
+        return refuse(parser->error, "%.15g is outside the range %.15g to %.15g", *number, key->min,
                       key->max);
     if (parser->source == FROM_SCENE && key->type == TYPE_INTEGER && *number != round(*number))
-        return refuse(parser->error, "%g is not a whole number", *number);
+        return refuse(parser->error, "%.15g is not a whole number", *number);
     *number = CLAMP(key->type == TYPE_INTEGER ? round(*number) : *number, key->min, key->max);
     return true;
 }
@@ -39,6 +39,14 @@ static bool has_decimal_comma(const char *text)
         if (comma > text && g_ascii_isdigit(comma[-1]) && g_ascii_isdigit(comma[1]))
             return true;
     return false;
+}
+
+// The usage of a list does not show how long it may be.
+static bool check_list_has_room(const Parser *parser, int count)
+{
+    return count < parser->key->most || !g_str_has_suffix(parser->key->arguments, "...") ||
+           refuse(parser->error, "it takes at most %d numbers, as %s", parser->key->most,
+                  parser->key->arguments);
 }
 
 static bool refuse_surplus(const Parser *parser, const char *text)
@@ -65,7 +73,7 @@ static bool gather_numbers(const Parser *parser, const Atom *atom, double *numbe
             return refuse(parser->error, "\"%s\" is not a number; it takes %s", item,
                           parser->key->arguments);
         if (*count == parser->key->most)
-            return refuse_surplus(parser, atom->text);
+            return check_list_has_room(parser, *count) && refuse_surplus(parser, atom->text);
         if (!parser_check_finite(numbers[*count], parser->error))
             return false;
     }
@@ -83,7 +91,7 @@ static bool check_directions(const double *numbers, int count, GError **error)
 static bool check_cone(const Parser *parser, double *numbers)
 {
     if (numbers[2] > 1 && parser->source == FROM_SCENE)
-        return refuse(parser->error, "OUTER_GAIN %g is outside the range 0 to 1", numbers[2]);
+        return refuse(parser->error, "OUTER_GAIN %.15g is outside the range 0 to 1", numbers[2]);
     numbers[2] = MIN(numbers[2], 1);
     return numbers[0] <= numbers[1] ||
            refuse(parser->error, "the inner cone is wider than the outer");
@@ -97,14 +105,15 @@ static bool check_rule(const Parser *parser, double *numbers, int count)
         return check_directions(numbers, count, error);
     case RULE_RISING:
         return count < 2 || numbers[0] <= numbers[1] ||
-               refuse(error, "%g is above %g; give the lower one first", numbers[0], numbers[1]);
+               refuse(error, "%.15g is above %.15g; give the lower one first", numbers[0],
+                      numbers[1]);
     case RULE_LOOP_POINTS:
         return numbers[0] < numbers[1] || numbers[1] == 0 ||
                refuse(error, "the loop must end after it begins, or at 0 for the file's end");
     case RULE_EXTENTS:
         for (int i = 3; i < MIN(count, 6); i++)
             if (numbers[i] < 0)
-                return refuse(error, "a size cannot be negative, as %g is", numbers[i]);
+                return refuse(error, "a size cannot be negative, as %.15g is", numbers[i]);
         return true;
     case RULE_CONE:
         return count == 3 && check_cone(parser, numbers);
@@ -133,6 +142,9 @@ Setting *parser_take_numbers(Parser *parser)
            (count == 0 || parser_begins_with_number(parser->next)))
         if (!gather_numbers(parser, parser->next++, numbers, &count))
             return NULL;
+    if (parser->next < parser->end && parser_begins_with_number(parser->next) &&
+        !check_list_has_room(parser, count))
+        return NULL;
     if (count == 0 || count < key->fewest)
         return refuse_null(parser->error, "it takes %s, and got %d number%s", key->arguments, count,
                            count == 1 ? "" : "s");
@@ -166,13 +178,13 @@ static bool add_point_item(const Parser *parser, const Atom *item, double *numbe
     if (*count == 3 * parser->key->most)
         return refuse(parser->error, "a curve may have at most %d points", parser->key->most);
     if (*count % 3 == 0 && *count && number < numbers[*count - 3])
-        return refuse(parser->error, "X %g comes after X %g; give the points in rising order",
+        return refuse(parser->error, "X %.15g comes after X %.15g; give the points in rising order",
                       number, numbers[*count - 3]);
     numbers[(*count)++] = number;
     if (*count % 3 == 2)
         numbers[(*count)++] = POINT_LINEAR;
     return parser_check_finite(number, parser->error) &&
-           (fabs(number) <= 1e12 || refuse(parser->error, "%g is too large", number));
+           (fabs(number) <= 1e12 || refuse(parser->error, "%.15g is too large", number));
 }
 
 Setting *parser_take_points(Parser *parser)

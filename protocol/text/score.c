@@ -123,8 +123,8 @@ bool score_parse(Score *score, ScoreLine *line, Message *message, GError **error
 {
     if (line->has_time)
         return score_split_message(line->text, score->atoms, message, error);
-    return refuse(error, "a line begins with its time in seconds, as in 1.5, not with \"%.*s\"",
-                  (int)MIN(strcspn(line->text, SPACES), 60), line->text);
+    return refuse(error, "a line begins with its time, from 0 to %.0f seconds, not with \"%.*s\"",
+                  SECONDS_MAX, (int)MIN(strcspn(line->text, SPACES), 60), line->text);
 }
 
 static bool needs_quotes(const char *text)

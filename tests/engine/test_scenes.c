@@ -21,6 +21,23 @@ static void a_scene_reads_the_same_however_it_was_typed(void **state)
     assert_below(stage_difference_db(tidy, 0, 0, 1.5), -200);
 }
 
+static void a_refusal_gives_the_limit_in_full(void **state)
+{
+    (void)state;
+    assert_contains(stage_faults("[server]\nemitters = 2000001\n"),
+                    "2000001 is outside the range 1 to 2000000");
+    assert_contains(stage_faults("[server]\nvoices = 1024.001\n"),
+                    "1024.001 is not a whole number");
+
+    g_autoptr(GString) corners = g_string_new(NULL);
+    for (int i = 0; i < 1025; i++)
+        g_string_append_printf(corners, " %d %d", i, i * i);
+    g_autofree char *scene = g_strconcat("[reverb r]\npolygon =", corners->str, NULL);
+    assert_contains(stage_faults(scene), "at most 2048 numbers");
+    stage_open("[reverb r]\n");
+    assert_contains(stage_refuse(0, "/reverb/r/polygon%s", corners->str), "at most 2048 numbers");
+}
+
 static void every_fault_is_told_at_once_with_its_line(void **state)
 {
     (void)state;
@@ -230,6 +247,7 @@ int main(void)
         cmocka_unit_test(a_folder_may_hold_exactly_the_most_sounds),
         cmocka_unit_test(a_scene_reads_the_same_however_it_was_typed),
         cmocka_unit_test(every_fault_is_told_at_once_with_its_line),
+        cmocka_unit_test(a_refusal_gives_the_limit_in_full),
         cmocka_unit_test(a_likely_slip_is_a_warning),
         cmocka_unit_test(reloading_the_same_scene_cannot_be_heard),
         cmocka_unit_test(a_new_engine_goes_on_with_all_that_the_old_one_had),
