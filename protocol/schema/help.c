@@ -128,8 +128,13 @@ bool help_print_topic(FILE *out, const char *topic, GError **error)
     KeyId key;
     if (name_equal(topic, "reference")) {
         fputs("# Reference\n\n"
-              "Key `K` of scene section `[KIND NAME]` is the OSC address `/KIND/NAME/K`. A scene\n"
-              "value takes no `SECONDS`. `make docs` writes this page from the schema.\n",
+              "Each row is an OSC message, such as `/emitter/torch/db -6 2`. Most are also keys\n"
+              "of a scene: that one is `db = -6` under `[emitter torch]`. A last `[SECONDS]` is\n"
+              "the time that the change takes, which a scene leaves out. A *verb* does something\n"
+              "once, and has no value to ask for. *Units* are the scene's, and metres by default.\n"
+              "\n"
+              "[Words](words.md) explains the terms. `earfield help KIND` prints one section of\n"
+              "this page, and `make docs` writes all of it from the schema.\n",
               out);
         for (kind = 0; kind < KIND_COUNT; kind++)
             print_reference_section(out, kind);
