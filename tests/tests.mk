@@ -95,6 +95,7 @@ lint-all: $(BUILD)/earfield $(patsubst %,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
 	tests/check-layout
+	tests/check-links
 	$(BUILD)/earfield help reference | diff -u docs/reference.md - || \
 		{ echo 'docs/reference.md is out of date: run `make docs`'; exit 1; }
 
