@@ -47,6 +47,17 @@ static void indooriness_and_detectors_drive_ambiences(void **state)
     assert_below(stage_click_db(0, 0.01, 2), NO_CLICK);
 }
 
+static void the_rain_stays_out_beside_a_wall_and_in_a_corner(void **state)
+{
+    (void)state;
+    open_hut("[listener]\nposition = 2.7 0 0\n");
+    assert_near(stage_ask(1, "/param/indooriness"), 1, 0);
+    stage_send(1, "/listener/position 2.95 0 2.95");
+    assert_near(stage_ask(2, "/param/indooriness"), 1, 0);
+    stage_send(2, "/listener/position 3.05 0 0");
+    assert_near(stage_ask(3, "/param/indooriness"), 0, 0);
+}
+
 static void a_shot_behind_a_wall_is_occluded_from_its_first_frame(void **state)
 {
     (void)state;
@@ -189,6 +200,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(indooriness_and_detectors_drive_ambiences),
+        cmocka_unit_test(the_rain_stays_out_beside_a_wall_and_in_a_corner),
         cmocka_unit_test(a_shot_behind_a_wall_is_occluded_from_its_first_frame),
         cmocka_unit_test(a_door_that_moves_or_is_disabled_opens_the_sound_smoothly),
         cmocka_unit_test(a_client_s_own_occlusion_overrules_the_geometry),
