@@ -132,6 +132,16 @@ static bool parse_address(Request *request, GError **error)
            take_key(request, rest, error);
 }
 
+// A word that is no key, straight after a list of names, was most likely meant for that list.
+static bool blame_unquoted_list(const Request *request, GError **error)
+{
+    const GPtrArray *earlier = request->overrides;
+    const Setting *last = earlier->len ? earlier->pdata[earlier->len - 1] : NULL;
+    if (last && KEYS[last->key].type == TYPE_NAMES)
+        g_prefix_error(error, "several %s go in one string, as in \"a b\"; ", KEYS[last->key].name);
+    return false;
+}
+
 static bool take_override(Request *request, const Atom **atom, const Atom *end, ValueSource source,
                           GError **error)
 {
@@ -142,7 +152,7 @@ static bool take_override(Request *request, const Atom **atom, const Atom *end, 
                   !atom_to_number(*atom, &number);
     if (is_key) {
         if (!find_key(request, kind, (*atom)++->text, &key, error))
-            return false;
+            return blame_unquoted_list(request, error);
         bool is_property = KEYS[key].access == ACCESS_PROPERTY || KEYS[key].access == ACCESS_LIVE;
         if (key == KEY_SOUND || (!is_property && key != KEY_RESUME))
             return refuse(error, "\"%s\" cannot be given with a spawn", KEYS[key].name);

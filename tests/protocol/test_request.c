@@ -69,6 +69,7 @@ TEST(refusals_give_the_cause)
         {"/sound/a/file x.wav", "scene only"},
         {"/output/ceiling 0", "scene only"},
         {"/play a file x.wav", "unknown"},
+        {"/play a tags world hot", "several tags go in one string"},
         {"/emitter/*/spawn a", "wildcards"},
         {"/status/* 1", "only a query"},
         {"/event/beat", "only the server"},
