@@ -8,6 +8,7 @@
 # make bench-docs writes the figures and chart of docs/speed.md afresh
 # make soak       churns for 24 simulated hours and ten live minutes, and watches for leaks
 # make docs       writes docs/reference.md from the schema
+# make pictures   takes the inspector's pictures in docs/ afresh
 # make install    installs under PREFIX; docs/installing.md has `uninstall`, `deb` and `dist` too
 
 BUILD ?= build

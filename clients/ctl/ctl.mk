@@ -38,8 +38,8 @@ $(NODE_MODULES)/.package-lock.json: tests/inspector/package.json tests/inspector
 	cd $(BUILD)/npm && npm ci --ignore-scripts --no-audit --no-fund
 	ln -sfnr $(BUILD)/npm/node_modules $(NODE_MODULES)
 
-.PHONY: lint-web
-shell lint-web: $(NODE_MODULES)/.package-lock.json
+.PHONY: lint-web pictures
+shell lint-web pictures: $(NODE_MODULES)/.package-lock.json
 lint-all: lint-web
 
 lint-web:
@@ -47,3 +47,6 @@ lint-web:
 		$(PAGE)/*.js $(PAGE)/*.css $(PAGE)/*.html tests/inspector/*.js
 	$(NODE_MODULES)/.bin/tsc -p tests/inspector
 	$(NODE_MODULES)/.bin/eslint -c tests/inspector/eslint.config.js $(PAGE) tests/inspector/*.js
+
+pictures: all
+	BUILD=$(BUILD) tests/isolate tests/inspector/pictures.sh
