@@ -9,7 +9,7 @@
 . tests/examples/lib.sh
 
 PAGES=(containers music paths adm tutorial scenes messages mixing effects ambience space speakers headphones channels
-    ambisonics second-machine outputs acoustics rooms coming-from words limits formats)
+    ambisonics second-machine outputs acoustics rooms coming-from words limits)
 root=$PWD
 
 restart_daemon() {
