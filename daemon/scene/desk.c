@@ -4,12 +4,13 @@
 #include "daemon/model/rules.h"
 #include "protocol/schema/members.h"
 
+// Each holds 10 s, so at 48 kHz that is 8 GB.
+enum { DELAY_CHANNELS_MAX = 4096 };
+
 static int bus_number(const Scene *scene, const char *name)
 {
-    guint number;
-    return g_ptr_array_find(scene->sections[KIND_BUS], scene_find(scene, KIND_BUS, name), &number)
-               ? (int)number
-               : NO_SLOT;
+    const Section *bus = scene_find(scene, KIND_BUS, name);
+    return bus ? bus->index : NO_SLOT;
 }
 
 // Names that are unknown have been reported.
@@ -91,9 +92,32 @@ static void count_sends(const Section *section, Faults *faults)
     }
 }
 
+static bool is_delay(const Section *effect)
+{
+    const Setting *type = effect ? section_get(effect, KEY_EFFECT_TYPE) : NULL;
+    return type && type->numbers[0] == EFFECT_DELAY;
+}
+
+// Every output runs every bus's effects, so a short scene can ask for more than a machine has.
+static void count_delays(const Scene *scene, Faults *faults)
+{
+    const GPtrArray *buses = scene->sections[KIND_BUS];
+    for (guint i = 0, delays = 0; i < buses->len; i++) {
+        const Setting *list = section_get(buses->pdata[i], KEY_EFFECTS);
+        for (int j = 0; list && j < list->count; j++)
+            delays += is_delay(scene_find(scene, KIND_EFFECT, list->words[j]));
+        if (list && delays * scene->channels > DELAY_CHANNELS_MAX)
+            return faults_error(faults, list->line,
+                                "effects: a delay on a bus takes 2 MB for each of the outputs' %d "
+                                "channels, so there may be at most %d; share one through a send",
+                                scene->channels, DELAY_CHANNELS_MAX / scene->channels);
+    }
+}
+
 void scene_check_desk(const Scene *scene, Faults *faults)
 {
     check_buses(scene, faults);
+    count_delays(scene, faults);
     for (guint i = 0; i < scene->sections[KIND_EFFECT]->len; i++)
         check_effect(scene->sections[KIND_EFFECT]->pdata[i], faults);
     for (Kind kind = 0; kind < KIND_COUNT; kind++)

@@ -13,6 +13,7 @@ struct Rack {
     GHashTable *effects, *reverbs; // blueprints by name
     GArray *spares;
     bool is_live, has_latency;
+    bool is_trial; // it makes one instance of each sort, and keeps none
 };
 
 static GHashTable *blueprints_of(const Rack *rack, Kind kind)
@@ -65,7 +66,7 @@ void *rack_take(Rack *rack, const Blueprint *blueprint, int channels)
     return instance;
 }
 
-void rack_free(Rack *rack)
+static void drop_spares(Rack *rack)
 {
     for (guint i = 0; i < rack->spares->len; i++) {
         const Spare *spare = &g_array_index(rack->spares, Spare, i);
@@ -74,6 +75,12 @@ void rack_free(Rack *rack)
         else
             hall_free(spare->instance);
     }
+    g_array_set_size(rack->spares, 0);
+}
+
+void rack_free(Rack *rack)
+{
+    drop_spares(rack);
     g_array_unref(rack->spares);
     g_hash_table_unref(rack->effects);
     g_hash_table_unref(rack->reverbs);
@@ -108,6 +115,10 @@ static bool stock(Rack *rack, const Section *section, int channels, int wanted, 
         if (!instance)
             return false;
         rack_put(rack, blueprint, channels, instance);
+        if (rack->is_trial) {
+            drop_spares(rack);
+            break;
+        }
     }
     return true;
 }
@@ -179,13 +190,18 @@ static void check_ports(const Section *effect, const Blueprint *blueprint, Fault
 
 static const Kind KINDS_WITH_BLUEPRINTS[] = {KIND_EFFECT, KIND_REVERB};
 
-Rack *rack_load(const Scene *scene, int rate, bool is_live, const Rack *earlier, Faults *faults)
+static Rack *rack_new(void)
 {
     Rack *rack = g_new(Rack, 1);
     GDestroyNotify unref = (GDestroyNotify)blueprint_unref;
     *rack = (Rack){g_hash_table_new_full(name_hash_func, name_equal_func, g_free, unref),
                    g_hash_table_new_full(name_hash_func, name_equal_func, g_free, unref),
-                   g_array_new(FALSE, FALSE, sizeof(Spare)), is_live};
+                   g_array_new(FALSE, FALSE, sizeof(Spare))};
+    return rack;
+}
+
+static void fill(Rack *rack, const Scene *scene, int rate, const Rack *earlier, Faults *faults)
+{
     for (size_t k = 0; k < G_N_ELEMENTS(KINDS_WITH_BLUEPRINTS); k++) {
         const GPtrArray *sections = scene->sections[KINDS_WITH_BLUEPRINTS[k]];
         for (guint i = 0; i < sections->len; i++) {
@@ -206,6 +222,21 @@ Rack *rack_load(const Scene *scene, int rate, bool is_live, const Rack *earlier,
                 stock_for_scene(rack, scene, section, !old, faults);
         }
     }
+}
+
+Rack *rack_load(const Scene *scene, int rate, bool is_live, const Rack *earlier, Faults *faults)
+{
+    Rack *rack = rack_new();
+    rack->is_live = is_live;
+    fill(rack, scene, rate, earlier, faults);
+    return rack;
+}
+
+Rack *rack_try(const Scene *scene, int rate, Faults *faults)
+{
+    Rack *rack = rack_new();
+    rack->is_trial = true;
+    fill(rack, scene, rate, NULL, faults);
     return rack;
 }
 

@@ -10,6 +10,8 @@ typedef struct Rack Rack;
 // What has not changed since `earlier`, which may be NULL, is shared with that. What cannot be
 // loaded is a fault, and has no blueprint.
 Rack *rack_load(const Scene *scene, int rate, bool is_live, const Rack *earlier, Faults *faults);
+// Finds the same faults, but the rack has only blueprints, and so takes little time and memory.
+Rack *rack_try(const Scene *scene, int rate, Faults *faults);
 void rack_free(Rack *rack);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rack, rack_free)
 

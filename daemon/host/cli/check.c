@@ -168,7 +168,7 @@ static void print_ports(const Section *effect, const Plugin *plugin)
 
 static void check_rack(const Scene *scene, Faults *faults)
 {
-    g_autoptr(Rack) rack = rack_load(scene, USUAL_RATE, false, NULL, faults);
+    g_autoptr(Rack) rack = rack_try(scene, USUAL_RATE, faults);
     for (guint i = 0; i < scene->sections[KIND_EFFECT]->len; i++) {
         const Section *effect = scene->sections[KIND_EFFECT]->pdata[i];
         const Blueprint *blueprint = rack_find(rack, KIND_EFFECT, effect->name);
