@@ -126,7 +126,8 @@ void tracing_begin(Tree *tree)
             walls_measure(player);
         else if (!player->thing.is_dormant)
             walls_follow_values(player);
-        batch_commit_if_full(tree);
+        if (batch_is_full(tree))
+            batch_commit(tree);
     }
     timer_set(&tree->timeline, &tracing->timer, tree->timeline.now);
 }

@@ -6,6 +6,7 @@
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/recipes.h"
 #include "daemon/control/players/sounds.h"
+#include "daemon/control/reload/starts.h"
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/properties.h"
@@ -249,6 +250,7 @@ static void forget_the_gone(Thing *thing, Pace pace)
 // The last step. Things take their turns in one order, so that a seed gives the same draws.
 static void bring_up_to_date(Tree *tree, Pace pace, bool is_new_engine, bool have_any_left)
 {
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     FOR_ALL_THINGS (thing, tree) {
         if (thing->is_new) {
             thing_start(thing);
@@ -264,8 +266,9 @@ static void bring_up_to_date(Tree *tree, Pace pace, bool is_new_engine, bool hav
         }
         thing->is_new = false;
         if (kind_is_player(thing->kind))
-            batch_commit_if_full(tree);
+            starts_send_ahead(tree, waiting);
     }
+    starts_release(waiting);
     FOR_ALL_THINGS (thing, tree)
         thing->earlier = thing->section;
 }

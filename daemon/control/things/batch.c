@@ -4,7 +4,7 @@
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/returns.h"
 
-// Some 2,000 emitters start on one frame. Many more would make that period late.
+// That is a few thousand starts. Many more would make a period late.
 enum { COMMANDS_WHEN_FULL = 16384 };
 
 static void lend_dirty(Batch *batch)
@@ -107,8 +107,7 @@ void batch_commit(Tree *tree)
     g_array_set_size(commands, 0);
 }
 
-void batch_commit_if_full(Tree *tree)
+bool batch_is_full(const Tree *tree)
 {
-    if (tree->batch.commands->len >= COMMANDS_WHEN_FULL)
-        batch_commit(tree);
+    return tree->batch.commands->len >= COMMANDS_WHEN_FULL;
 }

@@ -13,8 +13,8 @@ bool batch_ask(const Answer *answer, Question question, uint32_t slot,
 
 // Builds the traits of dirty things and publishes the batch, waiting for room if it must.
 void batch_commit(Tree *tree);
-// The same once the batch is as large as a period should take, for work that need not apply whole.
-void batch_commit_if_full(Tree *tree);
+// Whether it is as large as a period should take. Work that need not apply whole commits it then.
+bool batch_is_full(const Tree *tree);
 // The most commands that can apply together.
 int batch_capacity(const Tree *tree);
 
