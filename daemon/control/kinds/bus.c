@@ -48,15 +48,33 @@ static void leave(Thing *bus, Frame frames G_GNUC_UNUSED)
     lend_traits(bus, true);
 }
 
+static bool is_under_pause(const Thing *bus)
+{
+    for (; bus; bus = traits_parent(bus))
+        if (thing_number(bus, KEY_PAUSE))
+            return true;
+    return false;
+}
+
+// True if any bus has gone into a pause, or come out of one.
+static bool follow_pauses(Tree *tree)
+{
+    bool has_changed = false;
+    FOR_EACH_THING (Thing, bus, tree, KIND_BUS) {
+        bool is_held = is_under_pause(bus);
+        has_changed |= is_held != bus->is_held;
+        properties_hold(bus, is_held);
+    }
+    return has_changed;
+}
+
 static void apply(Thing *bus, KeyId key, Pace pace)
 {
     Tree *tree = bus->tree;
     thing_mark(bus);
-    bool may_pause = key == KEY_PAUSE || key == KEY_PARENT;
-    if (may_pause || key == ALL_KEYS)
-        FOR_EACH_THING (Thing, each, tree, KIND_BUS)
-            properties_hold(each, traits_is_under_pause(each));
-    for (guint slot = 0; may_pause && slot < tree->registries[KIND_EMITTER].by_slot->len; slot++)
+    if ((key != KEY_PAUSE && key != KEY_PARENT && key != ALL_KEYS) || !follow_pauses(tree))
+        return;
+    for (guint slot = 0; slot < tree->registries[KIND_EMITTER].by_slot->len; slot++)
         if (things_player_at(tree, slot))
             property_apply(things_player_at(tree, slot), KEY_PAUSE, pace);
 }

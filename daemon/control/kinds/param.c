@@ -112,7 +112,8 @@ static void apply(Thing *param, KeyId key, Pace pace)
         property_apply(param, KEY_VALUE, pace);
     else if (key == KEY_STALE)
         go_stale_in(param, thing_number(param, KEY_STALE));
-    else if (thing_own(param, KEY_ADDRESS) || foreign_has(param))
+    else if ((key == KEY_ADDRESS || key == ALL_KEYS) &&
+             (thing_own(param, KEY_ADDRESS) || foreign_has(param)))
         foreign_forget(param->tree);
 }
 

@@ -2,6 +2,7 @@
 
 #include "daemon/control/things/properties.h"
 #include "daemon/control/things/travel.h"
+#include "daemon/control/things/users.h"
 
 static void forget_course(Thing *path)
 {
@@ -15,14 +16,15 @@ static bool names(const Setting *setting, const Thing *path)
 
 static void visit_users(Thing *path, void (*traveller)(Thing *thing), void (*line)(Thing *thing))
 {
-    const Kind kinds[] = {KIND_LISTENER, KIND_EMITTER};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && ((PathThing *)path)->course; i++) {
-        FOR_EACH_THING (Thing, thing, path->tree, kinds[i]) {
-            if (names(thing_family(thing, KEY_POSITION), path))
-                traveller(thing);
-            if (names(thing_family(thing, KEY_SPHERE), path))
-                line(thing);
-        }
+    if (!((PathThing *)path)->course)
+        return;
+    g_autoptr(GPtrArray) users = users_of(path);
+    for (guint i = 0; i < users->len; i++) {
+        Thing *user = users->pdata[i];
+        if (names(thing_family(user, KEY_POSITION), path))
+            traveller(user);
+        if (names(thing_family(user, KEY_SPHERE), path))
+            line(user);
     }
 }
 

@@ -105,11 +105,13 @@ static void start(Thing *sound)
     recipe_renew(sound);
 }
 
-// Those that hold it were waiting too.
-static void take_file(Thing *sound, Sample *sample G_GNUC_UNUSED)
+// Those that hold it were waiting too. With no sample, any file within it may have been mended.
+static void take_file(Thing *sound, Sample *sample)
 {
-    if (((Sound *)sound)->is_kept || thing_own(sound, KEY_PARTS))
+    if (!sample)
         recipes_renew_all(sound->tree);
+    else if (((Sound *)sound)->is_kept)
+        recipe_renew_with_holders(sound);
 }
 
 const KindRow SOUND_ROW = {

@@ -1,6 +1,7 @@
 #include "daemon/control/players/own_params.h"
 
 #include "daemon/control/things/properties.h"
+#include "daemon/control/things/users.h"
 #include "daemon/model/rules.h"
 #include "protocol/schema/members.h"
 
@@ -50,10 +51,11 @@ bool own_param_act(Thing *player, const Request *request)
 void own_params_follow_range(const Thing *param)
 {
     KeyId key = member_find(KEY_OWN_PARAM, param->name);
-    for (guint slot = 0; slot < param->tree->registries[KIND_EMITTER].by_slot->len; slot++) {
-        Thing *player = things_player_at(param->tree, slot);
-        if (player && thing_given(player, key))
-            property_apply(player, key, AT_ONCE);
+    g_autoptr(GPtrArray) users = users_of(param);
+    for (guint i = 0; i < users->len; i++) {
+        Thing *user = users->pdata[i];
+        if (kind_is_player(user->kind) || user->kind == KIND_SOUND)
+            property_apply(user, key, AT_ONCE);
     }
 }
 

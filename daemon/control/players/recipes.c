@@ -6,6 +6,7 @@
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/properties.h"
 #include "daemon/control/things/underway.h"
+#include "daemon/control/things/users.h"
 #include "daemon/model/rules.h"
 
 const KeyId RECIPE_KEYS[RECIPE_GLIDES] = {[GLIDE_GAIN] = KEY_GAIN,
@@ -199,6 +200,24 @@ void recipes_renew_all(Tree *tree)
     }
 }
 
+static void renew_holders(Thing *sound, GHashTable *seen)
+{
+    if (!g_hash_table_add(seen, sound))
+        return;
+    if (((Sound *)sound)->lent_to)
+        thing_mark(sound);
+    g_autoptr(GPtrArray) holders = users_of(sound);
+    for (guint i = 0; i < holders->len; i++)
+        renew_holders(holders->pdata[i], seen);
+}
+
+void recipe_renew_with_holders(Thing *sound)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    measures_forget(sound->tree);
+    renew_holders(sound, seen);
+}
+
 static bool glides(KeyId key)
 {
     for (int i = 0; i < RECIPE_GLIDES; i++)
@@ -221,7 +240,7 @@ void recipe_follow_key(Thing *sound, KeyId key, Pace pace)
                           key == KEY_LOOP_POINTS;
     // An edit renews them all by itself.
     if (shapes_holders && sound->earlier == sound->section && ((Sound *)sound)->lent_to)
-        recipes_renew_all(tree);
+        recipe_renew_with_holders(sound);
     else if (shapes_holders || key == KEY_REPEAT)
         measures_forget(tree);
     recipe_renew(sound);

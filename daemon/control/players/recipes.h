@@ -16,8 +16,10 @@ void recipe_renew(Thing *sound);
 void recipe_dump(Thing *thing, DumpLines *lines);
 bool recipe_act(Thing *thing, const Request *request);
 
-// After an edit, or when a file has arrived.
+// After an edit, or when a file has been mended.
 void recipes_renew_all(Tree *tree);
+// For a change in how long a sound lasts, which each sound that holds it has to know.
+void recipe_renew_with_holders(Thing *sound);
 
 // The keys of its glides.
 extern const KeyId RECIPE_KEYS[RECIPE_GLIDES];

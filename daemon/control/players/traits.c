@@ -58,14 +58,6 @@ Thing *traits_parent(const Thing *bus)
                                    : things_find_named(bus->tree, thing_get(bus, KEY_PARENT));
 }
 
-bool traits_is_under_pause(const Thing *bus)
-{
-    for (; bus; bus = traits_parent(bus))
-        if (thing_number(bus, KEY_PAUSE))
-            return true;
-    return false;
-}
-
 // Speakers of a layout that is not in use are left out, so that one scene can serve several.
 static int find_speaker(const Scene *scene, const char *name)
 {

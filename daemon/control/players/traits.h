@@ -15,10 +15,7 @@ Rolloff traits_rolloff(const Thing *thing);
 Thing *traits_bus(const Thing *player);
 Thing *traits_parent(const Thing *bus);
 // Whether the bus of a player or a scatter is paused, or one above that.
-// Whether the bus is paused, or one above it.
-bool traits_is_under_pause(const Thing *bus);
-
 static inline bool traits_bus_is_paused(const Thing *player)
 {
-    return traits_is_under_pause(traits_bus(player));
+    return traits_bus(player)->is_held;
 }

@@ -6,9 +6,10 @@ void things_init(Tree *tree, const KindRow *const *rows)
 {
     tree->rows = rows;
     for (; *rows; rows++)
-        tree->registries[(*rows)->kind] = (Registry){*rows, name_table_new(NULL), g_ptr_array_new(),
-                                                     g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-                                                     MAX(KINDS[(*rows)->kind].most, 1)};
+        tree->registries[(*rows)->kind] =
+            (Registry){*rows, name_table_new(NULL), .by_slot = g_ptr_array_new(),
+                       .free_slots = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                       .capacity = MAX(KINDS[(*rows)->kind].most, 1)};
     tree->batch = (Batch){g_array_new(FALSE, FALSE, sizeof(Command)), g_ptr_array_new()};
 }
 
@@ -24,6 +25,7 @@ void things_clear(Tree *tree)
             if (registry->by_slot->pdata[slot])
                 thing_free(registry->by_slot->pdata[slot]);
         g_hash_table_unref(registry->by_name);
+        g_clear_pointer(&registry->users, g_hash_table_unref);
         g_ptr_array_unref(registry->by_slot);
         g_array_unref(registry->free_slots);
     }

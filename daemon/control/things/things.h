@@ -46,6 +46,7 @@ struct Thing {
 typedef struct {
     const KindRow *row;
     GHashTable *by_name;
+    GHashTable *users;  // by name too, or NULL. See users.h
     GPtrArray *by_slot; // with gaps
     GArray *free_slots;
     int capacity;

@@ -1,5 +1,6 @@
 #include "daemon/control/things/values.h"
 
+#include "daemon/control/things/users.h"
 #include "daemon/model/rules.h"
 
 const Setting *thing_own(const Thing *thing, KeyId key)
@@ -93,6 +94,9 @@ void thing_store(Thing *thing, const Setting *setting)
     Setting *kept = setting_ref(setting);
     key_filter_add(&thing->given, setting->key);
     const Setting *old = settings_find_family(thing->settings, setting->key);
+    // A new number for the same key, as most messages bring, can name nothing new.
+    if (!old || old->key != setting->key || setting->words)
+        users_note(thing, setting);
     guint index;
     if (old && g_ptr_array_find(thing->settings, old, &index)) {
         setting_unref(thing->settings->pdata[index]);
@@ -107,8 +111,11 @@ void thing_store(Thing *thing, const Setting *setting)
 void thing_bind(Thing *thing, const Section *section)
 {
     thing->section = section;
-    for (guint i = 0; i < section->settings->len; i++)
-        key_filter_add(&thing->given, ((const Setting *)section->settings->pdata[i])->key);
+    for (guint i = 0; i < section->settings->len; i++) {
+        const Setting *setting = section->settings->pdata[i];
+        key_filter_add(&thing->given, setting->key);
+        users_note(thing, setting);
+    }
 }
 
 void thing_store_numbers(Thing *thing, KeyId key, const double *numbers, int count)
