@@ -137,6 +137,49 @@ static void keys_glide_and_a_curve_drives_the_mix(void **state)
     assert_near(stage_gain(0.9), 1, 0);
 }
 
+// Sixteen on each of two buses and a speaker, all on one frame.
+static void switch_all(const char *effect, double *lowest_gain, double *click_db)
+{
+    g_autoptr(GString) scene = g_string_new(MONO), list = g_string_new(NULL);
+    for (int i = 0; i < 16; i++) {
+        g_string_append_printf(scene, "[effect e%d]\n%s", i, effect);
+        g_string_append_printf(list, " e%d", i);
+    }
+    stage_open(scene->str);
+    stage_send(0, "/play hum loop 1 bus world");
+    stage_send(0.1, "/bus/*/effects%s | /speaker/*/effects%s", list->str, list->str);
+    stage_send(0.3, "/effect/*/mix 0");
+    stage_send(0.4, "/effect/*/mix 1");
+    stage_send(0.6, "/bus/*/effects \"\" | /speaker/*/effects \"\"");
+    *lowest_gain = 1;
+    for (int i = 10; i < 140; i++)
+        *lowest_gain = fmin(*lowest_gain, 2 * stage_peak(0, i * 0.005, (i + 1) * 0.005));
+    *click_db = stage_click_db(0, 0.05, 0.7);
+}
+
+static void many_effects_that_switch_together_neither_click_nor_dip(void **state)
+{
+    (void)state;
+    double gain, click;
+    switch_all("type = peak\ndb = 0\n", &gain, &click);
+    assert_db_near(gain, 1, 0.01);
+    assert_below(click, stage_click_db(0, 0.8, 0.9) + 1);
+    // Those that distort make highs of their own.
+    const struct {
+        const char *keys;
+        double most;
+    } effects[] = {{"type = highpass\n", -100},
+                   {"type = lowpass\n", -100},
+                   {"type = highpass\nfrequency = 30\n", -100},
+                   {"type = delay\ntime = 0.001\n", -100},
+                   {"type = drive\ndb = 0\n", NO_CLICK},
+                   {"type = compressor\n", NO_CLICK}};
+    for (size_t i = 0; i < G_N_ELEMENTS(effects); i++) {
+        switch_all(effects[i].keys, &gain, &click);
+        assert_below(click, effects[i].most);
+    }
+}
+
 #define ECHO "[effect echo]\ntype = delay\ntime = 1\n[effect eq]\ntype = lowshelf\ndb = -6.0206\n"
 
 static void an_echo_outlives_edits_of_its_chain_but_not_a_panic(void **state)
@@ -221,6 +264,7 @@ int main(void)
         cmocka_unit_test(each_user_has_its_own_instance_and_the_keys_set_them_all),
         cmocka_unit_test(a_side_chain_ducks_even_what_has_yet_to_start),
         cmocka_unit_test(keys_glide_and_a_curve_drives_the_mix),
+        cmocka_unit_test(many_effects_that_switch_together_neither_click_nor_dip),
         cmocka_unit_test(an_echo_outlives_edits_of_its_chain_but_not_a_panic),
         cmocka_unit_test(an_edit_may_change_an_effect_s_type_or_the_engine),
         cmocka_unit_test(a_render_waits_for_the_last_echo),

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { IN, OUT, GAIN, IS_BROKEN, PORTS };
+enum { IN, OUT, GAIN, IS_BROKEN, LATENCY, PORTS };
 
 typedef struct {
     float *ports[PORTS];
@@ -30,6 +30,7 @@ static void connect_port(LV2_Handle handle, uint32_t port, void *data)
 static void run(LV2_Handle handle, uint32_t frames)
 {
     Probe *probe = handle;
+    *probe->ports[LATENCY] = 0;
     float *wanted = probe->ports[GAIN];
     if (*wanted != probe->asked &&
         probe->worker->schedule_work(probe->worker->handle, sizeof *wanted, wanted) ==

@@ -1,5 +1,6 @@
 // LV2 plug-ins in a render: Debian's, and the probe beside this file.
 
+#include "daemon/dsp/lv2/plugin.h"
 #include "tests/support/stage.h"
 
 #define AMP "type = lv2\nuri = http://lv2plug.in/plugins/eg-amp\n"
@@ -104,6 +105,51 @@ static void a_change_of_latency_does_not_click(void **state)
     assert_below(stage_click_db(0, 0.01, 0.7), NO_CLICK);
 }
 
+#define PLATE \
+    "type = lv2\nuri = http://plugin.org.uk/swh-plugins/plate\nport/time = 8\nport/wet = 1\n"
+
+static void a_panic_ends_every_tail_and_the_plug_ins_play_on(void **state)
+{
+    (void)state;
+    stage_open(MONO "[effect p]\n" PLATE "[bus a]\neffects = p p\n[bus held]\neffects = p\n"
+                    "[speaker centre]\neffects = p\n");
+    for (int round = 0; round < 2; round++) {
+        stage_send(round, "/play blip gain 0.01 bus a | /play blip gain 0.01 bus held");
+        stage_send(round + 0.3, "/bus/held/pause 1");
+        assert_between(stage_peak(0, round + 0.35, round + 0.4), 1e-4, 1);
+        stage_send(round + 0.45, "/play hum gain 0.01 bus a");
+        stage_send(round + 0.5, "/server/panic");
+        stage_send(round + 0.7, "/bus/held/pause 0");
+        assert_near(stage_peak(0, round + 0.53, round + 0.95), 0, 1e-9);
+    }
+}
+
+static void a_bypassed_plug_in_keeps_no_tail_for_later(void **state)
+{
+    (void)state;
+    stage_open(MONO "[effect p]\n" PLATE "[bus master]\neffects = p\n");
+    stage_send(0, "/effect/p/port/time 0.5 | /play tone gain 0.1");
+    stage_send(0.5, "/effect/p/mix 0");
+    stage_send(6, "/effect/p/mix 1 | /play flat gain 0.0001");
+    assert_below(stage_peak(0, 6, 6.5), 1e-3);
+}
+
+static void a_preset_s_numbers_may_be_of_any_type(void **state)
+{
+    (void)state;
+    stage_open(MONO "[effect a]\n" PROBE "preset = exponent\n[effect b]\n" PROBE
+                    "preset = whole\n");
+    assert_near(stage_ask(0, "/effect/a/port/Gain"), 0.025, 1e-6);
+    assert_near(stage_ask(0, "/effect/b/port/Gain"), 1, 0);
+}
+
+static void a_latency_port_is_known_by_its_designation_too(void **state)
+{
+    (void)state;
+    g_autoptr(Plugin) probe = plugin_find("urn:earfield:probe", NULL, NULL);
+    assert_int_equal(probe->latency_port, 4);
+}
+
 static void a_worker_works_and_what_is_not_a_number_goes_no_further(void **state)
 {
     (void)state;
@@ -151,6 +197,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(latency_is_made_up_for_on_every_way),
         cmocka_unit_test(every_output_and_stem_is_in_step_whatever_its_latency),
         cmocka_unit_test(a_change_of_latency_does_not_click),
+        cmocka_unit_test(a_panic_ends_every_tail_and_the_plug_ins_play_on),
+        cmocka_unit_test(a_bypassed_plug_in_keeps_no_tail_for_later),
+        cmocka_unit_test(a_preset_s_numbers_may_be_of_any_type),
+        cmocka_unit_test(a_latency_port_is_known_by_its_designation_too),
         cmocka_unit_test(a_worker_works_and_what_is_not_a_number_goes_no_further),
         cmocka_unit_test(a_plug_in_that_cannot_serve_is_refused_with_its_place),
     };

@@ -41,13 +41,15 @@ static void lend_chain(Strip *strip, const Setting *effects, const OutputPlan *p
     bool is_bus = strip->thing.kind == KIND_BUS, is_ready = true;
     int channels = is_bus ? plan->channels : 1, first = 0, kept = 0;
     const ChainTraits **lent = &strip->chains[plan->section->index];
+    bool *is_stale = &strip->is_stale[plan->section->index];
     ChainTraits wanted = {0};
     for (int i = 0; effects && i < effects->count; i++) {
         Thing *effect = things_find(tree, KIND_EFFECT, effects->words[i]);
         const Blueprint *blueprint = effect ? effect_blueprint(effect) : NULL;
         if (!blueprint)
             continue;
-        Insert insert = {find_to_keep(*lent, blueprint->edition, &first), effect->slot,
+        const ChainTraits *old = *is_stale && blueprint->plugin ? NULL : *lent;
+        Insert insert = {find_to_keep(old, blueprint->edition, &first), effect->slot,
                          blueprint->edition};
         kept += insert.effect != NULL;
         if (!insert.effect && !effect_stock(effect, channels, &strip->thing, &strip->is_waiting))
@@ -55,6 +57,7 @@ static void lend_chain(Strip *strip, const Setting *effects, const OutputPlan *p
         else if (insert.effect || rack_has(tree->rack, blueprint, channels))
             wanted.inserts[wanted.count++] = insert;
     }
+    *is_stale &= !is_ready;
     if (!is_ready || (kept == wanted.count && kept == (*lent ? (*lent)->count : 0)))
         return;
     for (Insert *insert = wanted.inserts; insert < wanted.inserts + wanted.count; insert++) {
@@ -101,4 +104,26 @@ void strip_lend_lines(Strip *strip)
             lend_line(strip, plan, LOAN_STEM_LINE);
         }
     }
+}
+
+static void renew_plugins(Strip *strip)
+{
+    follow_engine(strip);
+    for (int output = 0; output < strip->thing.tree->scene->output_count; output++) {
+        const ChainTraits *chain = strip->chains[output];
+        for (int i = 0; chain && i < chain->count; i++)
+            strip->is_stale[output] |= chain->inserts[i].effect->row->keeps_tail;
+        if (strip->is_stale[output])
+            thing_mark(&strip->thing);
+    }
+}
+
+void strips_renew_plugins(Tree *tree)
+{
+    if (!tree->has_begun)
+        return;
+    FOR_EACH_THING (Strip, bus, tree, KIND_BUS)
+        renew_plugins(bus);
+    FOR_EACH_THING (Strip, speaker, tree, KIND_SPEAKER)
+        renew_plugins(speaker);
 }

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t engine_number; // that the next two speak of
     // For each output, the latest that was lent, which stays alive until the next is.
     const ChainTraits *chains[OUTPUTS_MAX];
+    bool is_stale[OUTPUTS_MAX]; // its plug-ins are to be replaced
     bool has_lines;
     bool is_waiting; // for an instance to be made
 } Strip;
@@ -21,3 +22,6 @@ void strip_lend_chains(Strip *strip, const Setting *effects);
 // Lends each of those a line in which its inputs can wait for each other, if any plug-in has a
 // latency. An output's speakers share the first one's.
 void strip_lend_lines(Strip *strip);
+
+// Replaces every plug-in's instance, which is the only way to end its tail.
+void strips_renew_plugins(Tree *tree);

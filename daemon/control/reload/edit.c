@@ -1,6 +1,7 @@
 #include "daemon/control/reload/edit.h"
 
 #include "daemon/control/desk/loops.h"
+#include "daemon/control/desk/strips.h"
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/level/tracing.h"
 #include "daemon/control/players/playback.h"
@@ -311,6 +312,7 @@ void edit_panic(Tree *tree)
     FOR_EACH_THING (Thing, speaker, tree, KIND_SPEAKER)
         speaker->row->stop(speaker, 0, END_KILLED);
     batch_add(tree, (Command){.type = COMMAND_HUSH});
+    strips_renew_plugins(tree);
 }
 
 void edit_reset(Tree *tree)

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Effect effect;
-    Spline octaves, mix; // the former is the gain's logarithm to base 2
+    Spline octaves; // the gain's logarithm to base 2
     DriveChannel *channels;
 } Drive;
 
@@ -67,7 +67,6 @@ static void set(Effect *effect, bool at_once)
 {
     Drive *drive = (Drive *)effect;
     spline_move(&drive->octaves, effect->values[VALUE_DB] * (float)(M_LN10 / M_LN2 / 20), at_once);
-    spline_move(&drive->mix, effect->values[VALUE_MIX], at_once);
 }
 
 // Near 0 the quotient would lose the signal to rounding, so the series stands in.
@@ -81,7 +80,7 @@ static inline vfloat vtanh(vfloat x)
 
 static void distort(const Drive *drive, float *samples, const float *gains, Block block)
 {
-    Ramp mix = spline_ramp(&drive->mix);
+    Ramp mix = spline_ramp(&drive->effect.mix);
     for (int at = 0; at < block.frames; at += LANES) {
         vfloat dry = vload(samples + at), wet = vtanh(dry * vload(gains + at));
         vfloat share = RAMP_AT(mix, vprogress(block, at));

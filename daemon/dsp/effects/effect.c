@@ -78,14 +78,16 @@ void effect_aim(Effect *effect, bool is_wanted, bool at_once)
     // A bypass keeps its latency, or the whole mix would shift in time.
     float mix = effect->values[VALUE_MIX];
     bool is_on = is_wanted && (mix > 0 || effect->latency > 0);
-    spline_move(&effect->wet, !is_on ? 0 : effect->row->applies_mix ? 1 : mix, at_once);
-    if (effect_is_bypassed(effect)) {
-        effect->intake = spline_holding(0);
+    // Its presence alone takes it in and out.
+    spline_move(&effect->mix, is_on ? mix : effect->mix.future,
+                at_once || effect_is_bypassed(effect));
+    onset_move(&effect->presence, is_on, at_once);
+    bool is_bypassed = effect_is_bypassed(effect);
+    onset_move(&effect->intake, !is_bypassed, at_once || is_bypassed);
+    if (is_bypassed && !(effect->is_awake && effect->row->keeps_tail))
         effect_hush(effect);
-        return;
-    }
-    spline_move(&effect->intake, 1, at_once);
-    effect->row->set(effect, at_once || !effect->is_awake);
+    else
+        effect->row->set(effect, at_once || !effect->is_awake);
 }
 
 static bool is_above(const Effect *effect, float *const *channels, int count, int frames,
@@ -97,41 +99,80 @@ static bool is_above(const Effect *effect, float *const *channels, int count, in
     return false;
 }
 
+static void run_row(Effect *effect, float *const *channels, const Sidechain *sidechain, Block block)
+{
+    effect->row->run(effect, channels, sidechain, block);
+    effect->was_loud =
+        effect->was_loud || is_above(effect, channels, effect->channels, block.frames, AUDIBLE);
+}
+
+static void run_on_silence(Effect *effect, Block block)
+{
+    memset(effect->scratch[0], 0, effect->channels * BLOCK_MAX * sizeof(float));
+    run_row(effect, effect->scratch, NULL, block);
+}
+
 // Runs the part of the segment that it slept through, so that it is in the same state at any
 // period.
 static void wake(Effect *effect, Block block)
 {
     effect->is_awake = true;
-    for (int first = 0; first < block.first; first += BLOCK_MAX) {
-        memset(effect->scratch[0], 0, effect->channels * BLOCK_MAX * sizeof(float));
-        effect->row->run(effect, effect->scratch, NULL,
-                         (Block){first, MIN(block.first - first, BLOCK_MAX), block.segment});
+    for (int first = 0; first < block.first; first += BLOCK_MAX)
+        run_on_silence(effect, (Block){first, MIN(block.first - first, BLOCK_MAX), block.segment});
+}
+
+static void run_mixed(Effect *effect, float *const *channels, const Sidechain *sidechain,
+                      Block block)
+{
+    for (int channel = 0; channel < effect->channels; channel++)
+        memcpy(effect->scratch[channel], channels[channel], block.frames * sizeof(float));
+    run_row(effect, effect->scratch, sidechain, block);
+    for (int channel = 0; channel < effect->channels; channel++)
+        effect->kernels->blend(channels[channel], effect->scratch[channel], &effect->mix, block);
+}
+
+// The dry signal loses only what goes through the effect, so what that leaves alone does not dip.
+static void run_fading(Effect *effect, float *const *channels, const Sidechain *sidechain,
+                       Block block)
+{
+    float intake[BLOCK_MAX], wet[BLOCK_MAX];
+    for (int i = 0; i < block.frames; i++) {
+        float u = (float)(block.first + i) / (float)block.segment;
+        intake[i] = onset_at(&effect->intake, u);
+        wet[i] = onset_at(&effect->presence, u) *
+                 (effect->row->applies_mix ? 1 : spline_at(&effect->mix, u));
     }
+    for (int channel = 0; channel < effect->channels; channel++)
+        for (int i = 0; i < block.frames; i++)
+            effect->scratch[channel][i] = channels[channel][i] * intake[i];
+    run_row(effect, effect->scratch, sidechain, block);
+    for (int channel = 0; channel < effect->channels; channel++)
+        for (int i = 0; i < block.frames; i++)
+            channels[channel][i] +=
+                wet[i] * (effect->scratch[channel][i] - channels[channel][i] * intake[i]);
 }
 
 void effect_run(Effect *effect, float *const *channels, const Sidechain *sidechain, Block block)
 {
-    if (effect_is_bypassed(effect))
+    if (effect_is_bypassed(effect)) {
+        if (effect->is_awake)
+            run_on_silence(effect, block);
         return;
-    int count = effect->channels;
+    }
     effect->was_loud =
-        effect->was_loud || is_above(effect, channels, count, block.frames, 0) ||
+        effect->was_loud || is_above(effect, channels, effect->channels, block.frames, 0) ||
         (sidechain && is_above(effect, sidechain->channels, sidechain->count, block.frames, 0));
     if (!effect->is_awake && !effect->was_loud)
         return;
     if (!effect->is_awake)
         wake(effect, block);
 
-    bool is_in_place = spline_is_one(&effect->wet) && spline_is_one(&effect->intake);
-    float *const *wet = is_in_place ? channels : effect->scratch;
-    for (int channel = 0; channel < count && !is_in_place; channel++) {
-        memcpy(wet[channel], channels[channel], block.frames * sizeof(float));
-        effect->kernels->scale(wet[channel], &effect->intake, block);
-    }
-    effect->row->run(effect, wet, sidechain, block);
-    effect->was_loud = effect->was_loud || is_above(effect, wet, count, block.frames, AUDIBLE);
-    for (int channel = 0; channel < count && !is_in_place; channel++)
-        effect->kernels->blend(channels[channel], wet[channel], &effect->wet, block);
+    if (!onset_rests_at(&effect->presence, 1) || !onset_rests_at(&effect->intake, 1))
+        run_fading(effect, channels, sidechain, block);
+    else if (effect->row->applies_mix || spline_is_one(&effect->mix))
+        run_row(effect, channels, sidechain, block);
+    else
+        run_mixed(effect, channels, sidechain, block);
 }
 
 bool effect_has_echoes(const Effect *effect)
@@ -141,7 +182,7 @@ bool effect_has_echoes(const Effect *effect)
 
 int64_t effect_ring_frames(const Effect *effect)
 {
-    if (!effect->is_awake || effect->type == EFFECT_COMPRESSOR)
+    if (!effect->is_awake || effect_is_bypassed(effect) || effect->type == EFFECT_COMPRESSOR)
         return 0;
     // A plug-in is kept running for far longer than most of them ring.
     if (effect->type == EFFECT_LV2 && effect->quiet_frames > effect->rate + effect->latency)

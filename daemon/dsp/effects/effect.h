@@ -4,6 +4,7 @@
 // Only effect_new() and effect_unref() are unfit for the audio thread.
 #pragma once
 
+#include "daemon/dsp/effects/onset.h"
 #include "daemon/dsp/kernels/mix.h"
 #include "protocol/error.h"
 
@@ -73,6 +74,7 @@ typedef struct {
     int (*tail)(const Effect *effect);
     void (*hush)(Effect *effect); // forgets all that it holds
     bool applies_mix;             // its dry signal needs the same delay as its wet one
+    bool keeps_tail;              // hush() cannot end that, so it must run out unheard
 } EffectRow;
 
 struct Effect {
@@ -86,8 +88,9 @@ struct Effect {
     int latency;     // frames
     float reduction; // of a compressor's gain, in dB
 
-    Spline wet;
-    Spline intake; // fades its input in, or an abrupt beginning would come out later as a click
+    Spline mix;
+    Onset presence;
+    Onset intake; // fades its input in, or an abrupt beginning would come out later as a click
     bool is_awake, was_loud;
     int quiet_frames;
     float **scratch; // a block for each channel
@@ -111,12 +114,12 @@ void effect_run(Effect *effect, float *const *channels, const Sidechain *sidecha
 // Drops its tail, for when nothing of it can be heard.
 void effect_hush(Effect *effect);
 
-// Whether it is sounding with the kind of tail that a panic ends.
+// Whether it is sounding with a long tail that effect_hush() can drop.
 bool effect_has_echoes(const Effect *effect);
 // The frames that what is sounding in it may take to fall by 60 dB.
 int64_t effect_ring_frames(const Effect *effect);
 
 static inline bool effect_is_bypassed(const Effect *effect)
 {
-    return spline_is_zero(&effect->wet);
+    return onset_rests_at(&effect->presence, 0);
 }

@@ -33,8 +33,7 @@ typedef struct {
     int copy_count;
     void **buffers;   // of each port; the copies take turns with them
     Spline *settings; // of each port, if it is a control input
-    Spline mix;
-    DelayLine *dry; // only for a plug-in that reports a latency
+    DelayLine *dry;   // only for a plug-in that reports a latency
     Lag lag;
 
     LV2_URID sequence, chunk;
@@ -118,10 +117,10 @@ static void set(Effect *effect, bool at_once)
                 port_fit(port, effect->values[VALUE_FIRST_PORT + port->place], effect->rate),
                 at_once || port->is_whole);
     }
-    spline_move(&instance->mix, effect->values[VALUE_MIX], at_once);
     if (instance->dry) {
         float reported = *(float *)instance->buffers[instance->plugin->latency_port];
-        effect->latency = (int)fminf(fmaxf(reported, 0), LATENCY_SECONDS_MAX * effect->rate);
+        effect->latency =
+            (int)lrintf(fminf(fmaxf(reported, 0), LATENCY_SECONDS_MAX * effect->rate));
         lag_aim(&instance->lag, effect->latency, at_once);
     }
 }
@@ -166,7 +165,7 @@ static void take_output(Instance *instance, float *wet, int channel, float *samp
         delay_line_write(instance->dry, channel, samples, spline_holding(1), &instance->lag, block);
         delay_line_read(instance->dry, channel, samples, block.frames);
     }
-    instance->effect.kernels->blend(samples, wet, &instance->mix, block);
+    instance->effect.kernels->blend(samples, wet, &instance->effect.mix, block);
 }
 
 static void run_part(Instance *instance, float *const *channels, int at, Block part)
@@ -273,4 +272,5 @@ static void hush(Effect *effect)
         delay_line_hush(instance->dry);
 }
 
-const EffectRow lv2_row = {sizeof(Instance), make, clear, set, run, tail, hush, true};
+const EffectRow lv2_row = {
+    sizeof(Instance), make, clear, set, run, tail, hush, .applies_mix = true, .keeps_tail = true};

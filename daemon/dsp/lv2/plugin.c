@@ -182,13 +182,19 @@ static bool describe_ports(Plugin *plugin, GError **error)
                   plugin->inputs ? "output" : "input");
 }
 
-static void take_initial(const char *symbol, void *plugin, const void *value, uint32_t size,
-                         uint32_t type)
+static void take_initial(const char *symbol, void *plugin, const void *value,
+                         uint32_t size G_GNUC_UNUSED, uint32_t type)
 {
     PluginPort *port = (PluginPort *)plugin_find_setting(plugin, symbol);
-    if (port && size == 4)
-        port->initial = type == urid_of(LV2_ATOM__Float) ? *(const float *)value
-                                                         : (float)*(const int32_t *)value;
+    // Turtle makes a double of a number with an exponent, as in 1e-05.
+    if (port && type == urid_of(LV2_ATOM__Float))
+        port->initial = *(const float *)value;
+    else if (port && type == urid_of(LV2_ATOM__Double))
+        port->initial = (float)*(const double *)value;
+    else if (port && type == urid_of(LV2_ATOM__Long))
+        port->initial = (float)*(const int64_t *)value;
+    else if (port && (type == urid_of(LV2_ATOM__Int) || type == urid_of(LV2_ATOM__Bool)))
+        port->initial = (float)*(const int32_t *)value;
 }
 
 static bool find_state(Plugin *plugin, GError **error)

@@ -38,7 +38,8 @@ static void begin_change(Chain *chain)
         for (; stays && next->effect != stage->insert.effect; next++)
             chain->stages[chain->count++] = (Stage){*next, NO_SLOT};
         next += stays;
-        chain->stages[chain->count++] = (Stage){stage->insert, stage->sidechain, !stays};
+        chain->stages[chain->count++] =
+            (Stage){stage->insert, stage->sidechain, !stays, stage->is_spent};
     }
     for (; next < end; next++)
         chain->stages[chain->count++] = (Stage){*next, NO_SLOT};
@@ -61,7 +62,8 @@ static void follow_changes(Output *output, Chain *chain, bool at_once)
 {
     if (chain->previous)
         end_change(output, chain, at_once);
-    if (chain->previous || !chain->waiting)
+    // What a panic is fading out must not ring on in a new instance.
+    if (chain->previous || !chain->waiting || (output->hush_ticks && !at_once))
         return;
     begin_change(chain);
     output->buses.graph.is_aligned = false;
@@ -105,7 +107,7 @@ void chain_aim(Output *output, Chain *chain, int bus, bool at_once)
         Effect *effect = stage->insert.effect;
         int latency = effect->latency;
         take_values(output, stage, bus);
-        bool is_hushed = output->hush_ticks && effect_has_echoes(effect);
+        bool is_hushed = stage->is_spent || (output->hush_ticks && effect_has_echoes(effect));
         effect_aim(effect, !stage->is_leaving && !is_hushed, at_once);
         output->buses.graph.is_aligned &= effect->latency == latency;
     }
@@ -122,10 +124,20 @@ void chain_run(Output *output, const Chain *chain, float *const *channels, Block
     }
 }
 
+void chain_spend_plugins(Chain *chain)
+{
+    FOR_EACH_STAGE(stage, chain)
+    stage->is_spent |= stage->insert.effect->is_awake && stage->insert.effect->row->keeps_tail;
+}
+
 void chain_hush(const Chain *chain)
 {
     FOR_EACH_STAGE(stage, chain)
-    effect_hush(stage->insert.effect);
+    {
+        effect_hush(stage->insert.effect);
+        if (stage->is_spent)
+            effect_aim(stage->insert.effect, false, true);
+    }
 }
 
 void chain_sleep(Chain *chain)

@@ -11,6 +11,7 @@ typedef struct {
     Insert insert;
     int16_t sidechain; // a bus, NO_SLOT, or SIDECHAIN_WAITS
     bool is_leaving;
+    bool is_spent; // it holds a tail from before a panic, and is left out until it is replaced
 } Stage;
 
 // It begins as zeros.
@@ -30,6 +31,8 @@ void chain_set(Output *output, Chain *chain, const ChainTraits *traits, bool is_
 void chain_aim(Output *output, Chain *chain, int bus, bool at_once);
 void chain_run(Output *output, const Chain *chain, float *const *channels, Block block);
 
+// Leaves out each plug-in that is sounding, since none can drop its tail. Control replaces them.
+void chain_spend_plugins(Chain *chain);
 // Drops every tail, for when none can be heard.
 void chain_hush(const Chain *chain);
 // Has it listen to no bus until it is next aimed.

@@ -2,7 +2,7 @@
 
 #include "daemon/engine/state.h"
 
-// The de-click takes two segments, and then the tails can go.
+// An effect takes three segments to fade out, and then the tails can go.
 enum { HUSH_TICKS = 4 };
 
 bool output_init(Output *output, Engine *engine, int index)
@@ -93,6 +93,10 @@ void output_hush(Output *output)
 {
     output->hush_ticks = output->engine->is_opening ? 0 : HUSH_TICKS;
     rooms_hush(output);
+    for (int slot = 0; slot < output->engine->desk.bus_count; slot++)
+        chain_spend_plugins(&output->buses.all[slot].chain);
+    for (int channel = 0; channel < output->channels; channel++)
+        chain_spend_plugins(&output->speakers.all[channel].chain);
 }
 
 void output_tick(Output *output)
