@@ -15,6 +15,8 @@ static Response *convert(SoundFile *file, GError **error)
     for (Frame i = 0; i < sample->channels * sample->frames; i++)
         sample->held[i] *= (float)file->file_rate / (float)file->rate;
     Response *response = response_new(sample->held, sample->channels, (int)sample->frames);
+    if (response)
+        response->is_fuma = sample->b_format == B_FORMAT_FUMA;
     return response ? response : refuse_null(error, "%s: there is not enough memory", file->path);
 }
 

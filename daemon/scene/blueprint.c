@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 
 #include "daemon/dsp/catalogue.h"
-#include "daemon/dsp/panning/ambisonics.h"
 #include "daemon/model/rules.h"
 #include "daemon/samples/responses.h"
 #include "protocol/schema/members.h"
@@ -35,11 +34,11 @@ static bool read_response(Blueprint *blueprint, Kind kind, const char *path, GEr
     blueprint->path = g_strdup(path);
     blueprint->stamp = file_stamp(path);
     blueprint->response = response_load(path, blueprint->rate, error);
-    int channels = blueprint->response ? blueprint->response->channels : 0;
     return blueprint->response &&
-           (kind == KIND_EFFECT || channels <= 2 || channels == FIRST_ORDER ||
-            refuse(error, "%s has %d channels; a reverb takes mono, stereo, or the 4 of AmbiX",
-                   path, channels));
+           (kind == KIND_EFFECT || hall_bed(blueprint->response).channels ||
+            refuse(error,
+                   "%s has %d channels; a reverb takes mono, stereo, or the 4, 9 or 16 of AmbiX",
+                   path, blueprint->response->channels));
 }
 
 static bool find_plugin(Blueprint *blueprint, const char *uri, const char *preset, GError **error)

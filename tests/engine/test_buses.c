@@ -1,5 +1,6 @@
 // What buses do: meters, sends, high-passes, pitch and pause, and the reverbs that play into them.
 
+#include "daemon/scene/rack.h"
 #include "tests/support/stage.h"
 
 #define FLAT "[sound flat]\nloop = yes\n"
@@ -253,6 +254,48 @@ static void a_measured_hall_is_mono_stereo_or_ambix(void **state)
     }
 }
 
+// A response of one frame that is a plane wave must sound as a file of that field does.
+static void a_measured_hall_may_be_of_any_order(void **state)
+{
+    (void)state;
+    enum { FRAMES = STAGE_RATE / 4 };
+    const char *const layouts[] = {"7.1.4", "binaural", "ambix3"};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(layouts); i++) {
+        int channels = i % 2 ? 9 : 16;
+        float wave[HARMONICS_MAX];
+        ambisonics_encode_point(vec3_unit((Vec3){-3, 1, 2}), wave);
+        g_autofree float *field = g_new(float, (size_t)FRAMES *channels);
+        for (int at = 0; at < FRAMES * channels; at++) {
+            int frame = at / channels;
+            field[at] = wave[at % channels] * (float)tone_at(1000, 0, (double)frame / STAGE_RATE);
+        }
+        soundfile_write_samples("field.wav", (ToneFile){.channels = channels, .frames = FRAMES},
+                                field);
+        open_hall(layouts[i / 2], channels, wave, "");
+        stage_send(0.9, "/play field");
+        for (int channel = 0; channel < stage_channels(); channel++)
+            assert_near(stage_amplitude(channel, 1000, 0.55, 0.75),
+                        stage_amplitude(channel, 1000, 0.95, 1.1), 1e-4);
+    }
+}
+
+static void a_hall_that_is_far_louder_than_its_send_is_warned_of(void **state)
+{
+    (void)state;
+    float taps[400];
+    for (size_t i = 0; i < G_N_ELEMENTS(taps); i++)
+        taps[i] = i % 3 ? 0.5F : -0.5F;
+    soundfile_write_samples("loud.wav", (ToneFile){.frames = G_N_ELEMENTS(taps)}, taps);
+    stage_open("[reverb r]\nfile = loud.wav\n[reverb meant]\nfile = loud.wav\ndb = 0\n");
+    Faults faults;
+    faults_init(&faults, "");
+    rack_free(rack_load(control_scene(stage_control()), STAGE_RATE, false, NULL, &faults));
+    g_auto(GStrv) list = faults_list(&faults);
+    faults_clear(&faults);
+    assert_contains(list[0], ":2: warning: file: this reverb is 20 dB louder");
+    assert_null(list[1]);
+}
+
 static void a_speaker_s_test_is_silent_under_a_muted_master(void **state)
 {
     (void)state;
@@ -307,6 +350,8 @@ int main(void)
         cmocka_unit_test(a_reverb_follows_its_bus),
         cmocka_unit_test(the_send_to_a_reverb_takes_no_gain_twice),
         cmocka_unit_test(a_measured_hall_is_mono_stereo_or_ambix),
+        cmocka_unit_test(a_measured_hall_may_be_of_any_order),
+        cmocka_unit_test(a_hall_that_is_far_louder_than_its_send_is_warned_of),
         cmocka_unit_test(a_speaker_s_test_is_silent_under_a_muted_master),
         cmocka_unit_test(a_steep_crossfade_does_not_dip),
         cmocka_unit_test(a_gap_in_the_positions_keeps_the_doppler_shift),

@@ -239,7 +239,7 @@ static void bad_input_gets_its_place_and_cause_and_the_sound_goes_on(void **stat
     const char *const edits[][2] = {
         {"[effect e]\ntype = convolution\nfile = long.wav\n", "may last 30 s"},
         {"[effect e]\ntype = convolution\nfile = junk.wav\n", "junk.wav"},
-        {"[reverb r]\n\nfile = three.wav\n", "mono, stereo, or the 4 of AmbiX"},
+        {"[reverb r]\n\nfile = three.wav\n", "mono, stereo, or the 4, 9 or 16 of AmbiX"},
         {"[effect e]\ntype = lv2\nuri = urn:none\n", "unknown LV2 plug-in"},
     };
     stage_open(MONO TONE "[effect e]\ntype = delay\n");

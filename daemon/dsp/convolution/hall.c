@@ -16,6 +16,18 @@ struct Hall {
     int until_idle; // frames
 };
 
+Bed hall_bed(const Response *response)
+{
+    int channels = response->channels, order = ambisonics_order_of(channels - 1);
+    if (response->is_fuma && ambisonics_fuma_order(channels))
+        return bed_usual(BED_FUMA, channels);
+    if (channels <= 2)
+        return bed_usual(BED_SURROUNDING, channels);
+    return order <= ORDER_MAX && channels == ambisonics_count(order)
+               ? bed_usual(BED_AMBIX, channels)
+               : (Bed){0};
+}
+
 Hall *hall_new(Response *response, int rate, SimdLevel level)
 {
     Hall *hall = g_new(Hall, 1);

@@ -6,10 +6,14 @@
 #include "daemon/dsp/convolution/response.h"
 #include "daemon/dsp/kernels/block.h"
 #include "daemon/dsp/kernels/simd.h"
+#include "daemon/dsp/panning/bed.h"
 
-enum { HALL_CHANNELS_MAX = 4 };
+enum { HALL_CHANNELS_MAX = HARMONICS_MAX };
 
 typedef struct Hall Hall;
+
+// What the channels of a response are taken to be. It has none if the response is no hall's.
+Bed hall_bed(const Response *response);
 
 // NULL if there is not enough memory.
 Hall *hall_new(Response *response, int rate, SimdLevel level);

@@ -1,6 +1,5 @@
 #include "daemon/dsp/convolution/response.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,6 +42,8 @@ Response *response_new(const float *taps, int channels, int frames)
     for (int channel = 0; channel < channels; channel++)
         memcpy(response->heads + channel * RESPONSE_HEAD, taps + (size_t)channel * frames,
                MIN(frames, RESPONSE_HEAD) * sizeof(float));
+    for (int i = 0; i < frames; i++)
+        response->power += (double)taps[i] * taps[i];
     return g_steal_pointer(&response);
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 enum { RESPONSE_HEAD = 256, RESPONSE_TIERS = 2, RESPONSE_SECONDS_MAX = 30 };
 
@@ -20,6 +21,8 @@ typedef struct Response {
     int channels, frames;
     float *heads; // of each channel
     ResponseTier tiers[RESPONSE_TIERS];
+    double power; // what its first channel multiplies that of white noise by
+    bool is_fuma; // its file says that it is a Furse-Malham field
 } Response;
 
 // `taps` has each channel in turn. NULL if there is not enough memory.

@@ -76,8 +76,7 @@ static int hall_channels(const ZoneReverb *reverb)
 
 static Bed bed_of(const ZoneReverb *reverb)
 {
-    int channels = hall_channels(reverb);
-    return bed_usual(channels == FIRST_ORDER ? BED_AMBIX : BED_SURROUNDING, channels);
+    return reverb->hall ? hall_bed(hall_response(reverb->hall)) : bed_usual(BED_SURROUNDING, 1);
 }
 
 static bool is_binaural(const Output *output, const ZoneReverb *reverb)
@@ -217,7 +216,10 @@ static void add_hall(Output *output, ZoneReverb *reverb, float *const *to, Block
 {
     const MixKernels *mix = output->engine->mix;
     float(*rows)[BLOCK_MAX] = output->reverbs.tails, (*ears)[BLOCK_MAX] = rows + HALL_CHANNELS_MAX;
-    hall_run(reverb->hall, reverb->send, (float *[]){rows[0], rows[1], rows[2], rows[3]}, block);
+    float *tails[HALL_CHANNELS_MAX];
+    for (int row = 0; row < HALL_CHANNELS_MAX; row++)
+        tails[row] = rows[row];
+    hall_run(reverb->hall, reverb->send, tails, block);
     for (int row = 0; row < hall_channels(reverb); row++) {
         if (!is_binaural(output, reverb)) {
             mix->mix(to, output->channels, &(MixRow){rows[row], reverb->gains[row]}, 1, block);
