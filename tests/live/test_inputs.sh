@@ -19,5 +19,16 @@ expect_near "the render's energy at 2 m" "$(measure "$scratch/again.wav" 1 energ
 expect_near "its length" "$(measure "$scratch/again.wav" 1 length)" \
     "$(measure "$scratch/show.inputs.wav" 2 length)" 0.001
 expect_near "its right channel" "$(measure "$scratch/again.wav" 2 length)" 0 0
+
+# An object that is not there is left out of a recording, whose inputs end softly.
+printf '[adm]\nobjects = 1\n[output]\nlayout = mono\n' >"$scratch/adm.ini"
+start_daemon "$scratch/adm.ini" --record "$scratch/adm.score"
+! earfieldctl send /adm/obj/2/gain 1 2>/dev/null || fail "a missing object took a message"
+stop_daemon
+ffmpeg -v error -y -f lavfi -i 'aevalsrc=0.5*sin(2*PI*100*t)*min(t*t*100\,1):s=48000:d=0.5025' \
+    -c:a pcm_f32le "$scratch/adm.inputs.wav"
+earfield render "$scratch/adm.ini" "$scratch/adm.score" -o "$take" --seconds 1 >/dev/null
+expect_equal "whether their end clicks" "$(measure "$take" 1 click | awk '{ print ($1 > -75) }')" 0
+
 ! earfield render "$scratch/scene.ini" "$scratch/show.score" -o "$take" --rate 44100 2>/dev/null ||
     fail "inputs were played at another rate"

@@ -1,6 +1,7 @@
 #include "daemon/control/dispatch/dispatch.h"
 
 #include "daemon/control/dispatch/admit.h"
+#include "daemon/control/kinds/adm.h"
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/level/tracing.h"
 #include "daemon/control/players/following.h"
@@ -96,9 +97,11 @@ static void perform(Tree *tree, const Step *step)
 }
 
 // A render needs no message that only asks for replies, nor one that comes of another message. A
-// reload is recorded once it has taken effect.
-static bool is_recorded(const Step *step, const Cause *cause)
+// reload is recorded once it has taken effect. A missing ADM object is refused only later.
+static bool is_recorded(const Tree *tree, const Step *step, const Cause *cause)
 {
+    if (step->request.object && adm_object_is_missing(tree, step->request.object))
+        return false;
     KeyId key = step->request.key;
     return step->request.setting && cause->hops == 0 && !step->source && key != KEY_SYNC &&
            key != KEY_SUBSCRIBE && key != KEY_REPLY_PORT && key != KEY_OUTLINE && key != KEY_DUMP &&
@@ -136,7 +139,7 @@ static Outcome try_bundle(Tree *tree, const Message *messages, int count, const 
         const Step *step = &g_array_index(steps, Step, i);
         tree->timeline.cause.line = step->source ? step->source->line : 0;
         tree->timeline.cause.cue = step->cue ? step->cue : cause->cue;
-        if (host->record && is_recorded(step, cause))
+        if (host->record && is_recorded(tree, step, cause))
             host->record(host->context, step->request.message, step->own);
         perform(tree, step);
     }

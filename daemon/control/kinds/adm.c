@@ -168,6 +168,11 @@ static void answer_for(const Thing *thing, const Address *address, const Answer 
     answer_atoms(answer, atoms + address->first, KEYS[address->key].most);
 }
 
+bool adm_object_is_missing(const Tree *tree, const char *object)
+{
+    return !pattern_has_wildcard(object) && !things_find(tree, KIND_EMITTER, object);
+}
+
 // A controller sends all its objects, of which a scene may have only some. So one that is missing
 // is refused alone, and the rest of its bundle applies.
 static GPtrArray *find_objects(Tree *tree, const char *object, const char *address)
@@ -182,7 +187,7 @@ static GPtrArray *find_objects(Tree *tree, const char *object, const char *addre
             (!is_pattern || (emitter->row->is_visible(emitter) && pattern_matches(object, name))))
             g_ptr_array_add(found, emitter);
     }
-    if (!is_pattern && found->len == 0) {
+    if (adm_object_is_missing(tree, object)) {
         g_autofree char *text = g_strdup_printf(
             "there is no emitter \"%s\"; `objects` in [adm] makes one for each live input", object);
         publish_refusal(&tree->replies, &tree->timeline.cause.peer, address, text);

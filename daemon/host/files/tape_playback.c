@@ -1,10 +1,12 @@
 #include "daemon/host/files/tape_playback.h"
 
+#include <math.h>
 #include <sndfile.h>
 
 struct Playback {
     SNDFILE *file;
     SF_INFO info;
+    Frame place;
 };
 
 Playback *playback_open(const char *path, int rate, GError **error)
@@ -30,12 +32,22 @@ Frame playback_frames(const Playback *playback)
     return playback->info.frames;
 }
 
+// A recording stops wherever the inputs had got to, which would click.
+static float gain_at(const Playback *playback, Frame place)
+{
+    const double fade_seconds = 0.02;
+    double left = (double)(playback->info.frames - place) / playback->info.samplerate;
+    return left < fade_seconds ? (float)pow(sin(M_PI_2 * left / fade_seconds), 2) : 1;
+}
+
 void playback_read(Playback *playback, float *const *inputs, int channels, int frames)
 {
     int recorded = playback->info.channels;
     g_autofree float *audio = g_new0(float, recorded *frames);
     sf_readf_float(playback->file, audio, frames);
-    for (int channel = 0; channel < channels; channel++)
-        for (int i = 0; i < frames; i++)
-            inputs[channel][i] = channel < recorded ? audio[i * recorded + channel] : 0;
+    for (int i = 0; i < frames; i++) {
+        float gain = gain_at(playback, playback->place++);
+        for (int channel = 0; channel < channels; channel++)
+            inputs[channel][i] = channel < recorded ? audio[i * recorded + channel] * gain : 0;
+    }
 }
