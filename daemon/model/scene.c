@@ -16,6 +16,7 @@ Scene *scene_new(const char *path)
 {
     Scene *scene = g_atomic_rc_box_new0(Scene);
     scene->path = g_strdup(path);
+    scene->wildcards = g_ptr_array_new_with_free_func(free_section);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         scene->sections[kind] = g_ptr_array_new_with_free_func(free_section);
         scene->by_name[kind] = name_table_new(NULL);
@@ -35,6 +36,7 @@ static void clear_scene(gpointer data)
         g_ptr_array_unref(scene->sections[kind]);
     }
     g_clear_pointer(&scene->listing.folders, g_ptr_array_unref);
+    g_ptr_array_unref(scene->wildcards);
     g_free(scene->path);
     g_free(scene->text);
     g_free(scene->checksum);
@@ -61,11 +63,16 @@ Section *scene_find(const Scene *scene, Kind kind, const char *name)
                                        : scene->sections[kind]->pdata[0];
 }
 
+Section *section_new(Kind kind, const char *name)
+{
+    return g_memdup2(&(Section){kind, g_strdup(name), .settings = settings_new()}, sizeof(Section));
+}
+
 Section *scene_add(Scene *scene, Kind kind, const char *name, int line)
 {
-    Section *section = g_new(Section, 1);
-    *section = (Section){kind, g_strdup(name), (int)scene->sections[kind]->len, line,
-                         .settings = settings_new()};
+    Section *section = section_new(kind, name);
+    section->index = (int)scene->sections[kind]->len;
+    section->line = line;
     g_ptr_array_add(scene->sections[kind], section);
     if (name)
         g_hash_table_insert(scene->by_name[kind], section->name, section);

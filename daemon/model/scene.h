@@ -37,6 +37,7 @@ typedef struct {
     char *text, *checksum; // as it was read; NULL for a folder
     GPtrArray *sections[KIND_COUNT];
     GHashTable *by_name[KIND_COUNT];
+    GPtrArray *wildcards; // the sections whose names are patterns, of any kind
     World world;
     OutputPlan outputs[OUTPUTS_MAX];
     int output_count;
@@ -63,6 +64,7 @@ bool scene_is_blank(const Scene *scene);
 
 // `name` is ignored where the kind has none, and may be NULL for its main one.
 Section *scene_find(const Scene *scene, Kind kind, const char *name);
+Section *section_new(Kind kind, const char *name);
 Section *scene_add(Scene *scene, Kind kind, const char *name, int line);
 
 // What the section says, else the default, else NULL.

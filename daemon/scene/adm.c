@@ -8,10 +8,7 @@ static Section *find_or_add(Scene *scene, Kind kind, const char *name)
 
 static bool lacks(const Section *section, KeyId key)
 {
-    for (guint i = 0; i < section->settings->len; i++)
-        if (key_family(((const Setting *)section->settings->pdata[i])->key) == key_family(key))
-            return false;
-    return true;
+    return !settings_find_family(section->settings, key);
 }
 
 static void suggest(Section *section, KeyId key, const double *numbers)
@@ -20,12 +17,23 @@ static void suggest(Section *section, KeyId key, const double *numbers)
         g_ptr_array_add(section->settings, setting_of_numbers(key, numbers, KEYS[key].most));
 }
 
+static Section *object_of(Scene *scene, int number)
+{
+    g_autofree char *name = g_strdup_printf("%d", number);
+    return find_or_add(scene, KIND_EMITTER, name);
+}
+
 void scene_add_adm_objects(Scene *scene)
 {
+    for (int number = 1; number <= scene_number(scene, KEY_ADM_OBJECTS); number++)
+        object_of(scene, number);
+}
+
+void scene_complete_adm_objects(Scene *scene)
+{
     for (int number = 1; number <= scene_number(scene, KEY_ADM_OBJECTS); number++) {
-        g_autofree char *name = g_strdup_printf("%d", number);
         g_autofree char *port = g_strdup_printf("in_%d", number);
-        Section *emitter = find_or_add(scene, KIND_EMITTER, name);
+        Section *emitter = object_of(scene, number);
         if (lacks(emitter, KEY_SOUND)) {
             suggest(find_or_add(scene, KIND_SOUND, port), KEY_INPUT, &(double){number});
             g_ptr_array_add(emitter->settings, setting_of_word(KEY_SOUND, port));

@@ -3,8 +3,10 @@
 
 #include "daemon/model/scene.h"
 
-// Makes [emitter 1] and so on, each with its live input. The scene's own keys of them are kept.
+// Makes [emitter 1] and so on.
 void scene_add_adm_objects(Scene *scene);
+// Gives each its live input and its place, unless the scene has given it others.
+void scene_complete_adm_objects(Scene *scene);
 
 // Where ADM-OSC has a port of its own, or NULL.
 const char *scene_adm_listen(const Scene *scene);

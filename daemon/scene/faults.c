@@ -75,6 +75,16 @@ void faults_take(Faults *faults, int line, const char *what, GError **error)
     g_clear_error(error);
 }
 
+static bool is_listed_for_its_line(const GArray *sorted, guint index)
+{
+    enum { SEARCHED = 16 };
+    const Fault *all = (const Fault *)sorted->data;
+    for (guint i = index; i-- > 0 && index - i <= SEARCHED && all[i].line == all[index].line;)
+        if (g_str_equal(all[i].text, all[index].text))
+            return true;
+    return false;
+}
+
 static int compare_lines(gconstpointer a, gconstpointer b)
 {
     return ((const Fault *)a)->line - ((const Fault *)b)->line;
@@ -84,9 +94,12 @@ GStrv faults_list(Faults *faults)
 {
     g_array_sort(faults->entries, compare_lines);
     GStrv list = g_new0(char *, faults->entries->len + 2);
+    guint count = 0;
+    // A line under a wildcard is found at fault for each section that it sets.
     for (guint i = 0; i < faults->entries->len; i++)
-        list[i] = g_strdup(g_array_index(faults->entries, Fault, i).text);
+        if (!is_listed_for_its_line(faults->entries, i))
+            list[count++] = g_strdup(g_array_index(faults->entries, Fault, i).text);
     if (faults_are_many(faults))
-        list[faults->entries->len] = g_strconcat(faults->path, ": too many errors; stopped", NULL);
+        list[count] = g_strconcat(faults->path, ": too many errors; stopped", NULL);
     return list;
 }

@@ -3,6 +3,8 @@
 #include <ini.h>
 #include <string.h>
 
+#include "daemon/scene/wildcards.h"
+#include "protocol/osc/pattern.h"
 #include "protocol/schema/members.h"
 #include "protocol/text/ini_line.h"
 #include "protocol/text/lines.h"
@@ -15,6 +17,7 @@ typedef struct {
     char *line; // given to inih, which has not yet found a key in it
     Section *section;
     bool has_header; // if `section` is NULL, that header was bad, and has been reported
+    bool has_wildcard;
 } Reader;
 
 static bool check_output_name(const char *name, GError **error)
@@ -61,7 +64,16 @@ static bool open_section(Reader *reader, char *header, GError **error)
         *name++ = '\0';
     name = ini_unquote(name);
     Kind kind;
-    if (!schema_find_kind(word, true, &kind, error) || !check_section_name(kind, name, error))
+    if (!schema_find_kind(word, true, &kind, error))
+        return false;
+    // A sound is named after its file, which may have any character.
+    reader->has_wildcard = kind_is_named(kind) && kind != KIND_SOUND && pattern_has_wildcard(name);
+    if (reader->has_wildcard) {
+        if ((reader->section = wildcards_add(reader->scene, kind, name, error)))
+            reader->section->line = reader->lines.number;
+        return reader->section;
+    }
+    if (!check_section_name(kind, name, error))
         return false;
 
     Section *section = scene_find(reader->scene, kind, *name ? name : NULL);
@@ -117,7 +129,8 @@ static void add_setting(Reader *reader, KeyId key, char *value)
 {
     GError *error = NULL;
     Setting *setting = NULL;
-    if (check_is_new(reader->section, key, &error))
+    if (check_is_new(reader->section, key, &error) &&
+        (!reader->has_wildcard || wildcards_check_key(key, &error)))
         setting = setting_parse(key, &TEXT_ATOM(ini_unquote(value)), 1, FROM_SCENE, &error);
     if (!setting) {
         faults_take(reader->faults, reader->lines.number, KEYS[key].name, &error);
@@ -125,6 +138,7 @@ static void add_setting(Reader *reader, KeyId key, char *value)
         return;
     }
     setting->line = reader->lines.number;
+    setting->is_shared = reader->has_wildcard;
     g_ptr_array_add(reader->section->settings, setting);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/dsp/meters/loudness.h"
+#include "daemon/scene/likeness.h"
 #include "daemon/scene/speakers.h"
 
 // NULL unless the name is OUTPUT.CHANNEL.
@@ -75,6 +76,8 @@ static bool settle_speakers(Scene *scene, const OutputPlan *plan, const Rig *rig
 
 static bool plan_output(Scene *scene, Section *output, Faults *faults)
 {
+    if (!scene_copy_likeness(scene, output, faults))
+        return false;
     g_autoptr(GPtrArray) speakers = scene_speakers_of(scene, output);
     OutputPlan plan = {output, settle_layout(output, speakers), scene->channels};
     GError *error = NULL;

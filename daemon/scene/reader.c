@@ -11,6 +11,7 @@
 #include "daemon/scene/outputs.h"
 #include "daemon/scene/params.h"
 #include "daemon/scene/venue.h"
+#include "daemon/scene/wildcards.h"
 
 static void settle_world(Scene *scene)
 {
@@ -47,6 +48,8 @@ static void settle(Scene *scene, const Scene *lender, Faults *faults)
     scene_plan_outputs(scene, faults);
     scene_add_materials(scene);
     scene_add_adm_objects(scene);
+    scene_apply_wildcards(scene, faults);
+    scene_complete_adm_objects(scene);
     scene_check(scene, faults);
     scene_check_containers(scene, faults);
     scene_check_desk(scene, faults);

@@ -8,6 +8,7 @@
 typedef struct {
     KeyId key;
     int line;         // in the scene, or 0
+    bool is_shared;   // that line has a wildcard's section, and so sets others too
     double seconds;   // the SECONDS after the value, or NO_SECONDS
     FadeShape shape;  // the SHAPE after that
     Joint joint;      // or the word that says when it follows

@@ -181,6 +181,45 @@ static void stems_add_up_to_the_mix_and_follow_the_gains_above_them(void **state
     assert_below(stage_click_db(2, 2.1, 2.4), NO_CLICK);
 }
 
+static void a_stem_has_main_s_layout_unless_it_says(void **state)
+{
+    (void)state;
+    for (int i = 0; i < STAGE_RIGS; i++) {
+        g_autofree char *rig = stage_rig(i);
+        g_autofree char *scene =
+            g_strconcat(rig, "[speaker low]\nsubwoofer = yes\n[bus music]\n",
+                        "[output a]\nbuses = world\n[output b]\nbuses = music\n", NULL);
+        stage_open(scene);
+        stage_send(0, "/play noise1 1 2 -3 | /play pair bus music gain 0.2");
+        int count = stage_channels() / 3;
+        assert_int_equal(stage_channels(), 3 * count);
+        for (int channel = 0; channel < count; channel++) {
+            g_autofree float *sum = stage_copy(count + channel, 0, 0.1);
+            for (int at = 0; at < STAGE_RATE / 10; at++)
+                sum[at] += stage_audio(2 * count + channel, 0, 0.1)[at];
+            assert_below(stage_difference_db(sum, channel, 0, 0.1), -120);
+        }
+    }
+}
+
+static void an_output_that_is_like_another_has_its_speakers_and_listeners(void **state)
+{
+    (void)state;
+#define ANNEX                                               \
+    "[listener annex]\nposition = 50 0 0\n[output annex]\n" \
+    "[speaker annex.west]\npolar = -90 0 1\n[speaker east]\noutput = annex\npolar = 90 0 1\n"
+    stage_open(MONO "[speaker copy.east]\ngain = 0.5\n" ANNEX "[output copy]\nlike = annex\n");
+    stage_send(0, "/play tone 51 0 0 | /play hum 49 0 0");
+    assert_int_equal(stage_channels(), 5);
+    assert_db_near(stage_amplitude(3, 100, 0.1, 0.2), 0.5, 0.01);
+    assert_db_near(stage_amplitude(4, 1000, 0.1, 0.2), 0.25, 0.01);
+    assert_string_equal(stage_ask_text(0.3, "/speaker/copy.west/output"), "copy");
+
+    assert_contains(stage_faults("[output a]\nlike = a\n"), ":2: like: an output can copy only");
+    assert_contains(stage_faults("[output]\nlike = b\n[output b]\n"), ":2: like: an output can");
+    assert_contains(stage_faults("[output a]\nlike = mian\n"), ":2: unknown output");
+}
+
 static void get_answers_as_that_output_hears_it(void **state)
 {
     (void)state;
@@ -332,6 +371,8 @@ int main(void)
         cmocka_unit_test(an_overload_and_a_reverb_change_no_sample_in_another_room),
         cmocka_unit_test(outputs_and_speakers_say_where_a_sound_plays),
         cmocka_unit_test(stems_add_up_to_the_mix_and_follow_the_gains_above_them),
+        cmocka_unit_test(a_stem_has_main_s_layout_unless_it_says),
+        cmocka_unit_test(an_output_that_is_like_another_has_its_speakers_and_listeners),
         cmocka_unit_test(get_answers_as_that_output_hears_it),
         cmocka_unit_test(get_replies_as_it_was_spelt),
         cmocka_unit_test(an_emitter_competes_once_at_its_loudest),

@@ -53,11 +53,17 @@ static char *spell(const Thing *thing, const Setting *setting)
     return setting_to_text(setting);
 }
 
+// A line under a wildcard is left as it is, and the thing gets one of its own.
+static int own_line(const Setting *setting)
+{
+    return setting && !setting->is_shared ? setting->line : 0;
+}
+
 static int last_line(const Section *section)
 {
     int last = section ? section->line : 0;
     for (guint i = 0; section && i < section->settings->len; i++)
-        last = MAX(last, ((const Setting *)section->settings->pdata[i])->line);
+        last = MAX(last, own_line(section->settings->pdata[i]));
     return last;
 }
 
@@ -72,13 +78,13 @@ static void tell(const Thing *thing, KeyId origin, const Setting *setting)
     schema_append_address(address, thing->kind, thing->name, origin);
     g_autofree char *value = spell(thing, setting), *was = old ? spell(thing, old) : NULL;
     g_autofree char *shown = g_strndup(was ? was : "", OLD_VALUE_MAX);
-    replies_send(
-        &tree->replies, &tree->timeline.cause.peer, 1,
-        &MESSAGE("/server/changes", TEXT_ATOM(address->str), TEXT_ATOM(KINDS[thing->kind].name),
-                 TEXT_ATOM(thing->name ? thing->name : ""), TEXT_ATOM(KEYS[setting->key].name),
-                 TEXT_ATOM(value), TEXT_ATOM(shown), INTEGER_ATOM(old ? old->line : 0),
-                 INTEGER_ATOM(last_line(thing->section))),
-        tree->timeline.now);
+    replies_send(&tree->replies, &tree->timeline.cause.peer, 1,
+                 &MESSAGE("/server/changes", TEXT_ATOM(address->str),
+                          TEXT_ATOM(KINDS[thing->kind].name),
+                          TEXT_ATOM(thing->name ? thing->name : ""),
+                          TEXT_ATOM(KEYS[setting->key].name), TEXT_ATOM(value), TEXT_ATOM(shown),
+                          INTEGER_ATOM(own_line(old)), INTEGER_ATOM(last_line(thing->section))),
+                 tree->timeline.now);
 }
 
 // A sensor's or the tracer's reading is no tuning, and the default is what holds without them.
