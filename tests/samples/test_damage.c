@@ -13,12 +13,20 @@
 
 enum { FRAMES = 100000, TRIALS = 24, HEADER_BYTES = 600 };
 
+static GHashTable *encoded; // the bytes of each encoding's file, which several tests spoil
+
 // Noise spreads a file's bytes evenly over its time.
 static const char *encode_noise(const Encoding *encoding)
 {
-    return encode(encoding->name,
-                  "-f lavfi -i anoisesrc=r=%d:a=0.3:seed=1 -af atrim=end_sample=%d %s",
-                  encoding->rates[1], FRAMES, encoding->arguments);
+    const char *path = soundfile_path(encoding->name);
+    if (g_hash_table_contains(encoded, encoding)) {
+        bytes_write_to(path, g_hash_table_lookup(encoded, encoding));
+        return path;
+    }
+    encode(encoding->name, "-f lavfi -i anoisesrc=r=%d:a=0.3:seed=1 -af atrim=end_sample=%d %s",
+           encoding->rates[1], FRAMES, encoding->arguments);
+    g_hash_table_insert(encoded, (void *)encoding, bytes_read_from(path));
+    return path;
 }
 
 // Plays what it can of the file. True if it is refused or warned of, by name.
@@ -134,6 +142,7 @@ static void a_file_cannot_lead_to_another(void **state)
 
 int main(void)
 {
+    encoded = g_hash_table_new(NULL, NULL);
     const struct CMUnitTest tests[] = {
         soundfile_test(a_change_of_format_midway_is_named),
         soundfile_test(a_file_cannot_lead_to_another),

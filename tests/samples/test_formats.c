@@ -32,7 +32,8 @@ static float work_out_source(Source source, int channel, Frame frame)
     return (float)ldexp(round(ldexp(value, source.bits - 1)), 1 - source.bits);
 }
 
-static float source_at(Source source, int channel, Frame frame)
+// One lap of a channel. It lasts until another source's is asked for.
+static const float *source_lap(Source source, int channel)
 {
     static struct {
         Source source;
@@ -43,23 +44,27 @@ static float source_at(Source source, int channel, Frame frame)
         for (Frame n = 0; n < FRAMES; n++)
             known[channel].samples[n] = work_out_source(source, channel, n);
     }
-    return known[channel].samples[(frame + FRAMES) % FRAMES];
+    return known[channel].samples;
 }
 
 static void write_source(Source source)
 {
     g_autofree float *samples = g_new(float, (size_t)FRAMES *source.channels);
-    for (int i = 0; i < FRAMES * source.channels; i++)
-        samples[i] = source_at(source, i % source.channels, i / source.channels);
+    for (int channel = 0; channel < source.channels; channel++) {
+        const float *lap = source_lap(source, channel);
+        for (int n = 0; n < FRAMES; n++)
+            samples[n * source.channels + channel] = lap[n];
+    }
     soundfile_write_samples("source.wav", (ToneFile){0, source.rate, source.channels, FRAMES},
                             samples);
 }
 
 static double error_power(const float *audio, Span span, Source source, int channel, Frame delay)
 {
+    const float *lap = source_lap(source, channel);
     double sum = 0;
     for (Frame n = span.start; n < span.end; n++)
-        sum += pow(audio[n - span.start] - source_at(source, channel, n - delay), 2);
+        sum += pow(audio[n - span.start] - lap[(n - delay + FRAMES) % FRAMES], 2);
     return sum / (double)(span.end - span.start);
 }
 
@@ -84,14 +89,15 @@ static void expect_source(const float *audio, Span span, Source source, int chan
 static void expect_no_pop(const float *laps, Source source, int channel)
 {
     // A step comes through at its own height. An error in the level of the tones hardly does.
-    static const double taps[] = {0.5, -1.5, 1.5, -0.5};
-    double corners[2] = {0};
-    for (Frame n = NEAR_SEAM; n < LAPS * FRAMES - NEAR_SEAM; n++) {
-        double corner = 0;
-        for (int k = 0; k < 4; k++)
-            corner += taps[k] * (laps[n + k] - source_at(source, channel, n + k));
+    const float *lap = source_lap(source, channel);
+    double corners[2] = {0}, oldest = 0, older = 0, old = 0;
+    for (Frame n = NEAR_SEAM - 3; n < LAPS * FRAMES - NEAR_SEAM; n++) {
+        double added = laps[n + 3] - lap[(n + 3) % FRAMES];
+        double corner = fabs(0.5 * (oldest - added) - 1.5 * (older - old));
         bool is_near = (n + NEAR_SEAM) % FRAMES < 2 * NEAR_SEAM;
-        corners[is_near] = fmax(corners[is_near], fabs(corner));
+        if (n >= NEAR_SEAM && corner > corners[is_near])
+            corners[is_near] = corner;
+        oldest = older, older = old, old = added;
     }
     assert_below(corners[true], fmax(0.001, 1.5 * corners[false]));
 }
@@ -156,9 +162,10 @@ static void flac_of_any_depth_matches_its_source(void **state)
         FLAC__StreamEncoder *encoder = FLAC__stream_encoder_new();
         FLAC__stream_encoder_set_bits_per_sample(encoder, source.bits);
         assert_int_equal(FLAC__stream_encoder_init_file(encoder, path, NULL, NULL), 0);
+        const float *left = source_lap(source, 0), *right = source_lap(source, 1);
         for (Frame n = 0; n < FRAMES; n++) {
-            FLAC__int32 frame[] = {(FLAC__int32)ldexp(source_at(source, 0, n), source.bits - 1),
-                                   (FLAC__int32)ldexp(source_at(source, 1, n), source.bits - 1)};
+            FLAC__int32 frame[] = {(FLAC__int32)ldexp(left[n], source.bits - 1),
+                                   (FLAC__int32)ldexp(right[n], source.bits - 1)};
             assert_true(FLAC__stream_encoder_process_interleaved(encoder, frame, 1));
         }
         assert_true(FLAC__stream_encoder_finish(encoder));
@@ -221,7 +228,7 @@ static void a_wav_may_hold_24_bits_at_either_end_of_32(void **state)
         g_autofree int *samples = g_new(int, 2 * FRAMES);
         for (int i = 0; i < 2 * FRAMES; i++) {
             samples[i] =
-                (int)ldexp(source_at((Source){48000, 2, 24}, i % 2, i / 2), kind ? 23 : 31);
+                (int)ldexp(source_lap((Source){48000, 2, 24}, i % 2)[i / 2], kind ? 23 : 31);
             samples[i] &= kind == LOW ? 0xFFFFFF : -1;
         }
         const char *path = soundfile_path("24.wav");

@@ -40,12 +40,15 @@ const char *encode(const char *name, const char *arguments, ...)
     va_start(values, arguments);
     g_autofree char *middle = g_strdup_vprintf(arguments, values);
     va_end(values);
-    g_autofree char *command = g_strdup_printf("ffmpeg -nostdin -v error -y %s %s", middle, name);
+    g_autofree char *folder = g_shell_quote(soundfile_path("."));
+    g_autofree char *command =
+        g_strdup_printf("env -C %s ffmpeg -nostdin -v error -y %s %s", folder, middle, name);
     g_auto(GStrv) words = NULL;
     int status = -1;
     assert_true(g_shell_parse_argv(command, NULL, &words, NULL));
-    g_spawn_sync(soundfile_path("."), words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
-                 &status, NULL);
+    // With no folder to enter and nothing to close, GLib need not copy a sanitizer's vast memory.
+    g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL,
+                 NULL, NULL, NULL, &status, NULL);
     if (status != 0)
         fail_msg("failed: %s", command);
     return soundfile_path(name);
@@ -61,7 +64,7 @@ GByteArray *bytes_read_from(const char *path)
 
 void bytes_write_to(const char *path, const GByteArray *bytes)
 {
-    assert_true(g_file_set_contents(path, (char *)bytes->data, bytes->len, NULL));
+    soundfile_write_bytes(path, bytes->data, bytes->len);
 }
 
 void bytes_prepend_to(const char *path, const void *start, size_t size)

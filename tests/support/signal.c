@@ -1,7 +1,9 @@
 #include "tests/support/signal.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/base/memory.h"
 
@@ -117,16 +119,22 @@ Tone signal_tone(const float *signal, int frames, double frequency)
     return (Tone){hypot(sine, cosine), sqrt(2 * rest / frames)};
 }
 
-// Most of the tests' time would go here if each read were checked.
-__attribute__((no_sanitize("address", "undefined"))) static double
-fold(const float *middle, const double *weights, int reach)
+enum { ABREAST = 16 };
+
+// Filters that many frames at once, so that no sum waits for another. Most of the tests' time would
+// go here if each read were checked.
+__attribute__((no_sanitize("address", "undefined"))) static void
+fold(const double *middles, const double *weights, int reach, double *sums)
 {
-    double before = 0, after = 0;
+    typedef double Pair __attribute__((vector_size(16), aligned(8)));
+    Pair pairs[ABREAST / 2] = {0};
     for (int k = 0; k <= reach; k++) {
-        before += weights[k] * middle[-k];
-        after += weights[k] * middle[k];
+        const Pair *before = (const Pair *)(middles - k), *after = (const Pair *)(middles + k);
+#pragma GCC unroll 8
+        for (int i = 0; i < ABREAST / 2; i++)
+            pairs[i] += weights[k] * (before[i] + after[i]);
     }
-    return before + after;
+    memcpy(sums, pairs, sizeof pairs);
 }
 
 // The signal less its low-passed self. A filter with linear phase does not smear a click's peak.
@@ -142,7 +150,14 @@ double signal_click_db(const float *signal, int frames, int rate)
         total += 2 * weights[k];
     }
     assert_true(frames > 2 * reach);
-    for (int i = reach; i < frames - reach; i++)
-        peak = larger(peak, fabs(signal[i] - fold(signal + i, weights, reach) / total));
+    g_autofree double *wide = g_new0(double, frames + ABREAST);
+    for (int i = 0; i < frames; i++)
+        wide[i] = signal[i];
+    for (int first = reach; first < frames - reach; first += ABREAST) {
+        double sums[ABREAST];
+        fold(wide + first, weights, reach, sums);
+        for (int i = 0; i < MIN(ABREAST, frames - reach - first); i++)
+            peak = larger(peak, fabs(wide[first + i] - sums[i] / total));
+    }
     return decibels(peak);
 }

@@ -51,6 +51,12 @@ const char *soundfile_path(const char *name)
     return path;
 }
 
+void soundfile_write_bytes(const char *path, const void *bytes, size_t size)
+{
+    unlink(path); // or GLib waits for the disk
+    assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
+}
+
 static ToneFile with_defaults(ToneFile tone)
 {
     tone.format = tone.format ? tone.format : SF_FORMAT_WAV | SF_FORMAT_FLOAT;

@@ -28,6 +28,7 @@ int soundfile_teardown(void **state);
     cmocka_unit_test_setup_teardown(test, soundfile_setup, soundfile_teardown)
 
 const char *soundfile_path(const char *name);
+void soundfile_write_bytes(const char *path, const void *bytes, size_t size);
 const char *soundfile_write(const char *name, ToneFile tone);
 // With these interleaved samples in place of the sines.
 const char *soundfile_write_samples(const char *name, ToneFile tone, const float *samples);

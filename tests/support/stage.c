@@ -124,7 +124,7 @@ static const char *show(GString *text)
 
 void stage_write_scene(const char *scene)
 {
-    assert_true(g_file_set_contents(soundfile_path("scene.ini"), scene, -1, NULL));
+    soundfile_write_bytes(soundfile_path("scene.ini"), scene, strlen(scene));
 }
 
 static Scene *read_scene(const char *text)

@@ -1,6 +1,7 @@
 #include "daemon/dsp/kernels/resample.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "daemon/base/memory.h"
@@ -17,10 +18,29 @@ struct Resampler {
     Interpolator interpolators[SINCS]; // slowest first
 };
 
-static bool add_sinc(Resampler *resampler, const ResampleKernels *kernels, double speed)
+static double top_speed(int sinc)
 {
+    return exp2((double)sinc / SINCS_PER_OCTAVE);
+}
+
+// Every engine has the same tables, so each is made once and kept.
+static const float *shared_table(int sinc)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static float *tables[SINCS];
+    pthread_mutex_lock(&lock);
+    if (!tables[sinc])
+        tables[sinc] = sinc_table_new(top_speed(sinc));
+    const float *table = tables[sinc];
+    pthread_mutex_unlock(&lock);
+    return table;
+}
+
+static bool add_sinc(Resampler *resampler, const ResampleKernels *kernels)
+{
+    double speed = top_speed(resampler->count);
     int taps = sinc_taps(speed);
-    float *table = sinc_table_new(speed);
+    const float *table = shared_table(resampler->count);
     resampler->interpolators[resampler->count++] = (Interpolator){
         .before = taps / 2 - 1,
         .after = taps / 2,
@@ -42,7 +62,7 @@ Resampler *resampler_new(SimdLevel level, bool is_sinc)
         return resampler;
     }
     for (int i = 0; i < SINCS; i++) {
-        if (!add_sinc(resampler, kernels, exp2((double)i / SINCS_PER_OCTAVE))) {
+        if (!add_sinc(resampler, kernels)) {
             resampler_free(resampler);
             return NULL;
         }
@@ -52,8 +72,6 @@ Resampler *resampler_new(SimdLevel level, bool is_sinc)
 
 void resampler_free(Resampler *resampler)
 {
-    for (int i = 0; resampler && i < resampler->count; i++)
-        free(resampler->interpolators[i].table);
     free(resampler);
 }
 

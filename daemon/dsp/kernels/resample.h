@@ -38,7 +38,7 @@ struct Interpolator {
 
     int32_t fastest_step;
     Interpolate *run;
-    float *table; // a sinc's, which has before + 1 + after taps
+    const float *table; // a sinc's, which has before + 1 + after taps
 };
 
 // Interpolators for every speed. It does not change once made.
