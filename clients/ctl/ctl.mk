@@ -49,4 +49,4 @@ lint-web:
 	$(NODE_MODULES)/.bin/eslint -c tests/inspector/eslint.config.js $(PAGE) tests/inspector/*.js
 
 pictures: all
-	BUILD=$(BUILD) tests/isolate tests/inspector/pictures.sh
+	BUILD=$(BUILD) tests/inspector/pictures.sh

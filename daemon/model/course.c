@@ -59,8 +59,8 @@ static int count_pieces(const Span *span, int spans)
     enum { PROBES = 4 };
     double turn = 0;
     for (int i = 0; i < PROBES; i++)
-        turn += vec3_length(vec3_sub(span_heading(span, (i + 1.0) / PROBES),
-                                     span_heading(span, (double)i / PROBES)));
+        turn += vec3_distance(span_heading(span, (i + 1.0) / PROBES),
+                              span_heading(span, (double)i / PROBES));
     return CLAMP((int)ceil(turn / PIECE_TURN), 1, MIN(PIECES_MAX / spans, PIECES_PER_SPAN_MAX));
 }
 
@@ -83,7 +83,7 @@ static void add_waypoint(GArray *points, Vec3 place, Vec3 heading)
 {
     const Waypoint *last = points->len ? &g_array_index(points, Waypoint, points->len - 1) : NULL;
     Waypoint point = {place, heading,
-                      last ? last->distance + vec3_length(vec3_sub(place, last->place)) : 0};
+                      last ? last->distance + vec3_distance(place, last->place) : 0};
     g_array_append_val(points, point);
 }
 
@@ -98,7 +98,7 @@ static Stretch measure_stretch(const Waypoint *first, const Waypoint *last)
                              piece / (point->distance - first->distance));
     }
     for (const Waypoint *point = first; point <= last; point++)
-        stretch.radius = fmax(stretch.radius, vec3_length(vec3_sub(point->place, stretch.centre)));
+        stretch.radius = fmax(stretch.radius, vec3_distance(point->place, stretch.centre));
     return stretch;
 }
 

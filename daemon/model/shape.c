@@ -44,7 +44,7 @@ static Vec3 nearest_of_line(const Course *line, Vec3 point)
     for (const Stretch *stretch = line->stretches; stretch < end; stretch++)
         vec3_keep_nearer(stretch->first->place, point, &nearest, &least);
     for (const Stretch *stretch = line->stretches; stretch < end; stretch++) {
-        if (vec3_length(vec3_sub(stretch->centre, point)) > sqrt(least) + stretch->radius)
+        if (vec3_distance(stretch->centre, point) > sqrt(least) + stretch->radius)
             continue;
         for (const Waypoint *from = stretch->first; from < stretch->last; from++)
             vec3_keep_nearer(vec3_nearest_between(from[0].place, from[1].place, point), point,
@@ -76,9 +76,9 @@ static void sweep_to(Sweep *sweep, Vec3 offset)
     double cosine = vec3_length(middle) / 2;
     if (distance > 0 && sweep->last_distance > 0 && cosine > 0) {
         // The length of the piece's own sum. By angle that is 2 sin a.
-        double size = sweep->is_by_power ? vec3_length(vec3_sub(offset, sweep->last)) /
+        double size = sweep->is_by_power ? vec3_distance(offset, sweep->last) /
                                                (distance * sweep->last_distance * cosine)
-                                         : vec3_length(vec3_sub(way, sweep->last_way));
+                                         : vec3_distance(way, sweep->last_way);
         sweep->sum = vec3_add(sweep->sum, vec3_scale(middle, size / (2 * cosine)));
         sweep->weight += size * (14 + cosine) / (9 + 6 * cosine); // Newton's a / sin a, to 1%
     }

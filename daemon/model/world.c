@@ -78,7 +78,7 @@ Basis world_face(const World *world, Vec3 forward, Vec3 up, const Basis *previou
 
     const Vec3 rights[] = {
         vec3_scale(vec3_cross(forward, vec3_unit(up)), handedness),
-        vec3_sub(previous->right, vec3_scale(forward, vec3_dot(previous->right, forward))),
+        vec3_rejected(previous->right, forward),
         vec3_scale(vec3_cross(forward, previous->up), handedness),
     };
     const Vec3 *choice = rights;

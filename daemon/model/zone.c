@@ -5,10 +5,8 @@ static const double BOUNDLESS = 1e13;
 
 static Vec3 turn_right(const Basis *axes, Vec3 v, double degrees)
 {
-    double c = cos(degrees * M_PI / 180), s = sin(degrees * M_PI / 180);
-    Vec3 local = basis_to_local(axes, v);
-    return basis_to_world(axes,
-                          (Vec3){local.x * c + local.z * s, local.y, local.z * c - local.x * s});
+    Basis turned = basis_turned(*axes, degrees, 0, 0);
+    return basis_to_world(&turned, basis_to_local(axes, v));
 }
 
 static Zone box_zone(const World *world, const Setting *box)
@@ -134,7 +132,7 @@ Vec3 zone_outline_corner(const Zone *zone, int index, Vec3 point)
 static double distance_outside(const Zone *zone, Vec3 point)
 {
     if (zone->shape == ZONE_SPHERE)
-        return vec3_length(vec3_sub(point, zone->centre)) - zone->half_extents.x;
+        return vec3_distance(point, zone->centre) - zone->half_extents.x;
     double distance = vec3_length(way_to_box(zone, point));
     return zone->shape == ZONE_BOX || distance > zone->attenuation_distance
                ? distance
