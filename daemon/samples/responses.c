@@ -32,7 +32,7 @@ Response *response_load(const char *path, int rate, GError **error)
     else if (fault && is_short_enough(&file, 0))
         g_propagate_error(error, g_steal_pointer(&fault));
     else
-        (void)refuse(error, "%s lasts %.0f s, and an impulse response may last %d s; cut it short",
+        (void)refuse(error, "%s lasts %.7g s, and an impulse response may last %d s; cut it short",
                      path, (double)file.sample.frames / rate, RESPONSE_SECONDS_MAX);
     if (is_loaded)
         sound_file_unload(&file);

@@ -234,10 +234,12 @@ static void bad_input_gets_its_place_and_cause_and_the_sound_goes_on(void **stat
     assert_contains(stage_faults("[bus b]\neffects = x\n"), ":2: unknown effect");
 
     soundfile_write("long.wav", (ToneFile){.rate = 8000, .frames = 600 * 8000, .hertz = 100});
+    soundfile_write("over.wav", (ToneFile){.rate = 8000, .frames = 30 * 8000 + 800, .hertz = 100});
     soundfile_write("three.wav", (ToneFile){.channels = 3, .frames = 10, .hertz = 100});
     assert_true(g_file_set_contents(soundfile_path("junk.wav"), "no sound", -1, NULL));
     const char *const edits[][2] = {
         {"[effect e]\ntype = convolution\nfile = long.wav\n", "may last 30 s"},
+        {"[effect e]\ntype = convolution\nfile = over.wav\n", "lasts 30.1 s"},
         {"[effect e]\ntype = convolution\nfile = junk.wav\n", "junk.wav"},
         {"[reverb r]\n\nfile = three.wav\n", "mono, stereo, or the 4, 9 or 16 of AmbiX"},
         {"[effect e]\ntype = lv2\nuri = urn:none\n", "unknown LV2 plug-in"},
