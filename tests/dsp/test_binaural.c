@@ -387,7 +387,7 @@ static void test_a_field_has_the_head_s_cues_and_colour(void **state G_GNUC_UNUS
 {
     const Basis facing_forward = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     // Microseconds, and decibels in any octave, at the worst azimuth.
-    const double limits[ORDER_MAX][3] = {{400, 9, 6.5}, {150, 6, 4}, {50, 6, 4}};
+    const double limits[ORDER_MAX][3] = {{400, 7.5, 6}, {150, 4, 3}, {50, 4.2, 2}};
     for (int order = 1; order <= ORDER_MAX; order++) {
         double time = 0, level = 0, colour = 0;
         for (int azimuth = 0; azimuth < 360; azimuth += 15) {
