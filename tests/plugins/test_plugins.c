@@ -105,6 +105,28 @@ static void a_change_of_latency_does_not_click(void **state)
     assert_below(stage_click_db(0, 0.01, 0.7), NO_CLICK);
 }
 
+static void a_render_stays_in_time_as_its_latency_changes(void **state)
+{
+    (void)state;
+#define TWO MONO "[output other]\nlayout = mono\n"
+    stage_open(TWO);
+    stage_send(0.01, "/play noise1 gain 0.5");
+    g_autofree float *expected = stage_copy(0, 0, 2);
+    stage_open(TWO "[effect a]\n" LATE "port/delay = 4801\n[effect b]\n" LATE "port/delay = 77\n");
+    stage_send(0.01, "/play noise1 gain 0.5");
+    stage_send(0.2, "/bus/master/effects a");
+    stage_send(0.6, "/speaker/other.centre/effects b");
+    stage_send(1, "/bus/master/effects b");
+    stage_send(1.5, "/bus/master/effects \"\" | /speaker/*/effects \"\"");
+    const double steady[][2] = {{0, 0.09}, {0.25, 0.48}, {0.65, 0.88}, {1.15, 1.48}, {1.55, 2}};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(steady); i++) {
+        const double *span = steady[i / 2];
+        assert_below(stage_difference_db(expected + lround(span[0] * STAGE_RATE), (int)(i % 2),
+                                         span[0], span[1]),
+                     -130);
+    }
+}
+
 #define PLATE \
     "type = lv2\nuri = http://plugin.org.uk/swh-plugins/plate\nport/time = 8\nport/wet = 1\n"
 
@@ -197,6 +219,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(latency_is_made_up_for_on_every_way),
         cmocka_unit_test(every_output_and_stem_is_in_step_whatever_its_latency),
         cmocka_unit_test(a_change_of_latency_does_not_click),
+        cmocka_unit_test(a_render_stays_in_time_as_its_latency_changes),
         cmocka_unit_test(a_panic_ends_every_tail_and_the_plug_ins_play_on),
         cmocka_unit_test(a_bypassed_plug_in_keeps_no_tail_for_later),
         cmocka_unit_test(a_preset_s_numbers_may_be_of_any_type),

@@ -15,7 +15,6 @@ struct Offline {
     Frame now, mixed;       // by the engine's clock
     Frame written, sounded; // frames in all, and up to the last that was not silent
     Frame length;           // see offline_length()
-    int latency;            // that is taken out: the longest that an output began with
     bool has_begun;
     bool is_fading, has_faded; // the engine, which is about to be replaced
 };
@@ -118,16 +117,9 @@ static void settle(Offline *offline, Frame frame)
     while (control_service(offline->control, frame) || next_due(offline) <= frame);
 }
 
-static void write_segment(Offline *offline)
+static void write_frames(Offline *offline, const float *const *channels, int frames)
 {
-    if (offline->mixed == offline->options.origin)
-        offline->latency = tracks_align(offline->tracks, offline->engine);
-    Frame first = offline->mixed - offline->options.origin - offline->latency;
-    int skipped = (int)CLAMP(-first, 0, offline->segment), frames = offline->segment - skipped;
-    const float *channels[CHANNELS_MAX];
-    int count = tracks_gather(offline->tracks, offline->audio, channels);
-    for (int channel = 0; channel < count; channel++) {
-        channels[channel] += skipped;
+    for (int channel = 0; channel < tracks_channels(offline->tracks); channel++) {
         int end = frames;
         while (end > 0 && channels[channel][end - 1] == 0)
             end--;
@@ -169,7 +161,10 @@ static void mix_segment(Offline *offline)
     }
     if (offline->is_fading)
         fade_out(offline, count);
-    write_segment(offline);
+    tracks_add(offline->tracks, offline->engine, offline->audio);
+    const float *channels[CHANNELS_MAX];
+    for (int frames; (frames = tracks_take(offline->tracks, channels));)
+        write_frames(offline, channels, frames);
     offline->mixed += offline->segment;
 }
 

@@ -1,19 +1,23 @@
 #include "daemon/host/offline/tracks.h"
 
-#include <string.h>
+enum { FADE_SEGMENTS = 2 };
 
+// Frame N of a track is frame N + latency of its output.
 typedef struct {
     char *name;
-    int channels;
+    int first, channels;    // among those that are written
     const OutputPlan *plan; // in the scene that plays, or NULL
-    int lag, place;         // the length of each channel's ring, and the place in it
-    float *rings;
+    int latency, old_latency;
+    Frame fades_out_at, fades_in_at; // the old and the new, while the two differ
 } Track;
 
 struct Tracks {
     Track each[OUTPUTS_MAX];
-    int count, segment;
-    float spare[]; // a segment for each channel, while it has no output
+    int count, channels, segment;
+    Frame added, taken;
+    int last_frames;            // that were taken, and are still held
+    GArray *held[CHANNELS_MAX]; // each channel as it was mixed, up to `added`
+    float blends[];             // a segment for each channel
 };
 
 Tracks *tracks_new(const Scene *first, int segment)
@@ -22,17 +26,24 @@ Tracks *tracks_new(const Scene *first, int segment)
     tracks->segment = segment;
     FOR_EACH_PLAN (plan, first)
         tracks->each[tracks->count++] =
-            (Track){g_strdup(plan->section->name), plan->channels, plan};
+            (Track){g_strdup(plan->section->name), plan->first, plan->channels, plan};
+    while (tracks->channels < first->channels)
+        tracks->held[tracks->channels++] = g_array_new(FALSE, TRUE, sizeof(float));
     return tracks;
 }
 
 void tracks_free(Tracks *tracks)
 {
-    for (int i = 0; i < tracks->count; i++) {
+    for (int i = 0; i < tracks->count; i++)
         g_free(tracks->each[i].name);
-        g_free(tracks->each[i].rings);
-    }
+    for (int i = 0; i < tracks->channels; i++)
+        g_array_unref(tracks->held[i]);
     g_free(tracks);
+}
+
+int tracks_channels(const Tracks *tracks)
+{
+    return tracks->channels;
 }
 
 static const OutputPlan *find_plan(const Track *track, const Scene *scene)
@@ -57,41 +68,69 @@ void tracks_follow(Tracks *tracks, const Scene *scene)
         track->plan = find_plan(track, scene);
 }
 
-int tracks_align(Tracks *tracks, const Engine *engine)
+// A longer latency has left a gap in the output, which is cut out. A shorter one has skipped some
+// of the sound, which is left silent.
+static void follow_latency(const Tracks *tracks, Track *track, int latency)
 {
-    int longest = 0;
-    for (int output = 0; output < engine_output_count(engine); output++)
-        longest = MAX(longest, engine_latency(engine, output));
-    for (Track *track = tracks->each; track < tracks->each + tracks->count; track++) {
-        track->lag =
-            track->plan ? longest - engine_latency(engine, track->plan->section->index) : 0;
-        track->rings = g_new0(float, (size_t)track->channels * track->lag);
-    }
-    return longest;
+    if (tracks->taken >= track->fades_in_at + FADE_SEGMENTS * tracks->segment)
+        track->old_latency = track->latency;
+    if (latency == track->latency || track->old_latency != track->latency)
+        return;
+    track->fades_out_at = MAX(tracks->added - track->latency, tracks->taken);
+    track->fades_in_at = MAX(tracks->added - latency, track->fades_out_at);
+    track->latency = latency;
+    if (tracks->added == 0)
+        track->old_latency = latency;
 }
 
-static const float *delay(const Track *track, int channel, float *samples, int frames)
+void tracks_add(Tracks *tracks, const Engine *engine, const float *audio)
 {
-    for (int i = 0; track->lag && i < frames; i++) {
-        float *held = &track->rings[channel * track->lag + (track->place + i) % track->lag];
-        float due = *held;
-        *held = samples[i];
-        samples[i] = due;
-    }
-    return samples;
-}
-
-int tracks_gather(Tracks *tracks, float *audio, const float **channels)
-{
-    int count = 0, frames = tracks->segment;
     for (Track *track = tracks->each; track < tracks->each + tracks->count; track++) {
-        for (int i = 0; i < track->channels; i++, count++) {
-            float *samples =
-                track->plan ? audio + (track->plan->first + i) * frames
-                            : memset(tracks->spare + count * frames, 0, frames * sizeof(float));
-            channels[count] = delay(track, i, samples, frames);
+        if (track->plan)
+            follow_latency(tracks, track, engine_latency(engine, track->plan->section->index));
+        for (int i = 0; i < track->channels; i++) {
+            GArray *held = tracks->held[track->first + i];
+            if (track->plan)
+                g_array_append_vals(held, audio + (track->plan->first + i) * tracks->segment,
+                                    tracks->segment);
+            else
+                g_array_set_size(held, held->len + tracks->segment);
         }
-        track->place = track->lag ? (track->place + frames) % track->lag : 0;
     }
-    return count;
+    tracks->added += tracks->segment;
+}
+
+static float risen(const Tracks *tracks, Frame since)
+{
+    float part = CLAMP((float)since / (float)(FADE_SEGMENTS * tracks->segment), 0, 1);
+    return part * part * (3 - 2 * part);
+}
+
+static const float *read_channel(Tracks *tracks, const Track *track, int channel, int frames)
+{
+    const float *held = (const float *)tracks->held[channel]->data;
+    if (track->old_latency == track->latency)
+        return held + track->latency;
+    float *blend = tracks->blends + channel * tracks->segment;
+    for (int i = 0; i < frames; i++) {
+        Frame at = tracks->taken + i;
+        blend[i] = held[i + track->old_latency] * (1 - risen(tracks, at - track->fades_out_at)) +
+                   held[i + track->latency] * risen(tracks, at - track->fades_in_at);
+    }
+    return blend;
+}
+
+int tracks_take(Tracks *tracks, const float **channels)
+{
+    for (int channel = 0; channel < tracks->channels; channel++)
+        g_array_remove_range(tracks->held[channel], 0, tracks->last_frames);
+    int latest = 0;
+    for (const Track *track = tracks->each; track < tracks->each + tracks->count; track++)
+        latest = MAX(latest, MAX(track->latency, track->old_latency));
+    int frames = (int)CLAMP(tracks->added - latest - tracks->taken, 0, tracks->segment);
+    for (const Track *track = tracks->each; frames && track < tracks->each + tracks->count; track++)
+        for (int channel = track->first; channel < track->first + track->channels; channel++)
+            channels[channel] = read_channel(tracks, track, channel, frames);
+    tracks->taken += frames;
+    return tracks->last_frames = frames;
 }

@@ -1,5 +1,6 @@
 // The channels that a render writes: those of its first scene's outputs. Each track follows the
-// output of its name through reloads, and is silent while there is none.
+// output of its name through reloads, and is silent while there is none. Each has its output's
+// latency taken out, though that changes.
 #pragma once
 
 #include "daemon/engine/engine.h"
@@ -14,9 +15,10 @@ void tracks_free(Tracks *tracks);
 bool tracks_suit(const Tracks *tracks, const Scene *scene);
 void tracks_follow(Tracks *tracks, const Scene *scene);
 
-// Once, before the first segment: makes all as late as the latest, and returns that latency.
-int tracks_align(Tracks *tracks, const Engine *engine);
+// `audio` has the segment that the engine has just mixed, of each of its channels.
+void tracks_add(Tracks *tracks, const Engine *engine, const float *audio);
 
-// `audio` has a segment of each of the engine's channels, and may be changed. Points at a segment
-// of each channel to write, and returns their number.
-int tracks_gather(Tracks *tracks, float *audio, const float **channels);
+// Points at what comes next in each channel, and returns its frames: at most a segment, and 0 until
+// more has been added. It lasts until the next call.
+int tracks_take(Tracks *tracks, const float **channels);
+int tracks_channels(const Tracks *tracks);
