@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "daemon/base/job.h"
+#include "daemon/base/crew.h"
 #include "daemon/base/log.h"
 #include "daemon/samples/budget.h"
 #include "daemon/samples/streamer.h"
@@ -20,25 +20,23 @@ enum {
 struct Loader {
     int rate;
     Streamer *streamer;
-    Jobs workers, preloader;
     GPtrArray *entries;
     GHashTable *current; // the entries that are not forgotten
 
-    pthread_mutex_t lock; // guards the rest and the entries, and is not held while loading
-    pthread_cond_t has_required, has_preloads, has_settled;
+    Crew crew; // its lock guards the rest and the entries, and is not held while loading
+    pthread_cond_t has_settled;
     GQueue required, preloads;
     Budget budget;
-    bool is_stopping;
 };
 
 static bool admit(SoundFile *sound_file, size_t bytes)
 {
     Entry *entry = (Entry *)sound_file;
     Loader *loader = entry->loader;
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     entry->seconds = (double)sound_file->file_frames / sound_file->file_rate;
     bool is_admitted = budget_admit(&loader->budget, entry, bytes);
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
     return is_admitted;
 }
 
@@ -47,7 +45,7 @@ static bool admit(SoundFile *sound_file, size_t bytes)
 static void enqueue_required(Entry *entry)
 {
     entry_put_last(entry, &entry->loader->required);
-    pthread_cond_signal(&entry->loader->has_required);
+    pthread_cond_broadcast(&entry->loader->crew.has_news);
 }
 
 static void settle_as_ready(Entry *entry)
@@ -80,7 +78,7 @@ static void load(Entry *entry)
     entry_leave_list(entry);
     entry->state = ENTRY_LOADING;
 
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
     GError *error = NULL;
     g_autofree char *flaw = NULL;
     FileStamp stamp = file_stamp(entry->sound_file.path);
@@ -94,7 +92,7 @@ static void load(Entry *entry)
     } else if (flaw) {
         log_limited(LOG_SOUND_FILE, "%s", flaw);
     }
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
 
     entry->stamp = stamp;
     if (!is_loaded)
@@ -122,7 +120,7 @@ static bool deserves_retry(Entry *entry)
     entry->next_recheck = now + RECHECK_MICROSECONDS;
     // Live, the caller must not wait for the disk, and a changed file gets a new entry.
     return entry->failure->code != SOUND_ERROR_FILE ||
-           (!entry->loader->workers.count &&
+           (!entry->loader->crew.threads.count &&
             file_has_changed(entry->sound_file.path, entry->stamp));
 }
 
@@ -149,38 +147,39 @@ static LoadState load_state(const Entry *entry)
 
 // Threads.
 
-static void serve(Loader *loader, GQueue *list, pthread_cond_t *has_work, int niceness)
+static bool load_first(void *list)
+{
+    Entry *entry = g_queue_peek_head(list);
+    if (entry)
+        load(entry);
+    return entry;
+}
+
+static void serve(Loader *loader, GQueue *list, int niceness)
 {
     // On Linux each thread has a niceness of its own.
     setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
-    pthread_mutex_lock(&loader->lock);
-    while (!loader->is_stopping) {
-        if (list->head)
-            load(list->head->data);
-        else
-            pthread_cond_wait(has_work, &loader->lock);
-    }
-    pthread_mutex_unlock(&loader->lock);
+    crew_serve(&loader->crew, load_first, list);
 }
 
 static void serve_required(void *data)
 {
     Loader *loader = data;
-    serve(loader, &loader->required, &loader->has_required, WORKER_NICENESS);
+    serve(loader, &loader->required, WORKER_NICENESS);
 }
 
 static void serve_preloads(void *data)
 {
     Loader *loader = data;
-    serve(loader, &loader->preloads, &loader->has_preloads, PRELOADER_NICENESS);
+    serve(loader, &loader->preloads, PRELOADER_NICENESS);
 }
 
 static void help_to_pin(void *data)
 {
     Loader *loader = data;
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     load_all_required(loader);
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
 }
 
 // The interface.
@@ -216,9 +215,7 @@ Loader *loader_new(int rate, size_t budget, Frame origin)
         .rate = rate,
         .budget.limit = budget,
         .streamer = streamer_new(rate, origin),
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .has_required = PTHREAD_COND_INITIALIZER,
-        .has_preloads = PTHREAD_COND_INITIALIZER,
+        .crew = CREW_INIT,
         .has_settled = PTHREAD_COND_INITIALIZER,
     };
     if (!loader->streamer) {
@@ -234,20 +231,13 @@ void loader_start(Loader *loader)
 {
     streamer_start(loader->streamer);
     for (int i = 0; i < WORKERS; i++)
-        jobs_add(&loader->workers, "load", serve_required, loader);
-    jobs_add(&loader->preloader, "preload", serve_preloads, loader);
+        jobs_add(&loader->crew.threads, "load", serve_required, loader);
+    jobs_add(&loader->crew.threads, "preload", serve_preloads, loader);
 }
 
 void loader_free(Loader *loader)
 {
-    pthread_mutex_lock(&loader->lock);
-    loader->is_stopping = true;
-    pthread_cond_broadcast(&loader->has_required);
-    pthread_cond_broadcast(&loader->has_preloads);
-    pthread_mutex_unlock(&loader->lock);
-    jobs_join(&loader->workers);
-    jobs_join(&loader->preloader);
-
+    crew_stop(&loader->crew);
     streamer_free(loader->streamer);
     g_hash_table_unref(loader->current);
     g_ptr_array_unref(loader->entries);
@@ -289,7 +279,7 @@ GPtrArray *loader_list(Loader *loader)
 static bool has_changed(Entry *entry, bool only_whole)
 {
     Loader *loader = entry->loader;
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     if (entry->is_forgotten)
         budget_unload(&loader->budget, entry);
     bool is_forgotten = entry->is_forgotten;
@@ -297,7 +287,7 @@ static bool has_changed(Entry *entry, bool only_whole)
     bool was_read =
         load_state(entry) != LOAD_PENDING || (entry->state == ENTRY_UNLOADED && entry->seconds > 0);
     FileStamp before = entry->stamp;
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
     if (is_forgotten || !was_read)
         return is_forgotten && is_news;
     FileStamp now = file_stamp(entry->sound_file.path);
@@ -314,7 +304,7 @@ void loader_keep_changed(GPtrArray *samples, bool only_whole)
 
 void loader_forget(Loader *loader, const GPtrArray *samples)
 {
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     for (guint i = 0; i < samples->len; i++) {
         Entry *entry = samples->pdata[i];
         entry->is_known_overwritten = entry->sound_file.sample.is_overwritten;
@@ -324,34 +314,34 @@ void loader_forget(Loader *loader, const GPtrArray *samples)
         g_hash_table_remove(loader->current, entry);
         budget_unpin(&loader->budget, entry);
     }
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
 }
 
 void loader_set_budget(Loader *loader, size_t budget)
 {
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     loader->budget.limit = budget;
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
 }
 
 LoadState loader_require(Loader *loader, Sample *sample)
 {
     Entry *entry = (Entry *)sample;
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     demand(entry);
-    if (!loader->workers.count)
+    if (!loader->crew.threads.count)
         load_all_required(loader);
     LoadState state = load_state(entry);
     if (state == LOAD_READY && sample->is_streamed)
         streamer_expect(loader->streamer, &entry->sound_file);
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
     return state;
 }
 
 void loader_pin(Loader *loader, Sample *const *samples, size_t count)
 {
     Jobs helpers = {0};
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     for (guint i = 0; i < loader->entries->len; i++)
         if (((Entry *)loader->entries->pdata[i])->is_pinned)
             budget_unpin(&loader->budget, loader->entries->pdata[i]);
@@ -365,42 +355,42 @@ void loader_pin(Loader *loader, Sample *const *samples, size_t count)
     for (size_t i = 0; i < count; i++)
         must_wait |= load_state((Entry *)samples[i]) == LOAD_PENDING;
     int threads = must_wait ? (int)MIN(g_get_num_processors(), loader->required.length) : 0;
-    for (int busy = 1 + loader->workers.count; busy < threads; busy++)
+    for (int busy = 1 + MIN(loader->crew.threads.count, WORKERS); busy < threads; busy++)
         jobs_add(&helpers, "pin", help_to_pin, loader);
     if (must_wait)
         load_all_required(loader);
     for (size_t i = 0; i < count; i++)
         while (load_state((Entry *)samples[i]) == LOAD_PENDING)
-            pthread_cond_wait(&loader->has_settled, &loader->lock);
-    pthread_mutex_unlock(&loader->lock);
+            pthread_cond_wait(&loader->has_settled, &loader->crew.lock);
+    pthread_mutex_unlock(&loader->crew.lock);
     jobs_join(&helpers);
 }
 
 LoadState loader_measure(Loader *loader, Sample *sample, double *seconds)
 {
     Entry *entry = (Entry *)sample;
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     // As it is not required, it is kept only if the budget has room, like one that is preloaded.
     if (entry->state == ENTRY_UNLOADED && entry->seconds == 0 && entry->list != &loader->required)
         enqueue_required(entry);
-    if (!loader->workers.count)
+    if (!loader->crew.threads.count)
         load_all_required(loader);
     *seconds = entry->seconds;
     LoadState state =
         entry->state == ENTRY_UNLOADED && *seconds > 0 ? LOAD_READY : load_state(entry);
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
     return state;
 }
 
 void loader_preload(Loader *loader, Sample *sample)
 {
     Entry *entry = (Entry *)sample;
-    pthread_mutex_lock(&loader->lock);
+    pthread_mutex_lock(&loader->crew.lock);
     if (entry->state == ENTRY_UNLOADED && !entry->list) {
         entry_put_last(entry, &loader->preloads);
-        pthread_cond_signal(&loader->has_preloads);
+        pthread_cond_broadcast(&loader->crew.has_news);
     }
-    pthread_mutex_unlock(&loader->lock);
+    pthread_mutex_unlock(&loader->crew.lock);
 }
 
 const char *loader_failure(const Loader *loader, const Sample *sample)

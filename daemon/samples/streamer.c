@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "daemon/base/job.h"
+#include "daemon/base/crew.h"
 #include "daemon/base/log.h"
 #include "daemon/base/memory.h"
 #include "daemon/samples/open_files.h"
@@ -40,18 +40,16 @@ typedef struct {
 struct Streamer {
     StreamLink link;
     atomic_size_t memory;
-    Jobs poller, workers;
+    Job poller;
     OpenFiles files;
 
-    pthread_mutex_t lock; // guards the rest, and is never held over a call to the disk
-    pthread_cond_t has_work;
+    Crew crew; // its lock guards the rest, and is never held over a call to the disk
     GPtrArray *fetches;
     GPtrArray *cursors;
     GPtrArray *busy_samples; // one worker to a file, so a file that blocks stops only one
     bool files_have_work;
     int busy_workers, polls_without_progress;
     unsigned polls;
-    bool is_stopping;
 };
 
 static Frame clock_now(const Streamer *streamer)
@@ -143,9 +141,9 @@ static bool close_spare_cursor(Streamer *streamer)
     Cursor *cursor = take_spare_cursor(streamer);
     if (!cursor)
         return false;
-    pthread_mutex_unlock(&streamer->lock);
+    pthread_mutex_unlock(&streamer->crew.lock);
     cursor_free(streamer, cursor);
-    pthread_mutex_lock(&streamer->lock);
+    pthread_mutex_lock(&streamer->crew.lock);
     return true;
 }
 
@@ -204,9 +202,9 @@ static bool fill_most_urgent_page(Streamer *streamer)
     fetch->state = FETCH_READING;
     g_ptr_array_add(streamer->busy_samples, sample);
 
-    pthread_mutex_unlock(&streamer->lock);
+    pthread_mutex_unlock(&streamer->crew.lock);
     float *audio = read_page(streamer, cursor, fetch->request.page);
-    pthread_mutex_lock(&streamer->lock);
+    pthread_mutex_lock(&streamer->crew.lock);
 
     g_ptr_array_remove_fast(streamer->busy_samples, sample);
     streamer->polls_without_progress = 0;
@@ -224,16 +222,16 @@ static bool tend_files(Streamer *streamer)
     if (!streamer->files_have_work)
         return false;
     streamer->files_have_work = false;
-    pthread_mutex_unlock(&streamer->lock);
+    pthread_mutex_unlock(&streamer->crew.lock);
     bool has_worked = open_files_work(&streamer->files);
-    pthread_mutex_lock(&streamer->lock);
+    pthread_mutex_lock(&streamer->crew.lock);
     streamer->files_have_work |= has_worked;
     return has_worked;
 }
 
-// Call it with the lock held. False if there was nothing to do.
-static bool do_one_step(Streamer *streamer)
+static bool do_one_step(void *data)
 {
+    Streamer *streamer = data;
     streamer->busy_workers++;
     bool has_worked =
         close_spare_cursor(streamer) || fill_most_urgent_page(streamer) || tend_files(streamer);
@@ -292,19 +290,14 @@ static void take_requests(Streamer *streamer)
 
 // Threads.
 
-static void work(void *data)
+static void work(void *streamer)
 {
-    Streamer *streamer = data;
-    pthread_mutex_lock(&streamer->lock);
-    while (!streamer->is_stopping)
-        if (!do_one_step(streamer))
-            pthread_cond_wait(&streamer->has_work, &streamer->lock);
-    pthread_mutex_unlock(&streamer->lock);
+    crew_serve(&((Streamer *)streamer)->crew, do_one_step, streamer);
 }
 
 static void add_worker(Streamer *streamer)
 {
-    jobs_add(&streamer->workers, "stream", work, streamer);
+    jobs_add(&streamer->crew.threads, "stream", work, streamer);
     streamer->polls_without_progress = 0;
 }
 
@@ -314,12 +307,12 @@ static void rouse_workers(Streamer *streamer)
     if (streamer->polls++ % POLLS_PER_FILE_CHECK == 0)
         streamer->files_have_work = open_files_have_work(&streamer->files);
     if (most_urgent_fetch(streamer) || streamer->files_have_work) {
-        pthread_cond_broadcast(&streamer->has_work);
-        bool are_all_busy = streamer->busy_workers == streamer->workers.count;
+        pthread_cond_broadcast(&streamer->crew.has_news);
+        bool are_all_busy = streamer->busy_workers == streamer->crew.threads.count;
         if (are_all_busy && ++streamer->polls_without_progress >= POLLS_UNTIL_STUCK)
             add_worker(streamer);
     } else if (streamer->cursors->len && !streamer->fetches->len) {
-        pthread_cond_signal(&streamer->has_work); // to close the last cursors
+        pthread_cond_signal(&streamer->crew.has_news); // to close the last cursors
     }
 }
 
@@ -327,38 +320,38 @@ static void rouse_workers(Streamer *streamer)
 static void poll_requests(void *data)
 {
     Streamer *streamer = data;
-    pthread_mutex_lock(&streamer->lock);
-    while (!streamer->is_stopping) {
+    pthread_mutex_lock(&streamer->crew.lock);
+    while (!streamer->crew.is_stopping) {
         take_requests(streamer);
         review_fetches(streamer);
         rouse_workers(streamer);
-        pthread_mutex_unlock(&streamer->lock);
+        pthread_mutex_unlock(&streamer->crew.lock);
         g_usleep(POLL_MICROSECONDS);
-        pthread_mutex_lock(&streamer->lock);
+        pthread_mutex_lock(&streamer->crew.lock);
     }
-    pthread_mutex_unlock(&streamer->lock);
+    pthread_mutex_unlock(&streamer->crew.lock);
 }
 
 void streamer_start(Streamer *streamer)
 {
     atomic_store(&streamer->link.is_live, true);
     streamer->files.takes_leases = true;
-    pthread_mutex_lock(&streamer->lock);
+    pthread_mutex_lock(&streamer->crew.lock);
     for (int i = 0; i < WORKERS_AT_START; i++)
         add_worker(streamer);
-    pthread_mutex_unlock(&streamer->lock);
-    if (!jobs_add(&streamer->poller, "stream-poll", poll_requests, streamer))
+    pthread_mutex_unlock(&streamer->crew.lock);
+    if (job_start_thread(&streamer->poller, "stream-poll", poll_requests, streamer))
         log_line("cannot start a thread, so long files will not play; raise the limit on tasks");
 }
 
 void streamer_step(Streamer *streamer)
 {
     take_requests(streamer);
-    pthread_mutex_lock(&streamer->lock);
+    pthread_mutex_lock(&streamer->crew.lock);
     review_fetches(streamer);
     while (do_one_step(streamer) || open_files_work(&streamer->files))
         continue;
-    pthread_mutex_unlock(&streamer->lock);
+    pthread_mutex_unlock(&streamer->crew.lock);
 }
 
 Streamer *streamer_new(int rate, Frame origin)
@@ -370,8 +363,7 @@ Streamer *streamer_new(int rate, Frame origin)
     }
     streamer->link.rate = rate;
     atomic_init(&streamer->link.now, origin);
-    pthread_mutex_init(&streamer->lock, NULL);
-    pthread_cond_init(&streamer->has_work, NULL);
+    streamer->crew = CREW_INIT;
     open_files_init(&streamer->files);
     streamer->fetches = g_ptr_array_new();
     streamer->cursors = g_ptr_array_new();
@@ -381,12 +373,8 @@ Streamer *streamer_new(int rate, Frame origin)
 
 void streamer_free(Streamer *streamer)
 {
-    pthread_mutex_lock(&streamer->lock);
-    streamer->is_stopping = true;
-    pthread_cond_broadcast(&streamer->has_work);
-    pthread_mutex_unlock(&streamer->lock);
-    jobs_join(&streamer->poller);
-    jobs_join(&streamer->workers);
+    crew_stop(&streamer->crew);
+    job_join(&streamer->poller);
 
     for (guint i = 0; i < streamer->fetches->len; i++)
         fetch_free(streamer, streamer->fetches->pdata[i]);
@@ -396,8 +384,6 @@ void streamer_free(Streamer *streamer)
     g_ptr_array_unref(streamer->fetches);
     g_ptr_array_unref(streamer->cursors);
     g_ptr_array_unref(streamer->busy_samples);
-    pthread_cond_destroy(&streamer->has_work);
-    pthread_mutex_destroy(&streamer->lock);
     queue_clear(&streamer->link.requests);
     free(streamer);
 }

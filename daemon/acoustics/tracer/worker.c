@@ -1,7 +1,7 @@
 #include "daemon/acoustics/tracer/worker.h"
 
 #include "daemon/acoustics/tracer/ray_budget.h"
-#include "daemon/base/job.h"
+#include "daemon/base/crew.h"
 
 // It owns the job's sources and keeps the outlook's level.
 typedef struct {
@@ -22,15 +22,13 @@ typedef struct {
 
 struct Worker {
     Router *router;
-    Job thread;
     Detector detectors[DETECTORS_MAX]; // without their names
     int detector_count;
 
-    pthread_mutex_t lock; // guards the rest, and is never held while rays are cast
-    pthread_cond_t changed;
+    Crew crew; // its lock guards the rest, and is never held while rays are cast
     Post *posts[LISTENERS_MAX];
     GQueue queue; // of the posts that have a task waiting
-    bool busy, quitting;
+    bool busy;
 };
 
 static void free_task(Task *task)
@@ -59,18 +57,13 @@ static void free_post(Post *post)
 Worker *worker_new(Router *router)
 {
     Worker *worker = g_new(Worker, 1);
-    *worker =
-        (Worker){router, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    *worker = (Worker){router, .crew = CREW_INIT};
     return worker;
 }
 
 void worker_free(Worker *worker)
 {
-    pthread_mutex_lock(&worker->lock);
-    worker->quitting = true;
-    pthread_cond_broadcast(&worker->changed);
-    pthread_mutex_unlock(&worker->lock);
-    job_join(&worker->thread);
+    crew_stop(&worker->crew);
     for (int i = 0; i < LISTENERS_MAX; i++)
         g_clear_pointer(&worker->posts[i], free_post);
     g_queue_clear(&worker->queue);
@@ -105,20 +98,22 @@ static void keep_uncollected(GArray *passages, const TraceReport *earlier)
     }
 }
 
-// Called with the lock, which it lets go of meanwhile.
-static void do_next_task(Worker *worker)
+static bool do_next_task(void *data)
 {
+    Worker *worker = data;
     Post *post = g_queue_pop_head(&worker->queue);
+    if (!post)
+        return false;
     Task *task = g_steal_pointer(&post->waiting);
     worker->busy = true;
-    pthread_mutex_unlock(&worker->lock);
+    pthread_mutex_unlock(&worker->crew.lock);
     TraceReport *report = g_new0(TraceReport, 1);
     survey_advance(&post->survey, &task->plan, task->outlook.level, &task->job, task->frames);
     survey_read(&post->survey, report);
     GArray *passages = measure_sources(worker->router, post, task);
     free_task(task);
 
-    pthread_mutex_lock(&worker->lock);
+    pthread_mutex_lock(&worker->crew.lock);
     if (post->fresh)
         keep_uncollected(passages, post->fresh);
     report->passage_count = passages->len;
@@ -126,25 +121,18 @@ static void do_next_task(Worker *worker)
     g_clear_pointer(&post->fresh, free_report);
     post->fresh = report;
     worker->busy = false;
-    pthread_cond_broadcast(&worker->changed);
+    pthread_cond_broadcast(&worker->crew.has_news);
+    return true;
 }
 
-static void work(void *data)
+static void work(void *worker)
 {
-    Worker *worker = data;
-    pthread_mutex_lock(&worker->lock);
-    while (!worker->quitting) {
-        if (worker->queue.head)
-            do_next_task(worker);
-        else
-            pthread_cond_wait(&worker->changed, &worker->lock);
-    }
-    pthread_mutex_unlock(&worker->lock);
+    crew_serve(&((Worker *)worker)->crew, do_next_task, worker);
 }
 
 bool worker_start(Worker *worker)
 {
-    return worker->thread.has_thread || !job_start_thread(&worker->thread, "tracer", work, worker);
+    return worker->crew.threads.count || jobs_add(&worker->crew.threads, "tracer", work, worker);
 }
 
 static Post *post_of(Worker *worker, int listener)
@@ -165,7 +153,7 @@ void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan,
     task->job.sources = g_memdup2(job->sources, job->source_count * sizeof(TraceSource));
     level_ref(outlook->level);
 
-    pthread_mutex_lock(&worker->lock);
+    pthread_mutex_lock(&worker->crew.lock);
     Post *post = post_of(worker, outlook->listener);
     // No ring takes more frames than this to come round.
     task->frames = post->waiting ? MIN(post->waiting->frames + 1, TRACES_MAX) : 1;
@@ -174,11 +162,11 @@ void worker_submit(Worker *worker, const TraceJob *job, const SurveyPlan *plan,
     else
         g_queue_push_tail(&worker->queue, post);
     post->waiting = task;
-    if (worker->thread.has_thread)
-        pthread_cond_broadcast(&worker->changed);
+    if (worker->crew.threads.count)
+        pthread_cond_broadcast(&worker->crew.has_news);
     else
         do_next_task(worker);
-    pthread_mutex_unlock(&worker->lock);
+    pthread_mutex_unlock(&worker->crew.lock);
 }
 
 const TraceReport *worker_collect(Worker *worker, int listener)
@@ -186,9 +174,9 @@ const TraceReport *worker_collect(Worker *worker, int listener)
     Post *post = worker->posts[listener];
     if (!post)
         return NULL;
-    pthread_mutex_lock(&worker->lock);
+    pthread_mutex_lock(&worker->crew.lock);
     TraceReport *fresh = g_steal_pointer(&post->fresh);
-    pthread_mutex_unlock(&worker->lock);
+    pthread_mutex_unlock(&worker->crew.lock);
     if (fresh) {
         g_clear_pointer(&post->collected, free_report);
         post->collected = fresh;
@@ -198,10 +186,10 @@ const TraceReport *worker_collect(Worker *worker, int listener)
 
 static void drain(Worker *worker)
 {
-    pthread_mutex_lock(&worker->lock);
+    pthread_mutex_lock(&worker->crew.lock);
     while (worker->busy || worker->queue.head)
-        pthread_cond_wait(&worker->changed, &worker->lock);
-    pthread_mutex_unlock(&worker->lock);
+        pthread_cond_wait(&worker->crew.has_news, &worker->crew.lock);
+    pthread_mutex_unlock(&worker->crew.lock);
 }
 
 void worker_set_detectors(Worker *worker, const Detector *detectors, int count)
