@@ -41,8 +41,10 @@ static gint64 time_to_next_save(void)
 TEST(loops_and_sensors_alone_are_saved_every_thirty_seconds)
 {
     assert_int_equal(saves_in_an_hour(NULL, 1, 1000), 120);
-    const char *const sensors[] = {"/param/crowd", "/listener/position", "/emitter/robot/position",
-                                   "/tag/game/lease"};
+    const char *const sensors[] = {
+        "/param/crowd",    "/listener/position",      "/emitter/robot/position",
+        "/tag/game/lease", "/emitter/car/param/revs", "/emitter/a/polar",
+        "/adm/obj/1/aed"};
     const int gaps[] = {1, 100, 900};
     for (size_t i = 0; i < G_N_ELEMENTS(sensors); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(gaps); j++)
@@ -76,13 +78,12 @@ TEST(the_end_of_a_drag_is_saved_within_half_a_second)
 // A save writes the dump in whole blocks, and about three more for the folder and the journal.
 TEST(a_larger_state_is_saved_less_often)
 {
-    for (size_t bytes = 100; bytes < 170000; bytes += bytes / 2) {
+    for (size_t bytes = 100; bytes < 20000000; bytes += bytes / 2) {
         size_t written = (bytes + 4095) / 4096 * 4096 + 3 * 4096;
         saves_in_an_hour(NULL, 1, bytes);
         time_to_next_save();
         assert_in_range(written * G_TIME_SPAN_DAY / time_to_next_save(), 1, 50000000);
     }
-    assert_int_equal(saves_in_an_hour(NULL, 1, 10000000), 6);
 }
 
 int main(void)

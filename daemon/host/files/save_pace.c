@@ -1,12 +1,13 @@
 #include "daemon/host/files/save_pace.h"
 
+#include <string.h>
+
 enum {
     STREAM_LENGTH = 4, // messages on one address that make a stream
     STREAM_GAP = 10000000,
     STREAMS_MAX = 16384,
     BLOCK_BYTES = 4096,
     IDLE_BYTES_A_SECOND = 560, // 48 MB a day
-    IDLE_LONGEST = 600000000,
 };
 
 typedef struct {
@@ -32,9 +33,10 @@ void save_pace_hurry(SavePace *pace)
 
 static bool may_be_reading(const char *address)
 {
-    return g_str_has_prefix(address, "/param/") || g_str_has_prefix(address, "/listener/") ||
-           g_str_has_suffix(address, "/position") || g_str_has_suffix(address, "/forward") ||
-           g_str_has_suffix(address, "/lease");
+    static const char *const keys[] = {"position", "polar", "teleport", "forward", "lease", NULL};
+    const char *last = strrchr(address, '/');
+    return strstr(address, "/param/") || g_str_has_prefix(address, "/listener/") ||
+           g_str_has_prefix(address, "/adm/") || (last && g_strv_contains(keys, last + 1));
 }
 
 void save_pace_note(SavePace *pace, const char *address, gint64 now)
@@ -79,5 +81,5 @@ void save_pace_note_size(SavePace *pace, size_t bytes)
     // The dump in whole blocks, and three more for its folder and the journal.
     gint64 written = ((gint64)(bytes + BLOCK_BYTES - 1) / BLOCK_BYTES + 3) * BLOCK_BYTES;
     gint64 wanted = written * G_USEC_PER_SEC / IDLE_BYTES_A_SECOND;
-    pace->idle_for = CLAMP(wanted, SAVE_IDLE, IDLE_LONGEST);
+    pace->idle_for = MAX(wanted, SAVE_IDLE);
 }
