@@ -251,6 +251,11 @@ void control_change_rate(Control *control, int rate)
     reload_at_rate(&control->tree, rate);
 }
 
+void control_await_sounds(Control *control, const GPtrArray *names)
+{
+    reload_files(&control->tree, names);
+}
+
 void control_reload_from(Control *control, const char *copy)
 {
     reloads_read_from(&control->tree, copy);

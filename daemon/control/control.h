@@ -72,6 +72,7 @@ void control_dump(Control *control, void (*sink)(void *context, const char *line
 
 // See reload/reload.h.
 void control_change_rate(Control *control, int rate);
+void control_await_sounds(Control *control, const GPtrArray *names);
 void control_reload_from(Control *control, const char *copy);
 bool control_is_reloading(const Control *control);
 void control_cancel_reloads(Control *control);

@@ -178,6 +178,7 @@ static LoadState require_any(const Thing *sound, const GPtrArray *samples, int *
             return state;
         sample_release(samples->pdata[*variation]);
     }
+    doubt(sound);
     if (samples->len)
         (void)refuse(error, "%s", loader_failure(loader, samples->pdata[*variation]));
     else

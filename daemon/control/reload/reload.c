@@ -3,6 +3,7 @@
 #include "daemon/base/job.h"
 #include "daemon/base/log.h"
 #include "daemon/control/level/geometry.h"
+#include "daemon/control/players/players.h"
 #include "daemon/control/players/sounds.h"
 #include "daemon/control/reload/edit.h"
 #include "daemon/control/reload/engines.h"
@@ -50,7 +51,8 @@ struct Reload {
     const Scene *playing;
     const Rack *playing_rack;
     char *copy;
-    Holdings next; // the engine and the loader are NULL unless new ones are needed
+    GPtrArray *awaited; // names of sounds that stay in the scene without a file
+    Holdings next;      // the engine and the loader are NULL unless new ones are needed
     GStrv faults;
     Meshes *meshes;
     GPtrArray *changed_files, *samples;
@@ -290,6 +292,16 @@ static bool take_scene(Reload *reload)
     return true;
 }
 
+static void keep_awaited_sounds(Scene *scene, const GPtrArray *names)
+{
+    for (guint i = 0; i < names->len; i++)
+        if (!scene_find(scene, KIND_SOUND, names->pdata[i]) &&
+            (int)scene->sections[KIND_SOUND]->len < KINDS[KIND_SOUND].most) {
+            scene_add(scene, KIND_SOUND, names->pdata[i], 0);
+            scene->absences++;
+        }
+}
+
 static void read_scene(Reload *reload)
 {
     const char *path = reload->playing->path;
@@ -308,6 +320,8 @@ static void read_scene(Reload *reload)
         refuse_for_faults(reload->faults, faults.errors, &reload->error);
     else if (scene_is_blank(reload->next.scene) && !scene_is_blank(reload->playing))
         (void)refuse(&reload->error, "%s is empty, as a file is while it is being saved", path);
+    else
+        keep_awaited_sounds(reload->next.scene, reload->awaited);
     faults_clear(&faults);
 }
 
@@ -330,6 +344,16 @@ static void read_files(void *data)
     loader_keep_changed(reload->changed_files, reload->is_refresh);
 }
 
+// A sound that only the folder held would leave the scene with its file, and end what waits for it.
+static void list_awaited_sounds(const Tree *tree, GPtrArray *names)
+{
+    for (const GList *link = tree->players->waiting.head; link; link = link->next) {
+        const Thing *sound = ((const Thing *)link->data)->sound;
+        if (sound->section && !sound->section->line)
+            g_ptr_array_add(names, g_strdup(sound->name));
+    }
+}
+
 static bool await_turn(Reload *reload)
 {
     Tree *tree = reload->tree;
@@ -341,6 +365,7 @@ static bool await_turn(Reload *reload)
     reload->playing = tree->scene;
     reload->playing_rack = tree->rack;
     reload->copy = g_strdup(tree->reloads->copy);
+    list_awaited_sounds(tree, reload->awaited);
     reload->meshes = meshes_new(tree);
     reload->changed_files = loader_list(tree->loader);
     reload->phase = take_scene;
@@ -366,6 +391,7 @@ static void clear(Task *task)
     if (reload->tree->reloads->queued == reload)
         reload->tree->reloads->queued = NULL;
     g_ptr_array_unref(reload->samples);
+    g_ptr_array_unref(reload->awaited);
     g_clear_pointer(&reload->changed_files, g_ptr_array_unref);
     g_clear_pointer(&reload->meshes, meshes_free);
     g_strfreev(reload->faults);
@@ -390,6 +416,7 @@ static Reload *new_reload(Tree *tree, int rate)
                        tree,
                        await_turn,
                        rate,
+                       .awaited = g_ptr_array_new_with_free_func(g_free),
                        .samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_release)};
     return reload;
 }
@@ -409,12 +436,19 @@ void reload_at_rate(Tree *tree, int rate)
     tasks_begin(&tree->tasks, &new_reload(tree, rate)->task, &(Cause){0});
 }
 
-static void refresh(void *tree)
+void reload_files(Tree *tree, const GPtrArray *awaited)
 {
     Reload *reload = new_reload(tree, 0);
     reload->is_refresh = true;
     reload->task.holding = HOLDS_OWN_PEER;
-    tasks_begin(&reload->tree->tasks, &reload->task, &(Cause){0});
+    for (guint i = 0; awaited && i < awaited->len; i++)
+        g_ptr_array_add(reload->awaited, g_strdup(awaited->pdata[i]));
+    tasks_begin(&tree->tasks, &reload->task, &(Cause){0});
+}
+
+static void refresh(void *tree)
+{
+    reload_files(tree, NULL);
 }
 
 static void look_at_files(void *data)

@@ -13,6 +13,9 @@ void reloads_close(Tree *tree);
 void reload_ask(Tree *tree);
 // Applies the present scene again, with sounds and an engine at another rate.
 void reload_at_rate(Tree *tree, int rate);
+// Applies the present text again, for files that have come or changed. `awaited` may name sounds
+// that are to be in the scene though they have no file yet.
+void reload_files(Tree *tree, const GPtrArray *awaited);
 // Has reloads read this copy of an earlier version, or with NULL the scene itself again.
 void reloads_read_from(Tree *tree, const char *copy);
 

@@ -100,7 +100,7 @@ static void want_scene_links(Patchbay *patchbay, const JackClient *client, const
     FOR_EACH_PLAN (plan, scene)
         unconnected += want_destinations(patchbay, client, scene, plan);
     if (unconnected > patchbay->unconnected)
-        log_limited(LOG_PORT, "%d of the %d outputs have no port to go to yet", unconnected,
+        log_limited(LOG_PORT, "%d of the %d channels have no port to go to yet", unconnected,
                     scene->channels);
     patchbay->unconnected = unconnected;
     want_sources(patchbay, client, scene);

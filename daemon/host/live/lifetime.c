@@ -89,8 +89,52 @@ static void begin_recording(Server *server)
     server_tell(server, &(Message){.address = "/server/reset"});
 }
 
+// Time stands still, so that whatever has to be loaded starts on the first frame.
+static void finish_tasks(Server *server)
+{
+    int64_t deadline = g_get_monotonic_time() + LOADS_MICROSECONDS;
+    for (;;) {
+        engine_settle(control_engine(server->control), 0);
+        if (control_service(server->control, 0))
+            continue;
+        if (!control_is_reloading(server->control) &&
+            (!control_has_tasks(server->control) || g_get_monotonic_time() > deadline))
+            return;
+        g_usleep(WAIT_MICROSECONDS);
+    }
+}
+
+static void add_missing_sounds(const Scene *scene, const Message *message, GPtrArray *names)
+{
+    Request request;
+    const Setting *setting =
+        scene_parse_request(scene, &request, message, NULL) ? request.setting : NULL;
+    if (setting && KEYS[setting->key].refers == KIND_SOUND && setting->words && setting->count &&
+        !scene_find(scene, KIND_SOUND, setting->words[0]))
+        g_ptr_array_add(names, g_strdup(setting->words[0]));
+    request_clear(&request);
+}
+
+// A file may have left the sounds folder while the server was down, or its disk may come late.
+static void await_missing_sounds(Server *server, Score *state)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < state->lines->len; i++) {
+        // Splitting a line cuts it up.
+        g_autofree char *text = g_strdup(g_array_index(state->lines, ScoreLine, i).text);
+        Message message;
+        if (score_split_message(text, state->atoms, &message, NULL))
+            add_missing_sounds(control_scene(server->control), &message, names);
+    }
+    if (!names->len)
+        return;
+    control_await_sounds(server->control, names);
+    finish_tasks(server);
+}
+
 static void restore(Server *server, Score *state)
 {
+    await_missing_sounds(server, state);
     server->is_restoring = true;
     for (guint i = 0; i < state->lines->len; i++) {
         ScoreLine *line = &g_array_index(state->lines, ScoreLine, i);
@@ -105,21 +149,6 @@ static void restore(Server *server, Score *state)
     }
     server->is_restoring = false;
     log_line("restored %s", server->state_path);
-}
-
-// Time stands still, so that whatever has to be loaded starts on the first frame.
-static void finish_tasks(Server *server)
-{
-    int64_t deadline = g_get_monotonic_time() + LOADS_MICROSECONDS;
-    for (;;) {
-        engine_settle(control_engine(server->control), 0);
-        if (control_service(server->control, 0))
-            continue;
-        if (!control_is_reloading(server->control) &&
-            (!control_has_tasks(server->control) || g_get_monotonic_time() > deadline))
-            return;
-        g_usleep(WAIT_MICROSECONDS);
-    }
 }
 
 static bool begin_playing(Server *server, Score *state, GError **error)

@@ -75,7 +75,7 @@ static void add_faults(void *context, GPtrArray *faults)
         g_ptr_array_add(faults, g_strdup(outage_of(server)));
     else if (patch->missing)
         g_ptr_array_add(faults,
-                        g_strdup_printf(patch->missing > 1 ? "%s, and so with %d more" : "%s",
+                        g_strdup_printf(patch->missing > 1 ? "%s (and %d more like it)" : "%s",
                                         patch->first_missing, patch->missing - 1));
     disk_add_faults(faults);
 }
