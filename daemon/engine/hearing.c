@@ -220,7 +220,7 @@ float hear_presence(Output *output, const Emitter *emitter, int layer, float *li
 {
     *limit = 1;
     if (emitter->life != LIFE_PLAYING || !emitter->traits->is_ambience ||
-        emitter->traits->layer != layer)
+        emitter->traits->layer != layer || !(emitter->traits->outputs & bit_of(output->index)))
         return 0;
     Modulation curves = modulation_none();
     modulate(output, emitter, &(Bearing){0}, &curves);
