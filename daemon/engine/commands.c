@@ -26,6 +26,8 @@ static Glide *shared_glide(Engine *engine, Output *output, GlideTarget target, u
         return &engine->layers.all[slot].max_weight;
     case GLIDE_LAYER_GAIN:
         return &engine->layers.all[slot].gain;
+    case GLIDE_OUTPUT_GAIN:
+        return &output->speakers.gain;
     case GLIDE_CROSSOVER:
         return &output->speakers.crossover_hz;
     default:

@@ -56,6 +56,7 @@ typedef enum {
     GLIDE_LAYER_MAX_WEIGHT,
     GLIDE_LAYER_GAIN,
     GLIDE_SPEAKER_GAIN,
+    GLIDE_OUTPUT_GAIN,
     GLIDE_CROSSOVER,
 } GlideTarget;
 

@@ -57,7 +57,7 @@ const char *const POINT_SHAPES[] = {"linear", "fast", "slow", "smooth", "step", 
 #define PLAYERS (PLACED | OF(AMBIENCE))
 #define TRAVELLERS (OF(LISTENER) | OF(EMITTER))
 #define ZONED (OF(AMBIENCE) | OF(REVERB))
-#define LEVELLED (PLAYERS | OF(TAG) | OF(BUS) | OF(REVERB) | OF(SPEAKER))
+#define LEVELLED (PLAYERS | OF(TAG) | OF(BUS) | OF(REVERB) | OF(OUTPUT) | OF(SPEAKER))
 
 #define LIVE .access = ACCESS_LIVE
 #define SCENE .access = ACCESS_SCENE

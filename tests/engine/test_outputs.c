@@ -220,6 +220,45 @@ static void an_output_that_is_like_another_has_its_speakers_and_listeners(void *
     assert_contains(stage_faults("[output a]\nlike = mian\n"), ":2: unknown output");
 }
 
+static void an_ambience_takes_no_share_where_it_does_not_play(void **state)
+{
+    (void)state;
+    stage_open(TWO_ROOMS "[ambience hall]\nsound = flat\noutputs = main\n"
+                         "[ambience yard]\nsound = flat\nspeakers = annex.centre\n");
+    assert_near(stage_sample(0, 0.1), 0.5, 1e-6);
+    assert_near(stage_sample(1, 0.1), 0.5, 1e-6);
+    stage_send(0.2, "/ambience/storm/spawn flat priority 1 gain 0.5 outputs annex");
+    assert_near(stage_sample(0, 0.3), 0.5, 1e-6);
+    assert_near(stage_sample(1, 0.3), 0.25, 1e-6);
+    stage_send(0.4, "/ambience/storm/outputs main");
+    assert_near(stage_sample(0, 0.5), 0.25, 1e-6);
+    assert_near(stage_sample(1, 0.5), 0.5, 1e-6);
+}
+
+static void an_output_has_a_volume_and_a_mute_which_leave_its_speakers_trims_alone(void **state)
+{
+    (void)state;
+    const char *scene = MONO "[output annex]\nlayout = mono\ngain = 0.5\n"
+                             "[speaker annex.centre]\ngain = 0.5\n"
+                             "[emitter a]\nsound = hum\nloop = yes\n";
+    stage_open(scene);
+    assert_near(stage_amplitude(1, 100, 0, 0.1), 0.125, 1e-5);
+    stage_send(0.2, "/output/annex/mute 1");
+    assert_near(stage_peak(1, 0.25, 0.3), 0, 0);
+    assert_contains(stage_ask_text(0.35, "/output/annex/get /emitter/a/explain"),
+                    "output is muted");
+    stage_send(0.4, "/output/annex/mute 0 | /output/annex/gain 1.5 2 linear");
+    assert_near(stage_amplitude(1, 100, 1.35, 1.45), 0.25, 0.002);
+    assert_below(stage_click_db(1, 0.1, 1.5), NO_CLICK);
+    assert_near(stage_amplitude(0, 100, 0.1, 1.5), 0.5, 1e-5);
+
+    stage_send(1.7, "/output/mute 1");
+    g_auto(GStrv) dump = stage_dump(1.8);
+    stage_restore(scene, dump);
+    assert_near(stage_peak(0, 0, 1), 0, 0);
+    assert_near(stage_amplitude(1, 100, 1, 1.1), 0.375, 1e-5);
+}
+
 static void get_answers_as_that_output_hears_it(void **state)
 {
     (void)state;
@@ -373,6 +412,8 @@ int main(void)
         cmocka_unit_test(stems_add_up_to_the_mix_and_follow_the_gains_above_them),
         cmocka_unit_test(a_stem_has_main_s_layout_unless_it_says),
         cmocka_unit_test(an_output_that_is_like_another_has_its_speakers_and_listeners),
+        cmocka_unit_test(an_ambience_takes_no_share_where_it_does_not_play),
+        cmocka_unit_test(an_output_has_a_volume_and_a_mute_which_leave_its_speakers_trims_alone),
         cmocka_unit_test(get_answers_as_that_output_hears_it),
         cmocka_unit_test(get_replies_as_it_was_spelt),
         cmocka_unit_test(an_emitter_competes_once_at_its_loudest),

@@ -30,10 +30,23 @@ static void restart_meter(Thing *output)
         lend_to(output, LOAN_METER, *meter);
 }
 
+// Each speaker takes its output's mute with its own.
+static void mark_speakers(const Thing *output)
+{
+    const Scene *scene = output->tree->scene;
+    const OutputPlan *plan = &scene->outputs[output_index(output)];
+    for (int channel = plan->first; channel < plan->first + plan->channels; channel++) {
+        const Section *speaker = scene->sections[KIND_SPEAKER]->pdata[channel];
+        thing_mark(things_find(output->tree, KIND_SPEAKER, speaker->name));
+    }
+}
+
 static void apply(Thing *output, KeyId key, Pace pace G_GNUC_UNUSED)
 {
     if (output->section && (key == KEY_METERING || key == ALL_KEYS))
         restart_meter(output);
+    if (output->section && (key == KEY_MUTE || key == ALL_KEYS))
+        mark_speakers(output);
     thing_mark(output);
 }
 
@@ -104,17 +117,28 @@ static double crossover_hz(const Thing *output, KeyId key)
     return rig->has_subwoofer || is_asked_for ? thing_number(output, key) : 0;
 }
 
-static void send_crossover(Thing *output, Move move)
+static void send_glide(Thing *output, GlideTarget target, Move move)
 {
     if (output->section)
-        batch_add(output->tree, (Command){COMMAND_GLIDE, GLIDE_CROSSOVER, .move = move,
-                                          .output = output_index(output)});
+        batch_add(output->tree,
+                  (Command){COMMAND_GLIDE, target, .move = move, .output = output_index(output)});
+}
+
+static void send_gain(Thing *output, Move move)
+{
+    send_glide(output, GLIDE_OUTPUT_GAIN, move);
+}
+
+static void send_crossover(Thing *output, Move move)
+{
+    send_glide(output, GLIDE_CROSSOVER, move);
 }
 
 // An edit may have brought the listener of its name, or taken it away.
 const KindRow OUTPUT_ROW = {
     KIND_OUTPUT,
-    .glides = {{KEY_CROSSOVER, GLIDE_CROSSOVER, crossover_hz, send_crossover}},
+    .glides = {{KEY_GAIN, GLIDE_OUTPUT_GAIN, .send = send_gain},
+               {KEY_CROSSOVER, GLIDE_CROSSOVER, crossover_hz, send_crossover}},
     .review = thing_mark,
     .act = act,
     .apply = apply,

@@ -25,10 +25,13 @@ static void send_gain(Thing *speaker, Move move)
 
 static void lend(Thing *speaker)
 {
-    send_to_channel(speaker, (Command){COMMAND_SPEAKER_TRIM, thing_number(speaker, KEY_MUTE) != 0,
-                                       .number = thing_number(speaker, KEY_DELAY)});
     if (!is_in_use(speaker))
         return;
+    const OutputPlan *plan = scene_plan_of(speaker->tree->scene, speaker->section->index);
+    const Thing *output = things_find(speaker->tree, KIND_OUTPUT, plan->section->name);
+    bool is_muted = thing_number(speaker, KEY_MUTE) || thing_number(output, KEY_MUTE);
+    send_to_channel(speaker, (Command){COMMAND_SPEAKER_TRIM, is_muted,
+                                       .number = thing_number(speaker, KEY_DELAY)});
     strip_lend_chains((Strip *)speaker, thing_own(speaker, KEY_EFFECTS));
     strip_lend_lines((Strip *)speaker);
 }

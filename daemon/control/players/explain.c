@@ -81,8 +81,13 @@ static void add_factors(Explanation *explanation, const Player *player, const Th
 static const char *blame_speakers(const Tree *tree, const Inquiry *found, const bool *is_connected,
                                   Explanation *explanation)
 {
-    g_autoptr(GString) causes = g_string_new(NULL);
     const OutputPlan *plan = &tree->scene->outputs[found->output];
+    const Thing *output = things_find(tree, KIND_OUTPUT, plan->section->name);
+    if (thing_number(output, KEY_MUTE))
+        return "the output is muted";
+    if (property_value(output, KEY_GAIN) == 0)
+        return "the output is at gain 0";
+    g_autoptr(GString) causes = g_string_new(NULL);
     for (int i = 0; i < plan->channels; i++) {
         const char *name =
             ((const Section *)tree->scene->sections[KIND_SPEAKER]->pdata[plan->first + i])->name;

@@ -11,6 +11,7 @@ bool speakers_init(Output *output)
     Speakers *speakers = &output->speakers;
     for (int channel = 0; channel < output->channels; channel++)
         speakers->all[channel].gain = glide_holding(1);
+    speakers->gain = glide_holding(1);
     speakers->meter_fall =
         expf(-(float)segment_frames(config->rate) / (METER_RELEASE * (float)config->rate));
     speakers->crossover = crossover_new(&output->panner->rig, config->rate, config->simd);
@@ -36,6 +37,7 @@ void speakers_tick(Output *output)
     const Engine *engine = output->engine;
     Speakers *speakers = &output->speakers;
     float test_gain = bus_view(output, BUS_MASTER)->gain > SILENCE ? TEST_GAIN : 0;
+    float shared_gain = glide_at(&speakers->gain, engine->view.time);
     speakers->is_testing = false;
     speakers->latency = 0;
     crossover_aim(speakers->crossover, glide_at(&speakers->crossover_hz, engine->view.time),
@@ -43,7 +45,7 @@ void speakers_tick(Output *output)
     for (int channel = 0; channel < output->channels; channel++) {
         Speaker *speaker = &speakers->all[channel];
         float gain = speaker->is_muted ? 0 : glide_at(&speaker->gain, engine->view.time);
-        trim_set(speakers->trim, channel, gain, speaker->delay);
+        trim_set(speakers->trim, channel, shared_gain * gain, speaker->delay);
         speaker->meter = fmaxf(speaker->peak, speaker->meter * speakers->meter_fall);
         speaker->peak = 0;
         spline_aim(&speaker->test_gain, engine->moment < speaker->test_end ? test_gain : 0);

@@ -29,6 +29,7 @@ typedef struct {
     float pink[3];
     int latency;     // of their effects
     DelayLine *line; // NULL unless one may be late
+    Glide gain;      // the output's own, which multiplies each speaker's
     Glide crossover_hz;
     Crossover *crossover;
     float meter_fall; // in a segment
