@@ -252,7 +252,7 @@ static void an_output_has_a_volume_and_a_mute_which_leave_its_speakers_trims_alo
     assert_below(stage_click_db(1, 0.1, 1.5), NO_CLICK);
     assert_near(stage_amplitude(0, 100, 0.1, 1.5), 0.5, 1e-5);
 
-    stage_send(1.7, "/output/mute 1");
+    stage_send(1.7, "/output/mute 1 | /output/crossover 120 5");
     g_auto(GStrv) dump = stage_dump(1.8);
     stage_restore(scene, dump);
     assert_near(stage_peak(0, 0, 1), 0, 0);
