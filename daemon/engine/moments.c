@@ -9,7 +9,9 @@ enum { COMMANDS_AHEAD = 8 };
 static void tick(Engine *engine)
 {
     int64_t budget = engine->budget; // a tick's work is bounded, and delays no command
-    atomic_store_explicit(&engine->config.streams->now, engine->moment, memory_order_release);
+    StreamLink *streams = engine->config.streams;
+    if (engine->moment > streams->now) // it is not, while a new engine catches up with the old
+        atomic_store_explicit(&streams->now, engine->moment, memory_order_release);
     FOR_EACH_OUTPUT (output, engine)
         buses_end_segment(output);
     view_ahead(engine);

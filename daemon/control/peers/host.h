@@ -34,11 +34,14 @@ typedef struct {
     // a sensor's own address.
     void (*record)(void *context, const Message *message, bool is_reading);
     // A scene is ready to apply. This is asked again and again until it is true or sets an error.
-    // If the scene brings an engine, true means that nothing renders the old one any longer.
     bool (*begin_edit)(void *context, const Scene *scene, bool brings_engine, GError **error);
     // Each reload ends in this. `replaced` is the scene that played before, or NULL if it still
     // does.
     void (*end_edit)(void *context, const Scene *replaced);
     // Adds a text, for g_free(), for each of the host's own faults that lasts.
     void (*add_faults)(void *context, GPtrArray *faults);
+    // In place of engine_settle(), for an engine that another thread may be rendering.
+    void (*settle)(void *context, Engine *engine, Frame frame);
+    // Whether the engine that an edit has replaced is still heard, and so must be kept.
+    bool (*plays_old_engine)(void *context);
 } Host;

@@ -115,7 +115,11 @@ static Bookmark *take_bookmarks(Tree *tree, uint32_t count)
             programme_make_bookmark(things_player_at(tree, slot));
     batch_ask(&answer, ASK_BOOKMARKS, 0, ignore);
     batch_commit(tree);
-    engine_settle(tree->engine, tree->timeline.now);
+    const Host *host = &tree->replies.host;
+    if (host->settle)
+        host->settle(host->context, tree->engine, tree->timeline.now);
+    else
+        engine_settle(tree->engine, tree->timeline.now);
     batch_take_events(tree);
     return answer.inquiry.bookmarks.each;
 }

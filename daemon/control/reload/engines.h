@@ -17,6 +17,6 @@ bool engine_suits(const Scene *old, const Scene *new);
 bool engine_kit_build(EngineKit *kit, const Scene *scene, int rate, Loader *loader, GError **error);
 void engine_kit_clear(EngineKit *kit);
 
-// Puts another engine to work from `now`, with each player where the old one has it. Nothing may be
-// rendering either. The rate and the loader may be the present ones.
+// Puts another engine to work from `now`, with each player where the old one has it. The old one
+// may play on, but is told nothing more. The rate and the loader may be the present ones.
 void engine_take_over(Tree *tree, Engine *engine, int rate, Loader *loader);

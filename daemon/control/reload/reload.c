@@ -109,6 +109,16 @@ static void note_outcome(const Reload *reload)
     tree->refused_edit = differs ? g_strdup(reload->error->message) : NULL;
 }
 
+// The old engine goes with the reload.
+static bool await_old_engines_end(Reload *reload)
+{
+    const Host *host = &reload->tree->replies.host;
+    if (host->plays_old_engine && host->plays_old_engine(host->context))
+        return false;
+    reload->phase = NULL;
+    return true;
+}
+
 static bool end(Reload *reload, const Scene *replaced)
 {
     Tree *tree = reload->tree;
@@ -127,7 +137,7 @@ static bool end(Reload *reload, const Scene *replaced)
     batch_commit(tree);
     if (replies->host.end_edit)
         replies->host.end_edit(replies->host.context, replaced);
-    reload->phase = NULL;
+    reload->phase = await_old_engines_end;
     return true;
 }
 

@@ -12,30 +12,40 @@ enum {
     CLOCK_READING_MICROSECONDS = 50,
     // Whoever has the turn may be stuck on a frozen server.
     TURN_MICROSECONDS = 1000000,
-    TURN_POLL_MICROSECONDS = 2000,
+    POLL_MICROSECONDS = 2000,
 };
+
+static void get_buffers(const PortSet *ports, int rate, jack_nframes_t frames, Buffers *buffers)
+{
+    buffers->format = ports->format;
+    buffers->format.rate = rate;
+    for (int i = 0; i < ports->format.inputs; i++)
+        buffers->inputs[i] = jack_port_get_buffer(ports->inputs[i], frames);
+    for (int i = 0; i < ports->format.outputs; i++)
+        buffers->outputs[i] = jack_port_get_buffer(ports->outputs[i], frames);
+}
 
 static int process(jack_nframes_t frames, void *context) REALTIME
 {
     JackClient *client = context;
-    const float *inputs[INPUTS_MAX];
-    float *outputs[CHANNELS_MAX];
-    for (int i = 0; i < client->input_count; i++)
-        inputs[i] = jack_port_get_buffer(client->inputs[i], frames);
-    for (int i = 0; i < client->output_count; i++)
-        outputs[i] = jack_port_get_buffer(client->outputs[i], frames);
+    client->is_processing = true;
+    // A scene follows clients in real time, so it cannot run ahead. No engine has the rate 0.
+    int rate = client->pulse->is_freewheeling ? 0 : client->pulse->rate;
+    Buffers sets[2];
+    get_buffers(client->ports, rate, frames, &sets[0]);
+    const PortSet *former = client->former;
+    if (former)
+        get_buffers(former, rate, frames, &sets[1]);
 
     jack_nframes_t first;
     jack_time_t start, next;
     float period;
     bool is_timed = jack_get_cycle_times(client->handle, &first, &start, &next, &period) == 0;
-    // A scene follows clients in real time, so it cannot run ahead. No engine has the rate 0.
-    int rate = client->pulse->is_freewheeling ? 0 : client->pulse->rate;
-    playout_render(client->playout, (Format){rate, client->input_count, client->output_count},
-                   inputs, outputs, (int)frames,
+    playout_render(client->playout, sets, former ? 2 : 1, (int)frames,
                    is_timed ? (int64_t)start + client->clock_offset : 0);
     client->pulse->period = (int)frames;
     client->pulse->cycles++;
+    client->is_processing = false;
     return 0;
 }
 
@@ -76,21 +86,22 @@ static jack_latency_range_t delayed(jack_latency_range_t range, jack_nframes_t f
 
 static void declare_latency(jack_latency_callback_mode_t mode, void *context)
 {
-    const JackClient *client = context;
+    JackClient *client = context;
+    pthread_mutex_lock(&client->ports_lock);
+    const PortSet *ports = client->ports;
     bool is_capture = mode == JackCaptureLatency;
     // Any input may reach any output.
     jack_latency_range_t all = {0}, one;
-    for (int i = 0; i < (is_capture ? client->input_count : client->output_count); i++) {
-        jack_port_get_latency_range(is_capture ? client->inputs[i] : client->outputs[i], mode,
-                                    &one);
+    for (int i = 0; i < (is_capture ? ports->format.inputs : ports->format.outputs); i++) {
+        jack_port_get_latency_range(is_capture ? ports->inputs[i] : ports->outputs[i], mode, &one);
         one = delayed(one, is_capture ? 0 : client->latencies[i]);
         all = (jack_latency_range_t){i ? MIN(all.min, one.min) : one.min, MAX(all.max, one.max)};
     }
-    for (int i = 0; i < (is_capture ? client->output_count : client->input_count); i++) {
+    for (int i = 0; i < (is_capture ? ports->format.outputs : ports->format.inputs); i++) {
         one = delayed(all, is_capture ? client->latencies[i] : 0);
-        jack_port_set_latency_range(is_capture ? client->outputs[i] : client->inputs[i], mode,
-                                    &one);
+        jack_port_set_latency_range(is_capture ? ports->outputs[i] : ports->inputs[i], mode, &one);
     }
+    pthread_mutex_unlock(&client->ports_lock);
 }
 
 static void ignore_message(const char *text)
@@ -107,7 +118,7 @@ static int await_turn(void)
     int folder = open("/dev/shm", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     while (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK &&
            g_get_monotonic_time() < deadline)
-        g_usleep(TURN_POLL_MICROSECONDS);
+        g_usleep(POLL_MICROSECONDS);
     return folder;
 }
 
@@ -128,7 +139,8 @@ ClientOpening client_open(JackClient *client, const char *name, const char *serv
 {
     jack_set_error_function(ignore_message);
     jack_set_info_function(ignore_message);
-    *client = (JackClient){open_handle(name, server), pulse, playout};
+    *client = (JackClient){open_handle(name, server), pulse, playout,
+                           .ports_lock = PTHREAD_MUTEX_INITIALIZER};
     if (!client->handle)
         return CLIENT_NO_SERVER;
     // JACK renames the newcomer. PipeWire lets it think that it has the name.
@@ -151,14 +163,30 @@ void client_close(JackClient *client)
     *client = (JackClient){0};
 }
 
-static bool register_ports(JackClient *client, jack_port_t **ports, int count, const char *prefix,
-                           GError **error)
+static jack_port_t *port_at(const PortSet *ports, int index)
 {
-    bool is_input = ports == client->inputs;
+    int outputs = ports->format.outputs;
+    return index < outputs ? ports->outputs[index] : ports->inputs[index - outputs];
+}
+
+// `ports` may be NULL.
+static jack_port_t *find_port(const PortSet *ports, const char *name)
+{
+    for (int i = 0; ports && i < ports->format.outputs + ports->format.inputs; i++)
+        if (g_str_equal(jack_port_short_name(port_at(ports, i)), name))
+            return port_at(ports, i);
+    return NULL;
+}
+
+static bool register_ports(JackClient *client, jack_port_t **ports, int count, const char *prefix,
+                           int direction, GError **error)
+{
     for (int i = 0; i < count; i++) {
         g_autofree char *name = g_strdup_printf("%s_%d", prefix, i + 1);
-        ports[i] = jack_port_register(client->handle, name, JACK_DEFAULT_AUDIO_TYPE,
-                                      is_input ? JackPortIsInput : JackPortIsOutput, 0);
+        ports[i] = find_port(client->ports, name);
+        if (!ports[i])
+            ports[i] =
+                jack_port_register(client->handle, name, JACK_DEFAULT_AUDIO_TYPE, direction, 0);
         if (!ports[i])
             return refuse(error, "JACK has no room for the port %s; raise jackd's --port-max",
                           name);
@@ -166,15 +194,39 @@ static bool register_ports(JackClient *client, jack_port_t **ports, int count, c
     return true;
 }
 
-bool client_add_ports(JackClient *client, const Scene *scene, GError **error)
+bool client_set_ports(JackClient *client, const Scene *scene, GError **error)
 {
-    client->input_count = scene->inputs;
-    client->output_count = scene->channels;
+    Format format = format_of_scene(scene, 0);
+    PortSet *old = client->ports, *new = &client->sets[old == &client->sets[0]];
+    if (old && format_has_same_ports(old->format, format))
+        return true;
+    client_drop_former_ports(client);
+    new->format = format;
     FOR_EACH_PLAN (plan, scene)
-        if (!register_ports(client, client->outputs + plan->first, plan->channels,
-                            plan->first ? plan->section->name : "out", error))
+        if (!register_ports(client, new->outputs + plan->first, plan->channels,
+                            plan->first ? plan->section->name : "out", JackPortIsOutput, error))
             return false;
-    return register_ports(client, client->inputs, scene->inputs, "in", error);
+    if (!register_ports(client, new->inputs, scene->inputs, "in", JackPortIsInput, error))
+        return false;
+    pthread_mutex_lock(&client->ports_lock);
+    client->former = old;
+    client->ports = new;
+    pthread_mutex_unlock(&client->ports_lock);
+    return true;
+}
+
+void client_drop_former_ports(JackClient *client)
+{
+    const PortSet *former = atomic_exchange(&client->former, NULL);
+    if (!former)
+        return;
+    const Pulse *pulse = client->pulse;
+    for (int64_t cycles = pulse->cycles;
+         client->is_processing && pulse->cycles == cycles && !pulse->is_lost;)
+        g_usleep(POLL_MICROSECONDS);
+    for (int i = 0; i < former->format.outputs + former->format.inputs; i++)
+        if (!find_port(client->ports, jack_port_short_name(port_at(former, i))))
+            jack_port_unregister(client->handle, port_at(former, i));
 }
 
 // After the first reading, any that was interrupted is dropped.

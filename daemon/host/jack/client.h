@@ -4,6 +4,7 @@
 
 #include <jack/jack.h>
 #include <limits.h>
+#include <pthread.h>
 
 #include "daemon/host/jack/playout.h"
 #include "daemon/model/scene.h"
@@ -15,15 +16,24 @@ typedef struct {
     atomic_bool is_lost, is_freewheeling;
 } Pulse;
 
+// The ports of one scene. Its format has no rate.
+typedef struct {
+    Format format;
+    jack_port_t *inputs[INPUTS_MAX], *outputs[CHANNELS_MAX];
+} PortSet;
+
 typedef struct {
     jack_client_t *handle;
     Pulse *pulse;
     Playout *playout;
     bool is_active;
-    atomic_int latencies[CHANNELS_MAX]; // of each of `outputs`
-    int input_count, output_count;
-    jack_port_t *inputs[INPUTS_MAX], *outputs[CHANNELS_MAX];
-    _Atomic int64_t clock_offset; // from JACK's clock to the monotonic one
+    PortSet sets[2];
+    _Atomic(PortSet *) ports;   // NULL until it has some
+    _Atomic(PortSet *) former;  // that an old engine may still play through, or NULL
+    pthread_mutex_t ports_lock; // keeps `ports` in place while JACK asks for their latencies
+    atomic_bool is_processing;
+    atomic_int latencies[CHANNELS_MAX]; // of each output port
+    _Atomic int64_t clock_offset;       // from JACK's clock to the monotonic one
 } JackClient;
 
 enum { NO_CLOCK = INT_MAX }; // clock_gettime() refuses it
@@ -35,7 +45,10 @@ ClientOpening client_open(JackClient *client, const char *name, const char *serv
                           Playout *playout);
 void client_close(JackClient *client);
 
-bool client_add_ports(JackClient *client, const Scene *scene, GError **error);
+// Gives it the scene's ports. Those that it has already stay, with their connections. The rest of
+// the earlier ones stay too, until client_drop_former_ports().
+bool client_set_ports(JackClient *client, const Scene *scene, GError **error);
+void client_drop_former_ports(JackClient *client);
 // False if the server will not have it.
 bool client_activate(JackClient *client);
 // The frames by which each of the scene's outputs lags.

@@ -43,7 +43,7 @@ struct Jack {
     pthread_mutex_t lock; // for the rest; never held while talking to the server
     Scene *next_scene;
     JackPhase phase;
-    int inputs, outputs;
+    Format ports;
     clockid_t audio_clock;
     PatchStatus patch;
     int64_t cycles, cycled_at;
@@ -56,8 +56,7 @@ static void set_phase(Jack *jack, JackPhase phase)
     if (phase == JACK_RUNNING && jack->phase != JACK_RUNNING)
         jack->cycled_at = g_get_monotonic_time();
     jack->phase = phase;
-    jack->inputs = jack->client.input_count;
-    jack->outputs = jack->client.output_count;
+    jack->ports = jack->client.ports ? jack->client.ports->format : (Format){0};
     pthread_mutex_unlock(&jack->lock);
 }
 
@@ -133,13 +132,17 @@ static void close_client(Jack *jack, JackPhase phase)
     set_phase(jack, phase);
 }
 
-static void activate(Jack *jack)
+static void fit_client_to_scene(Jack *jack)
 {
-    const Scene *scene = jack->scene;
+    JackClient *client = &jack->client;
     g_autoptr(GError) error = NULL;
-    if (client_add_ports(&jack->client, scene, &error) && client_activate(&jack->client)) {
+    bool was_active = client->is_active;
+    if (client_set_ports(client, jack->scene, &error) && (was_active || client_activate(client))) {
+        if (!jack->playout->relay)
+            client_drop_former_ports(client);
+        if (!was_active)
+            log_forget(LOG_JACK);
         jack->has_run = true;
-        log_forget(LOG_JACK);
         return;
     }
     if (error && !jack->pulse.is_lost)
@@ -156,10 +159,6 @@ static void take_scene(Jack *jack)
     pthread_mutex_unlock(&jack->lock);
     if (!next_scene)
         return;
-    const JackClient *client = &jack->client;
-    if (client->is_active && (!scene_has_same_channels(next_scene, jack->scene) ||
-                              next_scene->inputs != client->input_count))
-        close_client(jack, JACK_OPEN);
     g_clear_pointer(&jack->scene, scene_free);
     jack->scene = next_scene;
 }
@@ -183,8 +182,8 @@ static void tick(Jack *jack)
     take_scene(jack);
     if (!client->handle)
         open_client(jack);
-    if (client->handle && !client->is_active && jack->scene)
-        activate(jack);
+    if (client->handle && jack->scene)
+        fit_client_to_scene(jack);
     if (!client->is_active)
         return;
     client_set_latencies(client, jack->scene, jack->latencies);
@@ -290,8 +289,8 @@ JackStatus jack_status(Jack *jack)
 {
     const Pulse *pulse = &jack->pulse;
     pthread_mutex_lock(&jack->lock);
-    JackStatus status = {jack->phase,  pulse->rate,   pulse->period,     pulse->xruns,
-                         jack->inputs, jack->outputs, jack->audio_clock, jack->patch};
+    JackStatus status = {jack->phase, pulse->rate,       pulse->period, pulse->xruns,
+                         jack->ports, jack->audio_clock, jack->patch};
     int64_t busy_since = jack->busy_since;
     bool is_hung = busy_since && g_get_monotonic_time() > busy_since + HUNG_MICROSECONDS;
     if (pulse->is_lost && !is_hung)

@@ -22,7 +22,7 @@ typedef struct {
     JackPhase phase;
     int rate, period; // 0 until there has been a server
     int64_t xruns;
-    int inputs, outputs;   // the ports that the client has
+    Format ports;          // that the client has, and has connected
     clockid_t audio_clock; // the audio thread's processor time, while JACK_RUNNING
     PatchStatus patch;
 } JackStatus;

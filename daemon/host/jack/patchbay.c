@@ -68,7 +68,7 @@ static void want_sources(Patchbay *patchbay, const JackClient *client, const Sce
     const char *inputs = scene_word(scene, KEY_INPUTS);
     g_autoptr(GPtrArray) sources = ports_list(client->handle, JackPortIsOutput, inputs);
     for (int i = 0; i < MIN(scene->inputs, (int)sources->len); i++)
-        want_link(patchbay, client, client->inputs[i], sources->pdata[i]);
+        want_link(patchbay, client, client->ports->inputs[i], sources->pdata[i]);
 }
 
 // Returns how many of its channels lack a port that they should have.
@@ -77,7 +77,7 @@ static int want_destinations(Patchbay *patchbay, const JackClient *client, const
 {
     const char *connect = ports_wanted(plan);
     g_autoptr(GPtrArray) destinations = ports_assign(client->handle, plan);
-    jack_port_t *const *own = client->outputs + plan->first;
+    jack_port_t *const *own = client->ports->outputs + plan->first;
     int unconnected = 0;
     for (int channel = 0; channel < plan->channels; channel++) {
         const char *port =
@@ -170,10 +170,10 @@ void patchbay_tend(Patchbay *patchbay, const JackClient *client, const Scene *sc
 {
     int64_t now = g_get_monotonic_time();
     want_scene_links(patchbay, client, scene);
-    for (int i = 0; i < client->output_count; i++)
-        note_links_of(patchbay, client, client->outputs[i], now);
-    for (int i = 0; i < client->input_count; i++)
-        note_links_of(patchbay, client, client->inputs[i], now);
+    for (int i = 0; i < client->ports->format.outputs; i++)
+        note_links_of(patchbay, client, client->ports->outputs[i], now);
+    for (int i = 0; i < client->ports->format.inputs; i++)
+        note_links_of(patchbay, client, client->ports->inputs[i], now);
     GHashTableIter each;
     g_hash_table_iter_init(&each, patchbay->links);
     for (gpointer link; !client->pulse->is_lost && g_hash_table_iter_next(&each, NULL, &link);)
@@ -212,15 +212,15 @@ static bool note_missing_links(const Patchbay *patchbay, const jack_port_t *own,
 PatchStatus patchbay_status(const Patchbay *patchbay, const JackClient *client, const Scene *scene)
 {
     PatchStatus status = {0};
-    for (int i = 0; i < client->output_count; i++) {
-        const jack_port_t *own = client->outputs[i];
+    for (int i = 0; i < client->ports->format.outputs; i++) {
+        const jack_port_t *own = client->ports->outputs[i];
         status.is_connected[i] = jack_port_connected(own) > 0;
         if (!note_missing_links(patchbay, own, &status) && !status.is_connected[i] &&
             !ports_are_declined(ports_wanted(scene_plan_of(scene, i))))
             note_missing(&status, jack_port_name(own), NULL);
     }
-    for (int i = 0; i < client->input_count; i++)
-        note_missing_links(patchbay, client->inputs[i], &status);
+    for (int i = 0; i < client->ports->format.inputs; i++)
+        note_missing_links(patchbay, client->ports->inputs[i], &status);
     return status;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/dsp/kernels/block.h"
+
 enum { WITH_CONTROL, ON_OFFER, WITH_AUDIO };
 
 static const double FADE_IN_SECONDS = 0.02, FADE_PATIENCE_SECONDS = 0.5;
@@ -12,11 +14,17 @@ static const double CLOCK_SLACK = 0.002, CLOCK_JUMP = 0.05;
 
 // Time past this is given up, as after a suspend or with a scene too heavy to keep up with.
 static const double CATCH_UP_SECONDS = 5;
-enum { IDLE_FRAMES = 64, IDLE_MICROSECONDS = 5000 };
+enum { IDLE_MICROSECONDS = 5000 };
+
+// A new engine first runs unheard for so long, and its speakers' delays, for its voices to fade in.
+static const double WARM_UP_SECONDS = 0.03, CROSSFADE_SECONDS = 0.1;
+// While it catches up it runs at twice the speed, so a relay trebles the load.
+enum { CATCH_UP_SPEED = 2 };
+static const double RELAY_LOAD_MAX = 0.9 / (1 + CATCH_UP_SPEED);
 
 static void set_epoch(Playout *playout, int64_t time)
 {
-    double seconds = (double)engine_clock(playout->engine) / playout->format.rate;
+    double seconds = (double)engine_clock(playout->heard.engine) / playout->heard.format.rate;
     playout->epoch = time - llround(seconds * G_USEC_PER_SEC);
 }
 
@@ -25,39 +33,78 @@ static bool pass(Playout *playout, int from, int to)
     return atomic_compare_exchange_strong(&playout->holder, &from, to);
 }
 
-static void apply_fade(Playout *playout, float *const *outputs, int frames)
+static const Buffers *buffers_for(const Deck *deck, const Buffers *sets, int count)
 {
-    float fade = playout->fade, step = playout->fade_step;
-    if (fade == 1 && step >= 0)
-        return;
-    for (int i = 0; i < frames; i++) {
-        fade = CLAMP(fade + step, 0, 1);
-        float gain = fade * fade * (3 - 2 * fade);
-        for (int channel = 0; channel < playout->format.outputs; channel++)
-            outputs[channel][i] *= gain;
-    }
-    playout->fade = fade;
+    for (int i = 0; i < count; i++)
+        if (format_equal(sets[i].format, deck->format))
+            return &sets[i];
+    return NULL;
 }
 
-void playout_render(Playout *playout, Format format, const float *const *inputs,
-                    float *const *outputs, int frames, int64_t time) REALTIME
+static void silence(const Buffers *sets, int count, int frames)
+{
+    for (int i = 0; i < count; i++)
+        for (int channel = 0; channel < sets[i].format.outputs; channel++)
+            memset(sets[i].outputs[channel], 0, frames * sizeof(float));
+}
+
+// `old` holds the period that the old engine has just rendered. `new` may be NULL.
+static void relay(Playout *playout, const Buffers *old, const Buffers *new, int frames, Fade fade)
+{
+    const Deck *deck = &playout->deck;
+    Frame clock = engine_clock(deck->engine), goal = engine_clock(playout->heard.engine);
+    Frame warm_at = playout->relay_began + engine_delay_frames(deck->engine) +
+                    llround(WARM_UP_SECONDS * deck->format.rate);
+    bool is_ready = playout->relay == RELAY_HAS_PORTS && clock >= warm_at &&
+                    llabs(clock + frames - goal) < QUANTUM;
+    if (!new || !(is_ready || playout->crossed > 0))
+        return deck_run_unheard(deck, goal, CATCH_UP_SPEED * frames, &playout->spare);
+    Fade in = {playout->crossed, (float)(1 / (CROSSFADE_SECONDS * deck->format.rate))};
+    fade_apply((Fade){1 - in.place, -in.step}, old->outputs, old->format.outputs, frames);
+    deck_add(deck, new, frames, fade, in, &playout->spare);
+    playout->crossed = fade_after(in, frames).place;
+}
+
+static void end_relay(Playout *playout)
+{
+    playout->heard = playout->deck;
+    playout->crossed = 0;
+    playout->relay = RELAY_NONE;
+}
+
+static void play(Playout *playout, const Buffers *buffers, const Buffers *sets, int count,
+                 int frames)
+{
+    Engine *engine = playout->heard.engine;
+    Fade fade = {playout->fade, playout->fade_step};
+    if (playout->tape)
+        tape_capture(playout->tape, playout->tape_origin + engine_clock(engine), buffers->inputs,
+                     frames);
+    engine_render(engine, buffers->inputs, buffers->outputs, frames);
+    fade_apply(fade, buffers->outputs, buffers->format.outputs, frames);
+    const Buffers *latest = buffers;
+    if (playout->relay) {
+        latest = buffers_for(&playout->deck, sets, count);
+        relay(playout, buffers, latest, frames, fade);
+    }
+    if (latest)
+        tap_capture(&playout->tap, latest->outputs, latest->format.outputs, frames);
+    playout->fade = fade_after(fade, frames).place;
+    if (playout->crossed == 1)
+        end_relay(playout);
+}
+
+void playout_render(Playout *playout, const Buffers *sets, int count, int frames,
+                    int64_t time) REALTIME
 {
     bool is_held = pass(playout, ON_OFFER, WITH_AUDIO);
-    const Format *own = &playout->format;
-    if (is_held && own->rate == format.rate && own->inputs == format.inputs &&
-        own->outputs == format.outputs) {
-        if (time)
-            set_epoch(playout, time);
-        if (playout->tape)
-            tape_capture(playout->tape, playout->tape_origin + engine_clock(playout->engine),
-                         inputs, frames);
-        engine_render(playout->engine, inputs, outputs, frames);
-        apply_fade(playout, outputs, frames);
-        tap_capture(&playout->tap, outputs, frames);
-    } else {
-        for (int channel = 0; channel < format.outputs; channel++)
-            memset(outputs[channel], 0, frames * sizeof(float));
-    }
+    const Buffers *buffers = is_held ? buffers_for(&playout->heard, sets, count) : NULL;
+    if (!buffers || count > 1)
+        silence(sets, count, frames);
+    if (buffers && time)
+        set_epoch(playout, time);
+    if (buffers)
+        play(playout, buffers, sets, count, frames);
     if (is_held)
         playout->holder = ON_OFFER;
 }
@@ -65,24 +112,25 @@ void playout_render(Playout *playout, Format format, const float *const *inputs,
 // Counts the time since the last call, unless that was of another clock or `starts_anew`.
 static void count_load(Playout *playout, clockid_t clock, bool starts_anew)
 {
-    Frame frame = engine_clock(playout->engine);
+    Frame frame = engine_clock(playout->deck.engine);
     struct timespec time;
     if (clock_gettime(clock, &time))
         return;
     double spent = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
     if (!starts_anew && clock == playout->counted.clock)
         governor_count(&playout->governor, spent - playout->counted.spent,
-                       (double)(frame - playout->counted.frame) / playout->format.rate,
-                       engine_voice_counts(playout->engine).mixed);
+                       (double)(frame - playout->counted.frame) / playout->deck.format.rate,
+                       engine_voice_counts(playout->deck.engine).mixed);
     playout->counted = (typeof(playout->counted)){clock, spent, frame};
-    engine_limit_voices(playout->engine, (int)playout->governor.limit);
+    engine_limit_voices(playout->deck.engine, (int)playout->governor.limit);
 }
 
-// Just after a period, the time spent and the frames played are of the same periods.
+// Just after a period, the time spent and the frames played are of the same periods. A relay's
+// extra work is soon over, so no voice is shed for it.
 void playout_watch_load(Playout *playout, clockid_t clock)
 {
-    if (engine_clock(playout->engine) != playout->counted.frame)
-        count_load(playout, clock, false);
+    if (engine_clock(playout->deck.engine) != playout->counted.frame)
+        count_load(playout, clock, playout->relay);
 }
 
 bool playout_is_lent(const Playout *playout)
@@ -92,8 +140,30 @@ bool playout_is_lent(const Playout *playout)
 
 void playout_lend(Playout *playout)
 {
-    playout->fade_step = (float)(1 / (FADE_IN_SECONDS * playout->format.rate));
+    playout->fade_step = (float)(1 / (FADE_IN_SECONDS * playout->deck.format.rate));
     playout->holder = ON_OFFER;
+}
+
+// In a period that is not whole quanta, the two clocks would not tell whether the engines agree.
+bool playout_can_relay(const Playout *playout, int period)
+{
+    return playout_is_lent(playout) && playout->governor.load <= RELAY_LOAD_MAX &&
+           period % QUANTUM == 0;
+}
+
+void playout_begin_relay(Playout *playout, Deck deck)
+{
+    if (!format_equal(deck.format, playout->deck.format))
+        tap_clear(&playout->tap);
+    playout->deck = deck;
+    playout->relay_began = engine_clock(deck.engine);
+    playout->counted.clock = CLOCK_THREAD_CPUTIME_ID; // so that the count starts anew
+    playout->relay = RELAY_AWAITS_PORTS;
+}
+
+void playout_allow_crossfade(Playout *playout)
+{
+    atomic_compare_exchange_strong(&playout->relay, &(Relay){RELAY_AWAITS_PORTS}, RELAY_HAS_PORTS);
 }
 
 void playout_take_back(Playout *playout)
@@ -101,6 +171,7 @@ void playout_take_back(Playout *playout)
     while (playout_is_lent(playout) && !pass(playout, ON_OFFER, WITH_CONTROL))
         g_usleep(100);
     playout->fade = 0;
+    end_relay(playout);
 }
 
 bool playout_fade_out(Playout *playout, double seconds)
@@ -108,22 +179,22 @@ bool playout_fade_out(Playout *playout, double seconds)
     int64_t now = g_get_monotonic_time();
     if (playout->fade_step >= 0) {
         playout->fade_deadline = now + llround((seconds + FADE_PATIENCE_SECONDS) * 1e6);
-        playout->fade_step = (float)(-1 / (seconds * playout->format.rate));
+        playout->fade_step = (float)(-1 / (seconds * playout->deck.format.rate));
     }
     if (playout->fade == 0 || now > playout->fade_deadline)
         playout_take_back(playout);
     return !playout_is_lent(playout);
 }
 
-void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_the_top)
+void playout_load(Playout *playout, Deck deck, bool is_from_the_top)
 {
     // A sound that starts at its beginning is not faded in.
     playout->fade = is_from_the_top ? 1 : 0;
-    if (!playout->engine)
+    if (!playout->deck.engine)
         governor_init(&playout->governor);
+    spare_init(&playout->spare);
     tap_clear(&playout->tap);
-    playout->engine = engine;
-    playout->format = format;
+    playout->deck = playout->heard = deck;
     set_epoch(playout, g_get_monotonic_time());
     playout->steady_epoch = playout->epoch;
     count_load(playout, CLOCK_THREAD_CPUTIME_ID, true);
@@ -132,15 +203,12 @@ void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_
 static double seconds_behind(const Playout *playout, int64_t now)
 {
     return (double)(now - playout->epoch) / G_USEC_PER_SEC -
-           (double)engine_clock(playout->engine) / playout->format.rate;
+           (double)engine_clock(playout->deck.engine) / playout->deck.format.rate;
 }
 
 void playout_keep_time(Playout *playout)
 {
-    alignas(CACHE_LINE) float unheard[CHANNELS_MAX][IDLE_FRAMES];
-    float *outputs[CHANNELS_MAX];
-    for (int channel = 0; channel < playout->format.outputs; channel++)
-        outputs[channel] = unheard[channel];
+    float *const *outputs = playout->spare.channels;
     int64_t now = g_get_monotonic_time();
     if (fabs(seconds_behind(playout, now)) > CATCH_UP_SECONDS)
         set_epoch(playout, now);
@@ -148,8 +216,8 @@ void playout_keep_time(Playout *playout)
         return;
     count_load(playout, CLOCK_THREAD_CPUTIME_ID, true);
     while (seconds_behind(playout, now) > 0 && g_get_monotonic_time() < now + IDLE_MICROSECONDS) {
-        engine_render(playout->engine, NULL, outputs, IDLE_FRAMES);
-        tap_capture(&playout->tap, outputs, IDLE_FRAMES);
+        engine_render(playout->deck.engine, NULL, outputs, SPARE_FRAMES);
+        tap_capture(&playout->tap, outputs, playout->deck.format.outputs, SPARE_FRAMES);
         playout->fade = 0;
     }
     count_load(playout, CLOCK_THREAD_CPUTIME_ID, false);
@@ -164,5 +232,5 @@ double playout_frame_now(Playout *playout)
     else if (ABS(error) > CLOCK_SLACK * 1e6)
         playout->steady_epoch += CLAMP(error, -slew, slew);
     playout->steadied_at = now;
-    return (double)(now - playout->steady_epoch) / 1e6 * playout->format.rate;
+    return (double)(now - playout->steady_epoch) / 1e6 * playout->deck.format.rate;
 }

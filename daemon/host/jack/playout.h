@@ -1,18 +1,19 @@
 // Who renders: the audio thread while JACK runs, and else the control thread, into nothing, so that
 // the scene keeps time. The engine changes hands through one atomic, which holds even against a
 // frozen server that calls again much later. Every gap ends in a fade.
+//
+// A new engine takes over with no gap, by a *relay*: the audio thread plays the old one on, runs
+// the new one unheard until their clocks agree, and then crossfades.
 #pragma once
 
 #include <time.h>
 
-#include "daemon/engine/engine.h"
 #include "daemon/host/files/tape.h"
+#include "daemon/host/jack/deck.h"
 #include "daemon/host/jack/governor.h"
 #include "daemon/host/jack/tap.h"
 
-typedef struct {
-    int rate, inputs, outputs;
-} Format;
+typedef enum { RELAY_NONE, RELAY_AWAITS_PORTS, RELAY_HAS_PORTS } Relay;
 
 // It begins as zeros, with the control thread holding it.
 typedef struct {
@@ -22,9 +23,14 @@ typedef struct {
     _Atomic float fade;      // from 0, which is silence, to 1
     Tap tap;
 
+    _Atomic Relay relay;
+    Deck deck; // the latest; the audio thread reads it only during a relay
+
     // These belong to the holder.
-    Engine *engine;
-    Format format;
+    Deck heard;        // the same as `deck`, but during a relay
+    Frame relay_began; // on the new engine's clock
+    float crossed;     // how much of the crossfade is done
+    Spare spare;
     Tape *tape;        // that takes the inputs, or NULL
     Frame tape_origin; // its frame at the engine's frame 0
 
@@ -39,10 +45,10 @@ typedef struct {
     } counted; // where the governor's count stands
 } Playout;
 
-// For the audio thread. Writes silence unless it has been lent an engine of this format. `time` is
-// when the period began, or 0 if that is not known.
-void playout_render(Playout *playout, Format format, const float *const *inputs,
-                    float *const *outputs, int frames, int64_t time) REALTIME;
+// For the audio thread. Writes silence unless it has been lent an engine of the format of one of
+// the `count` sets of buffers. `time` is when the period began, or 0 if that is not known.
+void playout_render(Playout *playout, const Buffers *sets, int count, int frames,
+                    int64_t time) REALTIME;
 
 // The rest is for the control thread.
 
@@ -50,13 +56,20 @@ bool playout_is_lent(const Playout *playout);
 void playout_lend(Playout *playout);
 // Call often while it is lent, with the audio thread's clock, to shed voices under overload.
 void playout_watch_load(Playout *playout, clockid_t clock);
-// At once, but for the period being rendered.
+// Whether the audio thread has the time to render two engines, in periods of this length.
+bool playout_can_relay(const Playout *playout, int period);
+// While it is lent. The new engine's clock must count the same frames as the old one's, which must
+// be kept until `relay` is RELAY_NONE again.
+void playout_begin_relay(Playout *playout, Deck deck);
+// Says that the new engine's ports are there and connected.
+void playout_allow_crossfade(Playout *playout);
+// At once, but for the period being rendered. It cuts a relay short.
 void playout_take_back(Playout *playout);
 // The same after a fade, unless the audio thread has stopped. Call it until it is true.
 bool playout_fade_out(Playout *playout, double seconds);
 
 // These two need it not to be lent. The engine's time goes on from now.
-void playout_load(Playout *playout, Engine *engine, Format format, bool is_from_the_top);
+void playout_load(Playout *playout, Deck deck, bool is_from_the_top);
 void playout_keep_time(Playout *playout);
 
 // The engine's frame that sounds now, with its fraction.

@@ -1,19 +1,28 @@
 #include "daemon/host/jack/tap.h"
 
+#include <glib.h>
 #include <string.h>
 
 // Two of JACK's longest periods.
 enum { CAPACITY_FRAMES = 16384 };
 
-void tap_capture(Tap *tap, float *const *channels, int frames) REALTIME
+static void copy(Tap *tap, float *const *channels, int frames)
 {
-    if (!tap->is_on)
-        return;
     float *frame;
     for (int i = 0; i < frames && (frame = queue_stage(&tap->frames)); i++)
         for (int channel = 0; channel < tap->channels; channel++)
             frame[channel] = channels[channel][i];
     queue_publish(&tap->frames);
+}
+
+void tap_capture(Tap *tap, float *const *channels, int count, int frames) REALTIME
+{
+    if (!tap->is_on)
+        return;
+    tap->is_capturing = true;
+    if (tap->is_on && tap->channels == count) // tap_clear() may have come in between
+        copy(tap, channels, frames);
+    tap->is_capturing = false;
 }
 
 bool tap_turn_on(Tap *tap, int channels)
@@ -39,6 +48,8 @@ void tap_turn_off(Tap *tap)
 void tap_clear(Tap *tap)
 {
     tap->is_on = false;
+    while (tap->is_capturing)
+        g_usleep(100);
     if (tap->channels)
         queue_clear(&tap->frames);
     tap->channels = 0;

@@ -7,19 +7,19 @@
 
 // It begins as zeros.
 typedef struct {
-    atomic_bool is_on;
+    atomic_bool is_on, is_capturing;
     int channels;
     Queue frames; // an item is one frame of every channel
 } Tap;
 
-void tap_capture(Tap *tap, float *const *channels, int frames) REALTIME;
+// Does nothing unless it was turned on for `count` channels.
+void tap_capture(Tap *tap, float *const *channels, int count, int frames) REALTIME;
 
 // The rest is for the control thread.
 
 // False if there is no memory. The number of channels may change only after tap_clear().
 bool tap_turn_on(Tap *tap, int channels);
 void tap_turn_off(Tap *tap);
-// Nothing may be rendering.
 void tap_clear(Tap *tap);
 
 // Takes up to that many frames, interleaved, and returns how many there were.

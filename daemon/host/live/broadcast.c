@@ -100,7 +100,7 @@ void broadcast_service(Broadcast *broadcast, Playout *playout, const Scene *scen
 {
     if (!broadcast->receivers)
         return;
-    Format format = playout->format;
+    Format format = playout->deck.format;
     drop_the_gone(broadcast, scene, format.rate, network);
     if (broadcast->receivers->len == 0)
         return tap_turn_off(&playout->tap);

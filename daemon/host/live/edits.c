@@ -1,6 +1,7 @@
 #include "daemon/host/live/edits.h"
 
 #include "daemon/base/log.h"
+#include "daemon/dsp/kernels/block.h"
 #include "protocol/osc/endpoint.h"
 
 static const double FADE_OUT_SECONDS = 0.02;
@@ -31,6 +32,25 @@ static bool prepare_network(Server *server, const Scene *scene, GError **error)
     return server->next_network;
 }
 
+// A recording's tape of the inputs cannot be changed while it runs.
+static bool can_relay(const Server *server, const Scene *scene)
+{
+    return playout_can_relay(&server->playout, server->jack_status.period) &&
+           (!server->recorder || scene->inputs == server->playout.deck.format.inputs);
+}
+
+// Call it until it is true.
+static bool prepare_engine_change(Server *server, const Scene *scene)
+{
+    if (!server->engine_change)
+        server->engine_change = can_relay(server, scene) ? CHANGE_BY_RELAY : CHANGE_WITH_GAP;
+    if (server->engine_change == CHANGE_WITH_GAP || !playout_is_lent(&server->playout))
+        return playout_fade_out(&server->playout, FADE_OUT_SECONDS);
+    // The new engine begins at `now`, and its blocks must fit the periods as the old one's do.
+    Frame now = control_timeline(server->control)->now;
+    return (now - engine_clock(server->playout.deck.engine)) % QUANTUM == 0;
+}
+
 bool edits_begin(void *context, const Scene *scene, bool brings_engine, GError **error)
 {
     Server *server = context;
@@ -39,8 +59,7 @@ bool edits_begin(void *context, const Scene *scene, bool brings_engine, GError *
     server->is_editing = true;
     if (!server_listen_for_adm(server, scene, error))
         return false;
-    server->is_changing_engine |= brings_engine && server->playout.engine;
-    return !server->is_changing_engine || playout_fade_out(&server->playout, FADE_OUT_SECONDS);
+    return !brings_engine || !server->playout.deck.engine || prepare_engine_change(server, scene);
 }
 
 static void restore_adm(Server *server)
@@ -62,14 +81,15 @@ void edits_end(void *context, const Scene *replaced)
         server->announced = JACK_UNTRIED;
     server->is_stand_in &= !is_edited;
 
-    if (server->is_changing_engine)
+    bool has_new_rate = timeline->rate != server->playout.deck.format.rate;
+    if (server->engine_change == CHANGE_WITH_GAP || (server->engine_change && has_new_rate))
         playout_take_back(&server->playout);
-    if (server->is_changing_engine && replaced) {
-        if (server->recorder && timeline->rate != server->playout.format.rate)
+    if (server->engine_change && replaced) {
+        if (server->recorder && has_new_rate)
             recorder_note_rate(server->recorder, timeline->rate);
         server_load_engine(server, false);
     }
-    if (replaced && server->playout.engine)
+    if (replaced && server->playout.deck.engine)
         jack_wire(server->jack, scene);
     if (replaced && moves_sockets(server, scene)) {
         server->move_by = g_get_monotonic_time() + PARTING_MICROSECONDS;
@@ -78,7 +98,8 @@ void edits_end(void *context, const Scene *replaced)
         network_allow(server->network, scene_word(scene, KEY_ALLOW), NULL);
         restore_adm(server);
     }
-    server->is_editing = server->is_changing_engine = false;
+    server->is_editing = false;
+    server->engine_change = CHANGE_NONE;
 }
 
 // If the new address cannot be had after all, the old one is taken again, with the new `allow`.
@@ -115,7 +136,7 @@ bool edits_service(Server *server, GError **error)
     const JackStatus *jack = &server->jack_status;
     if (jack->phase != JACK_RUNNING || control_is_reloading(server->control))
         return true;
-    if (jack->rate == server->playout.format.rate) {
+    if (jack->rate == server->playout.deck.format.rate) {
         server->tried_rate = 0;
         return true;
     }

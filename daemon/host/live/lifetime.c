@@ -208,7 +208,7 @@ bool server_start(Server *server, const char *path, Scene *scene, GError **error
 // call into it can hang for good.
 static void keep_manager_informed(Server *server)
 {
-    Frame clock = engine_clock(server->playout.engine);
+    Frame clock = engine_clock(server->playout.deck.engine);
     if (clock != server->last_clock && server->jack_status.phase != JACK_FROZEN)
         manager_note_progress(&server->manager);
     server->last_clock = clock;
@@ -221,7 +221,7 @@ bool server_take_turn(Server *server, bool wants_reload, GError **error)
     server_follow_jack(server);
     server_read_clocks(server);
     control_set_period(control, MAX(server->jack_status.period, 1), server->recorder);
-    control_service(control, engine_clock(server->playout.engine));
+    control_service(control, engine_clock(server->playout.deck.engine));
     if (!jack_check(server->jack, error) || !edits_service(server, error))
         return false;
     if (wants_reload)
@@ -253,8 +253,8 @@ void server_stop(Server *server)
                      &MESSAGE("/server/sync", TEXT_ATOM("end")));
     control_set_period(control, 0, false);
     while (server->state_file) {
-        Frame now = MAX(timeline->now, engine_clock(server->playout.engine));
-        engine_settle(server->playout.engine, now);
+        Frame now = MAX(timeline->now, engine_clock(server->playout.deck.engine));
+        engine_settle(server->playout.deck.engine, now);
         control_service(control, now);
         if (state_file_save_last(server->state_file, control))
             break;

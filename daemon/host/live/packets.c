@@ -11,7 +11,7 @@ static Frame frame_of(Server *server, ClockReading *arrival, Timetag time)
     if (!arrival->time)
         *arrival = server_read_clocks(server);
     return llround(arrival->frame +
-                   timetag_difference(time, arrival->time) * server->playout.format.rate);
+                   timetag_difference(time, arrival->time) * server->playout.deck.format.rate);
 }
 
 static bool check_adm(const Message *message, GError **error)
@@ -49,7 +49,7 @@ void packets_handle(void *context, const Peer *from, const void *bytes, size_t s
     Server *server = context;
     Packet *packet = &server->packet;
     g_autoptr(GError) error = NULL;
-    control_advance(server->control, engine_clock(server->playout.engine));
+    control_advance(server->control, engine_clock(server->playout.deck.engine));
     if (!packet_decode(packet, bytes, size, &error))
         return control_refuse(server->control, from, packet->bad_address, error->message);
     if (network_is_adm(from))

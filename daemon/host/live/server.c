@@ -38,10 +38,26 @@ static void wait_for_engine(void *context, Engine *engine)
 {
     Server *server = context;
     // An engine that has yet to play has all its commands on its first frame.
-    if (engine != server->playout.engine)
+    if (engine != server->playout.deck.engine)
         return engine_settle(engine, engine_clock(engine));
     server_follow_jack(server);
     g_usleep(WAIT_MICROSECONDS);
+}
+
+// In a relay the audio thread renders the old engine throughout, unless JACK goes meanwhile.
+static void settle_engine(void *context, Engine *engine, Frame frame)
+{
+    Server *server = context;
+    const Queue *commands = engine_commands(engine);
+    while (playout_is_lent(&server->playout) && queue_room(commands) < commands->capacity)
+        wait_for_engine(server, engine);
+    if (!playout_is_lent(&server->playout))
+        engine_settle(engine, frame);
+}
+
+static bool plays_old_engine(void *context)
+{
+    return ((Server *)context)->playout.relay;
 }
 
 // NULL while it is heard.
@@ -118,7 +134,9 @@ Host server_host(Server *server)
                   set_listening,
                   is_connected,
                   record,
-                  .add_faults = add_faults};
+                  .add_faults = add_faults,
+                  .settle = settle_engine,
+                  .plays_old_engine = plays_old_engine};
 }
 
 void server_load_engine(Server *server, bool is_from_the_top)
@@ -128,12 +146,14 @@ void server_load_engine(Server *server, bool is_from_the_top)
     Playout *playout = &server->playout;
     Engine *engine = control_engine(server->control);
     engine_settle(engine, timeline->now); // however large the scene, it all starts on one frame
-    playout_load(playout, engine, (Format){timeline->rate, scene->inputs, scene->channels},
-                 is_from_the_top);
+    Deck deck = {engine, format_of_scene(scene, timeline->rate)};
+    server->announced = JACK_UNTRIED;
+    if (playout_is_lent(playout))
+        return playout_begin_relay(playout, deck);
+    playout_load(playout, deck, is_from_the_top);
     playout->tape =
         server->recorder ? recorder_tape(server->recorder, timeline->rate, scene->inputs) : NULL;
     playout->tape_origin = timeline_frames(timeline, timeline_seconds(timeline)) - timeline->now;
-    server->announced = JACK_UNTRIED;
 }
 
 bool server_listen_for_adm(Server *server, const Scene *scene, GError **error)
@@ -155,7 +175,7 @@ void server_announce(Server *server)
     g_free(server->announcement);
     server->announcement = server->announced == JACK_RUNNING
                                ? g_strdup_printf("playing %s at %d Hz; OSC at %s", path,
-                                                 server->playout.format.rate, address)
+                                                 server->playout.deck.format.rate, address)
                                : g_strdup_printf("%s, so %s goes on unheard; OSC at %s",
                                                  outage_of(server), path, address);
     log_line("%s", server->announcement);
@@ -175,7 +195,7 @@ void server_report_health(Server *server)
         g_strconcat(server->announcement, is_said ? NULL : "; unwell: ", health, NULL);
     manager_note_status(&server->manager, status);
     bool was_shedding = server->is_shedding;
-    server->is_shedding = engine_voice_counts(server->playout.engine).shed;
+    server->is_shedding = engine_voice_counts(server->playout.deck.engine).shed;
     if (server->is_shedding && !was_shedding)
         log_limited(LOG_OVERLOAD,
                     "the processor cannot mix every voice, so the least important are "
@@ -186,10 +206,12 @@ void server_follow_jack(Server *server)
 {
     Playout *playout = &server->playout;
     JackStatus status = server->jack_status = jack_status(server->jack);
-    bool can_play = status.phase == JACK_RUNNING && status.rate == playout->format.rate &&
-                    status.inputs == playout->format.inputs &&
-                    status.outputs == playout->format.outputs;
-    if (can_play && !playout_is_lent(playout) && !server->is_changing_engine)
+    bool has_ports = format_has_same_ports(status.ports, playout->deck.format);
+    bool can_play = status.phase == JACK_RUNNING && status.rate == playout->deck.format.rate &&
+                    (has_ports || playout->relay);
+    if (can_play && has_ports)
+        playout_allow_crossfade(playout);
+    if (can_play && !playout_is_lent(playout) && !server->engine_change)
         playout_lend(playout);
     else if (!can_play && playout_is_lent(playout))
         playout_take_back(playout);
@@ -198,7 +220,7 @@ void server_follow_jack(Server *server)
     else
         playout_keep_time(playout);
     if (playout_is_lent(playout))
-        jack_set_latencies(server->jack, playout->engine);
+        jack_set_latencies(server->jack, playout->deck.engine);
     bool is_settled = playout_is_lent(playout) || SILENCES[status.phase];
     if (is_settled && status.phase != server->announced)
         server_announce(server);

@@ -38,14 +38,15 @@ typedef struct {
     char *sockets_at;      // the `listen` that is in force; NULL if that is not the scene's to say
     Network *next_network; // opened for an edit, unless the old sockets hold its port
     int64_t move_by;       // when they must have moved; 0 unless they are to
-    bool is_editing, is_changing_engine;
+    bool is_editing;
+    enum { CHANGE_NONE, CHANGE_BY_RELAY, CHANGE_WITH_GAP } engine_change;
     int tried_rate;
 } Server;
 
 // What the control needs, but for the part in edits.h.
 Host server_host(Server *server);
 
-// Has the playout take the control's engine, and JACK give it ports.
+// Has the playout take the control's engine: at once, or by a relay if it is lent.
 void server_load_engine(Server *server, bool is_from_the_top);
 // Gives the engine to JACK or takes it back, as JACK comes and goes, and keeps time meanwhile.
 void server_follow_jack(Server *server);

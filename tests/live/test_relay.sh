@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# A reload that needs a new engine leaves no gap in the outputs that stay, and their ports in place.
+. tests/live/lib.sh
+. tests/live/faults.sh
+. tests/live/recording.sh
+
+make_tone high 1000
+write_rooms() {
+    write_scene '[sound high]' 'stream = yes' '[emitter own2]' 'sound = high' 'loop = yes' \
+        'gain = 0.5' '[speaker right]' 'delay = 0.04' "$@"
+}
+has_port() { jack_lsp | grep -x "earfield:$1" >/dev/null; }
+lacks_port() { ! has_port "$1"; }
+
+# A gap of one frame, or two engines one frame apart, would click and lower the higher tone.
+is_seamless() {
+    start_recording
+    write_rooms '[output visitor]' 'layout = binaural' '[output annex]' 'layout = mono' \
+        'connect = system:playback_1' '[sound mic]' 'input = 1'
+    earfieldctl send /server/reload
+    are_connected earfield:annex_1 system:playback_1 || fail "the new output is not connected"
+    write_rooms '[output annex]' 'layout = quad' '[server]' 'voices = 77'
+    earfieldctl send /server/reload
+    wait_for lacks_port visitor_1
+    wait_for has_port annex_4
+    write_rooms
+    earfieldctl send /server/reload
+    wait_for lacks_port annex_1
+    stop_recording
+    # With both tones taken out, whatever is left is a flaw.
+    local left
+    for channel in 1 2; do
+        left=$(sox -V1 "$take" -n remix "$channel" bandreject 100 1q bandreject 1000 1q trim 0.1 stats 2>&1 |
+            awk '/^Pk lev dB/ { print $4 }')
+        echo "channel $channel: $left dBFS besides the tones"
+        is_near "$left" -200 130 || return 1
+    done
+    expect_near 'the lower tone' "$(measure "$take" 1 100)" '0.125 * sqrt(0.5)' 0.002
+}
+
+write_rooms
+start_jack
+start_daemon "$scene"
+let_play 0.2
+expect_mostly 3 is_seamless
+
+# JACK dies while both engines play: the delay keeps the new one unheard for half a second.
+write_rooms '[output annex]' '[speaker annex.left]' 'delay = 0.5'
+osc /server/reload
+wait_for has_port annex_1
+kill_jack
+earfieldctl sync
+start_jack
+wait_for is_heard
+listen
+expect_tone 'the tone after that' 1 1000 '0.25 * sqrt(0.5)'
+stop_daemon
