@@ -66,7 +66,8 @@ $(BUILD)/clients/godot: | $(GODOT_ROOT)
 
 include clients/windows.mk
 
-lint-clients:
+lint-clients: $(BUILD)/clients/godot
+	BUILD=$(BUILD) tests/clients/lint-gdscript
 	luacheck --quiet --config clients/lua/.luacheckrc clients/lua tests/clients
 	flake8 --max-line-length 100 clients/python tests/clients
 	MYPYPATH=clients/python mypy --strict --cache-dir $(BUILD)/mypy clients/python tests/clients

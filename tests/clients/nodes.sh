@@ -80,7 +80,7 @@ check_geometry() {
     wait_for has_bounds wood "$open"
 
     stop_daemon
-    run_daemon
+    start_daemon "$scratch/scene.ini" --record "$scratch/level.score"
     wait_for_house "$open"
     earfieldctl send /server/reset
     wait_for_house "$open"
@@ -91,6 +91,11 @@ check_geometry() {
 
     order "raise_hill $side"
     wait_for has_triangles $((2 * side * side))
+    # The old hill stands until all of the new one does.
+    order refresh_hill
+    wait_for grep -q 'Hill.*/remove' "$scratch/level.score"
+    wait_for has_triangles $((2 * side * side))
+    expect_contains "the hill's last message" "$(grep Hill "$scratch/level.score" | tail -n 1)" /remove
 
     # What a game leaves when it is killed goes at its next run, and a misspelt material harms nothing.
     end_client

@@ -6,10 +6,11 @@
 # shellcheck source=tests/clients/nodes.sh
 . tests/clients/nodes.sh
 
-start_server '[listener second]'
+start_server '[listener second]' '[sound organ]' 'file = sounds/hum.wav' 'loop = yes' 'curves = release' \
+    '[curve release]' 'input = release_time' 'points = 0 0, 200 -6'
 make_godot_game
 expect_equal 'Project Settings' "$(sed -n 's/^setting //p' "$scratch/client.log" | xargs)" \
-    'earfield/host 127.0.0.1 earfield/port 7733 earfield/lease 5.0'
+    'earfield/host 127.0.0.1 earfield/port 7733 earfield/lease 5.0 earfield/reset_server false'
 ! has_printed 'SCRIPT ERROR' || fail 'the editor found fault with a script'
 
 start_game() {
@@ -53,7 +54,56 @@ check_second_listener
 check_quitting
 expect_equal "the tick's ends" "$(grep -c '^ended tick' "$scratch/client.log")" 1
 
+is_heard() {
+    earfieldctl get /status/loudest | grep -qw "$1"
+}
+
+is_silent() {
+    ! is_heard "$1"
+}
+
+# A reset that the add-on sends undoes what the last run left, and spares this one's first sounds.
+earfieldctl send /bus/world/mute 1
+printf '[earfield]\nreset_server=true\n' >"$scratch/godot/override.cfg"
 start_game
+wait_until '/emitter/Fire-*/state' playing
+wait_until /bus/world/mute 0
+rm "$scratch/godot/override.cfg"
+
+wait_for has_printed '^ended tick finished'
+order 'say verse' 'say chorus'
+wait_for has_printed '^marker tick all in'
+expect_equal 'the verses' "$(grep -c '^marker tick sung' "$scratch/client.log")" 2
+order 'remove Tick'
+
+# A one-shot with a place pauses with the tree, and so does the release of a node that has gone.
+order ring hold_note
+wait_until '/emitter/Organ-*/state' playing
+order 'remove Organ'
+wait_for is_heard bell
+order 'pause yes'
+wait_for is_silent bell
+wait_until '/emitter/Organ-*/state' paused
+is_heard rain || fail 'a one-shot with no place has paused'
+order 'pause no'
+wait_for is_heard bell
+wait_for is_heard organ
+earfieldctl send /tag/placed/kill
+wait_for is_silent bell
+
+# Rooms come and go with no refresh, and a bullet is no wall.
+order dig_dungeon
+sync_game
+order shoot 'add_room A 10'
+wait_for has_bounds concrete '9.00 11.00 -1.00 1.00'
+order 'add_room B 20'
+wait_for has_bounds concrete '9.00 21.00 -1.00 1.00'
+order 'remove Dungeon/A'
+wait_for has_bounds concrete '19.00 21.00 -1.00 1.00'
+order 'remove Dungeon/B'
+wait_for has_geometries 0
+! has_printed 'ERROR\|WARNING' || fail 'Godot complained'
+
 check_geometry
 
 earfieldctl send /server/reset

@@ -43,9 +43,10 @@ check_quitting
 start_game
 check_geometry
 
+earfieldctl send /bus/world/mute 1
 launch
 order "silent_scene 127.0.0.1 $port"
-order sample
+order own_server sample
 wait_until_near '/emitter/Orbit-*/level' 1/2
 order 'silent_scene 127.0.0.1 1'
 expect_contains 'the console' "$(cat "$scratch/client.log")" "too late, since the game already uses 127.0.0.1:$port"

@@ -14,6 +14,8 @@ namespace Earfield
         public int port = Client.DefaultPort;
         [Tooltip("The game's sounds stop after this many seconds without a frame."), Min(1)]
         public float lease = Client.DefaultLease;
+        [Tooltip("Clears what the last run left. Only for a game that has the server to itself.")]
+        public bool resetServer;
 
         // Unity's == takes a destroyed component for null, but its fields can still be read.
         static EarfieldConnection chosen;
@@ -30,6 +32,8 @@ namespace Earfield
             server = isChosen ? chosen.Server : $"{Client.DefaultHost}:{Client.DefaultPort}";
             client.GameName = Application.productName;
             client.Refused += (address, text) => Debug.LogWarning($"earfield: {address}: {text}");
+            if (isChosen && chosen.resetServer)
+                client.Send("/server/reset");
             EarfieldUpdater.Keep(client);
             return client;
         }

@@ -35,7 +35,11 @@ namespace Earfield
 
         void OnEnable() => Refresh();
 
-        void OnDisable() => Remove();
+        void OnDisable()
+        {
+            geometries.ForEach(geometry => geometry.Remove());
+            geometries.Clear();
+        }
 
         void LateUpdate()
         {
@@ -50,16 +54,11 @@ namespace Earfield
             }
         }
 
-        void Remove()
-        {
-            geometries.ForEach(geometry => geometry.Remove());
-            geometries.Clear();
-        }
-
         void SendMeshes()
         {
             isStale = false;
-            Remove();
+            geometries.ForEach(EarfieldConnection.Client.Retire);
+            geometries.Clear();
             // The server moves and turns a geometry but does not scale it, so scales go into the corners.
             var faces = new Faces(Matrix4x4.TRS(transform.position, transform.rotation, Vector3.one), MaterialFor);
             Gather(transform, faces);

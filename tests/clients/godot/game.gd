@@ -140,6 +140,41 @@ func raise_hill(side: String, material := "") -> void:
 	add_geometry(hill, material)
 
 
+func refresh_hill() -> void:
+	$Hill/Sound.refresh()
+
+
+func dig_dungeon() -> void:
+	add_geometry(add(Node3D.new(), self, "Dungeon"), "concrete")
+
+
+func add_room(title: String, x: String) -> void:
+	var room := add(StaticBody3D.new(), $Dungeon, title, Vector3(float(x), 0, 0))
+	add_box(room, "Wall", Vector3(0, 1, 0), Vector3(2, 2, 2))
+
+
+func shoot() -> void:
+	var bullet := add_box($Dungeon, "Bullet", Vector3(50, 1, 0), Vector3.ONE)
+	get_tree().process_frame.connect(bullet.translate.bind(Vector3.RIGHT))
+
+
+func remove(path: String) -> void:
+	get_node(path).queue_free()
+
+
+func ring() -> void:
+	Earfield.play("bell", Vector3(0, 0, -2), {"tags": ["placed"], "db": -6})
+	Earfield.play("rain")
+
+
+func hold_note() -> void:
+	add(EarfieldEmitter3D.new(), self, "Organ").sound = "organ"
+
+
+func say(line: String) -> void:
+	$Tick.queue(line)
+
+
 func pull_down() -> void:
 	$House.queue_free()
 

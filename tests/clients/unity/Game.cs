@@ -33,6 +33,8 @@ static class Game
 
     public static void SilentScene(string host, string port) => Stage.LoadScene(() => Connect(host, port));
 
+    public static void OwnServer() => GameObject.Find("Connection").GetComponent<EarfieldConnection>().resetServer = true;
+
     // Its Connection comes last, and under the same root as its sounds.
     public static void Level(string port) => Stage.LoadScene(() =>
     {
@@ -158,6 +160,8 @@ static class Game
         hill.material = material;
         hill.gameObject.AddComponent<MeshFilter>().sharedMesh = Grid(int.Parse(side));
     }
+
+    public static void RefreshHill() => GameObject.Find("Hill").GetComponent<EarfieldGeometry>().Refresh();
 
     public static void PullDown() => UnityEngine.Object.Destroy(GameObject.Find("House"));
 

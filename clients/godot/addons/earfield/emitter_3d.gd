@@ -8,12 +8,20 @@ extends EarfieldSource3D
 @export var directional: bool = false
 
 
+## Plays a sound after those that it is playing or has queued, or at once if it is silent.
+func queue(next_sound: String) -> void:
+	if is_playing():
+		player.send("queue", next_sound)
+	else:
+		_start(next_sound)
+
+
 func _settings() -> Array:
 	return super() + [loop]
 
 
-func _create(client: EarfieldClient) -> EarfieldPlayer:
-	var emitter: EarfieldPlayer = super(client)
+func _create(client: EarfieldClient, first_sound: String) -> EarfieldPlayer:
+	var emitter: EarfieldPlayer = super(client, first_sound)
 	if loop:
 		emitter.keep("loop", true)
 	return emitter

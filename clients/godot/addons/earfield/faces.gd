@@ -17,10 +17,18 @@ func _init(frame: Transform3D, usual_material: String, materials: Dictionary) ->
 
 
 # The last two classes go by name, since an engine may be built without them.
-func add_node(node: Node) -> void:
-	if node is MeshInstance3D and node.mesh != null and node.skin == null:
+static func has_faces(node: Node) -> bool:
+	if node is MeshInstance3D:
+		return node.mesh != null and node.skin == null
+	return node.is_class("GridMap") or (node.is_class("CSGShape3D") and node.call("is_root_shape"))
+
+
+func add_node(node: Node3D) -> void:
+	if not has_faces(node):
+		return
+	if node is MeshInstance3D:
 		_add_mesh(node.mesh, node.global_transform, node.get_active_material)
-	elif node.is_class("GridMap") or (node.is_class("CSGShape3D") and node.call("is_root_shape")):
+	else:
 		var pairs: Array = node.call("get_meshes")
 		for i: int in range(0, pairs.size(), 2):
 			var mesh: Mesh = pairs[i + 1]

@@ -2,8 +2,11 @@ class_name EarfieldGeometry3D
 extends EarfieldNode3D
 ## Sends the meshes of its parent, and of all under that, as walls that move with the parent.
 ##
-## It leaves out hidden nodes, bodies that move, and any node that has an EarfieldGeometry3D of its
-## own, such as a door.
+## It follows meshes that are added and removed. It leaves out hidden nodes, bodies that move,
+## and any node that has an EarfieldGeometry3D of its own, such as a door.
+
+# A new mesh becomes a wall once it has stood still for this long.
+const SETTLE_SECONDS: float = 0.1
 
 ## Whether it blocks sound.
 @export var enabled: bool = true
@@ -14,44 +17,55 @@ extends EarfieldNode3D
 ## Any other keys of a geometry, such as db.
 @export var properties: Dictionary = {}
 
-# One for each of the server's materials.
-var _geometries: Array[EarfieldGeometry] = []
+var _meshes: EarfieldMeshes = EarfieldMeshes.new()
+var _batches: Array[EarfieldBatch] = []
 var _frames_to_wait: int = 0
+var _looked_at: float = 0.0
 
 
-## Sends the meshes anew. Call it when they, their scale or the settings above have changed.
+## Sends the meshes anew. Call it when one has been edited, moved, scaled or hidden, or when the
+## settings above have changed. The old walls stand until the new ones have arrived.
 func refresh() -> void:
 	# A CSG shape has its mesh only at the end of the frame in which it changed.
 	_frames_to_wait = 2
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PARENTED:
+	if what == NOTIFICATION_ENTER_TREE:
 		refresh()
+	elif what == NOTIFICATION_EXIT_TREE:
+		_meshes.forget()
 
 
 func _arrive() -> void:
-	refresh()
+	_meshes.outdated.connect(refresh)
+	_meshes.mesh_left.connect(_drop_mesh)
 
 
 func _tell_server() -> void:
 	if _frames_to_wait > 0:
 		_frames_to_wait -= 1
 		if _frames_to_wait == 0:
-			_send_meshes()
+			_start_over()
+	elif _earfield.client.now - _looked_at >= SETTLE_SECONDS and not get_tree().paused:
+		_follow_changes()
 	var frame: Transform3D = _frame()
 	var angles: Vector3 = frame.basis.get_euler() * (180 / PI)
-	for geometry: EarfieldGeometry in _geometries:
-		geometry.keep("position", frame.origin)
-		# Godot's yaw and roll go to the left, and the server's to the right.
-		geometry.keep("rotation", [-angles.y, angles.x, -angles.z])
-		geometry.keep("enabled", enabled)
+	for batch: EarfieldBatch in _batches:
+		for geometry: EarfieldGeometry in batch.geometries:
+			geometry.keep("position", frame.origin)
+			# Godot's yaw and roll go to the left, and the server's to the right.
+			geometry.keep("rotation", [-angles.y, angles.x, -angles.z])
+			geometry.keep("enabled", enabled)
 
 
 func _depart() -> void:
-	for geometry: EarfieldGeometry in _geometries:
-		geometry.remove()
-	_geometries.clear()
+	_meshes.outdated.disconnect(refresh)
+	_meshes.mesh_left.disconnect(_drop_mesh)
+	for batch: EarfieldBatch in _batches:
+		for geometry: EarfieldGeometry in batch.geometries:
+			geometry.remove()
+	_batches.clear()
 
 
 # The server moves and turns a geometry but does not scale it, so scales go into the corners.
@@ -62,29 +76,50 @@ func _frame() -> Transform3D:
 	return Transform3D(parent.global_basis.get_rotation_quaternion(), parent.global_position)
 
 
-func _send_meshes() -> void:
-	_depart()
+func _drop_mesh(node: Node3D) -> void:
+	for batch: EarfieldBatch in _batches:
+		batch.drop(node)
+
+
+func _start_over() -> void:
+	for batch: EarfieldBatch in _batches:
+		_retire(batch)
+	_batches = [EarfieldBatch.new()]
+	_batches[0].add(_meshes.find_all(get_parent()))
+	_send_batch(_batches[0])
+
+
+func _follow_changes() -> void:
+	_looked_at = _earfield.client.now
+	var settled: Array[Node3D] = _meshes.find_settled()
+	if not settled.is_empty():
+		if _batches.is_empty() or _batches[-1].is_full():
+			_batches.append(EarfieldBatch.new())
+		_batches[-1].add(settled)
+	for batch: EarfieldBatch in _batches.duplicate():
+		if batch.is_stale:
+			_send_batch(batch)
+
+
+func _retire(batch: EarfieldBatch) -> void:
+	for geometry: EarfieldGeometry in batch.geometries:
+		_earfield.client.level.retire(geometry)
+	batch.geometries.clear()
+
+
+func _send_batch(batch: EarfieldBatch) -> void:
+	_retire(batch)
+	batch.is_stale = false
+	if batch.nodes.is_empty():
+		_batches.erase(batch)
 	var faces: EarfieldFaces = EarfieldFaces.new(_frame(), material, materials)
-	_gather(get_parent(), faces)
+	for node: Node3D in batch.nodes:
+		faces.add_node(node)
 	for made_of: String in faces.by_material:
-		var label: String = get_parent().name
-		var geometry: EarfieldGeometry = _earfield.client.geometry(faces.by_material[made_of], label)
+		var corners: PackedVector3Array = faces.by_material[made_of]
+		var geometry: EarfieldGeometry = _earfield.client.geometry(corners, get_parent().name)
 		if made_of != "":
 			geometry.keep("material", made_of)
 		for key: String in properties:
 			geometry.keep(key, properties[key])
-		_geometries.append(geometry)
-
-
-func _gather(node: Node, faces: EarfieldFaces) -> void:
-	faces.add_node(node)
-	for child: Node in node.get_children():
-		var is_hidden: bool = child is Node3D and not child.visible
-		var moves: bool = child is CharacterBody3D or child is RigidBody3D or child is AnimatableBody3D
-		if not is_hidden and not moves and not child.get_children().any(_is_geometry):
-			_gather(child, faces)
-
-
-# With `is`, a script that names its own class leaks when Godot 4.6 exits.
-static func _is_geometry(node: Node) -> bool:
-	return node.has_method("_send_meshes")
+		batch.geometries.append(geometry)

@@ -22,27 +22,21 @@ var player: EarfieldPlayer
 # What autoplay found. A script may add the node first and set it up after, within that frame.
 var _settings_on_arrival: Array = []
 var _is_held_by_tree: bool = false
+var _pauses_with_tree: bool = false
 
 
 func play() -> void:
-	stop()
-	if not is_inside_tree() or not _has_joined:
-		push_error("earfield: %s can play only in the tree, with the plugin enabled" % name)
-		return
-	player = _create(_earfield.client)
-	player.ended.connect(ended.emit)
-	player.marker_passed.connect(marker_passed.emit)
-	for key: String in properties:
-		player.keep(key, properties[key])
-	_is_held_by_tree = false
-	_place()
+	_start(sound)
 
 
 ## Over [param seconds], or without them through its release curves.
 func stop(seconds: float = -1.0) -> void:
 	_settings_on_arrival = []
-	if player != null:
-		player.stop(seconds)
+	if not is_playing():
+		return
+	if _pauses_with_tree and is_instance_valid(_earfield):
+		_earfield.adopt(player)
+	player.stop(seconds)
 
 
 func is_playing() -> bool:
@@ -73,8 +67,29 @@ func _settings() -> Array:
 	return [sound, autoplay, properties.duplicate(true)]
 
 
-func _create(client: EarfieldClient) -> EarfieldPlayer:
-	return client.emitter(sound, name)
+func _start(first_sound: String) -> void:
+	stop()
+	if not is_inside_tree() or not _has_joined:
+		push_error("earfield: %s can play only in the tree, with the plugin enabled" % name)
+		return
+	player = _create(_earfield.client, first_sound)
+	player.ended.connect(ended.emit)
+	player.marker_passed.connect(marker_passed.emit)
+	for key: String in properties:
+		player.keep(key, properties[key])
+	_is_held_by_tree = false
+	_pauses_with_tree = _is_pausable(self)
+	_place()
+
+
+static func _is_pausable(node: Node) -> bool:
+	while node != null and node.process_mode == Node.PROCESS_MODE_INHERIT:
+		node = node.get_parent()
+	return node == null or node.process_mode == Node.PROCESS_MODE_PAUSABLE
+
+
+func _create(client: EarfieldClient, first_sound: String) -> EarfieldPlayer:
+	return client.emitter(first_sound, name)
 
 
 func _place() -> void:

@@ -20,8 +20,8 @@ func _settings() -> Array:
 	return super() + [shape]
 
 
-func _create(client: EarfieldClient) -> EarfieldPlayer:
-	return client.ambience(sound, name)
+func _create(client: EarfieldClient, first_sound: String) -> EarfieldPlayer:
+	return client.ambience(first_sound, name)
 
 
 func _place() -> void:

@@ -60,6 +60,9 @@ namespace Earfield
         /// <summary>Walls, as nine numbers for each triangle. They are sent over the next updates.</summary>
         public Geometry Geometry(float[] triangles, string label) => level.Add(triangles, label);
 
+        /// <summary>Removes walls once all that have been added are in place, so that no sound slips through.</summary>
+        public void Retire(Geometry geometry) => level.Retire(geometry);
+
         public void Update()
         {
             if (State == State.Ended)

@@ -11,18 +11,23 @@ namespace Earfield
     {
         const int NumbersPerMessage = 9 * 256, NumbersPerUpdate = 9 * 4096;
         const double CheckSeconds = 0.5;
+        // The server builds a mesh of more numbers in the background, which is given this long.
+        const int BuiltAtOnce = 9 * 2048;
+        const double BuildSeconds = 0.5;
 
         static readonly List<Value> Nothing = new List<Value>();
 
         readonly Client client;
         readonly Link link = new Link();
         readonly List<Geometry> geometries = new List<Geometry>();
+        readonly List<Geometry> retiring = new List<Geometry>();
         readonly List<Entry> queue = new List<Entry>();
         readonly List<Value> numbers = new List<Value>();
         Queue<Geometry> unsent = new Queue<Geometry>();
         long serial;
         float bootId;
-        double checkedAt = double.NegativeInfinity;
+        bool hasOverlapped; // old and new walls have stood together, on this link
+        double checkedAt = double.NegativeInfinity, builtAt = double.NegativeInfinity;
 
         public Level(Client client) => this.client = client;
 
@@ -35,6 +40,17 @@ namespace Earfield
             geometries.Add(geometry);
             unsent.Enqueue(geometry);
             return geometry;
+        }
+
+        public void Retire(Geometry geometry)
+        {
+            if (geometry.NumbersSent < geometry.Triangles.Length)
+            {
+                geometry.Remove();
+                return;
+            }
+            retiring.Add(geometry);
+            hasOverlapped = true;
         }
 
         public void Update(EndPoint server, float serversBootId, double now)
@@ -52,7 +68,12 @@ namespace Earfield
             }
             SendChanges();
             if (link.IsOpen && link.IsDrained)
-                SendTriangles();
+                SendTriangles(now);
+            if (unsent.Count == 0 && now >= builtAt)
+            {
+                RemoveRetiring();
+                SendChanges();
+            }
             link.Flush();
         }
 
@@ -68,6 +89,8 @@ namespace Earfield
         {
             if (!link.IsOpen)
             {
+                RemoveRetiring();
+                hasOverlapped = false;
                 link.Open(server);
                 link.Add(Stem + "*/remove", Nothing);
                 unsent = new Queue<Geometry>(geometries);
@@ -76,6 +99,12 @@ namespace Earfield
             Geometry oldest = geometries.Find(geometry => geometry.NumbersSent > 0);
             if (oldest != null && link.IsDrained)
                 link.Add(oldest.Prefix + "enabled", Nothing);
+        }
+
+        void RemoveRetiring()
+        {
+            retiring.ForEach(geometry => geometry.Remove());
+            retiring.Clear();
         }
 
         void TakeReplies()
@@ -92,12 +121,14 @@ namespace Earfield
             Geometry geometry = geometries.Find(each => address.StartsWith(each.Prefix, StringComparison.Ordinal));
             if (geometry?.State != State.Live)
                 return;
-            if (text.StartsWith("unknown geometry \"", StringComparison.Ordinal))
+            bool isRefused = address == geometry.Prefix + "triangles";
+            // A level that is too large to stand twice may fit once, so that too starts afresh.
+            if (text.StartsWith("unknown geometry \"", StringComparison.Ordinal) || (isRefused && hasOverlapped))
             {
                 link.Close();
                 return;
             }
-            if (address == geometry.Prefix + "triangles")
+            if (isRefused)
                 geometry.Remove();
             client.Report(address, text);
         }
@@ -117,7 +148,7 @@ namespace Earfield
             queue.Clear();
         }
 
-        void SendTriangles()
+        void SendTriangles(double now)
         {
             for (int room = NumbersPerUpdate; room > 0 && unsent.Count > 0; room -= numbers.Count)
             {
@@ -132,6 +163,8 @@ namespace Earfield
                     continue;
                 }
                 link.Add(geometry.Prefix + "triangles", numbers);
+                if (geometry.NumbersSent > BuiltAtOnce)
+                    builtAt = now + BuildSeconds;
                 if (isFirst)
                     foreach (Entry entry in geometry.Kept.Values)
                         link.Add(entry.Address, entry.Values);

@@ -7,12 +7,18 @@ signal refused(address: String, text: String)
 const CORNERS_PER_MESSAGE: int = 3 * 256
 const CORNERS_PER_UPDATE: int = 3 * 1024
 const CHECK_SECONDS: float = 0.5
+# The server builds a mesh of more corners in the background, which is given this long.
+const BUILT_AT_ONCE: int = 3 * 2048
+const BUILD_SECONDS: float = 0.5
 
 # Not the session's, so that a run clears away what the last one left when it was killed.
 var _stem: String = "/geometry/level.%s." % _game_name()
 var _link: EarfieldLink = EarfieldLink.new()
 var _geometries: Dictionary = {}  # by prefix, oldest first
 var _unsent: Array[EarfieldGeometry] = []
+var _retiring: Array[EarfieldGeometry] = []
+var _has_overlapped: bool = false  # old and new walls have stood together, on this link
+var _built_at: float = -INF
 var _queue: Array[EarfieldEntry] = []
 var _serial: int = 0
 var _boot_id: int = 0
@@ -30,6 +36,15 @@ func add(triangles: PackedVector3Array, label: String) -> EarfieldGeometry:
 	return geometry
 
 
+## Removes it once all that has been added is in place, so that no sound slips through meanwhile.
+func retire(geometry: EarfieldGeometry) -> void:
+	if geometry.corners_sent < geometry.triangles.size():
+		geometry.remove()
+	else:
+		_retiring.append(geometry)
+		_has_overlapped = true
+
+
 ## [param boot_id] is 0 while the server does not answer.
 func update(channel: EarfieldChannel, boot_id: int, now: float) -> void:
 	if _serial == 0:
@@ -43,7 +58,10 @@ func update(channel: EarfieldChannel, boot_id: int, now: float) -> void:
 		_check(channel)
 	_send_changes()
 	if _link.is_open() and _link.is_drained():
-		_send_triangles()
+		_send_triangles(now)
+	if _unsent.is_empty() and now >= _built_at:
+		_remove_retiring()
+		_send_changes()
 	_link.flush()
 
 
@@ -64,6 +82,8 @@ static func _game_name() -> String:
 # Starts afresh without a link. With one, it asks after the oldest geometry, which a reset removes.
 func _check(channel: EarfieldChannel) -> void:
 	if not _link.is_open():
+		_remove_retiring()
+		_has_overlapped = false
 		_link.open(channel.ip, channel.port)
 		_link.add(_stem + "*/remove", [])
 		_unsent.assign(_geometries.values())
@@ -73,6 +93,12 @@ func _check(channel: EarfieldChannel) -> void:
 		if geometry.corners_sent > 0 and _link.is_drained():
 			_link.add(geometry.prefix + "enabled", [])
 			return
+
+
+func _remove_retiring() -> void:
+	for geometry: EarfieldGeometry in _retiring:
+		geometry.remove()
+	_retiring.clear()
 
 
 func _take_replies() -> void:
@@ -87,10 +113,12 @@ func _take_error(address: String, text: String) -> void:
 	var geometry: EarfieldGeometry = _geometries.get(address.get_base_dir() + "/")
 	if geometry == null or geometry.state == EarfieldScope.State.ENDED:
 		return
-	if text.begins_with('unknown geometry "'):
+	var is_refused: bool = address.ends_with("/triangles")
+	# A level that is too large to stand twice may fit once, so that too starts afresh.
+	if text.begins_with('unknown geometry "') or (is_refused and _has_overlapped):
 		_link.close()
 		return
-	if address.ends_with("/triangles"):
+	if is_refused:
 		geometry.remove()
 	refused.emit(address, text)
 
@@ -107,7 +135,7 @@ func _send_changes() -> void:
 	_queue.clear()
 
 
-func _send_triangles() -> void:
+func _send_triangles(now: float) -> void:
 	var room: int = CORNERS_PER_UPDATE
 	while room > 0 and not _unsent.is_empty():
 		var geometry: EarfieldGeometry = _unsent[0]
@@ -119,6 +147,8 @@ func _send_triangles() -> void:
 		_link.add(geometry.prefix + "triangles", EarfieldEntry.flatten(corners))
 		geometry.corners_sent += corners.size()
 		room -= corners.size()
+		if geometry.corners_sent > BUILT_AT_ONCE:
+			_built_at = now + BUILD_SECONDS
 		if first == 0:
 			for entry: EarfieldEntry in geometry.kept.values():
 				_link.add(entry.address, entry.values)
