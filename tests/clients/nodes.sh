@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # lib.sh sets $scratch
 # For the tests of Godot's nodes and Unity's components, after lib.sh.
 
 # wait_until_near ADDRESS NUMBER...: they may be awk expressions.
