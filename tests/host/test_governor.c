@@ -60,6 +60,20 @@ TEST(any_overload_settles_within_a_second_and_wastes_little)
     }
 }
 
+// Each step costs several periods at the old load, as the voices that are shed fade out.
+TEST(a_sudden_overload_is_shed_in_one_step_whenever_it_comes)
+{
+    for (int i = 0; i < 200; i++) {
+        Machine machine = machine_of(0, 0.02, random_between(4, 30) / 16384);
+        run(&machine, random_between(1, 1.1));
+        machine.wanted = 16384;
+        int late_periods = 0;
+        for (int period = 0; period < 200; period++)
+            late_periods += run(&machine, PERIOD) > 1;
+        assert_between(late_periods, 1, 5); // two to be sure of it, and three to fade
+    }
+}
+
 TEST(voices_return_within_three_seconds_of_there_being_room)
 {
     Machine machine = machine_of(4000, 5, 0.5 / 4000);
@@ -86,6 +100,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_overload_settles_within_a_second_and_wastes_little),
+        cmocka_unit_test(a_sudden_overload_is_shed_in_one_step_whenever_it_comes),
         cmocka_unit_test(voices_return_within_three_seconds_of_there_being_room),
         cmocka_unit_test(a_load_that_fits_sheds_nothing_even_after_one_slow_period),
     };

@@ -5,10 +5,15 @@
 #pragma once
 
 typedef struct {
-    double load;          // the latest such share; above 1 while the audio falls behind
-    double limit;         // on the voices
-    double spent, played; // seconds of the processor and of audio, since then
-    double fading;        // seconds of audio for which the voices last shed still cost time
+    double spent, played; // seconds of the processor and of audio
+    int voices;           // that were being mixed at the end
+} Effort;
+
+typedef struct {
+    double load;           // the latest such share; above 1 while the audio falls behind
+    double limit;          // on the voices
+    Effort window, latest; // all since the load was judged, and the last count alone
+    double fading;         // seconds of audio for which the voices last shed still cost time
 } Governor;
 
 void governor_init(Governor *governor);
