@@ -2,6 +2,7 @@
 # A reload that needs a new engine leaves no gap in the outputs that stay, and their ports in place.
 . tests/live/lib.sh
 . tests/live/faults.sh
+. tests/live/pipewire.sh
 . tests/live/recording.sh
 
 make_tone high 1000
@@ -18,7 +19,7 @@ is_seamless() {
     write_rooms '[output visitor]' 'layout = binaural' '[output annex]' 'layout = mono' \
         'connect = system:playback_1' '[sound mic]' 'input = 1'
     earfieldctl send /server/reload
-    are_connected earfield:annex_1 system:playback_1 || fail "the new output is not connected"
+    are_connected earfield:annex_1 'system:playback_.*' || fail "the new output is not connected"
     write_rooms '[output annex]' 'layout = quad' '[server]' 'voices = 77'
     earfieldctl send /server/reload
     wait_for lacks_port visitor_1
@@ -54,4 +55,19 @@ start_jack
 wait_for is_heard
 listen
 expect_tone 'the tone after that' 1 1000 '0.25 * sqrt(0.5)'
+stop_daemon
+
+# The same under PipeWire. It skips a period that is late, so there the periods are long.
+kill "$jack_pid"
+wait "$jack_pid" || :
+jack_pid=
+start_pipewire "$(sink system 1 FL FR)"
+LD_LIBRARY_PATH=$(pw-jack printenv LD_LIBRARY_PATH)
+export LD_LIBRARY_PATH PIPEWIRE_QUANTUM=2048/48000
+wait_for jack_lsp
+write_rooms
+launch_daemon "$scene"
+wait_for is_heard
+let_play 0.2
+expect_mostly 5 is_seamless
 stop_daemon

@@ -43,6 +43,9 @@ static int process(jack_nframes_t frames, void *context) REALTIME
     bool is_timed = jack_get_cycle_times(client->handle, &first, &start, &next, &period) == 0;
     playout_render(client->playout, sets, former ? 2 : 1, (int)frames,
                    is_timed ? (int64_t)start + client->clock_offset : 0);
+    // Some versions of PipeWire answer jack_client_thread_id() with the caller's own thread.
+    clockid_t clock;
+    client->pulse->audio_clock = pthread_getcpuclockid(pthread_self(), &clock) ? NO_CLOCK : clock;
     client->pulse->period = (int)frames;
     client->pulse->cycles++;
     client->is_processing = false;
@@ -151,6 +154,7 @@ ClientOpening client_open(JackClient *client, const char *name, const char *serv
         return CLIENT_NAME_TAKEN;
     }
     pulse->is_lost = pulse->is_freewheeling = false;
+    pulse->audio_clock = NO_CLOCK;
     pulse->rate = (int)jack_get_sample_rate(client->handle);
     pulse->period = (int)jack_get_buffer_size(client->handle);
     jack_on_info_shutdown(client->handle, note_loss, pulse);
@@ -260,10 +264,4 @@ void client_set_latencies(JackClient *client, const Scene *scene, const atomic_i
     }
     if (has_changed)
         jack_recompute_total_latencies(client->handle);
-}
-
-clockid_t client_audio_clock(const JackClient *client)
-{
-    clockid_t clock;
-    return pthread_getcpuclockid(jack_client_thread_id(client->handle), &clock) ? NO_CLOCK : clock;
 }

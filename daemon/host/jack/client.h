@@ -13,6 +13,7 @@
 typedef struct {
     _Atomic int64_t cycles, xruns, new_ports;
     _Atomic int rate, period;
+    _Atomic clockid_t audio_clock; // of the audio thread's processor time, or NO_CLOCK
     atomic_bool is_lost, is_freewheeling;
 } Pulse;
 
@@ -56,5 +57,3 @@ void client_set_latencies(JackClient *client, const Scene *scene, const atomic_i
 
 // Call now and then, to follow JACK's clock.
 void client_compare_clocks(JackClient *client);
-// The audio thread's processor time, or NO_CLOCK. Reading it costs that thread nothing.
-clockid_t client_audio_clock(const JackClient *client);

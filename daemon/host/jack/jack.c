@@ -44,7 +44,6 @@ struct Jack {
     Scene *next_scene;
     JackPhase phase;
     Format ports;
-    clockid_t audio_clock;
     PatchStatus patch;
     int64_t cycles, cycled_at;
     GError *refusal;
@@ -190,10 +189,8 @@ static void tick(Jack *jack)
     patchbay_tend(&jack->patchbay, client, jack->scene);
     client_compare_clocks(client);
     PatchStatus patch = patchbay_status(&jack->patchbay, client, jack->scene);
-    clockid_t audio_clock = client_audio_clock(client);
     pthread_mutex_lock(&jack->lock);
     jack->patch = patch;
-    jack->audio_clock = audio_clock;
     pthread_mutex_unlock(&jack->lock);
     set_phase(jack, JACK_RUNNING);
 }
@@ -289,8 +286,8 @@ JackStatus jack_status(Jack *jack)
 {
     const Pulse *pulse = &jack->pulse;
     pthread_mutex_lock(&jack->lock);
-    JackStatus status = {jack->phase, pulse->rate,       pulse->period, pulse->xruns,
-                         jack->ports, jack->audio_clock, jack->patch};
+    JackStatus status = {jack->phase, pulse->rate,        pulse->period, pulse->xruns,
+                         jack->ports, pulse->audio_clock, jack->patch};
     int64_t busy_since = jack->busy_since;
     bool is_hung = busy_since && g_get_monotonic_time() > busy_since + HUNG_MICROSECONDS;
     if (pulse->is_lost && !is_hung)
