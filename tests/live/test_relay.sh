@@ -8,7 +8,8 @@
 make_tone high 1000
 write_rooms() {
     write_scene '[sound high]' 'stream = yes' '[emitter own2]' 'sound = high' 'loop = yes' \
-        'gain = 0.5' '[speaker right]' 'delay = 0.04' "$@"
+        'gain = 0.5' '[speaker right]' 'delay = 0.04' \
+        '[cue tick]' 'single = yes' 'do = /at 0.005 /cue/tick' "$@"
 }
 has_port() { jack_lsp | grep -x "earfield:$1" >/dev/null; }
 lacks_port() { ! has_port "$1"; }
@@ -42,6 +43,8 @@ is_seamless() {
 write_rooms
 start_jack
 start_daemon "$scene"
+# This keeps the server's present off the grid of the engine's blocks.
+earfieldctl send /at 0.0051 /cue/tick
 let_play 0.2
 expect_mostly 3 is_seamless
 
@@ -51,8 +54,14 @@ osc /server/reload
 wait_for has_port annex_1
 kill_jack
 earfieldctl sync
-start_jack
+
+# A period that is no multiple of 16 frames takes a gap.
+start_jack 48000 1000
 wait_for is_heard
+write_rooms '[output visitor]'
+earfieldctl send /server/reload
+wait_for has_port visitor_1
+wait_for lacks_port annex_1
 listen
 expect_tone 'the tone after that' 1 1000 '0.25 * sqrt(0.5)'
 stop_daemon

@@ -6,6 +6,7 @@
 #include "daemon/control/players/programme.h"
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/properties.h"
+#include "daemon/dsp/kernels/block.h"
 
 static bool have_same(const Section *a, const Section *b, const KeyId *keys, size_t count)
 {
@@ -171,6 +172,9 @@ static void change_rate(Tree *tree, int rate, Bookmark *marks)
 
 void engine_take_over(Tree *tree, Engine *engine, int rate, Loader *loader)
 {
+    // The new engine begins at `now`. Its blocks must fit JACK's periods as the old one's do.
+    if (tree->tasks.is_sliced)
+        tree->timeline.now += (engine_clock(tree->engine) - tree->timeline.now) & (QUANTUM - 1);
     uint32_t count = tree->registries[KIND_EMITTER].by_slot->len;
     g_autofree Bookmark *marks = take_bookmarks(tree, count);
     g_autoptr(GPtrArray) phrases = write_phrases(tree, marks, count);

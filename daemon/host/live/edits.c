@@ -1,7 +1,6 @@
 #include "daemon/host/live/edits.h"
 
 #include "daemon/base/log.h"
-#include "daemon/dsp/kernels/block.h"
 #include "protocol/osc/endpoint.h"
 
 static const double FADE_OUT_SECONDS = 0.02;
@@ -44,11 +43,8 @@ static bool prepare_engine_change(Server *server, const Scene *scene)
 {
     if (!server->engine_change)
         server->engine_change = can_relay(server, scene) ? CHANGE_BY_RELAY : CHANGE_WITH_GAP;
-    if (server->engine_change == CHANGE_WITH_GAP || !playout_is_lent(&server->playout))
-        return playout_fade_out(&server->playout, FADE_OUT_SECONDS);
-    // The new engine begins at `now`, and its blocks must fit the periods as the old one's do.
-    Frame now = control_timeline(server->control)->now;
-    return (now - engine_clock(server->playout.deck.engine)) % QUANTUM == 0;
+    return server->engine_change == CHANGE_BY_RELAY ||
+           playout_fade_out(&server->playout, FADE_OUT_SECONDS);
 }
 
 bool edits_begin(void *context, const Scene *scene, bool brings_engine, GError **error)
