@@ -1,7 +1,7 @@
 // page.js URL SCENE: uses the inspector as a person would, and asks the server what came of it.
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
-import { serverHas, useInspector } from "./browser.js";
+import { eventually, serverHas, useInspector } from "./browser.js";
 
 /** @typedef {import("./browser.js").Person} Person */
 
@@ -72,6 +72,34 @@ async function showTheDecay(person) {
   await person.sees("#counters div", /decay1\.[01] 1\.[01] 0\.[89] s/);
 }
 
+/** The smallest of all is drawn only once it is selected. @param {Person} person */
+async function drawTheLargestOfManyZones(person) {
+  const spawns = Array.from({ length: 250 }, (_, i) => [
+    `/ambience/z${i}/spawn`,
+    "hum",
+    "sphere",
+    -3,
+    0,
+    3,
+    0.5 + i / 500,
+    "weight",
+    0,
+  ]);
+  await person.call("server", "exchange", spawns);
+  const drawn = () =>
+    person.page.evaluate(async (path) => {
+      const { shownShapes } = await import(path);
+      return shownShapes().map((/** @type {any} */ it) => it.thing.name);
+    }, "/inspector/zones.js");
+  await person.call("camera", "fit", [[-3, -3]]);
+  await eventually(async () => assert.equal((await drawn()).length, 200));
+  await eventually(async () => assert.ok((await drawn()).includes("z249")));
+  assert.ok(!(await drawn()).includes("z0"));
+  await person.call("model", "select", { kind: "ambience", name: "z0" });
+  assert.ok((await drawn()).includes("z0"));
+  await person.call("model", "select", null);
+}
+
 /** The map has been used, and must find the scene again by itself. @param {Person} person */
 async function followRestartsInOtherAxes(person) {
   for (const [axes, metre] of Object.entries({ unity: 1, unreal: 100, blender: 1 })) {
@@ -89,5 +117,6 @@ await useInspector(url, [
   useTheControls,
   followAReload,
   showTheDecay,
+  drawTheLargestOfManyZones,
   followRestartsInOtherAxes,
 ]);

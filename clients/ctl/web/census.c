@@ -3,7 +3,8 @@
 #include "clients/ctl/web/json.h"
 #include "protocol/text/name.h"
 
-enum { SOUND_FOLDERS_MAX = 8 };
+// As deep as the server looks.
+enum { SOUND_FOLDERS_MAX = 16 };
 
 // The first in the schema is a plain property wherever the kind has one, which the server can
 // answer without its audio thread.

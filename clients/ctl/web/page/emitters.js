@@ -77,7 +77,11 @@ function marks() {
     if (emitter) return markOf(emitter, level);
     return [{ label: name || sound, at: toScreen(toGround(position)), db: toDb(level) }];
   });
-  const chosen = [selected()].flatMap((it) => (it?.kind === "emitter" ? markOf(it) : []));
+  // The list of the loudest counts the rooms too, and a click must not change the figure.
+  const loud = state.loudest.find(({ name }) => name === selected()?.name);
+  const chosen = [selected()].flatMap((it) =>
+    it?.kind === "emitter" ? markOf(it, loud?.level) : [],
+  );
   const marked = new Set([...chosen, ...heard].map((mark) => mark.emitter));
   const shown = !areMany() || state.filter ? shownEmitters() : [];
   const rest = shown.length <= FEW ? shown.filter((emitter) => !marked.has(emitter)) : [];

@@ -50,7 +50,7 @@ export function fitAll() {
     ...[...allOf("listener"), ...shownEmitters()].map(groundOf),
     ...listeners.shownSpeakers().map(listeners.speakerGround),
   ].filter((place) => place !== null);
-  const lines = [...walls().flatMap((wall) => wall.lines), ...shapes().map((it) => it.outline)];
+  const lines = [...walls().flatMap((wall) => wall.lines), ...shapes().map((it) => it.bounds)];
   if (placed.length) fit([...placed, ...lines.flat()]);
   changed();
 }

@@ -3,7 +3,7 @@
 import { find, make, setText } from "./dom.js";
 import { send } from "./edits.js";
 import { makeFader } from "./fader.js";
-import { allOf, select, selected, state, thing as findThing } from "./model.js";
+import { allOf, onChange, select, selected, state, thing as findThing } from "./model.js";
 import { hasKind } from "./schema.js";
 import * as units from "./units.js";
 import { fixed, formatDb, METER_FLOOR_DB, meterFraction, precise } from "./units.js";
@@ -59,12 +59,23 @@ const share = (key) => ({ key, range: () => [0, 1, 0.01], format: precise });
  */
 const spans = new WeakMap();
 
+/** The X of each point of the curves, by their input. @type {Map<string, number[]>} */
+const curveInputs = new Map();
+
+function gatherCurveInputs() {
+  curveInputs.clear();
+  for (const curve of allOf("curve")) {
+    const known = curveInputs.get(curve.text("input")) ?? [];
+    known.push(...curve.numbers("points").filter((_, i) => i % 2 === 0));
+    curveInputs.set(curve.text("input"), known);
+  }
+}
+
 /** @param {Thing} param */
 function paramRange(param) {
   const choices = param.values.choices?.length;
   if (choices) return [0, choices - 1, 1];
-  const read = allOf("curve").filter((curve) => curve.text("input") === param.name);
-  const inputs = read.flatMap((curve) => curve.numbers("points").filter((_, i) => i % 2 === 0));
+  const inputs = curveInputs.get(param.name) ?? [];
   const known = [...(spans.get(param) ?? [0, 1]), param.number(""), ...inputs];
   spans.set(param, [Math.min(...known), Math.max(...known)]);
   const [low, high] = param.numbers("range").length
@@ -198,6 +209,7 @@ const cueSection = () =>
 
 // Cues are first, where nothing that comes or goes can move one under the hand.
 export function startMixer() {
+  onChange(gatherCurveInputs);
   const strips = Object.entries(DESIGNS).map(([kind, { title }]) =>
     makeSection({
       title,

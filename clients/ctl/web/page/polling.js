@@ -16,6 +16,7 @@ const LOOPS = new Map(
   /** @type {[() => Promise<{length: number}>, number][]} */ ([
     [polls.pollStatus, 250],
     [polls.pollMixer, 50],
+    [polls.pollControls, 50],
     [polls.pollHearing, 100],
     [polls.pollEmitters, 100],
     [polls.pollLoudDetails, 500],

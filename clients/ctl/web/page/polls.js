@@ -36,6 +36,10 @@ const MIXER = queriesFor({
   listener: ["position", "forward", "up", "focus"],
   bus: ["level", "db", "mute", "pause"],
   effect: ["mix", "reduction"],
+});
+
+// There may be thousands of these, which must not slow the meters down.
+const CONTROLS = queriesFor({
   ambience: ["level", "weight", "pause", "state"],
   reverb: ["level", "weight"],
   tag: ["db", "state", "pause"],
@@ -64,6 +68,7 @@ const SCENE = queriesFor({
 });
 
 export const pollMixer = () => refresh(MIXER);
+export const pollControls = () => refresh(CONTROLS);
 
 export async function pollScene() {
   const replies = await refresh(SCENE);

@@ -2,7 +2,7 @@
 // handles that give the value which its key would have if they were somewhere else.
 
 import { camera } from "./camera.js";
-import { allOf, state } from "./model.js";
+import { allOf, state, thing as findThing } from "./model.js";
 import * as space from "./space.js";
 import { smooth } from "./spline.js";
 import { add, fromGround, scale, subtract, tidy, toGround, turnRight } from "./space.js";
@@ -22,6 +22,9 @@ import { inGroups } from "./units.js";
  * @property {number[][]} outline
  * @property {boolean} isClosed
  * @property {() => Handle[]} handles
+ * @property {number[][]} bounds the least and the greatest corner of a box round it
+ *
+ * @typedef {Pick<Shape, "outline" | "isClosed" | "handles"> & Partial<Shape>} Form
  */
 
 const CIRCLE = Array.from({ length: 96 }, (_, i) => turnRight([0, 1], (i * Math.PI) / 48));
@@ -34,14 +37,17 @@ const ADD_SIDE_PIXELS = 70;
 /** @param {number[]} numbers X Y Z and more @param {number[]} to */
 const withCentre = (numbers, to) => [...fromGround(tidy(to), numbers), ...numbers.slice(3)];
 
-/** @param {number[]} numbers @returns {Omit<Shape, "thing" | "key">} */
+/** @param {number[]} numbers @returns {Form} */
 function sphere(numbers) {
   const [centre, radius] = [toGround(numbers), numbers[3]];
-  const outline = CIRCLE.map(([x, y]) => [centre[0] + x * radius, centre[1] + y * radius]);
   /** @param {number[]} to */
   const resized = (to) => [...numbers.slice(0, 3), ...tidy([space.distance(to, centre)])];
   return {
-    outline,
+    // Most of a large scene's are never drawn in full, and so need none of these points.
+    get outline() {
+      return CIRCLE.map(([x, y]) => [centre[0] + x * radius, centre[1] + y * radius]);
+    },
+    bounds: [-radius, radius].map((reach) => add(centre, [reach, reach])),
     isClosed: true,
     handles: () => [
       { at: centre, role: "move", valueAt: (to) => withCentre(numbers, to) },
@@ -50,7 +56,7 @@ function sphere(numbers) {
   };
 }
 
-/** @param {number[]} numbers @returns {Omit<Shape, "thing" | "key">} */
+/** @param {number[]} numbers @returns {Form} */
 function box(numbers) {
   const [centre, sizes] = [toGround(numbers), numbers.slice(3, 6)];
   const [x, y] = toGround(sizes).map((side) => Math.abs(side) / 2);
@@ -121,7 +127,7 @@ function pointHandles(points, isClosed, fewest, spell) {
   });
 }
 
-/** @param {number[]} numbers @returns {Omit<Shape, "thing" | "key">} */
+/** @param {number[]} numbers @returns {Form} */
 function polygon(numbers) {
   const points = inGroups(numbers, 2).map(space.cornerToPoint);
   const spell = (/** @type {number[][]} */ all) => all.flatMap(space.pointToCorner);
@@ -138,7 +144,7 @@ function polygon(numbers) {
   return { outline, isClosed: true, handles: space.isFromAbove() ? handles : () => [] };
 }
 
-/** @param {number[]} numbers @param {Thing} thing @returns {Omit<Shape, "thing" | "key">} */
+/** @param {number[]} numbers @param {Thing} thing @returns {Form} */
 function path(numbers, thing) {
   const [points, isClosed] = [inGroups(numbers, 3), Boolean(thing.number("closed"))];
   return {
@@ -148,7 +154,7 @@ function path(numbers, thing) {
   };
 }
 
-/** Its path has the handles. @param {number[]} _ @param {Thing} emitter */
+/** Its path has the handles. @param {number[]} _ @param {Thing} emitter @returns {Form} */
 function along(_, emitter) {
   const name = emitter.text("along").toLowerCase();
   const line = allOf("path").find((it) => it.name.toLowerCase() === name);
@@ -157,14 +163,20 @@ function along(_, emitter) {
 }
 
 const FORMS = Object.entries({ sphere, box, polygon, along, points: path });
+const FORM_KEYS = [...FORMS.map(([key]) => key), "closed", "shape"];
+
+/** @param {number[][]} points */
+const boundsOf = (points) =>
+  [Math.min, Math.max].map((most) =>
+    [0, 1].map((axis) => points.reduce((edge, at) => most(edge, at[axis]), points[0][axis])),
+  );
 
 /** An emitter's shape is moved by its position. @param {Thing} thing @returns {Shape[]} */
-export function shapeOf(thing) {
-  if (!["ambience", "reverb", "emitter", "path"].includes(thing.kind)) return [];
+function build(thing) {
   const [key, form] = FORMS.find(([name]) => thing.values[name]?.length) ?? [];
   if (!key || !form) return [];
-  const { outline, isClosed, handles } = form(thing.numbers(key), thing);
-  if (outline.length === 0) return [];
+  const made = form(thing.numbers(key), thing);
+  if (!made.bounds && made.outline.length === 0) return [];
   const offset = space.groundOf(thing) ?? [0, 0];
   /** @param {Handle} handle @returns {Handle} */
   const shift = ({ at, role, valueAt }) => ({
@@ -172,8 +184,36 @@ export function shapeOf(thing) {
     role,
     valueAt: (to) => valueAt(subtract(to, offset)),
   });
-  const shifted = outline.map((at) => add(at, offset));
-  return [{ thing, key, outline: shifted, isClosed, handles: () => handles().map(shift) }];
+  const shape = {
+    thing,
+    key,
+    get outline() {
+      return made.outline.map((at) => add(at, offset));
+    },
+    bounds: (made.bounds ?? boundsOf(made.outline)).map((at) => add(at, offset)),
+    isClosed: made.isClosed,
+    handles: () => made.handles().map(shift),
+  };
+  return [shape];
+}
+
+/** @type {WeakMap<Thing, {inputs: unknown[], shapes: Shape[]}>} */
+const built = new WeakMap();
+
+/**
+ * A zone's or a path's is kept until a value is stored anew, since a scene may have thousands.
+ * @param {Thing} thing @returns {Shape[]}
+ */
+export function shapeOf(thing) {
+  if (thing.kind === "emitter") return build(thing);
+  if (!["ambience", "reverb", "path"].includes(thing.kind)) return [];
+  const view = [findThing("world").text("axes"), space.isFromAbove()];
+  const inputs = [...FORM_KEYS.map((key) => thing.values[key]), ...view];
+  const old = built.get(thing);
+  if (old?.inputs.every((input, i) => input === inputs[i])) return old.shapes;
+  const shapes = build(thing);
+  built.set(thing, { inputs, shapes });
+  return shapes;
 }
 
 /** In a crowd the emitters' shapes are not asked for, and would be stale. */

@@ -11,14 +11,42 @@ import { fixed } from "./units.js";
 
 /** @typedef {import("./model.js").Thing} Thing */
 /** @typedef {import("./canvas.js").Pen} Pen */
+/** @typedef {import("./shapes.js").Shape} Shape */
 
 const HANDLE_PIXELS = { move: 7, corner: 5.5, turn: 5.5, add: 3.5 };
 const BAND_PIXELS = 9;
-
-export const shownShapes = () => shapes().filter(({ thing }) => passesFilter(thing.name));
+/** Of the shapes in sight, this many are drawn in full, and the rest as dots. */
+const IN_FULL_MAX = 200;
 
 /** @param {Thing} thing */
 const isZone = ({ kind }) => kind === "ambience" || kind === "reverb";
+
+/** @param {Shape} shape */
+function isInView({ thing, bounds }) {
+  const [[left, a], [right, b]] = bounds.map(toScreen);
+  const margin = BAND_PIXELS + thing.number("attenuation_distance") * camera.scale;
+  const isAcross = right > -margin && left < camera.width + margin;
+  return isAcross && Math.max(a, b) > -margin && Math.min(a, b) < camera.height + margin;
+}
+
+/** The selected one comes first, then those that are heard, then the largest. @param {Shape} shape */
+function importance({ thing, bounds: [low, high] }) {
+  if (thing === selected()) return Number.MAX_VALUE;
+  return thing.number("level") > 0 ? Number.MAX_VALUE / 2 : high[0] - low[0] + high[1] - low[1];
+}
+
+/** Those that are drawn in full, and those that are dots. */
+function shapesInView() {
+  const all = shapes().filter((shape) => passesFilter(shape.thing.name) && isInView(shape));
+  if (all.length <= IN_FULL_MAX) return [all, []];
+  const ranked = all
+    .map((shape) => ({ shape, rank: importance(shape) }))
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ shape }) => shape);
+  return [ranked.slice(0, IN_FULL_MAX), ranked.slice(IN_FULL_MAX)];
+}
+
+export const shownShapes = () => shapesInView()[0];
 
 /**
  * A wide line along the edge, less its inner half.
@@ -50,7 +78,7 @@ function labelPlace({ kind }, outline) {
   return [x, y + side * 13];
 }
 
-/** @param {Pen} pen @param {import("./shapes.js").Shape} shape */
+/** @param {Pen} pen @param {Shape} shape */
 function drawShape(pen, { thing, key, isClosed, ...shape }) {
   const outline = shape.outline.map(toScreen);
   const level = isZone(thing) ? thing.number("level") : 0.3;
@@ -68,7 +96,15 @@ function drawShape(pen, { thing, key, isClosed, ...shape }) {
 
 /** @param {Pen} pen */
 export function drawZones(pen) {
-  for (const shape of shownShapes()) drawShape(pen, shape);
+  const [inFull, asDots] = shapesInView();
+  pen.fillStyle = colour("quiet", 0.5);
+  for (const {
+    bounds: [low, high],
+  } of asDots) {
+    const [x, y] = toScreen([(low[0] + high[0]) / 2, (low[1] + high[1]) / 2]);
+    pen.fillRect(Math.round(x) - 1, Math.round(y) - 1, 2, 2);
+  }
+  for (const shape of inFull) drawShape(pen, shape);
 }
 
 /** @param {Pen} pen */
