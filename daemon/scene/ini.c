@@ -3,6 +3,7 @@
 #include <ini.h>
 #include <string.h>
 
+#include "daemon/scene/advice.h"
 #include "daemon/scene/wildcards.h"
 #include "protocol/osc/pattern.h"
 #include "protocol/schema/members.h"
@@ -97,6 +98,8 @@ static char *read_line(char *buffer, int size, void *context)
     char *line = faults_are_many(reader->faults) ? NULL : lines_next(&reader->lines);
     if (!line)
         return NULL;
+    // Where files have been joined, each may begin with one.
+    line += g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     line[ini_comment_start(line)] = '\0';
     g_strstrip(line);
     if (*line == '[') {
@@ -129,6 +132,7 @@ static void add_setting(Reader *reader, KeyId key, char *value)
 {
     GError *error = NULL;
     Setting *setting = NULL;
+    scene_advise_on_text(key, value, reader->lines.number, reader->faults);
     if (check_is_new(reader->section, key, &error) &&
         (!reader->has_wildcard || wildcards_check_key(key, &error)))
         setting = setting_parse(key, &TEXT_ATOM(ini_unquote(value)), 1, FROM_SCENE, &error);

@@ -19,9 +19,8 @@ static bool read_text(FILE *file, GString *text, int megabytes_max, GError **err
 
 Lines lines_of(GString *text)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    bool has_mark = g_str_has_prefix(text->str, byte_order_mark);
-    return (Lines){text, text->str + (has_mark ? strlen(byte_order_mark) : 0)};
+    bool has_mark = g_str_has_prefix(text->str, BYTE_ORDER_MARK);
+    return (Lines){text, text->str + (has_mark ? strlen(BYTE_ORDER_MARK) : 0)};
 }
 
 bool lines_open(Lines *lines, const char *path, int megabytes_max, GError **error)

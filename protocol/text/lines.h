@@ -3,6 +3,7 @@
 
 #include "protocol/error.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 typedef struct {

@@ -106,6 +106,27 @@ static void a_likely_slip_is_a_warning(void **state)
         stage_faults("[param rain]\n[ambience a]\nsound = hum\nweight_param = wind\n"), "");
 }
 
+static void what_a_word_processor_or_a_locale_does_to_a_value_is_named(void **state)
+{
+    (void)state;
+    const char *const lines[][2] = {
+        {"position = 1,5 2", "write a decimal with a point"},
+        {"box = 0 0 -2 3 2,5 3", "write a decimal with a point"},
+        {"db = \u22126", "type the minus sign again"},
+        {"tags = \u201Ca b\u201D", "curly quotes"},
+        {"position = 1,5,2\nbox = 0,0,0 3,3,3\nrandom_db = -3, 5", ""},
+        {"polygon = 0,0 9,0 9,9\nlabel = \u201Ca\u201D", ""},
+        {"\xEF\xBB\xBF[bus joined]", ""},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autofree char *scene = g_strconcat("[emitter e]\nsound = hum\n", lines[i][0], NULL);
+        if (*lines[i][1])
+            assert_contains(stage_faults(scene), lines[i][1]);
+        else
+            assert_string_equal(stage_faults(scene), "");
+    }
+}
+
 #define PLAYING MONO "[emitter music]\nsound = hum\nloop = yes\ngain = 0.5\ntags = t\nbus = b\n"
 
 static void reloading_the_same_scene_cannot_be_heard(void **state)
@@ -249,6 +270,7 @@ int main(void)
         cmocka_unit_test(every_fault_is_told_at_once_with_its_line),
         cmocka_unit_test(a_refusal_gives_the_limit_in_full),
         cmocka_unit_test(a_likely_slip_is_a_warning),
+        cmocka_unit_test(what_a_word_processor_or_a_locale_does_to_a_value_is_named),
         cmocka_unit_test(reloading_the_same_scene_cannot_be_heard),
         cmocka_unit_test(a_new_engine_goes_on_with_all_that_the_old_one_had),
         cmocka_unit_test(what_changed_glides_what_is_new_starts_and_what_is_gone_stops),
