@@ -45,6 +45,19 @@ static void expect_saved(const char *scene, const char *messages, const char *ex
     assert_string_equal(again, text);
 }
 
+static void a_spawned_emitter_plays_on_when_it_is_saved(void **state)
+{
+    (void)state;
+    stage_open(MONO);
+    stage_send(0, "/emitter/kept/spawn ramp 0 0 -1 loop 1 gain 0.7");
+    g_autofree char *text = saved(MONO, "/emitter/kept");
+    stage_write_scene(text);
+    stage_send(1, "/server/reload");
+    assert_near(stage_ask(2, "/emitter/kept/time"), 2, 1e-3);
+    stage_send(2, "/server/reset");
+    assert_near(stage_ask(2.5, "/emitter/kept/time"), 0.5, 1e-3);
+}
+
 static void values_are_written_in_the_file_s_own_way(void **state)
 {
     (void)state;
@@ -341,6 +354,7 @@ static void each_example_sounds_the_same_once_it_is_saved(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_spawned_emitter_plays_on_when_it_is_saved),
         cmocka_unit_test(values_are_written_in_the_file_s_own_way),
         cmocka_unit_test(line_ends_and_marks_are_kept),
         cmocka_unit_test(only_tuning_is_saved),

@@ -187,6 +187,15 @@ static Thing *find_thing_for(Tree *tree, const Section *section, Thing **spare)
     return thing;
 }
 
+// Whether its new section only writes down a spawn, as `earfieldctl save` does.
+static bool plays_as_written(const Thing *thing)
+{
+    bool is_written = kind_is_player(thing->kind) && player_is_under_way((const Player *)thing);
+    for (guint i = 0; is_written && i < thing->section->settings->len; i++)
+        is_written = is_written_down(thing, ((Setting *)thing->section->settings->pdata[i])->key);
+    return is_written;
+}
+
 static void bind_sections(Tree *tree, Kind kind)
 {
     FOR_EACH_THING (Thing, thing, tree, kind)
@@ -196,7 +205,7 @@ static void bind_sections(Tree *tree, Kind kind)
         const Section *section = tree->scene->sections[kind]->pdata[i];
         Thing *thing = find_thing_for(tree, section, &spare);
         thing_bind(thing, section);
-        thing->is_new |= !thing->earlier && !KINDS[kind].is_implicit;
+        thing->is_new |= !thing->earlier && !KINDS[kind].is_implicit && !plays_as_written(thing);
     }
 }
 
