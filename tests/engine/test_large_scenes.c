@@ -126,6 +126,22 @@ static void a_change_to_a_part_reaches_the_sounds_that_hold_it(void **state)
     assert_below(stage_difference_db(expected, 0, 1, 4), -200);
 }
 
+static void a_wildcard_gives_the_length_of_every_file_that_is_still_unread(void **state)
+{
+    (void)state;
+    enum { FILES = 600 };
+    for (int i = 0; i < FILES; i++) {
+        g_autofree char *name = g_strdup_printf("take%d.wav", i);
+        soundfile_write(name, (ToneFile){.frames = 480, .hertz = 100});
+    }
+    stage_open(MONO);
+    stage_replies();
+    stage_send(0, "/sound/take*/length");
+    stage_audio(0, 0, 0.1);
+    g_auto(GStrv) between = g_strsplit(stage_replies(), "/length 0.01\n", -1);
+    assert_int_equal(g_strv_length(between) - 1, FILES);
+}
+
 static void more_delays_than_a_machine_could_hold_are_refused(void **state)
 {
     (void)state;
@@ -148,6 +164,7 @@ int main(void)
         cmocka_unit_test(a_changed_path_moves_those_on_it_and_no_others),
         cmocka_unit_test(a_new_range_holds_a_value_that_an_emitter_has_from_its_sound),
         cmocka_unit_test(a_change_to_a_part_reaches_the_sounds_that_hold_it),
+        cmocka_unit_test(a_wildcard_gives_the_length_of_every_file_that_is_still_unread),
         cmocka_unit_test(more_delays_than_a_machine_could_hold_are_refused),
     };
     return stage_run_tests(tests);

@@ -7,7 +7,7 @@
 #include "daemon/control/players/recipes.h"
 #include "daemon/control/things/properties.h"
 
-enum { MEASUREMENTS_MAX = 256 }; // past that, a length that is not yet known has no value
+enum { MEASUREMENTS_MAX = 256 };
 
 static void apply(Thing *sound, KeyId key, Pace pace)
 {
@@ -82,6 +82,11 @@ static void clear_measurement(Task *task)
     answer_free(((Measurement *)task)->answer);
 }
 
+bool sounds_can_measure(const Tree *tree)
+{
+    return tasks_count(&tree->tasks, await_length, NULL) < MEASUREMENTS_MAX;
+}
+
 static bool query(Thing *sound, const Answer *answer)
 {
     Tree *tree = sound->tree;
@@ -89,7 +94,7 @@ static bool query(Thing *sound, const Answer *answer)
         return emitter_query_shared(sound, answer);
     if (answer_length(answer))
         return true;
-    if (tasks_count(&tree->tasks, await_length, NULL) >= MEASUREMENTS_MAX)
+    if (!sounds_can_measure(tree))
         return answer_atoms(answer, NULL, 0);
     Measurement *measurement = g_new(Measurement, 1);
     *measurement = (Measurement){{await_length, clear_measurement}, answer_copy(answer)};

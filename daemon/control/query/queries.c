@@ -1,5 +1,6 @@
 #include "daemon/control/query/queries.h"
 
+#include "daemon/control/kinds/sound.h"
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/properties.h"
 #include "protocol/osc/pattern.h"
@@ -107,10 +108,14 @@ static bool answer_many(Task *task)
 
     KeyId keys[KEY_COUNT];
     int count = find_keys(&query->request, keys);
+    bool measures = false;
+    for (int i = 0; i < count; i++)
+        measures |= keys[i] == KEY_LENGTH;
     Answer answer = query->blank;
     Thing *thing;
     while ((thing = things_from(tree, query->request.kind, query->next_slot)) &&
-           query->owed < OWED_MAX && tasks_have_time(&tree->tasks)) {
+           query->owed < OWED_MAX && (!measures || sounds_can_measure(tree)) &&
+           tasks_have_time(&tree->tasks)) {
         query->next_slot = thing->slot + 1;
         if (!thing_matches(thing, &query->request))
             continue;
