@@ -56,24 +56,15 @@ static bool is_under_pause(const Thing *bus)
     return false;
 }
 
-// True if any bus has gone into a pause, or come out of one.
-static bool follow_pauses(Tree *tree)
-{
-    bool has_changed = false;
-    FOR_EACH_THING (Thing, bus, tree, KIND_BUS) {
-        bool is_held = is_under_pause(bus);
-        has_changed |= is_held != bus->is_held;
-        properties_hold(bus, is_held);
-    }
-    return has_changed;
-}
-
 static void apply(Thing *bus, KeyId key, Pace pace)
 {
     Tree *tree = bus->tree;
     thing_mark(bus);
-    if ((key != KEY_PAUSE && key != KEY_PARENT && key != ALL_KEYS) || !follow_pauses(tree))
+    bool may_pause = key == KEY_PAUSE || key == KEY_PARENT || key == ALL_KEYS;
+    if (!may_pause || is_under_pause(bus) == bus->is_held)
         return;
+    FOR_EACH_THING (Thing, each, tree, KIND_BUS)
+        properties_hold(each, is_under_pause(each));
     for (guint slot = 0; slot < tree->registries[KIND_EMITTER].by_slot->len; slot++)
         if (things_player_at(tree, slot))
             property_apply(things_player_at(tree, slot), KEY_PAUSE, pace);

@@ -23,7 +23,7 @@ typedef struct {
 struct Schedule {
     Tree *tree;
     Dispatch *dispatch;
-    GQueue bundles;
+    GQueue bundles, on_beats; // the latter are also among the former
     GHashTable *accounts;
     Usage of_clients, of_cues;
     Frame second; // in which `fired` is counted
@@ -40,7 +40,7 @@ typedef struct {
     Due due;
     Cause cause;
     Account *account;
-    GList link, cue_links[CUES];
+    GList link, beat_link, cue_links[CUES];
     Thing *cues[CUES];
     size_t bytes;
     double wall_offset; // when its frame was worked out
@@ -135,6 +135,8 @@ static Bundle *unlist(Bundle *bundle)
     Schedule *schedule = bundle->schedule;
     timer_cancel(&bundle->timer);
     g_queue_unlink(&schedule->bundles, &bundle->link);
+    if (bundle->due.is_beat)
+        g_queue_unlink(&schedule->on_beats, &bundle->beat_link);
     for (int i = 0; i < CUES; i++)
         if (bundle->cues[i])
             g_queue_unlink(&bundle->cues[i]->members, &bundle->cue_links[i]);
@@ -190,6 +192,7 @@ void schedule_add(Schedule *schedule, const Message *messages, int count, Due du
                        *cause,
                        open_account(schedule, owner_of(cause)),
                        {bundle},
+                       {bundle},
                        {{bundle}, {bundle}},
                        {cause->cue, count == 1 ? cue_fired_by(schedule->tree, messages) : NULL},
                        .wall_offset = schedule->wall_offset,
@@ -199,6 +202,8 @@ void schedule_add(Schedule *schedule, const Message *messages, int count, Due du
         bundle->bytes += message_size(&messages[i]);
     }
     g_queue_push_tail_link(&schedule->bundles, &bundle->link);
+    if (due.is_beat)
+        g_queue_push_tail_link(&schedule->on_beats, &bundle->beat_link);
     for (int i = 0; i < CUES; i++)
         if (bundle->cues[i])
             g_queue_push_tail_link(&bundle->cues[i]->members, &bundle->cue_links[i]);
@@ -227,11 +232,9 @@ void schedule_drop_all(Schedule *schedule, const Cause *cause)
 void schedule_follow_beats(Schedule *schedule, bool has_moved)
 {
     Timeline *timeline = &schedule->tree->timeline;
-    for (GList *link = schedule->bundles.head; link; link = link->next) {
+    for (GList *link = schedule->on_beats.head; link; link = link->next) {
         Bundle *bundle = link->data;
         Due *due = &bundle->due;
-        if (!due->is_beat)
-            continue;
         due->beat = has_moved ? (int64_t)ceil(timeline->beats.anchor_beat) : due->beat;
         due->beat = due->is_bar ? beats_bar_from(&timeline->beats, due->beat) : due->beat;
         timer_set(timeline, &bundle->timer, beats_frame_of(&timeline->beats, due->beat));
