@@ -7,6 +7,8 @@
 #include "clients/ctl/query.h"
 #include "protocol/osc/pattern.h"
 #include "protocol/schema/request.h"
+#include "protocol/text/printable.h"
+#include "protocol/text/score.h"
 
 // Only a plain spelling becomes a number: "007" and "1e3" may be names, and the server reads a
 // number from a string where it wants one.
@@ -55,20 +57,42 @@ bool command_send(const Target *target, char **arguments, GError **error)
            request_once(target, &message, print_reply, error);
 }
 
+static void append_answer(void *text, const Message *reply)
+{
+    GString *out = text;
+    Message answer = query_unwrap(reply);
+    size_t start = out->len;
+    score_append_message(out, &answer);
+    make_printable(out->str + start);
+    g_string_append_c(out, '\n');
+}
+
+// Nothing is printed until all has come, as the server cuts off a client that waits on a pager.
+static bool get_many(const Target *target, const Message *query, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Connection) connection = connection_open(target, error);
+    if (!connection || !connection_request(connection, query, append_answer, text, error))
+        return false;
+    fputs(text->str, stdout);
+    return true;
+}
+
 bool command_get(const Target *target, char **arguments, GError **error)
 {
     const char *address = arguments[0];
     if (!check_address(address, error) || !request_check_query(address, error))
         return false;
     g_autofree Message *query = query_new(target, address);
+    if (pattern_has_wildcard(address))
+        return get_many(target, query, error);
     g_autoptr(Connection) connection = connection_open(target, error);
     g_autoptr(GPtrArray) replies = connection ? connection_ask(connection, query, error) : NULL;
     if (!replies)
         return false;
-    bool is_single = replies->len == 1 && !pattern_has_wildcard(address);
     for (guint i = 0; i < replies->len; i++) {
         Message reply = query_unwrap(replies->pdata[i]);
-        (is_single ? print_values : print_message)(&reply);
+        (replies->len == 1 ? print_values : print_message)(&reply);
     }
     return true;
 }

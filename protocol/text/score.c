@@ -130,9 +130,10 @@ bool score_parse(Score *score, ScoreLine *line, Message *message, GError **error
 static bool needs_quotes(const char *text)
 {
     for (const char *c = text; *c; c++)
-        if (*c == ' ' || *c == '"' || control_length(c))
+        if (*c == ' ' || *c == '"' || control_length(c) ||
+            (c[0] == NO_BREAK_SPACE[0] && c[1] == NO_BREAK_SPACE[1]))
             return true;
-    return !*text || *text == '#' || *text == ';' || strstr(text, NO_BREAK_SPACE);
+    return !*text || *text == '#' || *text == ';';
 }
 
 void score_append_atom(GString *out, const Atom *atom)
