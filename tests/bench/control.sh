@@ -23,6 +23,24 @@ write_scene() {
     }' >"scene$1.ini"
 }
 
+# Each emitter is a container of its own on a path of its own, and has a zone and a cue.
+write_mixed_scene() {
+    awk -v n="$1" 'BEGIN {
+        print "[server]\nsounds = one"
+        for (i = 0; i < n; i++) {
+            printf "[path p%d]\npoints = %d 0 90, %d 0 200\n", i, i, i
+            printf "[sound s%d]\nsounds = noise noise\nloop = yes\nmax_distance = 30\n", i
+            printf "[emitter e%d]\nsound = s%d\npath = p%d\n", i, i, i
+            printf "[ambience a%d]\nsound = noise\nsphere = %d 0 -90 5\n", i, i
+            printf "[cue c%d]\ndo = /sound/s%d/order shuffle\n", i, i
+        }
+    }' >"mixed$1.ini"
+}
+
+change_and_save() {
+    earfieldctl send '/emitter/*/pitch' $((++saves)) && earfieldctl save "$1"
+}
+
 write_score() {
     awk -v n="$1" 'BEGIN {
         for (i = 0; i < 64; i++) print 0, "/emitter/s" i "/spawn noise 0 0 5 loop 1"
@@ -47,7 +65,7 @@ time_start_up() {
 }
 
 declare -A times
-rows=()
+rows=() saves=0
 note() {
     [ -n "${times[$1]:-}" ] || rows+=("$1")
     times[$1]+=" $2 |"
@@ -73,8 +91,15 @@ for size in 10000 100000; do
     note "\`send /emitter/*/gain 0.5 1\`" "$(best_ms earfieldctl send '/emitter/*/gain' 0.5 1)"
     note "\`get /emitter/*/level\`" "$(best_ms earfieldctl get '/emitter/*/level')"
     note "\`dump\`, every emitter changed" "$(best_ms earfieldctl dump)"
+    note "\`save\`, the same, with its reload's wait of 200 ms" "$(best_ms change_and_save scene$size.ini)"
     note "\`send /server/reset\`" "$(best_ms earfieldctl send /server/reset)"
     note "\`get /listener/position\`" "$(best_ms earfieldctl get /listener/position)"
+    stop_daemon
+    write_mixed_scene $((size / 10))
+    start_daemon mixed$((size / 10)).ini
+    note "reset, 1,000 each of paths, containers, zones and cues" "$(best_ms earfieldctl send /server/reset)"
+    note "\`send /cue/*\`, which changes each container" "$(best_ms earfieldctl send '/cue/*')"
+    note "\`get /emitter/*/*\`, 1,000 emitters" "$(best_ms earfieldctl get '/emitter/*/*')"
     stop_daemon
 done
 
