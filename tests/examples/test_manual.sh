@@ -9,7 +9,7 @@
 . tests/examples/lib.sh
 
 PAGES=(containers music paths adm tutorial scenes messages mixing effects ambience space speakers headphones channels
-    ambisonics second-machine outputs acoustics rooms coming-from words limits)
+    ambisonics second-machine outputs acoustics rooms coming-from words limits tuning)
 root=$PWD
 
 restart_daemon() {
