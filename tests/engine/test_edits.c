@@ -71,12 +71,22 @@ static void a_new_engine_keeps_places_fades_and_the_schedule(void **state)
     assert_near(stage_gain(3), 3.0 / 4 * (1 - 3.0 / 4), 1e-3);
 }
 
+static void a_loop_keeps_its_place_though_stream_has_changed(void **state)
+{
+    (void)state;
+    stage_open(MONO "[emitter e]\nsound = ramp\nloop = yes\n");
+    stage_send(0.5, "/emitter/e/stream yes");
+    stage_send(1, "/server/reload");
+    assert_near(stage_ask(2, "/emitter/e/time"), 2, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_emitter_whose_bus_has_gone_moves_to_its_default_bus),
         cmocka_unit_test(an_emitter_that_loses_its_position_is_no_longer_behind_a_wall),
         cmocka_unit_test(any_edit_ends_where_a_fresh_start_does),
+        cmocka_unit_test(a_loop_keeps_its_place_though_stream_has_changed),
         cmocka_unit_test(a_new_engine_keeps_places_fades_and_the_schedule),
     };
     return stage_run_tests(tests);

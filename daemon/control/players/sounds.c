@@ -4,16 +4,23 @@
 
 #define HAS_NO_FILE "the sound \"%s\" has no file"
 
-static GPtrArray *find_samples(Loader *loader, const Section *section, const Setting *stream,
+// In the order of the choices of `stream`.
+static const StreamMode MODES[] = {STREAM_AUTO, STREAM_YES, STREAM_NO};
+
+static StreamMode mode_of(const Setting *stream)
+{
+    return MODES[(int)stream->numbers[0]];
+}
+
+static GPtrArray *find_samples(Loader *loader, const Section *section, StreamMode mode,
                                const Setting *points)
 {
-    static const StreamMode modes[] = {STREAM_AUTO, STREAM_YES, STREAM_NO};
     GPtrArray *samples = g_ptr_array_new();
     for (guint i = 0; section && i < section->settings->len; i++) {
         const Setting *file = section->settings->pdata[i];
         if (file->key == KEY_FILE)
             g_ptr_array_add(samples,
-                            loader_sample(loader, file->words[0], modes[(int)stream->numbers[0]],
+                            loader_sample(loader, file->words[0], mode,
                                           loop_points_of(points ? points->numbers : NULL)));
     }
     return samples;
@@ -22,7 +29,8 @@ static GPtrArray *find_samples(Loader *loader, const Section *section, const Set
 GPtrArray *sound_find_samples(Loader *loader, const Section *section, const Thing *sound)
 {
     return find_samples(
-        loader, section, sound ? thing_get(sound, KEY_STREAM) : section_get(section, KEY_STREAM),
+        loader, section,
+        mode_of(sound ? thing_get(sound, KEY_STREAM) : section_get(section, KEY_STREAM)),
         sound ? thing_get(sound, KEY_LOOP_POINTS) : section_get(section, KEY_LOOP_POINTS));
 }
 
@@ -34,11 +42,16 @@ GPtrArray *sound_samples(Thing *thing)
     return sound->samples;
 }
 
+static GPtrArray *samples_in_mode(const Thing *sound, StreamMode mode)
+{
+    return find_samples(sound->tree->loader, sound->section, mode,
+                        thing_get(sound, KEY_LOOP_POINTS));
+}
+
 static GPtrArray *samples_for(const Thing *player)
 {
     const Setting *stream = thing_own(player, KEY_STREAM);
-    return stream ? find_samples(player->tree->loader, player->sound->section, stream,
-                                 thing_get(player->sound, KEY_LOOP_POINTS))
+    return stream ? samples_in_mode(player->sound, mode_of(stream))
                   : g_ptr_array_ref(sound_samples(player->sound));
 }
 
@@ -247,5 +260,10 @@ bool sound_choose(const Thing *player, int *variation, Start *start, GError **er
 bool sound_offers(const Thing *player, const Sample *sample)
 {
     g_autoptr(GPtrArray) samples = samples_for(player);
-    return sample ? g_ptr_array_find(samples, sample, NULL) : samples->len == 0;
+    bool is_offered = sample ? g_ptr_array_find(samples, sample, NULL) : samples->len == 0;
+    for (size_t i = 0; sample && !is_offered && i < G_N_ELEMENTS(MODES); i++) {
+        g_autoptr(GPtrArray) others = samples_in_mode(player->sound, MODES[i]);
+        is_offered = g_ptr_array_find(others, sample, NULL);
+    }
+    return is_offered;
 }

@@ -59,5 +59,5 @@ bool sound_check(Thing *sound, GError **error);
 // Fills in a player's input or sample, which is retained for the engine. `*variation` counts from
 // 1, and is drawn if it is 0.
 bool sound_choose(const Thing *player, int *variation, Start *start, GError **error);
-// Whether the sample is still one that the player could be given.
+// Whether the sample is still one that the player could be given, whether streamed or not.
 bool sound_offers(const Thing *player, const Sample *sample);
