@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "protocol/osc/message.h"
+#include "tests/support/drawing.h"
 #include "tests/support/stage.h"
 
 static void dump_and_restore(const char *scene, double seconds)
@@ -161,6 +162,38 @@ static void a_bad_glide_is_refused(void **state)
     assert_contains(stage_refuse(0, "/bus/world/underway gian 1 2 1"), "gain");
 }
 
+static void every_glide_of_the_schema_is_kept(void **state)
+{
+    (void)state;
+    static const char scene[] = "[sound x]\nfile = hum.wav\nloop = yes\n[emitter x]\nsound = "
+                                "x\nposition = 0 0 1\n[ambience x]\nsound = x\n"
+                                "[scatter x]\nsound = blip\n[bus x]\n[reverb x]\n[effect x]\ntype "
+                                "= delay\n[geometry x]\nfile = wall.obj\n";
+    stage_open(scene);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        for (KeyId key = 0; key < KEY_COUNT; key++) {
+            if (!can_be_drawn(kind, key) || KEYS[key].access == ACCESS_VERB ||
+                KEYS[key].timing == TIMING_NONE || KEYS[key].is_stem)
+                continue;
+            g_autoptr(GString) text = g_string_new(NULL);
+            schema_append_address(text, kind, kind_is_named(kind) ? "*" : NULL, key);
+            for (int i = 0; i < (KEYS[key].fewest > 1 ? 3 : 1); i++)
+                g_string_append_printf(text, " %g", MAX(0.5, 2 * KEYS[key].min));
+            stage_send(0.1, "%s 2", text->str);
+        }
+    }
+    g_auto(GStrv) dump = stage_dump(1);
+    stage_restore(scene, dump);
+    g_auto(GStrv) again = stage_dump(0);
+    int glides = 0;
+    for (char **line = dump; *line; line++) {
+        if (strstr(*line, "/underway ") && ++glides &&
+            !g_strv_contains((const char *const *)again, *line))
+            fail_msg("lost: %s", *line);
+    }
+    assert_true(glides > 40);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +207,7 @@ int main(void)
         cmocka_unit_test(scatters_keep_their_time_their_gate_and_their_stop),
         cmocka_unit_test(a_nameless_loop_keeps_its_glide),
         cmocka_unit_test(a_crowd_is_dumped_whole_before_the_sync),
+        cmocka_unit_test(every_glide_of_the_schema_is_kept),
         cmocka_unit_test(a_bad_glide_is_refused),
     };
     return stage_run_tests(tests);
