@@ -13,11 +13,13 @@ fuzz:
 
 $(BUILD)/tests/fuzz/%: private LDFLAGS += -fsanitize=fuzzer
 
+$(BUILD)/tests/fuzz/fuzz_save: $(call objects,$(addprefix clients/ctl/save/,line.c rewrite.c))
+
 # The words come from the schema, and the first inputs from the examples.
 fuzz-%: $(BUILD)/tests/fuzz/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$* $(BUILD)/tmp
 	@tests/fuzz/seed.sh $* $(BUILD)/corpus/$* >$(BUILD)/$*.dict
 	G_SLICE=always-malloc TMPDIR=$(BUILD)/tmp $< $(BUILD)/corpus/$* -dict=$(BUILD)/$*.dict \
-		-max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 \
+		-max_total_time=$(FUZZ_SECONDS) -max_len=$(if $(filter sound,$*),8192,2048) -timeout=10 \
 		-artifact_prefix=$(BUILD)/$*- 2>$(BUILD)/$*.log || { tail -n 60 $(BUILD)/$*.log; exit 1; }
 	@tail -n 1 $(BUILD)/$*.log

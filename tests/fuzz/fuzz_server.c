@@ -15,7 +15,11 @@ static const char SCENE[] =
     "[curve c]\ninput = p\npoints = 0 0, 1 -9\n[param p]\naddress = /sensor\nstale = 0.01\n"
     "[emitter e]\nsound = a\nloop = yes\ntags = t\n[ambience air]\nsound = a\n"
     "[scatter s]\nsound = a\ninterval = 0.01 0.02\nambience = air\n"
-    "[cue q]\ndo = /play a\ndo = /at beat /cue/q\n[detector d]\nmatch = x\n";
+    "[cue q]\ndo = /play a\ndo = /at beat /cue/q\n[detector d]\nmatch = x\n"
+    "[sound gun]\nsounds = a four\nswitch = p\nrepeat = 0.01\ntail = a\n[adm]\nobjects = 1\n"
+    "[path w]\npoints = 0 0 -1, 3 0 2\n[listener l]\n[output l]\nlayout = quad\n"
+    "[effect f]\ntype = compressor\n[effect echo]\ntype = delay\n[bus world]\neffects = f echo\n"
+    "[emitter far]\nsound = gun\nposition = 0 0 -4\n";
 
 static void check_audio(void *context, const float *const *channels, int frames)
 {
