@@ -31,7 +31,7 @@ quoted = '$(subst ','\'',$1)'
 INSTALL_FILES = $(foreach name,BUILD DESTDIR $(DIRECTORIES),$(name)=$(call quoted,$($(name)))) \
 	debian/install-files
 
-.PHONY: install uninstall dist deb distcheck
+.PHONY: install uninstall dist deb distcheck upgradecheck freshcheck
 
 all: $(MAN_PAGES)
 
@@ -71,7 +71,41 @@ deb:
 	$(RM) -r $(BUILD)/deb/$(RELEASE)
 	lintian --fail-on error,warning $(BUILD)/deb/*.changes
 
-distcheck: deb
+distcheck: upgradecheck
 	@$(call install_packages,$(DEMO_PACKAGES) $(TEST_PACKAGES))
 	@+$(AGAIN) all $(TEST_TOOLS)
 	BUILD=$(BUILD) JOBS=$(JOBS) tests/install/distcheck.sh
+
+# The last release's sources and packages, made from the commit that tests/stored names.
+LAST_STORED := $(lastword $(shell ls -v tests/stored/*/commit))
+RELEASED := $(BUILD)/released/$(notdir $(LAST_STORED:/commit=))
+
+$(RELEASED)/made: $(LAST_STORED)
+	$(RM) -r $(@D)
+	git clone -q --no-checkout . $(@D)
+	git -C $(@D) checkout -q $$(cat $<)
+	$(MAKE) -C $(@D) BUILD=build deb
+	touch $@
+
+upgradecheck: deb $(RELEASED)/made
+	@$(call install_packages,debootstrap)
+	$(RM) -r $(BUILD)/upgrade
+	mkdir -p $(BUILD)/upgrade/old $(BUILD)/upgrade/new
+	cp $(RELEASED)/build/deb/*.deb $(BUILD)/upgrade/old
+	cp $(BUILD)/deb/*.deb $(BUILD)/upgrade/new
+	cp --parents tests/install/upgrade.sh tests/live/lib.sh $(BUILD)/upgrade
+	tests/install/in-root $(THIS_SUITE) $(BUILD)/upgrade tests/install/upgrade.sh
+
+THIS_SUITE = $(shell . /etc/os-release && echo $$VERSION_CODENAME)
+SUITES ?= bookworm trixie
+GOALS ?= demo test
+
+# The root has a network in common with this system, so the demo is kept off the usual ports.
+freshcheck: dist
+	@$(call install_packages,debootstrap)
+	$(RM) -r $(BUILD)/$(RELEASE)
+	tar -xf $(TARBALL) -C $(BUILD)
+	set -e; for suite in $(SUITES); do \
+		tests/install/in-root $$suite $(BUILD)/$(RELEASE) \
+			env DEMO_PORT=0 DEMO_WEB=127.0.0.1:0 make $(GOALS) </dev/null; \
+	done

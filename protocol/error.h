@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#define EARFIELD_VERSION "0.1.0"
+#define EARFIELD_VERSION "0.2.0"
 
 // Exit statuses of both programs.
 enum { EXIT_DONE = 0, EXIT_REFUSED = 1, EXIT_USAGE = 2 };

@@ -4,6 +4,10 @@
 . tests/install/lib.sh
 
 expect_contains "debian/changelog's first line" "$(head -n 1 debian/changelog)" "($version)"
+expect_equal "CHANGELOG.md's first heading" "$(grep -m 1 '^## ' CHANGELOG.md)" "## $version"
+for file in clients/{godot/addons/earfield/plugin.cfg,python/pyproject.toml,unity/package.json}; do
+    expect_contains "$file's version" "$(grep -w version "$file")" "\"$version\""
+done
 
 # shellcheck disable=SC2016 # make expands it; every Debian build has the two left out
 expect_make -s --eval 'needs: ; @echo $(filter-out gcc libc6-dev,$(BUILD_PACKAGES) $(OPTIONAL_PACKAGES))' needs

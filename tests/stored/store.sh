@@ -7,6 +7,7 @@
 
 kept=$here/$(earfield --version | cut -d ' ' -f 2)
 mkdir "$kept"
+git rev-parse HEAD >"$kept/commit"
 render_draws "$kept/draws.txt"
 
 start_jack 8000 256
