@@ -16,6 +16,7 @@ struct Converter {
     int channels;
     SourceReader *read;
     void *source;
+    void (*free_source)(void *);
 
     soxr_t resampler;
     Frame source_position, position;
@@ -59,8 +60,15 @@ Converter *converter_new(Ratio ratio, int channels, SourceReader *read, void *so
     return converter;
 }
 
+void converter_own_source(Converter *converter, void (*free_source)(void *))
+{
+    converter->free_source = free_source;
+}
+
 void converter_free(Converter *converter)
 {
+    if (converter->free_source)
+        converter->free_source(converter->source);
     g_clear_pointer(&converter->resampler, soxr_delete);
     g_free(converter->input);
     g_free(converter->output);

@@ -26,6 +26,8 @@ typedef void SourceReader(void *source, Frame first, Frame count, float *interle
 typedef struct Converter Converter;
 
 Converter *converter_new(Ratio ratio, int channels, SourceReader *read, void *source);
+// Has converter_free() free the source too.
+void converter_own_source(Converter *converter, void (*free_source)(void *));
 void converter_free(Converter *converter);
 
 // Writes `count` frames of each channel, `stride` apart. It is quickest to go on from the end of

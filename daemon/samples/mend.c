@@ -5,7 +5,9 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { ORDER = 32, BAND = ORDER + 1, SMOOTHING = 16 };
+#include "daemon/samples/predictor.h"
+
+enum { ORDER = PREDICTOR_ORDER, BAND = ORDER + 1, SMOOTHING = 16 };
 
 static const double SILENCE = 1e-4;
 // Shares of the peak before the joint, as measured on MP3, AAC, Vorbis and Opus. An encoder's error
@@ -38,34 +40,6 @@ typedef struct {
 static double square(double value)
 {
     return value * value;
-}
-
-// Burg's method, over the outer quarters.
-static void learn_predictor(Joint *joint, double floor)
-{
-    int reach = joint->reach;
-    double forward[2][MEND_REACH_MAX], backward[2][MEND_REACH_MAX];
-    for (int side = 0; side < 2; side++)
-        for (int i = 0; i < reach; i++)
-            forward[side][i] = backward[side][i] = joint->samples[3 * reach * side + i];
-    joint->taps[0] = 1;
-    for (int order = 1; order <= ORDER; order++) {
-        double product = 0, power = 4 * reach * floor;
-        for (int side = 0; side < 2; side++)
-            for (int i = order; i < reach; i++) {
-                product += forward[side][i] * backward[side][i - 1];
-                power += square(forward[side][i]) + square(backward[side][i - 1]);
-            }
-        double reflection = -2 * product / power, old[BAND];
-        memcpy(old, joint->taps, sizeof old);
-        for (int k = 1; k <= order; k++)
-            joint->taps[k] += reflection * old[order - k];
-        for (int side = 0; side < 2; side++)
-            for (int i = reach - 1; i >= order; i--) {
-                backward[side][i] = backward[side][i - 1] + reflection * forward[side][i];
-                forward[side][i] += reflection * backward[side][i - 1];
-            }
-    }
 }
 
 static double mean_surprise(const Joint *joint, int start, int end)
@@ -180,7 +154,8 @@ void mend_joint(float *signal, int stride, int reach)
     joint->peak = peak;
     for (int i = 0; i < 4 * reach; i++)
         joint->samples[i] = signal[i * stride];
-    learn_predictor(joint, square(FLOOR * peak));
+    const double *outer_quarters[] = {joint->samples, joint->samples + 3 * reach};
+    predictor_learn(outer_quarters, 2, reach, square(FLOOR * peak), joint->taps);
     measure_surprise(joint, square(FLOOR * peak));
     double energy = find_pop(joint);
     if (energy == 0)

@@ -22,7 +22,7 @@ static Response *convert(SoundFile *file, GError **error)
 
 Response *response_load(const char *path, int rate, GError **error)
 {
-    SoundFile file = {.path = (char *)path, .mode = STREAM_NO, .rate = rate};
+    SoundFile file = {.path = (char *)path, .mode = STREAM_NO, .rate = rate, .stands_alone = true};
     g_autofree char *flaw = NULL;
     g_autoptr(GError) fault = NULL;
     Response *response = NULL;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "daemon/base/memory.h"
+#include "daemon/samples/edges.h"
 #include "daemon/samples/seam.h"
 
 static Ratio conversion(const SoundFile *sound_file)
@@ -18,8 +19,13 @@ static void read_decoder(void *decoder, Frame first, Frame count, float *interle
 
 Converter *sound_file_convert(const SoundFile *sound_file, Decoder *decoder)
 {
-    return converter_new(conversion(sound_file), sound_file->sample.channels, read_decoder,
-                         decoder);
+    Ratio ratio = conversion(sound_file);
+    int channels = sound_file->sample.channels;
+    Frame frames = sound_file->stands_alone ? 0 : sound_file->file_frames;
+    Edges *edges = edges_new(ratio, channels, frames, read_decoder, decoder);
+    Converter *converter = converter_new(ratio, channels, edges_read, edges);
+    converter_own_source(converter, edges_free);
+    return converter;
 }
 
 static size_t audio_bytes(const Sample *sample, Frame frames)

@@ -24,7 +24,8 @@ typedef struct {
     char *path;
     StreamMode mode;
     LoopPoints loop_points;
-    int rate; // the server's
+    int rate;          // the server's
+    bool stands_alone; // nothing is ever joined to it, so beyond its ends is silence
 
     // While loaded.
     FileStamp stamp;

@@ -71,6 +71,43 @@ static void a_pitched_joint_is_as_one_file(void **state)
     }
 }
 
+static double chord_at(double seconds)
+{
+    return (tone_at(110, 0, seconds) + tone_at(277, 0, seconds) + tone_at(831, 0, seconds)) / 3;
+}
+
+static void write_chord(const char *name, int rate, Frame first, Frame end)
+{
+    g_autofree float *samples = g_new(float, end - first);
+    for (Frame i = first; i < end; i++)
+        samples[i - first] = (float)chord_at((double)i / rate);
+    soundfile_write_samples(name, (ToneFile){.rate = rate, .frames = end - first}, samples);
+}
+
+// The second cut leaves no whole number of the server's frames, so what follows it is up to half
+// a frame early or late.
+static void a_note_that_was_cut_is_joined_at_any_rate(void **state)
+{
+    (void)state;
+    for (const int *rate = (const int[]){44100, 22050, 96000, 0}; *rate; rate++) {
+        Frame cuts[] = {0, *rate / 2, *rate + 17, 3 * *rate / 2};
+        for (int i = 0; i < 3; i++)
+            write_chord((const char *[]){"cut1.wav", "cut2.wav", "cut3.wav"}[i], *rate, cuts[i],
+                        cuts[i + 1]);
+        for (int is_streamed = 0; is_streamed < 2; is_streamed++) {
+            stage_open(is_streamed ? MONO "[sound cut2]\nstream = yes\n" : MONO);
+            stage_send(0, "/emitter/m/spawn cut1 | /emitter/m/queue cut2 | /emitter/m/queue cut3");
+            double error = 0;
+            for (int frame = 0; frame < STAGE_RATE * 9 / 10; frame++) {
+                double seconds = (double)frame / STAGE_RATE;
+                error = fmax(error, fabs(stage_sample(0, seconds) - chord_at(seconds)));
+            }
+            assert_below(decibels(error), -90);
+            assert_below(stage_click_db(0, 0.1, 1.4), NO_CLICK);
+        }
+    }
+}
+
 static void a_joint_holds_while_the_pitch_glides(void **state)
 {
     (void)state;
@@ -399,6 +436,7 @@ int main(void)
         cmocka_unit_test(a_playlist_has_no_gaps_at_any_period),
         cmocka_unit_test(streamed_files_are_joined_as_exactly),
         cmocka_unit_test(a_pitched_joint_is_as_one_file),
+        cmocka_unit_test(a_note_that_was_cut_is_joined_at_any_rate),
         cmocka_unit_test(a_joint_holds_while_the_pitch_glides),
         cmocka_unit_test(three_lines_are_queued_and_interrupted),
         cmocka_unit_test(a_line_that_comes_on_the_last_frame_follows_on),
