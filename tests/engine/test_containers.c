@@ -419,6 +419,13 @@ static void each_listener_hears_its_own_doppler_shift(void **state)
     stage_send(0, "/emitter/x/spawn x 0 0 0 | /emitter/x/position 100 0 0 4");
     assert_near(cents(stage_hertz(0, 1, 2) / (1000 * 343.5 / (343.5 - 25))), 0, 1);
     assert_near(cents(stage_hertz(1, 1, 2) / (1000 * 343.5 / (343.5 + 25))), 0, 1);
+
+    // A one-shot lasts until the listener for whom it is slowed has heard it out.
+    stage_send(4, "/sound/x/loop no | /emitter/x/kill");
+    stage_send(5, "/emitter/y/spawn x 0 0 0 | /emitter/y/position 100 0 0 4");
+    assert_near(cents(stage_hertz(0, 5.2, 5.9) / (1000 * 343.5 / (343.5 - 25))), 0, 1);
+    assert_near(cents(stage_hertz(1, 5.2, 6.05) / (1000 * 343.5 / (343.5 + 25))), 0, 1);
+    assert_near(stage_peak(1, 6.05, 6.06), 0.5, 0.01);
 }
 
 static void each_shot_takes_its_time_to_travel(void **state)
@@ -440,6 +447,44 @@ static void each_shot_takes_its_time_to_travel(void **state)
         assert_as_expected(0, 1);
         assert_as_expected(1.02, 2);
     }
+}
+
+// The sound takes 0.5 s to reach the main output, 0.25 s to the near one, and 1 s to the far one.
+static void each_output_hears_a_start_in_its_own_time(void **state)
+{
+    (void)state;
+    static const char *const sounds[] = {"sounds = a\n", "sounds = a\nrepeat = 0.3\ntail = b\n"};
+    for (int repeats = 0; repeats < 2; repeats++) {
+        g_autofree char *scene = g_strconcat(
+            MONO "[output near]\nlayout = mono\n[listener near]\nposition = 85.875 0 0\n"
+                 "[output far]\nlayout = mono\n[listener far]\nposition = -171.75 0 0\n"
+                 "[acoustics]\ntravel = yes\nair = no\n[sound x]\nrolloff = none\n",
+            sounds[repeats], NULL);
+        stage_open(scene);
+        stage_send(1, "/emitter/x/spawn x 171.75 0 0");
+        if (repeats)
+            stage_send(2, "/emitter/x/stop");
+        expect_silence();
+        for (int shot = 0; shot < (repeats ? 4 : 1); shot++)
+            expect_file('a', 1.5 + shot * 0.3, 1);
+        if (repeats)
+            expect_file('b', 2.5, 1);
+        assert_as_expected(0, 4);
+        g_autofree float *main_s = stage_copy(0, 1, 4);
+        assert_below(stage_difference_db(main_s, 1, 0.75, 3.75), -90);
+        assert_below(stage_difference_db(main_s, 2, 1.5, 4.5), -90);
+    }
+}
+
+static void an_entry_past_the_end_is_at_the_end(void **state)
+{
+    (void)state;
+    stage_open(MONO "[sound x]\nsounds = a\nrepeat = 0.5\n");
+    stage_send(0, "/sound/x/entry 1e8 | /emitter/x/spawn x");
+    expect_silence();
+    for (int shot = 0; shot < 4; shot++)
+        expect_file('a', shot * 0.5, 1);
+    assert_as_expected(0, 2);
 }
 
 static void walls_and_rooms_act_on_it_as_on_one_file(void **state)
@@ -525,6 +570,8 @@ int main(void)
         cmocka_unit_test(it_plays_on_every_output),
         cmocka_unit_test(each_listener_hears_its_own_doppler_shift),
         cmocka_unit_test(each_shot_takes_its_time_to_travel),
+        cmocka_unit_test(each_output_hears_a_start_in_its_own_time),
+        cmocka_unit_test(an_entry_past_the_end_is_at_the_end),
         cmocka_unit_test(walls_and_rooms_act_on_it_as_on_one_file),
         cmocka_unit_test(a_bad_container_gets_its_place_and_cause),
         cmocka_unit_test(they_nest_eight_deep),

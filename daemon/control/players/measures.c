@@ -124,9 +124,11 @@ static Measures measure(Thing *sound)
         add(&sum, &inner, i, are_layers(sound));
     }
     int rate = sound->tree->timeline.rate;
-    double entry = thing_number(sound, KEY_ENTRY) * rate,
-           exit = thing_number(sound, KEY_EXIT) * rate;
-    sum.lead = MAX(sum.lead, round(entry));
+    double exit = thing_number(sound, KEY_EXIT) * rate;
+    // A message can put the entry past the end, and every lap in between would be due at once.
+    double entry = MIN(thing_number(sound, KEY_ENTRY) * rate, MAX(sum.seconds * rate, exit));
+    sum.entry = round(entry);
+    sum.lead = MAX(sum.lead, sum.entry);
     sum.span = MAX((exit > 0 ? exit : sum.span) - entry, 0);
     sum.length = MAX(sum.length, exit);
     sum.room += are_layers(sound) || thing_own(sound, KEY_PARTS);

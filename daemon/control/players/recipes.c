@@ -141,7 +141,7 @@ static Recipe *build(Thing *sound)
         .param = param ? implicit_param_slot(tree, param->words[0]) : NO_SLOT,
         .tail = keep(things_find_named(tree, thing_own(sound, KEY_TAIL))),
         .input = input ? (int32_t)input->numbers[0] - 1 : NO_SLOT,
-        .entry = timeline_frames(&tree->timeline, thing_number(sound, KEY_ENTRY)),
+        .entry = (Frame)measures.entry,
         .exit = timeline_frames(&tree->timeline, thing_number(sound, KEY_EXIT)),
         .holds_sounds = thing_own(sound, KEY_PARTS),
         .is_looping = thing_number(sound, KEY_LOOP),

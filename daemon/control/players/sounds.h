@@ -6,6 +6,7 @@
 
 // See measures.h. Times are in frames, at the sound's own pitch.
 typedef struct {
+    double entry;   // its own, held within its length
     double lead;    // the most that comes before an entry
     double span;    // the most from an entry to its exit
     double length;  // the longest that one start sounds

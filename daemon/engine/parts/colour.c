@@ -18,6 +18,19 @@ const CurveList *colour_curves(const Performance *performance, const SoundPart *
                : &part_recipe(performance, part)->curves;
 }
 
+bool colour_has_attack(const Performance *performance, const SoundPart *part)
+{
+    for (; part; part = part_holder(performance, part)) {
+        const CurveList *curves = colour_curves(performance, part);
+        for (int i = 0; curves && i < curves->count; i++) {
+            const Curve *curve = performance->engine->view.curves[curves->slots[i]].curve;
+            if (curve && curve->input == INPUT_ATTACK_TIME)
+                return true;
+        }
+    }
+    return false;
+}
+
 float colour_param(const Performance *performance, uint32_t slot)
 {
     const Glide *own = own_params_find(&performance->emitter->traits->params, slot);

@@ -10,6 +10,8 @@ bool part_follows_emitter(const Performance *performance, const SoundPart *part,
 
 // NULL for a body.
 const CurveList *colour_curves(const Performance *performance, const SoundPart *part);
+// Whether it or any holder has a curve from `attack_time`.
+bool colour_has_attack(const Performance *performance, const SoundPart *part);
 // The emitter's own value of a parameter, or else the global one.
 float colour_param(const Performance *performance, uint32_t slot);
 

@@ -1,6 +1,8 @@
 #include "daemon/engine/parts/notes.h"
 
 #include "daemon/engine/parts/colour.h"
+#include "daemon/engine/parts/parts.h"
+#include "daemon/engine/parts/timing.h"
 #include "daemon/engine/rooms/flight.h"
 #include "daemon/engine/state.h"
 
@@ -27,6 +29,70 @@ Frame note_flight(const Performance *performance)
     Hearings hearings;
     hear(performance->engine, emitter, &hearings);
     return flight_frames(performance->engine, &hearings.each[emitter->traits->lead_output]);
+}
+
+// Where no joint can come of it, each output hears a note in its own time and at its own speed.
+static bool may_part_ways(const Performance *performance, const SoundPart *note)
+{
+    bool is_joined = note->flags & PART_IS_JOINED || performance->follower_count;
+    for (const SoundPart *part = note; part; part = part_holder(performance, part)) {
+        if (part->form == FORM_REPEAT)
+            return true;
+        is_joined |= part->form == FORM_PLAYLIST && part_loops(performance, part);
+    }
+    return !is_joined || note->playhead.is_looping;
+}
+
+// All outputs share a part's attack curve and its drawn offset, which a shift in time would spoil.
+static bool travels_to_each(const Performance *performance, const SoundPart *note)
+{
+    const Engine *engine = performance->engine;
+    if (!engine->acoustics.has_travel || engine->config.output_count == 1 || !note->sample ||
+        note->flags & (PART_IS_OFFSET | PART_IS_JOINED))
+        return false;
+    return may_part_ways(performance, note) && !colour_has_attack(performance, note);
+}
+
+static int32_t head_start_of(const Performance *performance, const Hearings *hearings, int output)
+{
+    const Hearing *lead = &hearings->each[performance->emitter->traits->lead_output];
+    return flight_frames(performance->engine, lead) -
+           flight_frames(performance->engine, &hearings->each[output]);
+}
+
+int32_t note_head_start(const Performance *performance, const SoundPart *note)
+{
+    if (!travels_to_each(performance, note))
+        return 0;
+    Hearings hearings;
+    hear(performance->engine, performance->emitter, &hearings);
+    int32_t most = 0;
+    FOR_EACH_BIT (output, performance->emitter->traits->outputs)
+        most = MAX(most, head_start_of(performance, &hearings, output));
+    return most;
+}
+
+// Moves each voice that has just begun to the place that has reached its own listener.
+static void shift_new_voices(Performance *performance, const SoundPart *note,
+                             const Hearings *hearings, bool is_abrupt)
+{
+    Engine *engine = performance->engine;
+    if (!travels_to_each(performance, note))
+        return;
+    double age = (double)(engine->moment - performance->origin) - note->began;
+    for (Voice *voice = note->voice; voice; voice = voice->fellow) {
+        if (voice->is_parted || voice->source.begin != engine->moment)
+            continue;
+        int32_t frames = MIN(head_start_of(performance, hearings, voice->output), note->early);
+        // A loop's index does not say how often it has gone round.
+        if (frames == 0 || (note->playhead.is_looping && frames < 0 && age > -frames))
+            continue;
+        Playhead head = voice->source.playhead;
+        head.index += llround(frames * note_speed(note));
+        voice->is_parted = true;
+        source_start(engine, &voice->source, &head, is_abrupt);
+        performance_change(performance);
+    }
 }
 
 void note_release_voices(const Performance *performance, SoundPart *note)
@@ -66,21 +132,13 @@ void notes_seat(Performance *performance, bool is_final)
             playhead_advance(&note->playhead, note->sample, engine->moment, engine->segment);
         if (hearings.audible)
             voices_contend(engine, emitter, note, &hearings, true);
+        shift_new_voices(performance, note, &hearings, true);
         if (hearings.audible && !note->voice)
             emitter->changed_at = engine->moment;
     }
 }
 
-// Where no joint can come of it, another output follows its own listener's Doppler shift.
-static bool may_part_ways(const Performance *performance, const SoundPart *note)
-{
-    const SoundPart *part = note;
-    while (part && part->form != FORM_REPEAT)
-        part = part_holder(performance, part);
-    return part || note->playhead.is_looping;
-}
-
-static inline void steer_voices(const Performance *performance, const SoundPart *note,
+static inline void steer_voices(Performance *performance, const SoundPart *note,
                                 const Hearings *hearings)
 {
     const Engine *engine = performance->engine;
@@ -93,6 +151,8 @@ static inline void steer_voices(const Performance *performance, const SoundPart 
             continue;
         Source *source = &voice->source;
         voice->is_parted = true;
+        if (step != source->playhead.next_step && !source->playhead.is_looping)
+            performance_change(performance);
         playhead_advance(&source->playhead, source->sample, engine->moment, engine->segment);
         playhead_steer(&source->playhead, step, engine->segment);
         source_choose_interpolator(engine, source);
@@ -131,6 +191,8 @@ void notes_follow(Performance *performance, Claim claim, Hearings *hearings)
                 voices_contend(engine, emitter, note, hearings, false);
             performance->lacks_voices |= !note->voice;
         }
+        if (engine->acoustics.has_travel)
+            shift_new_voices(performance, note, hearings, false);
     }
     if (open_level > 0)
         emitter->open_level = open_level;

@@ -6,8 +6,10 @@
 
 // The speed that a part would play at now.
 int32_t note_step(const Performance *performance, const SoundPart *part);
-// The frames after which a start is heard, with `travel`.
+// The frames after which the lead output hears a start, with `travel`.
 Frame note_flight(const Performance *performance);
+// How much sooner than that the nearest output hears a note that starts now.
+int32_t note_head_start(const Performance *performance, const SoundPart *note);
 void note_release_voices(const Performance *performance, SoundPart *note);
 // Tells its voices that its playhead has begun or ceased to loop.
 void note_follow_loop(const SoundPart *note);

@@ -178,6 +178,7 @@ static void start_note(Performance *performance, SoundPart *note, int file, Dice
                                   part_loops(performance, note));
     note->playhead.stride.fraction = (uint32_t)((place - floor(place)) * UNIT_STEP);
     playhead_set_step(&note->playhead, step);
+    note->early = note_head_start(performance, note);
     note->marked = note->began;
     note->began = MAX(note->began, note->entered - lead / speed);
 }

@@ -65,6 +65,7 @@ typedef struct SoundPart {
     double entered;    // the entry of its latest lap
     double exit;       // the latest exit of those of its current parts that have ended
     double marked;     // a note's markers have been sent up to here; a playlist's round began here
+    int32_t early;     // with `travel`, how long before its lead output the nearest hears a note
     double released, ends; // infinite until a stop
     Glide fade;
 } SoundPart;

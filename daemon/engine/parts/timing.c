@@ -223,18 +223,33 @@ static PartStep step_at(double time, StepType type)
     return (PartStep){time < FAR_OFF ? (Frame)time : FRAME_NEVER, type};
 }
 
+// An output that has parted from the note may be behind it.
+static double time_of_last_to_reach(const Performance *performance, const SoundPart *note,
+                                    Frame index)
+{
+    double time = timing_reach(performance, note, index);
+    for (const Voice *voice = note->voice; voice; voice = voice->fellow) {
+        const Playhead *head = &voice->source.playhead;
+        if (voice->is_parted && !head->is_looping)
+            time = MAX(time,
+                       time_after(performance, head, (double)(index - head->index)) + head->wait);
+    }
+    return time;
+}
+
 static PartStep step_of_note(const Performance *performance, const SoundPart *note)
 {
     const Sample *sample = note->sample;
     double end = note->ends;
     if (sample && !note->playhead.is_looping) {
         Frame last = MAX(sample->frames + ringing_of(note), note_exit(performance, note));
-        end = MIN(end, ceil(timing_reach(performance, note, last)));
+        end = MIN(end, ceil(time_of_last_to_reach(performance, note, last)));
     }
     if (!(note->flags & PART_HAS_BEGUN)) {
         Frame first = note->flags & PART_IS_JOINED ? -ringing_of(note) : 0;
-        double begin = floor(note->flags & PART_IS_OFFSET ? note->began
-                                                          : timing_reach(performance, note, first));
+        double begin = floor(note->flags & PART_IS_OFFSET
+                                 ? note->began
+                                 : timing_reach(performance, note, first) - note->early);
         if (MAX(begin, (double)performance->time) < end)
             return step_at(begin, STEP_BEGIN);
     } else if (performance->has_markers) {
