@@ -13,7 +13,8 @@ typedef struct Edges Edges;
 
 // A source that keeps its rate, or whose `frames` are too few to learn from, is read as it is.
 Edges *edges_new(Ratio ratio, int channels, Frame frames, SourceReader *read, void *source);
-void edges_free(void *edges);
+// It takes the Edges.
+void edges_free(void *data);
 
 // Reads the source with its ends so prepared, given the Edges.
 SourceReader edges_read;

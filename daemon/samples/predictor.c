@@ -9,8 +9,8 @@ void predictor_learn(const double *const *stretches, int count, int length, doub
 {
     int total = count * length;
     g_autofree double *forward = g_new(double, total);
-    for (int i = 0; i < total; i++)
-        forward[i] = stretches[i / length][i % length];
+    for (int stretch = 0; stretch < count; stretch++)
+        memcpy(forward + stretch * length, stretches[stretch], length * sizeof(double));
     g_autofree double *backward = g_memdup2(forward, total * sizeof(double));
     memset(taps, 0, (PREDICTOR_ORDER + 1) * sizeof(double));
     taps[0] = 1;

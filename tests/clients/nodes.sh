@@ -67,6 +67,25 @@ has_triangles() {
     [ "$(earfieldctl dump | awk '/Hill.*triangles/ { count += (NF - 2) / 9 } END { print count }')" = "$1" ]
 }
 
+has_lost() {
+    ! earfieldctl get '/geometry/*/enabled' | grep -qF "$1"
+}
+
+hill_was_removed_last() {
+    grep Hill "$scratch/level.score" | tail -n 1 | grep -q /remove
+}
+
+# check_refresh TRIANGLES: the old hill stands until all of the new one does, if the server has room
+# for both. With HILL_SIDE=260 it has not.
+check_refresh() {
+    local old
+    old=$(earfieldctl get '/geometry/*Hill*/enabled')
+    order refresh_hill
+    wait_for has_lost "$old"
+    wait_for has_triangles "$1"
+    [ $((2 * $1)) -gt 262144 ] || wait_for hill_was_removed_last
+}
+
 is_like_twin() {
     [ "$(bounds tile)" ] && has_bounds wood "$(bounds tile)"
 }
@@ -91,11 +110,7 @@ check_geometry() {
 
     order "raise_hill $side"
     wait_for has_triangles $((2 * side * side))
-    # The old hill stands until all of the new one does.
-    order refresh_hill
-    wait_for grep -q 'Hill.*/remove' "$scratch/level.score"
-    wait_for has_triangles $((2 * side * side))
-    expect_contains "the hill's last message" "$(grep Hill "$scratch/level.score" | tail -n 1)" /remove
+    check_refresh $((2 * side * side))
 
     # What a game leaves when it is killed goes at its next run, and a misspelt material harms nothing.
     end_client
