@@ -8,7 +8,7 @@ void predictor_learn(const double *const *stretches, int count, int length, doub
                      double *taps)
 {
     int total = count * length;
-    g_autofree double *forward = g_new(double, total);
+    g_autofree double *forward = g_new0(double, total);
     for (int stretch = 0; stretch < count; stretch++)
         memcpy(forward + stretch * length, stretches[stretch], length * sizeof(double));
     g_autofree double *backward = g_memdup2(forward, total * sizeof(double));
