@@ -130,6 +130,9 @@ static void apply_to_emitter(Engine *engine, Emitter *emitter, const Command *co
     case COMMAND_PAUSE:
         emitter_pause(engine, emitter, command->which);
         break;
+    case COMMAND_GO:
+        emitter_go(engine, emitter, command->which);
+        break;
     case COMMAND_RESUME:
         emitter_resume(engine, emitter, &command->progress);
         break;

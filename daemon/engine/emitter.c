@@ -322,11 +322,11 @@ void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reas
 }
 
 // Envelopes and a stop under way stand still in a pause too.
-static void end_pause(Engine *engine, Emitter *emitter)
+static void end_pause(Engine *engine, Emitter *emitter, Frame when)
 {
-    Frame pause = engine->moment - emitter->playhead.at;
+    Frame pause = when - emitter->playhead.at;
     FOR_EACH_PLAYHEAD (head, emitter)
-        head->at = engine->moment;
+        head->at = when;
     emitter->started_at += pause;
     if (emitter->performance)
         performance_end_pause(emitter->performance, pause);
@@ -353,7 +353,22 @@ void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused)
     }
     emitter->is_paused = is_paused;
     if (is_playing && !is_paused)
-        end_pause(engine, emitter);
+        end_pause(engine, emitter, engine->moment);
+}
+
+void emitter_go(Engine *engine, Emitter *emitter, bool is_first)
+{
+    if (is_first)
+        engine->emitters.went_at = engine->moment;
+    if (emitter->is_paused && emitter->life == LIFE_PLAYING)
+        end_pause(engine, emitter, engine->emitters.went_at);
+    emitter->is_paused = false;
+}
+
+bool emitter_make_up_time(Engine *engine, Emitter *emitter)
+{
+    catch_up(engine, emitter);
+    return !emitter_has_ended(engine, emitter);
 }
 
 void emitter_seek(Engine *engine, Emitter *emitter, double seconds)

@@ -67,6 +67,10 @@ void emitter_begin(Engine *engine, Emitter *emitter);
 void emitter_rewind(Engine *engine, Emitter *emitter);
 void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reason);
 void emitter_pause(Engine *engine, Emitter *emitter, bool is_paused);
+// Ends a pause in step with the last emitter that was `is_first`, though that was periods ago.
+void emitter_go(Engine *engine, Emitter *emitter, bool is_first);
+// Follows that, once its speed is known. False if it has ended meanwhile.
+bool emitter_make_up_time(Engine *engine, Emitter *emitter);
 void emitter_seek(Engine *engine, Emitter *emitter, double seconds);
 void emitter_resume(Engine *engine, Emitter *emitter, const Progress *progress);
 

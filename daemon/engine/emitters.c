@@ -260,6 +260,8 @@ static void seat(Engine *engine, Emitter *emitter)
     if (engine->acoustics.is_on)
         flight_hold_back(engine, emitter, &hearings);
     steer(engine, emitter, &hearings, true);
+    if (emitter->playhead.at < engine->moment && !emitter_make_up_time(engine, emitter))
+        return;
     if (hearings.audible)
         voices_contend(engine, emitter, NULL, &hearings, true);
     set_condition(engine, emitter, &hearings);

@@ -25,6 +25,7 @@ typedef struct {
 
     SlotList starting; // at this moment
     int seated;        // how many of those a query has already given voices
+    Frame went_at;     // see emitter_go()
     SlotList waiting;
     int turn;
     Frame repitched_at; // when a bus's pitch last changed

@@ -63,7 +63,8 @@ static void take_batch(Engine *engine, uint32_t count)
         const Command *command = queue_front(&engine->commands);
         if (i + COMMANDS_AHEAD < count)
             prefetch_target(engine, queue_peek(&engine->commands, COMMANDS_AHEAD));
-        engine_charge(engine, command->type == COMMAND_START ? START_COST : 1);
+        bool starts = command->type == COMMAND_START || command->type == COMMAND_GO;
+        engine_charge(engine, starts ? START_COST : 1);
         engine_apply(engine, command);
         queue_pop(&engine->commands);
     }

@@ -22,6 +22,7 @@ typedef enum {
     COMMAND_LOADED, // if it still waits for this sample; `which` is whether that has failed
     COMMAND_STOP,   // `which` is an EndReason; over 0 frames it is a kill
     COMMAND_PAUSE,  // `which` is a boolean
+    COMMAND_GO,     // ends a pause as of the last such command whose `which` was true
     COMMAND_SEEK,
     COMMAND_RESUME, // follows the start, and moves it on to where an earlier run had got
     COMMAND_HUSH,   // ends the tails of reverbs and echoes

@@ -17,26 +17,74 @@ static char *crowded(const char *first, const char *last)
     return g_string_free(g_string_append(scene, last), FALSE);
 }
 
-// A render waits for the engine to take every command, so this plays periods as JACK would.
-static void stems_far_apart_in_the_file_begin_on_one_frame_after_a_reset(void **state)
+// A render waits for the engine to take every command, so this plays periods as JACK would. The
+// stem `a` is on the left and `z` on the right, and each period's end is kept.
+enum { PERIODS = 40 };
+
+static void reset_live(const char *a, const char *z, float left[PERIODS], float right[PERIODS])
 {
-    (void)state;
-    g_autofree char *scene = crowded(RAMP "[emitter a]\nsound = ramp\nposition = -1 0 0\n",
-                                     "[emitter z]\nsound = ramp\nposition = 1 0 0\n");
+    g_autofree char *first = g_strconcat(RAMP "[sound list]\nsounds = ramp\nloop = yes\n"
+                                              "[emitter a]\nrolloff = none\n",
+                                         a, NULL);
+    g_autofree char *last = g_strconcat("[emitter z]\nrolloff = none\n", z, NULL);
+    g_autofree char *scene = crowded(first, last);
     stage_open(scene);
     stage_send(0.1, "/server/panic");
     stage_ask(1, "/status/voices");
     assert_true(control_submit(stage_control(), &(Message){.address = "/server/reset"}, 1, 0,
                                &(Peer){.type = PEER_SCORE}));
-    float left[PERIOD], right[PERIOD];
-    int silent_periods = 0;
-    for (int period = 0; period < 30; period++) {
-        engine_render(control_engine(stage_control()), NULL, (float *[]){left, right}, PERIOD);
-        silent_periods += left[PERIOD - 1] == 0;
-        for (int i = 0; i < PERIOD; i++)
-            assert_near(left[i], right[i], 1e-7);
+    for (int period = 0; period < PERIODS; period++) {
+        float audio[2][PERIOD];
+        engine_render(control_engine(stage_control()), NULL, (float *[]){audio[0], audio[1]},
+                      PERIOD);
+        left[period] = audio[0][PERIOD - 1];
+        right[period] = audio[1][PERIOD - 1];
     }
-    assert_in_range(silent_periods, 2, 20); // so it did take several, and then began
+}
+
+static int count_silent(const float ends[PERIODS])
+{
+    int count = 0;
+    for (int period = 0; period < PERIODS; period++)
+        count += ends[period] == 0;
+    return count;
+}
+
+static void stems_far_apart_in_the_file_begin_on_one_frame_after_a_reset(void **state)
+{
+    (void)state;
+    float left[PERIODS], right[PERIODS];
+    reset_live("sound = ramp\nposition = -1 0 0\n", "sound = ramp\nposition = 1 0 0\n", left,
+               right);
+    assert_in_range(count_silent(left), 2, PERIODS / 2); // so it did take several, and then began
+    for (int period = 0; period < PERIODS; period++)
+        assert_near(left[period], right[period], 1e-7);
+}
+
+// One frame of the ramp is 2.6e-6.
+static void one_beyond_the_crowd_is_heard_later_but_in_step(void **state)
+{
+    (void)state;
+    const char *const forms[] = {"sound = ramp\n", "sound = ramp\npitch = 5\n", "sound = list\n",
+                                 "sound = list\npitch = 5\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_autofree char *a = g_strconcat(forms[i], "position = -1 0 0\n", NULL);
+        g_autofree char *z = g_strconcat(forms[i], "position = 99999 0 0\n", NULL);
+        float left[PERIODS], right[PERIODS];
+        reset_live(a, z, left, right);
+        assert_in_range(count_silent(right), count_silent(left) + 2, PERIODS - 10);
+        assert_near(right[PERIODS - 1], left[PERIODS - 1], 1e-6);
+    }
+}
+
+static void one_whose_end_has_passed_by_its_turn_is_not_heard(void **state)
+{
+    (void)state;
+    float left[PERIODS], right[PERIODS];
+    reset_live("sound = blip\noffset = 0.09\nposition = -1 0 0\n",
+               "sound = blip\noffset = 0.09\nposition = 99999 0 0\n", left, right);
+    assert_in_range(count_silent(left), 1, PERIODS - 1);
+    assert_int_equal(count_silent(right), PERIODS);
 }
 
 static void waiting_for_a_crowd_changes_nothing_in_a_start(void **state)
@@ -159,6 +207,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stems_far_apart_in_the_file_begin_on_one_frame_after_a_reset),
+        cmocka_unit_test(one_beyond_the_crowd_is_heard_later_but_in_step),
+        cmocka_unit_test(one_whose_end_has_passed_by_its_turn_is_not_heard),
         cmocka_unit_test(waiting_for_a_crowd_changes_nothing_in_a_start),
         cmocka_unit_test(a_start_under_a_pause_stays_paused_when_the_crowd_begins),
         cmocka_unit_test(a_changed_path_moves_those_on_it_and_no_others),

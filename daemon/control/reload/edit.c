@@ -278,7 +278,7 @@ static void bring_up_to_date(Tree *tree, Pace pace, bool is_new_engine, bool hav
         if (kind_is_player(thing->kind))
             starts_send_ahead(tree, waiting);
     }
-    starts_release(waiting);
+    starts_go(tree, waiting);
     FOR_ALL_THINGS (thing, tree)
         thing->earlier = thing->section;
 }
