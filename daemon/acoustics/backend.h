@@ -22,6 +22,8 @@ typedef struct {
 
 bool backend_nearest(const RayIndex *index, const Ray *ray, RayHit *hit);
 bool backend_blocks(const RayIndex *index, const Ray *ray);
+// Ends each ray at what it meets first. Returns a bit for each that meets anything.
+unsigned backend_shorten(const RayIndex *index, Bundle *bundle);
 
 // Visits every triangle within `radius` of a point, and some that are further.
 void backend_visit(const RayIndex *index, Vec3 point, double radius,

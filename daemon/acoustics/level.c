@@ -137,6 +137,14 @@ bool level_overlaps(const Level *level, Box box)
     return next_within(level, level->nodes, &box);
 }
 
+unsigned level_shorten(const Level *level, Box box, Bundle *bundle)
+{
+    unsigned met = 0;
+    for (const LevelNode *leaf = level->nodes; (leaf = next_within(level, leaf, &box)); leaf++)
+        met |= obstacle_shorten(leaf->obstacle, bundle);
+    return met;
+}
+
 void level_visit(const Level *level, Box box, ObstacleVisit *visit, void *data)
 {
     for (const LevelNode *leaf = level->nodes; (leaf = next_within(level, leaf, &box)); leaf++)

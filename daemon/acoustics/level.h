@@ -23,6 +23,8 @@ void level_free(Level *level);
 // With no hit, `hit->distance` is the ray's length.
 bool level_nearest(const Level *level, Ray ray, Hit *hit);
 bool level_blocks(const Level *level, Ray ray);
+// As obstacle_shorten(), for rays that all lie within the box.
+unsigned level_shorten(const Level *level, Box box, Bundle *bundle);
 // Whether any obstacle's bounds reach into the box.
 bool level_overlaps(const Level *level, Box box);
 

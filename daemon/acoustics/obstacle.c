@@ -34,26 +34,46 @@ void obstacle_triangle(const Obstacle *obstacle, uint32_t triangle, Vec3 corners
         corners[i] = transform_point(&obstacle->pose, mesh_corner(obstacle->mesh, triangle, i));
 }
 
+// A large mesh is not in the cache, so its triangles are fetched many at a time.
 typedef struct {
     const Obstacle *obstacle;
     TriangleVisit *visit;
     void *data;
+    int count;
+    uint32_t waiting[64];
 } Visitor;
 
-static void visit_in_world(void *data, uint32_t triangle)
+static void visit_waiting(Visitor *visitor)
 {
-    const Visitor *visitor = data;
-    Vec3 corners[3];
-    obstacle_triangle(visitor->obstacle, triangle, corners);
-    visitor->visit(visitor->data, corners);
+    const Mesh *mesh = visitor->obstacle->mesh;
+    for (int i = 0; i < visitor->count; i++)
+        for (int corner = 0; corner < 3; corner++)
+            __builtin_prefetch(mesh_vertex(mesh, visitor->waiting[i], corner));
+    for (int i = 0; i < visitor->count; i++) {
+        Vec3 corners[3];
+        obstacle_triangle(visitor->obstacle, visitor->waiting[i], corners);
+        visitor->visit(visitor->data, corners);
+    }
+    visitor->count = 0;
+}
+
+static void add_waiting(void *data, uint32_t triangle)
+{
+    Visitor *visitor = data;
+    __builtin_prefetch(&g_array_index(visitor->obstacle->mesh->triangles, Triangle, triangle));
+    visitor->waiting[visitor->count++] = triangle;
+    if (visitor->count == G_N_ELEMENTS(visitor->waiting))
+        visit_waiting(visitor);
 }
 
 void obstacle_visit(const Obstacle *obstacle, Vec3 point, double radius, TriangleVisit *visit,
                     void *data)
 {
     const Transform *pose = &obstacle->pose;
+    Visitor visitor = {obstacle, visit, data};
     backend_visit(obstacle->mesh->index, basis_to_local(&pose->axes, vec3_sub(point, pose->origin)),
-                  radius, visit_in_world, &(Visitor){obstacle, visit, data});
+                  radius, add_waiting, &visitor);
+    visit_waiting(&visitor);
 }
 
 // The part of a ray that is near the mesh, in the mesh's frame, where floats are precise enough.
@@ -95,6 +115,25 @@ bool obstacle_nearest(const Obstacle *obstacle, const Ray *ray, Hit *hit)
                  vec3_dot(normal, ray->direction) > 0 ? vec3_scale(normal, -1) : normal, obstacle,
                  found.triangle};
     return true;
+}
+
+unsigned obstacle_shorten(const Obstacle *obstacle, Bundle *bundle)
+{
+    Bundle local;
+    double skipped[BUNDLE_RAYS];
+    bool is_any_near = false;
+    for (int i = 0; i < BUNDLE_RAYS; i++) {
+        if (localise(obstacle, &bundle->rays[i], &local.rays[i], &skipped[i]))
+            is_any_near = true;
+        else
+            local.rays[i] = (Ray){0};
+    }
+    unsigned met = is_any_near ? backend_shorten(obstacle->mesh->index, &local) : 0;
+    for (unsigned left = met; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        bundle->rays[i].length = skipped[i] + local.rays[i].length;
+    }
+    return met;
 }
 
 const Part *hit_part(const Hit *hit)

@@ -44,6 +44,8 @@ typedef struct {
 // Leaves `hit` as it is if there is none.
 bool obstacle_nearest(const Obstacle *obstacle, const Ray *ray, Hit *hit);
 bool obstacle_blocks(const Obstacle *obstacle, const Ray *ray);
+// Ends each ray at what it meets first. Returns a bit for each that meets anything.
+unsigned obstacle_shorten(const Obstacle *obstacle, Bundle *bundle);
 
 const Part *hit_part(const Hit *hit);
 const Surface *hit_surface(const Hit *hit);

@@ -9,6 +9,13 @@ typedef struct {
     double length;
 } Ray;
 
+// Rays that lie close together, and are quicker to cast at once. One of no length is left out.
+enum { BUNDLE_RAYS = 16 };
+
+typedef struct {
+    Ray rays[BUNDLE_RAYS];
+} Bundle;
+
 static inline Ray ray_between(Vec3 start, Vec3 end)
 {
     Vec3 span = vec3_sub(end, start);

@@ -42,9 +42,14 @@ typedef struct {
     RayIndex *index;
 } Mesh;
 
-static inline Vec3 mesh_corner(const Mesh *mesh, uint32_t triangle, int corner)
+static inline const Vertex *mesh_vertex(const Mesh *mesh, uint32_t triangle, int corner)
 {
     uint32_t vertex = g_array_index(mesh->triangles, Triangle, triangle).corners[corner];
-    Vertex v = g_array_index(mesh->vertices, Vertex, vertex);
-    return (Vec3){v.x, v.y, v.z};
+    return &g_array_index(mesh->vertices, Vertex, vertex);
+}
+
+static inline Vec3 mesh_corner(const Mesh *mesh, uint32_t triangle, int corner)
+{
+    const Vertex *v = mesh_vertex(mesh, triangle, corner);
+    return (Vec3){v->x, v->y, v->z};
 }

@@ -37,6 +37,11 @@ bool backend_blocks(const RayIndex *index G_GNUC_UNUSED, const Ray *ray G_GNUC_U
     abort();
 }
 
+unsigned backend_shorten(const RayIndex *index G_GNUC_UNUSED, Bundle *bundle G_GNUC_UNUSED)
+{
+    abort();
+}
+
 void backend_visit(const RayIndex *index G_GNUC_UNUSED, Vec3 point G_GNUC_UNUSED,
                    double radius G_GNUC_UNUSED,
                    void (*visit)(void *data, uint32_t triangle) G_GNUC_UNUSED,

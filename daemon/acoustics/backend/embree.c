@@ -7,6 +7,14 @@
 #if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
 #define CAST(function, scene, query) function(scene, query, NULL)
+
+static void cast_together(const int *is_valid, RTCScene scene, struct RTCRayHit16 *query)
+{
+    struct RTCIntersectArguments options;
+    rtcInitIntersectArguments(&options);
+    options.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    rtcIntersect16(is_valid, scene, query, &options);
+}
 #else
 #include <embree3/rtcore.h>
 #define CAST(function, scene, query)        \
@@ -15,6 +23,14 @@
         rtcInitIntersectContext(&context);  \
         function(scene, &context, query);   \
     } while (0)
+
+static void cast_together(const int *is_valid, RTCScene scene, struct RTCRayHit16 *query)
+{
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    rtcIntersect16(is_valid, scene, &context, query);
+}
 #endif
 
 static RTCDevice device;
@@ -87,7 +103,9 @@ static struct RTCRay embree_ray(const Ray *ray)
 
 bool backend_nearest(const RayIndex *index, const Ray *ray, RayHit *hit)
 {
-    struct RTCRayHit query = {.ray = embree_ray(ray), .hit.geomID = RTC_INVALID_GEOMETRY_ID};
+    struct RTCRayHit query = {
+        .ray = embree_ray(ray),
+        .hit = {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
     CAST(rtcIntersect1, (RTCScene)index, &query);
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID)
         return false;
@@ -101,6 +119,36 @@ bool backend_blocks(const RayIndex *index, const Ray *ray)
     struct RTCRay query = embree_ray(ray);
     CAST(rtcOccluded1, (RTCScene)index, &query);
     return query.tfar < 0;
+}
+
+unsigned backend_shorten(const RayIndex *index, Bundle *bundle)
+{
+    struct RTCRayHit16 query;
+    _Alignas(struct RTCRayHit16) int is_valid[BUNDLE_RAYS];
+    for (int i = 0; i < BUNDLE_RAYS; i++) {
+        struct RTCRay ray = embree_ray(&bundle->rays[i]);
+        is_valid[i] = ray.tfar > 0 ? -1 : 0;
+        query.ray.org_x[i] = ray.org_x;
+        query.ray.org_y[i] = ray.org_y;
+        query.ray.org_z[i] = ray.org_z;
+        query.ray.dir_x[i] = ray.dir_x;
+        query.ray.dir_y[i] = ray.dir_y;
+        query.ray.dir_z[i] = ray.dir_z;
+        query.ray.tfar[i] = ray.tfar;
+        query.ray.mask[i] = ray.mask;
+        query.ray.tnear[i] = query.ray.time[i] = 0;
+        query.ray.id[i] = query.ray.flags[i] = 0;
+        query.hit.geomID[i] = query.hit.instID[0][i] = RTC_INVALID_GEOMETRY_ID;
+    }
+    cast_together(is_valid, (RTCScene)index, &query);
+    unsigned met = 0;
+    for (int i = 0; i < BUNDLE_RAYS; i++) {
+        if (query.hit.geomID[i] == RTC_INVALID_GEOMETRY_ID)
+            continue;
+        bundle->rays[i].length = query.ray.tfar[i];
+        met |= 1U << i;
+    }
+    return met;
 }
 
 typedef struct {

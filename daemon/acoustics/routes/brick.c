@@ -4,33 +4,31 @@
 // both miss it.
 static const double MARGIN = 0.002;
 
-// One ray does for a row of four links, unless it meets something. Returns the links that are cut.
-static Cells cut_row(const Level *level, Vec3 first, Vec3 direction, double size, int stride)
+// One ray does for a row of four links, unless it meets something. It then goes on from the next.
+static Cells find_links(const Level *level, Box box, Vec3 first, double size, int axis)
 {
-    Cells cut = 0;
-    for (int link = 0; link < 4;) {
-        Ray ray = {vec3_add(first, vec3_scale(direction, (link - MARGIN) * size)), direction,
-                   (4 - link + 2 * MARGIN) * size};
-        Hit hit;
-        if (!level_nearest(level, ray, &hit))
-            break;
-        int skipped = (int)MAX(hit.distance / size - 2 * MARGIN, 0);
-        link = MIN(link + skipped, 3);
-        cut |= cells_of(link++ * stride);
-    }
-    return cut;
-}
-
-static Cells find_links(const Level *level, Vec3 first, double size, int axis)
-{
-    Cells links = ~(Cells)0;
     Vec3 direction = {axis == 0, axis == 1, axis == 2};
-    for (Cells rows = cells_at_start(axis); rows; rows &= rows - 1) {
-        int start = __builtin_ctzll(rows);
-        Vec3 offset = {start & 3, start >> 2 & 3, start >> 4};
-        links &= ~(cut_row(level, vec3_add(first, vec3_scale(offset, size)), direction, size,
-                           cells_stride(axis))
-                   << start);
+    int starts[BUNDLE_RAYS], passed[BUNDLE_RAYS] = {0}; // each row's first cell, and its links done
+    Cells links = ~(Cells)0, rows = cells_at_start(axis);
+    for (int row = 0; rows; rows &= rows - 1)
+        starts[row++] = __builtin_ctzll(rows);
+    for (unsigned going = (1U << BUNDLE_RAYS) - 1; going;) {
+        Bundle bundle;
+        for (int row = 0; row < BUNDLE_RAYS; row++) {
+            Vec3 cell = {starts[row] & 3, starts[row] >> 2 & 3, starts[row] >> 4};
+            cell = vec3_add(cell, vec3_scale(direction, passed[row] - MARGIN));
+            bundle.rays[row] = (Ray){vec3_add(first, vec3_scale(cell, size)), direction,
+                                     going >> row & 1 ? (4 - passed[row] + 2 * MARGIN) * size : 0};
+        }
+        going = level_shorten(level, box, &bundle);
+        for (unsigned met = going; met; met &= met - 1) {
+            int row = __builtin_ctz(met);
+            int link =
+                MIN(passed[row] + (int)MAX(bundle.rays[row].length / size - 2 * MARGIN, 0), 3);
+            links &= ~cells_of(starts[row] + link * cells_stride(axis));
+            passed[row] = link + 1;
+            going &= ~((unsigned)(link == 3) << row);
+        }
     }
     return links;
 }
@@ -50,9 +48,10 @@ Brick *brick_new(const Level *level, Vec3 first, double cell_size)
 {
     Brick found = {0};
     Box box = {first, vec3_add(first, vec3_scale((Vec3){4, 4, 4}, cell_size))};
-    bool is_empty = !level_overlaps(level, box_grown(box, MARGIN * cell_size));
+    box = box_grown(box, MARGIN * cell_size);
+    bool is_empty = !level_overlaps(level, box);
     for (int axis = 0; axis < 3; axis++)
-        found.links[axis] = is_empty ? ~(Cells)0 : find_links(level, first, cell_size, axis);
+        found.links[axis] = is_empty ? ~(Cells)0 : find_links(level, box, first, cell_size, axis);
 
     Cells regions[64];
     for (Cells left = ~(Cells)0; left; left &= ~regions[found.region_count++]) {

@@ -176,11 +176,15 @@ static Patch cross(Grid *grid, Patch from, int axis, int step)
 int grid_neighbours(Grid *grid, Cell cell, const Box *bounds, Cell seeds[NEIGHBOURS_MAX])
 {
     Patch region = region_of(grid, cell);
+    Box own = box_of(grid, region.brick->at);
+    // The room for more bricks each way.
+    const double room[] = {bounds->high.x - own.high.x, own.low.x - bounds->low.x,
+                           bounds->high.y - own.high.y, own.low.y - bounds->low.y,
+                           bounds->high.z - own.high.z, own.low.z - bounds->low.z};
     int count = 0;
     for (int side = 0; side < 6; side++) {
-        int axis = side / 2, step = side % 2 ? -1 : 1;
-        Box box = box_of(grid, next_place(region.brick, axis, step).at);
-        Patch next = box_overlaps(&box, bounds) ? cross(grid, region, axis, step) : (Patch){0};
+        Patch next =
+            room[side] >= 0 ? cross(grid, region, side / 2, side % 2 ? -1 : 1) : (Patch){0};
         while (next.cells) {
             Cells found = brick_region_of(next.brick, __builtin_ctzll(next.cells));
             seeds[count++] = cell_in(next.brick->at, cells_seed(found));

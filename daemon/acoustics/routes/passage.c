@@ -13,6 +13,7 @@ static const double CONTENDING = 2.5; // a way that is longer than the best by m
 static const double WANDERED = 0.5;   // how far a sound goes between searches
 static const double CREEP = 1;        // between two measurements
 static const double SMALL_DETOUR = 4, LARGE_DETOUR = 64;
+static const double DETOUR_WAIT = 2;
 
 static const float BURIED = 1e-5F;       // as a power
 static const double STICKINESS = 1.0005; // a rival must be this much louder to take over
@@ -164,12 +165,17 @@ static bool is_promising(const Errand *errand, const Route *proposal)
 // Regions are too coarse to tell the sides of a pillar or a crate apart, and floods do not go far.
 static bool try_detours(const Errand *errand, double reach)
 {
+    Track *track = errand->track;
+    if (track->detour_wait > 0)
+        return false;
     bool has_switched = false;
+    track->detour_wait = level_units(errand->level, DETOUR_WAIT);
     for (int side = 0; side < DETOUR_SIDES; side++) {
         Vec3 via;
         if (!detour_find(errand->level, errand->start, errand->end, side,
                          level_units(errand->level, reach), &via))
             continue;
+        track->detour_wait = 0;
         Route *route = route_between(errand->start, via);
         route_add(route, errand->end);
         has_switched |= consider(errand, route);
@@ -177,12 +183,28 @@ static bool try_detours(const Errand *errand, double reach)
     return has_switched;
 }
 
+// While only the listener moves, the best way stays the shortest from its first corner on.
+static const Route *known_way(const Errand *errand)
+{
+    const Track *track = errand->track;
+    const Route *route = track->best.route;
+    return route && route->len > 2 && track->best.opening == 1 &&
+                   track->flood_version == errand->level->version &&
+                   !vec3_differ(errand->end, track->searched) &&
+                   vec3_distance(route_at(route, 1)->point, track->first_corner) <
+                       level_units(errand->level, GAP_WIDE / 2)
+               ? route
+               : NULL;
+}
+
 static bool search(const Errand *errand, int walls, uint32_t generation)
 {
     Track *track = errand->track;
+    Quest quest = {errand->end, errand->haste, known_way(errand), track->is_sealed};
     Proposals proposals;
-    bool has_switched = false;
-    if (scout_propose(errand->scout, errand->end, errand->haste, &track->is_sealed, &proposals)) {
+    bool has_switched = false, is_done = scout_propose(errand->scout, &quest, &proposals);
+    track->is_sealed = quest.is_sealed;
+    if (is_done) {
         track->generation = generation;
         track->searched = errand->end;
         has_switched = follow_rival(errand);
@@ -196,6 +218,11 @@ static bool search(const Errand *errand, int walls, uint32_t generation)
     bool is_beyond = !track->is_sealed && !isfinite(proposals.length);
     if (is_beyond || (walls <= 1 && !track->is_sealed))
         has_switched |= try_detours(errand, is_beyond ? LARGE_DETOUR : SMALL_DETOUR);
+    if (!quest.known) {
+        track->flood_version = is_done && track->best.route ? proposals.version : 0;
+        track->first_corner =
+            track->best.route ? route_at(track->best.route, 1)->point : errand->end;
+    }
     return has_switched;
 }
 
@@ -208,6 +235,8 @@ static bool find_way_round(const Errand *errand, int walls)
         track->best = way_of(g_array_copy(track->direct.route), track->direct.level);
     bool is_lost =
         track->best.route && !way_follow(&track->best, errand->grid, errand->start, errand->end);
+    if (is_lost || walls != track->walls || track->version != errand->level->version)
+        track->detour_wait = 0;
     bool has_switched = track->rival.route && may_overtake(errand) && follow_rival(errand);
     uint32_t generation = generation_of(errand);
     if (is_lost || generation != track->generation ||
@@ -242,13 +271,11 @@ static bool is_up_to_date(const Errand *errand, const TraceSource *source)
 }
 
 // Then a leap in the result is the method's, and not the world's.
-static bool only_creeps(const Errand *errand, const TraceSource *source)
+static bool only_creeps(const Errand *errand, double moved)
 {
     const Track *track = errand->track;
     Box line = box_including((Box){errand->start, errand->start}, errand->end);
-    return vec3_distance(track->listener, errand->start) +
-                   vec3_distance(track->source, source->position) <
-               level_units(errand->level, CREEP) &&
+    return moved < level_units(errand->level, CREEP) &&
            !grid_has_changed(errand->grid, track->version, line, true) &&
            !(track->best.route && way_is_disturbed(&track->best, errand->grid));
 }
@@ -269,14 +296,28 @@ static Occlusion measure_through(const Errand *errand)
     return track->through;
 }
 
+static Vec3 place_of(const Errand *errand, const TraceSource *source)
+{
+    Track *track = errand->track;
+    if (!track->is_touching && track->version == errand->level->version &&
+        !vec3_differ(track->source, source->position))
+        return source->position;
+    Vec3 place = contact_resolve(errand->level, source->position, errand->start);
+    track->is_touching = vec3_differ(place, source->position);
+    return place;
+}
+
 bool passage_measure(Track *track, Scout *scout, const Grid *grid, const TraceSource *source,
                      Haste haste, Passage *passage)
 {
     Errand errand = {track, scout, grid, grid_level(grid), scout_place(scout), .haste = haste};
     if (is_up_to_date(&errand, source))
         return false;
-    errand.end = contact_resolve(errand.level, source->position, errand.start);
-    bool is_creeping = only_creeps(&errand, source);
+    errand.end = place_of(&errand, source);
+    double moved = vec3_distance(track->listener, errand.start) +
+                   vec3_distance(track->source, source->position);
+    bool is_creeping = only_creeps(&errand, moved);
+    track->detour_wait -= moved;
     Vec3 onward = vec3_unit(vec3_sub(errand.end, errand.start));
     *passage = (Passage){measure_through(&errand),
                          .straight = (float)vec3_distance(errand.start, errand.end),

@@ -22,6 +22,12 @@ typedef struct {
     Vec3 searched;
     uint32_t generation;
     bool is_sealed;
+    // And of the last that weighed every way.
+    Vec3 first_corner; // of the best
+    uint64_t flood_version;
+    // How far the ends may yet move before detours are tried again, as there were none.
+    double detour_wait;
+    bool is_touching; // the sound lies on a surface
 } Track;
 
 void track_clear(Track *track);

@@ -12,12 +12,16 @@ enum { LARGE_FLOOD = 1024, NEAR_FLOODS_MAX = 7 };
 // Past this, as when a fast car drives about, a sudden change waits for the next flood.
 enum { DEBT_MAX = 16384 };
 enum { MEETING_MAX = 4096, MEETINGS_PER_FRAME = 64, MEETINGS_OWED_MAX = 32 * MEETING_MAX };
+// The latter is the least time for which one is believed.
+enum { DEAD_ENDS_MAX = 4, DEAD_END_FRAMES = 300 };
 
 // In metres.
 static const double STRAYED = 0.3; // from the flood's origin, at which another is due
 static const double JUMP = 3;      // in one move, after which the flood is no use
 static const double FAR_BEHIND = 20;
 static const double NEAR = 20;
+static const double DEAD_END_REACH = 40;   // from its origin, within which it answers for a sound
+static const double DEAD_END_STRAYED = 10; // how far the listener goes before it is doubted
 
 // A flood, and the way from the listener to where it began.
 typedef struct {
@@ -27,12 +31,22 @@ typedef struct {
     bool is_near; // it is spread only to NEAR
 } Chart;
 
+// A search from a far sound that met neither the largest flood nor the listener, as from under the
+// ground. It saves both from being repeated for that sound and those near it.
+typedef struct {
+    Flood *search;
+    Vec3 listener;
+    int age; // in frames
+} DeadEnd;
+
 struct Scout {
     Grid *grid;
     Vec3 given, place;
     uint64_t version; // of the level when that was worked out
     Chart present, next;
-    Chart wide; // an earlier one, which serves for what is beyond a near one
+    Chart wide;                       // an earlier one, which serves for what is beyond a near one
+    DeadEnd dead_ends[DEAD_ENDS_MAX]; // a ring
+    unsigned dead_end_count;
     uint32_t generations;
     int near_floods;   // since that
     int age;           // of the latest flood, in frames
@@ -52,7 +66,7 @@ static void chart_clear(Chart *chart)
 
 static void chart_begin(Scout *scout, Chart *chart)
 {
-    Flood *flood = flood_new(scout->grid, scout->place, scout->present.flood);
+    Flood *flood = flood_new(scout->grid, scout->place, NULL, scout->present.flood);
     chart_clear(chart);
     *chart = (Chart){flood, .generation = ++scout->generations};
     chart->lead =
@@ -65,6 +79,8 @@ static void clear_charts(Scout *scout)
     chart_clear(&scout->present);
     chart_clear(&scout->next);
     chart_clear(&scout->wide);
+    for (int i = 0; i < DEAD_ENDS_MAX; i++)
+        g_clear_pointer(&scout->dead_ends[i].search, flood_free);
 }
 
 static void chart_follow(const Scout *scout, Chart *chart)
@@ -75,16 +91,15 @@ static void chart_follow(const Scout *scout, Chart *chart)
         chart_clear(chart);
 }
 
-static bool has_changed(const Scout *scout, const Chart *chart, bool only_sudden)
+static bool has_changed(const Scout *scout, const Flood *flood, bool only_sudden)
 {
-    return grid_has_changed(scout->grid, flood_version(chart->flood), flood_bounds(chart->flood),
-                            only_sudden);
+    return grid_has_changed(scout->grid, flood_version(flood), flood_bounds(flood), only_sudden);
 }
 
 static bool is_stale(const Scout *scout, const Chart *chart)
 {
     return chart->lead.length > level_units(grid_level(scout->grid), STRAYED) ||
-           has_changed(scout, chart, false);
+           has_changed(scout, chart->flood, false);
 }
 
 // A small flood follows a door more closely than a large one can afford to.
@@ -96,7 +111,7 @@ static bool is_due(const Scout *scout)
     if (scout->age >= FLOOD_FRAMES)
         return is_stale(scout, chart);
     return scout->age * NEXT_PER_FRAME >= 2 * flood_reached(chart->flood) &&
-           has_changed(scout, chart, false);
+           has_changed(scout, chart->flood, false);
 }
 
 static void renew_budgets(Scout *scout)
@@ -165,8 +180,20 @@ static void take_next(Scout *scout)
     scout->near_floods = is_near ? scout->near_floods + 1 : 0;
 }
 
+static void age_dead_end(const Scout *scout, DeadEnd *end)
+{
+    const Level *level = grid_level(scout->grid);
+    end->age = MIN(end->age + 1, DEAD_END_FRAMES);
+    if (end->search && end->age == DEAD_END_FRAMES &&
+        (has_changed(scout, end->search, false) ||
+         vec3_distance(end->listener, scout->place) > level_units(level, DEAD_END_STRAYED)))
+        g_clear_pointer(&end->search, flood_free);
+}
+
 void scout_advance(Scout *scout)
 {
+    for (int i = 0; i < DEAD_ENDS_MAX; i++)
+        age_dead_end(scout, &scout->dead_ends[i]);
     renew_budgets(scout);
     scout->age = MIN(scout->age + 1, FLOOD_FRAMES);
     if (++scout->frames == DEMAND_FRAMES) {
@@ -191,8 +218,8 @@ static bool needs_flood(const Scout *scout, Haste haste)
 {
     if (!scout->present.flood)
         return true;
-    if (has_changed(scout, &scout->present, true) ||
-        (scout->wide.flood && has_changed(scout, &scout->wide, true)))
+    if (has_changed(scout, scout->present.flood, true) ||
+        (scout->wide.flood && has_changed(scout, scout->wide.flood, true)))
         return scout->debt < DEBT_MAX && (haste == HASTE_START || scout->age >= SUDDEN_FRAMES);
     return haste == HASTE_START && is_due(scout);
 }
@@ -211,53 +238,82 @@ uint32_t scout_generation(Scout *scout, Haste haste, double length)
     return is_far ? scout->wide.generation : scout->present.generation;
 }
 
+static bool is_in_dead_end(const Scout *scout, const Flood *flood, Vec3 point)
+{
+    double reach = level_units(grid_level(scout->grid), DEAD_END_REACH);
+    for (const DeadEnd *end = scout->dead_ends; end < scout->dead_ends + DEAD_ENDS_MAX; end++) {
+        if (!end->search || vec3_distance(flood_origin(end->search), point) > reach ||
+            has_changed(scout, end->search, true))
+            continue;
+        Entries entries = flood_entries(end->search, point);
+        if (flood_cost(end->search, &entries) < reach)
+            return isinf(flood_cost(flood, &entries));
+    }
+    return false;
+}
+
+static void keep_dead_end(Scout *scout, Flood *search)
+{
+    DeadEnd *end = &scout->dead_ends[scout->dead_end_count++ % DEAD_ENDS_MAX];
+    g_clear_pointer(&end->search, flood_free);
+    *end = (DeadEnd){search, scout->place};
+}
+
 // Such searches are slow, so they share an allowance. False if that has run out.
-static bool meet(Scout *scout, Flood *flood, Vec3 point, Haste haste, bool *is_sealed,
-                 Proposals *proposals)
+static bool meet(Scout *scout, Flood *flood, Quest *quest, Proposals *proposals)
 {
     // A caller that can wait may run up a debt, but not for a whole crowd.
-    bool can_wait = scout->is_patient && haste == HASTE_START;
+    bool can_wait = scout->is_patient && quest->haste == HASTE_START;
     if (scout->meetings <= (can_wait ? -MEETINGS_OWED_MAX : 0))
         return false;
+    Vec3 origin = flood_origin(flood);
+    Flood *search = flood_new(scout->grid, quest->point, &origin, NULL);
     int budget = MEETING_MAX;
-    proposals->routes[0] = flood_meet(flood, point, &budget, is_sealed);
-    proposals->count = proposals->routes[0] != NULL;
+    proposals->routes[0] = proposals_meet(flood, search, &budget);
+    proposals->count = proposals->has_way = proposals->routes[0] != NULL;
     scout->meetings -= MEETING_MAX - budget;
+    quest->is_sealed = !proposals->has_way && flood_is_complete(search);
+    if (proposals->has_way || quest->is_sealed || isfinite(proposals->length))
+        flood_free(search);
+    else
+        keep_dead_end(scout, search);
     return true;
 }
 
-static bool search(Scout *scout, Flood *flood, Vec3 point, Haste haste, bool *is_sealed,
-                   Proposals *proposals)
+static bool search(Scout *scout, Flood *flood, Quest *quest, Proposals *proposals)
 {
     *proposals = (Proposals){0};
     // What was shut in is likely to be so still, and that is quicker to find from inside.
-    if (*is_sealed && !meet(scout, flood, point, haste, is_sealed, proposals))
+    if (quest->is_sealed && !meet(scout, flood, quest, proposals))
         return false;
-    if (*is_sealed)
+    if (quest->is_sealed)
         return true;
     g_clear_pointer(&proposals->routes[0], g_array_unref);
-    if (!flood_propose(flood, point, scout->is_patient ? &(int){INT_MAX} : &scout->budgets[haste],
-                       proposals))
+    *proposals = (Proposals){.length = INFINITY};
+    if (is_in_dead_end(scout, flood, quest->point))
+        return true;
+    int *budget = scout->is_patient ? &(int){INT_MAX} : &scout->budgets[quest->haste];
+    if (!proposals_find(proposals, flood, quest->point, quest->known, budget))
         return false;
-    if (!proposals->count && !flood_is_complete(flood) &&
-        !meet(scout, flood, point, haste, is_sealed, proposals))
+    if (!proposals->has_way && !flood_is_complete(flood) && !meet(scout, flood, quest, proposals))
         return false;
-    if (!*is_sealed)
+    if (proposals->has_way || (!quest->is_sealed && flood_is_complete(flood)))
         scout->demands[0] = MAX(scout->demands[0], proposals->length);
     return true;
 }
 
-bool scout_propose(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Proposals *proposals)
+bool scout_propose(Scout *scout, Quest *quest, Proposals *proposals)
 {
     const Chart *chart = &scout->present;
-    bool is_near = scout->wide.flood && flood_propose(chart->flood, point, &(int){0}, proposals) &&
-                   proposals->count;
+    bool is_near = scout->wide.flood &&
+                   proposals_find(proposals, chart->flood, quest->point, quest->known, &(int){0}) &&
+                   proposals->has_way;
     chart = scout->wide.flood && !is_near ? &scout->wide : chart;
-    if (!is_near && !search(scout, chart->flood, point, haste, is_sealed, proposals))
+    if (!is_near && !search(scout, chart->flood, quest, proposals))
         return false;
-    *is_sealed &= !is_near;
+    quest->is_sealed &= !is_near;
     const Route *lead = chart->lead.route;
-    bool has_level_changed = has_changed(scout, chart, false);
+    bool has_level_changed = has_changed(scout, chart->flood, false);
     for (int i = 0; i < proposals->count; i++) {
         Route *route = proposals->routes[i];
         if (chart->lead.length > 0 && route->len + lead->len <= ROUTE_POINTS_MAX)

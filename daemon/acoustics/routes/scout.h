@@ -2,7 +2,7 @@
 // in each frame, while the last one serves.
 #pragma once
 
-#include "daemon/acoustics/routes/flood.h"
+#include "daemon/acoustics/routes/proposals.h"
 
 typedef struct Scout Scout;
 
@@ -28,7 +28,14 @@ void scout_set_patient(Scout *scout, bool is_patient);
 // Differs whenever the proposals may, for a sound whose way is about that long.
 uint32_t scout_generation(Scout *scout, Haste haste, double length);
 
+// A search for the ways to one sound.
+typedef struct {
+    Vec3 point;
+    Haste haste;
+    const Route *known; // as for proposals_find()
+    bool is_sealed;     // the point is shut in; a hint as well as a result
+} Quest;
+
 // Routes from the listener to the point, which are clear only if the level has not changed. False
-// if the search must wait for a later frame. `*is_sealed` is whether the point is shut in; it is a
-// hint as well as a result.
-bool scout_propose(Scout *scout, Vec3 point, Haste haste, bool *is_sealed, Proposals *proposals);
+// if the search must wait for a later frame.
+bool scout_propose(Scout *scout, Quest *quest, Proposals *proposals);

@@ -1,16 +1,15 @@
 #include "daemon/acoustics/tracer/ray_budget.h"
 
-enum { SHARE = LOUD_PASSAGES };
 // The least frames between two turns. The engine glides from one result to the next.
 enum { LOUD_FRAMES = 3, QUIET_FRAMES = 8 };
 
 // The best few of many, best first.
 typedef struct {
-    int count;
+    int count, room;
     struct Entry {
         uint64_t wait;
         const TraceSource *source;
-    } entries[SHARE];
+    } entries[PASSAGES_PER_FRAME];
 } Shortlist;
 
 void ray_budget_init(RayBudget *budget)
@@ -40,9 +39,9 @@ static bool outranks(struct Entry a, struct Entry b)
 
 static void shortlist_offer(Shortlist *list, struct Entry entry)
 {
-    if (list->count == SHARE && !outranks(entry, list->entries[SHARE - 1]))
+    if (list->count == list->room && !outranks(entry, list->entries[list->room - 1]))
         return;
-    int place = list->count < SHARE ? list->count++ : SHARE - 1;
+    int place = list->count < list->room ? list->count++ : list->room - 1;
     for (; place > 0 && outranks(entry, list->entries[place - 1]); place--)
         list->entries[place] = list->entries[place - 1];
     list->entries[place] = entry;
@@ -51,13 +50,12 @@ static void shortlist_offer(Shortlist *list, struct Entry entry)
 static int choose_share(RayBudget *budget, const TraceSource *sources, size_t count, bool by_wait,
                         const TraceSource **chosen)
 {
-    Shortlist list = {0};
+    Shortlist list = {.room = by_wait ? PASSAGES_PER_FRAME - LOUD_PASSAGES : LOUD_PASSAGES};
     for (size_t i = 0; i < count; i++) {
         uint64_t wait = by_wait ? budget->frame - *last_turn(budget, sources[i].slot) : 0;
         if (!by_wait || wait >= QUIET_FRAMES)
             shortlist_offer(&list, (struct Entry){wait, &sources[i]});
     }
-    list.count = MIN(list.count, by_wait ? PASSAGES_PER_FRAME - LOUD_PASSAGES : SHARE);
     for (int i = 0; i < list.count; i++) {
         chosen[i] = list.entries[i].source;
         *last_turn(budget, chosen[i]->slot) = budget->frame;
