@@ -176,6 +176,15 @@ static Passage follow(Tracer *tracer, Vec3 listener, Vec3 position, Passage last
     return last;
 }
 
+// For the doorway of two_rooms(), and smaller than that by `play` all round.
+static int add_leaf(Tracer *tracer, double play, const GeometrySettings *settings)
+{
+    g_autoptr(GArray) soup = soup_new();
+    double front = play > 0 ? 0.02 : 0.04;
+    soup_add_box(soup, (Vec3){play, play, front - 0.04}, (Vec3){0.8 - play, 2.1 - play, front}, 0);
+    return add_soup(tracer, soup, settings);
+}
+
 // The door turns 20 degrees a second. Its leaf lets through -30 dB.
 TEST(a_door_lets_the_sound_in_by_degrees)
 {
@@ -183,7 +192,7 @@ TEST(a_door_lets_the_sound_in_by_degrees)
         Placing placing = any_placing();
         Tracer *tracer = tracer_of(two_rooms(i % 3 * 0.1, 0.8), placing);
         GeometrySettings door = {NULL, true, -30, 20000, placing.offset};
-        int leaf = add_box(tracer, (Vec3){0, 0, 0}, (Vec3){0.8, 2.1, 0.04}, &door);
+        int leaf = add_leaf(tracer, 0, &door);
         Vec3 listener = placed(placing, 0.4, 1.6, 3), source = placed(placing, 0.4, 1.2, -3);
         Passage passage = {0};
         double last = -30;
@@ -193,8 +202,15 @@ TEST(a_door_lets_the_sound_in_by_degrees)
             scenery_set(tracer_scenery(tracer), leaf, &door);
             passage = i % 2 ? follow(tracer, listener, source, passage)
                             : follow(tracer, source, listener, passage);
-            assert_near(round_db(passage), last, 7); // a gap is found up to four degrees late
+            assert_near(round_db(passage), last, 1.5);
             last = round_db(passage);
+            // A sound that starts now is as loud.
+            if (step % 4 == 0) {
+                tracer_forget(tracer, 1);
+                Passage fresh =
+                    tracer_measure(tracer, 1, listener, &(TraceSource){1, 1, source}, true);
+                assert_near(round_db(fresh), last, 1);
+            }
             if (degrees % 90 == 0)
                 assert_near(last, degrees ? 0 : -30, 0.01);
             if (degrees == 20)
@@ -204,21 +220,127 @@ TEST(a_door_lets_the_sound_in_by_degrees)
     }
 }
 
-TEST(a_shut_door_that_fits_loosely_stays_shut)
+// Most sounds are placed so that their way leads by the top of the door, where cracks meet.
+TEST(a_shut_door_that_fits_loosely_passes_only_what_its_cracks_do)
 {
     double loudest = -INFINITY;
-    for (int i = 0; i < 100 * rounds(); i++) {
+    for (int i = 0; i < 1000 * rounds(); i++) {
         Placing placing = any_placing();
         Tracer *tracer = tracer_of(two_rooms(any_wall(), 0.8), placing);
-        double play = draw(0.002, 0.01);
-        GeometrySettings door = {NULL,  true,           -96,
-                                 20000, placing.offset, placing.radians * 180 / G_PI};
-        add_box(tracer, (Vec3){play, play, -0.02}, (Vec3){0.8 - play, 2.1 - play, 0.02}, &door);
-        loudest = fmax(loudest, round_db(across(tracer, placing)));
+        double play = draw(0.002, 0.01), side = i % 2 ? 1 : -1;
+        add_leaf(tracer, play,
+                 &(GeometrySettings){NULL, true, -96, 20000, placing.offset,
+                                     placing.radians * 180 / G_PI});
+        Vec3 listener = placed(placing, 0.4 - side * draw(0, 3), draw(2, 2.25), 3.5);
+        Vec3 source = placed(placing, 0.4 + side * draw(1, 3), draw(0.5, 2.9), -2);
+        double db =
+            round_db(i % 5 ? measure(tracer, listener, source, 0) : across(tracer, placing));
+        assert_true(db < 20 * log10(play / 0.5) + 1);
+        loudest = fmax(loudest, db);
         tracer_free(tracer);
     }
     print_message("at most %.1f dB passes a loose door\n", loudest);
-    assert_true(loudest < -30);
+}
+
+// A route may slide into the nook over the hinge, which must not make a crack of the doorway.
+TEST(a_door_that_stands_open_is_no_gap)
+{
+    int quiet = 0, count = 500 * rounds();
+    for (int i = 0; i < count; i++) {
+        Placing placing = any_placing();
+        Tracer *tracer = tracer_of(two_rooms(any_wall(), 0.8), placing);
+        double yaw = placing.radians * 180 / G_PI + draw(70, 170);
+        add_leaf(tracer, 0, &(GeometrySettings){NULL, true, -96, 20000, placing.offset, yaw});
+        quiet += round_db(across(tracer, placing)) < -25.01;
+        tracer_free(tracer);
+    }
+    print_message("%d of %d sounds are too quiet through an open door\n", quiet, count);
+    assert_true(quiet <= count / 250);
+}
+
+// The way over the wall is so long that only a flood of all the yard could find it.
+TEST(a_door_that_swings_open_in_a_high_wall_is_found)
+{
+    Soup *soup = soup_new();
+    soup_add_box(soup, (Vec3){-30, 0, -30}, (Vec3){30, 0, 30}, 0);
+    soup_add_box(soup, (Vec3){-30, 0, -0.2}, (Vec3){0, 20, 0}, 0);
+    soup_add_box(soup, (Vec3){0.8, 0, -0.2}, (Vec3){30, 20, 0}, 0);
+    soup_add_box(soup, (Vec3){0, 2.1, -0.2}, (Vec3){0.8, 20, 0}, 0);
+    Tracer *tracer = tracer_of(soup, (Placing){0});
+    GeometrySettings door = OPAQUE;
+    int leaf = add_leaf(tracer, 0, &door);
+    Vec3 listener = {0.4, 1, 4}, source = {4, 1, -4};
+    Passage passage = follow(tracer, listener, source, (Passage){0});
+    assert_near(passage.straight + passage.extra, hypot(3.6, hypot(19, 4) + 0.2 + hypot(19, 3.8)),
+                0.05);
+    for (int step = 1; step <= 20; step++) {
+        door.yaw = MIN(9 * step, 90);
+        scenery_set(tracer_scenery(tracer), leaf, &door);
+        passage = follow(tracer, listener, source, passage);
+    }
+    assert_near(passage.straight + passage.extra, hypot(0.4, 4.2) + hypot(3.2, 3.8), 0.05);
+    tracer_free(tracer);
+}
+
+// The wall's only opening is a triangle, which widens from a point at x = 0 to 1.6 m at x = 4. The
+// shortest way is through the point.
+TEST(a_way_through_the_tip_of_a_wedge_is_as_loud_as_the_wedge_allows)
+{
+    const double wall[] = {0, 1, 0, 4, 1,   0, 4, 0, 0, 0, 1, 0, 4, 0, 0, 0, 0, 0,
+                           0, 1, 0, 4, 2.6, 0, 4, 3, 0, 0, 1, 0, 4, 3, 0, 0, 3, 0};
+    for (int i = 0; i < 30 * rounds(); i++) {
+        Placing placing = any_placing();
+        Soup *soup = g_array_append_vals(soup_new(), wall, G_N_ELEMENTS(wall));
+        soup_add_box(soup, (Vec3){-4, 0, -4}, (Vec3){4, 3, 4}, 0);
+        soup_add_box(soup, (Vec3){-4, 0, 0}, (Vec3){0, 3, 0}, 0);
+        Tracer *tracer = tracer_of(soup, placing);
+        Vec3 listener = placed(placing, draw(-3, -1), draw(0.5, 1.5), 3);
+        Vec3 source = placed(placing, draw(-3, -1), draw(0.5, 1.5), -3);
+        // No louder than by the tip with no gap, nor fainter than by the wide end.
+        assert_near(round_db(measure(tracer, listener, source, 0)), -19, 6.01);
+        tracer_free(tracer);
+    }
+}
+
+// No search can get round a ground this wide.
+TEST(a_sound_under_the_ground_is_heard_once_a_hatch_is_taken_away)
+{
+    Soup *soup = soup_new();
+    soup_add_box(soup, (Vec3){-900, 0, -900}, (Vec3){900, 0, 5}, 0);
+    soup_add_box(soup, (Vec3){-900, 0, 7}, (Vec3){900, 0, 900}, 0);
+    Tracer *tracer = tracer_of(soup, (Placing){0});
+    int hatch = add_box(tracer, (Vec3){-900, 0, 4.9}, (Vec3){900, 0, 7.1}, &OPAQUE);
+    Vec3 listener = {0, 1, 0}, source = {0, -1, 0};
+    Passage passage = follow(tracer, listener, source, measure(tracer, listener, source, 0));
+    assert_near(passage.round[BAND_LOW], 0, 0);
+    scenery_remove(tracer_scenery(tracer), hatch);
+    for (int i = 0; i < 3; i++)
+        passage = follow(tracer, listener, source, passage);
+    assert_near(passage.straight + passage.extra, 2 * hypot(5, 1), 0.02);
+    tracer_free(tracer);
+}
+
+// Embree casts a bundle by another method than a single ray.
+TEST(a_bundle_meets_what_its_rays_meet_singly)
+{
+    Tracer *tracer = tracer_of(stairwell(false), (Placing){0});
+    add_leaf(tracer, 0, &(GeometrySettings){.enabled = true, .yaw = 30});
+    const Level *level = scenery_level(tracer_scenery(tracer));
+    for (int i = 0; i < 300; i++) {
+        Bundle bundle;
+        Hit hits[BUNDLE_RAYS];
+        unsigned met = 0;
+        for (int ray = 0; ray < BUNDLE_RAYS; ray++) {
+            bundle.rays[ray] = (Ray){{draw(-5, 4), draw(-1, 6), draw(-5, 4)},
+                                     {i % 3 == 0, i % 3 == 1, i % 3 == 2},
+                                     ray == i % 17 ? 0 : 2};
+            met |= (unsigned)level_nearest(level, bundle.rays[ray], &hits[ray]) << ray;
+        }
+        assert_int_equal(level_shorten(level, level_bounds(level), &bundle), met);
+        for (int ray = 0; ray < BUNDLE_RAYS; ray++)
+            assert_near(bundle.rays[ray].length, hits[ray].distance, 1e-5);
+    }
+    tracer_free(tracer);
 }
 
 static gint compare_doubles(gconstpointer a, gconstpointer b)
@@ -305,7 +427,12 @@ int main(void)
         cmocka_unit_test(a_crack_does_not_hide_the_door_beside_it),
         cmocka_unit_test(railings_and_posts_take_next_to_nothing),
         cmocka_unit_test(a_door_lets_the_sound_in_by_degrees),
-        cmocka_unit_test(a_shut_door_that_fits_loosely_stays_shut),
+        cmocka_unit_test(a_shut_door_that_fits_loosely_passes_only_what_its_cracks_do),
+        cmocka_unit_test(a_door_that_stands_open_is_no_gap),
+        cmocka_unit_test(a_door_that_swings_open_in_a_high_wall_is_found),
+        cmocka_unit_test(a_way_through_the_tip_of_a_wedge_is_as_loud_as_the_wedge_allows),
+        cmocka_unit_test(a_sound_under_the_ground_is_heard_once_a_hatch_is_taken_away),
+        cmocka_unit_test(a_bundle_meets_what_its_rays_meet_singly),
         cmocka_unit_test(a_kept_route_stays_the_shortest_on_a_walk),
         cmocka_unit_test(a_far_sound_in_a_wide_world_finds_its_way),
         cmocka_unit_test(a_large_sound_shows_round_an_edge_that_hides_a_small_one),

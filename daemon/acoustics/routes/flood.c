@@ -137,20 +137,21 @@ static void try_leaf(Flood *flood, Mark from, int geometry, int face)
 {
     const Level *level = grid_level(flood->grid);
     gpointer key = GINT_TO_POINTER(2 * geometry + face);
-    Vec3 way[LEAF_WAY_POINTS];
-    leaf_way_round(level, geometry, face, 0, way);
+    if (g_hash_table_contains(flood->tried_faces, key))
+        return;
+    Vec3 before = leaf_forecourt(level, geometry, face), way[LEAF_WAY_POINTS];
     Cell entry;
-    if (g_hash_table_contains(flood->tried_faces, key) ||
-        !find_entry(flood, from.seed, way[0], &entry))
+    if (!find_entry(flood, from.seed, before, &entry))
         return;
     g_hash_table_add(flood->tried_faces, key);
     for (int rim = 0; rim < LEAF_RIMS; rim++) {
         leaf_way_round(level, geometry, face, rim, way);
-        if (!leg_is_clear(level, way[1], way[2]) || !leg_is_clear(level, way[0], way[1]) ||
-            !leg_is_clear(level, way[2], way[3]) || !flood_lay_path(flood, &from, entry))
+        if (!leaf_way_is_clear(level, way) || !flood_lay_path(flood, &from, entry))
             continue;
+        route_add(flood->anchors.path, before);
         for (int i = 0; i < LEAF_WAY_POINTS; i++)
             route_add(flood->anchors.path, way[i]);
+        route_add(flood->anchors.path, leaf_forecourt(level, geometry, !face));
         offer_entries(flood, from.anchor);
     }
 }
@@ -174,7 +175,7 @@ static void reach(Flood *flood, int index, int anchor)
     if (!grid_is_by_leaf(flood->grid, from.seed))
         return;
     int leaves[LEAVES_PER_BRICK_MAX];
-    int count = leaves_within(grid_level(flood->grid), grid_brick_box(flood->grid, from.seed),
+    int count = leaves_within(grid_level(flood->grid), grid_leaf_box(flood->grid, from.seed),
                               leaves, LEAVES_PER_BRICK_MAX);
     for (int i = 0; i < 2 * count; i++)
         try_leaf(flood, from, leaves[i / 2], i % 2);

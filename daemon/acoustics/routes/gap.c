@@ -1,8 +1,9 @@
 #include "daemon/acoustics/routes/gap.h"
 
+#include "daemon/acoustics/routes/barrier.h"
 #include "daemon/acoustics/routes/leaf.h"
 
-enum { ASIDE_TRIES = 12 };
+enum { ASIDE_TRIES = 12, WEDGE_STEPS = 5, VERTEX_EDGES_MAX = 12 };
 
 // In metres.
 static const double NEAR = 1.2;   // how much of a route either side of a point bears on its gap
@@ -13,8 +14,11 @@ static const double DISTINCT =
     0.02;                        // how far a leg through a gap may move before it is measured again
 static const double STALE = 0.5; // and anything else
 static const double ONE_PLACE = 1; // gaps within this of each other are one
+static const double KNOT = 4 * ROUTE_CLEARANCE;
+static const double WEDGE_STEP = 0.08; // the first along a wedge; each is twice the last
 
-static const double WIDENING_MOST = 2.5; // a gap that seems to grow more has only ended
+// How much more a wedge widens over twice the distance. A gap that does otherwise has only ended.
+static const double WIDENING_LEAST = 1.4, WIDENING_MOST = 2.6;
 
 // About `point`, which lies between the route's corners `before` and `after`.
 static Stretch stretch_about(const Route *route, guint before, Vec3 point, guint after,
@@ -113,22 +117,52 @@ static double widened(const Level *level, const Stretch *stretch, Vec3 normal, d
     return gap;
 }
 
-// A wedge, as between a stair and the ceiling, is as good as it is a little further along its edge.
-static double gap_along(const Level *level, const Stretch *stretch, Vec3 edge, double gap)
+// The gain that is left if the stretch must bend to pass through `aside` in place of its middle.
+static double cost_of_bending(const Level *level, const Stretch *stretch, Vec3 aside)
 {
-    Stretch moved = straightened(stretch, level_units(level, DISTINCT));
-    Vec3 *middle = &moved.points[moved.middle], centre = *middle;
-    double widest = gap, step = level_units(level, ASIDE);
-    for (int side = -1; side <= 1 && widest < level_units(level, GAP_WIDE); side += 2) {
-        *middle = vec3_add(centre, vec3_scale(edge, side * step));
-        if (leg_is_clear(level, middle[-1], *middle) && leg_is_clear(level, *middle, middle[1]))
-            widest = fmax(widest, fmin(section_gap(level, &moved, edge, level_units(level, WINDOW)),
-                                       WIDENING_MOST * gap));
-    }
-    return widest;
+    Vec3 from = stretch->points[0], middle = stretch->points[stretch->middle];
+    Vec3 to = stretch->points[stretch->count - 1];
+    double straight = vec3_distance(from, to);
+    double as_is = vec3_distance(from, middle) + vec3_distance(middle, to) - straight;
+    double bent = vec3_distance(from, aside) + vec3_distance(aside, to) - straight;
+    return sqrt(fmin(barrier_loss(level, as_is) / barrier_loss(level, bent), 1));
 }
 
-// At a door's own corner three solids end, and no plane need cut two of them. Rays show roughly how
+// A taut route slides into the tip of a wedge, as between a stair and the ceiling, but the sound
+// passes where that is wide. `way` is along an edge. `bent` is the route, if `stretch` is not.
+static double gap_along(const Level *level, const Stretch *stretch, const Stretch *bent, Vec3 way,
+                        double gap)
+{
+    Vec3 centre = stretch->points[stretch->middle];
+    double best = gap, wide = level_units(level, GAP_WIDE), last = gap;
+    for (int step = 0; step < WEDGE_STEPS && last < wide; step++) {
+        Vec3 shift = vec3_scale(way, ldexp(level_units(level, WEDGE_STEP), step));
+        Stretch moved = *stretch;
+        for (int i = 0; i < moved.count; i++)
+            moved.points[i] = vec3_add(moved.points[i], shift);
+        if (!leg_is_clear(level, centre, moved.points[moved.middle]))
+            break;
+        double there = section_gap(level, &moved, way, level_units(level, WINDOW));
+        double widening = (there - gap) / (last - gap);
+        if (there < gap + level_units(level, WEDGE_STEP) / 100 ||
+            (step && (widening > WIDENING_MOST || (widening < WIDENING_LEAST && there < wide))))
+            break;
+        if (step)
+            best = fmax(best, there * cost_of_bending(level, bent, moved.points[moved.middle]));
+        last = there;
+    }
+    return best;
+}
+
+static double widened_by_edge(const Level *level, const Stretch *stretch, const Stretch *bent,
+                              Vec3 edge, double gap)
+{
+    return widened(level, stretch, edge,
+                   fmax(gap_along(level, stretch, bent, edge, gap),
+                        gap_along(level, stretch, bent, vec3_scale(edge, -1), gap)));
+}
+
+// A corner with no edge has no plane to be measured in. Rays show roughly how
 // much room there is: twice the space between the places of the widest ring that has a pair.
 static double room_round(const Level *level, const Stretch *stretch)
 {
@@ -141,16 +175,31 @@ static double room_round(const Level *level, const Stretch *stretch)
     return 0;
 }
 
+// The edges that meet at the vertices close to a point.
 typedef struct {
     Vec3 point;
-    double least; // the square of the distance to the nearest
+    double reach;
+    int count;
+    Vec3 ways[VERTEX_EDGES_MAX]; // from the vertex
 } Vertices;
+
+static void add_edge(Vertices *near, Vec3 way)
+{
+    for (int i = 0; i < near->count; i++)
+        if (vec3_dot(near->ways[i], way) > 0.9999)
+            return;
+    if (near->count < VERTEX_EDGES_MAX)
+        near->ways[near->count++] = way;
+}
 
 static void note_vertices(void *data, const Vec3 corners[3])
 {
     Vertices *near = data;
-    for (int i = 0; i < 3; i++)
-        vec3_keep_nearer(corners[i], near->point, &(Vec3){0}, &near->least);
+    for (int i = 0; i < 3; i++) {
+        Vec3 apart = vec3_sub(corners[i], near->point);
+        for (int j = 1; j < 3 && vec3_dot(apart, apart) < near->reach * near->reach; j++)
+            add_edge(near, vec3_unit(vec3_sub(corners[(i + j) % 3], corners[i])));
+    }
 }
 
 static double corner_gap(const Route *route, guint index, const Level *level)
@@ -166,18 +215,57 @@ static double corner_gap(const Route *route, guint index, const Level *level)
     double window = level_units(level, WINDOW), off = level_units(level, OFF_A_VERTEX);
     double gap = section_gap(level, &stretch, normal, window);
     // By a vertex, the plane may just miss what is across the gap, or lie in another crack.
-    Vertices near = {corner->point, INFINITY};
+    Vertices near = {corner->point, off / 2};
     level_visit_triangles(level, corner->point, off / 2, note_vertices, &near);
-    bool is_by_vertex = near.least < off * off / 4;
-    for (int side = -1; side <= 1 && is_by_vertex; side += 2) {
+    for (int side = -1; side <= 1 && near.count; side += 2) {
         Stretch beside = stretch;
         beside.points[beside.middle] = vec3_add(corner->point, vec3_scale(normal, side * off));
         gap = fmin(gap, section_gap(level, &beside, normal, window));
     }
-    if (gap < level_units(level, GAP_WIDE))
-        gap = widened(level, &stretch, normal, gap_along(level, &stretch, normal, gap));
-    bool needs_rays = !corner_has_edge(corner) || leaf_corner_is_near(level, corner->point, off);
-    return needs_rays ? fmin(gap, room_round(level, &stretch)) : gap;
+    // And there the corner may have been given any of the edges.
+    double narrowest = gap;
+    gap = widened_by_edge(level, &stretch, &stretch, normal, gap);
+    for (int i = 0; i < near.count && gap < level_units(level, GAP_WIDE); i++)
+        gap = fmax(gap, gap_along(level, &stretch, &stretch, near.ways[i], narrowest));
+    return corner_has_edge(corner) ? gap : fmin(gap, room_round(level, &stretch));
+}
+
+// Measured both as the route goes and straight across, since a route may run along inside a crack.
+// 0 if neither plane finds a wall on each side.
+static double gap_at_rim(const Level *level, const Stretch *bent, Vec3 rim, Vec3 across)
+{
+    Vec3 point = bent->points[bent->middle], half = vec3_scale(across, level_units(level, NEAR));
+    const Stretch ways[] = {*bent, {{vec3_sub(point, half), point, vec3_add(point, half)}, 3, 1}};
+    double least = INFINITY;
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        double gap = section_gap(level, &ways[i], rim, level_units(level, WINDOW));
+        if (gap < level_units(level, GAP_WIDE))
+            least = fmin(least, widened_by_edge(level, &ways[i], bent, rim, gap));
+    }
+    return isfinite(least) ? least : 0;
+}
+
+// The planes of a leg's corners may lie along the crack round a door, and so miss it. At the door's
+// own corner, the sound takes the wider of two rims.
+static double leaf_gap(Route *route, guint end, const Level *level)
+{
+    Crossing crossings[CROSSINGS_MAX];
+    int count = leaf_crossings(level, route_at(route, end - 1)->point, route_at(route, end)->point,
+                               crossings);
+    double gap = level_units(level, GAP_WIDE);
+    route_at(route, end)->hinge_gap = 0;
+    for (const Crossing *each = crossings; each < crossings + count; each++) {
+        double widest = 0;
+        for (int i = 0; i < each->rim_count; i++) {
+            Stretch bent = stretch_about(route, end - 1, each->rims[i].point, end, level);
+            bent = straightened(&bent, level_units(level, 2 * OFF_A_VERTEX));
+            widest = fmax(widest, gap_at_rim(level, &bent, each->rims[i].along, each->across));
+        }
+        gap = widest > 0 ? fmin(gap, widest) : gap;
+        if (each->is_by_hinge)
+            route_at(route, end)->hinge_gap = (float)gap;
+    }
+    return gap;
 }
 
 // A ray beside the leg meets one wall or the other of any gap that is not wide.
@@ -229,13 +317,30 @@ static void measure(Route *route, const Level *level)
     for (guint i = 0; i < route->len; i++) {
         Corner *corner = route_at(route, i);
         if (i && (is_due[i - 1] || is_due[i]))
-            corner->leg_gap = (float)leg_gap(route, i, level);
+            corner->leg_gap = (float)fmin(leg_gap(route, i, level), leaf_gap(route, i, level));
         if (!is_due[i])
             continue;
         corner->gap = i ? (float)corner_gap(route, i, level) : 0;
         corner->gauged = corner->point;
         corner->is_gauged = true;
     }
+}
+
+// A taut route slides into nooks, where a corner's own gap may be far too small. One with no edge
+// goes by those that it all but touches, and one at the end of a hinge by the gap over the door.
+static double gap_in_nook(const Route *route, guint index, const Level *level)
+{
+    const Corner *corner = route_at(route, index);
+    double gap = corner->gap, wide = (float)level_units(level, GAP_WIDE);
+    for (guint i = 1; gap < wide && i + 1 < route->len; i++) {
+        const Corner *other = route_at(route, i);
+        double apart = vec3_distance(other->point, corner->point);
+        if (!corner_has_edge(corner) && apart < level_units(level, KNOT))
+            gap = MAX(gap, other->gap);
+        if (apart < level_units(level, WINDOW))
+            gap = fmax(gap, MAX(other->hinge_gap, other[1].hinge_gap));
+    }
+    return gap;
 }
 
 double route_gauge(Route *route, const Level *level)
@@ -249,7 +354,7 @@ double route_gauge(Route *route, const Level *level)
             opening *= here / wide;
             here = wide;
         }
-        here = MIN(here, corner->gap);
+        here = fmin(here, gap_in_nook(route, i, level));
         legs = MIN(legs, corner->leg_gap);
     }
     return MIN(opening * here, legs) / wide;

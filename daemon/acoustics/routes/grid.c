@@ -3,7 +3,7 @@
 #include "daemon/acoustics/routes/brick.h"
 #include "daemon/acoustics/routes/leaf.h"
 
-enum { CHANGES_KEPT = 256 };
+enum { CHANGES_KEPT = 256, LEAVES_TRIED_MAX = 32 };
 
 // In cells. Levels are drawn in round numbers, which the centres keep away from.
 static const double OFFSETS[3] = {0.4571, 0.5377, 0.4219};
@@ -93,9 +93,14 @@ static Box box_of(const Grid *grid, const int64_t *brick)
     return (Box){first, vec3_add(first, vec3_scale((Vec3){4, 4, 4}, grid->size))};
 }
 
-Box grid_brick_box(const Grid *grid, Cell cell)
+static double leaf_reach(const Grid *grid)
 {
-    return box_grown(box_of(grid, brick_place_of(cell).at), grid->size);
+    return level_units(grid->level, LEAF_FORECOURT + CELL_METRES);
+}
+
+Box grid_leaf_box(const Grid *grid, Cell cell)
+{
+    return box_grown(box_of(grid, brick_place_of(cell).at), leaf_reach(grid));
 }
 
 static const Brick *brick_at(Grid *grid, Cell place)
@@ -105,7 +110,8 @@ static const Brick *brick_at(Grid *grid, Cell place)
         Box box = box_of(grid, place.at);
         brick = brick_new(grid->level, box.low, grid->size);
         memcpy(brick->at, place.at, sizeof place.at);
-        brick->is_by_leaf = leaves_within(grid->level, box_grown(box, grid->size), &(int){0}, 1);
+        brick->is_by_leaf =
+            leaves_within(grid->level, box_grown(box, leaf_reach(grid)), &(int){0}, 1);
         g_hash_table_insert(grid->bricks, cell_key(place), brick);
     }
     brick->used_at = grid->trims;
@@ -242,9 +248,9 @@ static gboolean is_in_clearing(gpointer key G_GNUC_UNUSED, gpointer brick, gpoin
     return box_overlaps(&box, &clearing->box);
 }
 
-static void forget_bricks(Grid *grid, Box box)
+static void forget_bricks(Grid *grid, Box box, bool is_leaf)
 {
-    box = box_grown(box, 2 * grid->size);
+    box = box_grown(box, is_leaf ? leaf_reach(grid) : grid->size / 2);
     Cell low = brick_place_of(cell_below(grid, box.low));
     Cell high = brick_place_of(cell_below(grid, box.high)), at;
     double count = 1;
@@ -266,14 +272,14 @@ static void note_change(Grid *grid, const Obstacle *obstacle, uint64_t version, 
         return;
     grid->changes[grid->change_count++ % CHANGES_KEPT] =
         (Change){version, obstacle->bounds, is_sudden};
-    forget_bricks(grid, obstacle->bounds);
+    forget_bricks(grid, obstacle->bounds, obstacle_is_leaf(obstacle, grid->level));
 }
 
 void grid_update(Grid *grid, const Level *level)
 {
     if (level->version <= grid->level->version)
         return;
-    for (int i = 0; i < MAX(level->count, grid->level->count); i++) {
+    for (int i = 0, leaves = 0; i < MAX(level->count, grid->level->count); i++) {
         const Obstacle *was = level_obstacle(grid->level, i), *now = level_obstacle(level, i);
         if (was && now ? obstacle_stands_as(was, now) : was == now)
             continue;
@@ -281,6 +287,8 @@ void grid_update(Grid *grid, const Level *level)
                          fmax(vec3_distance(was->bounds.low, now->bounds.low),
                               vec3_distance(was->bounds.high, now->bounds.high)) >
                              level_units(level, SUDDEN_METRES);
+        if (!is_sudden && obstacle_is_leaf(now, level) && leaves++ < LEAVES_TRIED_MAX)
+            is_sudden = leaf_has_opened(grid->level, level, i);
         note_change(grid, was, level->version, is_sudden);
         note_change(grid, now, level->version, is_sudden);
     }

@@ -38,7 +38,7 @@ void grid_free(Grid *grid);
 void grid_update(Grid *grid, const Level *level);
 const Level *grid_level(const Grid *grid);
 // Whether anything has come, gone or moved in the box since the level of that version. With
-// `only_sudden`, what has merely crept or swung does not count.
+// `only_sudden`, what has merely crept or swung does not count, unless that has opened a door.
 bool grid_has_changed(const Grid *grid, uint64_t version, Box box, bool only_sudden);
 // Forgets the bricks that have gone longest unused, if there are over BRICKS_MAX.
 void grid_trim(Grid *grid);
@@ -52,6 +52,7 @@ int grid_neighbours(Grid *grid, Cell cell, const Box *bounds, Cell seeds[NEIGHBO
 // Adds loose corners that lead by links from one cell to another, in the same region or a
 // neighbour. The first cell is not added. False if there is no such way.
 bool grid_walk(Grid *grid, Cell from, Cell to, Route *route);
-// Whether the cell's brick is at the middle of a leaf: see leaf.h.
+// Whether a leaf (see leaf.h) is near the cell's brick, and the box that the middles of such are
+// in.
 bool grid_is_by_leaf(Grid *grid, Cell cell);
-Box grid_brick_box(const Grid *grid, Cell cell);
+Box grid_leaf_box(const Grid *grid, Cell cell);

@@ -1,9 +1,7 @@
 #include "daemon/acoustics/routes/leaf.h"
 
-#include "daemon/acoustics/routes/route.h"
-
 // In metres.
-static const double THICKEST = 0.35, NARROWEST = 0.4, WIDEST = 6;
+static const double THICKEST = 0.35, NARROWEST = 0.4, WIDEST = 6, BY_A_RIM = 0.06;
 
 // A mesh's bounds, along its own axes from the thinnest on.
 typedef struct {
@@ -40,6 +38,12 @@ static bool is_leaf(const Slab *slab, const Level *level)
            2 * MAX(slab->halves[1], slab->halves[2]) <= level_units(level, WIDEST);
 }
 
+bool obstacle_is_leaf(const Obstacle *obstacle, const Level *level)
+{
+    Slab slab = slab_of(obstacle);
+    return is_leaf(&slab, level);
+}
+
 static void consider(void *data, const Obstacle *obstacle)
 {
     Search *search = data;
@@ -70,27 +74,144 @@ void leaf_way_round(const Level *level, int geometry, int face, int rim, Vec3 wa
     way[2] = vec3_add(way[3], aside);
 }
 
-typedef struct {
-    const Level *level;
-    Vec3 point;
-    double distance;
-    bool is_near;
-} Nearness;
-
-static void measure_nearness(void *data, const Obstacle *obstacle)
+Vec3 leaf_forecourt(const Level *level, int geometry, int face)
 {
-    Nearness *nearness = data;
-    Slab slab = slab_of(obstacle);
-    bool is_near = is_leaf(&slab, nearness->level);
-    for (int axis = 1; axis < 3; axis++)
-        is_near &= fabs(fabs(vec3_dot(vec3_sub(nearness->point, slab.middle), slab.axes[axis])) -
-                        slab.halves[axis]) < nearness->distance;
-    nearness->is_near |= is_near;
+    Vec3 way[LEAF_WAY_POINTS];
+    leaf_way_round(level, geometry, face, 0, way);
+    Ray out = {way[0], vec3_unit(vec3_sub(way[0], way[3])), level_units(level, LEAF_FORECOURT)};
+    Hit hit;
+    return ray_at(&out, level_nearest(level, out, &hit) ? 0.9 * hit.distance : out.length);
 }
 
-bool leaf_corner_is_near(const Level *level, Vec3 point, double distance)
+bool leaf_way_is_clear(const Level *level, const Vec3 way[LEAF_WAY_POINTS])
 {
-    Nearness nearness = {level, point, distance};
-    level_visit(level, box_grown((Box){point, point}, distance), measure_nearness, &nearness);
-    return nearness.is_near;
+    return leg_is_clear(level, way[1], way[2]) && leg_is_clear(level, way[0], way[1]) &&
+           leg_is_clear(level, way[2], way[3]);
+}
+
+static bool rim_is_clear(const Level *level, int geometry, int rim)
+{
+    Vec3 way[LEAF_WAY_POINTS];
+    leaf_way_round(level, geometry, 0, rim, way);
+    return leaf_way_is_clear(level, way);
+}
+
+// The narrowest corner that is on a leaf, or 0.
+static guint find_corner(const Level *level, const Route *route)
+{
+    guint found = 0;
+    for (guint i = 1; i + 1 < route->len; i++) {
+        const Corner *corner = route_at(route, i);
+        const Obstacle *obstacle = level_obstacle(level, corner->geometry);
+        if (corner_has_edge(corner) && obstacle && obstacle_is_leaf(obstacle, level) &&
+            (!found || corner->gap < route_at(route, found)->gap))
+            found = i;
+    }
+    return found;
+}
+
+static bool is_amid_rim(const Level *level, const Slab *slab, int rim, Vec3 point)
+{
+    Vec3 offset = vec3_sub(point, slab->middle);
+    int out = 1 + rim / 2, along = 3 - out;
+    double near = level_units(level, BY_A_RIM);
+    return vec3_dot(offset, slab->axes[out]) * (rim % 2 ? -1 : 1) > slab->halves[out] - near &&
+           fabs(vec3_dot(offset, slab->axes[along])) < slab->halves[along] - near;
+}
+
+int leaf_other_ways(const Level *level, const Route *route, Route *others[LEAF_RIMS])
+{
+    guint first = find_corner(level, route), last = first;
+    if (!first || route->len + LEAF_WAY_POINTS > ROUTE_POINTS_MAX)
+        return 0;
+    const Corner *corner = route_at(route, first);
+    Box near = box_grown(level->obstacles[corner->geometry].bounds, level_units(level, BY_A_RIM));
+    while (first > 1 && box_holds(&near, route_at(route, first - 1)->point))
+        first--;
+    while (last + 2 < route->len && box_holds(&near, route_at(route, last + 1)->point))
+        last++;
+    Vec3 from = route_at(route, first - 1)->point, to = route_at(route, last + 1)->point;
+    Slab slab = slab_of(&level->obstacles[corner->geometry]);
+    int count = 0;
+    for (int rim = 0; rim < LEAF_RIMS; rim++) {
+        Vec3 way[LEAF_WAY_POINTS];
+        leaf_way_round(level, corner->geometry, vec3_dot(vec3_sub(to, from), slab.axes[0]) > 0, rim,
+                       way);
+        if (is_amid_rim(level, &slab, rim, corner->point) || !leaf_way_is_clear(level, way) ||
+            !leg_is_clear(level, from, way[0]) || !leg_is_clear(level, way[3], to))
+            continue;
+        Route *other = others[count++] = g_array_append_vals(route_new(), route->data, first);
+        for (int i = 0; i < LEAF_WAY_POINTS; i++)
+            route_add(other, way[i]);
+        g_array_append_vals(other, route_at(route, last + 1), route->len - last - 1);
+    }
+    return count;
+}
+
+bool leaf_has_opened(const Level *was, const Level *now, int geometry)
+{
+    for (int rim = 0; rim < LEAF_RIMS; rim++)
+        if (!rim_is_clear(was, geometry, rim) && rim_is_clear(now, geometry, rim))
+            return true;
+    return false;
+}
+
+typedef struct {
+    const Level *level;
+    Vec3 from, to;
+    Crossing *found;
+    int count;
+} Crossings;
+
+// Adds the rim that runs along one of the slab's axes, if the point is by it.
+static void add_rim(Crossing *crossing, const Level *level, const Slab *slab, int axis, Vec3 point)
+{
+    double near = level_units(level, BY_A_RIM), clearance = level_units(level, ROUTE_CLEARANCE);
+    Vec3 along = slab->axes[axis], outward = slab->axes[3 - axis];
+    double on = vec3_dot(vec3_sub(point, slab->middle), along), length = slab->halves[axis];
+    double out = vec3_dot(vec3_sub(point, slab->middle), outward), width = slab->halves[3 - axis];
+    if (fabs(fabs(out) - width) > near || fabs(on) > length + near)
+        return;
+    point = vec3_add(slab->middle, vec3_scale(along, CLAMP(on, near - length, length - near)));
+    point =
+        vec3_add(point, vec3_scale(outward, copysign(MAX(fabs(out), width + clearance / 6), out)));
+    Vec3 half = vec3_scale(crossing->across, slab->halves[0] + clearance);
+    if (!leg_is_clear(level, vec3_sub(point, half), vec3_add(point, half)))
+        return;
+    crossing->rims[crossing->rim_count].point = point;
+    crossing->rims[crossing->rim_count++].along = along;
+}
+
+static void add_crossing(void *data, const Obstacle *obstacle)
+{
+    Crossings *crossings = data;
+    Slab slab = slab_of(obstacle);
+    double before = vec3_dot(vec3_sub(crossings->from, slab.middle), slab.axes[0]);
+    double after = vec3_dot(vec3_sub(crossings->to, slab.middle), slab.axes[0]);
+    if ((before > 0) == (after > 0) || crossings->count == CROSSINGS_MAX ||
+        !is_leaf(&slab, crossings->level))
+        return;
+    Vec3 point = vec3_between(crossings->from, crossings->to, before / (before - after));
+    Crossing *crossing = &crossings->found[crossings->count];
+    *crossing = (Crossing){slab.axes[0]};
+    for (int axis = 1; axis < 3; axis++)
+        add_rim(crossing, crossings->level, &slab, axis, point);
+    // The crack at the hinge says nothing of how far the door is open.
+    for (int i = 0; i < 2 && crossing->rim_count == 2; i++) {
+        Vec3 off = vec3_rejected(vec3_sub(crossing->rims[i].point, obstacle->pose.origin),
+                                 crossing->rims[i].along);
+        if (vec3_length(off) < level_units(crossings->level, 2 * BY_A_RIM)) {
+            crossing->rims[i] = crossing->rims[--crossing->rim_count];
+            crossing->is_by_hinge = true;
+        }
+    }
+    crossings->count += crossing->rim_count > 0;
+}
+
+int leaf_crossings(const Level *level, Vec3 from, Vec3 to, Crossing found[CROSSINGS_MAX])
+{
+    Crossings crossings = {level, from, to, found};
+    Box leg = box_including((Box){from, from}, to);
+    level_visit(level, box_grown(leg, level_units(level, BY_A_RIM)), add_crossing, &crossings);
+    return crossings.count;
 }

@@ -4,6 +4,7 @@
 #include "daemon/acoustics/occlusion.h"
 #include "daemon/acoustics/routes/barrier.h"
 #include "daemon/acoustics/routes/gap.h"
+#include "daemon/acoustics/routes/leaf.h"
 #include "daemon/acoustics/routes/taut.h"
 #include "daemon/acoustics/routes/wrap.h"
 
@@ -183,6 +184,18 @@ static bool try_detours(const Errand *errand, double reach)
     return has_switched;
 }
 
+// A flood keeps one way past a door that is ajar, which may be over its top when round its side is
+// the louder.
+static bool try_rims(const Errand *errand)
+{
+    const Route *best = errand->track->best.route;
+    Route *others[LEAF_RIMS];
+    bool has_switched = false;
+    for (int i = 0, count = best ? leaf_other_ways(errand->level, best, others) : 0; i < count; i++)
+        has_switched |= consider(errand, others[i]);
+    return has_switched;
+}
+
 // While only the listener moves, the best way stays the shortest from its first corner on.
 static const Route *known_way(const Errand *errand)
 {
@@ -219,6 +232,7 @@ static bool search(const Errand *errand, int walls, uint32_t generation)
     if (is_beyond || (walls <= 1 && !track->is_sealed))
         has_switched |= try_detours(errand, is_beyond ? LARGE_DETOUR : SMALL_DETOUR);
     if (!quest.known) {
+        has_switched |= try_rims(errand);
         track->flood_version = is_done && track->best.route ? proposals.version : 0;
         track->first_corner =
             track->best.route ? route_at(track->best.route, 1)->point : errand->end;

@@ -17,6 +17,7 @@ typedef struct {
     float low, high; // how far back and on along the edge its ends are
     float gap;       // the width that the route has here, in the world's units
     float leg_gap;   // and on the leg that comes here
+    float hinge_gap; // over the door, if that leg passes the end of its hinge; else 0
     int geometry;    // whose edge it is
     bool is_loose;   // it is yet to be pulled onto an edge, or straightened out
     bool is_wedged;  // its edge leads into a nook, so it need not try to pass the end

@@ -50,6 +50,7 @@ struct Scout {
     uint32_t generations;
     int near_floods;   // since that
     int age;           // of the latest flood, in frames
+    int calm;          // frames since a sudden change last called for one
     int frames;        // since `demands` were last shifted
     double demands[2]; // how far floods have had to spread, lately and before that
     int debt; // regions that sudden changes have had flooded again, and frames have not yet paid
@@ -109,7 +110,7 @@ static bool is_due(const Scout *scout)
     if (!chart->flood || scout->next.flood || scout->age < SUDDEN_FRAMES)
         return false;
     if (scout->age >= FLOOD_FRAMES)
-        return is_stale(scout, chart);
+        return is_stale(scout, chart) || (scout->wide.flood && is_stale(scout, &scout->wide));
     return scout->age * NEXT_PER_FRAME >= 2 * flood_reached(chart->flood) &&
            has_changed(scout, chart->flood, false);
 }
@@ -160,9 +161,10 @@ static void begin_next(Scout *scout)
 {
     const Chart *wide = scout->wide.flood ? &scout->wide : &scout->present;
     int regions = flood_reached(wide->flood);
+    bool is_at_rest = !is_stale(scout, &scout->present);
     chart_begin(scout, &scout->next);
-    scout->next.is_near =
-        !wide->is_near && scout->near_floods < MIN(regions / LARGE_FLOOD * 2, NEAR_FLOODS_MAX);
+    scout->next.is_near = !wide->is_near && !is_at_rest &&
+                          scout->near_floods < MIN(regions / LARGE_FLOOD * 2, NEAR_FLOODS_MAX);
 }
 
 static void take_next(Scout *scout)
@@ -196,6 +198,7 @@ void scout_advance(Scout *scout)
         age_dead_end(scout, &scout->dead_ends[i]);
     renew_budgets(scout);
     scout->age = MIN(scout->age + 1, FLOOD_FRAMES);
+    scout->calm = MIN(scout->calm + 1, SUDDEN_FRAMES);
     if (++scout->frames == DEMAND_FRAMES) {
         scout->demands[1] = scout->demands[0];
         scout->demands[0] = scout->frames = 0;
@@ -220,7 +223,7 @@ static bool needs_flood(const Scout *scout, Haste haste)
         return true;
     if (has_changed(scout, scout->present.flood, true) ||
         (scout->wide.flood && has_changed(scout, scout->wide.flood, true)))
-        return scout->debt < DEBT_MAX && (haste == HASTE_START || scout->age >= SUDDEN_FRAMES);
+        return scout->debt < DEBT_MAX && (haste == HASTE_START || scout->calm == SUDDEN_FRAMES);
     return haste == HASTE_START && is_due(scout);
 }
 
@@ -231,10 +234,13 @@ uint32_t scout_generation(Scout *scout, Haste haste, double length)
             scout->debt +=
                 flood_reached(scout->wide.flood ? scout->wide.flood : scout->present.flood);
         chart_begin(scout, &scout->present);
+        scout->calm = 0;
         chart_clear(&scout->next);
         chart_clear(&scout->wide);
     }
-    bool is_far = scout->wide.flood && length > level_units(grid_level(scout->grid), NEAR);
+    // A door that has opened since the wide flood may have made a long way short.
+    bool is_far = scout->wide.flood && length > level_units(grid_level(scout->grid), NEAR) &&
+                  flood_version(scout->wide.flood) == flood_version(scout->present.flood);
     return is_far ? scout->wide.generation : scout->present.generation;
 }
 

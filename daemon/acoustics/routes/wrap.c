@@ -167,6 +167,7 @@ static guint wrap_corner(Route *route, guint index, const Level *level)
         found->gauged = old.gauged;
         found->gap = old.gap;
         found->leg_gap = old.leg_gap;
+        found->hinge_gap = old.hinge_gap;
         found->is_gauged = old.is_gauged;
     }
     g_array_remove_index(route, index);
