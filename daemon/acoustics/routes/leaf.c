@@ -96,16 +96,30 @@ static bool rim_is_clear(const Level *level, int geometry, int rim)
     return leaf_way_is_clear(level, way);
 }
 
-// The narrowest corner that is on a leaf, or 0.
-static guint find_corner(const Level *level, const Route *route)
+typedef struct {
+    const Level *level;
+    const Obstacle *leaf;
+} Finding;
+
+static void note_leaf(void *data, const Obstacle *obstacle)
+{
+    Finding *finding = data;
+    if (obstacle_is_leaf(obstacle, finding->level))
+        finding->leaf = obstacle;
+}
+
+// The narrowest corner that is by a leaf, or 0, and that leaf.
+static guint find_corner(const Level *level, const Route *route, const Obstacle **leaf)
 {
     guint found = 0;
     for (guint i = 1; i + 1 < route->len; i++) {
         const Corner *corner = route_at(route, i);
-        const Obstacle *obstacle = level_obstacle(level, corner->geometry);
-        if (corner_has_edge(corner) && obstacle && obstacle_is_leaf(obstacle, level) &&
-            (!found || corner->gap < route_at(route, found)->gap))
-            found = i;
+        Finding finding = {level};
+        Box near = box_grown((Box){corner->point, corner->point}, level_units(level, BY_A_RIM / 4));
+        if (!found || corner->gap < route_at(route, found)->gap)
+            level_visit(level, near, note_leaf, &finding);
+        found = finding.leaf ? i : found;
+        *leaf = finding.leaf ? finding.leaf : *leaf;
     }
     return found;
 }
@@ -119,31 +133,49 @@ static bool is_amid_rim(const Level *level, const Slab *slab, int rim, Vec3 poin
            fabs(vec3_dot(offset, slab->axes[along])) < slab->halves[along] - near;
 }
 
+// Adds a way round the rim that leads from the route's end towards `to`. False if there is none.
+static bool add_way_round(Route *route, const Level *level, int geometry, int rim, Vec3 to)
+{
+    for (int face = 0; face < 2; face++) {
+        Vec3 way[LEAF_WAY_POINTS];
+        leaf_way_round(level, geometry, face, rim, way);
+        if (!leaf_way_is_clear(level, way))
+            return false;
+        Vec3 before = leaf_forecourt(level, geometry, face),
+             after = leaf_forecourt(level, geometry, !face);
+        if (!leg_is_clear(level, route_end(route)->point, before) ||
+            !leg_is_clear(level, after, to))
+            continue;
+        route_add(route, before);
+        for (int i = 0; i < LEAF_WAY_POINTS; i++)
+            route_add(route, way[i]);
+        route_add(route, after);
+        return true;
+    }
+    return false;
+}
+
 int leaf_other_ways(const Level *level, const Route *route, Route *others[LEAF_RIMS])
 {
-    guint first = find_corner(level, route), last = first;
-    if (!first || route->len + LEAF_WAY_POINTS > ROUTE_POINTS_MAX)
+    const Obstacle *leaf = NULL;
+    guint first = find_corner(level, route, &leaf), last = first;
+    if (!leaf || route->len + LEAF_WAY_POINTS + 2 > ROUTE_POINTS_MAX)
         return 0;
-    const Corner *corner = route_at(route, first);
-    Box near = box_grown(level->obstacles[corner->geometry].bounds, level_units(level, BY_A_RIM));
+    Vec3 point = route_at(route, first)->point;
+    Box near = box_grown(leaf->bounds, level_units(level, LEAF_FORECOURT));
     while (first > 1 && box_holds(&near, route_at(route, first - 1)->point))
         first--;
     while (last + 2 < route->len && box_holds(&near, route_at(route, last + 1)->point))
         last++;
-    Vec3 from = route_at(route, first - 1)->point, to = route_at(route, last + 1)->point;
-    Slab slab = slab_of(&level->obstacles[corner->geometry]);
+    Slab slab = slab_of(leaf);
+    const Corner *rest = route_at(route, last + 1);
     int count = 0;
     for (int rim = 0; rim < LEAF_RIMS; rim++) {
-        Vec3 way[LEAF_WAY_POINTS];
-        leaf_way_round(level, corner->geometry, vec3_dot(vec3_sub(to, from), slab.axes[0]) > 0, rim,
-                       way);
-        if (is_amid_rim(level, &slab, rim, corner->point) || !leaf_way_is_clear(level, way) ||
-            !leg_is_clear(level, from, way[0]) || !leg_is_clear(level, way[3], to))
-            continue;
-        Route *other = others[count++] = g_array_append_vals(route_new(), route->data, first);
-        for (int i = 0; i < LEAF_WAY_POINTS; i++)
-            route_add(other, way[i]);
-        g_array_append_vals(other, route_at(route, last + 1), route->len - last - 1);
+        g_autoptr(Route) other = g_array_append_vals(route_new(), route->data, first);
+        if (!is_amid_rim(level, &slab, rim, point) &&
+            add_way_round(other, level, (int)(leaf - level->obstacles), rim, rest->point))
+            others[count++] =
+                g_array_append_vals(g_steal_pointer(&other), rest, route->len - last - 1);
     }
     return count;
 }
@@ -173,8 +205,9 @@ static void add_rim(Crossing *crossing, const Level *level, const Slab *slab, in
     if (fabs(fabs(out) - width) > near || fabs(on) > length + near)
         return;
     point = vec3_add(slab->middle, vec3_scale(along, CLAMP(on, near - length, length - near)));
-    point =
-        vec3_add(point, vec3_scale(outward, copysign(MAX(fabs(out), width + clearance / 6), out)));
+    // A route grazes the frame, so this keeps a little nearer to the rim than it does.
+    double off_rim = MAX(0.75 * (fabs(out) - width), clearance / 6);
+    point = vec3_add(point, vec3_scale(outward, copysign(width + off_rim, out)));
     Vec3 half = vec3_scale(crossing->across, slab->halves[0] + clearance);
     if (!leg_is_clear(level, vec3_sub(point, half), vec3_add(point, half)))
         return;
