@@ -1,6 +1,7 @@
 #include "daemon/control/control.h"
 
 #include "daemon/acoustics/tracer/tracer.h"
+#include "daemon/control/dispatch/addresses.h"
 #include "daemon/control/dispatch/admit.h"
 #include "daemon/control/dispatch/dispatch.h"
 #include "daemon/control/dispatch/server.h"
@@ -64,6 +65,7 @@ Control *control_new(Scene *scene, const ControlOptions *options, GError **error
         .replies = {options->host, &tree->timeline, .subscriptions = subscriptions_new()},
         .random = g_rand_new_with_seed(options->seed),
         .steps = steps_new(),
+        .addresses = addresses_new(),
         .engine_number = 1,
         .dispatches = 1,
         .schedule = schedule_new(tree, dispatch),
@@ -96,6 +98,7 @@ void control_free(Control *control)
     g_ptr_array_unref(tree->replies.subscriptions);
     refusals_clear(&tree->replies.latest_refusals);
     g_array_unref(tree->steps);
+    g_hash_table_unref(tree->addresses);
     g_rand_free(tree->random);
     g_free(control->health);
     g_free(control);

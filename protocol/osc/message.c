@@ -41,14 +41,6 @@ bool text_to_number(const char *text, double *number)
     return end != text && !*end;
 }
 
-bool atom_to_number(const Atom *atom, double *number)
-{
-    if (atom->type == ATOM_TEXT)
-        return text_to_number(atom->text, number);
-    *number = atom->type == ATOM_INTEGER ? (double)atom->integer : atom->real;
-    return true;
-}
-
 static const char *spell_real(double value, bool is_float, char buffer[ATOM_TEXT_SIZE])
 {
     static const char *const formats[] = {"%.6g", "%.7g", "%.8g", "%.9g", "%.15g", "%.17g"};

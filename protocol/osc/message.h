@@ -42,7 +42,13 @@ Message *message_copy(const Message *message);
 bool text_to_number(const char *text, double *number);
 
 // A number's value, or that of a text which spells one.
-bool atom_to_number(const Atom *atom, double *number);
+static inline bool atom_to_number(const Atom *atom, double *number)
+{
+    if (atom->type == ATOM_TEXT)
+        return text_to_number(atom->text, number);
+    *number = atom->type == ATOM_INTEGER ? (double)atom->integer : atom->real;
+    return true;
+}
 
 // A text itself, or the shortest spelling of a number, written into `buffer`.
 const char *atom_to_text(const Atom *atom, char buffer[ATOM_TEXT_SIZE]);

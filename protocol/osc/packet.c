@@ -124,7 +124,7 @@ static bool decode_arguments(Packet *packet, const char *bytes, size_t size, GEr
         const char *argument = bytes + at;
         at += argument_size(*type, argument, size - at);
         if (at <= size && *type != 'I') // a bang carries no value
-            g_array_append_vals(packet->atoms, (Atom[]){read_atom(*type, argument)}, 1);
+            g_array_index(packet->atoms, Atom, packet->atom_count++) = read_atom(*type, argument);
     }
     if (*type && at <= size && !check_ending(type, error))
         return false;
@@ -139,14 +139,15 @@ static bool decode_message(Packet *packet, const char *bytes, size_t size, Timet
     if (*bytes != '/' || address_size > size)
         return refuse(error, "malformed OSC: a message begins with an address, such as /play");
     packet->bad_address = bytes;
-    guint first = packet->atoms->len;
+    int first = packet->atom_count;
     // Old senders leave out the type tags of a message without arguments.
     if (address_size < size &&
         !decode_arguments(packet, bytes + address_size, size - address_size, error))
         return false;
-    Message message = {.address = bytes, .count = (int)(packet->atoms->len - first)};
-    g_array_append_val(packet->messages, message);
-    g_array_append_val(packet->times, time);
+    int count = packet->atom_count - first;
+    g_array_index(packet->messages, Message, packet->count) =
+        (Message){bytes, count, count ? &g_array_index(packet->atoms, Atom, first) : NULL};
+    g_array_index(packet->times, Timetag, packet->count++) = time;
     packet->bad_address = "";
     return true;
 }
@@ -210,20 +211,17 @@ static void sort_by_time(Packet *packet)
 
 bool packet_decode(Packet *packet, const void *bytes, size_t size, GError **error)
 {
-    g_array_set_size(packet->messages, 0);
-    g_array_set_size(packet->times, 0);
-    g_array_set_size(packet->atoms, 0);
+    // A message takes four bytes at least, and an atom one.
+    g_array_set_size(packet->messages, size / 4);
+    g_array_set_size(packet->times, size / 4);
+    g_array_set_size(packet->atoms, size);
+    packet->count = packet->atom_count = 0;
     packet->bad_address = "";
-    if (!decode_element(packet, bytes, size, TIMETAG_NOW, 0, error))
-        return false;
-    // Only now has the array of atoms stopped moving.
-    for (guint i = 0, first = 0; i < packet->messages->len; i++) {
-        Message *message = &g_array_index(packet->messages, Message, i);
-        message->atoms = message->count ? &g_array_index(packet->atoms, Atom, first) : NULL;
-        first += message->count;
-    }
+    bool is_decoded = decode_element(packet, bytes, size, TIMETAG_NOW, 0, error);
+    g_array_set_size(packet->messages, packet->count);
+    g_array_set_size(packet->times, packet->count);
     sort_by_time(packet);
-    return true;
+    return is_decoded;
 }
 
 static void add_atom(lo_message message, const Atom *atom)

@@ -269,8 +269,10 @@ const char *request_member(const Request *request, KeyId key)
 
 void request_clear(Request *request)
 {
-    g_clear_pointer(&request->name, g_free);
-    g_clear_pointer(&request->object, g_free);
+    if (!request->borrows_names) {
+        g_clear_pointer(&request->name, g_free);
+        g_clear_pointer(&request->object, g_free);
+    }
     g_clear_pointer(&request->stranger, g_free);
     g_clear_pointer(&request->setting, setting_unref);
     g_clear_pointer(&request->overrides, g_ptr_array_unref);

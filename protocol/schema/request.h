@@ -13,6 +13,7 @@ typedef struct {
     const char *key_pattern; // in a query for many keys, in place of `key`
     bool prefers_member;
     bool omits_name;      // and so is about the kind's main one
+    bool borrows_names;   // `name` and `object` are not its own to free
     bool is_pattern;      // the name has wildcards
     Setting *setting;     // NULL in a query
     char *stranger;       // the name of the first member that no scene has declared

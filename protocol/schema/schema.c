@@ -132,38 +132,6 @@ bool key_is_in_scenes(KeyId key)
     return access == ACCESS_PROPERTY || access == ACCESS_SCENE || access == ACCESS_PRIVATE;
 }
 
-KeyId key_family(KeyId key)
-{
-    switch (key) {
-    case KEY_DB:
-        return KEY_GAIN;
-    case KEY_INPUT:
-    case KEY_PARTS:
-        return KEY_FILE;
-    case KEY_BOX:
-    case KEY_POLYGON:
-    case KEY_ALONG:
-        return KEY_SPHERE;
-    case KEY_POLAR:
-    case KEY_PATH:
-    case KEY_OBJECT_AED:
-    case KEY_OBJECT_XYZ:
-        return KEY_POSITION;
-    case KEY_OBJECT_DREF:
-        return KEY_MIN_DISTANCE;
-    case KEY_SOLID:
-        return KEY_MESH;
-    case KEY_TARGET:
-    case KEY_ROTATION:
-    case KEY_QUATERNION:
-        return KEY_FORWARD;
-    case KEY_SPEAKER_POLAR:
-        return KEY_SPEAKER_POSITION;
-    default:
-        return key;
-    }
-}
-
 bool key_is_readable(KeyId key)
 {
     Access access = KEYS[key].access;

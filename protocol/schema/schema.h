@@ -211,7 +211,38 @@ bool key_is_in_scenes(KeyId key);
 bool key_is_readable(KeyId key);
 
 // The first of the keys that are views of one value, or that exclude each other.
-KeyId key_family(KeyId key);
+static inline KeyId key_family(KeyId key)
+{
+    switch (key) {
+    case KEY_DB:
+        return KEY_GAIN;
+    case KEY_INPUT:
+    case KEY_PARTS:
+        return KEY_FILE;
+    case KEY_BOX:
+    case KEY_POLYGON:
+    case KEY_ALONG:
+        return KEY_SPHERE;
+    case KEY_POLAR:
+    case KEY_PATH:
+    case KEY_OBJECT_AED:
+    case KEY_OBJECT_XYZ:
+        return KEY_POSITION;
+    case KEY_OBJECT_DREF:
+        return KEY_MIN_DISTANCE;
+    case KEY_SOLID:
+        return KEY_MESH;
+    case KEY_TARGET:
+    case KEY_ROTATION:
+    case KEY_QUATERNION:
+        return KEY_FORWARD;
+    case KEY_SPEAKER_POLAR:
+        return KEY_SPEAKER_POSITION;
+    default:
+        return key;
+    }
+}
+
 
 // The kind or key of that name, for a scene or for an address.
 bool schema_find_kind(const char *name, bool is_scene, Kind *kind, GError **error);

@@ -5,8 +5,8 @@
 
 Setting *setting_of_numbers(KeyId key, const double *numbers, int count)
 {
-    Setting *setting = g_atomic_rc_box_alloc(sizeof(Setting) + count * sizeof(double));
-    *setting = (Setting){.key = key, .seconds = NO_SECONDS, .count = count};
+    Setting *setting = g_malloc(sizeof(Setting) + count * sizeof(double));
+    *setting = (Setting){.key = key, .seconds = NO_SECONDS, .count = count, .holders = 1};
     for (int i = 0; i < count; i++)
         setting->numbers[i] = numbers[i];
     return setting;
@@ -23,20 +23,21 @@ Setting *setting_of_word(KeyId key, const char *word)
 
 Setting *setting_ref(const Setting *setting)
 {
-    return g_atomic_rc_box_acquire((Setting *)setting);
+    Setting *shared = (Setting *)setting;
+    atomic_fetch_add_explicit(&shared->holders, 1, memory_order_relaxed);
+    return shared;
 }
 
-static void clear_setting(gpointer data)
-{
-    Setting *setting = data;
-    g_strfreev(setting->words);
-    g_free(setting->choice);
-    g_free(setting->message);
-}
-
+// Every message makes a setting and frees one, so the last holder is spared an atomic write.
 void setting_unref(Setting *setting)
 {
-    g_atomic_rc_box_release_full(setting, clear_setting);
+    if (atomic_load_explicit(&setting->holders, memory_order_acquire) > 1 &&
+        atomic_fetch_sub_explicit(&setting->holders, 1, memory_order_acq_rel) > 1)
+        return;
+    g_clear_pointer(&setting->words, g_strfreev);
+    g_clear_pointer(&setting->choice, g_free);
+    g_clear_pointer(&setting->message, g_free);
+    g_free(setting);
 }
 
 // For messages from a scene, whose atoms are all text.

@@ -1,6 +1,8 @@
 // A key with a valid value. validate.h makes one from what a user wrote.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "protocol/osc/message.h"
 #include "protocol/schema/schema.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     char *choice;     // a word given for its number; whoever knows the choices fills that in
     Message *message; // what `do`, /at or /server/sync carries
     int count;        // of numbers or words
+    atomic_int holders;
     double numbers[]; // a boolean is 0 or 1, a choice is its index
 } Setting;
 

@@ -3,6 +3,7 @@
 #include "daemon/control/desk/effects.h"
 #include "daemon/control/desk/loops.h"
 #include "daemon/control/desk/sends.h"
+#include "daemon/control/dispatch/addresses.h"
 #include "daemon/control/dump/dump.h"
 #include "daemon/control/kinds/adm.h"
 #include "daemon/control/kinds/foreign.h"
@@ -42,14 +43,14 @@ typedef struct {
     GError **error;
 } Review;
 
-static bool admit_message(Review *review, Step step, const Message *message);
+static bool admit_message(Review *review, Origin origin, const Message *message);
 
 static void clear_step(gpointer data)
 {
     Step *step = data;
     request_clear(&step->request);
-    g_clear_pointer(&step->source, setting_unref);
-    g_clear_pointer(&step->own, g_free);
+    g_clear_pointer(&step->origin.source, setting_unref);
+    g_clear_pointer(&step->origin.own, g_free);
 }
 
 GArray *steps_new(void)
@@ -64,14 +65,21 @@ static int count_births(const Review *review, Kind kind)
     return review->births[kind] ? (int)g_hash_table_size(review->births[kind]) : 0;
 }
 
-// Whether it exists, or will by then. If so, it is not forgotten to make room for the bundle.
+// It is not forgotten to make room for the bundle.
+static void keep(Review *review, Thing *thing)
+{
+    review->claimed = thing;
+    thing->used_at = review->tree->timeline.now;
+    thing->named_in = review->tree->dispatches;
+}
+
+// Whether it exists, or will by then.
 static bool claim(Review *review, Kind kind, const char *name, bool may_be_born)
 {
     GHashTable **births = &review->births[kind];
-    Thing *thing = review->claimed = things_find(review->tree, kind, name);
+    Thing *thing = things_find(review->tree, kind, name);
     if (thing) {
-        thing->used_at = review->tree->timeline.now;
-        thing->named_in = review->tree->dispatches;
+        keep(review, thing);
     } else if (may_be_born) {
         if (!*births)
             *births = g_hash_table_new_full(name_hash_func, name_equal_func, g_free, NULL);
@@ -164,7 +172,7 @@ static bool check_key(Review *review, const Request *request)
 static bool check_get(Review *review, const char *address)
 {
     guint before = review->steps->len;
-    bool is_valid = admit_message(review, (Step){0}, &(Message){address});
+    bool is_valid = admit_message(review, (Origin){0}, &(Message){address});
     g_array_set_size(review->steps, before);
     return is_valid;
 }
@@ -245,7 +253,7 @@ static bool check_subject(Review *review, const Step *step)
     if (geometry_is_made_by(request) || request->key == KEY_NEXT || request->key == KEY_QUEUE)
         return claim(review, request->kind, request->name, true);
     // A cue may well say "stop this, if it is playing".
-    bool is_cue_s_stop = step->cue && (request->key == KEY_STOP || request->key == KEY_KILL ||
+    bool is_cue_s_stop = step->origin.cue && (request->key == KEY_STOP || request->key == KEY_KILL ||
                                        request->key == KEY_REMOVE);
     if ((kind_is_player(request->kind) || request->kind == KIND_GEOMETRY) &&
         (review->is_for_later || is_cue_s_stop))
@@ -302,14 +310,13 @@ static bool admit_inner(Review *review, const Setting *source)
 {
     Tree *tree = review->tree;
     guint before = review->steps->len;
-    Step step = {.source = setting_ref(source),
-                 .cue = review->depth ? review->cues[review->depth - 1] : NULL};
-    if (admit_message(review, step, source->message))
+    Thing *cue = review->depth ? review->cues[review->depth - 1] : NULL;
+    if (admit_message(review, (Origin){setting_ref(source), .cue = cue}, source->message))
         return true;
     g_prefix_error(review->error, "%.255s: ", source->message->address);
-    if (!step.cue || review->skips_left-- <= 0)
+    if (!cue || review->skips_left-- <= 0)
         return false;
-    g_autofree char *address = g_strconcat("/cue/", step.cue->name, NULL);
+    g_autofree char *address = g_strconcat("/cue/", cue->name, NULL);
     g_prefix_error(review->error, "a step is skipped: ");
     publish_refusal(&tree->replies, &tree->timeline.cause.peer, address, (*review->error)->message);
     g_clear_error(review->error);
@@ -343,7 +350,7 @@ static bool admit_at(Review *review, const Step *step)
     review->scheduled++;
     review->scheduler = review->tree->timeline.cause;
     Thing *cue =
-        request->kind == KIND_CUE ? things_find(review->tree, KIND_CUE, request->name) : step->cue;
+        request->kind == KIND_CUE ? things_find(review->tree, KIND_CUE, request->name) : step->origin.cue;
     review->scheduler.cue = cue ? cue : review->scheduler.cue;
     const char *address;
     if (admit_for_later(review->tree, at->message, 1, &address, review->error))
@@ -356,29 +363,40 @@ static bool admit_change(Review *review, const Step *step)
 {
     const Setting *change = step->request.setting;
     g_autofree char *address = g_strconcat("/cue/", change->words[0], NULL);
-    Step fire = {
-        .source = setting_ref(change), .own = message_copy(&(Message){address}), .cue = step->cue};
+    Origin fire = {
+        .source = setting_ref(change), .own = message_copy(&(Message){address}), .cue = step->origin.cue};
     return admit_message(review, fire, fire.own);
 }
 
-static bool admit_message(Review *review, Step step, const Message *message)
+// `step` is the last of the steps, and is good until another is added.
+static bool check_step(Review *review, Step *step, const Message *message)
 {
-    bool is_parsed =
-        scene_parse_request(review->tree->scene, &step.request, message, review->error);
-    const Request *request = &step.request;
+    Request *request = &step->request;
+    Thing *named;
+    if (!addresses_parse(review->tree, request, message, &named, review->error))
+        return false;
     // A file's name may hold what looks like a wildcard.
     if (request->kind == KIND_SOUND && request->is_pattern)
-        step.request.is_pattern = !things_find(review->tree, KIND_SOUND, request->name);
-    g_array_append_val(review->steps, step);
+        request->is_pattern = !things_find(review->tree, KIND_SOUND, request->name);
     review->claimed = NULL;
-    if (!is_parsed || !check_subject(review, &step))
+    if (named && kind_is_player(request->kind))
+        keep(review, named);
+    else if (!check_subject(review, step))
         return false;
     if (kind_is_player(request->kind))
-        g_array_index(review->steps, Step, review->steps->len - 1).player = review->claimed;
-    if (!check_key(review, request) || !check_size(review, request))
-        return false;
-    if (!request->setting)
-        return true;
+        step->player = review->claimed;
+    return check_key(review, request) && check_size(review, request);
+}
+
+// Most values are numbers, which name nothing and lead to no other message.
+static bool is_self_contained(const Request *request)
+{
+    return !request->setting || (KEYS[request->key].type == TYPE_NUMBERS && !request->setting->choice);
+}
+
+static bool check_references(Review *review, Step step)
+{
+    const Request *request = &step.request;
     if (!check_setting(review, request, request->setting))
         return false;
     for (guint i = 0; request->overrides && i < request->overrides->len; i++)
@@ -395,12 +413,22 @@ static bool admit_message(Review *review, Step step, const Message *message)
     return true;
 }
 
+static bool admit_message(Review *review, Origin origin, const Message *message)
+{
+    GArray *steps = g_array_set_size(review->steps, review->steps->len + 1);
+    Step *step = &g_array_index(steps, Step, steps->len - 1);
+    step->origin = origin;
+    step->player = NULL;
+    return check_step(review, step, message) &&
+           (is_self_contained(&step->request) || check_references(review, *step));
+}
+
 static bool admit_foreign(Review *review, const Message *message, const GPtrArray *params)
 {
     for (guint i = 0; i < params->len && !*review->error; i++) {
-        Step step = {.own = foreign_translate(params->pdata[i], message, review->error)};
-        if (step.own)
-            admit_message(review, step, step.own);
+        Message *own = foreign_translate(params->pdata[i], message, review->error);
+        if (own)
+            admit_message(review, (Origin){.own = own}, own);
     }
     return !*review->error;
 }
@@ -409,17 +437,17 @@ static bool admit_all(Review *review, const Message *messages, int count, const 
 {
     Tree *tree = review->tree;
     // Whatever shares a bundle with a sensor's address is that sensor's too.
-    bool is_from_sensor = false;
-    for (int i = 0; i < count && count > 1; i++)
+    bool has_sensors = foreign_is_expected(tree), is_from_sensor = false;
+    for (int i = 0; has_sensors && i < count && count > 1; i++)
         is_from_sensor |= foreign_params(tree, messages[i].address) != NULL;
     for (int i = 0; i < count; i++) {
         *address = messages[i].address;
-        const GPtrArray *params = foreign_params(tree, *address);
-        if (!params &&
+        const GPtrArray *params = has_sensors ? foreign_params(tree, *address) : NULL;
+        if (has_sensors && !params &&
             (foreign_ignores(tree, *address) || (is_from_sensor && foreign_may_be(tree, *address))))
             continue;
         if (!(params ? admit_foreign(review, &messages[i], params)
-                     : admit_message(review, (Step){0}, &messages[i])))
+                     : admit_message(review, (Origin){0}, &messages[i])))
             return false;
     }
     return true;

@@ -1,5 +1,6 @@
 #include "daemon/control/dispatch/dispatch.h"
 
+#include "daemon/control/dispatch/addresses.h"
 #include "daemon/control/dispatch/admit.h"
 #include "daemon/control/kinds/adm.h"
 #include "daemon/control/level/geometry.h"
@@ -103,7 +104,7 @@ static bool is_recorded(const Tree *tree, const Step *step, const Cause *cause)
     if (step->request.object && adm_object_is_missing(tree, step->request.object))
         return false;
     KeyId key = step->request.key;
-    return step->request.setting && cause->hops == 0 && !step->source && key != KEY_SYNC &&
+    return step->request.setting && cause->hops == 0 && !step->origin.source && key != KEY_SYNC &&
            key != KEY_SUBSCRIBE && key != KEY_REPLY_PORT && key != KEY_OUTLINE && key != KEY_DUMP &&
            key != KEY_RELOAD && key != KEY_CONFIRM && key != KEY_CHANGES && key != KEY_SETTINGS &&
            key != KEY_GET && key != KEY_LISTEN_TO;
@@ -137,16 +138,17 @@ static Outcome try_bundle(Tree *tree, const Message *messages, int count, const 
                                                                              : TOO_SOON;
     for (guint i = 0; outcome == APPLIED && i < steps->len; i++) {
         const Step *step = &g_array_index(steps, Step, i);
-        tree->timeline.cause.line = step->source ? step->source->line : 0;
-        tree->timeline.cause.cue = step->cue ? step->cue : cause->cue;
+        tree->timeline.cause.line = step->origin.source ? step->origin.source->line : 0;
+        tree->timeline.cause.cue = step->origin.cue ? step->origin.cue : cause->cue;
         if (host->record && is_recorded(tree, step, cause))
-            host->record(host->context, step->request.message, step->own);
+            host->record(host->context, step->request.message, step->origin.own);
         perform(tree, step);
     }
     batch_commit(tree);
     if (error)
         publish_refusal(&tree->replies, &cause->peer, address, error->message);
     g_array_set_size(steps, 0);
+    addresses_tidy(tree);
     tree->dispatches++;
     return outcome;
 }

@@ -59,10 +59,14 @@ static const Foreign *index_of(Tree *tree)
     return foreign;
 }
 
+bool foreign_is_expected(Tree *tree)
+{
+    return g_hash_table_size(index_of(tree)->params) > 0;
+}
+
 const GPtrArray *foreign_params(Tree *tree, const char *address)
 {
-    GHashTable *params = index_of(tree)->params;
-    return g_hash_table_size(params) ? g_hash_table_lookup(params, address) : NULL;
+    return g_hash_table_lookup(index_of(tree)->params, address);
 }
 
 bool foreign_may_be(const Tree *tree, const char *address)
@@ -77,8 +81,6 @@ bool foreign_may_be(const Tree *tree, const char *address)
 bool foreign_ignores(Tree *tree, const char *address)
 {
     const Foreign *foreign = index_of(tree);
-    if (g_hash_table_size(foreign->devices) == 0)
-        return false;
     g_autofree char *device = device_of(address);
     if (!g_hash_table_contains(foreign->devices, device) || !foreign_may_be(tree, address))
         return false;

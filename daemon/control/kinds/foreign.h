@@ -7,6 +7,8 @@
 void foreign_forget(Tree *tree);
 bool foreign_has(const Thing *param);
 
+// Whether any parameter has an address.
+bool foreign_is_expected(Tree *tree);
 // NULL if there are none.
 const GPtrArray *foreign_params(Tree *tree, const char *address);
 // Whether a sensor may have sent it. It is then under none of the server's own roots, or under one

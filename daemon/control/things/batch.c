@@ -28,7 +28,8 @@ void batch_add(Tree *tree, Command command)
 {
     if (reads_traits(command.type) && tree->batch.dirty->len)
         lend_dirty(&tree->batch);
-    g_array_append_val(tree->batch.commands, command);
+    GArray *commands = g_array_set_size(tree->batch.commands, tree->batch.commands->len + 1);
+    g_array_index(commands, Command, commands->len - 1) = command;
 }
 
 void thing_send(Thing *thing, Command command)

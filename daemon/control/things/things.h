@@ -88,7 +88,7 @@ struct Tree {
     // Each of these is known to its own file alone.
     struct Schedule *schedule;
     struct Players *players;
-    GHashTable *doubted_sounds;
+    GHashTable *addresses, *doubted_sounds;
     uint32_t measures_edition;
     struct Foreign *foreign;
     struct Tracer *tracer; // NULL until a scene has geometry

@@ -93,16 +93,17 @@ void thing_store(Thing *thing, const Setting *setting)
 {
     Setting *kept = setting_ref(setting);
     key_filter_add(&thing->given, setting->key);
-    const Setting *old = settings_find_family(thing->settings, setting->key);
-    // A new number for the same key, as most messages bring, can name nothing new.
-    if (!old || old->key != setting->key || setting->words)
-        users_note(thing, setting);
-    guint index;
-    if (old && g_ptr_array_find(thing->settings, old, &index)) {
-        setting_unref(thing->settings->pdata[index]);
-        thing->settings->pdata[index] = kept;
-        return;
+    for (guint i = 0; thing->settings && i < thing->settings->len; i++) {
+        Setting *old = thing->settings->pdata[i];
+        if (key_family(old->key) != key_family(setting->key))
+            continue;
+        // A new number for the same key, as most messages bring, can name nothing new.
+        if (old->key != setting->key || setting->words)
+            users_note(thing, setting);
+        thing->settings->pdata[i] = kept;
+        return setting_unref(old);
     }
+    users_note(thing, setting);
     if (!thing->settings)
         thing->settings = settings_new();
     g_ptr_array_add(thing->settings, kept);
