@@ -18,9 +18,10 @@ static inline void move_to(Binaural *binaural, BinauralRecipe recipe, float lag,
         step_squared += step * step;
         binaural->heading[i] = heading[i];
     }
-    binaural->motion = step_squared == 0            ? BINAURAL_STILL
-                       : step_squared < LEAP * LEAP ? BINAURAL_DRIFTING
-                                                    : BINAURAL_LEAPING;
+    binaural->motion = step_squared == 0                 ? BINAURAL_STILL
+                       : step_squared < LEAP * LEAP / 16 ? BINAURAL_CREEPING
+                       : step_squared < LEAP * LEAP      ? BINAURAL_DRIFTING
+                                                         : BINAURAL_LEAPING;
     binaural->from = binaural->to;
     binaural->to = recipe;
     spline_aim(&binaural->delays[0], MAX(lag, 0));

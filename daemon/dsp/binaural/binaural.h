@@ -14,10 +14,13 @@
 
 enum { BINAURAL_LATENCY = 2 }; // frames, which the fractional delay needs for looking ahead
 
+// Two filters cost twice one, so a small step takes only a part of the segment. Each value is how
+// many such crossfades a segment would hold.
 typedef enum {
     BINAURAL_STILL,
-    BINAURAL_DRIFTING, // crossfades in a quarter of the segment, since two filters cost twice one
-    BINAURAL_LEAPING,  // takes the whole segment
+    BINAURAL_LEAPING = 1,
+    BINAURAL_DRIFTING = 4,
+    BINAURAL_CREEPING = 8, // a quarter of the step in half the time bends the sound no more
 } BinauralMotion;
 
 typedef union {

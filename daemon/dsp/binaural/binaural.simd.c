@@ -37,52 +37,106 @@ static void make_field_filters(const Hrtf *hrtf, const Harmonics *sum, float *re
     }
 }
 
-TEMPLATE void filter_tile(const float *filters, int taps, const float *in, float *left,
-                          float *right, int vectors)
+// The filters work on pairs of quanta, and save a quarter of the multiplications (Karatsuba). With
+// the taps in quanta L and H, and d the input less what it was a quantum before:
+//
+//     first quantum  = (L + H) * input - H * d
+//     second quantum = the same first term + L * d, a quantum later
+enum { PAIR = 2 * QUANTUM, QUANTUM_VECTORS = QUANTUM / LANES };
+enum { FIRST_QUANTUM = 1, SECOND_QUANTUM = 2, BOTH_QUANTA = 3 };
+
+_Static_assert(HRTF_TAP_GROUP % PAIR == 0, "the taps come in pairs of quanta");
+
+typedef struct {
+    const float *frames, *rises; // the latter is d
+} Input;
+
+typedef struct {
+    int taps;
+    float parts[EARS * FIELD_TAPS_MAX] ALIGNED;
+    float sums[EARS * FIELD_TAPS_MAX] ALIGNED; // L + H, in the place of L
+} Filters;
+
+// Where a tile's vectors lie: in the same quantum of each of its pairs.
+static inline int tile_place(int vector)
 {
-    vfloat lefts[TILE] = {0}, rights[TILE] = {0};
-    for (int tap = 0; tap < taps; tap++) {
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            vfloat input = vload_once(in + i * LANES - tap);
-            lefts[i] += filters[tap] * input;
-            rights[i] += filters[taps + tap] * input;
-        }
-    }
+    return vector / QUANTUM_VECTORS * PAIR + vector % QUANTUM_VECTORS * LANES;
+}
+
+// Takes one quantum of each pair of the taps.
+TEMPLATE void multiply(vfloat sums[EARS][TILE], const float *weights, int taps, const float *in,
+                       int vectors)
+{
     UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        vstore(left + i * LANES, lefts[i]);
-        vstore(right + i * LANES, rights[i]);
+    for (int i = 0; i < vectors; i++)
+        sums[0][i] = sums[1][i] = (vfloat){0};
+    for (int pair = 0; pair < taps; pair += PAIR) {
+        for (int tap = pair; tap < pair + QUANTUM; tap++) {
+            UNROLLED
+            for (int i = 0; i < vectors; i++) {
+                vfloat input = vload_once(in + tile_place(i) - tap);
+                sums[0][i] += weights[tap] * input;
+                sums[1][i] += weights[taps + tap] * input;
+            }
+        }
     }
 }
 
-static void filter(const Binaural *binaural, const Hrtf *hrtf, const BinauralRecipe *recipe,
-                   const float *in, float *const ears[EARS], int frames)
+TEMPLATE void filter_tile(const Filters *filters, Input in, float *const ears[EARS], int at,
+                          int vectors, int quanta)
 {
-    float filters[EARS * FIELD_TAPS_MAX] ALIGNED;
+    vfloat shared[EARS][TILE], own[EARS][TILE];
+    multiply(shared, filters->sums, filters->taps, in.frames + at, vectors);
+    UNROLLED
+    for (int half = 0; half < 2; half++) {
+        if (!(quanta & 1 << half))
+            continue;
+        int first = at + half * QUANTUM;
+        multiply(own, filters->parts + QUANTUM * !half, filters->taps, in.rises + first, vectors);
+        UNROLLED
+        for (int i = 0; i < EARS * vectors; i++) {
+            int ear = i / vectors, v = i % vectors;
+            vstore(ears[ear] + first + tile_place(v),
+                   half ? shared[ear][v] + own[ear][v] : shared[ear][v] - own[ear][v]);
+        }
+    }
+}
+
+// Pairs lie on a grid in the segment, so a frame is rounded alike however that is cut into blocks.
+static void filter(const Binaural *binaural, const Hrtf *hrtf, const BinauralRecipe *recipe,
+                   Input in, float *left, float *right, Block block)
+{
+    Filters filters;
+    filters.taps = binaural_taps(binaural, hrtf);
     if (binaural->is_field)
-        make_field_filters(hrtf, &recipe->field, filters);
+        make_field_filters(hrtf, &recipe->field, filters.parts);
     else
-        make_filters(hrtf, &recipe->point, filters);
-    float *left = ears[0], *right = ears[1];
-    int taps = binaural_taps(binaural, hrtf), i = 0;
-    for (; i + TILE * LANES <= frames; i += TILE * LANES)
-        filter_tile(filters, taps, in + i, left + i, right + i, TILE);
-    for (; i < frames; i += LANES)
-        filter_tile(filters, taps, in + i, left + i, right + i, 1);
+        make_filters(hrtf, &recipe->point, filters.parts);
+    for (int i = 0; i < filters.taps * EARS / 2 / LANES; i++) {
+        const float *part = filters.parts + tile_place(i);
+        vstore(filters.sums + tile_place(i), vload(part) + vload(part + QUANTUM));
+    }
+    float *const ears[EARS] = {left, right};
+    int at = block.first % PAIR;
+    if (at)
+        filter_tile(&filters, in, ears, -QUANTUM, QUANTUM_VECTORS, SECOND_QUANTUM);
+    for (; at + 2 * TILE * LANES <= block.frames; at += 2 * TILE * LANES)
+        filter_tile(&filters, in, ears, at, TILE, BOTH_QUANTA);
+    for (; at < block.frames; at += PAIR)
+        filter_tile(&filters, in, ears, at, QUANTUM_VECTORS,
+                    at + PAIR <= block.frames ? BOTH_QUANTA : FIRST_QUANTUM);
 }
 
 // Brings in what is left of the old filters' output, along a smoothstep.
-static void crossfade(const Binaural *binaural, const Hrtf *hrtf, const float *in,
-                      float *const ears[EARS], Block block)
+static void crossfade(const Binaural *binaural, const Hrtf *hrtf, Input in, float *const ears[EARS],
+                      Block block)
 {
-    int length = binaural->motion == BINAURAL_LEAPING ? block.segment : block.segment / 4;
-    length = MAX(length, QUANTUM);
+    int length = MAX(block.segment / (int)binaural->motion, QUANTUM);
     int frames = MIN(length - block.first, block.frames);
-    if (binaural->motion == BINAURAL_STILL || frames <= 0)
+    if (frames <= 0)
         return;
     float old[EARS][BLOCK_MAX] ALIGNED;
-    filter(binaural, hrtf, &binaural->from, in, (float *[]){old[0], old[1]}, frames);
+    filter(binaural, hrtf, &binaural->from, in, old[0], old[1], (Block){block.first, frames});
     for (int i = 0; i < frames; i += LANES) {
         vfloat u = (viota() + (float)(block.first + i)) * (1.0F / length);
         vfloat share = 1 - u * u * (3 - 2 * u);
@@ -142,16 +196,20 @@ static void run(Binaural *binaural, const Hrtf *hrtf, const float *in, float *le
 {
     int taps = binaural_taps(binaural, hrtf), reach = hrtf->reach;
     float input_line[FIELD_TAPS_MAX + BLOCK_MAX] ALIGNED;
+    float rise_line[FIELD_TAPS_MAX + BLOCK_MAX] ALIGNED;
     float ear_lines[EARS][HRTF_DELAY_MAX + BLOCK_MAX] ALIGNED;
-    float *input = input_line + taps;
+    float *input = input_line + taps, *rises = rise_line + taps;
     float *const ears[EARS] = {ear_lines[0] + reach, ear_lines[1] + reach};
     float *const outs[EARS] = {left, right};
 
     copy(input_line, binaural->history, taps);
     copy(input, in, block.frames);
     copy(binaural->history, input_line + block.frames, taps);
-    filter(binaural, hrtf, &binaural->to, input, ears, block.frames);
-    crossfade(binaural, hrtf, input, ears, block);
+    for (int i = QUANTUM - taps; i < block.frames; i += LANES)
+        vstore(rises + i, vload(input + i) - vload(input + i - QUANTUM));
+    filter(binaural, hrtf, &binaural->to, (Input){input, rises}, ears[0], ears[1], block);
+    if (binaural->motion != BINAURAL_STILL)
+        crossfade(binaural, hrtf, (Input){input, rises}, ears, block);
     for (int ear = 0; ear < EARS; ear++) {
         float *history = binaural->history + taps + ear * reach;
         copy(ear_lines[ear], history, reach);

@@ -13,9 +13,9 @@ enum { FILTERS_A_SECOND = 1500, INTERPOLATED_FRAMES = 6 };
 
 static const double NEIGHBOURLY = 0.09; // radians: a usual step between measurements
 
-static int round_up(double frames)
+static int round_up(double frames, int group)
 {
-    return (int)ceil(frames / QUANTUM) * QUANTUM;
+    return (int)ceil(frames / group) * group;
 }
 
 static double distance_between(Vec3 a, Vec3 b)
@@ -50,7 +50,8 @@ static void fill_node(Hrtf *hrtf, int node, Vec3 direction, const EarPair *pairs
     gains_scale(filters, 1 / total, EARS * hrtf->taps);
     double most = HRTF_DELAY_MAX - INTERPOLATED_FRAMES;
     hrtf->lags[node] = CLAMP(lag / total, -most, most);
-    hrtf->reach = MAX(hrtf->reach, round_up(fabsf(hrtf->lags[node]) + INTERPOLATED_FRAMES));
+    hrtf->reach =
+        MAX(hrtf->reach, round_up(fabsf(hrtf->lags[node]) + INTERPOLATED_FRAMES, QUANTUM));
 }
 
 static void fill_cube(Hrtf *hrtf, const EarPair *pairs, int count)
@@ -84,7 +85,7 @@ Hrtf *hrtf_load(const char *path, int rate, SimdLevel simd, GError **error)
         return NULL;
     g_autoptr(Hrtf) hrtf = g_new0(Hrtf, 1);
     hrtf->simd = simd;
-    hrtf->taps = MIN(round_up((double)rate / FILTERS_A_SECOND), HRTF_TAPS_MAX);
+    hrtf->taps = MIN(round_up((double)rate / FILTERS_A_SECOND, HRTF_TAP_GROUP), HRTF_TAPS_MAX);
     hrtf->filters = memory_resident(HRTF_NODES, sizeof(float) * EARS * hrtf->taps);
     hrtf->lags = memory_resident(HRTF_NODES, sizeof(float));
     hrtf->field_taps = 2 * hrtf->taps;

@@ -18,7 +18,7 @@ enum {
 
 typedef struct {
     SimdLevel simd;
-    int taps;       // a multiple of 16
+    int taps;
     int reach;      // a multiple of 16, and at least 6 frames more than any lag
     float *filters; // for each node, the left ear's taps and then the right's
     float *lags;    // for each node, the frames by which the left ear is later than the right
