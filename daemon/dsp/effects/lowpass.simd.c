@@ -1,22 +1,28 @@
 #include "daemon/dsp/effects/lowpass.h"
 
+#include <glib.h>
 #include <math.h>
 
 #include "daemon/dsp/kernels/ramps.h"
+
+// Each frame of a filter waits for the one before. So the steady banks of this many rows take turns
+// of four frames, and the processor works on one while another waits. A moving bank keeps it busy.
+enum { BANK_ROWS = 16 };
+
+// What a frame adds to each integrator.
+typedef struct {
+    vfloat band_decay, coupling, low_gain;
+} Tuning;
 
 // A filter in each lane.
 typedef struct {
     const float *in[LANES];
     float *out[LANES];
     vfloat band, low;
+    Tuning tuning;         // while it is not moving
     Ramps darkness, depth; // the latter is a high-pass's
     bool is_moving;
 } Bank;
-
-// What a frame adds to each integrator.
-typedef struct {
-    vfloat band_decay, coupling, low_gain;
-} Tuning;
 
 static inline Tuning tune(vfloat darkness)
 {
@@ -65,6 +71,7 @@ TEMPLATE void bank_load(Bank *bank, Lowpass *const *filters, const float *const 
     bank->band = vload(band);
     bank->low = vload(low);
     bank->is_moving = ramps_load(&bank->darkness, darkness);
+    bank->tuning = tune(bank->darkness.start);
 }
 
 // A sample that is not finite must not silence the filter for good.
@@ -77,19 +84,20 @@ static inline void bank_save(const Bank *bank, Lowpass *const *filters, int coun
     }
 }
 
-TEMPLATE void bank_run(Bank *bank, Block block, bool is_moving, bool is_high)
+TEMPLATE void bank_run(Bank *bank, Block block, int at, int end, bool is_moving, bool is_high)
 {
     vfloat band = bank->band, low = bank->low;
-    Tuning tuning = tune(bank->darkness.start);
+    Tuning tuning = bank->tuning;
+    Ramps darkness = bank->darkness;
     float frame_part = 1.0F / block.segment;
-    vfloat u = vsplat(block.first * frame_part);
-    for (int i = 0; i < block.frames; i += 4) {
+    vfloat u = vsplat((block.first + at) * frame_part);
+    for (int i = at; i < end; i += 4) {
         vfloat columns[4];
         vload_columns(columns, bank->in, i);
         UNROLLED
         for (int k = 0; k < 4; k++) {
             if (is_moving)
-                tuning = tune(RAMP_AT(bank->darkness, u));
+                tuning = tune(RAMP_AT(darkness, u));
             vfloat lows = filter_frame(&band, &low, tuning, columns[k], is_high);
             columns[k] = is_high ? columns[k] - lows * RAMP_AT(bank->depth, u) : lows;
             u += frame_part;
@@ -100,41 +108,49 @@ TEMPLATE void bank_run(Bank *bank, Block block, bool is_moving, bool is_high)
     bank->low = low;
 }
 
+// `depths` are a high-pass's, and else NULL.
+TEMPLATE void run_banks(Lowpass *const *filters, const Spline *const *depths,
+                        const float *const *in, float *const *out, int count, Block block)
+{
+    Bank banks[BANK_ROWS / LANES], *end = banks;
+    bool has_steady = false;
+    for (int first = 0; first < count; first += LANES, end++) {
+        bank_load(end, filters + first, in + first, out + first, MIN(count - first, LANES));
+        if (depths)
+            ramps_load(&end->depth, depths + first);
+        if (end->is_moving)
+            bank_run(end, block, 0, block.frames, true, depths);
+        has_steady |= !end->is_moving;
+    }
+    for (int at = 0; has_steady && at < block.frames; at += 4)
+        for (Bank *bank = banks; bank < end; bank++)
+            if (!bank->is_moving)
+                bank_run(bank, block, at, at + 4, false, depths);
+    for (int first = 0; first < count; first += LANES)
+        bank_save(&banks[first / LANES], filters + first, MIN(count - first, LANES));
+}
+
 static void run(Lowpass *const *filters, const float *const *in, float *const *out, int count,
                 Block block)
 {
-    for (int first = 0; first < count; first += LANES) {
-        int rows = count - first < LANES ? count - first : LANES;
-        Bank bank;
-        bank_load(&bank, filters + first, in + first, out + first, rows);
-        if (bank.is_moving)
-            bank_run(&bank, block, true, false);
-        else
-            bank_run(&bank, block, false, false);
-        bank_save(&bank, filters + first, rows);
-    }
+    for (int first = 0; first < count; first += BANK_ROWS)
+        run_banks(filters + first, NULL, in + first, out + first, MIN(count - first, BANK_ROWS),
+                  block);
 }
 
 static void run_highpass(Highpass *const *filters, const float *const *in, float *const *out,
                          int count, Block block)
 {
-    for (int first = 0; first < count; first += LANES) {
-        int rows = count - first < LANES ? count - first : LANES;
-        Lowpass *cores[LANES];
-        const Spline *depths[LANES];
-        for (int lane = 0; lane < LANES; lane++) {
-            Highpass *filter = filters[first + (lane < rows ? lane : rows - 1)];
-            cores[lane] = &filter->core;
-            depths[lane] = &filter->depth;
+    for (int first = 0; first < count; first += BANK_ROWS) {
+        int rows = MIN(count - first, BANK_ROWS);
+        Lowpass *cores[BANK_ROWS];
+        const Spline *depths[BANK_ROWS];
+        for (int row = 0; row < BANK_ROWS; row++) {
+            Highpass *filter = filters[first + MIN(row, rows - 1)];
+            cores[row] = &filter->core;
+            depths[row] = &filter->depth;
         }
-        Bank bank;
-        bank_load(&bank, cores, in + first, out + first, rows);
-        ramps_load(&bank.depth, depths);
-        if (bank.is_moving)
-            bank_run(&bank, block, true, true);
-        else
-            bank_run(&bank, block, false, true);
-        bank_save(&bank, cores, rows);
+        run_banks(cores, depths, in + first, out + first, rows, block);
     }
 }
 
