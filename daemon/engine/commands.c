@@ -104,7 +104,7 @@ static void hush(Engine *engine)
 
 static void apply_to_emitter(Engine *engine, Emitter *emitter, const Command *command)
 {
-    emitter->changed_at = engine->moment;
+    *(command->type == COMMAND_PLACE ? &emitter->placed_at : &emitter->changed_at) = engine->moment;
     switch (command->type) {
     case COMMAND_GLIDE:
         emitter_glide(engine, emitter, command->which, command->move);

@@ -20,8 +20,9 @@ typedef struct Emitter {
     Frame ends_at;            // after a stop, else FRAME_NEVER
     Frame glides_end;         // from then on, `settled` holds each glide's value
     Frame heard_at;           // the last tick at which it was heard anew
-    Frame changed_at;         // the last command for it, new voice, or change of `shared_gain`
-    float shared_gain;        // hear_shared_gain(), as of `heard_at`
+    Frame placed_at;          // the last command for its place or facing
+    Frame changed_at;         // the last of any other, new voice, or change of `shared_gain`
+    float shared_gain;        // shared_gain_of(), as of `heard_at`
     float settled[EMITTER_GLIDES];
     float random_gain, random_pitch;
     float pitch, pitch_ratio; // the last pair worked out

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "daemon/base/memory.h"
+#include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/hearing.h"
 #include "daemon/engine/parts/attention.h"
 #include "daemon/engine/parts/lending.h"
 #include "daemon/engine/parts/notes.h"
 #include "daemon/engine/rooms/flight.h"
-#include "daemon/engine/state.h"
+#include "daemon/engine/shared_gain.h"
 
 // These bound a tick's work. What is left over waits for the next.
 enum { WAITING_PER_TICK = 2048, RETURNS_PER_TICK = 4096 };
@@ -301,25 +302,36 @@ Frame emitters_settled_before(const Engine *engine, const Emitter *emitter)
     return emitter->heard_at - SETTLING_TICKS * engine->segment;
 }
 
-// Whether hearing the emitter anew would change nothing, in it or in its voice.
-static inline bool is_at_rest(Engine *engine, const Emitter *emitter)
+// What may have changed since the emitter was last heard, in it or in its voice.
+typedef enum { CHANGE_NONE, CHANGE_OF_PLACE, CHANGE_ANY } Change;
+
+TEMPLATE Change find_change(Engine *engine, const Emitter *emitter)
 {
     const EmitterTraits *traits = emitter->traits;
     Frame settled = emitters_settled_before(engine, emitter);
     if (emitter->changed_at >= settled || emitter->glides_end >= settled ||
-        emitter->motion.arrival >= settled || engine->emitters.repitched_at >= settled)
-        return false;
+        engine->emitters.repitched_at >= settled || traits->curves.count || traits->send_count ||
+        traits->doppler != 0 || (emitter->voice && emitter->sample && emitter->sample->is_streamed))
+        return CHANGE_ANY;
+    Frame moved_at = MAX(emitter->placed_at, emitter->motion.arrival);
     bool minds_listener = traits->is_placed || plays_a_field(emitter);
-    FOR_EACH_BIT (output, minds_listener ? traits->outputs : 0)
-        if (output_moved_at(&engine->outputs[output]) >= settled)
-            return false;
-    return !traits->curves.count && !traits->send_count && traits->doppler == 0 &&
-           !(emitter->voice && emitter->sample && emitter->sample->is_streamed) &&
-           hear_shared_gain(engine, traits) == emitter->shared_gain;
+    FOR_EACH_BIT (index, minds_listener ? traits->outputs : 0) {
+        const Output *output = &engine->outputs[index];
+        if (output->changed_at >= settled)
+            return CHANGE_ANY;
+        moved_at = MAX(moved_at, output_moved_at(output));
+    }
+    bool is_in_the_open =
+        !emitter->shades && !engine->acoustics.is_on && !engine->acoustics.has_air;
+    if (moved_at >= settled && !(traits->is_placed && is_in_the_open))
+        return CHANGE_ANY;
+    if (shared_gain_of(engine, traits) != emitter->shared_gain)
+        return CHANGE_ANY;
+    return moved_at >= settled ? CHANGE_OF_PLACE : CHANGE_NONE;
 }
 
 // Brings the emitter's playheads up to this tick. False if it has ended.
-static inline bool advance(Engine *engine, Emitter *emitter)
+TEMPLATE bool advance(Engine *engine, Emitter *emitter)
 {
     FOR_EACH_PLAYHEAD (head, emitter)
         playhead_advance(head, emitter->sample, engine->moment, engine->segment);
@@ -349,14 +361,42 @@ static inline void hear_anew(Engine *engine, Emitter *emitter, Hearings *hearing
     note_hearing(engine, emitter, hearings);
 }
 
+// Most ticks change nothing, or only where it is heard from. False if this one must do more.
+static bool keep_notes_going(Engine *engine, Emitter *emitter)
+{
+    Performance *performance = emitter->performance;
+    Change change = performance_is_at_rest(performance) ? find_change(engine, emitter) : CHANGE_ANY;
+    if (change == CHANGE_ANY || (change == CHANGE_OF_PLACE && !notes_hear_place(performance)))
+        return false;
+    if (change == CHANGE_OF_PLACE)
+        emitter->heard_at = engine->moment;
+    notes_keep_time(performance, change == CHANGE_OF_PLACE);
+    return true;
+}
+
+// The same for an emitter that plays one file.
+TEMPLATE bool keep_voices_going(Engine *engine, Emitter *emitter)
+{
+    Change change = find_change(engine, emitter);
+    if (change == CHANGE_ANY)
+        return false;
+    if (change == CHANGE_OF_PLACE) {
+        if (!hear_place(engine, emitter, emitter->voice))
+            return false;
+        emitter->heard_at = engine->moment;
+    }
+    for (Voice *voice = emitter->voice; voice; voice = voice->fellow)
+        voice_keep_time(voice, engine->moment, change == CHANGE_OF_PLACE);
+    return true;
+}
+
 // With `may_steal` this is its turn among those that wait.
 static void tick_performance(Engine *engine, Emitter *emitter, bool may_steal)
 {
     Performance *performance = emitter->performance;
     bool is_mixed = emitter_is_mixed(emitter);
-    if (is_mixed && !may_steal && is_at_rest(engine, emitter) &&
-        performance_is_at_rest(performance))
-        return notes_keep_time(performance);
+    if (is_mixed && !may_steal && keep_notes_going(engine, emitter))
+        return;
     Hearings hearings;
     if (is_mixed) {
         performance_follow(performance, may_steal, &hearings);
@@ -378,11 +418,8 @@ static void tick_voiced(Engine *engine, Emitter *emitter)
         return;
     if (emitter->performance)
         return tick_performance(engine, emitter, false);
-    if (is_at_rest(engine, emitter)) {
-        for (Voice *voice = emitter->voice; voice; voice = voice->fellow)
-            voice_keep_time(voice, engine->moment);
+    if (keep_voices_going(engine, emitter))
         return;
-    }
     // These come from memory while the emitter is being heard.
     __builtin_prefetch(&emitter->voice->path->sound.aim.size);
     __builtin_prefetch(emitter->voice->path->strands);
@@ -395,7 +432,8 @@ static void tick_voiced(Engine *engine, Emitter *emitter)
 
 static inline bool can_wait_its_turn(const Engine *engine, const Emitter *emitter, uint32_t slot)
 {
-    return emitter->is_away && emitter->traits->shape && emitter->changed_at < emitter->heard_at &&
+    return emitter->is_away && emitter->traits->shape &&
+           MAX(emitter->changed_at, emitter->placed_at) < emitter->heard_at &&
            (engine->moment / engine->segment + slot) % FAR_SHAPE_TICKS;
 }
 
@@ -423,7 +461,7 @@ static void tick_voiceless(Engine *engine, const uint32_t *slots, int count)
             !advance(engine, emitter) || can_wait_its_turn(engine, emitter, slots[i]))
             continue;
         if (emitter->shared_gain == 0 && (!emitter->performance || emitter->parts_need_no_care) &&
-            is_at_rest(engine, emitter))
+            find_change(engine, emitter) == CHANGE_NONE)
             continue;
         if (emitter->performance) {
             tick_performance(engine, emitter, true);

@@ -3,6 +3,7 @@
 #include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/parts/colour.h"
 #include "daemon/engine/shading.h"
+#include "daemon/engine/shared_gain.h"
 #include "daemon/engine/split_screen.h"
 #include "daemon/engine/state.h"
 #include "daemon/model/air.h"
@@ -134,6 +135,7 @@ TEMPLATE Bearing locate(const Output *output, const Listener *listener, const Em
         depth = fmaxf(depth, depth_within(traits->size, bearing.distance));
     aim->spread = smoothstep(depth);
 
+    aim->size = 0;
     if (output->panner->rig.dbap) {
         Vec3 absolute = vec3_add(listener->head, basis_to_world(&listener->facing, local));
         aim->place = world_in_metres(world, absolute);
@@ -228,36 +230,6 @@ float hear_presence(Output *output, const Emitter *emitter, int layer, float *li
     float gain = value_of(emitter, GLIDE_STOP, own_time(output->engine, emitter)) *
                  decibels(MIN(curves.release_db, 0));
     return gain * gain;
-}
-
-static inline float tags_factor(View *view, const EmitterTraits *traits)
-{
-    float factor = 1;
-    for (int i = 0; i < traits->tag_count; i++)
-        factor *= view_dial(view, &view->tags[traits->tags[i]]);
-    return factor;
-}
-
-static inline float ambience_factor(Output *output, const EmitterTraits *traits)
-{
-    return traits->layer == NO_SLOT ? 1 : sqrtf(shares_get(output, traits->layer));
-}
-
-// Each output has a weight of its own, so that two cannot change by trading places unnoticed.
-static inline float weigh_shared_gain(int output, float tags, float ambience, float buses)
-{
-    return tags * ambience * buses * (1 + (float)output * (float)M_1_PI);
-}
-
-float hear_shared_gain(Engine *engine, const EmitterTraits *traits)
-{
-    float sum = 0, tags = tags_factor(&engine->view, traits);
-    FOR_EACH_BIT (index, traits->outputs) {
-        Output *output = &engine->outputs[index];
-        sum += weigh_shared_gain(index, tags, ambience_factor(output, traits),
-                                 bus_view(output, traits->bus)->gain);
-    }
-    return sum;
 }
 
 static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
@@ -373,8 +345,9 @@ TEMPLATE void hear_by(Output *output, const Listener *listener, Emitter *emitter
     if (shading)
         hearing->factors[FACTOR_OCCLUSION] *= decibels(now.shade.db);
     hearing->distance = bearing.distance;
-    float open_gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * (f[FACTOR_STOP] * f[FACTOR_CONE]) *
-                      (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]) * (f[FACTOR_DISTANCE] * f[FACTOR_AIR]);
+    sound->source_gain = (f[FACTOR_GAIN] * f[FACTOR_CURVES]) * f[FACTOR_STOP] *
+                         (f[FACTOR_TAGS] * f[FACTOR_AMBIENCE]);
+    float open_gain = sound->source_gain * f[FACTOR_CONE] * f[FACTOR_AIR] * f[FACTOR_DISTANCE];
     hearing->open_level = open_gain * f[FACTOR_BUSES];
     set_level(sound, open_gain * f[FACTOR_OCCLUSION], f[FACTOR_BUSES]);
     sound->reverb = own[GLIDE_REVERB] + curves.reverb;
@@ -420,12 +393,45 @@ static void hear_on(Output *output, Emitter *emitter, const SoundPart *part, Hea
         hear_by(output, output->listeners[0], emitter, part, hearing);
 }
 
-void hear_part(Engine *engine, Emitter *emitter, const SoundPart *part, Hearings *hearings)
+static inline void follow_journey(const Engine *engine, Emitter *emitter)
 {
-    int lead = emitter->traits->lead_output;
     if (emitter->traits->journey)
         motion_follow(&emitter->motion, emitter->traits->journey, engine->view.time,
                       engine->moment);
+}
+
+bool hear_place(Engine *engine, Emitter *emitter, Voice *first)
+{
+    const EmitterTraits *traits = emitter->traits;
+    float walls = decibels(emitter->settled[GLIDE_OCCLUSION_DB]), open_level = 0;
+    uint64_t voiced = 0;
+    for (const Voice *voice = first; voice; voice = voice->fellow)
+        voiced |= bit_of(voice->output);
+    if (voiced != traits->outputs)
+        return false;
+    follow_journey(engine, emitter);
+    for (Voice *voice = first; voice; voice = voice->fellow) {
+        Output *output = voice->path->output;
+        Sounding *sound = &voice->path->sound;
+        if (output->listener_count > 1)
+            return false;
+        Bearing bearing = locate(output, output->listeners[0], emitter, NULL, &sound->aim);
+        float open_gain = sound->source_gain * cone_factor(&traits->cone, bearing.angle) *
+                          rolloff_factor(&traits->rolloff, bearing.distance);
+        float buses = bus_view(output, traits->bus)->gain;
+        set_level(sound, open_gain * walls, buses);
+        open_level = MAX(open_level, open_gain * buses);
+        if (!(sound->level > 0))
+            return false;
+    }
+    emitter->open_level = open_level;
+    return true;
+}
+
+void hear_part(Engine *engine, Emitter *emitter, const SoundPart *part, Hearings *hearings)
+{
+    int lead = emitter->traits->lead_output;
+    follow_journey(engine, emitter);
     hear_on(&engine->outputs[lead], emitter, part, &hearings->each[lead]);
     hearings->audible = 0;
     hearings->loudest = lead;

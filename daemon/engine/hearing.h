@@ -40,9 +40,9 @@ static inline void hear(Engine *engine, Emitter *emitter, Hearings *hearings)
 // attack, a gain that is still rising, and the luck of its random gain.
 float hear_prominence(Engine *engine, Emitter *emitter);
 
-// A number that changes when its tags, its ambience's share or its buses do, on any output. It is 0
-// if they silence it on all.
-float hear_shared_gain(Engine *engine, const EmitterTraits *traits);
+// For an emitter with no walls, rooms or air to its account, when only places have changed: brings
+// the sounds of `first` and its fellows up to date. False if it must be heard in full after all.
+bool hear_place(Engine *engine, Emitter *emitter, Voice *first);
 
 // How much of its weight an ambience's emitter leaves it: none once it has ended, and less as it
 // stops, so that those below it come up in step. `*limit` gets what its curves allow.

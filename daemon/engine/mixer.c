@@ -117,7 +117,8 @@ static void mix_send(const Pass *pass, int kind, int first, uint16_t bus)
         if (!feed)
             continue;
         for (int channel = 0; channel < send.width; channel++)
-            mixer->send_gains[i][channel] = spline_times(group->rows[i].gains[channel], feed->gain);
+            mixer->send_gains[i][channel] =
+                spline_times(strand_gain(pass->output, group->rows[i].gains, channel), feed->gain);
         places[count] = i;
         rows[count++] = (MixRow){group->rows[i].samples, mixer->send_gains[i]};
     }
@@ -138,6 +139,23 @@ static void mix_sends(const Pass *pass, int kind)
     }
 }
 
+// The ring is a channel of the mixer's own, which its speakers get once for all of a bus's paths.
+static void mix_ring(const Pass *pass, const RowGroup *group)
+{
+    Mixer *mixer = &pass->engine->mixer;
+    MixRow rows[MIX_GROUP];
+    int count = 0;
+    for (int i = 0; i < group->count; i++) {
+        rows[count] =
+            (MixRow){group->rows[i].samples, group->rows[i].gains + pass->output->channels + 1};
+        count += !spline_is_zero(rows[count].gains);
+    }
+    if (count && !mixer->has_ring)
+        memset(mixer->ring, 0, pass->block.frames * sizeof(float));
+    mixer->has_ring |= count > 0;
+    pass->engine->mix->mix((float *[]){mixer->ring}, 1, rows, count, pass->block);
+}
+
 static void flush(const Pass *pass, int kind)
 {
     static const uint8_t in_order[MIX_GROUP] = {0, 1, 2,  3,  4,  5,  6,  7,
@@ -153,6 +171,8 @@ static void flush(const Pass *pass, int kind)
     if (kind & GROUP_BINAURAL)
         apply_heads(pass, group);
     mix_rows(pass, kind, group->rows, in_order, group->count);
+    if (pass->output->panner->ring)
+        mix_ring(pass, group);
     if (kind & GROUP_ELABORATE)
         mix_sends(pass, kind);
     group->count = 0;
@@ -168,9 +188,16 @@ static inline void announce(Mixer *mixer, Strand *strand, const float *next_read
     *earlier = strand;
 }
 
-TEMPLATE const float *read_frames(const Pass *pass, const Source *source, Strand *strand,
-                                  int channel, float *scratch)
+// Whether the mixing kernel is the first to read the path's frames, and so prefetches for it.
+static inline bool kernel_fetches(const Path *path)
 {
+    return !path->source->interpolator && !path->group;
+}
+
+TEMPLATE const float *read_frames(const Pass *pass, const Path *path, Strand *strand, int channel,
+                                  float *scratch)
+{
+    const Source *source = path->source;
     Mixer *mixer = &pass->engine->mixer;
     if (!source->sample)
         return mixer->inputs[source->input] ? mixer->inputs[source->input] : SILENT_BLOCK;
@@ -183,7 +210,7 @@ TEMPLATE const float *read_frames(const Pass *pass, const Source *source, Strand
         const float *in =
             sample_window(source->sample, channel, is_looping, index, frames, scratch);
         announce(mixer, strand, in + frames);
-        for (int i = 0; i <= frames; i += LINE_FLOATS)
+        for (int i = 0; i <= (kernel_fetches(path) ? 0 : frames); i += LINE_FLOATS)
             prefetch(strand->upcoming, i);
         return in;
     }
@@ -221,10 +248,11 @@ static const float *shape_onset(const Pass *pass, const Source *source, const fl
     return out;
 }
 
-TEMPLATE const float *read_channel(const Pass *pass, const Source *source, Strand *strand,
-                                   int channel, float *scratch)
+TEMPLATE const float *read_channel(const Pass *pass, const Path *path, Strand *strand, int channel,
+                                   float *scratch)
 {
-    const float *samples = read_frames(pass, source, strand, channel, scratch);
+    const Source *source = path->source;
+    const float *samples = read_frames(pass, path, strand, channel, scratch);
     return pass->engine->mixed < source->onset_end ? shape_onset(pass, source, samples, scratch)
                                                    : samples;
 }
@@ -235,7 +263,7 @@ const float *mixer_read(const Path *path, int channel, float *scratch, Block blo
     Strand *strand = path->strands;
     for (int i = 0; i < channel; i++)
         strand = strand->next;
-    return read_channel(&pass, path->source, strand, channel, scratch);
+    return read_channel(&pass, path, strand, channel, scratch);
 }
 
 void mixer_add_paths(Output *output, const Path *first, float *const *channels, int width,
@@ -244,13 +272,13 @@ void mixer_add_paths(Output *output, const Path *first, float *const *channels, 
     Engine *engine = output->engine;
     const Pass pass = {engine, output, channels, width, block};
     for (const Path *path = first; path; path = path->next) {
-        const Source *source = path->source;
         int channel = 0, kind = path->group;
         RowGroup *group = &engine->mixer.groups[kind];
         for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
             const float *samples =
-                read_channel(&pass, source, strand, channel, group->audio[group->count]);
-            group->rows[group->count] = (MixRow){samples, strand->gains};
+                read_channel(&pass, path, strand, channel, group->audio[group->count]);
+            group->rows[group->count] =
+                (MixRow){samples, strand->gains, kernel_fetches(path) ? strand->upcoming : NULL};
             group->strands[group->count] = strand;
             group->paths[group->count] = path;
             if (++group->count == MIX_GROUP)
@@ -260,4 +288,8 @@ void mixer_add_paths(Output *output, const Path *first, float *const *channels, 
     for (int kind = 0; kind < GROUP_KINDS; kind++)
         if (engine->mixer.groups[kind].count)
             flush(&pass, kind);
+    if (engine->mixer.has_ring)
+        engine->mix->mix(channels, output->channels,
+                         &(MixRow){engine->mixer.ring, output->paths.ring}, 1, block);
+    engine->mixer.has_ring = false;
 }

@@ -15,16 +15,18 @@ typedef struct {
 } RowGroup;
 
 // Memory takes about as long to answer as this many strands take to mix.
-enum { PREFETCH_LEAD = 8 };
+enum { PREFETCH_LEAD = 16 };
 
 typedef struct {
     RowGroup groups[GROUP_KINDS];
     alignas(CACHE_LINE) float ears[2][MIX_GROUP][BLOCK_MAX];
+    float ring[BLOCK_MAX];
     float window[BLOCK_MAX * RESAMPLE_SPEED_MAX + 4 * RESAMPLE_REACH_MAX];
     Spline send_gains[MIX_GROUP][SPEAKERS_MAX];
     const float *inputs[INPUTS_MAX]; // from the block's first frame; NULL for silence
     Strand *recent[PREFETCH_LEAD];   // the last to be read
     unsigned reads;
+    bool has_ring; // some of this bus's paths have been mixed into it
     Readings readings;
 } Mixer;
 

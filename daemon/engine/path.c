@@ -9,7 +9,8 @@
 bool paths_init(Output *output, int count, int strands)
 {
     Paths *paths = &output->paths;
-    size_t size = sizeof(Strand) + (output->channels + 1) * sizeof(Spline);
+    const float *ring = output->panner->ring;
+    size_t size = sizeof(Strand) + (output->channels + (ring ? 2 : 1)) * sizeof(Spline);
     size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     size_t ears_size = output->hrtf ? binaural_size(output->hrtf) : 0;
     *paths = (Paths){
@@ -21,6 +22,8 @@ bool paths_init(Output *output, int count, int strands)
     };
     if (!paths->all || !paths->strand_memory || !paths->binaurals || !paths->filters)
         return false;
+    for (int i = 0; ring && i < output->channels; i++)
+        paths->ring[i] = spline_holding(ring[i]);
     for (int i = count - 1; i >= 0; i--) {
         paths->all[i].next = paths->free;
         paths->free = &paths->all[i];
@@ -142,12 +145,27 @@ static void pan_channel(const Path *path, const EmitterTraits *traits, int chann
                         gains);
 }
 
-TEMPLATE void pan(Path *path, const EmitterTraits *traits, int channel, float *gains)
+// Returns the ring's share, where that is left out of the gains.
+TEMPLATE float pan(Path *path, const EmitterTraits *traits, int channel, float *gains)
 {
-    if (path->is_placed && path->source->channels == 1 && !(traits && traits->channels.count))
-        panner_follow(path->output->panner, &path->sound.aim, &path->pan_hint, gains);
-    else
+    const Panner *panner = path->output->panner;
+    const Aim *aim = &path->sound.aim;
+    if (!path->is_placed || path->source->channels > 1 || (traits && traits->channels.count))
         pan_channel(path, traits, channel, gains);
+    else if (panner->ring && aim->spread == 0)
+        return vbap_pan_beside_ring(panner->rig.vbap, aim->direction, &path->pan_hint, gains);
+    else
+        panner_follow(panner, aim, &path->pan_hint, gains);
+    return 0;
+}
+
+Spline strand_gain(const Output *output, const Spline *gains, int channel)
+{
+    if (!output->panner->ring)
+        return gains[channel];
+    Spline own = gains[channel];
+    Spline ring = spline_times(gains[output->channels + 1], output->paths.ring[channel]);
+    return (Spline){own.past + ring.past, own.present + ring.present, own.future + ring.future};
 }
 
 static void aim_reverb(Path *path, const EmitterTraits *traits, float gain, bool at_once)
@@ -255,10 +273,12 @@ TEMPLATE void aim(Path *path, const EmitterTraits *traits, float gain, bool at_o
         gain *= aim_shelves(path, at_once);
     for (Strand *strand = path->strands; strand; strand = strand->next, channel++) {
         float gains[SPEAKERS_MAX];
-        pan(path, traits, channel, gains);
+        float ring = pan(path, traits, channel, gains);
         // The analyser cannot tell that the stereo law is used only with two channels.
         for (int i = 0; i < count; i++)
             spline_move(&strand->gains[i], gains[i] * gain, at_once); // NOLINT(*Undefined*)
+        if (output->panner->ring)
+            spline_move(&strand->gains[count + 1], ring * gain, at_once);
         if (at_once)
             strand->gains[count] = spline_holding(0);
         if (path->is_binaural)

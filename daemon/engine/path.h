@@ -11,8 +11,9 @@ typedef struct Output Output;
 
 // What a path is told each segment.
 typedef struct {
-    float gain;  // its own; its buses apply theirs
-    float level; // with theirs, for ranking; 0 if it need not be mixed
+    float gain;        // its own; its buses apply theirs
+    float level;       // with theirs, for ranking; 0 if it need not be mixed
+    float source_gain; // what `gain` would be but for its place, facing and walls
     float reverb, lowpass, highpass;
     Tilt tilt; // about `gain`, which is that at 1 kHz
     Aim aim;   // if it is placed
@@ -40,7 +41,7 @@ typedef struct Strand {
     struct Strand *next;
     const float *upcoming; // what a later strand will read, to be fetched while this one is mixed
     StrandFilters *filters;
-    Spline gains[]; // for each output channel, then the reverb
+    Spline gains[]; // for each output channel, then the reverb, then any ring
 } Strand;
 
 // What the mixer reads comes first.
@@ -69,6 +70,7 @@ typedef struct {
     StrandFilters *filters;
     Strand *free_strands;
     int free_strand_count;
+    Spline ring[SPEAKERS_MAX]; // the panner's, as steady gains
 } Paths;
 
 bool paths_init(Output *output, int count, int strands);
@@ -89,6 +91,9 @@ bool path_suits(const Path *path, const EmitterTraits *traits);
 void path_start(Path *path, const EmitterTraits *traits, float gain);
 // Begins a segment at its `sound`, and at `gain`. `traits` is NULL for one that is fading out.
 void path_aim(Path *path, const EmitterTraits *traits, float gain);
+
+// What one of its strands gives to a channel, by way of the ring too.
+Spline strand_gain(const Output *output, const Spline *gains, int channel);
 
 // Whether it may still sound after its source has fallen silent.
 static inline bool path_rings(const Path *path)

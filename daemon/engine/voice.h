@@ -43,11 +43,13 @@ static inline const Playhead *voice_playhead(const Voice *voice)
     return voice->is_parted ? &voice->source.playhead : &voice->note->playhead;
 }
 
-// Begins a segment that sounds as the last one did.
-static inline void voice_keep_time(Voice *voice, Frame now)
+// Begins a segment that sounds as the last one did, unless hear_place() `has_moved` it.
+static inline void voice_keep_time(Voice *voice, Frame now, bool has_moved)
 {
     voice->source.playhead = *voice_playhead(voice);
     voice->aimed_at = now;
+    if (has_moved)
+        path_aim(voice->path, voice->emitter->traits, voice->path->sound.gain);
 }
 
 static inline float voice_level(const Voice *voice)

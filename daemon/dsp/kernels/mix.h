@@ -9,8 +9,9 @@
 enum { MIX_GROUP = 16 };
 
 typedef struct {
-    const float *samples; // from the block's first frame, at any alignment
-    const Spline *gains;  // one for each output
+    const float *samples;  // from the block's first frame, at any alignment
+    const Spline *gains;   // one for each output
+    const float *upcoming; // a block that is only prefetched, or NULL
 } MixRow;
 
 // Lengths are multiples of QUANTUM.

@@ -83,10 +83,72 @@ TEMPLATE void mix_tile(float *output, const Terms *terms, Block block, int at, i
             vstore(output + (at + v * LANES), sums[v]);
 }
 
-static void mix(float *const *outputs, int output_count, const MixRow *rows, int row_count,
+// The commonest row of all stands still in stereo, and takes as long to fetch as to mix. Its two
+// outputs share each load, and memory works on a later block meanwhile.
+typedef struct {
+    const float *samples, *upcoming;
+    float gains[2];
+} Pair;
+
+TEMPLATE void mix_pairs_at(float *const *outputs, const Pair *pairs, int count, int at, int vectors)
+{
+    vfloat sums[2][TILE / 2];
+    UNROLLED
+    for (int i = 0; i < 2 * vectors; i++)
+        sums[i % 2][i / 2] = vload(outputs[i % 2] + at + i / 2 * LANES);
+    for (const Pair *pair = pairs; pair < pairs + count; pair++) {
+        UNROLLED
+        for (int v = 0; v < vectors; v++) {
+            if (v * LANES % LINE_FLOATS == 0)
+                prefetch(pair->upcoming, at + v * LANES + LINE_FLOATS);
+            vfloat samples = vload_once(pair->samples + at + v * LANES);
+            sums[0][v] += samples * pair->gains[0];
+            sums[1][v] += samples * pair->gains[1];
+        }
+    }
+    UNROLLED
+    for (int i = 0; i < 2 * vectors; i++)
+        vstore(outputs[i % 2] + at + i / 2 * LANES, sums[i % 2][i / 2]);
+}
+
+static inline bool is_pair(const MixRow *row, int output_count)
+{
+    const Spline *gains = row->gains;
+    bool is_stereo = output_count == 2 || (output_count == 3 && is_all_zero_bits(&gains[2]));
+    return is_stereo && spline_is_steady(&gains[0]) && spline_is_steady(&gains[1]) &&
+           gains[0].present != 0 && gains[1].present != 0;
+}
+
+// Mixes the rows that are pairs, and lists the rest. Returns how many those are.
+static inline int mix_pairs(float *const *outputs, int output_count, const MixRow *rows,
+                            int row_count, MixRow *rest, int frames)
+{
+    Pair pairs[MIX_GROUP];
+    int count = 0, at = 0;
+    for (const MixRow *row = rows; row < rows + row_count; row++) {
+        if (is_pair(row, output_count)) {
+            pairs[count++] = (Pair){row->samples,
+                                    row->upcoming ? row->upcoming : row->samples,
+                                    {row->gains[0].present, row->gains[1].present}};
+            continue;
+        }
+        *rest++ = *row;
+        for (int i = LINE_FLOATS; row->upcoming && i <= frames; i += LINE_FLOATS)
+            prefetch(row->upcoming, i);
+    }
+    for (; count && at + TILE_FRAMES / 2 <= frames; at += TILE_FRAMES / 2)
+        mix_pairs_at(outputs, pairs, count, at, TILE / 2);
+    for (; count && at < frames; at += QUANTUM)
+        mix_pairs_at(outputs, pairs, count, at, QUANTUM / LANES);
+    return row_count - count;
+}
+
+static void mix(float *const *outputs, int output_count, const MixRow *all, int all_count,
                 Block block)
 {
-    for (int o = 0; o < output_count; o++) {
+    MixRow rows[MIX_GROUP];
+    int row_count = mix_pairs(outputs, output_count, all, all_count, rows, block.frames);
+    for (int o = 0; row_count && o < output_count; o++) {
         Terms terms;
         list_terms(&terms, rows, row_count, o, (float)LANES / block.segment);
         if (terms.steady_count + terms.moving_count == 0)

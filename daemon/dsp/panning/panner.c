@@ -37,6 +37,7 @@ Panner *panner_new(Layout layout, bool is_dbap, const SpeakerPlace *custom, int 
     }
     panner->is_stereo_law = layout == LAYOUT_STEREO && !is_dbap && panner->rig.count == 2;
     panner->spread_radius = layout == LAYOUT_BINAURAL ? HEAD_RADIUS : SPREAD_RADIUS;
+    panner->ring = panner->rig.vbap && !panner->rig.dbap ? vbap_ring(panner->rig.vbap) : NULL;
     tabulate_beds(panner);
     for (int order = 1; order <= ORDER_MAX; order++)
         field_decoder_design(&panner->decoders[order - 1], &panner->rig, order);

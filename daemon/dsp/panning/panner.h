@@ -28,7 +28,8 @@ typedef struct {
     bool is_stereo_law;
     float spread_radius; // metres: a sound that is nearer than this spreads round the listener
     Rig rig;
-    float *beds; // bed_route() for each usual channel of each usual file
+    const float *ring; // vbap_ring(), if points are panned by direction
+    float *beds;       // bed_route() for each usual channel of each usual file
     float mono_shares[LAYOUT_FILE_CHANNELS_MAX + 1][LAYOUT_FILE_CHANNELS_MAX];
     FieldDecoder decoders[ORDER_MAX]; // from the first order up
 } Panner;

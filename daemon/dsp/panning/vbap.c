@@ -5,24 +5,51 @@
 #include "daemon/dsp/panning/speaker_mesh.h"
 
 enum { SIDE = 16, CELLS = CUBE_FACES * SIDE * SIDE };
+enum { RING_SPEAKERS_MIN = 5 };
+
+static const float NO_GAINS[SPEAKERS_MAX];
 
 // A weight this small is rounding. Making it zero spares the mixer a channel.
 static const float NEGLIGIBLE = 1e-6F;
 
 typedef struct {
     Four inverse[3];       // what a direction's x, y and z add to the three weights
-    const float *gains[3]; // of the corners
+    const float *gains[3]; // of the corners, but for one that is the ring
+    Four is_ring;          // 1 for that one
     Four overlap;          // twice the dot product of each corner's gains with the next one's
 } Triangle;
 
 struct Vbap {
     SpeakerMesh mesh;
+    const float *ring;
     Triangle *triangles;
     GPtrArray *candidates; // cell by cell, the one to few triangles that may reach into it
     int first_candidate[CELLS + 1];
 };
 
-static Triangle triangle_from(const SpeakerMesh *mesh, const int corners[3])
+static const float *find_ring(const SpeakerMesh *mesh)
+{
+    const float *ring = NULL;
+    int most = RING_SPEAKERS_MIN - 1;
+    for (guint vertex = 0; vertex < mesh->directions->len; vertex++) {
+        const float *gains = speaker_mesh_gains(mesh, (int)vertex);
+        int speakers = 0;
+        for (int channel = 0; channel < mesh->channels; channel++)
+            speakers += gains[channel] > 0;
+        ring = speakers > most ? gains : ring;
+        most = MAX(speakers, most);
+    }
+    return ring;
+}
+
+static bool are_same_gains(const float *a, const float *b, int count)
+{
+    while (count > 0 && a[count - 1] == b[count - 1])
+        count--;
+    return count == 0;
+}
+
+static Triangle triangle_from(const SpeakerMesh *mesh, const float *ring, const int corners[3])
 {
     Triangle triangle = {0};
     for (int i = 0; i < 3; i++) {
@@ -37,6 +64,10 @@ static Triangle triangle_from(const SpeakerMesh *mesh, const int corners[3])
         for (int channel = 0; channel < mesh->channels; channel++)
             triangle.overlap[i] +=
                 2 * triangle.gains[i][channel] * speaker_mesh_gains(mesh, next)[channel];
+        if (ring && are_same_gains(triangle.gains[i], ring, mesh->channels)) {
+            triangle.gains[i] = NO_GAINS;
+            triangle.is_ring[i] = 1;
+        }
     }
     return triangle;
 }
@@ -74,11 +105,12 @@ Vbap *vbap_new(const Channel *channels, int count)
 {
     Vbap *vbap = g_new0(Vbap, 1);
     vbap->mesh = speaker_mesh_build(channels, count);
+    vbap->ring = find_ring(&vbap->mesh);
     const GArray *triangles = vbap->mesh.triangles;
     vbap->triangles = g_new(Triangle, triangles->len);
     for (guint i = 0; i < triangles->len; i++)
-        vbap->triangles[i] =
-            triangle_from(&vbap->mesh, g_array_index(triangles, MeshTriangle, i).corners);
+        vbap->triangles[i] = triangle_from(&vbap->mesh, vbap->ring,
+                                           g_array_index(triangles, MeshTriangle, i).corners);
     vbap->candidates = g_ptr_array_new();
     for (int cell = 0; cell < CELLS; cell++)
         list_candidates(vbap, cell);
@@ -121,7 +153,12 @@ static const Triangle *find_triangle(const Vbap *vbap, const float direction[3])
     return best;
 }
 
-void vbap_pan(const Vbap *vbap, const float direction[3], PanHint *hint, float *gains)
+const float *vbap_ring(const Vbap *vbap)
+{
+    return vbap->ring;
+}
+
+float vbap_pan_beside_ring(const Vbap *vbap, const float direction[3], PanHint *hint, float *gains)
 {
     const Triangle *triangle = &vbap->triangles[*hint];
     Four weights = weigh(triangle, direction[0], direction[1], direction[2]);
@@ -142,4 +179,13 @@ void vbap_pan(const Vbap *vbap, const float direction[3], PanHint *hint, float *
             weights[0] * four_at(a + i) + weights[1] * four_at(b + i) + weights[2] * four_at(c + i);
     for (; i < count; i++)
         gains[i] = weights[0] * a[i] + weights[1] * b[i] + weights[2] * c[i];
+    weights *= triangle->is_ring;
+    return weights[0] + weights[1] + weights[2];
+}
+
+void vbap_pan(const Vbap *vbap, const float direction[3], PanHint *hint, float *gains)
+{
+    float share = vbap_pan_beside_ring(vbap, direction, hint, gains);
+    if (share > 0)
+        gains_blend(gains, 1, vbap->ring, share, vbap->mesh.channels);
 }

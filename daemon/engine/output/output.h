@@ -42,8 +42,8 @@ void output_clear(Output *output);
 // When any of its listeners last moved or turned.
 static inline Frame output_moved_at(const Output *output)
 {
-    Frame latest = output->changed_at;
-    for (int i = 0; i < output->listener_count; i++)
+    Frame latest = output->listeners[0]->moved_at;
+    for (int i = 1; i < output->listener_count; i++)
         latest = MAX(latest, output->listeners[i]->moved_at);
     return latest;
 }

@@ -198,7 +198,20 @@ void notes_follow(Performance *performance, Claim claim, Hearings *hearings)
         emitter->open_level = open_level;
 }
 
-void notes_keep_time(Performance *performance)
+bool notes_hear_place(Performance *performance)
+{
+    Emitter *emitter = performance->emitter;
+    float open_level = 0;
+    FOR_EACH_NOTE (note, performance) {
+        if (!hear_place(performance->engine, emitter, note->voice))
+            return false;
+        open_level = MAX(open_level, emitter->open_level);
+    }
+    emitter->open_level = open_level;
+    return true;
+}
+
+void notes_keep_time(Performance *performance, bool have_moved)
 {
     const Engine *engine = performance->engine;
     FOR_EACH_NOTE (note, performance) {
@@ -207,7 +220,7 @@ void notes_keep_time(Performance *performance)
             if (voice->is_parted)
                 playhead_advance(&voice->source.playhead, note->sample, engine->moment,
                                  engine->segment);
-            voice_keep_time(voice, engine->moment);
+            voice_keep_time(voice, engine->moment, have_moved);
         }
     }
 }

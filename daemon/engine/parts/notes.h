@@ -24,5 +24,7 @@ typedef enum { CLAIM_NONE, CLAIM_FREE_VOICE, CLAIM_ANY_VOICE } Claim;
 
 // Begins a segment for each note. `hearings` gets those of the last, if there is any.
 void notes_follow(Performance *performance, Claim claim, Hearings *hearings);
-// The same for a segment that sounds as the last one did.
-void notes_keep_time(Performance *performance);
+// The same for a segment that sounds as the last one did, unless they `have_moved`.
+void notes_keep_time(Performance *performance, bool have_moved);
+// As hear_place(), for every note.
+bool notes_hear_place(Performance *performance);
