@@ -24,7 +24,7 @@ typedef struct {
     GArray *messages; // of Message, in order of time
     GArray *times;    // of Timetag, one for each message
     GArray *atoms;
-    int count, atom_count; // so far, while it is decoded
+    int count, atom_count;   // so far, while it is decoded
     const char *bad_address; // after a refusal: that of the message at fault, or ""
 } Packet;
 

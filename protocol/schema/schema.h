@@ -243,7 +243,6 @@ static inline KeyId key_family(KeyId key)
     }
 }
 
-
 // The kind or key of that name, for a scene or for an address.
 bool schema_find_kind(const char *name, bool is_scene, Kind *kind, GError **error);
 bool schema_find_key(Kind kind, const char *name, bool is_scene, KeyId *key, GError **error);

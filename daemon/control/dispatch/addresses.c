@@ -96,8 +96,7 @@ bool addresses_parse(Tree *tree, Request *request, const Message *message, Thing
         return request->setting;
     }
     bool is_valid = scene_parse_request(tree->scene, request, message, error);
-    if (is_valid && is_worth_remembering(request) &&
-        g_hash_table_size(tree->addresses) < KNOWN_MAX)
+    if (is_valid && is_worth_remembering(request) && g_hash_table_size(tree->addresses) < KNOWN_MAX)
         remember(tree, request);
     return is_valid;
 }

@@ -253,8 +253,9 @@ static bool check_subject(Review *review, const Step *step)
     if (geometry_is_made_by(request) || request->key == KEY_NEXT || request->key == KEY_QUEUE)
         return claim(review, request->kind, request->name, true);
     // A cue may well say "stop this, if it is playing".
-    bool is_cue_s_stop = step->origin.cue && (request->key == KEY_STOP || request->key == KEY_KILL ||
-                                       request->key == KEY_REMOVE);
+    bool is_cue_s_stop =
+        step->origin.cue &&
+        (request->key == KEY_STOP || request->key == KEY_KILL || request->key == KEY_REMOVE);
     if ((kind_is_player(request->kind) || request->kind == KIND_GEOMETRY) &&
         (review->is_for_later || is_cue_s_stop))
         return true;
@@ -349,8 +350,8 @@ static bool admit_at(Review *review, const Step *step)
         return admit_inner(review, at);
     review->scheduled++;
     review->scheduler = review->tree->timeline.cause;
-    Thing *cue =
-        request->kind == KIND_CUE ? things_find(review->tree, KIND_CUE, request->name) : step->origin.cue;
+    Thing *cue = request->kind == KIND_CUE ? things_find(review->tree, KIND_CUE, request->name)
+                                           : step->origin.cue;
     review->scheduler.cue = cue ? cue : review->scheduler.cue;
     const char *address;
     if (admit_for_later(review->tree, at->message, 1, &address, review->error))
@@ -363,8 +364,9 @@ static bool admit_change(Review *review, const Step *step)
 {
     const Setting *change = step->request.setting;
     g_autofree char *address = g_strconcat("/cue/", change->words[0], NULL);
-    Origin fire = {
-        .source = setting_ref(change), .own = message_copy(&(Message){address}), .cue = step->origin.cue};
+    Origin fire = {.source = setting_ref(change),
+                   .own = message_copy(&(Message){address}),
+                   .cue = step->origin.cue};
     return admit_message(review, fire, fire.own);
 }
 
@@ -391,7 +393,8 @@ static bool check_step(Review *review, Step *step, const Message *message)
 // Most values are numbers, which name nothing and lead to no other message.
 static bool is_self_contained(const Request *request)
 {
-    return !request->setting || (KEYS[request->key].type == TYPE_NUMBERS && !request->setting->choice);
+    return !request->setting ||
+           (KEYS[request->key].type == TYPE_NUMBERS && !request->setting->choice);
 }
 
 static bool check_references(Review *review, Step step)
