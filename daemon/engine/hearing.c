@@ -415,14 +415,17 @@ bool hear_place(Engine *engine, Emitter *emitter, Voice *first)
         Sounding *sound = &voice->path->sound;
         if (output->listener_count > 1)
             return false;
+        Aim before = sound->aim;
         Bearing bearing = locate(output, output->listeners[0], emitter, NULL, &sound->aim);
         float open_gain = sound->source_gain * cone_factor(&traits->cone, bearing.angle) *
                           rolloff_factor(&traits->rolloff, bearing.distance);
         float buses = bus_view(output, traits->bus)->gain;
         set_level(sound, open_gain * walls, buses);
         open_level = MAX(open_level, open_gain * buses);
-        if (!(sound->level > 0))
+        if (!(sound->level > 0)) {
+            sound->aim = before; // it fades out where it was last heard
             return false;
+        }
     }
     emitter->open_level = open_level;
     return true;

@@ -71,12 +71,15 @@ static double sum_series(const double complex *terms, double cosine)
 // A shelf is half-way between its ends, in decibels, midway between its pole and its zero.
 static Shelf fit_shelf(const Series *near, const Series *far, double cosine, int rate)
 {
-    double gains[BANDS];
-    for (int band = 0; band < BANDS; band++)
+    double gains[BANDS] = {0};
+    int bands = BANDS;
+    while (band_hertz(bands - 1) > rate / 2.0)
+        bands--;
+    for (int band = 0; band < bands; band++)
         gains[band] = sum_series(near->terms[band], cosine) / sum_series(far->terms[band], cosine);
-    double low = gains[0], high = gains[BANDS - 1];
+    double low = gains[0], high = gains[bands - 1];
     int bands_above = 0;
-    for (int band = 0; band < BANDS; band++)
+    for (int band = 0; band < bands; band++)
         bands_above += gains[band] * gains[band] > low * high;
     double hertz = band_hertz(bands_above - 0.5) * sqrt(high / low);
     double warped = tan(M_PI * fmin(hertz / rate, 0.45));
