@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/engine/emitters.h"
-#include "daemon/engine/path.h"
+#include "daemon/engine/mixing/path.h"
 #include "daemon/engine/rooms/room_hearing.h"
 #include "daemon/engine/view.h"
 

@@ -8,7 +8,7 @@
 #include "daemon/engine/desk.h"
 #include "daemon/engine/emitters.h"
 #include "daemon/engine/layers.h"
-#include "daemon/engine/mixer.h"
+#include "daemon/engine/mixing/mixer.h"
 #include "daemon/engine/moments.h"
 #include "daemon/engine/output/output.h"
 #include "daemon/engine/parts/timers.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/engine/emitter.h"
-#include "daemon/engine/path.h"
+#include "daemon/engine/mixing/path.h"
 
 // The de-click takes two segments.
 enum { FADE_TICKS = 2 };

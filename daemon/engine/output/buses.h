@@ -6,9 +6,9 @@
 #pragma once
 
 #include "daemon/engine/desk.h"
+#include "daemon/engine/mixing/path.h"
 #include "daemon/engine/output/chain.h"
 #include "daemon/engine/output/graph.h"
-#include "daemon/engine/path.h"
 
 // A bus's settings and curves, with what comes down from the buses above it.
 typedef struct {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "daemon/dsp/kernels/mix.h"
-#include "daemon/engine/path.h"
-#include "daemon/engine/readings.h"
+#include "daemon/engine/mixing/path.h"
+#include "daemon/engine/mixing/readings.h"
 
 typedef struct {
     alignas(CACHE_LINE) float audio[MIX_GROUP][BLOCK_MAX];

@@ -1,4 +1,4 @@
-#include "daemon/engine/readings.h"
+#include "daemon/engine/mixing/readings.h"
 
 #include <stdlib.h>
 

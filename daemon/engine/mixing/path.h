@@ -4,8 +4,8 @@
 #include "daemon/dsp/binaural/binaural.h"
 #include "daemon/dsp/effects/lowpass.h"
 #include "daemon/dsp/effects/shelves.h"
+#include "daemon/engine/mixing/source.h"
 #include "daemon/engine/output/feeds.h"
-#include "daemon/engine/source.h"
 
 typedef struct Output Output;
 

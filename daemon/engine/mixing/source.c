@@ -1,4 +1,4 @@
-#include "daemon/engine/source.h"
+#include "daemon/engine/mixing/source.h"
 
 #include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/state.h"

@@ -1,4 +1,4 @@
-#include "daemon/engine/path.h"
+#include "daemon/engine/mixing/path.h"
 
 #include <stdlib.h>
 
