@@ -255,6 +255,12 @@ async function followOtherEars(person) {
   ctl("send", "/listener/guest/position", 12, 0, 8.5);
   await select(person, "emitter", "far");
   await person.sees("#selection .verdict", "silent: distance");
+  const mute = person.page.locator("#outputs .strip", { hasText: "hall" }).getByText("mute");
+  for (const expected of [1, 0]) {
+    await mute.click();
+    await serverHas("/output/hall/mute", [expected]);
+    await person.awaitEdits();
+  }
   await person.page.locator("#output").selectOption("phones");
   await person.sees("#selection .row", /distance0\.0 dB/);
   await person.sees("#loudest .name", "far");

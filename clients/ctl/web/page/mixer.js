@@ -1,4 +1,4 @@
-// The left panel: the cues, and a strip for each bus, effect, ambience, reverb, parameter and tag.
+// The left panel: the cues, and a strip for each bus, output, effect, zone, parameter and tag.
 
 import { find, make, setText } from "./dom.js";
 import { send } from "./edits.js";
@@ -34,7 +34,7 @@ const STRIPS_MAX = 48;
 const CUES_MAX = 60;
 const DEEPEST_REDUCTION_DB = 24;
 const LOUDEST_FADER_DB = 12;
-/** These have no strip, only properties. */
+/** These can be picked for their properties. */
 const OTHER_KINDS = "listener output path scatter".split(" ");
 const LEVEL_KINDS = ["geometry", "detector", "material"];
 const SINGLE_KINDS = ["tracer", "acoustics", "clock", "world"];
@@ -102,6 +102,7 @@ const DESIGNS = {
     meter: { key: "level", fraction: meterFraction, format: formatDb },
     note: (bus) => (bus.values.effects ?? []).join(" → "),
   },
+  output: { title: "Outputs", control: GAIN },
   effect: {
     title: "Effects",
     control: share("mix"),
@@ -158,7 +159,9 @@ function meterLine(thing, { key, fraction, format }) {
 function headingLine(thing, design) {
   const note = make("span", { className: "note" });
   const name = make("button", { className: "name", onclick: () => select(thing) }, thing.name);
-  const mute = thing.kind === "bus" ? [makeSwitch(thing, "mute"), makeMark(thing, "mute")] : [];
+  const mute = ["bus", "output"].includes(thing.kind)
+    ? [makeSwitch(thing, "mute"), makeMark(thing, "mute")]
+    : [];
   const element = make(
     "div",
     { className: "heading" },
@@ -214,7 +217,8 @@ export function startMixer() {
     makeSection({
       title,
       most: STRIPS_MAX,
-      items: () => allOf(kind),
+      // A lone output's fader would only repeat that of master.
+      items: () => (kind === "output" && allOf(kind).length === 1 ? [] : allOf(kind)),
       nameOf: ({ name }) => name,
       create: makeStrip,
     }),

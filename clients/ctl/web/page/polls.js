@@ -36,6 +36,7 @@ const MIXER = queriesFor({
   listener: ["position", "forward", "up", "focus"],
   bus: ["level", "db", "mute", "pause"],
   effect: ["mix", "reduction"],
+  output: ["db", "mute"],
 });
 
 // There may be thousands of these, which must not slow the meters down.
