@@ -91,7 +91,7 @@ for size in 10000 100000; do
     note "\`send /emitter/*/gain 0.5 1\`" "$(best_ms earfieldctl send '/emitter/*/gain' 0.5 1)"
     note "\`get /emitter/*/level\`" "$(best_ms earfieldctl get '/emitter/*/level')"
     note "\`dump\`, every emitter changed" "$(best_ms earfieldctl dump)"
-    note "\`save\`, the same, with its reload's wait of 200 ms" "$(best_ms change_and_save scene$size.ini)"
+    note "\`save\`, the same, with its waits of 450 ms" "$(best_ms change_and_save scene$size.ini)"
     note "\`send /server/reset\`" "$(best_ms earfieldctl send /server/reset)"
     note "\`get /listener/position\`" "$(best_ms earfieldctl get /listener/position)"
     stop_daemon

@@ -47,6 +47,18 @@ answers /bus/world/db -3 || fail "a refusal has lost the tuning"
 earfieldctl send /server/revert /curve/duck/points
 earfieldctl save "$scene" /bus /emitter/passing >/dev/null
 
+# A tracker moves the listener, while a person sets a level.
+(for ((step = 1; ; step++)); do osc /listener/position iii "$step" 0 0 && sleep 0.02; done) &
+helper_pids=$!
+level=0
+saves_the_level_alone() {
+    earfieldctl send /bus/master/db $((--level))
+    [[ $(earfieldctl save "$scene") == *"Saved 1 value"*"Left out: 1 that a client keeps"* ]]
+}
+wait_for eval '! answers /listener/position "0 0 0"'
+expect_mostly 3 saves_the_level_alone
+expect_contains "what was named" "$(earfieldctl save "$scene" /listener)" "position = "
+
 stop_daemon
 start_daemon_again
 expect_equal "a fresh start" "$(earfieldctl get /bus/world/db) $(earfieldctl get /emitter/passing/loop)" \

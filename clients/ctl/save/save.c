@@ -16,6 +16,8 @@
 
 #define BACKUP_ENDING ".bak"
 
+enum { WATCH_MICROSECONDS = 250000 };
+
 static char *read_text(const char *path, GError **error)
 {
     Lines lines;
@@ -82,6 +84,32 @@ static GArray *choose_changes(const GPtrArray *replies, char *const *only, int *
     return changes;
 }
 
+// What a head tracker or a game is changing all the while is no tuning, so the list is asked for
+// again and only what has stood still is kept.
+static bool drop_moving(Connection *connection, const SaveRequest *request, GArray *changes,
+                        int *moving, GError **error)
+{
+    if (*request->only || changes->len == 0)
+        return true;
+    g_usleep(WATCH_MICROSECONDS);
+    g_autoptr(GPtrArray) replies = ask_changes(connection, request->spawned, error);
+    if (!replies)
+        return false;
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    Change change;
+    for (guint i = 0; i < replies->len; i++)
+        if (change_read(&change, replies->pdata[i]))
+            g_hash_table_insert(values, (char *)change.address, (char *)change.value);
+    Change *all = (Change *)changes->data;
+    guint kept = 0;
+    for (guint i = 0; i < changes->len; i++)
+        if (g_strcmp0(g_hash_table_lookup(values, all[i].address), all[i].value) == 0)
+            all[kept++] = all[i];
+    *moving = (int)(changes->len - kept);
+    g_array_set_size(changes, kept);
+    return true;
+}
+
 static bool reload(Connection *connection, GError **error)
 {
     return connection_request(connection, &(Message){.address = "/server/reload"}, NULL, NULL,
@@ -134,17 +162,25 @@ GPtrArray *save_scene(Connection *connection, const SaveRequest *request, GError
     g_autoptr(GPtrArray) replies = ask_changes(connection, request->spawned, error);
     if (!replies)
         return NULL;
-    int left_out = 0;
+    int left_out = 0, moving = 0;
     g_autoptr(GArray) changes = choose_changes(replies, request->only, &left_out);
+    if (!drop_moving(connection, request, changes, &moving, error))
+        return NULL;
     g_autoptr(GPtrArray) report = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *new = rewrite_scene(old, changes, report);
     if (changes->len == 0)
-        g_ptr_array_add(report, g_strdup_printf("Nothing differs from %s.", path));
+        g_ptr_array_add(report, g_strdup_printf("Nothing %sdiffers from %s.",
+                                                moving ? "that stands still " : "", path));
     else if (check_unchanged(connection, path, old, error) &&
              replace_scene(connection, path, old, new, error))
         report_outcome(connection, path, new, report);
     else
         return NULL;
+    if (moving)
+        g_ptr_array_add(report,
+                        g_strdup_printf("Left out: %d that a client keeps changing. To save "
+                                        "one, name it, as in `earfieldctl save %s /listener`.",
+                                        moving, path));
     if (left_out)
         g_ptr_array_add(report, g_strdup_printf("Left out: %d that messages made. To add one, name "
                                                 "it, as in `earfieldctl save %s /emitter/NAME`.",
