@@ -41,6 +41,9 @@ static void lend(Engine *engine, Output *output, LoanType type, uint32_t slot, v
     case LOAN_EMITTER:
         emitter_set_traits(engine, &engine->emitters.all[slot], loan);
         break;
+    case LOAN_CROWD_GLIDE:
+        crowd_borrow(engine, loan);
+        break;
     case LOAN_RESPONSE:
         responses_take(engine, &engine->emitters.all[slot], loan);
         break;
@@ -104,6 +107,7 @@ static void hush(Engine *engine)
 
 static void apply_to_emitter(Engine *engine, Emitter *emitter, const Command *command)
 {
+    crowd_catch_up(engine, emitter);
     *(command->type == COMMAND_PLACE ? &emitter->placed_at : &emitter->changed_at) = engine->moment;
     switch (command->type) {
     case COMMAND_GLIDE:

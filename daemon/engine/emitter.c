@@ -61,11 +61,16 @@ void emitter_clear(Engine *engine, Emitter *emitter)
     emitter->is_paused = false;
 }
 
-void emitter_glide(Engine *engine, Emitter *emitter, GlideTarget target, Move move)
+void emitter_start_glide(Emitter *emitter, GlideTarget target, Frame time, Move move)
 {
-    glide_start(&emitter->glides[target], engine->moment, move);
+    glide_start(&emitter->glides[target], time, move);
     emitter->settled[target] = move.to;
     emitter->glides_end = MAX(emitter->glides_end, emitter->glides[target].end);
+}
+
+void emitter_glide(Engine *engine, Emitter *emitter, GlideTarget target, Move move)
+{
+    emitter_start_glide(emitter, target, engine->moment, move);
     if (!emitter->is_away || target == GLIDE_PITCH || target == GLIDE_STOP)
         emitters_notice(engine, emitter);
 }

@@ -61,6 +61,8 @@ void emitter_clear(Engine *engine, Emitter *emitter);
 void emitter_face(Emitter *emitter, Vec3 forward);
 void emitter_set_traits(Engine *engine, Emitter *emitter, const EmitterTraits *traits);
 void emitter_glide(Engine *engine, Emitter *emitter, GlideTarget target, Move move);
+// The same as of an earlier time, for a glide that cannot change when it must be looked at.
+void emitter_start_glide(Emitter *emitter, GlideTarget target, Frame time, Move move);
 void emitter_start(Engine *engine, Emitter *emitter, const Start *start);
 void emitter_loaded(Engine *engine, Emitter *emitter, const Sample *sample, bool has_failed);
 // Sets one going that has waited for its file.

@@ -305,8 +305,9 @@ Frame emitters_settled_before(const Engine *engine, const Emitter *emitter)
 // What may have changed since the emitter was last heard, in it or in its voice.
 typedef enum { CHANGE_NONE, CHANGE_OF_PLACE, CHANGE_ANY } Change;
 
-TEMPLATE Change find_change(Engine *engine, const Emitter *emitter)
+TEMPLATE Change find_change(Engine *engine, Emitter *emitter)
 {
+    crowd_catch_up(engine, emitter);
     const EmitterTraits *traits = emitter->traits;
     Frame settled = emitters_settled_before(engine, emitter);
     if (emitter->changed_at >= settled || emitter->glides_end >= settled ||

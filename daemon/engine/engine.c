@@ -91,6 +91,7 @@ void engine_free(Engine *engine)
     layers_clear(&engine->layers);
     voices_clear(&engine->voices);
     emitters_clear(&engine->emitters);
+    loan_free(LOAN_CROWD_GLIDE, engine->crowd.glide);
     performances_clear(&engine->performances);
     view_clear(&engine->view);
     queue_clear(&engine->commands);

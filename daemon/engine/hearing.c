@@ -434,6 +434,7 @@ bool hear_place(Engine *engine, Emitter *emitter, Voice *first)
 void hear_part(Engine *engine, Emitter *emitter, const SoundPart *part, Hearings *hearings)
 {
     int lead = emitter->traits->lead_output;
+    crowd_catch_up(engine, emitter);
     follow_journey(engine, emitter);
     hear_on(&engine->outputs[lead], emitter, part, &hearings->each[lead]);
     hearings->audible = 0;

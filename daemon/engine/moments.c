@@ -19,6 +19,7 @@ static void tick(Engine *engine)
         if (buses_follow_pitch(output))
             emitters_repitch(engine);
     emitters_tick(engine);
+    crowd_tick(engine);
     voices_tick_tails(engine);
     FOR_EACH_OUTPUT (output, engine)
         output_tick(output);

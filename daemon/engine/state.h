@@ -5,6 +5,7 @@
 #pragma once
 
 #include "daemon/engine/commands.h"
+#include "daemon/engine/crowd.h"
 #include "daemon/engine/desk.h"
 #include "daemon/engine/emitters.h"
 #include "daemon/engine/layers.h"
@@ -40,6 +41,7 @@ struct Engine {
 
     View view;
     Emitters emitters;
+    Crowd crowd;
     Voices voices;
     Performances performances;
     Layers layers;
@@ -72,6 +74,13 @@ static inline const BusView *bus_view(Output *output, int slot)
 {
     const BusView *view = &output->buses.all[slot].view;
     return view->epoch == output->engine->view.epoch ? view : bus_work_out_view(output, slot);
+}
+
+// Before anything reads or changes the emitter's glides.
+static inline void crowd_catch_up(Engine *engine, Emitter *emitter)
+{
+    if (engine->crowd.glide)
+        crowd_give(engine, emitter);
 }
 
 // For work that grows with the scene, as so many plain commands. Once a period's budget is spent,

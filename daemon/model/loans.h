@@ -7,6 +7,7 @@
 typedef enum {
     LOAN_EMITTER,
     LOAN_SHADES,
+    LOAN_CROWD_GLIDE,
     LOAN_BUS,
     LOAN_LAYER,
     LOAN_CURVE,

@@ -82,6 +82,30 @@ static void a_voice_that_only_moves_sounds_as_if_heard_in_full(void **state)
     }
 }
 
+// The last of the crowd is out of range when the glides begin, and its turn is far off.
+static void a_crowd_s_glide_begins_for_all_on_its_frame(void **state)
+{
+    (void)state;
+    enum { CROWD = 30000 };
+    g_autoptr(GString) scene = g_string_new(MONO "[server]\nemitters = 30000\n[sound flat]\n"
+                                                 "loop = yes\nmax_distance = 5\n");
+    for (int i = 0; i < CROWD; i++)
+        g_string_append_printf(scene, "[emitter e%d]\nsound = flat\nposition = %d 0 0\n", i,
+                               10 * (CROWD - 1 - i));
+    stage_open(scene->str);
+    stage_send(0.5, "/emitter/*/gain 0 1 linear");
+    stage_send(0.51, "/emitter/e%d/gain 0.25", CROWD - 3);
+    assert_near(stage_gain(0.52), 0.98, 1e-4);
+    stage_send(0.53, "/listener/teleport 10 0 0");
+    assert_near(stage_gain(0.555), 0.945, 1e-4);
+    stage_send(0.56, "/listener/teleport 20 0 0");
+    assert_near(stage_gain(0.6), 0.25, 1e-6);
+    // One glide takes over from another that some have yet to be given.
+    stage_send(1, "/emitter/*/gain 1 1 linear");
+    stage_send(1.01, "/emitter/*/gain 0 1 linear | /listener/teleport 30 0 0");
+    assert_near(stage_gain(1.51), 0.505 / 2, 1e-4);
+}
+
 // Straight above seven speakers, each has a seventh of the power.
 static void the_ring_s_share_reaches_its_speakers_and_its_sends(void **state)
 {
@@ -102,6 +126,7 @@ int main(void)
         cmocka_unit_test(a_known_address_finds_whoever_has_the_name_now),
         cmocka_unit_test(more_addresses_than_are_remembered_all_arrive),
         cmocka_unit_test(a_voice_that_only_moves_sounds_as_if_heard_in_full),
+        cmocka_unit_test(a_crowd_s_glide_begins_for_all_on_its_frame),
         cmocka_unit_test(the_ring_s_share_reaches_its_speakers_and_its_sends),
     };
     return stage_run_tests(tests);

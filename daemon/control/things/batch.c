@@ -3,9 +3,13 @@
 #include "daemon/control/things/listeners.h"
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/returns.h"
+#include "daemon/model/crowd_glide.h"
 
 // That is a few thousand starts. Many more would make a period late.
 enum { COMMANDS_WHEN_FULL = 16384 };
+
+// The fewest alike glides that go as one.
+enum { CROWD_MIN = 4096 };
 
 static void lend_dirty(Batch *batch)
 {
@@ -97,11 +101,46 @@ static void publish_commands(Tree *tree, const Command *commands, uint32_t count
     tree->batch.count++;
 }
 
+static bool is_same_glide(const Command *a, const Command *b)
+{
+    return b->type == COMMAND_GLIDE && a->which == b->which && a->move.to == b->move.to &&
+           a->move.frames == b->move.frames && a->move.shape == b->move.shape &&
+           a->move.partner == b->move.partner && a->move.elapsed == b->move.elapsed;
+}
+
+static Command lend_as_crowd(const Tree *tree, const Command *first, const Command *end)
+{
+    uint32_t words = (tree->registries[KIND_EMITTER].by_slot->len + 63) / 64;
+    CrowdGlide *glide = g_malloc0(sizeof *glide + words * sizeof *glide->slots);
+    *glide = (CrowdGlide){first->which, first->move, words};
+    for (; first < end; first++)
+        glide->slots[first->slot / 64] |= bit_of(first->slot % 64);
+    return (Command){COMMAND_LEND, LOAN_CROWD_GLIDE, .loan = glide};
+}
+
+static void gather_crowds(Tree *tree)
+{
+    GArray *commands = tree->batch.commands;
+    Command *all = (Command *)commands->data, *end = all + commands->len, *kept = all;
+    for (const Command *first = all, *next; first < end; first = next) {
+        for (next = first + 1; next < end && crowd_may_take(first) && is_same_glide(first, next);)
+            next++;
+        if (next - first >= CROWD_MIN)
+            *kept++ = lend_as_crowd(tree, first, next);
+        else
+            for (; first < next; first++)
+                *kept++ = *first;
+    }
+    g_array_set_size(commands, kept - all);
+}
+
 void batch_commit(Tree *tree)
 {
     GArray *commands = tree->batch.commands;
     lend_dirty(&tree->batch);
     loading_hold_batch(tree);
+    if (commands->len >= CROWD_MIN)
+        gather_crowds(tree);
     for (guint first = 0, most = batch_capacity(tree); first < commands->len; first += most)
         publish_commands(tree, &g_array_index(commands, Command, first),
                          MIN(most, commands->len - first));
