@@ -78,7 +78,7 @@ printf '%s\n' '[cue a]' 'do = /cue/b' '[cue b]' 'do = /at 1 /cue/a' >loop.ini
 expect 0 'loop.ini:4: warning: cue "a" loops' earfield check loop.ini
 for cure in 'single = yes' 'do = /cue/b/stop'; do
     sed "3a $cure" loop.ini >cured.ini
-    expect_equal "check, with $cure" "$(earfield check cured.ini 2>&1)" 'cured.ini: ok, 2 cues, 2 outputs'
+    expect_equal "check, with $cure" "$(earfield check cured.ini 2>&1)" 'cured.ini: ok, 2 cues, 2 channels'
 done
 cd ..
 

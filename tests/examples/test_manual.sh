@@ -8,7 +8,8 @@
 # shellcheck source=tests/examples/lib.sh
 . tests/examples/lib.sh
 
-PAGES=(containers music paths adm tutorial scenes messages mixing effects ambience space speakers headphones channels
+PAGES=(containers music paths adm tutorial scenes messages mixing curves buses cues
+    effects ambience space speakers headphones channels dome
     ambisonics second-machine outputs acoustics rooms coming-from words limits tuning)
 root=$PWD
 

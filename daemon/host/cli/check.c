@@ -187,8 +187,7 @@ static void print_summary(const Scene *scene)
             printf(", %u %s%s", count, KINDS[kind].name,
                    count == 1 || kind == KIND_GEOMETRY ? "" : "s");
     }
-    printf(", %d %s%s\n", scene->channels, scene->output_count > 1 ? "channel" : "output",
-           scene->channels == 1 ? "" : "s");
+    printf(", %d channel%s\n", scene->channels, scene->channels == 1 ? "" : "s");
 }
 
 int command_check(char **arguments)
