@@ -24,9 +24,17 @@ static int count_listed(const ChannelWishes *wishes, const RigSpan *span)
     return count;
 }
 
+// A stem's speakers stand for its model's, unless the list names its own.
+static RigSpan span_meant(const ChannelWishes *wishes, RigSpan span)
+{
+    span.first = count_listed(wishes, &span) ? span.first : span.model_first;
+    return span;
+}
+
 // A list of `speakers` may spread a file over several outputs, or name a set on each.
 int channel_listed_speaker(const ChannelWishes *wishes, int channel, int channels, RigSpan span)
 {
+    span = span_meant(wishes, span);
     const RigSpan *among = count_listed(wishes, NULL) == channels ? NULL : &span;
     for (int i = 0; i < wishes->count; i++) {
         int speaker = wishes->speakers[i];
@@ -72,6 +80,7 @@ static BedKind kind_of_field(Switch ambix, const Sample *sample, PlayedAs played
 Bed channels_choose_bed(const ChannelWishes *wishes, const Sample *sample, PlayedAs played,
                         RigSpan span)
 {
+    span = span_meant(wishes, span);
     const Rig *rig = span.rig;
     int channels = sample ? sample->channels : 1, listed = count_listed(wishes, &span);
     BedKind field = kind_of_field(wishes->ambix, sample, played, rig);

@@ -21,6 +21,7 @@ typedef enum { PLAYED_AS_BED, PLAYED_AS_AMBIENCE, PLAYED_IN_PLACE } PlayedAs;
 typedef struct {
     const Rig *rig;
     int first;
+    int model_first; // as in an OutputPlan
 } RigSpan;
 
 // `sample` is NULL for a live input.

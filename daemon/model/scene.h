@@ -27,6 +27,7 @@ typedef struct {
     const Section *section;
     Layout layout;
     int first, channels;
+    int model_first; // for a stem with another output's layout, that one's `first`; else its own
 } OutputPlan;
 
 // A kind without names always has its one section. The first listener and output are main, and the

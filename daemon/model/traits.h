@@ -148,6 +148,7 @@ typedef struct {
 
 typedef struct {
     int listener_count, bus_count;
+    int model_first; // as in an OutputPlan
     uint8_t listeners[LISTENERS_MAX];
     uint16_t buses[BUSES_MAX];
 } OutputTraits;

@@ -60,7 +60,7 @@ static void copy_listeners(const Scene *scene, const Section *model, Section *ou
         g_ptr_array_add(output->settings, setting_of_word(KEY_LISTENERS, model->name));
 }
 
-bool scene_copy_likeness(Scene *scene, Section *output, Faults *faults)
+bool scene_copy_likeness(Scene *scene, Section *output, int *model_first, Faults *faults)
 {
     g_autoptr(GPtrArray) speakers = scene_speakers_of(scene, output);
     bool has_layout =
@@ -79,5 +79,7 @@ bool scene_copy_likeness(Scene *scene, Section *output, Faults *faults)
     copy_listeners(scene, model, output);
     if (!has_layout)
         copy_layout(scene, &scene->outputs[model->index], output);
+    if (!has_layout && settings_find(output->settings, KEY_BUSES))
+        *model_first = scene->outputs[model->index].model_first;
     return true;
 }

@@ -4,4 +4,5 @@
 #include "daemon/scene/faults.h"
 
 // Gives the output its model's keys and speakers. The outputs before it have been planned.
-bool scene_copy_likeness(Scene *scene, Section *output, Faults *faults);
+// Sets `model_first` for a stem that takes its model's layout.
+bool scene_copy_likeness(Scene *scene, Section *output, int *model_first, Faults *faults);

@@ -76,10 +76,12 @@ static bool settle_speakers(Scene *scene, const OutputPlan *plan, const Rig *rig
 
 static bool plan_output(Scene *scene, Section *output, Faults *faults)
 {
-    if (!scene_copy_likeness(scene, output, faults))
+    int model_first = scene->channels;
+    if (!scene_copy_likeness(scene, output, &model_first, faults))
         return false;
     g_autoptr(GPtrArray) speakers = scene_speakers_of(scene, output);
-    OutputPlan plan = {output, settle_layout(output, speakers), scene->channels};
+    OutputPlan plan = {output, settle_layout(output, speakers), scene->channels,
+                       .model_first = model_first};
     GError *error = NULL;
     g_auto(Rig) rig = {0};
     if (!scene_init_rig(scene, &plan, &rig, &error)) {

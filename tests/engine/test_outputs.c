@@ -191,6 +191,10 @@ static void a_stem_has_main_s_layout_unless_it_says(void **state)
                         "[output a]\nbuses = world\n[output b]\nbuses = music\n", NULL);
         stage_open(scene);
         stage_send(0, "/play noise1 1 2 -3 | /play pair bus music gain 0.2");
+        const Section *speaker = control_scene(stage_control())->sections[KIND_SPEAKER]->pdata[0];
+        const char *first = speaker->name;
+        stage_send(0, "/play pair bus music gain 0.1 channels low,%s", first);
+        stage_send(0, "/play tone 2 0 0 gain 0.1 speakers %s", first);
         int count = stage_channels() / 3;
         assert_int_equal(stage_channels(), 3 * count);
         for (int channel = 0; channel < count; channel++) {

@@ -55,6 +55,7 @@ static void lend(Thing *output)
     if (!output->section)
         return;
     OutputTraits *traits = g_new0(OutputTraits, 1);
+    traits->model_first = output->tree->scene->outputs[output_index(output)].model_first;
     Thing *listeners[LISTENERS_MAX];
     traits->listener_count = output_listeners(output, listeners);
     for (int i = 0; i < traits->listener_count; i++)

@@ -92,14 +92,21 @@ static Audience audience_of_speakers(const Thing *thing)
         const Section *speaker = scene_find(scene, KIND_SPEAKER, names->words[i]);
         if (!speaker || speaker->index >= scene->channels)
             continue;
-        audience.speakers.bits[speaker->index / 64] |= bit_of(speaker->index % 64);
-        add_output(thing->tree, &audience, scene_plan_of(scene, speaker->index)->section->index);
+        const OutputPlan *own = scene_plan_of(scene, speaker->index);
+        FOR_EACH_PLAN (plan, scene) {
+            if (plan != own && plan->model_first != own->first)
+                continue;
+            int channel = speaker->index - own->first + plan->first;
+            audience.speakers.bits[channel / 64] |= bit_of(channel % 64);
+            add_output(thing->tree, &audience, plan->section->index);
+        }
     }
     audience.restricted = audience.outputs;
     return audience;
 }
 
-// Without `outputs`, what names speakers is heard only on the outputs that have them.
+// Without `outputs`, what names speakers is heard only on the outputs that have them, and on
+// their stems.
 Audience audience_of(const Thing *thing)
 {
     const Scene *scene = thing->tree->scene;

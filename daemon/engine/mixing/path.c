@@ -49,7 +49,7 @@ void paths_clear(Paths *paths)
 
 static RigSpan span_of(const Output *output)
 {
-    return (RigSpan){&output->panner->rig, output->first_channel};
+    return (RigSpan){&output->panner->rig, output->first_channel, output->model_first};
 }
 
 static Bed bed_for(const Output *output, const Source *source, const EmitterTraits *traits)

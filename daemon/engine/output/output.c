@@ -12,7 +12,7 @@ bool output_init(Output *output, Engine *engine, int index)
     output->panner = config->outputs[index].panner;
     output->hrtf = config->outputs[index].hrtf;
     output->index = index;
-    output->first_channel = engine->channels;
+    output->first_channel = output->model_first = engine->channels;
     output->channels = panner_channels(output->panner);
     output->listeners[output->listener_count++] = &engine->listeners[0];
     reverbs_init(output);
@@ -52,6 +52,7 @@ static void take_traits(Output *output, const OutputTraits *traits)
     for (int i = 0; i < traits->listener_count; i++)
         output->listeners[i] = &engine->listeners[traits->listeners[i]];
     output->changed_at = engine->moment;
+    output->model_first = traits->model_first;
     stem_choose(output, traits->buses, traits->bus_count);
     engine_return_loan(engine, LOAN_OUTPUT, traits);
 }

@@ -19,6 +19,7 @@ struct Output {
     const Hrtf *hrtf; // for headphones, else NULL
     int index;
     int first_channel, channels; // the former among those of all outputs
+    int model_first;             // as in an OutputPlan
     int hush_ticks;              // until the tails, now fading out, have been dropped
     atomic_int latency;          // of its effects and its limiter
 
