@@ -11,6 +11,18 @@ static void swap_sections(Scene *a, Scene *b, Kind kind)
     b->by_name[kind] = was.by_name[kind];
 }
 
+// Only the earlier scene is used afterwards, so the present one loses them.
+static void take_wildcards(Scene *earlier, Scene *present, Kind kind)
+{
+    for (guint i = earlier->wildcards->len; i-- > 0;)
+        if (((const Section *)earlier->wildcards->pdata[i])->kind == kind)
+            g_ptr_array_remove_index(earlier->wildcards, i);
+    for (guint i = present->wildcards->len; i-- > 0;)
+        if (((const Section *)present->wildcards->pdata[i])->kind == kind)
+            g_ptr_array_insert(earlier->wildcards, 0,
+                               g_ptr_array_steal_index(present->wildcards, i));
+}
+
 static void keep_own_sounds(Section *server, const Section *own)
 {
     g_ptr_array_remove(server->settings, (Setting *)settings_find(server->settings, KEY_SOUNDS));
@@ -46,10 +58,10 @@ static void keep_own_outputs(Scene *scene, const Scene *own)
 }
 
 // A listener or an effect that came later takes no part until then.
-static void drop_later_names(const Scene *scene, Kind kind, KeyId key, Kind named)
+static void drop_later_names(const Scene *scene, const GPtrArray *sections, KeyId key, Kind named)
 {
-    for (guint i = 0; i < scene->sections[kind]->len; i++) {
-        const Section *section = scene->sections[kind]->pdata[i];
+    for (guint i = 0; i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
         Setting *names = (Setting *)settings_find(section->settings, key); // not yet shared
         for (int at = names ? names->count : 0; at-- > 0;) {
             if (scene_find(scene, named, names->words[at]))
@@ -76,12 +88,16 @@ static void add_later_buses(Scene *scene)
 void scene_take_venue(Scene *earlier, Scene *present)
 {
     const Kind kinds[] = {KIND_SERVER, KIND_WORLD, KIND_OUTPUT, KIND_SPEAKER};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         swap_sections(earlier, present, kinds[i]);
+        take_wildcards(earlier, present, kinds[i]);
+    }
     const Scene *own = present;
     keep_own_sounds(scene_find(earlier, KIND_SERVER, NULL), scene_find(own, KIND_SERVER, NULL));
-    drop_later_names(earlier, KIND_OUTPUT, KEY_LISTENERS, KIND_LISTENER);
-    drop_later_names(earlier, KIND_SPEAKER, KEY_EFFECTS, KIND_EFFECT);
+    drop_later_names(earlier, earlier->sections[KIND_OUTPUT], KEY_LISTENERS, KIND_LISTENER);
+    drop_later_names(earlier, earlier->wildcards, KEY_LISTENERS, KIND_LISTENER);
+    drop_later_names(earlier, earlier->sections[KIND_SPEAKER], KEY_EFFECTS, KIND_EFFECT);
+    drop_later_names(earlier, earlier->wildcards, KEY_EFFECTS, KIND_EFFECT);
     add_later_buses(earlier);
     keep_own_outputs(earlier, own);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/scene/reader.h"
 #include "tests/support/stage.h"
 
 #define OBJECTS MONO "[adm]\nobjects = 12\n[bus objects]\n[emitter bed]\nsound = flat\nloop = yes\n"
@@ -42,6 +43,27 @@ static void saving_one_thing_never_rewrites_the_line_of_all(void **state)
     assert_contains(replies, "gain 0.25 0.5 0 0\n");
 }
 
+static void a_recording_s_earlier_scene_takes_the_present_one_s_for_speakers(void **state)
+{
+    (void)state;
+    const char *then = soundfile_path("then.ini"), *now = soundfile_path("now.ini");
+    assert_true(
+        g_file_set_contents(then, "[speaker *]\ndelay = 0.1\n[bus *]\ngain = 2\n", -1, NULL));
+    assert_true(g_file_set_contents(
+        now,
+        "[speaker *]\ngain = 0.5\neffects = new\n[effect new]\ntype = peak\n[bus *]\ngain = 3\n",
+        -1, NULL));
+    Faults faults;
+    faults_init(&faults, then);
+    g_autoptr(Scene) scene = scene_read_earlier(&faults, now);
+    faults_clear(&faults);
+    assert_non_null(scene);
+    const Section *left = scene_find(scene, KIND_SPEAKER, "left");
+    assert_near(section_get(left, KEY_GAIN)->numbers[0], 0.5, 0);
+    assert_near(section_get(left, KEY_DELAY)->numbers[0], 0, 0);
+    assert_near(section_get(scene_find(scene, KIND_BUS, "world"), KEY_GAIN)->numbers[0], 2, 0);
+}
+
 static void a_fault_is_told_once_at_its_line(void **state)
 {
     (void)state;
@@ -65,6 +87,7 @@ int main(void)
         cmocka_unit_test(their_keys_go_to_each_match_that_lacks_them),
         cmocka_unit_test(an_edit_of_one_reaches_them_all),
         cmocka_unit_test(saving_one_thing_never_rewrites_the_line_of_all),
+        cmocka_unit_test(a_recording_s_earlier_scene_takes_the_present_one_s_for_speakers),
         cmocka_unit_test(a_fault_is_told_once_at_its_line),
     };
     return stage_run_tests(tests);

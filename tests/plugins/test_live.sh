@@ -63,6 +63,12 @@ earfieldctl send /effect/probe/port/Gain 0.1
 wait_for reads /bus/master/level "-6.02 - 9 - 20"
 wait_for latency_is $((80 + 64 + 1000))
 
+# A panic replaces every plug-in, and the new ones have the same values.
+earfieldctl send /server/panic
+wait_for reads /bus/master/level -96
+earfieldctl send /emitter/tone/play
+wait_for reads /bus/master/level "-6.02 - 9 - 20"
+
 sed -i 's/eg-amp/eg-gone/' scene.ini
 ! earfieldctl send /server/reload 2>refusal || fail "a missing plug-in was accepted"
 expect_contains "the refusal" "$(cat refusal)" "scene.ini:6: uri: unknown LV2 plug-in"

@@ -133,7 +133,8 @@ static void a_render_stays_in_time_as_its_latency_changes(void **state)
 static void a_panic_ends_every_tail_and_the_plug_ins_play_on(void **state)
 {
     (void)state;
-    stage_open(MONO "[effect p]\n" PLATE "[bus a]\neffects = p p\n[bus held]\neffects = p\n"
+    stage_open(MONO "[effect p]\n" PLATE "[effect q]\n" PLATE
+                    "[bus a]\neffects = p q\n[bus held]\neffects = p\n"
                     "[speaker centre]\neffects = p\n");
     for (int round = 0; round < 2; round++) {
         stage_send(round, "/play blip gain 0.01 bus a | /play blip gain 0.01 bus held");
