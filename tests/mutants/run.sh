@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # run.sh [REGEX]: makes each fault of the list, or each whose line matches, in a copy of the tree.
-# Fails unless every one is noticed, by the test that the list names or by another in its folder.
+# Fails unless every one is noticed, by the test that the list names.
 set -euo pipefail
 shopt -s inherit_errexit
 
@@ -28,17 +28,11 @@ passes() {
     BUILD=build timeout 300 tests/run-tests 1 "$program" >/dev/null 2>&1
 }
 
-# find_witness [FOLDER/]NAME: prints the first test of that folder that fails, trying that one first.
-find_witness() {
-    local folder=tests/engine likely
-    [[ $1 != */* ]] || folder=tests/${1%/*}
-    likely=$(ls "$folder/test_${1#*/}".*)
-    for test in "$likely" "$folder"/test_*; do
-        passes "$test" || {
-            echo "$test"
-            return
-        }
-    done
+# source_of [FOLDER/]NAME
+source_of() {
+    local folder=engine
+    [[ $1 != */* ]] || folder=${1%/*}
+    ls "tests/$folder/test_${1#*/}".*
 }
 
 declare -A is_sound
@@ -46,19 +40,22 @@ noticed=0 missed=0
 while IFS= read -r line <&3; do
     file=${line%% @ *} line=${line#* @ }
     text=${line%% @ *} line=${line#* @ }
-    fault=${line%% @ *} likely=${line#* @ }
+    fault=${line%% @ *} witness=$(source_of "${line#* @ }")
     original=$(<"$file")
-    [[ $original == *"$text"* ]] || { echo "$file no longer has: $text" >&2 && exit 1; }
-    printf '%s\n' "${original/"$text"/"$fault"}" >"$file"
-    trap 'printf "%s\n" "$original" >"$file"' EXIT
-    witness=$(find_witness "$likely")
-    printf '%s\n' "$original" >"$file"
-    if [[ $witness && ! ${is_sound[$witness]:-} ]]; then
-        passes "$witness" || { echo "$witness fails with nothing broken" >&2 && exit 1; }
-        is_sound[$witness]=yes
+    verdict=STALE
+    if [[ $original == *"$text"* ]]; then
+        if [[ ! ${is_sound[$witness]:-} ]]; then
+            passes "$witness" || { echo "$witness fails with nothing broken" >&2 && exit 1; }
+            is_sound[$witness]=yes
+        fi
+        trap 'printf "%s\n" "$original" >"$file"' EXIT
+        printf '%s\n' "${original/"$text"/"$fault"}" >"$file"
+        if passes "$witness"; then verdict=MISSED; else verdict=ok; fi
+        printf '%s\n' "$original" >"$file"
+        trap - EXIT
     fi
-    printf '%-36s %s: %s\n' "${witness:-MISSED}" "$file" "$text"
-    if [ "$witness" ]; then noticed=$((noticed + 1)); else missed=$((missed + 1)); fi
+    printf '%-7s%s: %s\n' $verdict "$file" "$text"
+    if [ $verdict = ok ]; then noticed=$((noticed + 1)); else missed=$((missed + 1)); fi
 done 3< <(grep -v '^#' "$list" | grep -E -- "${1:-}")
 echo "$noticed passed, $missed failed"
 [ $missed = 0 ]
