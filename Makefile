@@ -9,7 +9,8 @@
 # make soak       churns for 24 simulated hours and ten live minutes, and watches for leaks
 # make docs       writes docs/reference.md from the schema
 # make pictures   takes the inspector's pictures in docs/ afresh
-# make install    installs under PREFIX; docs/installing.md has `uninstall`, `deb` and `dist` too
+# make install    installs under PREFIX; docs/installing.md has `uninstall` and `deb` too
+# make distcheck  tries a release; docs/contributing.md has `dist` and `freshcheck` too
 
 BUILD ?= build
 CFLAGS ?= -O2 -g

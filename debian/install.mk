@@ -72,8 +72,6 @@ deb:
 	lintian --fail-on error,warning $(BUILD)/deb/*.changes
 
 distcheck: upgradecheck
-	@$(call install_packages,$(DEMO_PACKAGES) $(TEST_PACKAGES))
-	@+$(AGAIN) all $(TEST_TOOLS)
 	BUILD=$(BUILD) JOBS=$(JOBS) tests/install/distcheck.sh
 
 # The last release's sources and packages, made from the commit that tests/stored names.
@@ -85,10 +83,13 @@ $(RELEASED)/made: $(LAST_STORED)
 	git clone -q --no-checkout . $(@D)
 	git -C $(@D) checkout -q $$(cat $<)
 	$(MAKE) -C $(@D) BUILD=build deb
+	$(MAKE) -C $(@D) BUILD=build examples
 	touch $@
 
 upgradecheck: deb $(RELEASED)/made
-	@$(call install_packages,debootstrap)
+	@$(call install_packages,$(DEMO_PACKAGES) $(TEST_PACKAGES) debootstrap)
+	@+$(AGAIN) all $(TEST_TOOLS)
+	cd $(RELEASED) && BUILD=$(abspath $(BUILD)) tests/run-tests 1 tests/examples/test_manual.sh
 	$(RM) -r $(BUILD)/upgrade
 	mkdir -p $(BUILD)/upgrade/old $(BUILD)/upgrade/new
 	cp $(RELEASED)/build/deb/*.deb $(BUILD)/upgrade/old

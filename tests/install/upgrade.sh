@@ -53,7 +53,7 @@ earfieldctl send /emitter/guest/spawn fire 1 2 -3 loop 1
 earfieldctl send /bus/master/gain 0.25
 expect_state 'before the upgrade'
 
-apt_install --no-download "$PWD"/new/{earfield,libearfield0,libearfield-dev}_*.deb
+apt_install ./new/{earfield,libearfield0,libearfield-dev}_*.deb
 expect_state 'in the old server, asked by the new earfieldctl'
 stop_daemon
 start_service
