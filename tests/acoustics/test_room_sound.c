@@ -359,6 +359,21 @@ static void on_a_walk_the_level_moves_gently_and_nothing_clicks(void **state)
     check_walk(places, "wet");
 }
 
+static void a_screen_between_the_sound_and_a_surface_takes_its_reflection(void **state)
+{
+    (void)state;
+    g_autoptr(GString) scene = begin("mono", (Vec3){0, 4, 0}, "air = no\n");
+    building_begin(scene, "ground", 0.2, 0.2, 0.2);
+    building_add_panel(scene, (Vec3){-50, 0, -50}, (Vec3){100, 0, 0}, (Vec3){0, 0, 100});
+    building_add_panel(scene, (Vec3){4.5, 1, -1}, (Vec3){0, 2, 0}, (Vec3){0, 0, 2});
+    stage_open(scene->str);
+    shoot(0.1, (Vec3){6, 4, 0});
+    double due = 0.1 + (10 - 6) / SPEED;
+    assert_below(stage_peak(0, due - 0.0002, due + 0.0002) / IMPULSE, sqrt(1 - 0.2) / 10 / 10);
+    shoot(1, (Vec3){-6, 4, 0});
+    expect_reflection(1, (Vec3){-6, 4, 0}, (Vec3){-6, -4, 0}, (Vec3){0, 4, 0}, 0.2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -372,6 +387,7 @@ int main(void)
         cmocka_unit_test(open_ground_is_dry_and_a_street_has_its_slap),
         cmocka_unit_test(no_sealed_wall_leaks_however_it_is_turned),
         cmocka_unit_test(on_a_walk_the_level_moves_gently_and_nothing_clicks),
+        cmocka_unit_test(a_screen_between_the_sound_and_a_surface_takes_its_reflection),
     };
     return cmocka_run_group_tests(tests, set_up, stage_teardown);
 }

@@ -418,6 +418,40 @@ TEST(a_large_sound_shows_round_an_edge_that_hides_a_small_one)
     tracer_free(tracer);
 }
 
+TEST(a_way_fades_out_from_100_metres_longer_than_straight)
+{
+    // It is gone after 25 m more. One edge takes 20 dB at most.
+    const double extras[] = {90, 112.5}, gains[] = {0.1, 0.05};
+    for (int i = 0; i < 2; i++) {
+        double top = sqrt(pow(5 + extras[i] / 2, 2) - 25);
+        Tracer *tracer = new_tracer(&OPENGL);
+        add_box(tracer, (Vec3){-99, -99, 0}, (Vec3){99, top, 0}, &OPAQUE);
+        assert_near(round_db(measure(tracer, (Vec3){0, 0, 5}, (Vec3){0, 0, -5}, 0)),
+                    20 * log10(gains[i]), 0.1);
+        tracer_free(tracer);
+    }
+}
+
+// The route is the same at any width, since it bends round the sides that stay.
+static double through_two_gaps(double width)
+{
+    Soup *soup = soup_new();
+    soup_add_box(soup, (Vec3){-4, 0, -7}, (Vec3){4, 3, 4}, 0);
+    soup_add_box(soup, (Vec3){-4, 0, 0}, (Vec3){-width, 3, 0}, 0);
+    soup_add_box(soup, (Vec3){0, 0, 0}, (Vec3){4, 3, 0}, 0);
+    soup_add_box(soup, (Vec3){-4, 0, -3}, (Vec3){2, 3, -3}, 0);
+    soup_add_box(soup, (Vec3){2 + width, 0, -3}, (Vec3){4, 3, -3}, 0);
+    Tracer *tracer = tracer_of(soup, (Placing){0});
+    double db = round_db(measure(tracer, (Vec3){2, 1.5, 2}, (Vec3){0, 1.5, -5}, 0));
+    tracer_free(tracer);
+    return db;
+}
+
+TEST(two_narrow_gaps_each_take_their_share)
+{
+    assert_near(through_two_gaps(0.35) - through_two_gaps(0.8), 2 * 20 * log10(0.35 / 0.5), 0.2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -436,6 +470,8 @@ int main(void)
         cmocka_unit_test(a_kept_route_stays_the_shortest_on_a_walk),
         cmocka_unit_test(a_far_sound_in_a_wide_world_finds_its_way),
         cmocka_unit_test(a_large_sound_shows_round_an_edge_that_hides_a_small_one),
+        cmocka_unit_test(a_way_fades_out_from_100_metres_longer_than_straight),
+        cmocka_unit_test(two_narrow_gaps_each_take_their_share),
     };
     dice = g_rand_new_with_seed(19);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

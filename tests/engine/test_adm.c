@@ -200,6 +200,16 @@ static void a_mute_silences_a_player_and_keeps_its_gain_and_its_time(void **stat
     }
 }
 
+static void the_listener_s_angles_replace_its_up(void **state)
+{
+    (void)state;
+    stage_open(OBJECT);
+    stage_send(0, "/listener/up 1 0 0 | /adm/lis/ypr 0 0 0");
+    assert_answers("/listener/up", 0, 1, 0);
+    stage_send(0, "/listener/forward 0 0 1");
+    assert_answers("/listener/up", 0, 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +222,7 @@ int main(void)
         cmocka_unit_test(a_change_fires_its_cue_and_a_dump_does_not_fire_it_again),
         cmocka_unit_test(a_parameter_keeps_an_address_under_a_new_root),
         cmocka_unit_test(a_mute_silences_a_player_and_keeps_its_gain_and_its_time),
+        cmocka_unit_test(the_listener_s_angles_replace_its_up),
     };
     return stage_run_tests(tests);
 }

@@ -224,6 +224,17 @@ static void the_send_to_a_reverb_takes_no_gain_twice(void **state)
     }
 }
 
+static void each_of_two_reverbs_takes_the_send_once(void **state)
+{
+    (void)state;
+    soundfile_write_samples("unit.wav", (ToneFile){.frames = 1}, (float[]){1});
+    stage_open(MONO "[bus world]\ngain = 0.5\n[reverb inner]\nfile = unit.wav\npredelay = 0.2\n"
+                    "[reverb outer]\nfile = unit.wav\npredelay = 0.4\nbus = master\n");
+    stage_send(0, "/play blip reverb 0.8 bus world");
+    assert_db_near(stage_gain(0.25), 0.8 * 0.5 * M_SQRT1_2, 1e-3);
+    assert_db_near(stage_gain(0.45), 0.8 * 0.5 * M_SQRT1_2, 1e-3);
+}
+
 // Each response is one echo, of the given gain in each channel.
 static void open_hall(const char *layout, int channels, const float *gains, const char *more)
 {
@@ -349,6 +360,7 @@ int main(void)
         cmocka_unit_test(a_sound_that_starts_as_its_bus_opens_keeps_its_attack),
         cmocka_unit_test(a_reverb_follows_its_bus),
         cmocka_unit_test(the_send_to_a_reverb_takes_no_gain_twice),
+        cmocka_unit_test(each_of_two_reverbs_takes_the_send_once),
         cmocka_unit_test(a_measured_hall_is_mono_stereo_or_ambix),
         cmocka_unit_test(a_measured_hall_may_be_of_any_order),
         cmocka_unit_test(a_hall_that_is_far_louder_than_its_send_is_warned_of),

@@ -430,6 +430,19 @@ static void a_render_waits_for_the_queue(void **state)
     assert_below(stage_run_out(), 0.1);
 }
 
+static void a_lap_that_gave_way_keeps_its_turn(void **state)
+{
+    (void)state;
+    stage_open(MONO "[clock]\ntempo = 60\n[sound f]\nexit = 1.75\n[sound d]\nentry = 0.25\n"
+                    "[sound list]\nsounds = f d e\norder = sequence\nloop = yes\n");
+    stage_send(0, "/clock/start | /emitter/m/spawn list");
+    stage_send(1.6, "/emitter/m/next a");
+    stage_send(1.65, "/emitter/m/next a bar");
+    expect_silence();
+    expect_files("de", 1.5);
+    assert_as_expected(2, 3.4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -457,6 +470,7 @@ int main(void)
         cmocka_unit_test(an_edited_playlist_changes_at_its_next_lap),
         cmocka_unit_test(a_queue_has_a_limit),
         cmocka_unit_test(a_render_waits_for_the_queue),
+        cmocka_unit_test(a_lap_that_gave_way_keeps_its_turn),
     };
     return joining_run_tests(tests);
 }

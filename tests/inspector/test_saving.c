@@ -351,6 +351,13 @@ static void each_example_sounds_the_same_once_it_is_saved(void **state)
     globfree(&found);
 }
 
+static void a_line_that_a_wildcard_shares_is_left_as_it_is(void **state)
+{
+    (void)state;
+    expect_saved("[bus a1]\n[bus a2]\n[bus a*]\ngain = 0.5\n", "/bus/a1/gain 0.1",
+                 "[bus a1]\ngain = 0.1\n[bus a2]\n[bus a*]\ngain = 0.5\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -361,6 +368,7 @@ int main(void)
         cmocka_unit_test(saving_leaves_a_fade_on_its_way),
         cmocka_unit_test(a_key_goes_back_to_the_scene_s_value),
         cmocka_unit_test(each_example_sounds_the_same_once_it_is_saved),
+        cmocka_unit_test(a_line_that_a_wildcard_shares_is_left_as_it_is),
     };
     return stage_run_tests(tests);
 }

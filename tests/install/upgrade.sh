@@ -44,7 +44,7 @@ list_files() { dpkg --listfiles earfield libearfield0 libearfield-dev | sort -u;
 
 printf '[ambience valley]\nsound = wind\ndb = -7\n' >>$scene
 cp $scene edited.ini
-cp -r $examples old/examples
+cp -r $examples /usr/bin/earfieldctl old
 cc -o orbit $examples/../clients/c/example/orbit.c -learfield -lm
 systemctl -q enable earfield.service
 list_files >old/files
@@ -54,10 +54,11 @@ earfieldctl send /bus/master/gain 0.25
 expect_state 'before the upgrade'
 
 apt_install ./new/{earfield,libearfield0,libearfield-dev}_*.deb
-expect_state 'in the old server, asked by the new earfieldctl'
+PATH=$PWD/old:$PATH expect_state 'in the old server, whose files have been replaced'
 stop_daemon
 start_service
 expect_state 'after the upgrade'
+PATH=$PWD/old:$PATH expect_state 'as the old earfieldctl sees it'
 expect_equal 'the version' "$("/proc/$daemon_pid/exe" --version)" \
     "earfield $(dpkg-deb --field new/earfield_*.deb Version)"
 cmp $scene edited.ini
