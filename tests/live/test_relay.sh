@@ -6,6 +6,7 @@
 . tests/live/recording.sh
 
 make_tone high 1000
+make_tone voice 300
 write_rooms() {
     write_scene '[sound high]' 'stream = yes' '[emitter own2]' 'sound = high' 'loop = yes' \
         'gain = 0.5' '[speaker right]' 'delay = 0.04' \
@@ -16,6 +17,8 @@ lacks_port() { ! has_port "$1"; }
 
 # A gap of one frame, or two engines one frame apart, would click and lower the higher tone.
 is_seamless() {
+    # This keeps the server's present off the grid of the engine's blocks.
+    earfieldctl send /at 0.0051 /cue/tick
     start_recording
     write_rooms '[output visitor]' 'layout = binaural' '[output annex]' 'layout = mono' \
         'connect = system:playback_1' '[sound mic]' 'input = 1'
@@ -43,10 +46,22 @@ is_seamless() {
 write_rooms
 start_jack
 start_daemon "$scene"
-# This keeps the server's present off the grid of the engine's blocks.
-earfieldctl send /at 0.0051 /cue/tick
 let_play 0.2
 expect_mostly 3 is_seamless
+
+# An input that comes with the new engine is heard whole.
+write_rooms '[output annex]' 'connect = earfield:in_1' '[sound mic]' 'input = 1' \
+    '[emitter mic]' 'sound = mic' 'outputs = main' \
+    '[emitter voice]' 'sound = voice' 'loop = yes' 'gain = 0.5' 'outputs = annex'
+earfieldctl send /server/reload
+passes_input() {
+    listen
+    is_near "$(measure "$take" 1 300)" 0.125 0.005 && is_near "$(measure "$take" 1 click)" -200 125
+}
+expect_mostly 3 passes_input
+write_rooms
+earfieldctl send /server/reload
+wait_for lacks_port annex_1
 
 # JACK dies while both engines play: the delay keeps the new one unheard for half a second.
 write_rooms '[output annex]' '[speaker annex.left]' 'delay = 0.5'
