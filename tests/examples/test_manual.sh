@@ -10,7 +10,7 @@
 
 PAGES=(containers music paths adm tutorial scenes messages mixing curves buses cues
     effects ambience space speakers headphones channels dome
-    ambisonics second-machine outputs acoustics rooms coming-from words limits tuning)
+    ambisonics second-machine outputs museum sound-files acoustics rooms coming-from words limits tuning)
 root=$PWD
 
 restart_daemon() {
