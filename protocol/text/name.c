@@ -5,9 +5,6 @@
 #include "protocol/osc/pattern.h"
 #include "protocol/unicode.h"
 
-// Enough for any folder of sounds. A table of emitters may be larger, and is searched in part.
-enum { CANDIDATES_MAX = 20000 };
-
 bool name_check(const char *name, bool is_path, GError **error)
 {
     size_t length = strlen(name);
@@ -162,7 +159,7 @@ void nearest_consider_keys(Nearest *nearest, GHashTable *names)
     GHashTableIter iter;
     gpointer name;
     g_hash_table_iter_init(&iter, names);
-    for (int i = 0; i < CANDIDATES_MAX && g_hash_table_iter_next(&iter, &name, NULL); i++)
+    for (int i = 0; i < NEAREST_CANDIDATES_MAX && g_hash_table_iter_next(&iter, &name, NULL); i++)
         nearest_consider(nearest, name);
 }
 

@@ -38,3 +38,6 @@ void nearest_consider_keys(Nearest *nearest, GHashTable *names);
 
 // Refuses with `unknown WHAT "typed"`, and the nearest name if there is one, else the advice.
 bool nearest_refuse(const Nearest *nearest, const char *what, const char *advice, GError **error);
+
+// The most keys that are considered: enough for any folder of sounds. There may be more emitters.
+enum { NEAREST_CANDIDATES_MAX = 20000 };

@@ -26,7 +26,7 @@
 #include "protocol/osc/pattern.h"
 
 enum { STEPS_MAX = 65536, SEARCHED_MAX = 4000000, COMMANDS_PER_SPAWN = 6, READINGS_MAX = 4 };
-enum { SKIPS_MAX = 64, SUGGESTIONS_PER_SECOND = 20 };
+enum { SKIPS_MAX = 64, SUGGESTIONS_PER_SECOND = 20, NAMES_PER_SUGGESTION = 1000 };
 
 typedef struct {
     Tree *tree;
@@ -88,13 +88,15 @@ static bool claim(Review *review, Kind kind, const char *name, bool may_be_born)
     return thing || (*births && g_hash_table_contains(*births, name));
 }
 
-// Looking for the nearest name takes time, so a flood of mistakes gets few suggestions.
-static bool may_suggest(Tree *tree)
+// Looking for the nearest name takes time, so a flood of mistakes gets few suggestions, and fewer
+// among many names.
+static bool may_suggest(Tree *tree, GHashTable *names)
 {
+    Frame cost = 1 + MIN(g_hash_table_size(names), NEAREST_CANDIDATES_MAX) / NAMES_PER_SUGGESTION;
     Frame spent = MAX(tree->suggestions_until, tree->timeline.now);
     if (spent > tree->timeline.now + 5 * tree->timeline.rate)
         return false;
-    tree->suggestions_until = spent + tree->timeline.rate / SUGGESTIONS_PER_SECOND;
+    tree->suggestions_until = spent + cost * tree->timeline.rate / SUGGESTIONS_PER_SECOND;
     return true;
 }
 
@@ -102,9 +104,10 @@ static bool refuse_unknown(Review *review, Kind kind, const char *name)
 {
     Tree *tree = review->tree;
     Nearest nearest = nearest_begin(name);
-    if (may_suggest(tree))
-        nearest_consider_keys(&nearest, kind_is_player(kind) ? tree->registries[kind].by_name
-                                                             : tree->scene->by_name[kind]);
+    GHashTable *names =
+        kind_is_player(kind) ? tree->registries[kind].by_name : tree->scene->by_name[kind];
+    if (may_suggest(tree, names))
+        nearest_consider_keys(&nearest, names);
     return rule_refuse_unknown(kind, &nearest, review->error);
 }
 
