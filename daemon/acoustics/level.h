@@ -15,8 +15,8 @@ typedef struct {
     LevelNode *nodes;     // a tree of boxes over the obstacles; NULL if there are none
 } Level;
 
-// Copies the obstacles, and keeps their meshes and surfaces.
-Level *level_new(const Space *space, const Obstacle *obstacles, int count, uint64_t version);
+// Takes the array of obstacles, and keeps their meshes and surfaces.
+Level *level_new(const Space *space, Obstacle *obstacles, int count, uint64_t version);
 Level *level_ref(const Level *level);
 void level_free(Level *level);
 

@@ -11,14 +11,20 @@ TraceChannel channel_named(const char *name)
     return name_hash(name ? name : "visibility");
 }
 
+static Vec3 absolute(Vec3 v)
+{
+    return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
 Obstacle obstacle_make(Mesh *mesh, Surface *surfaces, TraceChannel channel, const Transform *pose)
 {
-    Obstacle obstacle = {box_empty(), mesh, surfaces, channel, *pose};
-    for (int i = 0; i < 8; i++) {
-        Vec3 corner = box_corner(box_grown(mesh->bounds, BOUNDS_MARGIN), i);
-        obstacle.bounds = box_including(obstacle.bounds, transform_point(&obstacle.pose, corner));
-    }
-    return obstacle;
+    Vec3 half = vec3_scale(vec3_sub(mesh->bounds.high, mesh->bounds.low), 0.5);
+    Basis spans = {absolute(pose->axes.right), absolute(pose->axes.up),
+                   absolute(pose->axes.forward)};
+    Vec3 centre = transform_point(pose, box_centre(mesh->bounds)),
+         reach = basis_to_world(&spans, half);
+    Box bounds = {vec3_sub(centre, reach), vec3_add(centre, reach)};
+    return (Obstacle){box_grown(bounds, BOUNDS_MARGIN), mesh, surfaces, channel, *pose, half};
 }
 
 bool obstacle_stands_as(const Obstacle *a, const Obstacle *b)

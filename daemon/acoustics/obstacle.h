@@ -21,6 +21,7 @@ typedef struct {
     Surface *surfaces; // one for each of its parts; shared by count, as the mesh is
     TraceChannel channel;
     Transform pose;
+    Vec3 half; // of the mesh's own extents
 } Obstacle;
 
 Obstacle obstacle_make(Mesh *mesh, Surface *surfaces, TraceChannel channel, const Transform *pose);

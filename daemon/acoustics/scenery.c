@@ -19,6 +19,7 @@ typedef struct {
     Finish finish;
     TraceChannel channel;
     Transform pose;
+    Vec3 angles;     // of that
     GArray *corners; // of Vertex: triangles that the mesh lacks so far; or NULL
     char *name;      // of those
 } Piece;
@@ -39,6 +40,7 @@ struct Scenery {
     Matcher material_matcher, detector_matcher;
     Level *level; // NULL while it is out of date
     uint64_t version;
+    unsigned first_free; // no earlier piece is
     bool allows_jobs, has_corners;
     Build build; // under way while it has corners
 };
@@ -136,16 +138,17 @@ void scenery_allow_jobs(Scenery *scenery)
 
 int scenery_add(Scenery *scenery, Mesh *mesh, const GeometrySettings *settings)
 {
-    unsigned geometry = 0;
+    unsigned geometry = scenery->first_free;
     while (geometry < scenery->pieces->len && piece_at(scenery, geometry)->is_used)
         geometry++;
     if (geometry == GEOMETRIES_MAX) {
         mesh_free(mesh);
         return -1;
     }
+    scenery->first_free = geometry;
     if (geometry == scenery->pieces->len)
         g_array_set_size(scenery->pieces, geometry + 1);
-    *piece_at(scenery, geometry) = (Piece){.is_used = true, .mesh = mesh};
+    *piece_at(scenery, geometry) = (Piece){.is_used = true, .mesh = mesh, .angles = {NAN}};
     scenery_set(scenery, (int)geometry, settings);
     return (int)geometry;
 }
@@ -162,8 +165,18 @@ void scenery_set(Scenery *scenery, int geometry, const GeometrySettings *setting
     piece->finish = now;
     piece->is_enabled = settings->enabled;
     piece->channel = channel_named(settings->channel);
-    piece->pose = transform_turned(&scenery->space.axes, settings->position, settings->yaw,
-                                   settings->pitch, settings->roll);
+    scenery_move(scenery, geometry, settings->position,
+                 (Vec3){settings->yaw, settings->pitch, settings->roll});
+}
+
+void scenery_move(Scenery *scenery, int geometry, Vec3 position, Vec3 angles)
+{
+    Piece *piece = piece_at(scenery, geometry);
+    if (vec3_differ(angles, piece->angles))
+        piece->pose =
+            transform_turned(&scenery->space.axes, position, angles.x, angles.y, angles.z);
+    piece->angles = angles;
+    piece->pose.origin = position;
     outdate(scenery);
 }
 
@@ -190,6 +203,7 @@ void scenery_remove(Scenery *scenery, int geometry)
     g_clear_pointer(&piece->corners, g_array_unref);
     g_free(piece->name);
     *piece = (Piece){0};
+    scenery->first_free = MIN(scenery->first_free, (unsigned)geometry);
 }
 
 void scenery_set_materials(Scenery *scenery, const Material *materials, int count)
@@ -289,7 +303,7 @@ const Level *scenery_level(Scenery *scenery)
     if (scenery->level)
         return scenery->level;
     int count = (int)scenery->pieces->len;
-    g_autofree Obstacle *obstacles = g_new0(Obstacle, count);
+    Obstacle *obstacles = g_new0(Obstacle, count);
     for (int i = 0; i < count; i++) {
         Piece *piece = piece_at(scenery, i);
         if (!piece->mesh || !piece->is_enabled)

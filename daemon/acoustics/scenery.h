@@ -16,8 +16,9 @@ void scenery_allow_jobs(Scenery *scenery);
 // Takes the mesh, which may be NULL. Returns a number below GEOMETRIES_MAX, or -1 if that many
 // exist.
 int scenery_add(Scenery *scenery, Mesh *mesh, const GeometrySettings *settings);
-// A move costs the same for any size of mesh.
 void scenery_set(Scenery *scenery, int geometry, const GeometrySettings *settings);
+// The angles are yaw, pitch and roll. A move costs the same for any size of mesh.
+void scenery_move(Scenery *scenery, int geometry, Vec3 position, Vec3 angles);
 // Nine numbers for each triangle. `name` is what a ray that hits them reports.
 void scenery_add_triangles(Scenery *scenery, int geometry, const char *name, const double *numbers,
                            size_t count);

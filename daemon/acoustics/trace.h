@@ -9,7 +9,7 @@
 
 enum {
     TRACER_FRAME_RATE = 60,
-    GEOMETRIES_MAX = 1024,
+    GEOMETRIES_MAX = 16384,
     SENT_TRIANGLES_MAX = 1 << 18, // that messages have added, in all
     DETECTORS_MAX = 64,
     TRACES_MAX = 256,

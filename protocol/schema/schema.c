@@ -28,7 +28,7 @@ const KindInfo KINDS[KIND_COUNT] = {
     [KIND_REVERB] = {"reverb", "A reverb, and the zone where it is heard.", 4096, true},
     [KIND_MATERIAL] = {"material", "What faces absorb and let through. Eight are built in.", 256,
                        true, .yields = true},
-    [KIND_GEOMETRY] = {"geometry", "A mesh that blocks sound and rays.", 1024, true},
+    [KIND_GEOMETRY] = {"geometry", "A mesh that blocks sound and rays.", 16384, true},
     [KIND_TRACER] = {"tracer", "Rays that set the parameter indooriness.", .is_section = true},
     [KIND_DETECTOR] = {"detector", "Sets a parameter from what the rays hit.", 64, true},
     [KIND_ACOUSTICS] = {"acoustics", "Reflections, reverb and air, from the geometry.",

@@ -28,6 +28,7 @@ struct Runner {
 Runner *server_open(const Workload *workload, SimdLevel simd);
 // Sends one message, written as in a score.
 void server_send(Server *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void server_receive(Server *server, const GByteArray *bundle);
 
 // OpenAL Soft, in peer.c.
 Runner *peer_open(const Workload *workload);

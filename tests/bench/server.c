@@ -68,19 +68,22 @@ static void encode_update(Runner *runner)
     }
 }
 
+void server_receive(Server *server, const GByteArray *bundle)
+{
+    if (!packet_decode(&server->packet, bundle->data, bundle->len, NULL))
+        errx(1, "a bundle was refused");
+    const GArray *messages = server->packet.messages;
+    control_submit(server->control, (Message *)messages->data, (int)messages->len,
+                   server->runner.frame, &CLIENT);
+}
+
 static void update_by_osc(Runner *runner)
 {
     Server *server = (Server *)runner;
     control_service(server->control, runner->frame);
     loader_step(control_loader(server->control));
-    for (guint i = 0; i < server->bundles->len; i++) {
-        const GByteArray *bundle = server->bundles->pdata[i];
-        if (!packet_decode(&server->packet, bundle->data, bundle->len, NULL))
-            errx(1, "a bundle was refused");
-        const GArray *messages = server->packet.messages;
-        control_submit(server->control, (Message *)messages->data, (int)messages->len,
-                       runner->frame, &CLIENT);
-    }
+    for (guint i = 0; i < server->bundles->len; i++)
+        server_receive(server, server->bundles->pdata[i]);
 }
 
 static void act(Runner *runner)

@@ -109,12 +109,37 @@ static void an_edit_of_any_line_of_triangles_applies(void **state G_GNUC_UNUSED)
     assert_radio_db(1, -18);
 }
 
+static void a_rotation_glides_and_goes_on_after_a_dump(void **state G_GNUC_UNUSED)
+{
+    // The wall has turned out of the way at 90 degrees, and is behind the listener after that.
+    const char *scene = RADIO "[geometry g]\nbox = " WALL "\n";
+    open_level(scene);
+    stage_send(0, "/geometry/g/rotation 120 0 0 4");
+    assert_string_equal(stage_ask_text(1, "/geometry/g/rotation"), "30 0 0");
+    assert_radio_db(1.5, -18);
+    g_auto(GStrv) dump = stage_dump(1.5);
+    assert_radio_db(3, 0);
+    stage_restore(scene, dump);
+    assert_radio_db(0.1, -18);
+    assert_near(stage_ask(1.5, "/geometry/g/rotation"), 90, 0.01);
+    assert_radio_db(1.6, 0);
+
+    stage_send(2, "/geometry/g/rotation 5 0 0 2");
+    assert_near(stage_ask(3, "/geometry/g/rotation"), 55, 0.01);
+    stage_send(3, "/geometry/g/rotation 180");
+    assert_near(stage_ask(3.5, "/geometry/g/rotation"), 180, 0);
+    stage_send(4, "/geometry/g/rotation 90 0 0 9");
+    stage_send(4.1, "/server/reset");
+    assert_near(stage_ask(4.2, "/geometry/g/rotation"), 0, 0);
+    assert_radio_db(4.5, -18);
+}
+
 static void past_a_limit_geometry_is_refused(void **state G_GNUC_UNUSED)
 {
     open_level(RADIO);
     for (int i = 0; i < GEOMETRIES_MAX; i++)
         stage_send(0, "/geometry/%d/box %d 9 9 1 1 1", i, 2 * i);
-    assert_contains(stage_refuse(0, "/geometry/more/box " WALL), "at most 1024 geometries");
+    assert_contains(stage_refuse(0, "/geometry/more/box " WALL), "at most 16384 geometries");
     stage_send(0, "/geometry/7/remove");
     stage_send(0, "/geometry/more/box " WALL);
     assert_radio_db(0.3, -18);
@@ -133,6 +158,7 @@ int main(void)
         cmocka_unit_test(messages_make_change_and_end_geometry),
         cmocka_unit_test(what_messages_made_survives_a_dump_and_a_reload),
         cmocka_unit_test(an_edit_of_any_line_of_triangles_applies),
+        cmocka_unit_test(a_rotation_glides_and_goes_on_after_a_dump),
         cmocka_unit_test(past_a_limit_geometry_is_refused),
     };
     return stage_run_tests(tests);

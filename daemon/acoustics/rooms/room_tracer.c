@@ -113,50 +113,63 @@ static void start_afresh(RoomTracer *tracer)
 
 typedef enum { CHANGE_NONE, CHANGE_SMALL, CHANGE_SWEEPING } Change;
 
+static bool is_large(const RoomTracer *tracer, Box bounds)
+{
+    return metres_between(tracer, bounds.low, bounds.high) > JUMP;
+}
+
+// Of one obstacle, or of several that are taken together.
+typedef struct {
+    Box bounds;
+    bool has_only_moved;
+    bool is_prop; // it is small and has only moved, so the rooms are as they were
+} Difference;
+
 // A mesh that comes or goes round the listener makes another place of it. One that moves does not.
-static Change note_change(RoomTracer *tracer, Box bounds, bool has_only_moved)
+static Change note_change(RoomTracer *tracer, Difference difference)
 {
     const FieldSetting *setting = &tracer->setting.field;
     Box near = box_grown((Box){setting->listener, setting->listener},
                          JUMP * setting->level->space->units_per_metre);
-    bool is_near = box_overlaps(&bounds, &near);
-    bool is_large = metres_between(tracer, bounds.low, bounds.high) > JUMP;
-    bool is_lit = sites_outdate(&tracer->field.sites, setting->level, bounds);
-    if (is_near && is_large && !has_only_moved)
+    bool is_near = box_overlaps(&difference.bounds, &near),
+         is_wide = is_large(tracer, difference.bounds);
+    bool is_lit =
+        sites_touch(&tracer->field.sites, setting->level, difference.bounds, !difference.is_prop);
+    if (is_near && is_wide && !difference.has_only_moved)
         return CHANGE_SWEEPING;
-    return is_near || is_lit || is_large ? CHANGE_SMALL : CHANGE_NONE;
+    return is_near || is_lit || is_wide ? CHANGE_SMALL : CHANGE_NONE;
 }
 
-// Each change is held against every brick, so all but the first few are taken as one.
+// Each change is held against every brick, so all but the first few are taken together.
 static Change compare_levels(RoomTracer *tracer, const Level *old)
 {
     enum { SEPARATE_MAX = 16 };
-    static const Obstacle none;
     const Level *level = tracer->setting.field.level;
     Change most = CHANGE_NONE;
-    Box rest = box_empty();
-    int changes = 0;
-    bool have_only_moved = true;
-    for (int i = 0; i < MAX(old->count, level->count); i++) {
-        const Obstacle *was = i < old->count ? &old->obstacles[i] : &none;
-        const Obstacle *is = i < level->count ? &level->obstacles[i] : &none;
-        bool is_same = was->mesh == is->mesh;
-        if (is_same &&
-            (!is->mesh || (was->surfaces == is->surfaces &&
-                           !memcmp((char *)&was->pose, (char *)&is->pose, sizeof(Transform)))))
+    Difference rests[2] = {{box_empty(), true, false}, {box_empty(), true, true}}; // by `is_prop`
+    for (int i = 0, changes = 0; i < MAX(old->count, level->count); i++) {
+        const Obstacle *was = level_obstacle(old, i), *is = level_obstacle(level, i);
+        if (was && is ? obstacle_stands_as(was, is) && was->surfaces == is->surfaces : was == is)
             continue;
-        Box bounds = box_joined((was->mesh ? was : is)->bounds, (is->mesh ? is : was)->bounds);
+        Difference own = {box_joined((was ? was : is)->bounds, (is ? is : was)->bounds),
+                          was && is && was->mesh == is->mesh};
+        own.is_prop = own.has_only_moved && was->surfaces == is->surfaces &&
+                      !is_large(tracer, is->mesh->bounds);
+        Difference *rest = &rests[own.is_prop];
         if (++changes > SEPARATE_MAX) {
-            rest = box_joined(rest, bounds);
-            have_only_moved &= is_same;
+            rest->bounds = box_joined(rest->bounds, own.bounds);
+            rest->has_only_moved &= own.has_only_moved;
         } else {
-            Change own = note_change(tracer, bounds, is_same);
-            most = MAX(most, own);
+            Change change = note_change(tracer, own);
+            most = MAX(most, change);
         }
     }
-    Change others =
-        changes > SEPARATE_MAX ? note_change(tracer, rest, have_only_moved) : CHANGE_NONE;
-    return MAX(most, others);
+    for (int i = 0; i < 2; i++) {
+        Change change =
+            rests[i].bounds.low.x < INFINITY ? note_change(tracer, rests[i]) : CHANGE_NONE;
+        most = MAX(most, change);
+    }
+    return most;
 }
 
 static void follow_level(RoomTracer *tracer, const Level *old)

@@ -181,7 +181,7 @@ Site *sites_find(Sites *sites, const Level *level, Vec3 point, bool makes)
     return site || !makes ? site : add_site(sites, brick, level, point);
 }
 
-bool sites_outdate(Sites *sites, const Level *level, Box box)
+bool sites_touch(Sites *sites, const Level *level, Box box, bool outdates)
 {
     bool has_any = false;
     GHashTableIter each;
@@ -189,7 +189,7 @@ bool sites_outdate(Sites *sites, const Level *level, Box box)
     for (Brick *brick; g_hash_table_iter_next(&each, NULL, (gpointer *)&brick);) {
         Box own = box_of(brick, level);
         bool overlaps = box_overlaps(&own, &box);
-        brick->is_outdated |= overlaps;
+        brick->is_outdated |= overlaps && outdates;
         has_any |= overlaps;
     }
     return has_any;

@@ -43,8 +43,8 @@ void sites_clear(Sites *sites);
 // NULL if sound has not been there. With `makes`, only if memory is used up.
 Site *sites_find(Sites *sites, const Level *level, Vec3 point, bool makes);
 
-// Has the bricks that reach into the box cut anew. Returns whether there are any.
-bool sites_outdate(Sites *sites, const Level *level, Box box);
+// Whether any bricks reach into the box. With `outdates`, those will be cut anew.
+bool sites_touch(Sites *sites, const Level *level, Box box, bool outdates);
 
 // Makes each site's `before` that part of itself plus that part of `now`, and clears `now`.
 void sites_age(Sites *sites, float of_before, float of_now);

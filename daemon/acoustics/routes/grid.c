@@ -20,6 +20,7 @@ struct Grid {
     double size; // of a cell
     GHashTable *bricks;
     uint32_t trims;
+    Box explored;                 // holds every brick
     Change changes[CHANGES_KEPT]; // a ring
     uint64_t change_count;
 };
@@ -34,7 +35,7 @@ Grid *grid_new(const Level *level)
 {
     Grid *grid = g_new(Grid, 1);
     *grid = (Grid){level_ref(level), level_units(level, CELL_METRES),
-                   g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                   g_hash_table_new_full(NULL, NULL, NULL, g_free), .explored = box_empty()};
     return grid;
 }
 
@@ -109,6 +110,7 @@ static const Brick *brick_at(Grid *grid, Cell place)
     if (!brick || memcmp(brick->at, place.at, sizeof place.at) != 0) {
         Box box = box_of(grid, place.at);
         brick = brick_new(grid->level, box.low, grid->size);
+        grid->explored = box_joined(grid->explored, box);
         memcpy(brick->at, place.at, sizeof place.at);
         brick->is_by_leaf =
             leaves_within(grid->level, box_grown(box, leaf_reach(grid)), &(int){0}, 1);
@@ -251,6 +253,8 @@ static gboolean is_in_clearing(gpointer key G_GNUC_UNUSED, gpointer brick, gpoin
 static void forget_bricks(Grid *grid, Box box, bool is_leaf)
 {
     box = box_grown(box, is_leaf ? leaf_reach(grid) : grid->size / 2);
+    if (!box_overlaps(&box, &grid->explored))
+        return;
     Cell low = brick_place_of(cell_below(grid, box.low));
     Cell high = brick_place_of(cell_below(grid, box.high)), at;
     double count = 1;
@@ -266,13 +270,10 @@ static void forget_bricks(Grid *grid, Box box, bool is_leaf)
                 g_hash_table_remove(grid->bricks, cell_key(at));
 }
 
-static void note_change(Grid *grid, const Obstacle *obstacle, uint64_t version, bool is_sudden)
+static void note_change(Grid *grid, Box box, uint64_t version, bool is_sudden, bool is_leaf)
 {
-    if (!obstacle)
-        return;
-    grid->changes[grid->change_count++ % CHANGES_KEPT] =
-        (Change){version, obstacle->bounds, is_sudden};
-    forget_bricks(grid, obstacle->bounds, obstacle_is_leaf(obstacle, grid->level));
+    grid->changes[grid->change_count++ % CHANGES_KEPT] = (Change){version, box, is_sudden};
+    forget_bricks(grid, box, is_leaf);
 }
 
 void grid_update(Grid *grid, const Level *level)
@@ -287,13 +288,27 @@ void grid_update(Grid *grid, const Level *level)
                          fmax(vec3_distance(was->bounds.low, now->bounds.low),
                               vec3_distance(was->bounds.high, now->bounds.high)) >
                              level_units(level, SUDDEN_METRES);
-        if (!is_sudden && obstacle_is_leaf(now, level) && leaves++ < LEAVES_TRIED_MAX)
-            is_sudden = leaf_has_opened(grid->level, level, i);
-        note_change(grid, was, level->version, is_sudden);
-        note_change(grid, now, level->version, is_sudden);
+        bool is_leaf =
+            (was && obstacle_is_leaf(was, level)) || (now && obstacle_is_leaf(now, level));
+        if (!is_sudden) {
+            bool has_opened =
+                is_leaf && leaves++ < LEAVES_TRIED_MAX && leaf_has_opened(grid->level, level, i);
+            note_change(grid, box_joined(was->bounds, now->bounds), level->version, has_opened,
+                        is_leaf);
+            continue;
+        }
+        if (was)
+            note_change(grid, was->bounds, level->version, true, is_leaf);
+        if (now)
+            note_change(grid, now->bounds, level->version, true, is_leaf);
     }
     level_free(grid->level);
     grid->level = level_ref(level);
+}
+
+bool grid_is_busy(const Grid *grid, uint64_t version)
+{
+    return grid->changes[grid->change_count % CHANGES_KEPT].version > version;
 }
 
 bool grid_has_changed(const Grid *grid, uint64_t version, Box box, bool only_sudden)

@@ -40,6 +40,8 @@ const Level *grid_level(const Grid *grid);
 // Whether anything has come, gone or moved in the box since the level of that version. With
 // `only_sudden`, what has merely crept or swung does not count, unless that has opened a door.
 bool grid_has_changed(const Grid *grid, uint64_t version, Box box, bool only_sudden);
+// Whether more has changed since then than it can keep track of.
+bool grid_is_busy(const Grid *grid, uint64_t version);
 // Forgets the bricks that have gone longest unused, if there are over BRICKS_MAX.
 void grid_trim(Grid *grid);
 

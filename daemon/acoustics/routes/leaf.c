@@ -11,13 +11,12 @@ typedef struct {
 
 static Slab slab_of(const Obstacle *obstacle)
 {
-    Box box = obstacle->mesh->bounds;
-    Vec3 half = vec3_scale(vec3_sub(box.high, box.low), 0.5);
+    Vec3 half = obstacle->half;
     const double halves[] = {half.x, half.y, half.z};
     const Basis *axes = &obstacle->pose.axes;
     const Vec3 directions[] = {axes->right, axes->up, axes->forward};
     int thinnest = half.x <= MIN(half.y, half.z) ? 0 : half.y <= half.z ? 1 : 2;
-    Slab slab = {transform_point(&obstacle->pose, box_centre(box))};
+    Slab slab = {box_centre(obstacle->bounds)};
     for (int i = 0; i < 3; i++) {
         slab.axes[i] = directions[(thinnest + i) % 3];
         slab.halves[i] = halves[(thinnest + i) % 3];
@@ -31,25 +30,19 @@ typedef struct {
     int *geometries, count, room;
 } Search;
 
-static bool is_leaf(const Slab *slab, const Level *level)
-{
-    return 2 * slab->halves[0] <= level_units(level, THICKEST) &&
-           2 * MIN(slab->halves[1], slab->halves[2]) >= level_units(level, NARROWEST) &&
-           2 * MAX(slab->halves[1], slab->halves[2]) <= level_units(level, WIDEST);
-}
-
 bool obstacle_is_leaf(const Obstacle *obstacle, const Level *level)
 {
-    Slab slab = slab_of(obstacle);
-    return is_leaf(&slab, level);
+    Vec3 half = obstacle->half;
+    double least = MIN(half.x, MIN(half.y, half.z)), most = MAX(half.x, MAX(half.y, half.z));
+    return 2 * least <= level_units(level, THICKEST) && 2 * most <= level_units(level, WIDEST) &&
+           2 * (half.x + half.y + half.z - least - most) >= level_units(level, NARROWEST);
 }
 
 static void consider(void *data, const Obstacle *obstacle)
 {
     Search *search = data;
-    Slab slab = slab_of(obstacle);
-    if (search->count < search->room && is_leaf(&slab, search->level) &&
-        box_holds(&search->box, slab.middle))
+    if (search->count < search->room && obstacle_is_leaf(obstacle, search->level) &&
+        box_holds(&search->box, box_centre(obstacle->bounds)))
         search->geometries[search->count++] = (int)(obstacle - search->level->obstacles);
 }
 
@@ -218,11 +211,12 @@ static void add_rim(Crossing *crossing, const Level *level, const Slab *slab, in
 static void add_crossing(void *data, const Obstacle *obstacle)
 {
     Crossings *crossings = data;
+    if (!obstacle_is_leaf(obstacle, crossings->level))
+        return;
     Slab slab = slab_of(obstacle);
     double before = vec3_dot(vec3_sub(crossings->from, slab.middle), slab.axes[0]);
     double after = vec3_dot(vec3_sub(crossings->to, slab.middle), slab.axes[0]);
-    if ((before > 0) == (after > 0) || crossings->count == CROSSINGS_MAX ||
-        !is_leaf(&slab, crossings->level))
+    if ((before > 0) == (after > 0) || crossings->count == CROSSINGS_MAX)
         return;
     Vec3 point = vec3_between(crossings->from, crossings->to, before / (before - after));
     Crossing *crossing = &crossings->found[crossings->count];

@@ -146,7 +146,8 @@ static void choose(Proposals *proposals, const Request *request, const Shortlist
     g_array_set_size(anchors->each, anchor_count);
 }
 
-bool proposals_find(Proposals *proposals, Flood *flood, Vec3 point, const Route *known, int *budget)
+bool proposals_find(Proposals *proposals, Flood *flood, Vec3 point, const Route *known,
+                    double longest, int *budget)
 {
     Request request = {flood, flood_anchors(flood), grid_level(flood_anchors(flood)->grid), point};
     double neighbourly = level_units(request.level, NEIGHBOURLY), cost;
@@ -154,7 +155,7 @@ bool proposals_find(Proposals *proposals, Flood *flood, Vec3 point, const Route 
     Entries entries = flood_entries(flood, point);
     if (!entries.count)
         return true;
-    while (isinf(cost = flood_cost(flood, &entries)) && isfinite(flood_front(flood)))
+    while (isinf(cost = flood_cost(flood, &entries)) && flood_front(flood) < longest)
         if (!flood_spread(flood, flood_front(flood) + neighbourly, budget))
             return false;
     proposals->length = cost + neighbourly;

@@ -13,11 +13,11 @@ typedef struct {
     uint64_t version;             // the flood's
 } Proposals;
 
-// Spreads the flood as far as it takes to find ways to the point. False if the budget ends first.
-// `known` is NULL, or a route that is the shortest from its first corner on. No other way by that
-// corner is then proposed.
+// Spreads the flood as far as it takes to find ways to the point, but gives up on ways longer than
+// `longest`. False if the budget ends first. `known` is NULL, or a route that is the shortest from
+// its first corner on. No other way by that corner is then proposed.
 bool proposals_find(Proposals *proposals, Flood *flood, Vec3 point, const Route *known,
-                    int *budget);
+                    double longest, int *budget);
 
 // For a point that is beyond the flood. Spreads `search`, which began there, until the two meet or
 // the budget ends. Returns the way from the flood's origin, or NULL.

@@ -12,6 +12,7 @@ enum { LARGE_FLOOD = 1024, NEAR_FLOODS_MAX = 7 };
 // Past this, as when a fast car drives about, a sudden change waits for the next flood.
 enum { DEBT_MAX = 16384 };
 enum { MEETING_MAX = 4096, MEETINGS_PER_FRAME = 64, MEETINGS_OWED_MAX = 32 * MEETING_MAX };
+enum { GLANCE_MAX = 32, BUSY_GLANCE_MAX = 512 };
 // The latter is the least time for which one is believed.
 enum { DEAD_ENDS_MAX = 4, DEAD_END_FRAMES = 300 };
 
@@ -20,6 +21,7 @@ static const double STRAYED = 0.3; // from the flood's origin, at which another 
 static const double JUMP = 3;      // in one move, after which the flood is no use
 static const double FAR_BEHIND = 20;
 static const double NEAR = 20;
+static const double USUAL_DETOUR = 8;
 static const double DEAD_END_REACH = 40;   // from its origin, within which it answers for a sound
 static const double DEAD_END_STRAYED = 10; // how far the listener goes before it is doubted
 
@@ -103,7 +105,7 @@ static bool is_stale(const Scout *scout, const Chart *chart)
            has_changed(scout, chart->flood, false);
 }
 
-// A small flood follows a door more closely than a large one can afford to.
+// A small flood follows a door more closely than a large one can afford to, unless a crowd moves.
 static bool is_due(const Scout *scout)
 {
     const Chart *chart = &scout->present;
@@ -112,6 +114,7 @@ static bool is_due(const Scout *scout)
     if (scout->age >= FLOOD_FRAMES)
         return is_stale(scout, chart) || (scout->wide.flood && is_stale(scout, &scout->wide));
     return scout->age * NEXT_PER_FRAME >= 2 * flood_reached(chart->flood) &&
+           !grid_is_busy(scout->grid, flood_version(chart->flood)) &&
            has_changed(scout, chart->flood, false);
 }
 
@@ -265,6 +268,18 @@ static void keep_dead_end(Scout *scout, Flood *search)
     *end = (DeadEnd){search, scout->place};
 }
 
+// Searches from the sound towards the flood. Returns that search, for the caller to free.
+static Flood *search_back(Scout *scout, Flood *flood, Quest *quest, int *budget,
+                          Proposals *proposals)
+{
+    Vec3 origin = flood_origin(flood);
+    Flood *search = flood_new(scout->grid, quest->point, &origin, NULL);
+    proposals->routes[0] = proposals_meet(flood, search, budget);
+    proposals->count = proposals->has_way = proposals->routes[0] != NULL;
+    quest->is_sealed = !proposals->has_way && flood_is_complete(search);
+    return search;
+}
+
 // Such searches are slow, so they share an allowance. False if that has run out.
 static bool meet(Scout *scout, Flood *flood, Quest *quest, Proposals *proposals)
 {
@@ -272,18 +287,41 @@ static bool meet(Scout *scout, Flood *flood, Quest *quest, Proposals *proposals)
     bool can_wait = scout->is_patient && quest->haste == HASTE_START;
     if (scout->meetings <= (can_wait ? -MEETINGS_OWED_MAX : 0))
         return false;
-    Vec3 origin = flood_origin(flood);
-    Flood *search = flood_new(scout->grid, quest->point, &origin, NULL);
     int budget = MEETING_MAX;
-    proposals->routes[0] = proposals_meet(flood, search, &budget);
-    proposals->count = proposals->has_way = proposals->routes[0] != NULL;
+    Flood *search = search_back(scout, flood, quest, &budget, proposals);
     scout->meetings -= MEETING_MAX - budget;
-    quest->is_sealed = !proposals->has_way && flood_is_complete(search);
     if (proposals->has_way || quest->is_sealed || isfinite(proposals->length))
         flood_free(search);
     else
         keep_dead_end(scout, search);
     return true;
+}
+
+// A flood would spread to its limit in vain for a sound that is inside a prop, or in a region that
+// has changed since the flood passed. A short search from the sound shows both. True if it has.
+static bool glance_back(Scout *scout, Flood *flood, Quest *quest, Proposals *proposals)
+{
+    int budget = grid_is_busy(scout->grid, flood_version(flood)) ? BUSY_GLANCE_MAX : GLANCE_MAX;
+    flood_free(search_back(scout, flood, quest, &budget, proposals));
+    if (proposals->has_way && has_changed(scout, flood, false))
+        return true;
+    g_clear_pointer(&proposals->routes[0], g_array_unref);
+    return quest->is_sealed;
+}
+
+// False if the budgets have run out.
+static bool search_out(Scout *scout, Flood *flood, Quest *quest, Proposals *proposals)
+{
+    int *budget = scout->is_patient ? &(int){INT_MAX} : &scout->budgets[quest->haste];
+    double usual = vec3_distance(flood_origin(flood), quest->point) +
+                   level_units(grid_level(scout->grid), USUAL_DETOUR);
+    if (!proposals_find(proposals, flood, quest->point, quest->known, usual, budget))
+        return false;
+    if (proposals->has_way || flood_is_complete(flood) ||
+        glance_back(scout, flood, quest, proposals))
+        return true;
+    return proposals_find(proposals, flood, quest->point, quest->known, INFINITY, budget) &&
+           (proposals->has_way || flood_is_complete(flood) || meet(scout, flood, quest, proposals));
 }
 
 static bool search(Scout *scout, Flood *flood, Quest *quest, Proposals *proposals)
@@ -298,22 +336,22 @@ static bool search(Scout *scout, Flood *flood, Quest *quest, Proposals *proposal
     *proposals = (Proposals){.length = INFINITY};
     if (is_in_dead_end(scout, flood, quest->point))
         return true;
-    int *budget = scout->is_patient ? &(int){INT_MAX} : &scout->budgets[quest->haste];
-    if (!proposals_find(proposals, flood, quest->point, quest->known, budget))
-        return false;
-    if (!proposals->has_way && !flood_is_complete(flood) && !meet(scout, flood, quest, proposals))
+    if (!search_out(scout, flood, quest, proposals))
         return false;
     if (proposals->has_way || (!quest->is_sealed && flood_is_complete(flood)))
-        scout->demands[0] = MAX(scout->demands[0], proposals->length);
+        scout->demands[0] = fmax(scout->demands[0], isinf(proposals->length) && proposals->count
+                                                        ? route_length(proposals->routes[0])
+                                                        : proposals->length);
     return true;
 }
 
 bool scout_propose(Scout *scout, Quest *quest, Proposals *proposals)
 {
     const Chart *chart = &scout->present;
-    bool is_near = scout->wide.flood &&
-                   proposals_find(proposals, chart->flood, quest->point, quest->known, &(int){0}) &&
-                   proposals->has_way;
+    bool is_near =
+        scout->wide.flood &&
+        proposals_find(proposals, chart->flood, quest->point, quest->known, INFINITY, &(int){0}) &&
+        proposals->has_way;
     chart = scout->wide.flood && !is_near ? &scout->wide : chart;
     if (!is_near && !search(scout, chart->flood, quest, proposals))
         return false;

@@ -12,16 +12,28 @@
 
 enum { NUMBERS_EACH = 9, TRIANGLES_PER_LINE = 32 };
 
-static const double STEP_SECONDS = 1.0 / 60;
-
 static Scenery *scenery_of(const Geometry *geometry)
 {
     return tracer_scenery(geometry->thing.tree->tracer);
 }
 
+static double swing_left(const Geometry *geometry)
+{
+    double elapsed = timeline_seconds(&geometry->thing.tree->timeline) - geometry->swing.began;
+    return MAX(geometry->swing.seconds - elapsed, 0);
+}
+
+// Each angle glides by itself, so 0 to 720 is two whole turns.
+static Vec3 rotation_of(const Geometry *geometry)
+{
+    Vec3 to = thing_point(&geometry->thing, KEY_SWING);
+    double left = swing_left(geometry);
+    return left > 0 ? vec3_between(to, geometry->swing.from, left / geometry->swing.seconds) : to;
+}
+
 static GeometrySettings settings_of(const Thing *thing)
 {
-    Vec3 rotation = thing_point(thing, KEY_ROTATION);
+    Vec3 rotation = rotation_of((const Geometry *)thing);
     const Setting *material = thing_get(thing, KEY_MATERIAL);
     return (GeometrySettings){
         .channel = thing_get(thing, KEY_CHANNEL)->words[0],
@@ -121,6 +133,9 @@ bool geometry_check_room(const Tree *tree, int count, int64_t triangles, GError 
 {
     if (count == 0 && triangles == 0)
         return true;
+    // Those that have gone keep their slots, so this may count too many.
+    if (triangles == 0 && count <= registry_room(&tree->registries[KIND_GEOMETRY]))
+        return backend_is_present(error);
     FOR_EACH_THING (Geometry, geometry, tree, KIND_GEOMETRY) {
         count += thing_is_present(&geometry->thing);
         triangles += geometry->triangles ? geometry->triangles->len / NUMBERS_EACH : 0;
@@ -190,7 +205,7 @@ static void forget_messages(Geometry *geometry)
 
 static void clear(Thing *thing)
 {
-    timer_cancel(&((Geometry *)thing)->next_step);
+    ((Geometry *)thing)->swing.seconds = 0;
     forget_messages((Geometry *)thing);
     g_clear_pointer(&((Geometry *)thing)->mesh, mesh_free);
 }
@@ -230,12 +245,44 @@ static void add_triangles(Geometry *geometry, const Setting *setting)
     trace_triangles(geometry, setting->numbers, setting->count);
 }
 
+static void send_pose(Geometry *geometry)
+{
+    const Thing *thing = &geometry->thing;
+    const Journey *journey = thing->travel.journey;
+    if (geometry->is_traced)
+        scenery_move(scenery_of(geometry), geometry->number, thing_point(thing, KEY_POSITION),
+                     rotation_of(geometry));
+    geometry->is_gliding = swing_left(geometry) > 0 ||
+                           (journey && journey_at(journey, thing->tree->timeline.now).distance <
+                                           journey->course->length);
+}
+
+void geometry_step_glides(Tree *tree)
+{
+    FOR_EACH_THING (Geometry, geometry, tree, KIND_GEOMETRY)
+        if (geometry->is_gliding)
+            send_pose(geometry);
+}
+
+static void begin_swing(Geometry *geometry, const Setting *target)
+{
+    Timeline *timeline = &geometry->thing.tree->timeline;
+    geometry->swing.from = rotation_of(geometry);
+    geometry->swing.began = timeline_seconds(timeline);
+    geometry->swing.seconds = target->seconds;
+    thing_store(&geometry->thing, target);
+    timeline_extend_horizon(timeline, timeline->now + timeline_frames(timeline, target->seconds));
+    send_pose(geometry);
+}
+
 static bool act(Thing *thing, const Request *request)
 {
     if (request->key == KEY_TRIANGLES)
         add_triangles((Geometry *)thing, request->setting);
     else if (request->key == KEY_SOLID)
         replace_shape((Geometry *)thing, request->setting);
+    else if (request->key == KEY_SWING && request->setting->seconds > 0)
+        begin_swing((Geometry *)thing, request->setting);
     else if (request->key != KEY_REMOVE)
         return false;
     else if (thing->section)
@@ -245,31 +292,22 @@ static bool act(Thing *thing, const Request *request)
     return true;
 }
 
-// The tracer knows nothing of glides, so it is told of each step.
-static void send_settings(void *owner)
-{
-    Geometry *geometry = owner;
-    Timeline *timeline = &geometry->thing.tree->timeline;
-    const Journey *journey = geometry->thing.travel.journey;
-    if (!geometry->is_traced)
-        return;
-    GeometrySettings settings = settings_of(owner);
-    scenery_set(scenery_of(geometry), geometry->number, &settings);
-    timer_cancel(&geometry->next_step);
-    geometry->next_step = (Timer){send_settings, geometry};
-    if (journey && journey_at(journey, timeline->now).distance < journey->course->length)
-        timer_set_after(timeline, &geometry->next_step, STEP_SECONDS);
-}
-
 // Only an edit of the scene applies a key of the shape.
 static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 {
+    Geometry *geometry = (Geometry *)thing;
     if (key == KEY_POSITION)
         travel_restart(thing);
-    if (key == KEY_MESH || key == KEY_SOLID || key == KEY_TRIANGLES)
+    if (key == KEY_SWING)
+        geometry->swing.seconds = 0;
+    if (key == KEY_MESH || key == KEY_SOLID || key == KEY_TRIANGLES) {
         start(thing);
-    else
-        send_settings(thing);
+    } else if (key == KEY_POSITION || key == KEY_SWING || key == KEY_SPEED) {
+        send_pose(geometry);
+    } else if (geometry->is_traced) {
+        GeometrySettings settings = settings_of(thing);
+        scenery_set(scenery_of(geometry), geometry->number, &settings);
+    }
 }
 
 // An edit is compared only at a key's first line, and `triangles` may have many.
@@ -288,6 +326,8 @@ static bool query(Thing *thing, const Answer *answer)
     const Setting *box = box_of((Geometry *)thing);
     if (answer->key == KEY_POSITION && thing->travel.journey)
         return answer_point(answer, thing_point(thing, KEY_POSITION));
+    if (answer->key == KEY_SWING && swing_left((Geometry *)thing) > 0)
+        return answer_point(answer, rotation_of((Geometry *)thing));
     if (answer->key != KEY_SOLID && answer->key != KEY_TRIANGLES)
         return false;
     g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
@@ -313,7 +353,32 @@ static void dump_shape(Thing *thing, DumpLines *lines)
     }
 }
 
+static void dump_rotation(DumpLines *lines, const Thing *thing, Vec3 rotation, double seconds)
+{
+    const Atom atoms[] = {DOUBLE_ATOM(rotation.x), DOUBLE_ATOM(rotation.y), DOUBLE_ATOM(rotation.z),
+                          dump_seconds(seconds)};
+    g_array_append_vals(lines->atoms, atoms, G_N_ELEMENTS(atoms));
+    dump_line(lines, thing, KEY_SWING);
+}
+
+static void dump_swing(Thing *thing, DumpLines *lines)
+{
+    double left = swing_left((Geometry *)thing);
+    if (left == 0)
+        return;
+    dump_rotation(lines, thing, rotation_of((Geometry *)thing), 0);
+    dump_rotation(lines, thing, thing_point(thing, KEY_SWING), left);
+}
+
+// From its section alone.
+static void start_afresh(Thing *thing)
+{
+    ((Geometry *)thing)->swing.seconds = 0;
+    start(thing);
+}
+
 const KindRow GEOMETRY_ROW = {
-    KIND_GEOMETRY,    sizeof(Geometry), .free = clear,  .start = start, .remove = leave,
-    .review = review, .act = act,       .apply = apply, .query = query, .dump_making = dump_shape,
+    KIND_GEOMETRY,   sizeof(Geometry),          .free = clear,      .start = start_afresh,
+    .remove = leave, .review = review,          .act = act,         .apply = apply,
+    .query = query,  .dump_making = dump_shape, .dump = dump_swing,
 };

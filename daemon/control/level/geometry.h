@@ -11,7 +11,11 @@ typedef struct {
     FileStamp stamp; // of its file, from just before that was read
     bool is_traced;  // the tracer has it, as `number`
     int number;
-    Timer next_step; // while its position glides
+    bool is_gliding; // in place or in rotation, and the tracer has yet to be told of the end
+    struct {
+        Vec3 from;
+        double began, seconds;
+    } swing; // the last glide of its rotation
 
     // What messages have done to its shape.
     bool has_dropped_scene; // the shape that its section gives counts no longer
@@ -25,6 +29,8 @@ extern const KindRow GEOMETRY_ROW;
 void geometry_renew_tracer(Tree *tree);
 // Gives the tracer its shape anew.
 void geometry_reshape(Geometry *geometry);
+// The tracer knows nothing of glides, so this tells it of a step before each of its frames.
+void geometry_step_glides(Tree *tree);
 // Whether its file is missing or cannot be read.
 bool geometry_lacks_mesh(const Geometry *geometry);
 

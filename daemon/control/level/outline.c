@@ -29,7 +29,7 @@ static void cut(void *data)
 static void start_cutting(Outline *outline, Tree *tree)
 {
     outline->level = level_ref(scenery_level(tracer_scenery(tree->tracer)));
-    outline->names = g_new0(char *, GEOMETRIES_MAX);
+    outline->names = g_new0(char *, outline->level->count);
     FOR_EACH_THING (Geometry, geometry, tree, KIND_GEOMETRY)
         if (geometry->is_traced)
             outline->names[geometry->number] = g_strdup(geometry->thing.name);
@@ -56,7 +56,7 @@ static void clear(Task *task)
 {
     Outline *outline = (Outline *)task;
     job_join(&outline->job);
-    for (int i = 0; outline->names && i < GEOMETRIES_MAX; i++)
+    for (int i = 0; outline->names && i < outline->level->count; i++)
         g_free(outline->names[i]);
     g_free(outline->names);
     g_clear_pointer(&outline->level, level_free);

@@ -102,6 +102,7 @@ static void begin_frame(void *owner)
 {
     Tracing *tracing = owner;
     Timeline *timeline = &tracing->thing.tree->timeline;
+    geometry_step_glides(tracing->thing.tree);
     if (!tracing->thing.answers)
         batch_ask(&(Answer){.thing = &tracing->thing}, ASK_AUDIBLE, 0, submit);
     timer_set_steadily(timeline, &tracing->timer, tracing->origin, TRACER_FRAME_RATE);
