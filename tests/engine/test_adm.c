@@ -206,8 +206,9 @@ static void the_listener_s_angles_replace_its_up(void **state)
     stage_open(OBJECT);
     stage_send(0, "/listener/up 1 0 0 | /adm/lis/ypr 0 0 0");
     assert_answers("/listener/up", 0, 1, 0);
-    stage_send(0, "/listener/forward 0 0 1");
-    assert_answers("/listener/up", 0, 1, 0);
+    g_auto(GStrv) dump = stage_dump(0);
+    for (char **line = dump; *line; line++)
+        assert_false(g_str_has_prefix(*line, "0 /listener/up"));
 }
 
 int main(void)
