@@ -1,6 +1,13 @@
 #include "daemon/acoustics/material.h"
 
+#include "daemon/acoustics/trace.h"
 #include "protocol/text/name.h"
+
+float lowpass_power(float cutoff, int band)
+{
+    float ratio = BAND_HZ[band] / cutoff, square = ratio * ratio;
+    return cutoff < OCCLUSION_OPEN_HZ ? 1 / (1 + square * square) : 1;
+}
 
 Matcher matcher_new(void)
 {

@@ -21,6 +21,9 @@ typedef struct {
     uint64_t detectors;        // a bit for each that matches the part
 } Surface;
 
+// What a wall's two-pole low-pass leaves of the power in a band.
+float lowpass_power(float cutoff, int band);
+
 // Names that have been folded once, to be searched for many times.
 typedef struct {
     GPtrArray *lists;

@@ -55,6 +55,7 @@ typedef struct {
     uint32_t number; // differs from that of the last for the same listener
     float gain;      // of the tail, against the straight sound at 1 m
     Tail tail;
+    float muffling; // the octaves by which walls lower the cut-off of what makes the tail
     float mirrored; // the power of the mirrors' reflections, by the same measure
     int mirror_count;
     Mirror mirrors[MIRRORS_MAX];

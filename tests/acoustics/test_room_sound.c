@@ -233,6 +233,53 @@ static void a_shut_door_keeps_the_hall_out_and_an_open_one_lets_it_in(void **sta
     assert_near(level_db(0, 1.5, 3.5), -7.6, 2);
 }
 
+// As through an open door, but less by what the door takes.
+static void the_hall_rings_through_its_shut_door(void **state)
+{
+    (void)state;
+    double level = diffuse_db(HALL, 0.05) - 20 +
+                   10 * log10(DOOR_WIDTH * DOOR_HEIGHT / (0.3 * surface_of(CLOSET)));
+    for (int i = 0; i < 4 * random_rounds(); i++) {
+        Vec3 source = {random_between(1, 8), 1.5, random_between(1, 7)};
+        open_hall_and_closet("mono", (Vec3){random_between(11.5, 13.5), 1.5, random_between(3, 5)});
+        stage_send(0, "/geometry/door/enabled yes | /material/door/transmission -20 -20 -20");
+        shoot(0.1, source);
+        print_message("shut door: decay %.2f s, level %+.2f dB\n", decay_at(1000, 0.1, 3),
+                      level_db(0, 0.1, 3) - level);
+        assert_near(decay_at(1000, 0.1, 3) / 3.0, 1, 0.25);
+        assert_near(level_db(0, 0.1, 3), level, 3);
+    }
+}
+
+static double octave_db(double hertz, double from, double until)
+{
+    int frames = frames_of(until - from);
+    g_autofree float *band = signal_octave(stage_audio(0, from, until), frames, hertz / STAGE_RATE);
+    return 10 * log10(signal_energy(band, frames));
+}
+
+// Two like rooms differ by the wall's loss, and by its area over what the listener's absorbs.
+static void the_next_room_rings_through_a_wall_with_that_walls_colour(void **state)
+{
+    (void)state;
+    const Vec3 size = {5, 3, 6};
+    g_autoptr(GString) scene = begin("mono", (Vec3){2, 1.5, 3}, "air = no\nreflections = no\n");
+    g_string_append(scene, "[material m]\nabsorption = 0.1 0.1 0.1\n[geometry pair]\nmaterial = "
+                           "m\ndb = -20\nlowpass = 1000\n");
+    building_add_room(scene, (Vec3){0}, (Vec3){10, 3, 6}, -1, -1);
+    building_add_wall(scene, (Vec3){5, 0, 0}, (Vec3){0, 0, 6}, 3, -1);
+    stage_open(scene->str);
+    shoot(0, (Vec3){3.5, 1.5, 2});
+    shoot(3, (Vec3){7.5, 1.5, 3});
+    for (int band = 0; band < BANDS; band++) {
+        double hertz = BAND_HZ[band], heard = octave_db(hertz, 3, 5) - octave_db(hertz, 0, 2);
+        double expected = -20 - 10 * log10(1 + pow(hertz / 1000, 4)) +
+                          10 * log10(size.y * size.z / (0.1 * surface_of(size)));
+        print_message("through a wall at %g Hz: %+.2f dB\n", hertz, heard - expected);
+        assert_near(heard, expected, 3);
+    }
+}
+
 static void open_ground_is_dry_and_a_street_has_its_slap(void **state)
 {
     (void)state;
@@ -384,6 +431,8 @@ int main(void)
         cmocka_unit_test(the_next_room_rings_through_its_door_with_its_own_decay),
         cmocka_unit_test(the_next_room_comes_from_its_door_and_stays_there_as_the_head_turns),
         cmocka_unit_test(a_shut_door_keeps_the_hall_out_and_an_open_one_lets_it_in),
+        cmocka_unit_test(the_hall_rings_through_its_shut_door),
+        cmocka_unit_test(the_next_room_rings_through_a_wall_with_that_walls_colour),
         cmocka_unit_test(open_ground_is_dry_and_a_street_has_its_slap),
         cmocka_unit_test(no_sealed_wall_leaks_however_it_is_turned),
         cmocka_unit_test(on_a_walk_the_level_moves_gently_and_nothing_clicks),

@@ -31,9 +31,13 @@ bool faces_are_between(const Level *level, Vec3 from, Vec3 to)
     return faces_nearest(level, ray_between(from, to), &(Hit){0});
 }
 
-float face_reflectance(const Hit *hit, int band)
+Quad face_reflectances(const Hit *hit)
 {
-    return 1 - MAX(hit_surface(hit)->absorption[band], LEAST_ABSORPTION);
+    const float *absorption = hit_surface(hit)->absorption;
+    Quad reflectances = {0};
+    for (int band = 0; band < BANDS; band++)
+        reflectances[band] = 1 - MAX(absorption[band], LEAST_ABSORPTION);
+    return reflectances;
 }
 
 // Back along the ray: a step along the normal could pass through the next face of a sharp corner.

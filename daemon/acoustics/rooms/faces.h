@@ -8,8 +8,12 @@
 bool faces_nearest(const Level *level, Ray ray, Hit *hit);
 bool faces_are_between(const Level *level, Vec3 from, Vec3 to);
 
+// The three bands, and one more number.
+typedef float Quad __attribute__((vector_size(16)));
+enum { QUAD_EXTRA = BANDS };
+
 // The part of the power that a face reflects.
-float face_reflectance(const Hit *hit, int band);
+Quad face_reflectances(const Hit *hit);
 // Just in front of what a ray has hit, where the next ray can start.
 Vec3 face_front(const Level *level, const Ray *ray, const Hit *hit);
 

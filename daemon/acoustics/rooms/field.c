@@ -196,8 +196,7 @@ static bool advance(Field *field, const FieldSetting *setting, Branches *branche
     if (!has_hit)
         return false;
     particle->bounces++;
-    particle->energy *= (Quad){face_reflectance(&hit, BAND_LOW), face_reflectance(&hit, BAND_MID),
-                               face_reflectance(&hit, BAND_HIGH)};
+    particle->energy *= face_reflectances(&hit);
     particle->ray.start = face_front(level, &particle->ray, &hit);
     scatter(field, particle, hit.normal);
     return weigh(particle) && branch(field, branches, particle, hit.normal);

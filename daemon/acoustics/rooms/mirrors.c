@@ -72,7 +72,7 @@ static bool shows(Mirror *mirror, const Level *level, Vec3 listener, Vec3 source
         faces_are_between(level, source, face_front(level, &ray, &hit)))
         return false;
     for (int band = 0; band < BANDS; band++)
-        mirror->gains[band] = sqrtf(face_reflectance(&hit, band));
+        mirror->gains[band] = sqrtf(face_reflectances(&hit)[band]);
     return true;
 }
 

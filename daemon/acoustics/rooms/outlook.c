@@ -1,9 +1,15 @@
 #include "daemon/acoustics/rooms/outlook.h"
 
+#include "daemon/acoustics/occlusion.h"
 #include "daemon/acoustics/rooms/sampling.h"
+#include "daemon/acoustics/slab.h"
+#include "daemon/model/air.h"
 
 // In metres. A site right at a face may be a sliver, so the field is read a little way from it.
 static const double RAY_LENGTH = 150, STANDOFF = 0.8;
+static const double DOOR_REACH = 30;
+static const double GRAZING = 0.1; // the least cosine with which a ray is taken to meet a face
+static const float SOUNDPROOF_DB = -90;
 // In cubic metres. Few rays pass through a smaller site, and it counts for less.
 static const float TRUSTED_VOLUME = 12;
 
@@ -17,26 +23,99 @@ static const double LEAN_FROM = 0.05, LEAN_TO = 0.22, MOST_LEAN = 0.9;
 
 enum { ANCHORS_TRIED = 12 };
 
+static Glimpse glimpse_of(Vec3 point, Vec3 normal, float reflectance)
+{
+    return (Glimpse){point, {(float)normal.x, (float)normal.y, (float)normal.z}, reflectance};
+}
+
+// `share` is the part of the room's surface that the face stands for.
+static void add_leak(Outlook *outlook, const Level *level, const Ray *ray, const Hit *hit,
+                     double share)
+{
+    Vec3 beyond = vec3_scale(hit->normal, -1);
+    Vec3 point =
+        vec3_add(ray_at(ray, hit->distance), vec3_scale(beyond, level_units(level, STANDOFF)));
+    if (hit_surface(hit)->transmission[BAND_LOW] > SOUNDPROOF_DB)
+        outlook->leaks[outlook->leak_count++] = (Leak){glimpse_of(point, beyond, 0), (float)share};
+}
+
+typedef struct {
+    const Level *level;
+    Vec3 place;
+    int count;
+    const Obstacle *nearest[OUTLOOK_DOORS + 1];
+} Doors;
+
+static void note_door(void *data, const Obstacle *obstacle)
+{
+    Doors *doors = data;
+    if (!obstacle_is_leaf(obstacle, doors->level))
+        return;
+    double distance = vec3_distance(box_centre(obstacle->bounds), doors->place);
+    int at = doors->count;
+    for (; at > 0 &&
+           distance < vec3_distance(box_centre(doors->nearest[at - 1]->bounds), doors->place);
+         at--)
+        doors->nearest[at] = doors->nearest[at - 1];
+    doors->nearest[at] = obstacle;
+    doors->count = MIN(doors->count + 1, OUTLOOK_DOORS);
+}
+
+// A door lets through far more than its wall, and so few rays would find it only by chance.
+static void add_doors(Outlook *outlook, const Doors *doors, double surface)
+{
+    for (int i = 0; i < doors->count; i++) {
+        Slab slab = slab_of(doors->nearest[i]);
+        Ray ray = ray_between(outlook->place, slab.middle);
+        ray.length += level_units(doors->level, STANDOFF);
+        Hit hit;
+        if (faces_nearest(doors->level, ray, &hit) && hit.obstacle == doors->nearest[i])
+            add_leak(outlook, doors->level, &ray, &hit,
+                     fmin(4 * slab.halves[1] * slab.halves[2] / surface, 0.5));
+    }
+}
+
+static bool is_among(const Doors *doors, const Obstacle *obstacle)
+{
+    for (int i = 0; i < doors->count; i++)
+        if (doors->nearest[i] == obstacle)
+            return true;
+    return false;
+}
+
 void outlook_cast(Outlook *outlook, const Level *level, Vec3 place)
 {
-    double metre = level->space->units_per_metre, reach = 0;
+    double metre = level->space->units_per_metre, reach = 0, volume = 0, surface = 0;
+    const double cone = 4 * G_PI / OUTLOOK_RAYS; // the solid angle of one ray
     Vec3 directions[OUTLOOK_RAYS];
     spread_directions(directions, OUTLOOK_RAYS);
+    Doors doors = {level, place};
+    level_visit(level, box_grown((Box){place, place}, DOOR_REACH * metre), note_door, &doors);
     outlook->place = place;
-    outlook->count = 0;
+    outlook->count = outlook->leak_count = 0;
+    outlook->reflectance = (Quad){0};
     for (int i = 0; i < OUTLOOK_RAYS; i++) {
         Ray ray = {place, directions[i], RAY_LENGTH * metre};
         Hit hit;
         if (!faces_nearest(level, ray, &hit))
             continue;
-        reach += hit.distance / metre;
+        Quad reflectance = face_reflectances(&hit);
+        reach += hit.distance;
+        double across = cone * hit.distance * hit.distance;
+        volume += across * hit.distance / 3;
+        surface += across / MAX(-vec3_dot(hit.normal, ray.direction), GRAZING);
+        outlook->reflectance += reflectance / (float)OUTLOOK_RAYS;
         outlook->each[outlook->count++] =
-            (Glimpse){ray_at(&ray, hit.distance - MIN(STANDOFF * metre, hit.distance / 2)),
-                      {(float)hit.normal.x, (float)hit.normal.y, (float)hit.normal.z},
-                      face_reflectance(&hit, BAND_MID)};
+            glimpse_of(ray_at(&ray, hit.distance - MIN(STANDOFF * metre, hit.distance / 2)),
+                       hit.normal, reflectance[BAND_MID]);
+        if (!is_among(&doors, hit.obstacle))
+            add_leak(outlook, level, &ray, &hit, 1.0 / OUTLOOK_RAYS);
     }
     // A point within a room is about two thirds of a free path from what it sees.
-    outlook->free_path = (float)(1.5 * reach / MAX(outlook->count, 1));
+    outlook->free_path = (float)(1.5 * reach / metre / MAX(outlook->count, 1));
+    outlook->depth = surface > 0 ? (float)(4 * volume / surface / metre) : 0;
+    if (surface > 0)
+        add_doors(outlook, &doors, surface);
 }
 
 static Quad falling_on(const Glimpse *face, const Site *site, Blend blend)
@@ -120,7 +199,7 @@ static bool sees_an_anchor(const Outlook *outlook, const Level *level, Site *con
 Reverberation outlook_listen(const Outlook *outlook, Field *field, const FieldSetting *setting)
 {
     Blend blend = field_blend(field);
-    Site *lit[OUTLOOK_RAYS];
+    Site *lit[OUTLOOK_RAYS] = {0};
     int lit_count = 0;
     Quad sum = {0};
     float trust = 0, reflectance = 0;
@@ -149,4 +228,65 @@ Reverberation outlook_listen(const Outlook *outlook, Field *field, const FieldSe
     sum *= 16 * (float)M_PI * (float)outlook->count / (OUTLOOK_RAYS * trust);
     return (Reverberation){sum[QUAD_EXTRA], sum[BAND_MID], reflectance / (float)outlook->count,
                            tail};
+}
+
+// A wall may have more layers than its first face.
+static void measure_leak(Leak *leak, const Level *level)
+{
+    const float *normal = leak->back.normal;
+    Vec3 across =
+        vec3_scale((Vec3){normal[0], normal[1], normal[2]}, level_units(level, 1.01 * STANDOFF));
+    Occlusion walls =
+        occlusion_measure(level, vec3_sub(leak->back.point, across), leak->back.point);
+    for (int band = 0; band < BANDS && walls.walls; band++)
+        leak->passed[band] = leak->share * walls.power[band] * lowpass_power(walls.lowpass, band);
+    leak->is_measured = true;
+}
+
+// Of the two-pole low-pass that leaves that share of the power in a band.
+static float cutoff_leaving(float share, int band)
+{
+    return share < 1 ? BAND_HZ[band] / sqrtf(sqrtf(1 / MAX(share, 1e-6F) - 1)) : OCCLUSION_OPEN_HZ;
+}
+
+// All of a sound's power falls on its room's faces, and falls there again until it is absorbed.
+// What they let through lights the space beyond, as a reflection lights its own.
+Ringing outlook_listen_behind(Outlook *outlook, Field *field, const FieldSetting *setting)
+{
+    Blend blend = field_blend(field);
+    Site *lit[G_N_ELEMENTS(outlook->leaks)];
+    int lit_count = 0;
+    Quad sum = {0};
+    for (Leak *leak = outlook->leaks; leak < outlook->leaks + outlook->leak_count; leak++) {
+        Site *site = sites_find(&field->sites, setting->level, leak->back.point, false);
+        Quad falling = site ? falling_on(&leak->back, site, blend) : (Quad){0};
+        if (!site || falling[BAND_MID] + falling[QUAD_EXTRA] == 0)
+            continue;
+        if (!leak->is_measured)
+            measure_leak(leak, setting->level);
+        if (leak->passed[BAND_LOW] == 0)
+            continue;
+        sum += leak->passed * (falling + falling[QUAD_EXTRA]);
+        if (site->weight == 0)
+            lit[lit_count++] = site;
+        site->weight += leak->passed[BAND_LOW];
+    }
+    if (!lit_count)
+        return (Ringing){0};
+    sum *= 16 * (float)M_PI / (1 - outlook->reflectance);
+    float cutoff = MIN(cutoff_leaving(sum[BAND_MID] / sum[BAND_LOW], BAND_MID),
+                       cutoff_leaving(sum[BAND_HIGH] / sum[BAND_LOW], BAND_HIGH));
+    cutoff = MIN(cutoff, OCCLUSION_OPEN_HZ);
+    Ringing found = {sum[BAND_LOW], log2f(OCCLUSION_OPEN_HZ / cutoff),
+                     tail_of(lit, lit_count, blend)};
+    // It rings for as long as the longer of the two rooms.
+    float flight = outlook->free_path / (float)setting->speed_of_sound;
+    found.tail.predelay = MIN(flight, LONGEST_PREDELAY);
+    for (int band = 0; band < BANDS; band++) {
+        float loss = -logf(MAX(outlook->reflectance[band], 0.01F)) / MAX(outlook->depth, 0.1F) +
+                     (setting->has_air ? air_absorption(band) : 0); // for each metre
+        float own = 6 * (float)M_LN10 / loss / (float)setting->speed_of_sound;
+        found.tail.decay[band] = CLAMP(own, found.tail.decay[band], LONGEST_DECAY);
+    }
+    return found;
 }

@@ -4,7 +4,7 @@
 
 #include "daemon/acoustics/rooms/field.h"
 
-enum { OUTLOOK_RAYS = 48 };
+enum { OUTLOOK_RAYS = 48, OUTLOOK_DOORS = 6 };
 
 typedef struct {
     Vec3 point; // a little way in front of the face
@@ -12,11 +12,23 @@ typedef struct {
     float reflectance; // in the middle band
 } Glimpse;
 
+// The far side of a wall or a door of the sound's room.
+typedef struct {
+    Glimpse back;
+    float share; // of the room's surface that it stands for
+    bool is_measured;
+    Quad passed; // the share of the sound's power that comes out there, once that is wanted
+} Leak;
+
 typedef struct {
     Vec3 place;
     float free_path; // metres between one face and the next, on average
     int count;       // of the rays that hit anything
     Glimpse each[OUTLOOK_RAYS];
+    Quad reflectance; // of its room, in which an opening reflects nothing
+    float depth;      // four times the room's volume over its surface, in metres
+    int leak_count;
+    Leak leaks[OUTLOOK_RAYS + OUTLOOK_DOORS];
 } Outlook;
 
 void outlook_cast(Outlook *outlook, const Level *level, Vec3 place);
@@ -29,3 +41,12 @@ typedef struct {
 } Reverberation;
 
 Reverberation outlook_listen(const Outlook *outlook, Field *field, const FieldSetting *setting);
+
+typedef struct {
+    float power;    // before any muffling, against the straight sound at 1 m
+    float muffling; // the octaves by which a low-pass must close, to leave the other bands right
+    Tail tail;      // if there is any power
+} Ringing;
+
+// The reverb that comes through the walls and doors of the sound's room.
+Ringing outlook_listen_behind(Outlook *outlook, Field *field, const FieldSetting *setting);

@@ -31,7 +31,8 @@ static const double METRES_A_SECOND = 0.7, METRES_IN_UNREST = 30;
 static const struct {
     float db, metres, db_a_metre;
 } LOUD = {-10, 0.1F, 9}, FAINT = {-30, 2.5F, 5};
-static const float DRY = 0.01F; // a place whose own reverb is fainter has no decay
+static const float DRY = 0.01F;           // a place whose own reverb is fainter has no decay
+static const float LEAST_MUFFLING = 0.1F; // octaves
 static const float FAINTEST = 0.001F, SETTLED_RATIO = 1.02F;
 
 enum { TRACKS_MAX = 2048 };
@@ -254,20 +255,34 @@ static float metres_since(const RoomTracer *tracer, const Track *track, Vec3 pla
 }
 
 // Moves the response's tail towards what has been found. Returns whether it is there.
-static bool follow_tail(RoomResponse *response, const Tail *tail, float power, float metres)
+static bool follow_tail(RoomResponse *response, const Ringing *found, float metres)
 {
+    float power = found->power;
     float last = response->gain, wanted = sqrtf(power);
     float faintness = CLAMP((LOUD.db - 20 * log10f(last + FAINTEST)) / (LOUD.db - FAINT.db), 0, 1);
     float part = 1 - expf(-metres / (LOUD.metres + faintness * (FAINT.metres - LOUD.metres)));
     float db = metres * (LOUD.db_a_metre + faintness * (FAINT.db_a_metre - LOUD.db_a_metre));
     float mean = (1 - part) * last * last + part * power, ratio = powf(10, MIN(db, 200) / 20);
-    if (power > 0)
-        tail_blend(&response->tail, 1 - part * power / mean, tail, part * power / mean);
+    float share = power > 0 && mean > 0 ? part * power / mean : 0;
+    tail_blend(&response->tail, 1 - share, &found->tail, share);
+    response->muffling += share * (found->muffling - response->muffling);
+    response->muffling = response->muffling > LEAST_MUFFLING ? response->muffling : 0;
     float gain = CLAMP(sqrtf(mean), last / ratio, MAX(last, FAINTEST) * ratio);
     bool is_there = MAX(gain, wanted) < FAINTEST ||
                     (gain < wanted * SETTLED_RATIO && wanted < gain * SETTLED_RATIO);
     response->gain = is_there ? wanted : gain;
     return is_there;
+}
+
+// What leaks counts only as far as it is the louder, since a pillar also has a far side.
+static Ringing with_leakage(const Tail *tail, float power, Ringing leakage)
+{
+    float share = leakage.power > 0 ? leakage.power / (leakage.power + power) : 0;
+    Ringing both = {power + share * leakage.power, 0, *tail};
+    share = share > 0 ? share * leakage.power / both.power : 0;
+    both.muffling = share * share * leakage.muffling;
+    tail_blend(&both.tail, 1 - share, &leakage.tail, share);
+    return both;
 }
 
 // Returns what it cost, in sounds.
@@ -293,8 +308,9 @@ static int measure(RoomTracer *tracer, Track *track, Vec3 place)
         mirrors_choose(&tracer->mirrors, setting->level, setting->listener, clear, response);
     else
         response->mirror_count = 0;
-    track->is_settled = follow_tail(response, &found.tail, tail_power(&found, response->mirrored),
-                                    metres_since(tracer, track, place));
+    Ringing both = with_leakage(&found.tail, tail_power(&found, response->mirrored),
+                                outlook_listen_behind(&track->outlook, &tracer->field, setting));
+    track->is_settled = follow_tail(response, &both, metres_since(tracer, track, place));
     track->seen_at = track->measured_at = tracer->setting.seconds;
     track->place = place;
     track->listener = setting->listener;

@@ -11,7 +11,7 @@ static const double STEP = 0.01; // past a face, and any that doubles it
 enum { SITES_MAX = 8192, PLANES_MAX = 10 };
 enum { LINES = 20, HITS_ON_A_LINE = 8, FEWEST_HITS = 2, VOLUME_POINTS = 256 };
 
-typedef struct {
+typedef struct SiteBrick {
     gint64 key;
     Vec3 corner;
     int plane_count;
@@ -165,7 +165,10 @@ Site *sites_find(Sites *sites, const Level *level, Vec3 point, bool makes)
     const gint64 mask = (1 << 21) - 1;
     gint64 key =
         ((gint64)cell.x & mask) << 42 | ((gint64)cell.y & mask) << 21 | ((gint64)cell.z & mask);
-    Brick *brick = g_hash_table_lookup(sites->bricks, &key);
+    Brick **recent = &sites->recent[(hash_key(&key) >> 16) % G_N_ELEMENTS(sites->recent)];
+    if (!*recent || (*recent)->key != key)
+        *recent = g_hash_table_lookup(sites->bricks, &key);
+    Brick *brick = *recent;
     makes &= sites->count < SITES_MAX;
     if (!brick && !makes)
         return NULL;
@@ -211,6 +214,7 @@ static bool age(Site *site, float of_before, float of_now)
 void sites_age(Sites *sites, float of_before, float of_now)
 {
     bool is_crowded = sites->count > SITES_MAX / 2;
+    memset((void *)sites->recent, 0, sizeof sites->recent);
     GHashTableIter each;
     g_hash_table_iter_init(&each, sites->bricks);
     for (Brick *brick; g_hash_table_iter_next(&each, NULL, (gpointer *)&brick);) {

@@ -7,10 +7,6 @@
 
 #include "daemon/acoustics/rooms/faces.h"
 
-// The three bands, and one more number.
-typedef float Quad __attribute__((vector_size(16)));
-enum { QUAD_EXTRA = BANDS };
-
 enum { SIDES = 6, TIME_BINS = 16 };
 
 // The energy that rays have carried through a site, for each square metre.
@@ -34,6 +30,7 @@ typedef struct Site {
 
 typedef struct {
     GHashTable *bricks;
+    struct SiteBrick *recent[1024]; // by their keys' hashes, to save looking them up
     int count;
 } Sites;
 

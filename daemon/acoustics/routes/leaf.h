@@ -1,14 +1,14 @@
-// A leaf is a geometry that is shaped like a door, a hatch or a shutter. The gap beside one that is
-// ajar is too narrow for links, so the way round each of its four rims is tried as well.
+// The gap beside a leaf (see slab.h) that is ajar is too narrow for links, so the way round each of
+// its four rims is tried as well.
 #pragma once
 
 #include "daemon/acoustics/routes/route.h"
+#include "daemon/acoustics/slab.h"
 
 enum { LEAF_RIMS = 4, LEAF_WAY_POINTS = 4 };
 
 #define LEAF_FORECOURT 0.7 // metres
 
-bool obstacle_is_leaf(const Obstacle *obstacle, const Level *level);
 // The numbers of the leaves whose middles are in the box. Returns how many, up to `room`.
 int leaves_within(const Level *level, Box box, int *geometries, int room);
 

@@ -1,15 +1,10 @@
 #include "daemon/control/players/shelter.h"
 
+#include "daemon/acoustics/material.h"
 #include "daemon/model/rules.h"
 
 // Once this share of the highs comes round, the shelves alone can shape what comes through.
 static const float UNFILTERED_SHARE = 0.8F;
-
-static float lowpass_power(float cutoff, int band)
-{
-    float ratio = BAND_HZ[band] / cutoff, square = ratio * ratio;
-    return cutoff < OCCLUSION_OPEN_HZ ? 1 / (1 + square * square) : 1;
-}
 
 static float share_of(float part, float other)
 {

@@ -78,9 +78,11 @@ static bool aim_filters(Excitation *excitation, int rate, bool at_once)
     const RoomSounding *room = &excitation->room;
     Lowpass *lowpass = &excitation->lowpass;
     Highpass *highpass = &excitation->highpass;
+    float cutoff = room->muffling > 0 ? MIN(room->lowpass, LOWPASS_OPEN_HZ * exp2f(-room->muffling))
+                                      : room->lowpass;
     if (!excitation->is_lowpassed)
-        lowpass_reset(lowpass, at_once ? room->lowpass : LOWPASS_OPEN_HZ, rate);
-    lowpass_aim(lowpass, room->lowpass, rate);
+        lowpass_reset(lowpass, at_once ? cutoff : LOWPASS_OPEN_HZ, rate);
+    lowpass_aim(lowpass, cutoff, rate);
     lowpass->is_joining &= !at_once;
     excitation->is_lowpassed = !lowpass_is_open(lowpass);
     if (!excitation->is_highpassed && room->highpass <= HIGHPASS_OFF_HZ)

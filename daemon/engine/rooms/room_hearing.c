@@ -22,6 +22,7 @@ void hear_room(const Engine *engine, const Listener *listener, const Emitter *em
         return;
     room->near = MIN(rolloff->min_distance / metre, 1);
     room->gain = MIN(gain * room->near * rolloff_fade(rolloff, distance), 1e6F);
+    room->muffling = response->muffling;
     room->place = place;
     room->listener = listener;
     room->response = response;

@@ -12,7 +12,8 @@ typedef struct {
     float level; // of what the rooms make of it
     float near;  // metres within which a sound grows no louder, 1 at most
     float lowpass, highpass;
-    Vec3 place; // in the world
+    float muffling; // as the response has it
+    Vec3 place;     // in the world
     const Listener *listener;
     const RoomResponse *response; // lasts until the next command
 } RoomSounding;
