@@ -1,20 +1,23 @@
-# Draws the ratios at 256 voices and period 256, from the benchmark's output, as an SVG.
+# Draws the first table, from the benchmark's output, as an SVG.
 BEGIN {
     FS = " *\\| *"
     split("#b8c2cc #4c9be8 #1b4f8a", colours, " ")
-    left = 80; top = 56; unit = 54; bar = 13; gap = 14
+    left = 100; top = 56; unit = 46; bar = 13; gap = 14
 }
+
+/^###/ { is_within = 0 }
 
 $2 == "workload" {
-    for (sets = 0; $(6 + sets) != ""; sets++)
-        set_names[sets + 1] = $(6 + sets)
+    is_within = 1
+    for (sets = 0; $(4 + sets) != "a larger scene"; sets++)
+        set_names[sets + 1] = $(4 + sets)
 }
 
-$3 == "256" && $4 == "256" {
+# Virtual voices would be far off the scale.
+is_within && $3 + 0 > 0 && $2 != "virtual" {
     names[++rows] = $2
     for (set = 1; set <= sets; set++) {
-        split($(5 + set), parts, /[(x]/)
-        ratios[rows, set] = parts[2] + 0
+        ratios[rows, set] = $(3 + set) + 0
         if (ratios[rows, set] > most)
             most = ratios[rows, set]
     }
@@ -35,7 +38,7 @@ END {
     printf "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' ", width, bottom + 24
     print "font-family='sans-serif' font-size='12'>"
     box(0, 0, width, bottom + 24, "white")
-    text(left, 18, "start", "Times faster than OpenAL Soft, at 256 voices and period 256")
+    text(left, 18, "start", "Times faster than OpenAL Soft, at period 256")
     for (set = 1; set <= sets; set++) {
         box(left + (set - 1) * 90, 29, 11, 11, colours[set])
         text(left + (set - 1) * 90 + 16, 39, "start", set_names[set])

@@ -60,9 +60,10 @@ static void print_row(const char *name, const Workload *plain, const Workload *m
 
 static void print_mixed(void)
 {
-    puts("\n### Containers\n\nAbout 256 voices, resampled by sinc.\n\n"
-         "| containers of | % of a core, played singly | in containers | times the cost "
-         "|\n|---|--:|--:|--:|");
+    Table table = {"containers", "Containers", "About 256 voices, by the default resampler.",
+                   "containers of | % of a core, played singly | in containers | times the cost"};
+    if (!table_wants(&table, NULL))
+        return;
     for (const Mixed *row = MIXED; row < MIXED + G_N_ELEMENTS(MIXED); row++) {
         Workload plain = {.voices = row->voices,
                           .period = 256,
@@ -86,9 +87,11 @@ static void print_virtual(void)
         {"cars out of range", "car"},
         {"guns under a silent tag", "gun", "tags = off\n"},
     };
-    puts(
-        "\n10,000 virtual emitters. Where they are out of range, the listener walks.\n\n"
-        "| emitters | % of a core, plain loops | containers | times the cost |\n|---|--:|--:|--:|");
+    Table table = {"containers", "Containers that are not heard",
+                   "10,000 emitters. Where they are out of range, the listener walks.",
+                   "emitters | % of a core, plain loops | containers | times the cost"};
+    if (!table_wants(&table, NULL))
+        return;
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         Workload plain = {.period = 256,
                           .listener_moves = !rows[i][2],
@@ -103,8 +106,6 @@ static void print_virtual(void)
 
 void print_containers(void)
 {
-    if (!is_wanted("containers", NULL))
-        return;
     print_mixed();
     print_virtual();
 }

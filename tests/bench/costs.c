@@ -135,15 +135,14 @@ static double seconds_a_frame(const Workload *workload)
 
 void print_features(void)
 {
+    Table table = {"features", "Features", "Each is added to the workload `moving`.",
+                   "256 moving voices, with | % of a core | times the cost without"};
     Runner *plain = NULL;
     for (const Workload *row = FEATURES; row < FEATURES + G_N_ELEMENTS(FEATURES); row++) {
-        if (!is_wanted("features", row->name))
+        if (!table_wants(&table, row->name))
             continue;
-        if (!plain) {
+        if (!plain)
             plain = server_open(&(Workload){USUAL, MOVING}, usual_simd());
-            puts("\n### Features\n\n| 256 moving voices, with | % of a core | times the cost "
-                 "without |\n|---|--:|--:|");
-        }
         Runner *runner = server_open(row, usual_simd());
         runners_race((Runner *[]){plain, runner}, 2, RACE_SECONDS);
         printf("| %s | %.2f | %.2f |\n", row->name, percent_of_core(runner->best),
@@ -156,11 +155,11 @@ void print_features(void)
 
 void print_emitters(void)
 {
-    if (!is_wanted("emitters", NULL))
+    Table table = {"emitters", "Emitters",
+                   "Loops, 64 of them in range of a walking listener, by the default resampler.",
+                   "emitters | % of a core | under a fading tag"};
+    if (!table_wants(&table, NULL))
         return;
-    puts(
-        "\n### Emitters\n\nLoops, 64 of them in range of a walking listener, resampled by sinc.\n\n"
-        "| emitters | % of a core | under a fading tag |\n|--:|--:|--:|");
     for (int count = 1000; count <= 100000; count *= 10) {
         Workload plain = {.voices = 64,
                           .period = 256,
@@ -195,11 +194,12 @@ static void print_tracer_row(const Workload *workload)
 
 void print_tracer(void)
 {
-    if (!is_wanted("tracer", NULL))
+    Table table = {"tracer", "Tracer and occlusion",
+                   "256 moving emitters and a walking listener. The control thread, the tracer and "
+                   "the mix are all counted.",
+                   "geometry | % of a core | seconds to start"};
+    if (!table_wants(&table, NULL))
         return;
-    puts("\n### Tracer and occlusion\n\n256 moving emitters and a walking listener. The control "
-         "thread, the tracer and the mix are all counted.\n\n"
-         "| geometry | % of a core | seconds to start |\n|---|--:|--:|");
     assets_write_forest("forest.obj");
     Workload workload = {"none", USUAL, MOVING, .listener_moves = true, .is_by_osc = true};
     print_tracer_row(&workload);
@@ -210,10 +210,10 @@ void print_tracer(void)
 
 void print_sizes(void)
 {
-    if (!is_wanted("sizes", NULL))
+    Table table = {"sizes", "Voices and periods", "Nanoseconds for a frame of one moving voice.",
+                   "voices | period 32 | 128 | 512 | 2048"};
+    if (!table_wants(&table, NULL))
         return;
-    puts("\n### Voices and periods\n\nNanoseconds for a frame of one moving voice.\n\n"
-         "| voices | period 32 | 128 | 512 | 2048 |\n|--:|--:|--:|--:|--:|");
     for (int voices = 16; voices <= 4096; voices *= 4) {
         printf("| %d |", voices);
         for (int period = 32; period <= 2048; period *= 4)

@@ -58,14 +58,11 @@ static void print_row(const char *name)
 
 void print_effects(void)
 {
-    int printed = 0;
+    Table table = {"effects", "Effects", "All the mixing of one voice through a stereo bus.",
+                   "on the bus | % of a core | worst period, times the median"};
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
-        if (!is_wanted("effects", ROWS[i][0]))
+        if (!table_wants(&table, ROWS[i][0]))
             continue;
-        if (printed++ == 0)
-            puts(
-                "\n### Effects\n\nAll the mixing of one voice through a stereo bus, at period 256."
-                "\n\n| on the bus | % of a core | worst period, times the median |\n|---|--:|--:|");
         chain = ROWS[i][1];
         print_row(ROWS[i][0]);
     }

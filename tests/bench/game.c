@@ -102,16 +102,15 @@ static void print_row(SimdLevel simd)
 
 void print_game(void)
 {
-    if (!is_wanted("game", NULL))
+    Table table = {
+        "game", "One whole game",
+        "5,000 emitters in 36 rooms, with bending, reflections and reverb. 200 are heard, pitched "
+        "by the default resampler, on headphones, and move by OSC 60 times a second. Eight buses "
+        "have effects, and music streams. The work of every thread is counted.",
+        "instruction set | % of a core | of that, the audio thread | 99.9% of periods, times the "
+        "median | MB"};
+    if (!table_wants(&table, NULL))
         return;
-    puts(
-        "\n### One whole game\n\n5,000 emitters in 36 rooms, with bending, reflections and reverb. "
-        "200 are heard, pitched by the default resampler, on headphones, and move by OSC 60 times "
-        "a "
-        "second. Eight buses have effects, and music streams. The work of every thread is "
-        "counted.\n\n"
-        "| instruction set | % of a core | of that, the audio thread | 99.9% of periods, times the "
-        "median | MB |\n|---|--:|--:|--:|--:|");
     for (SimdLevel simd = 0; simd <= usual_simd(); simd++)
         print_row(simd);
 }

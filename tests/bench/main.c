@@ -6,13 +6,7 @@
 #include "tests/bench/assets.h"
 #include "tests/bench/tables.h"
 
-static const char *const *names;
 static SimdLevel simd;
-
-bool is_wanted(const char *table, const char *row)
-{
-    return !names[0] || g_strv_contains(names, table) || (row && g_strv_contains(names, row));
-}
 
 SimdLevel usual_simd(void)
 {
@@ -22,7 +16,7 @@ SimdLevel usual_simd(void)
 int main(int argc, char **argv)
 {
     (void)argc;
-    names = (const char *const *)argv + 1;
+    tables_choose((const char *const *)argv + 1);
     if (!simd_choose(&simd)) {
         fputs("EARFIELD_SIMD names no instruction set that this processor has\n", stderr);
         return EXIT_FAILURE;

@@ -57,34 +57,28 @@ static void print_percentiles(double *times)
 // The engine does the same work in each replay, so what differs is the machine's doing.
 static void print_row(const Workload *workload)
 {
-    static double first[PERIODS], least[PERIODS];
+    static double least[PERIODS];
     for (int replay = 0; replay < REPLAYS; replay++) {
         Runner *runner = server_open(workload, usual_simd());
         runner_play(runner, RATE / 10);
         for (int i = 0; i < PERIODS; i++) {
             double time = runner_play(runner, 1);
-            first[i] = replay ? first[i] : time;
             least[i] = replay ? MIN(least[i], time) : time;
         }
         runner_close(runner);
     }
     printf("| %s |", workload->name);
-    print_percentiles(first);
     print_percentiles(least);
     putchar('\n');
 }
 
 void print_periods(void)
 {
-    int printed = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
-        if (!is_wanted("periods", ROWS[i].name))
-            continue;
-        if (printed++ == 0)
-            puts("\n### The worst periods\n\nMicroseconds of CPU time for a period that lasts "
-                 "5,333: in one run, and then with each period at its least in three replays.\n\n"
-                 "| 1,024 moving voices, with | median | 99.9% | max | replayed: median | 99.9% | "
-                 "max |\n|---|--:|--:|--:|--:|--:|--:|");
-        print_row(&ROWS[i]);
-    }
+    Table table = {"periods", "The worst periods",
+                   "Microseconds for a period that lasts 5,333. Each period is taken at its least "
+                   "in three replays, which leaves out what else the machine was doing.",
+                   "1,024 moving voices, with | median | 99.9% | the worst"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++)
+        if (table_wants(&table, ROWS[i].name))
+            print_row(&ROWS[i]);
 }

@@ -23,42 +23,42 @@ static const double RACE_SECONDS = 0.8, LEVEL_TOLERANCE_DB = 1;
 
 enum { RUNNERS_MAX = 1 + SIMD_LEVELS }; // the peer comes first
 
-// For each runner: its output's RMS over the root of the voice count.
+// For each runner.
 typedef struct {
-    double db[RUNNERS_MAX];
-} Levels;
+    double nanoseconds[RUNNERS_MAX]; // for a frame of one voice
+    double db[RUNNERS_MAX];          // its output's RMS over the root of the voice count
+} Results;
 
 static int runner_count(void)
 {
     return 2 + (int)usual_simd();
 }
 
-static Levels print_row(const Workload *workload)
+static Results race(Workload workload, int period)
 {
-    Runner *runners[RUNNERS_MAX] = {peer_open(workload)};
+    workload.period = period;
+    Runner *runners[RUNNERS_MAX] = {peer_open(&workload)};
     int count = runner_count();
     for (int i = 1; i < count; i++)
-        runners[i] = server_open(workload, i - 1);
+        runners[i] = server_open(&workload, i - 1);
     runners_race(runners, count, RACE_SECONDS);
-
-    double peer = runners[0]->best, to_ns = 1e9 / workload->voices / (1 + workload->guests);
-    printf("| %s | %d", workload->name, workload->voices);
-    if (workload->emitters)
-        printf(" of %d", workload->emitters);
-    printf(" | %d | %.2f |", workload->period, peer * to_ns);
-    Levels levels = {0};
+    Results results = {0};
     for (int i = 0; i < count; i++) {
-        if (i > 0)
-            printf(" %.2f (%.1fx) |", runners[i]->best * to_ns, peer / runners[i]->best);
-        levels.db[i] = 20 * log10(runners[i]->rms / sqrt(workload->voices));
+        results.nanoseconds[i] = runners[i]->best * 1e9 / workload.voices / (1 + workload.guests);
+        results.db[i] = 20 * log10(runners[i]->rms / sqrt(workload.voices));
         runner_close(runners[i]);
     }
-    putchar('\n');
-    return levels;
+    return results;
+}
+
+static void print_each_set(Results results, const char *between)
+{
+    for (int i = 1; i < runner_count(); i++)
+        printf("%s%.1f", i > 1 ? between : " | ", results.nanoseconds[0] / results.nanoseconds[i]);
 }
 
 // Unrelated sounds add in power, unless a mixer drops some.
-static bool levels_agree(const char *name, Levels small, Levels large)
+static bool levels_agree(const char *name, Results small, Results large)
 {
     bool agree = true;
     for (int i = 0; i < runner_count(); i++) {
@@ -72,46 +72,40 @@ static bool levels_agree(const char *name, Levels small, Levels large)
     return agree;
 }
 
-static bool print_both_sizes(Workload workload, int period)
+static bool print_row(const Workload *workload)
 {
-    workload.period = period;
-    Workload small = workload, large = workload;
-    if (workload.emitters) {
+    Workload small = *workload, large = *workload;
+    if (workload->emitters) {
         small.emitters /= 10;
-    } else if (workload.guests) {
+    } else if (workload->guests) {
         large.voices *= 4;
     } else {
         small.voices = 256;
         large.voices = 2048;
     }
-    Levels levels = print_row(&small);
-    return levels_agree(workload.name, levels, print_row(&large));
-}
-
-static void print_heading(void)
-{
-    printf("\n### Beside OpenAL Soft\n\nNanoseconds for a frame of one voice, and how many times "
-           "faster than the peer that is.\n\n| workload | voices | period | peer |");
-    for (int i = 1; i < runner_count(); i++)
-        printf(" %s |", simd_name(i - 1));
-    printf("\n|---|--:|--:|");
-    for (int i = 0; i < runner_count(); i++)
-        printf("--:|");
-    putchar('\n');
+    Results usual = race(small, 256), larger = race(large, 256), hurried = race(small, 64);
+    printf("| %s | %.2f", workload->name, usual.nanoseconds[0]);
+    print_each_set(usual, " | ");
+    print_each_set(larger, ", ");
+    print_each_set(hurried, ", ");
+    puts(" |");
+    return levels_agree(workload->name, usual, larger);
 }
 
 bool print_ratios(void)
 {
+    g_autoptr(GString) columns = g_string_new("workload | OpenAL Soft, ns");
+    for (int i = 1; i < runner_count(); i++)
+        g_string_append_printf(columns, " | %s", simd_name(i - 1));
+    g_string_append(columns, " | a larger scene | period 64");
+    Table table = {
+        "ratios", "Beside OpenAL Soft",
+        "How many times faster earfield is, on each instruction set. The nanoseconds are for a "
+        "frame of one voice. The last two columns list the same sets in the same order.",
+        columns->str};
     bool is_sound = true;
-    int printed = 0;
-    for (int period = 256; period >= 64; period /= 4) {
-        for (size_t i = 0; i < G_N_ELEMENTS(WORKLOADS); i++) {
-            if (!is_wanted("ratios", WORKLOADS[i].name))
-                continue;
-            if (printed++ == 0)
-                print_heading();
-            is_sound &= print_both_sizes(WORKLOADS[i], period);
-        }
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(WORKLOADS); i++)
+        if (table_wants(&table, WORKLOADS[i].name))
+            is_sound &= print_row(&WORKLOADS[i]);
     return is_sound;
 }

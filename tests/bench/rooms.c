@@ -85,17 +85,12 @@ static void print_row(const Workload *workload)
 
 void print_rooms(void)
 {
-    int printed = 0;
-    for (const Workload *row = ROWS; row < ROWS + G_N_ELEMENTS(ROWS); row++) {
-        if (!is_wanted("rooms", row->name))
-            continue;
-        if (printed++ == 0)
-            puts("\n### Rooms\n\nPitched voices and a walking listener, in stereo. All the mixing "
-                 "is "
-                 "counted, in nanoseconds for a frame of one voice.\n\n"
-                 "| voices | with reflections, reverb and air | without | the rooms' rays, % of a "
-                 "core |\n"
-                 "|---|--:|--:|--:|");
-        print_row(row);
-    }
+    Table table = {
+        "rooms", "Rooms",
+        "Pitched voices and a walking listener, in stereo. All the mixing is counted, in "
+        "nanoseconds for a frame of one voice.",
+        "voices | with reflections, reverb and air | without | the rooms' rays, % of a core"};
+    for (const Workload *row = ROWS; row < ROWS + G_N_ELEMENTS(ROWS); row++)
+        if (table_wants(&table, row->name))
+            print_row(row);
 }

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "tests/bench/runner.h"
+#include "tests/bench/table.h"
 
 // Positions 60 times a second, and pitches within 4 semitones: the workload that most others vary.
 #define MOVING .sources_move = true, .pitch_spread = 4
-
-// Whether the command line names this table or this row, or names nothing.
-bool is_wanted(const char *table, const char *row);
 
 // The instruction set that the daemon would use.
 SimdLevel usual_simd(void);

@@ -36,12 +36,12 @@ static void print_row(int voices)
 
 void print_travellers(void)
 {
-    if (!is_wanted("travellers", NULL))
+    Table table = {"travellers", "Emitters on paths",
+                   "10,000 loops and a walking listener. Those out of range stand still, or go "
+                   "round rings 50 to 1000 m away at 1 to 15 m/s.",
+                   "in range | % of a core, still | travelling | times the cost"};
+    if (!table_wants(&table, NULL))
         return;
-    puts("\n### Travellers\n\n10,000 loops and a walking listener. Those out of range stand still, "
-         "or "
-         "go round rings 50 to 1000 m away at 1 to 15 m/s.\n\n"
-         "| in range | % of a core, still | travelling | times the cost |\n|--:|--:|--:|--:|");
     print_row(0);
     print_row(64);
 }
