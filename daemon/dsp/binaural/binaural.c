@@ -4,7 +4,12 @@
 
 #include "daemon/dsp/binaural/hrtf_field.h"
 
-static const float LEAP = 0.035F; // radians in a segment: about a turn a second
+// Radians in a segment. A leap is about a turn a second.
+static const float LEAP = 0.035F, CREEP = 0.035F / 4;
+
+// The filters wait this many segments for a step of a quarter of a degree. The delay never waits.
+static const float SLIGHT = 0.035F / 8;
+enum { PATIENCE = 3 };
 
 // Of nearness: from a metre to the nearest, an ear changes as it does over about a radian.
 static const float NEARNESS_IN_RADIANS = 0.15F;
@@ -12,20 +17,23 @@ static const float NEARNESS_IN_RADIANS = 0.15F;
 static inline void move_to(Binaural *binaural, BinauralRecipe recipe, float lag,
                            const float *heading, int dimensions)
 {
-    float step_squared = 0;
-    for (int i = 0; i < dimensions; i++) {
-        float step = heading[i] - binaural->heading[i];
-        step_squared += step * step;
-        binaural->heading[i] = heading[i];
-    }
-    binaural->motion = step_squared == 0                 ? BINAURAL_STILL
-                       : step_squared < LEAP * LEAP / 16 ? BINAURAL_CREEPING
-                       : step_squared < LEAP * LEAP      ? BINAURAL_DRIFTING
-                                                         : BINAURAL_LEAPING;
-    binaural->from = binaural->to;
-    binaural->to = recipe;
     spline_aim(&binaural->delays[0], MAX(lag, 0));
     spline_aim(&binaural->delays[1], MAX(-lag, 0));
+    float step_squared = 0;
+    for (int i = 0; i < dimensions; i++)
+        step_squared += (heading[i] - binaural->heading[i]) * (heading[i] - binaural->heading[i]);
+    binaural->motion = BINAURAL_STILL;
+    if (step_squared < SLIGHT * SLIGHT && binaural->patience-- > 0)
+        return;
+    if (step_squared > 0)
+        binaural->motion = step_squared < CREEP * CREEP ? BINAURAL_CREEPING
+                           : step_squared < LEAP * LEAP ? BINAURAL_DRIFTING
+                                                        : BINAURAL_LEAPING;
+    for (int i = 0; i < dimensions; i++)
+        binaural->heading[i] = heading[i];
+    binaural->from = binaural->to;
+    binaural->to = recipe;
+    binaural->patience = PATIENCE;
 }
 
 void binaural_aim(Binaural *binaural, const Hrtf *hrtf, const Aim *aim)

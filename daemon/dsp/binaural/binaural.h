@@ -33,6 +33,7 @@ typedef struct {
     Spline delays[EARS];
     float heading[HARMONICS_EACH_MAX]; // what `to` was made for, to tell how far the next aim is
     BinauralMotion motion;
+    int8_t patience; // the segments for which `to` may yet stand for an aim that is close to it
     bool is_field;
     // The input's last `taps` frames, then each filter's last `reach`. The rest is never touched.
     alignas(CACHE_LINE) float history[FIELD_TAPS_MAX + EARS * HRTF_DELAY_MAX];
@@ -41,6 +42,15 @@ typedef struct {
 static inline int binaural_taps(const Binaural *binaural, const Hrtf *hrtf)
 {
     return binaural->is_field ? hrtf->field_taps : hrtf->taps;
+}
+
+// Starts to fetch the filters that the next run will blend. The Binaural itself must be at hand.
+static inline __attribute__((always_inline)) void binaural_prefetch(const Binaural *binaural,
+                                                                    const Hrtf *hrtf)
+{
+    for (int node = 0; !binaural->is_field && node < HRTF_BLENDED; node++)
+        for (int tap = 0; tap < EARS * hrtf->taps; tap += CACHE_LINE / sizeof(float))
+            __builtin_prefetch(hrtf_filters(hrtf, binaural->to.point.nodes[node]) + tap);
 }
 
 // The bytes of a Binaural that this head ever touches, so that many can lie close together.

@@ -178,9 +178,10 @@ static void slide(Spline delay, const float *in, float *out, Block block)
     // The spline lies between its points, so if they share a whole number, every frame does.
     int least = (int)MIN(MIN(delay.past, delay.present), delay.future);
     if (least == (int)MAX(MAX(delay.past, delay.present), delay.future)) {
-        for (int i = 0; i < block.frames; i += LANES)
-            vstore(out + i,
-                   interpolate(in + i - least, RAMP_AT(ramp, vprogress(block, i)) - (float)least));
+        vfloat u = vprogress(block, 0);
+        ramp.start -= (float)least;
+        for (int i = 0; i < block.frames; i += LANES, u += (float)LANES / block.segment)
+            vstore(out + i, interpolate(in + i - least, RAMP_AT(ramp, u)));
         return;
     }
     // Where it turns within a vector, it passes the two ends by too little to matter.

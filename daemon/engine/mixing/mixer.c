@@ -61,7 +61,7 @@ static void apply_highpasses(const Pass *pass, RowGroup *group)
     pass->engine->lowpass->run_highpass(filters, in, out, count, pass->block);
 }
 
-// Each strand's state comes from memory while the one before it is filtered.
+// A strand's state, and then its filters, come from memory while those before it are filtered.
 static void apply_heads(const Pass *pass, const RowGroup *group)
 {
     Mixer *mixer = &pass->engine->mixer;
@@ -71,8 +71,10 @@ static void apply_heads(const Pass *pass, const RowGroup *group)
     for (int i = 0; i < count; i++)
         heads[i] = group->strands[i]->filters->binaural;
     for (int i = 0, size = (int)binaural_size(hrtf); i < count; i++) {
-        for (int at = 0; i + 1 < count && at < size; at += CACHE_LINE)
-            __builtin_prefetch((const char *)heads[i + 1] + at);
+        for (int at = 0; i + 2 < count && at < size; at += CACHE_LINE)
+            __builtin_prefetch((const char *)heads[i + 2] + at);
+        if (i + 1 < count)
+            binaural_prefetch(heads[i + 1], hrtf);
         binaural_run(heads[i], hrtf, group->rows[i].samples, mixer->ears[0][i], mixer->ears[1][i],
                      pass->block);
     }
