@@ -39,6 +39,7 @@ int main(int argc, char **argv)
     print_containers();
     print_tracer();
     print_routes();
+    print_boxes();
     print_rooms();
     print_sizes();
     print_periods();

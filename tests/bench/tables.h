@@ -26,6 +26,7 @@ void print_travellers(void);
 void print_containers(void);
 void print_tracer(void);
 void print_routes(void);
+void print_boxes(void);
 void print_rooms(void);
 void print_sizes(void);
 void print_periods(void);

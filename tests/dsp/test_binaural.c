@@ -224,7 +224,7 @@ static Path restless_path(void)
             elevation = random_between(-90, 90);
             spread = i % 3 / 2.0;
         } else if (i >= 16) {
-            azimuth += 1.5;
+            azimuth += i < 30 ? 1.5 : i < 35 ? 0.4 : 0.1;
         }
         path.directions[i] = towards(azimuth, elevation);
         path.spreads[i] = spread;
@@ -273,6 +273,28 @@ static void test_a_jump_is_complete_in_two_segments(void **state G_GNUC_UNUSED)
     for (int ear = 0; ear < EARS; ear++)
         assert_memory_equal(jumped[ear] + 3 * SEGMENT, stayed[ear] + 3 * SEGMENT,
                             SEGMENT * sizeof(float));
+}
+
+static void test_a_slow_drift_is_smooth_and_arrives(void **state G_GNUC_UNUSED)
+{
+    static float drifted[EARS][FRAMES], stayed[EARS][FRAMES];
+    g_autofree float *sine = signal_sine(FRAMES, 100.0 / RATE, 0.5);
+    enum { STEPS = SEGMENTS - 6 };
+    for (int halvings = 0; halvings < 8; halvings++) {
+        double step = ldexp(0.48, -halvings);
+        Path path = {0}, still = {0};
+        for (int i = 0; i < SEGMENTS; i++) {
+            path.directions[i] = towards(40 + step * MIN(i, STEPS), 10);
+            still.directions[i] = towards(40 + step * STEPS, 10);
+        }
+        render(heads[0], &path, sine, drifted, true);
+        render(heads[0], &still, sine, stayed, true);
+        for (int ear = 0; ear < EARS; ear++) {
+            assert_between(signal_click_db(drifted[ear], FRAMES, RATE), -INFINITY, -100);
+            assert_memory_equal(drifted[ear] + FRAMES - SEGMENT / 2,
+                                stayed[ear] + FRAMES - SEGMENT / 2, SEGMENT / 2 * sizeof(float));
+        }
+    }
 }
 
 // Crossfading two delays would notch a tone that they put in opposite phase.
@@ -325,7 +347,8 @@ static void reference_render(const Path *path, const float *in, int ear, double 
         if (at % SEGMENT == 0)
             binaural_aim(&aims, heads[0], AIM(path->directions[segment], path->spreads[segment]));
         double u = at % SEGMENT / (double)SEGMENT;
-        double t = fmin(1, aims.motion == BINAURAL_LEAPING ? u : 4 * u), fade = t * t * (3 - 2 * t);
+        double t = aims.motion == BINAURAL_STILL ? 1 : fmin(1, u * aims.motion);
+        double fade = t * t * (3 - 2 * t);
         filtered[at] = (1 - fade) * reference_filter(&aims.from.point, ear, in, at) +
                        fade * reference_filter(&aims.to.point, ear, in, at);
         double delay = BINAURAL_LATENCY + (double)spline_at(&aims.delays[ear], u);
@@ -483,6 +506,7 @@ int main(void)
         cmocka_unit_test(test_full_spread_is_plain),
         cmocka_unit_test(test_motion_makes_no_click),
         cmocka_unit_test(test_a_jump_is_complete_in_two_segments),
+        cmocka_unit_test(test_a_slow_drift_is_smooth_and_arrives),
         cmocka_unit_test(test_a_passing_tone_is_not_combed),
         cmocka_unit_test(test_each_kernel_matches_the_reference_however_cut),
         cmocka_unit_test(test_beds_are_heard_through_virtual_speakers),
