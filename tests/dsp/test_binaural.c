@@ -224,7 +224,7 @@ static Path restless_path(void)
             elevation = random_between(-90, 90);
             spread = i % 3 / 2.0;
         } else if (i >= 16) {
-            azimuth += i < 30 ? 1.5 : i < 35 ? 0.4 : 0.1;
+            azimuth += i < 32 ? 1.5 : 0.1;
         }
         path.directions[i] = towards(azimuth, elevation);
         path.spreads[i] = spread;

@@ -4,8 +4,7 @@
 
 #include "daemon/dsp/binaural/hrtf_field.h"
 
-// Radians in a segment. A leap is about a turn a second.
-static const float LEAP = 0.035F, CREEP = 0.035F / 4;
+static const float LEAP = 0.035F; // radians in a segment: about a turn a second
 
 // The filters wait this many segments for a step of a quarter of a degree. The delay never waits.
 static const float SLIGHT = 0.035F / 8;
@@ -26,9 +25,7 @@ static inline void move_to(Binaural *binaural, BinauralRecipe recipe, float lag,
     if (step_squared < SLIGHT * SLIGHT && binaural->patience-- > 0)
         return;
     if (step_squared > 0)
-        binaural->motion = step_squared < CREEP * CREEP ? BINAURAL_CREEPING
-                           : step_squared < LEAP * LEAP ? BINAURAL_DRIFTING
-                                                        : BINAURAL_LEAPING;
+        binaural->motion = step_squared < LEAP * LEAP ? BINAURAL_DRIFTING : BINAURAL_LEAPING;
     for (int i = 0; i < dimensions; i++)
         binaural->heading[i] = heading[i];
     binaural->from = binaural->to;

@@ -1,6 +1,6 @@
 // One channel of sound, as two ears hear it. All of this is real-time.
 //
-// Each ear's filter crossfades to a new one in each segment that it moves, and the far ear's delay
+// Each ear's filter crossfades to a new one as the sound moves, and the far ear's delay
 // slides along a spline.
 #pragma once
 
@@ -20,7 +20,6 @@ typedef enum {
     BINAURAL_STILL,
     BINAURAL_LEAPING = 1,
     BINAURAL_DRIFTING = 4,
-    BINAURAL_CREEPING = 8, // a quarter of the step in half the time bends the sound no more
 } BinauralMotion;
 
 typedef union {
