@@ -18,3 +18,9 @@ endif
 
 WITHOUT_geometry := geometry, so meshes are refused. It needs libassimp-dev and libembree-dev.
 $(eval $(call optional_sources,geometry,$(GEOMETRY),$(TRACE_BACKEND)))
+
+.PHONY: acoustics-picture
+pictures: acoustics-picture
+acoustics-picture: $(BUILD)/earfield examples
+	BUILD=$(BUILD) tests/acoustics/picture.sh >$(BUILD)/acoustics.svg
+	mv $(BUILD)/acoustics.svg docs/acoustics.svg
