@@ -233,15 +233,19 @@ static void a_shut_door_keeps_the_hall_out_and_an_open_one_lets_it_in(void **sta
     assert_near(level_db(0, 1.5, 3.5), -7.6, 2);
 }
 
-// As through an open door, but less by what the door takes.
+// The door radiates what falls on it, less its loss: straight at the listener by Lambert's law, and
+// into the closet's own reverb.
 static void the_hall_rings_through_its_shut_door(void **state)
 {
     (void)state;
-    double level = diffuse_db(HALL, 0.05) - 20 +
-                   10 * log10(DOOR_WIDTH * DOOR_HEIGHT / (0.3 * surface_of(CLOSET)));
     for (int i = 0; i < 4 * random_rounds(); i++) {
         Vec3 source = {random_between(1, 8), 1.5, random_between(1, 7)};
-        open_hall_and_closet("mono", (Vec3){random_between(11.5, 13.5), 1.5, random_between(3, 5)});
+        Vec3 listener = {random_between(11.5, 13.5), 1.5, random_between(3, 5)};
+        double distance = vec3_distance(listener, (Vec3){10, DOOR_HEIGHT / 2, 4});
+        double spread =
+            (listener.x - 10) / (4 * M_PI * pow(distance, 3)) + 0.7 / (0.3 * surface_of(CLOSET));
+        double level = diffuse_db(HALL, 0.05) - 20 + 10 * log10(DOOR_WIDTH * DOOR_HEIGHT * spread);
+        open_hall_and_closet("mono", listener);
         stage_send(0, "/geometry/door/enabled yes | /material/door/transmission -20 -20 -20");
         shoot(0.1, source);
         print_message("shut door: decay %.2f s, level %+.2f dB\n", decay_at(1000, 0.1, 3),

@@ -21,22 +21,21 @@ static const float LONGEST_PREDELAY = 0.08F;
 // The ear follows the first arrival, so a door is heard more plainly than its share of the energy.
 static const double LEAN_FROM = 0.05, LEAN_TO = 0.22, MOST_LEAN = 0.9;
 
-enum { ANCHORS_TRIED = 12 };
+enum { ANCHORS_TRIED = 12, SHAPE_RAYS = 32 };
 
 static Glimpse glimpse_of(Vec3 point, Vec3 normal, float reflectance)
 {
     return (Glimpse){point, {(float)normal.x, (float)normal.y, (float)normal.z}, reflectance};
 }
 
-// `share` is the part of the room's surface that the face stands for.
 static void add_leak(Outlook *outlook, const Level *level, const Ray *ray, const Hit *hit,
-                     double share)
+                     double area)
 {
     Vec3 beyond = vec3_scale(hit->normal, -1);
     Vec3 point =
         vec3_add(ray_at(ray, hit->distance), vec3_scale(beyond, level_units(level, STANDOFF)));
     if (hit_surface(hit)->transmission[BAND_LOW] > SOUNDPROOF_DB)
-        outlook->leaks[outlook->leak_count++] = (Leak){glimpse_of(point, beyond, 0), (float)share};
+        outlook->leaks[outlook->leak_count++] = (Leak){glimpse_of(point, beyond, 0), (float)area};
 }
 
 typedef struct {
@@ -62,7 +61,7 @@ static void note_door(void *data, const Obstacle *obstacle)
 }
 
 // A door lets through far more than its wall, and so few rays would find it only by chance.
-static void add_doors(Outlook *outlook, const Doors *doors, double surface)
+static void add_doors(Outlook *outlook, const Doors *doors)
 {
     for (int i = 0; i < doors->count; i++) {
         Slab slab = slab_of(doors->nearest[i]);
@@ -70,8 +69,7 @@ static void add_doors(Outlook *outlook, const Doors *doors, double surface)
         ray.length += level_units(doors->level, STANDOFF);
         Hit hit;
         if (faces_nearest(doors->level, ray, &hit) && hit.obstacle == doors->nearest[i])
-            add_leak(outlook, doors->level, &ray, &hit,
-                     fmin(4 * slab.halves[1] * slab.halves[2] / surface, 0.5));
+            add_leak(outlook, doors->level, &ray, &hit, 4 * slab.halves[1] * slab.halves[2]);
     }
 }
 
@@ -85,8 +83,8 @@ static bool is_among(const Doors *doors, const Obstacle *obstacle)
 
 void outlook_cast(Outlook *outlook, const Level *level, Vec3 place)
 {
-    double metre = level->space->units_per_metre, reach = 0, volume = 0, surface = 0;
-    const double cone = 4 * G_PI / OUTLOOK_RAYS; // the solid angle of one ray
+    double metre = level->space->units_per_metre, reach = 0, volume = 0;
+    Vec3 moment = {0};
     Vec3 directions[OUTLOOK_RAYS];
     spread_directions(directions, OUTLOOK_RAYS);
     Doors doors = {level, place};
@@ -101,21 +99,22 @@ void outlook_cast(Outlook *outlook, const Level *level, Vec3 place)
             continue;
         Quad reflectance = face_reflectances(&hit);
         reach += hit.distance;
-        double across = cone * hit.distance * hit.distance;
-        volume += across * hit.distance / 3;
-        surface += across / MAX(-vec3_dot(hit.normal, ray.direction), GRAZING);
+        // The ray stands for a cone, whose centre is three quarters of the way along it.
+        double cone = hit.distance * hit.distance * hit.distance;
+        volume += cone;
+        moment = vec3_add(moment, vec3_scale(ray.direction, 0.75 * hit.distance * cone));
         outlook->reflectance += reflectance / (float)OUTLOOK_RAYS;
         outlook->each[outlook->count++] =
             glimpse_of(ray_at(&ray, hit.distance - MIN(STANDOFF * metre, hit.distance / 2)),
                        hit.normal, reflectance[BAND_MID]);
         if (!is_among(&doors, hit.obstacle))
-            add_leak(outlook, level, &ray, &hit, 1.0 / OUTLOOK_RAYS);
+            add_leak(outlook, level, &ray, &hit, 0);
     }
     // A point within a room is about two thirds of a free path from what it sees.
     outlook->free_path = (float)(1.5 * reach / metre / MAX(outlook->count, 1));
-    outlook->depth = surface > 0 ? (float)(4 * volume / surface / metre) : 0;
-    if (surface > 0)
-        add_doors(outlook, &doors, surface);
+    outlook->centre = volume > 0 ? vec3_add(place, vec3_scale(moment, 1 / volume)) : place;
+    outlook->surface = 0;
+    add_doors(outlook, &doors);
 }
 
 static Quad falling_on(const Glimpse *face, const Site *site, Blend blend)
@@ -230,16 +229,40 @@ Reverberation outlook_listen(const Outlook *outlook, Field *field, const FieldSe
                            tail};
 }
 
-// A wall may have more layers than its first face.
-static void measure_leak(Leak *leak, const Level *level)
+// Rays from beside a wall misjudge a room's shape, so these start at its centre.
+static void measure_room(Outlook *outlook, const Level *level)
 {
+    Vec3 directions[SHAPE_RAYS];
+    spread_directions(directions, SHAPE_RAYS);
+    Vec3 from = faces_are_between(level, outlook->place, outlook->centre) ? outlook->place
+                                                                          : outlook->centre;
+    double volume = 0, surface = DBL_MIN;
+    for (int i = 0; i < SHAPE_RAYS; i++) {
+        Hit hit;
+        if (!faces_nearest(level, (Ray){from, directions[i], level_units(level, RAY_LENGTH)}, &hit))
+            continue;
+        double across = 4 * G_PI / SHAPE_RAYS * hit.distance * hit.distance;
+        volume += across * hit.distance / 3;
+        surface += across / MAX(-vec3_dot(hit.normal, directions[i]), GRAZING);
+    }
+    outlook->surface = surface;
+    outlook->depth = (float)(4 * volume / surface / level_units(level, 1));
+}
+
+// A wall may have more layers than its first face.
+static void measure_leak(Leak *leak, Outlook *outlook, const Level *level)
+{
+    if (outlook->surface == 0)
+        measure_room(outlook, level);
+    float share =
+        leak->area > 0 ? (float)fmin(leak->area / outlook->surface, 0.5) : 1.0F / OUTLOOK_RAYS;
     const float *normal = leak->back.normal;
     Vec3 across =
         vec3_scale((Vec3){normal[0], normal[1], normal[2]}, level_units(level, 1.01 * STANDOFF));
     Occlusion walls =
         occlusion_measure(level, vec3_sub(leak->back.point, across), leak->back.point);
     for (int band = 0; band < BANDS && walls.walls; band++)
-        leak->passed[band] = leak->share * walls.power[band] * lowpass_power(walls.lowpass, band);
+        leak->passed[band] = share * walls.power[band] * lowpass_power(walls.lowpass, band);
     leak->is_measured = true;
 }
 
@@ -263,7 +286,7 @@ Ringing outlook_listen_behind(Outlook *outlook, Field *field, const FieldSetting
         if (!site || falling[BAND_MID] + falling[QUAD_EXTRA] == 0)
             continue;
         if (!leak->is_measured)
-            measure_leak(leak, setting->level);
+            measure_leak(leak, outlook, setting->level);
         if (leak->passed[BAND_LOW] == 0)
             continue;
         sum += leak->passed * (falling + falling[QUAD_EXTRA]);

@@ -15,7 +15,7 @@ typedef struct {
 // The far side of a wall or a door of the sound's room.
 typedef struct {
     Glimpse back;
-    float share; // of the room's surface that it stands for
+    float area; // a door's; 0 for a place that one of the outlook's rays has met
     bool is_measured;
     Quad passed; // the share of the sound's power that comes out there, once that is wanted
 } Leak;
@@ -26,7 +26,9 @@ typedef struct {
     int count;       // of the rays that hit anything
     Glimpse each[OUTLOOK_RAYS];
     Quad reflectance; // of its room, in which an opening reflects nothing
-    float depth;      // four times the room's volume over its surface, in metres
+    Vec3 centre;      // of that room
+    double surface;   // its area; 0 until that is wanted
+    float depth;      // four times its volume over that, in metres
     int leak_count;
     Leak leaks[OUTLOOK_RAYS + OUTLOOK_DOORS];
 } Outlook;
