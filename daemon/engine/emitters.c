@@ -14,9 +14,6 @@
 
 // These bound a tick's work. What is left over waits for the next.
 enum { WAITING_PER_TICK = 2048, RETURNS_PER_TICK = 4096 };
-enum { SCAN_STEP = 16 };
-// The reach of travellers grows once in this many ticks.
-enum { GROWTH_TICKS = 16 };
 // The scan may find a long shape at each tick, though it is out of range. It is heard once in this
 // many.
 enum { FAR_SHAPE_TICKS = 8 };
@@ -31,7 +28,7 @@ static int own_playheads(const EngineConfig *config)
 
 bool emitters_init(Emitters *emitters, const EngineConfig *config)
 {
-    int count = config->emitters, padded = (count / SCAN_STEP + 2) * SCAN_STEP;
+    int count = config->emitters;
     *emitters = (Emitters){
         .all = memory_reserved(count, sizeof(Emitter)),
         .own_playheads = memory_reserved(count, own_playheads(config) * sizeof(Playhead)),
@@ -39,21 +36,11 @@ bool emitters_init(Emitters *emitters, const EngineConfig *config)
         .unstopped = memory_resident(KINDS[KIND_SOUND].most, sizeof(Instances)),
         .starting.slots = memory_resident(count, sizeof(uint32_t)),
         .waiting.slots = memory_resident(count, sizeof(uint32_t)),
-        .x = memory_resident(padded, 5 * sizeof(float)),
-        .cull = cull_kernels(config->simd),
-        .found = memory_resident(padded, sizeof(uint32_t)),
+        .found = memory_resident(scan_room(config), sizeof(uint32_t)),
     };
-    if (!emitters->all || !emitters->own_playheads || !emitters->instances ||
-        !emitters->unstopped || !emitters->starting.slots || !emitters->waiting.slots ||
-        !emitters->x || !emitters->found)
-        return false;
-    emitters->y = emitters->x + padded;
-    emitters->z = emitters->y + padded;
-    emitters->reach = emitters->z + padded;
-    emitters->growth = emitters->reach + padded;
-    for (int i = 0; i < padded; i++)
-        emitters->reach[i] = -1;
-    return true;
+    return emitters->all && emitters->own_playheads && emitters->instances && emitters->unstopped &&
+           emitters->starting.slots && emitters->waiting.slots && emitters->found &&
+           scan_init(&emitters->scan, config);
 }
 
 void engine_prepare_emitter(Engine *engine, uint32_t slot)
@@ -84,7 +71,7 @@ void emitters_clear(Emitters *emitters)
     free(emitters->unstopped);
     free(emitters->starting.slots);
     free(emitters->waiting.slots);
-    free(emitters->x);
+    scan_clear(&emitters->scan);
     free(emitters->found);
 }
 
@@ -102,45 +89,15 @@ static void set_waiting(Emitters *emitters, Emitter *emitter, bool is_waiting)
     }
 }
 
-// A traveller is watched for where it was last heard, with a reach that grows as fast as it moves.
 static void watch_for_return(Engine *engine, const Emitter *emitter)
 {
     Emitters *emitters = &engine->emitters;
-    const EmitterTraits *traits = emitter->traits;
-    int slot = (int)(emitter - emitters->all);
-    Vec3 place = traits->shape ? vec3_add(emitter->motion.place, traits->shape->centre)
-                               : emitter->motion.place;
-    emitters->x[slot] = (float)place.x;
-    emitters->y[slot] = (float)place.y;
-    emitters->z[slot] = (float)place.z;
-    double speed = traits->journey ? journey_top_speed(traits->journey) : 0;
-    // The margins cover what floats lose in a sum, and far from the origin.
-    emitters->growth[slot] = (float)(1.1 * speed * GROWTH_TICKS * engine->segment);
-    emitters->has_travellers |= speed > 0;
-    double reach = traits->rolloff.max_distance + emitters->growth[slot] +
-                   (traits->shape ? traits->shape->radius : 0);
-    emitters->reach[slot] = reach + (reach + fabs(place.x) + fabs(place.y) + fabs(place.z)) * 3e-7;
-    emitters->scanned = MAX(emitters->scanned, (slot / SCAN_STEP + 1) * SCAN_STEP);
-}
-
-// A share of them at each tick.
-static void grow_reaches(Engine *engine)
-{
-    Emitters *emitters = &engine->emitters;
-    int first = (int)(engine->moment / engine->segment % GROWTH_TICKS) * SCAN_STEP;
-    for (; first < emitters->scanned; first += GROWTH_TICKS * SCAN_STEP) {
-        float *restrict reach = emitters->reach + first;
-        float growth[SCAN_STEP];
-        memcpy(growth, emitters->growth + first, sizeof growth);
-        for (int i = 0; i < SCAN_STEP; i++)
-            reach[i] += growth[i];
-    }
+    scan_watch(&emitters->scan, (int)(emitter - emitters->all), emitter, engine->segment);
 }
 
 static void stop_watching(Emitters *emitters, const Emitter *emitter)
 {
-    emitters->reach[emitter - emitters->all] = -1;
-    emitters->growth[emitter - emitters->all] = 0;
+    scan_forget(&emitters->scan, (int)(emitter - emitters->all));
 }
 
 void emitters_enter(Engine *engine, Emitter *emitter)
@@ -162,14 +119,14 @@ void emitters_repitch(Engine *engine)
 {
     Emitters *emitters = &engine->emitters;
     emitters->repitched_at = engine->moment;
-    emitters->sweep = emitters->sweep ? emitters->sweep : emitters->scanned;
+    emitters->sweep = emitters->sweep ? emitters->sweep : emitters->scan.count;
 }
 
 static void sweep_for_pitch(Engine *engine)
 {
     Emitters *emitters = &engine->emitters;
     for (int i = 0; i < WAITING_PER_TICK && emitters->sweep; i++)
-        if (emitters->reach[--emitters->sweep] >= 0)
+        if (scan_is_watching(&emitters->scan, --emitters->sweep))
             emitters_notice(engine, &emitters->all[emitters->sweep]);
 }
 
@@ -486,14 +443,6 @@ static int take_turns(Emitters *emitters)
     return count;
 }
 
-static int find_returns(Emitters *emitters, Vec3 listener)
-{
-    const float place[] = {(float)listener.x, (float)listener.y, (float)listener.z};
-    int count = emitters->cull->within_reach(emitters->x, emitters->y, emitters->z, emitters->reach,
-                                             emitters->scanned, place, emitters->found);
-    return MIN(count, RETURNS_PER_TICK);
-}
-
 static uint64_t listeners_in_use(const Engine *engine)
 {
     uint64_t listeners = 0;
@@ -520,11 +469,11 @@ void emitters_tick(Engine *engine)
     }
     voices_shed(engine);
     sweep_for_pitch(engine);
-    if (emitters->has_travellers)
-        grow_reaches(engine);
+    scan_grow(&emitters->scan, engine->moment / engine->segment);
     engine->voices.is_ranked = false;
     tick_voiceless(engine, emitters->found, take_turns(emitters));
-    FOR_EACH_BIT (listener, emitters->scanned ? listeners_in_use(engine) : 0)
-        tick_voiceless(engine, emitters->found,
-                       find_returns(emitters, engine->listeners[listener].place));
+    FOR_EACH_BIT (listener, emitters->scan.count ? listeners_in_use(engine) : 0) {
+        int count = scan_find(&emitters->scan, engine->listeners[listener].place, emitters->found);
+        tick_voiceless(engine, emitters->found, MIN(count, RETURNS_PER_TICK));
+    }
 }

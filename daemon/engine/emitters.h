@@ -7,8 +7,8 @@
 // An emitter that is looked at is heard anew, unless it is *at rest*: nothing about it has changed.
 #pragma once
 
-#include "daemon/dsp/kernels/cull.h"
 #include "daemon/engine/instances.h"
+#include "daemon/engine/scan.h"
 
 typedef struct {
     uint32_t *slots;
@@ -31,12 +31,7 @@ typedef struct {
     Frame repitched_at; // when a bus's pitch last changed
     int sweep;          // the slots that have yet to be noticed for that
 
-    // The emitters out of range, in floats for the scan. The reach of any other is negative.
-    float *x, *y, *z, *reach;
-    float *growth;       // of each reach
-    bool has_travellers; // any growth has ever been above 0
-    int scanned;         // none lies beyond
-    const CullKernels *cull;
+    Scan scan;
     uint32_t *found;
 } Emitters;
 

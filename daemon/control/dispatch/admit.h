@@ -2,20 +2,7 @@
 // message, opens up cues, and finds all that could go wrong.
 #pragma once
 
-#include "daemon/control/things/things.h"
-
-// Where a message came from, if not straight from a peer.
-typedef struct {
-    Setting *source; // holds the message, if that came from a cue or an /at
-    Message *own;    // or this does, if it was made for a foreign address
-    Thing *cue;      // that it is a line of, or NULL
-} Origin;
-
-typedef struct {
-    Request request;
-    Origin origin;
-    Thing *player; // that it names, if that exists already; it is not forgotten meanwhile
-} Step;
+#include "daemon/control/dispatch/step.h"
 
 GArray *steps_new(void);
 
