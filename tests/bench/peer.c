@@ -99,7 +99,7 @@ void peer_describe(void)
 {
     Openal *cubic = open_library(&(Workload){.voices = 1});
     Openal *sinc = open_library(&(Workload){.voices = 1, .is_sinc = true});
-    printf("- Peer: OpenAL %s, resampling by \"%s\" and \"%s\"\n", openal_version(cubic),
+    printf("- Its version: OpenAL %s, resampling by \"%s\" and \"%s\"\n", openal_version(cubic),
            openal_resampler(cubic), openal_resampler(sinc));
     openal_close(cubic);
     openal_close(sinc);

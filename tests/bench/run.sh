@@ -22,7 +22,7 @@ if [ -e "$peer/lib/libopenal.so.1" ]; then
 fi
 
 echo "- Processor: $(lscpu | sed -n 's/^Model name: *//p' | head -n 1), $(nproc) cores"
-echo "- The peer comes from $origin"
+echo "- OpenAL Soft comes from $origin"
 LD_PRELOAD=$preload "$BUILD/bench" "$@"
 "$here/clients.sh" "$@"
 for table in control live; do
