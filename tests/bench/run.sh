@@ -1,7 +1,6 @@
 #!/bin/sh
 # BUILD=build run.sh [NAME...]
-# Runs the benchmarks. A name is a workload, or one of the tables: ratios, features, effects,
-# emitters, travellers, containers, tracer, routes, rooms, sizes, periods, clients, control, live.
+# Runs the benchmarks. A name is a workload or a table; docs/speed.md lists them.
 set -eu
 
 here=$(dirname "$0")
