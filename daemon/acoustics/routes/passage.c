@@ -228,7 +228,7 @@ static bool search(const Errand *errand, int walls, uint32_t generation)
         else
             g_array_unref(proposals.routes[i]);
     }
-    bool is_beyond = !track->is_sealed && !isfinite(proposals.length);
+    bool is_beyond = !track->is_sealed && !quest.is_cut_off && !isfinite(proposals.length);
     if (is_beyond || (walls <= 1 && !track->is_sealed))
         has_switched |= try_detours(errand, is_beyond ? LARGE_DETOUR : SMALL_DETOUR);
     if (!quest.known) {

@@ -356,6 +356,7 @@ bool scout_propose(Scout *scout, Quest *quest, Proposals *proposals)
     if (!is_near && !search(scout, chart->flood, quest, proposals))
         return false;
     quest->is_sealed &= !is_near;
+    quest->is_cut_off = !proposals->has_way && flood_is_complete(chart->flood);
     const Route *lead = chart->lead.route;
     bool has_level_changed = has_changed(scout, chart->flood, false);
     for (int i = 0; i < proposals->count; i++) {

@@ -34,6 +34,7 @@ typedef struct {
     Haste haste;
     const Route *known; // as for proposals_find()
     bool is_sealed;     // the point is shut in; a hint as well as a result
+    bool is_cut_off;    // a result: the listener is shut in, without the point
 } Quest;
 
 // Routes from the listener to the point, which are clear only if the level has not changed. False
