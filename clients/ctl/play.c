@@ -9,6 +9,7 @@
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
+#include "protocol/schema/doubts.h"
 #include "protocol/schema/request.h"
 #include "protocol/text/score_parts.h"
 
@@ -132,6 +133,10 @@ static bool send_line(Player *player, GError **error)
     if (!score_parse(&player->parts.score, line_at(player, player->sent), &message, error) ||
         !check_message(&message, error))
         return false;
+    const char *advice = doubt_message(&message);
+    if (advice)
+        print_line(stderr, "%s:%d: warning: %s", player->parts.path,
+                   line_at(player, player->sent)->number, advice);
     if (g_hash_table_contains(player->unmarked, message.address))
         send_mark(player);
     g_hash_table_add(player->unmarked, (char *)message.address);

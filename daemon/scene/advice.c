@@ -4,6 +4,7 @@
 
 #include "daemon/model/curve.h"
 #include "daemon/model/rules.h"
+#include "protocol/schema/doubts.h"
 
 enum { ENOUGH = 100 };
 
@@ -70,30 +71,9 @@ void scene_advise(const Scene *scene, Faults *faults)
     }
 }
 
-// As in "1,5 0 2": a lone comma between two digits, where spaces part the other numbers.
-static bool may_have_decimal_comma(const char *text)
-{
-    return strchr(text, ',') && !strchr(text, '.') &&
-           g_regex_match_simple("(^|\\s)-?\\d+,\\d+\\s+[-\\d]|\\d\\s+-?\\d+,\\d+(\\s|$)", text,
-                                G_REGEX_RAW, 0);
-}
-
 void scene_advise_on_text(KeyId id, const char *text, int line, Faults *faults)
 {
-    const Key *key = &KEYS[id];
-    bool has_numbers = key->type == TYPE_NUMBERS || key->type == TYPE_POINTS;
-    // A list's points may well be written as 0,0 10,0 10,10.
-    bool is_few =
-        key->type == TYPE_NUMBERS && key->most > 1 && !g_str_has_suffix(key->arguments, "...");
-    const char *advice = NULL;
-    if (is_few && may_have_decimal_comma(text))
-        advice = "a comma parts two numbers; write a decimal with a point, as in 0.5";
-    else if (g_str_is_ascii(text))
-        return;
-    else if (has_numbers && (strstr(text, "\u2212") || strstr(text, "\u2013")))
-        advice = "this has a word processor's dash; type the minus sign again as -";
-    else if (key->rule != RULE_LABEL && strstr(text, "\u201C"))
-        advice = "curly quotes count as part of a name; type them again as \"";
+    const char *advice = doubt_text(id, text);
     if (advice && faults->warnings < ENOUGH)
-        faults_warn(faults, line, "%s: %s", key->name, advice);
+        faults_warn(faults, line, "%s: %s", KEYS[id].name, advice);
 }

@@ -25,6 +25,8 @@ expect 2 'did you mean "render"' earfield redner
 expect 2 '-o must name' earfield render sounds good.score
 expect 2 '--rate' earfield render sounds good.score -o out.wav --rate 3
 
+printf '0 /listener/position 1,5 2\n' >comma.score
+expect 0 'comma.score:1: warning: a comma parts two numbers' earfield render sounds comma.score -o comma.wav
 expect 0 '0.5 /status/voices 1' earfield render sounds good.score -o out.wav
 expect_equal "the format" "$(soxi -V1 -e out.wav) $(soxi -V1 -r out.wav)" "Floating Point PCM 48000"
 earfield render sounds good.score -o same.wav --period 100 >/dev/null

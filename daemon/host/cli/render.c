@@ -13,6 +13,7 @@
 #include "daemon/host/offline/destination.h"
 #include "daemon/host/offline/offline.h"
 #include "daemon/host/offline/wav.h"
+#include "protocol/schema/doubts.h"
 #include "protocol/text/paths.h"
 #include "protocol/text/score_parts.h"
 
@@ -149,6 +150,11 @@ static bool play_part(Render *render, Offline *offline, Frame end)
         if (!score_parse(score, line, &message, &error)) {
             print_refusal(render, line->number, "", error->message);
             continue;
+        }
+        const char *advice = doubt_message(&message);
+        if (advice) {
+            clear_progress(render);
+            log_plain("%s:%d: warning: %s", render->parts.path, line->number, advice);
         }
         if (!strcmp(message.address, "/server/reload"))
             choose_scene(render, offline, ++render->version);
