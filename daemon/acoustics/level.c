@@ -202,12 +202,12 @@ void level_visit(const Level *level, Box box, ObstacleVisit *visit, void *data)
         visit(data, leaf->obstacle);
 }
 
-void level_visit_triangles(const Level *level, Vec3 point, double radius, TriangleVisit *visit,
-                           void *data)
+void level_visit_triangles(const Level *level, Vec3 point, double radius, Vec3 normal,
+                           TriangleVisit *visit, void *data)
 {
     Box box = box_grown((Box){point, point}, radius);
     for (const LevelNode *leaf = level->nodes; (leaf = next_within(level, leaf, &box)); leaf++)
-        obstacle_visit(leaf->obstacle, point, radius, visit, data);
+        obstacle_visit(leaf->obstacle, point, radius, normal, visit, data);
 }
 
 Box level_bounds(const Level *level)

@@ -34,8 +34,8 @@ void level_visit(const Level *level, Box box, ObstacleVisit *visit, void *data);
 // Visits those that the ray may meet.
 void level_visit_along(const Level *level, Ray ray, ObstacleVisit *visit, void *data);
 // As obstacle_visit(), for all.
-void level_visit_triangles(const Level *level, Vec3 point, double radius, TriangleVisit *visit,
-                           void *data);
+void level_visit_triangles(const Level *level, Vec3 point, double radius, Vec3 normal,
+                           TriangleVisit *visit, void *data);
 
 // Empty if there is nothing in it.
 Box level_bounds(const Level *level);

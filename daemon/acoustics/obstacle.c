@@ -45,9 +45,24 @@ typedef struct {
     const Obstacle *obstacle;
     TriangleVisit *visit;
     void *data;
+    Vec3 point, normal; // in the mesh's frame
     int count;
     uint32_t waiting[64];
 } Visitor;
+
+static bool is_to_one_side(const Visitor *visitor, uint32_t triangle)
+{
+    const double rounding = 1e-6;
+    double low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < 3; i++) {
+        double height =
+            vec3_dot(vec3_sub(mesh_corner(visitor->obstacle->mesh, triangle, i), visitor->point),
+                     visitor->normal);
+        low = MIN(low, height);
+        high = MAX(high, height);
+    }
+    return MAX(low, -high) > rounding;
+}
 
 static void visit_waiting(Visitor *visitor)
 {
@@ -55,7 +70,12 @@ static void visit_waiting(Visitor *visitor)
     for (int i = 0; i < visitor->count; i++)
         for (int corner = 0; corner < 3; corner++)
             __builtin_prefetch(mesh_vertex(mesh, visitor->waiting[i], corner));
+    int kept = 0;
     for (int i = 0; i < visitor->count; i++) {
+        uint32_t triangle = visitor->waiting[kept] = visitor->waiting[i];
+        kept += !is_to_one_side(visitor, triangle);
+    }
+    for (int i = 0; i < kept; i++) {
         Vec3 corners[3];
         obstacle_triangle(visitor->obstacle, visitor->waiting[i], corners);
         visitor->visit(visitor->data, corners);
@@ -72,13 +92,14 @@ static void add_waiting(void *data, uint32_t triangle)
         visit_waiting(visitor);
 }
 
-void obstacle_visit(const Obstacle *obstacle, Vec3 point, double radius, TriangleVisit *visit,
-                    void *data)
+void obstacle_visit(const Obstacle *obstacle, Vec3 point, double radius, Vec3 normal,
+                    TriangleVisit *visit, void *data)
 {
     const Transform *pose = &obstacle->pose;
-    Visitor visitor = {obstacle, visit, data};
-    backend_visit(obstacle->mesh->index, basis_to_local(&pose->axes, vec3_sub(point, pose->origin)),
-                  radius, add_waiting, &visitor);
+    Visitor visitor = {obstacle, visit, data,
+                       basis_to_local(&pose->axes, vec3_sub(point, pose->origin)),
+                       basis_to_local(&pose->axes, normal)};
+    backend_visit(obstacle->mesh->index, visitor.point, radius, add_waiting, &visitor);
     visit_waiting(&visitor);
 }
 

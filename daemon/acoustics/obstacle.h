@@ -31,9 +31,10 @@ bool obstacle_stands_as(const Obstacle *a, const Obstacle *b);
 void obstacle_triangle(const Obstacle *obstacle, uint32_t triangle, Vec3 corners[3]);
 
 typedef void TriangleVisit(void *data, const Vec3 corners[3]);
-// Visits every triangle within `radius` of a point, and some that are further.
-void obstacle_visit(const Obstacle *obstacle, Vec3 point, double radius, TriangleVisit *visit,
-                    void *data);
+// Visits every triangle within `radius` of a point, and some that are further. Unless `normal` is
+// zero, it leaves out those that lie well to one side of the plane through the point.
+void obstacle_visit(const Obstacle *obstacle, Vec3 point, double radius, Vec3 normal,
+                    TriangleVisit *visit, void *data);
 
 typedef struct {
     double distance;

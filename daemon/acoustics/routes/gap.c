@@ -216,7 +216,7 @@ static double corner_gap(const Route *route, guint index, const Level *level)
     double gap = section_gap(level, &stretch, normal, window);
     // By a vertex, the plane may just miss what is across the gap, or lie in another crack.
     Vertices near = {corner->point, off / 2};
-    level_visit_triangles(level, corner->point, off / 2, note_vertices, &near);
+    level_visit_triangles(level, corner->point, off / 2, (Vec3){0}, note_vertices, &near);
     for (int side = -1; side <= 1 && near.count; side += 2) {
         Stretch beside = stretch;
         beside.points[beside.middle] = vec3_add(corner->point, vec3_scale(normal, side * off));

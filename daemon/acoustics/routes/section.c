@@ -173,7 +173,7 @@ double section_gap(const Level *level, const Stretch *stretch, Vec3 normal, doub
     section.overhang = level_units(level, OVERHANG);
     section.count = section.sides = 0;
     lay_trail(&section, stretch, normal);
-    level_visit_triangles(level, section.plane.origin, section.window, add_cut, &section);
+    level_visit_triangles(level, section.plane.origin, section.window, normal, add_cut, &section);
 
     double wide = level_units(level, GAP_WIDE), least = wide * wide;
     if (section.sides != SIDE_BOTH)
