@@ -117,6 +117,27 @@ TEST(every_stair_is_found)
     }
 }
 
+// Routes hug the rim of the stairwell, where the gap over the steps is as narrow as one of them.
+TEST(few_sounds_are_dulled_by_the_wedge_over_a_stair)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(19);
+    g_autoptr(Plan) plan =
+        plan_new((PlanShape){2, 2, 4, 7, 0.2, 0.8, 0.45, .radians = 0.3}, random);
+    Tracer *tracer = new_tracer(&OPENGL);
+    add_soup(tracer, plan->soup, &OPAQUE);
+    int quiet = 0, count = 300 * rounds();
+    for (int i = 0; i < count; i++) {
+        Vec3 listener = plan_to_world(plan, plan_any_point(plan, random));
+        Passage passage =
+            measure(tracer, listener, plan_to_world(plan, plan_any_point(plan, random)), 0);
+        // Some places are inside the steps, and have no way at all.
+        quiet += passage.round[BAND_MID] > 0 && round_db(passage) < -31;
+    }
+    print_message("%d of %d sounds lose 6 dB more on stairs than the chart says\n", quiet, count);
+    assert_true(quiet <= count / 100);
+    tracer_free(tracer);
+}
+
 TEST(a_crack_passes_far_less_than_a_door)
 {
     double least = INFINITY;
@@ -457,6 +478,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_door_is_found_and_no_sealed_wall_leaks),
         cmocka_unit_test(every_stair_is_found),
+        cmocka_unit_test(few_sounds_are_dulled_by_the_wedge_over_a_stair),
         cmocka_unit_test(a_crack_passes_far_less_than_a_door),
         cmocka_unit_test(a_crack_does_not_hide_the_door_beside_it),
         cmocka_unit_test(railings_and_posts_take_next_to_nothing),

@@ -14,6 +14,7 @@ static const double DISTINCT =
     0.02;                        // how far a leg through a gap may move before it is measured again
 static const double STALE = 0.5; // and anything else
 static const double ONE_PLACE = 1; // gaps within this of each other are one
+static const double CRACK = 0.1;   // at its widest
 static const double KNOT = 4 * ROUTE_CLEARANCE;
 static const double WEDGE_STEP = 0.08; // the first along a wedge; each is twice the last
 
@@ -154,12 +155,30 @@ static double gap_along(const Level *level, const Stretch *stretch, const Stretc
     return best;
 }
 
+// The wedge over a stair widens in steps, so it is as good as it is a step further along its edge.
+// A crack that seems to do so has only ended.
+static double gap_a_step_along(const Level *level, const Stretch *stretch, Vec3 way, double gap)
+{
+    Stretch moved = straightened(stretch, level_units(level, DISTINCT));
+    Vec3 *middle = &moved.points[moved.middle];
+    *middle = vec3_add(*middle, vec3_scale(way, level_units(level, ASIDE)));
+    return gap > level_units(level, CRACK) && leg_is_clear(level, middle[-1], *middle) &&
+                   leg_is_clear(level, *middle, middle[1])
+               ? fmin(section_gap(level, &moved, way, level_units(level, WINDOW)),
+                      WIDENING_MOST * gap)
+               : gap;
+}
+
 static double widened_by_edge(const Level *level, const Stretch *stretch, const Stretch *bent,
                               Vec3 edge, double gap)
 {
-    return widened(level, stretch, edge,
-                   fmax(gap_along(level, stretch, bent, edge, gap),
-                        gap_along(level, stretch, bent, vec3_scale(edge, -1), gap)));
+    double widest = gap;
+    for (int try = 0; try < 4 && widest < level_units(level, GAP_WIDE); try++) {
+        Vec3 way = vec3_scale(edge, try % 2 ? -1 : 1);
+        widest = fmax(widest, try < 2 ? gap_a_step_along(level, stretch, way, gap)
+                                      : gap_along(level, stretch, bent, way, gap));
+    }
+    return widened(level, stretch, edge, widest);
 }
 
 // A corner with no edge has no plane to be measured in. Rays show roughly how
