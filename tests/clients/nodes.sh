@@ -1,6 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # lib.sh sets $scratch
 # For the tests of Godot's nodes and Unity's components, after lib.sh.
 
+# shellcheck disable=SC2034 # for start_server
+node_scene=('[listener second]' '[sound organ]' 'file = sounds/hum.wav' 'loop = yes' 'curves = release'
+    '[curve release]' 'input = release_time' 'points = 0 0, 200 -6')
+
 # wait_until_near ADDRESS NUMBER...: they may be awk expressions.
 wait_until_near() {
     wait_for reads_near "$@"
@@ -22,7 +26,7 @@ sync_game() {
     wait_for has_printed "^reply /server/sync token$syncs\$"
 }
 
-# Both games answer to the same orders, with the same numbers. The scene needs a [listener second].
+# Both games answer to the same orders, with the same numbers.
 check_second_listener() {
     order join
     wait_until /listener/second/position '0 5 9'
@@ -33,16 +37,25 @@ check_second_listener() {
     wait_until /listener/second/focus none
 }
 
+# The release of a sound that has been stopped goes along with its node.
+check_release() {
+    order hold_note
+    wait_until '/emitter/Organ-*/state' playing
+    order let_go
+    wait_until '/emitter/Organ-*/position' '0.5 0 0'
+    wait_until '/emitter/Organ-*/state' stopping
+}
+
 # bounds MATERIAL: the least and greatest X and Z of the geometry made of that, 1 m above the ground.
 bounds() {
-    local name
-    name=$(earfieldctl get '/geometry/*/material' | awk -F '[/ ]' -v made_of="$1" '$5 == made_of { print $3 }')
-    earfieldctl send /tracer/outline 1 | awk -v name="$name" '
+    local names
+    names=$(earfieldctl get '/geometry/*/material' | awk -F '[/ ]' -v made_of="$1" '$5 == made_of { printf " %s ", $3 }')
+    earfieldctl send /tracer/outline 1 | awk -v names="$names" '
         function take(axis, value) {
             if (!(axis in low) || value < low[axis]) low[axis] = value
             if (!(axis in high) || value > high[axis]) high[axis] = value
         }
-        $2 == name { take("x", $3); take("x", $6); take("z", $5); take("z", $8) }
+        index(names, " " $2 " ") { take("x", $3); take("x", $6); take("z", $5); take("z", $8) }
         END { if ("x" in low) printf "%.2f %.2f %.2f %.2f", low["x"], high["x"], low["z"], high["z"] }'
 }
 
@@ -63,8 +76,9 @@ wait_for_house() {
     wait_for has_geometries 3
 }
 
+# has_triangles NODE COUNT
 has_triangles() {
-    [ "$(earfieldctl dump | awk '/Hill.*triangles/ { count += (NF - 2) / 9 } END { print count }')" = "$1" ]
+    [ "$(earfieldctl dump | awk "/$1.*triangles/"' { count += (NF - 2) / 9 } END { print count }')" = "$2" ]
 }
 
 has_lost() {
@@ -82,7 +96,7 @@ check_refresh() {
     old=$(earfieldctl get '/geometry/*Hill*/enabled')
     order refresh_hill
     wait_for has_lost "$old"
-    wait_for has_triangles "$1"
+    wait_for has_triangles Hill "$1"
     [ $((2 * $1)) -gt 262144 ] || wait_for hill_was_removed_last
 }
 
@@ -109,7 +123,7 @@ check_geometry() {
     wait_for is_like_twin
 
     order "raise_hill $side"
-    wait_for has_triangles $((2 * side * side))
+    wait_for has_triangles Hill $((2 * side * side))
     check_refresh $((2 * side * side))
 
     # What a game leaves when it is killed goes at its next run, and a misspelt material harms nothing.
@@ -121,7 +135,7 @@ check_geometry() {
     wait_for has_geometries 0
     order 'raise_hill 2 rokc'
     wait_for has_printed 'Hill-[0-9]*/material: unknown material'
-    wait_for has_triangles 8
+    wait_for has_triangles Hill 8
     order quit
     wait_for has_geometries 0
     end_client

@@ -6,8 +6,7 @@
 # shellcheck source=tests/clients/nodes.sh
 . tests/clients/nodes.sh
 
-start_server '[listener second]' '[sound organ]' 'file = sounds/hum.wav' 'loop = yes' 'curves = release' \
-    '[curve release]' 'input = release_time' 'points = 0 0, 200 -6'
+start_server "${node_scene[@]}"
 make_godot_game
 expect_equal 'Project Settings' "$(sed -n 's/^setting //p' "$scratch/client.log" | xargs)" \
     'earfield/host 127.0.0.1 earfield/port 7733 earfield/lease 5.0 earfield/reset_server false'
@@ -77,9 +76,8 @@ expect_equal 'the verses' "$(grep -c '^marker tick sung' "$scratch/client.log")"
 order 'remove Tick'
 
 # A one-shot with a place pauses with the tree, and so does the release of a node that has gone.
-order ring hold_note
-wait_until '/emitter/Organ-*/state' playing
-order 'remove Organ'
+check_release
+order ring 'remove Organ'
 wait_for is_heard bell
 order 'pause yes'
 wait_for is_silent bell
@@ -100,8 +98,49 @@ order 'add_room B 20'
 wait_for has_bounds concrete '9.00 21.00 -1.00 1.00'
 order 'remove Dungeon/A'
 wait_for has_bounds concrete '19.00 21.00 -1.00 1.00'
-order 'remove Dungeon/B'
+
+# Nor does a room need one when it is moved, resized, hidden or scaled.
+order 'change Dungeon/B position:x 30'
+wait_for has_bounds concrete '29.00 31.00 -1.00 1.00'
+order 'change Dungeon/B/Wall mesh:size:z 6'
+wait_for has_bounds concrete '29.00 31.00 -3.00 3.00'
+order 'change Dungeon/B visible false'
 wait_for has_geometries 0
+order 'change Dungeon/B visible true' 'change Dungeon scale:x 2'
+wait_for has_bounds concrete '58.00 62.00 -3.00 3.00'
+order 'change Dungeon visible false'
+wait_until '/geometry/*/enabled' 0
+order 'change Dungeon/Sound blocks_when_hidden true'
+wait_until '/geometry/*/enabled' 1
+order 'remove Dungeon/B' 'change Dungeon scale:x 1' add_pillar
+wait_for has_bounds concrete '-0.50 0.50 -0.50 0.50'
+order 'change Dungeon/Pillar/Stone size:x 4'
+wait_for has_bounds concrete '-2.00 2.00 -0.50 0.50'
+order 'remove Dungeon/Pillar'
+wait_for has_geometries 0
+
+# A cell that is set in a large grid map replaces one block of it. A cube has 12 triangles.
+order 'lay_floor 32'
+wait_for has_triangles Dungeon $((32 * 32 * 12))
+earfieldctl get '/geometry/*/enabled' >"$scratch/blocks"
+order 'set_cell 3 4 0'
+wait_for has_bounds concrete '6.50 7.50 8.50 9.50'
+wait_for has_triangles Dungeon $((32 * 32 * 12 + 12))
+expect_equal 'the blocks that stay' "$(earfieldctl get '/geometry/*/enabled' | grep -cFf "$scratch/blocks")" \
+    $(($(wc -l <"$scratch/blocks") - 1))
+[ "$(wc -l <"$scratch/blocks")" -gt 1 ] || fail 'the grid map is one block'
+order 'set_cell 3 4 -1'
+wait_for has_bounds concrete ''
+order 'remove Dungeon'
+wait_for has_geometries 0
+
+# The ears are those of the current camera, whichever came last.
+order 'add_camera Near 40' 'add_camera Far 50'
+wait_until /listener/position '40 0 0'
+order 'call_on Far make_current'
+wait_until /listener/position '50 0 0'
+order 'remove Far' 'remove Near'
+wait_until /listener/position '1 2 3'
 ! has_printed 'ERROR\|WARNING' || fail 'Godot complained'
 
 check_geometry

@@ -24,7 +24,7 @@ start_game() {
     order "level $port"
 }
 
-start_server '[world]' 'axes = unity' '[listener second]'
+start_server '[world]' 'axes = unity' "${node_scene[@]}"
 
 start_game
 wait_until_near /listener/pose 1 2 3 1 0 0 0 1 0
@@ -41,6 +41,7 @@ wait_until /status/emitters 1
 check_quitting
 
 start_game
+check_release
 check_geometry
 
 earfieldctl send /bus/world/mute 1

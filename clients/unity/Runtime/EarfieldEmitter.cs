@@ -19,14 +19,14 @@ namespace Earfield
             return player;
         }
 
-        protected override void Place()
+        protected override void Place(Player player)
         {
             Vector3 position = transform.position;
-            Player.Move(position.x, position.y, position.z);
+            player.Move(position.x, position.y, position.z);
             if (!directional)
                 return;
             Vector3 forward = transform.forward;
-            Player.SetPoint("forward", forward.x, forward.y, forward.z);
+            player.SetPoint("forward", forward.x, forward.y, forward.z);
         }
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Events;
 
@@ -23,6 +24,10 @@ namespace Earfield
         public UnityEvent<string> ended = new UnityEvent<string>();
         public UnityEvent<string> markerPassed = new UnityEvent<string>();
 
+        // Of the sounds that it has stopped, it takes this many along.
+        const int ReleasedMax = 8;
+        readonly List<Player> released = new List<Player>();
+
         /// <summary>Null until it plays. Set, Glide and Send change it while it does.</summary>
         public Player Player { get; private set; }
         public bool IsPlaying => Player != null && !Player.HasEnded;
@@ -35,13 +40,21 @@ namespace Earfield
             Player.MarkerPassed += markerPassed.Invoke;
             foreach (Property property in properties)
                 Player.Set(property.key, property.value);
-            Place();
+            Place(Player);
         }
 
-        public void Stop() => Player?.Stop();
+        public void Stop()
+        {
+            if (!IsPlaying)
+                return;
+            Player.Release();
+            released.Add(Player);
+            if (released.Count > ReleasedMax)
+                released[released.Count - 1 - ReleasedMax].Stop();
+        }
 
         protected abstract Player Create(Client client);
-        protected abstract void Place();
+        protected abstract void Place(Player player);
 
         void OnEnable()
         {
@@ -52,9 +65,16 @@ namespace Earfield
         void LateUpdate()
         {
             if (IsPlaying)
-                Place();
+                Place(Player);
+            released.RemoveAll(old => !old.IsRinging);
+            foreach (Player old in released)
+                Place(old);
         }
 
-        void OnDisable() => Stop();
+        void OnDisable()
+        {
+            Stop();
+            released.ForEach(old => old.Stop());
+        }
     }
 }

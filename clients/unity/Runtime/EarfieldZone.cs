@@ -32,15 +32,15 @@ namespace Earfield
 
         protected override Player Create(Client client) => client.Ambience(sound, name);
 
-        protected override void Place()
+        protected override void Place(Player player)
         {
             Vector3 at = transform.position, box = WorldSize;
             if (shape == Shape.Box)
-                Player.Set("box", at.x, at.y, at.z, box.x, box.y, box.z, transform.eulerAngles.y);
+                player.Set("box", at.x, at.y, at.z, box.x, box.y, box.z, transform.eulerAngles.y);
             else if (shape == Shape.Sphere)
-                Player.Set("sphere", at.x, at.y, at.z, WorldRadius);
-            Player.Set("attenuation_distance", attenuationDistance);
-            Player.Set("priority", priority);
+                player.Set("sphere", at.x, at.y, at.z, WorldRadius);
+            player.Set("attenuation_distance", attenuationDistance);
+            player.Set("priority", priority);
         }
 
         void OnDrawGizmosSelected()

@@ -153,6 +153,37 @@ func add_room(title: String, x: String) -> void:
 	add_box(room, "Wall", Vector3(0, 1, 0), Vector3(2, 2, 2))
 
 
+func change(path: String, property: String, value: String) -> void:
+	get_node(path).set_indexed(property, str_to_var(value))
+
+
+func lay_floor(side: String) -> void:
+	var grid: GridMap = add(GridMap.new(), $Dungeon, "Grid")
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_mesh(0, BoxMesh.new())
+	for x in int(side):
+		for z in int(side):
+			grid.set_cell_item(Vector3i(x, -1, z), 0)
+
+
+func set_cell(x: String, z: String, item: String) -> void:
+	$Dungeon/Grid.set_cell_item(Vector3i(int(x), 0, int(z)), int(item))
+
+
+func add_pillar() -> void:
+	add(CSGBox3D.new(), add(CSGCombiner3D.new(), $Dungeon, "Pillar", Vector3(0, 1, 0)), "Stone")
+
+
+func add_camera(title: String, x: String) -> void:
+	var camera := add(Camera3D.new(), self, title, Vector3(float(x), 0, 0))
+	add(EarfieldListener3D.new(), camera, "Ears")
+
+
+func call_on(path: String, method: String) -> void:
+	get_node(path).call(method)
+
+
 func shoot() -> void:
 	var bullet := add_box($Dungeon, "Bullet", Vector3(50, 1, 0), Vector3.ONE)
 	get_tree().process_frame.connect(bullet.translate.bind(Vector3.RIGHT))
@@ -169,6 +200,11 @@ func ring() -> void:
 
 func hold_note() -> void:
 	add(EarfieldEmitter3D.new(), self, "Organ").sound = "organ"
+
+
+func let_go() -> void:
+	$Organ.stop()
+	$Organ.position.x = 0.5
 
 
 func say(line: String) -> void:

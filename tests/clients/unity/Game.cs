@@ -81,6 +81,20 @@ static class Game
         ears.focus.position = new Vector3(2, 0, 0);
     }
 
+    public static void HoldNote()
+    {
+        var organ = Add<EarfieldEmitter>("Organ");
+        organ.sound = "organ";
+        organ.Play();
+    }
+
+    public static void LetGo()
+    {
+        GameObject organ = GameObject.Find("Organ");
+        organ.GetComponent<EarfieldEmitter>().Stop();
+        organ.transform.position = new Vector3(0.5f, 0, 0);
+    }
+
     public static void LoseHero() => UnityEngine.Object.Destroy(GameObject.Find("Hero"));
 
     // An upright square of side 1, in so many strips each way.

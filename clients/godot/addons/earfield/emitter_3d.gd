@@ -27,7 +27,7 @@ func _create(client: EarfieldClient, first_sound: String) -> EarfieldPlayer:
 	return emitter
 
 
-func _place() -> void:
-	super()
+func _place(target: EarfieldPlayer) -> void:
+	super(target)
 	if directional:
-		player.keep("forward", -global_basis.z)
+		target.keep("forward", -global_basis.z)

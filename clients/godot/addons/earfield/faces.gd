@@ -1,13 +1,17 @@
 class_name EarfieldFaces
 extends RefCounted
-## Collects the triangles of meshes, CSG shapes and grid maps, sorted by the server's materials.
+## Collects the triangles of meshes, CSG shapes and grid maps, and sorts them into geometries.
 
-## A PackedVector3Array of corners, relative to the frame, for each material's name.
-var by_material: Dictionary = {}
+# A large level is cut into blocks of about this many corners, so that an edit resends only one.
+const BLOCK_CORNERS: int = 3 * 4096
 
 var _to_frame: Transform3D
 var _usual_material: String
 var _materials: Dictionary
+var _surfaces: Dictionary = {}  # of each Mesh, since a grid map has the same few in all its cells
+var _pieces: Array[Array] = []  # each is a material's name, a place in the frame, and corners
+var _corner_count: int = 0
+var _bounds: AABB  # of the pieces' places
 
 
 func _init(frame: Transform3D, usual_material: String, materials: Dictionary) -> void:
@@ -17,34 +21,52 @@ func _init(frame: Transform3D, usual_material: String, materials: Dictionary) ->
 
 
 # The last two classes go by name, since an engine may be built without them.
-static func has_faces(node: Node) -> bool:
+static func may_have_faces(node: Node) -> bool:
 	if node is MeshInstance3D:
-		return node.mesh != null and node.skin == null
+		return node.skin == null
 	return node.is_class("GridMap") or (node.is_class("CSGShape3D") and node.call("is_root_shape"))
 
 
 func add_node(node: Node3D) -> void:
-	if not has_faces(node):
-		return
-	if node is MeshInstance3D:
-		_add_mesh(node.mesh, node.global_transform, node.get_active_material)
-	else:
+	var place: Transform3D = _to_frame * node.global_transform
+	if not node is MeshInstance3D:
 		var pairs: Array = node.call("get_meshes")
 		for i: int in range(0, pairs.size(), 2):
 			var mesh: Mesh = pairs[i + 1]
-			_add_mesh(mesh, node.global_transform * pairs[i], mesh.surface_get_material)
+			_add_mesh(mesh, place * pairs[i], mesh.surface_get_material)
+	elif node.mesh != null:
+		_add_mesh(node.mesh, place, node.get_active_material)
 
 
-func _add_mesh(mesh: Mesh, to_world: Transform3D, material_of: Callable) -> void:
-	for surface: int in mesh.get_surface_count():
+## Corners, relative to the frame. Each key is an array of a material's name and a block.
+func sort() -> Dictionary:
+	var blocks: float = float(_corner_count) / BLOCK_CORNERS
+	var width: float = maxf(_bounds.size.x, _bounds.size.z)
+	# A power of two, so that the blocks stay as they are while the level grows a little.
+	var side: float = pow(2, roundf(log(maxf(width / sqrt(maxf(blocks, 1)), 1)) / log(2)))
+	var sorted: Dictionary = {}
+	for piece: Array in _pieces:
+		var place: Transform3D = piece[1]
+		var block: Vector2 = Vector2(place.origin.x, place.origin.z) / side
+		var key: Array = [piece[0], Vector2i(block.floor()) if blocks > 2 else Vector2i.ZERO]
+		if not sorted.has(key):
+			sorted[key] = PackedVector3Array()
+		sorted[key].append_array(place * piece[2])
+	return sorted
+
+
+func _add_mesh(mesh: Mesh, place: Transform3D, material_of: Callable) -> void:
+	if not _surfaces.has(mesh):
+		_surfaces[mesh] = range(mesh.get_surface_count()).map(_corners_of.bind(mesh))
+	_bounds = _bounds.expand(place.origin) if _pieces else AABB(place.origin, Vector3.ZERO)
+	for surface: int in _surfaces[mesh].size():
 		var look: Material = material_of.call(surface)
 		var made_of: String = _materials.get(look.resource_name if look else "", _usual_material)
-		var corners: PackedVector3Array = by_material.get(made_of, PackedVector3Array())
-		corners.append_array(_to_frame * to_world * _corners_of(mesh, surface))
-		by_material[made_of] = corners
+		_pieces.append([made_of, place, _surfaces[mesh][surface]])
+		_corner_count += _surfaces[mesh][surface].size()
 
 
-static func _corners_of(mesh: Mesh, surface: int) -> PackedVector3Array:
+static func _corners_of(surface: int, mesh: Mesh) -> PackedVector3Array:
 	var arrays: Array = mesh.surface_get_arrays(surface)
 	var is_solid: bool = mesh is PrimitiveMesh and not mesh is PointMesh
 	if mesh is ArrayMesh:

@@ -2,14 +2,13 @@ class_name EarfieldGeometry3D
 extends EarfieldNode3D
 ## Sends the meshes of its parent, and of all under that, as walls that move with the parent.
 ##
-## It follows meshes that are added and removed. It leaves out hidden nodes, bodies that move,
-## and any node that has an EarfieldGeometry3D of its own, such as a door.
-
-# A new mesh becomes a wall once it has stood still for this long.
-const SETTLE_SECONDS: float = 0.1
+## It follows meshes that are added, removed, moved, hidden or edited. It leaves out hidden nodes,
+## bodies that move, and any node that has an EarfieldGeometry3D of its own, such as a door.
 
 ## Whether it blocks sound.
 @export var enabled: bool = true
+## Blocks sound while its parent is hidden too, as a plain copy of a detailed level should.
+@export var blocks_when_hidden: bool = false
 ## A material of the server's, such as brick or wood. Empty means the server's default.
 @export var material: String = ""
 ## The server's material for the surfaces whose own Material has a given resource name.
@@ -20,11 +19,13 @@ const SETTLE_SECONDS: float = 0.1
 var _meshes: EarfieldMeshes = EarfieldMeshes.new()
 var _batches: Array[EarfieldBatch] = []
 var _frames_to_wait: int = 0
-var _looked_at: float = 0.0
+var _scale: Vector3  # the parent's, when its meshes were read
+var _last_scale: Vector3
+var _pose: Array = []  # as the geometries have it
 
 
-## Sends the meshes anew. Call it when one has been edited, moved, scaled or hidden, or when the
-## settings above have changed. The old walls stand until the new ones have arrived.
+## Sends the meshes anew. Call it when the materials or the properties have changed. The old walls
+## stand until the new ones have arrived.
 func refresh() -> void:
 	# A CSG shape has its mesh only at the end of the frame in which it changed.
 	_frames_to_wait = 2
@@ -38,8 +39,11 @@ func _notification(what: int) -> void:
 
 
 func _arrive() -> void:
+	_meshes = EarfieldMeshes.new()
 	_meshes.outdated.connect(refresh)
+	_meshes.meshes_came.connect(_add_meshes)
 	_meshes.mesh_left.connect(_drop_mesh)
+	_meshes.mesh_edited.connect(_note_edit)
 
 
 func _tell_server() -> void:
@@ -47,25 +51,31 @@ func _tell_server() -> void:
 		_frames_to_wait -= 1
 		if _frames_to_wait == 0:
 			_start_over()
-	elif _earfield.client.now - _looked_at >= SETTLE_SECONDS and not get_tree().paused:
+	elif not get_tree().paused and _meshes.look(_earfield.client.now):
 		_follow_changes()
-	var frame: Transform3D = _frame()
-	var angles: Vector3 = frame.basis.get_euler() * (180 / PI)
-	for batch: EarfieldBatch in _batches:
-		for geometry: EarfieldGeometry in batch.geometries:
-			geometry.keep("position", frame.origin)
-			# Godot's yaw and roll go to the left, and the server's to the right.
-			geometry.keep("rotation", [-angles.y, angles.x, -angles.z])
-			geometry.keep("enabled", enabled)
+	_place()
 
 
 func _depart() -> void:
-	_meshes.outdated.disconnect(refresh)
-	_meshes.mesh_left.disconnect(_drop_mesh)
 	for batch: EarfieldBatch in _batches:
-		for geometry: EarfieldGeometry in batch.geometries:
+		for geometry: EarfieldGeometry in batch.geometries.values():
 			geometry.remove()
 	_batches.clear()
+
+
+func _place() -> void:
+	var frame: Transform3D = _frame()
+	var is_solid: bool = enabled and (blocks_when_hidden or is_visible_in_tree())
+	if _pose == [frame, is_solid]:
+		return
+	_pose = [frame, is_solid]
+	var angles: Vector3 = frame.basis.get_euler() * (180 / PI)
+	for batch: EarfieldBatch in _batches:
+		for geometry: EarfieldGeometry in batch.geometries.values():
+			geometry.keep("position", frame.origin)
+			# Godot's yaw and roll go to the left, and the server's to the right.
+			geometry.keep("rotation", [-angles.y, angles.x, -angles.z])
+			geometry.keep("enabled", is_solid)
 
 
 # The server moves and turns a geometry but does not scale it, so scales go into the corners.
@@ -76,50 +86,71 @@ func _frame() -> Transform3D:
 	return Transform3D(parent.global_basis.get_rotation_quaternion(), parent.global_position)
 
 
+func _parent_scale() -> Vector3:
+	var parent: Node3D = get_parent() as Node3D
+	return parent.global_basis.get_scale() if parent else Vector3.ONE
+
+
+func _add_meshes(nodes: Array[Node3D]) -> void:
+	if nodes.is_empty():
+		return
+	if _batches.is_empty() or _batches[-1].is_full():
+		_batches.append(EarfieldBatch.new())
+	_batches[-1].add(nodes)
+
+
 func _drop_mesh(node: Node3D) -> void:
 	for batch: EarfieldBatch in _batches:
 		batch.drop(node)
 
 
+func _note_edit(node: Node3D) -> void:
+	for batch: EarfieldBatch in _batches:
+		batch.note_edit(node)
+
+
 func _start_over() -> void:
 	for batch: EarfieldBatch in _batches:
-		_retire(batch)
-	_batches = [EarfieldBatch.new()]
-	_batches[0].add(_meshes.find_all(get_parent()))
-	_send_batch(_batches[0])
+		batch.geometries.values().map(_earfield.client.level.retire)
+	_batches.clear()
+	_scale = _parent_scale()
+	_add_meshes(_meshes.find_all(get_parent()))
+	_follow_changes()
 
 
 func _follow_changes() -> void:
-	_looked_at = _earfield.client.now
-	var settled: Array[Node3D] = _meshes.find_settled()
-	if not settled.is_empty():
-		if _batches.is_empty() or _batches[-1].is_full():
-			_batches.append(EarfieldBatch.new())
-		_batches[-1].add(settled)
+	var new_scale: Vector3 = _parent_scale()
+	if new_scale.is_equal_approx(_last_scale) and not new_scale.is_equal_approx(_scale):
+		refresh()
+	_last_scale = new_scale
 	for batch: EarfieldBatch in _batches.duplicate():
 		if batch.is_stale:
 			_send_batch(batch)
 
 
-func _retire(batch: EarfieldBatch) -> void:
-	for geometry: EarfieldGeometry in batch.geometries:
-		_earfield.client.level.retire(geometry)
-	batch.geometries.clear()
-
-
+# A geometry whose corners are as they were stays.
 func _send_batch(batch: EarfieldBatch) -> void:
-	_retire(batch)
 	batch.is_stale = false
 	if batch.nodes.is_empty():
 		_batches.erase(batch)
 	var faces: EarfieldFaces = EarfieldFaces.new(_frame(), material, materials)
 	for node: Node3D in batch.nodes:
 		faces.add_node(node)
-	for made_of: String in faces.by_material:
-		var corners: PackedVector3Array = faces.by_material[made_of]
-		var geometry: EarfieldGeometry = _earfield.client.geometry(corners, get_parent().name)
-		if made_of != "":
-			geometry.keep("material", made_of)
-		for key: String in properties:
-			geometry.keep(key, properties[key])
-		batch.geometries.append(geometry)
+	var sorted: Dictionary = faces.sort()
+	for key: Array in batch.geometries.keys():
+		if not sorted.has(key) or sorted[key] != batch.geometries[key].triangles:
+			_earfield.client.level.retire(batch.geometries[key])
+			batch.geometries.erase(key)
+	for key: Array in sorted:
+		if not batch.geometries.has(key):
+			batch.geometries[key] = _make_geometry(key[0], sorted[key])
+	_pose = []
+
+
+func _make_geometry(made_of: String, corners: PackedVector3Array) -> EarfieldGeometry:
+	var geometry: EarfieldGeometry = _earfield.client.geometry(corners, get_parent().name)
+	if made_of != "":
+		geometry.keep("material", made_of)
+	for key: String in properties:
+		geometry.keep(key, properties[key])
+	return geometry

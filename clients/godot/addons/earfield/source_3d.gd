@@ -9,7 +9,10 @@ signal ended(reason: String)
 ## Its sound has passed a marker or a cue point.
 signal marker_passed(marker: String)
 
-## The sound's name on the server.
+# Of the sounds that it has stopped, it takes this many along.
+const RELEASED_MAX: int = 8
+
+## The sound's name on the server. Read when it starts.
 @export var sound: String = ""
 ## Plays whenever it enters the tree.
 @export var autoplay: bool = true
@@ -21,6 +24,7 @@ var player: EarfieldPlayer
 
 # What autoplay found. A script may add the node first and set it up after, within that frame.
 var _settings_on_arrival: Array = []
+var _released: Array[EarfieldPlayer] = []
 var _is_held_by_tree: bool = false
 var _pauses_with_tree: bool = false
 
@@ -36,7 +40,10 @@ func stop(seconds: float = -1.0) -> void:
 		return
 	if _pauses_with_tree and is_instance_valid(_earfield):
 		_earfield.adopt(player)
-	player.stop(seconds)
+	player.release(seconds)
+	_released.append(player)
+	if _released.size() > RELEASED_MAX:
+		_released.pop_front().stop()
 
 
 func is_playing() -> bool:
@@ -56,11 +63,19 @@ func _tell_server() -> void:
 		_settings_on_arrival = []
 	if is_playing():
 		_follow_pause()
-		_place()
+		_place(player)
+	for old: EarfieldPlayer in _released.duplicate():
+		if old.state == EarfieldScope.State.ENDED:
+			_released.erase(old)
+		else:
+			_place(old)
 
 
 func _depart() -> void:
 	stop()
+	for old: EarfieldPlayer in _released:
+		old.stop()
+	_released.clear()
 
 
 func _settings() -> Array:
@@ -79,7 +94,7 @@ func _start(first_sound: String) -> void:
 		player.keep(key, properties[key])
 	_is_held_by_tree = false
 	_pauses_with_tree = _is_pausable(self)
-	_place()
+	_place(player)
 
 
 static func _is_pausable(node: Node) -> bool:
@@ -92,8 +107,8 @@ func _create(client: EarfieldClient, first_sound: String) -> EarfieldPlayer:
 	return client.emitter(first_sound, name)
 
 
-func _place() -> void:
-	player.move(global_position)
+func _place(target: EarfieldPlayer) -> void:
+	target.move(global_position)
 
 
 func _autoplay() -> void:

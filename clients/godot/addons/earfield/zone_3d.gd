@@ -24,13 +24,13 @@ func _create(client: EarfieldClient, first_sound: String) -> EarfieldPlayer:
 	return client.ambience(first_sound, name)
 
 
-func _place() -> void:
+func _place(target: EarfieldPlayer) -> void:
 	var scales: Vector3 = global_basis.get_scale().abs()
 	if shape == Shape.BOX:
 		# Godot's yaw turns to the left, and the server's to the right.
 		var yaw: float = -rad_to_deg(global_rotation.y)
-		player.keep("box", [global_position, size * scales, yaw])
+		target.keep("box", [global_position, size * scales, yaw])
 	elif shape == Shape.SPHERE:
-		player.keep("sphere", [global_position, radius * scales[scales.max_axis_index()]])
-	player.keep("attenuation_distance", attenuation_distance)
-	player.keep("priority", priority)
+		target.keep("sphere", [global_position, radius * scales[scales.max_axis_index()]])
+	target.keep("attenuation_distance", attenuation_distance)
+	target.keep("priority", priority)

@@ -10,10 +10,13 @@ namespace Earfield
         internal readonly bool IsAmbience;
         internal bool Repeats, MayMoveOn;
         internal double? SentAt;
+        bool isReleased;
 
         /// <summary>Its name on the server.</summary>
         public string Id { get; }
-        public bool HasEnded => State == State.Ended;
+        public bool HasEnded => State == State.Ended || isReleased;
+        /// <summary>After Release, until the server says that it is silent.</summary>
+        public bool IsRinging => State != State.Ended && isReleased;
         /// <summary>With the reason of /event/ended, or "lost". Not after Stop.</summary>
         public event System.Action<string> Ended;
         /// <summary>With the name of the marker or cue point.</summary>
@@ -38,6 +41,8 @@ namespace Earfield
 
         public override void Send(string key, params Value[] values)
         {
+            if (isReleased)
+                return;
             MayMoveOn |= key == "next" || key == "queue";
             base.Send(key, values);
         }
@@ -63,17 +68,28 @@ namespace Earfield
         /// <summary>Stops it over a time, or through its release curves.</summary>
         public void Stop(float? seconds = null)
         {
-            if (SentAt != null && !HasEnded)
+            Release(seconds);
+            SetState(State.Ended);
+        }
+
+        /// <summary>As Stop, but it can still be moved while its release or its tail sounds.</summary>
+        public void Release(float? seconds = null)
+        {
+            if (HasEnded)
+                return;
+            isReleased = true;
+            MayMoveOn = false;
+            if (SentAt != null)
                 client.Send(Prefix + "stop",
                     seconds == null ? new Value[0] : new Value[] { seconds.Value });
-            SetState(State.Ended);
+            SetState(State == State.Waiting ? State.Ended : State.Live);
         }
 
         internal void SetState(State state)
         {
             client.Unconfirmed += (state == State.Sent ? 1 : 0) - (State == State.Sent ? 1 : 0);
             State = state;
-            if (HasEnded)
+            if (state == State.Ended)
                 client.Players.Remove(Id);
         }
 
@@ -86,15 +102,20 @@ namespace Earfield
         internal void Finish(string reason)
         {
             SetState(State.Ended);
-            Ended?.Invoke(reason);
+            if (!isReleased)
+                Ended?.Invoke(reason);
         }
 
-        internal void Pass(string marker) => MarkerPassed?.Invoke(marker);
+        internal void Pass(string marker)
+        {
+            if (!isReleased)
+                MarkerPassed?.Invoke(marker);
+        }
 
         /// <summary>A loop comes back. A one-shot's moment has passed.</summary>
         internal void Revive()
         {
-            if (State == State.Live && Repeats)
+            if (State == State.Live && Repeats && !isReleased)
                 Respawn();
             else if (State == State.Live)
                 Finish("lost");

@@ -4,7 +4,6 @@ extends EarfieldScope
 
 ## With the reason of /event/ended, or "lost". Not after [method stop].
 signal ended(reason: String)
-@warning_ignore("unused_signal")
 signal marker_passed(marker: String)
 
 var id: String  # its name on the server
@@ -14,6 +13,7 @@ var may_move_on: bool = false
 var probe: String  # asked for with a spawn; the answer confirms it, and tells if an emitter loops
 var spawn: EarfieldEntry
 var sent_at: float = -INF
+var is_released: bool = false  # it has been stopped, and still takes values until it is silent
 var _client: EarfieldClient
 
 
@@ -33,12 +33,13 @@ func begin(client: EarfieldClient, kind: String, sound: String, label: String) -
 
 
 func has_ended() -> bool:
-	return state == State.ENDED
+	return state == State.ENDED or is_released
 
 
 func send(key: String, values: Variant = []) -> void:
-	may_move_on = may_move_on or key in ["next", "queue"]
-	super(key, values)
+	if not is_released:
+		may_move_on = may_move_on or key in ["next", "queue"]
+		super(key, values)
 
 
 func keep(key: String, values: Variant) -> void:
@@ -55,15 +56,25 @@ func move(to: Vector3) -> void:
 
 ## Over [param seconds], or without them through its release curves.
 func stop(seconds: float = -1.0) -> void:
-	if sent_at > -INF and not has_ended():
-		_client.send(prefix + "stop", [seconds] if seconds >= 0 else [])
+	release(seconds)
 	change_state(State.ENDED)
+
+
+## As [method stop], but it can still be moved for as long as its release or its tail sounds.
+func release(seconds: float = -1.0) -> void:
+	if has_ended():
+		return
+	is_released = true
+	may_move_on = false
+	if sent_at > -INF:
+		_client.send(prefix + "stop", [seconds] if seconds >= 0 else [])
+	change_state(State.ENDED if state == State.WAITING else State.LIVE)
 
 
 func change_state(to: EarfieldScope.State) -> void:
 	_client.unconfirmed += int(to == State.SENT) - int(state == State.SENT)
 	state = to
-	if has_ended():
+	if state == State.ENDED:
 		# Entries refer back to their scope, and counted references free no cycle.
 		kept.clear()
 		spawn = null
@@ -77,12 +88,18 @@ func respawn() -> void:
 
 func finish(reason: String) -> void:
 	change_state(State.ENDED)
-	ended.emit(reason)
+	if not is_released:
+		ended.emit(reason)
+
+
+func pass_marker(marker: String) -> void:
+	if not is_released:
+		marker_passed.emit(marker)
 
 
 # A loop comes back. A one-shot's moment has passed.
 func revive() -> void:
-	if state == State.LIVE and repeats:
+	if state == State.LIVE and repeats and not is_released:
 		respawn()
 	elif state == State.LIVE:
 		finish("lost")

@@ -27,7 +27,7 @@ static func _take_reply(client: EarfieldClient, address: String, values: Array) 
 	elif address == "/event/ended" and values.size() == 2:
 		_take_end(client.players.get(values[0]), str(values[1]))
 	elif address == "/event/marker" and values.size() == 2 and values[0] in client.players:
-		client.players[values[0]].marker_passed.emit(str(values[1]))
+		client.players[values[0]].pass_marker(str(values[1]))
 	elif address == "/status/boot_id" and values.size() == 1:
 		_take_boot_id(client, int(values[0]))
 	elif player != null and player.may_move_on and address == player.prefix + "sound":
