@@ -178,7 +178,7 @@ void emitter_rewind(Engine *engine, Emitter *emitter)
 void emitter_begin(Engine *engine, Emitter *emitter)
 {
     emitter->life = LIFE_PLAYING;
-    emitter->is_setting_out = true;
+    emitter->is_setting_out = !emitter->is_faded;
     emitter_rewind(engine, emitter);
     emitters_enter(engine, emitter);
 }
@@ -210,6 +210,7 @@ void emitter_start(Engine *engine, Emitter *emitter, const Start *start)
     emitter->random_pitch = start->pitch;
     emitter->pitch = NAN;
     emitter->is_recurring = start->is_recurring;
+    emitter->is_faded = start->is_faded;
     emitter->is_releasing = emitter->is_away = false;
     emitter->ends_at = emitter->stopped_at = FRAME_NEVER;
     hold(emitter, GLIDE_STOP, 1);

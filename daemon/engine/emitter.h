@@ -33,6 +33,7 @@ typedef struct Emitter {
     Life life;
     bool is_paused, is_away, is_starting, is_releasing, is_recurring, is_crowded_out;
     bool is_setting_out; // it has begun, and has yet to be heard
+    bool is_faded;       // see Start
     uint8_t input, reason;
     bool parts_need_no_care; // its performance is asleep and endless, so a visit need not read it
     uint16_t mixed_notes;    // of its performance

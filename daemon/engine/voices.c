@@ -222,8 +222,10 @@ static void add_voices(Engine *engine, Emitter *emitter, SoundPart *note, const 
         if (!has_memory(engine, emitter, note, output)) {
             emitter->changed_at = engine->moment; // so that it tries again
         } else if (is_abrupt) {
-            voice_enter(engine, take(engine, emitter, note, output), sound);
-            follow_room(*chain_of(emitter, note), &hearings->each[output], true);
+            bool is_faded = emitter->is_faded && emitter->started_at == engine->moment;
+            (is_faded ? voice_prepare : voice_enter)(engine, take(engine, emitter, note, output),
+                                                     sound);
+            follow_room(*chain_of(emitter, note), &hearings->each[output], !is_faded);
         } else {
             voice_prepare(engine, take(engine, emitter, note, output), sound);
             follow_room(*chain_of(emitter, note), &hearings->each[output], false);

@@ -93,6 +93,7 @@ typedef struct {
     uint8_t input;
     bool is_loading;   // it waits for COMMAND_LOADED
     bool is_update;    // it does nothing if the emitter is playing
+    bool is_faded;     // it fades in as what it replaces fades out, and so loses its attack
     bool is_recurring; // there will always be more like it, so a render does not wait for it
 } Start;
 

@@ -1,5 +1,7 @@
 // An edit leaves the server as a fresh start would, and loses nothing that it does not touch.
 
+#include <stdio.h>
+
 #include "tests/support/stage.h"
 
 static void an_emitter_whose_bus_has_gone_moves_to_its_default_bus(void **state)
@@ -80,6 +82,47 @@ static void a_loop_keeps_its_place_though_stream_has_changed(void **state)
     assert_near(stage_ask(2, "/emitter/e/time"), 2, 1e-6);
 }
 
+// Its first frame is its peak, so any start that is not faded clicks.
+static void write_cosine(const char *name, double hertz)
+{
+    g_autofree float *samples = g_new(float, STAGE_RATE);
+    for (int i = 0; i < STAGE_RATE; i++)
+        samples[i] = (float)(0.25 * cos(2 * M_PI * hertz * i / STAGE_RATE));
+    const char *part = soundfile_write_samples(".part", (ToneFile){.frames = STAGE_RATE}, samples);
+    assert_int_equal(rename(part, soundfile_path(name)), 0);
+}
+
+static void a_loop_that_an_edit_starts_again_is_crossfaded(void **state)
+{
+    (void)state;
+    const char *const players[] = {
+        "[emitter e]\nloop = yes\n",
+        "[emitter e]\nloop = yes\nstream = yes\n",
+        "[ambience e]\n",
+        "[acoustics]\n[geometry g]\nfile = wall.obj\nposition = 0 0 -9\n"
+        "[emitter e]\nloop = yes\nposition = 3 0 0\nrolloff = none\n",
+    };
+    // The file is replaced, alone or within a container; or the player is given another sound.
+    const char *const sounds[][2] = {{"loop", "loop"}, {"box", "box"}, {"loop", "other"}};
+    write_cosine("other.wav", 200);
+    for (size_t i = 0; i < G_N_ELEMENTS(players) * G_N_ELEMENTS(sounds); i++) {
+        char scenes[2][512];
+        for (int j = 0; j < 2; j++)
+            g_snprintf(scenes[j], sizeof scenes[j],
+                       MONO "[sound box]\nsounds = loop\norder = together\n%ssound = %s\n",
+                       players[i / G_N_ELEMENTS(sounds)], sounds[i % G_N_ELEMENTS(sounds)][j]);
+        write_cosine("loop.wav", 100);
+        stage_open(scenes[0]);
+        stage_sample(0, 0.4);
+        write_cosine("loop.wav", 200);
+        stage_write_scene(scenes[1]);
+        stage_send(0.5 + 0.0013 * (double)i, "/server/reload");
+        if (stage_click_db(0, 0.4, 0.9) > NO_CLICK || stage_amplitude(0, 200, 0.7, 0.9) < 0.1)
+            fail_msg("%g dBFS, and then %g, in\n%s", stage_click_db(0, 0.4, 0.9),
+                     stage_amplitude(0, 200, 0.7, 0.9), scenes[1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -88,6 +131,7 @@ int main(void)
         cmocka_unit_test(any_edit_ends_where_a_fresh_start_does),
         cmocka_unit_test(a_loop_keeps_its_place_though_stream_has_changed),
         cmocka_unit_test(a_new_engine_keeps_places_fades_and_the_schedule),
+        cmocka_unit_test(a_loop_that_an_edit_starts_again_is_crossfaded),
     };
     return stage_run_tests(tests);
 }

@@ -175,7 +175,8 @@ static void start_on(Player *player, StartMode mode, Joint joint, const Resumpti
     Thing *thing = &player->thing;
     Tree *tree = thing->tree;
     bool is_whole = mode == START_AFRESH || mode == START_IN_NEW_ENGINE;
-    Start start = {.is_update = mode == START_UNLESS_PLAYING};
+    Start start = {.is_update = mode == START_UNLESS_PLAYING,
+                   .is_faded = tree->is_editing && tree->has_begun && player_is_under_way(player)};
     int variation = from ? from->variation : 0;
     g_autoptr(GError) error = NULL;
     if (!choose(player, joint, from, &variation, &start, &error)) {

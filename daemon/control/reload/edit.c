@@ -302,7 +302,9 @@ Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine)
     recipes_renew_all(tree);
     bool has_new_tracer = meshes_adopt(tree, meshes);
 
+    tree->is_editing = true;
     bring_up_to_date(tree, pace, is_new_engine, have_any_left);
+    tree->is_editing = false;
     loops_undo(tree);
     if (has_new_tracer)
         tracing_begin(tree);

@@ -81,7 +81,8 @@ struct Tree {
     GArray *steps; // of the bundle being dispatched
     uint64_t dispatches;
     Frame suggestions_until;
-    bool is_refreshing; // the scene that is being applied differs only in what the disk holds
+    bool is_editing;    // a scene is being applied
+    bool is_refreshing; // that scene differs only in what the disk holds
     bool has_begun;     // the first frame is over, so a change may be heard
     char *refused_edit; // why the scene file is not what plays, or NULL
 
