@@ -326,7 +326,7 @@ static bool is_stale(const Corner *corner, double gap, const Level *level)
 
 static void measure(Route *route, const Level *level)
 {
-    bool is_due[ROUTE_POINTS_MAX];
+    bool is_due[ROUTE_POINTS_MAX] = {0};
     for (guint i = 0; i < route->len; i++) {
         const Corner *corner = route_at(route, i);
         float legs =
