@@ -244,6 +244,16 @@ static void one_voice_serves_any_number_of_sounds_in_turn(void **state)
     assert_near(stage_amplitude(1, 2000, 1.1, 1.5), 0.025, 1e-6);
 }
 
+static void a_voice_can_be_used_any_number_of_times(void **state)
+{
+    (void)state;
+    stage_open(MONO "[server]\nvoices = 1\n");
+    for (int i = 0; i < 1000; i++)
+        stage_send(i * 0.02, "/emitter/e/spawn pair | /at 0.005 /emitter/e/kill");
+    stage_send(21, "/play flat");
+    assert_near(stage_gain(21.1), 1, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -262,6 +272,7 @@ int main(void)
         cmocka_unit_test(making_room_spares_the_ended_emitters_that_a_bundle_names),
         cmocka_unit_test(a_bundle_that_would_reach_too_much_is_refused),
         cmocka_unit_test(one_voice_serves_any_number_of_sounds_in_turn),
+        cmocka_unit_test(a_voice_can_be_used_any_number_of_times),
     };
     return stage_run_tests(tests);
 }
