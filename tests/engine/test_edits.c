@@ -99,8 +99,8 @@ static void a_loop_that_an_edit_starts_again_is_crossfaded(void **state)
         "[emitter e]\nloop = yes\n",
         "[emitter e]\nloop = yes\nstream = yes\n",
         "[ambience e]\n",
-        "[acoustics]\n[geometry g]\nfile = wall.obj\nposition = 0 0 -9\n"
-        "[emitter e]\nloop = yes\nposition = 3 0 0\nrolloff = none\n",
+        ("[acoustics]\n[geometry g]\nfile = wall.obj\nposition = 0 0 -9\n"
+         "[emitter e]\nloop = yes\nposition = 3 0 0\nrolloff = none\n"),
     };
     // The file is replaced, alone or within a container; or the player is given another sound.
     const char *const sounds[][2] = {{"loop", "loop"}, {"box", "box"}, {"loop", "other"}};
