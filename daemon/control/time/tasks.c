@@ -29,6 +29,23 @@ static Task *long_elder_of(const Tasks *tasks, const Task *task)
     return NULL;
 }
 
+// Whatever waits for the task waits for what that does instead.
+static void stand_aside(Task *task)
+{
+    for (const GList *link = task->link.next; link && task->is_awaited; link = link->next)
+        if (((Task *)link->data)->awaited == task)
+            ((Task *)link->data)->awaited = task->awaited;
+    task->is_awaited = false;
+}
+
+static void tasks_end(Tasks *tasks, Task *task)
+{
+    stand_aside(task);
+    g_queue_unlink(&tasks->all, &task->link);
+    task->clear(task);
+    g_free(task);
+}
+
 void tasks_begin(Tasks *tasks, Task *task, const Cause *cause)
 {
     task->cause = *cause;
@@ -40,23 +57,6 @@ void tasks_begin(Tasks *tasks, Task *task, const Cause *cause)
     g_queue_push_tail_link(&tasks->all, &task->link);
     if (!task->awaited && take_step(tasks, task))
         tasks_end(tasks, task);
-}
-
-// Whatever waits for the task waits for what that does instead.
-static void stand_aside(Task *task)
-{
-    for (const GList *link = task->link.next; link && task->is_awaited; link = link->next)
-        if (((Task *)link->data)->awaited == task)
-            ((Task *)link->data)->awaited = task->awaited;
-    task->is_awaited = false;
-}
-
-void tasks_end(Tasks *tasks, Task *task)
-{
-    stand_aside(task);
-    g_queue_unlink(&tasks->all, &task->link);
-    task->clear(task);
-    g_free(task);
 }
 
 static uint64_t first_turn(const Tasks *tasks)

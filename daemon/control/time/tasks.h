@@ -41,7 +41,6 @@ typedef struct {
 void tasks_begin(Tasks *tasks, Task *task, const Cause *cause);
 // One round. Each step is taken under its task's `*cause`, and followed by `commit`.
 void tasks_take_turns(Tasks *tasks, Cause *cause, void (*commit)(void *context), void *context);
-void tasks_end(Tasks *tasks, Task *task);
 // Ends each task that takes these steps, or with NULL every one.
 void tasks_cancel(Tasks *tasks, bool (*step)(Task *task));
 

@@ -3,6 +3,7 @@
 #include "daemon/engine/parts/life.h"
 #include "daemon/engine/parts/notes.h"
 #include "daemon/engine/parts/parts.h"
+#include "daemon/engine/parts/stops.h"
 #include "daemon/engine/parts/timing.h"
 #include "daemon/engine/state.h"
 

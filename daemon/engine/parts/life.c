@@ -5,6 +5,7 @@
 #include "daemon/engine/parts/notes.h"
 #include "daemon/engine/parts/parts.h"
 #include "daemon/engine/parts/steps.h"
+#include "daemon/engine/parts/stops.h"
 #include "daemon/engine/parts/timing.h"
 #include "daemon/engine/state.h"
 

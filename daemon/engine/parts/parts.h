@@ -1,4 +1,4 @@
-// Starting, stopping and ending the parts of a performance. Each acts at the performance's `time`.
+// Starting and ending the parts of a performance. Each acts at the performance's `time`.
 #pragma once
 
 #include "daemon/engine/parts/performance.h"
@@ -11,12 +11,17 @@ static inline const Recipe *part_recipe(const Performance *performance, const So
     return recipe_of(performance->engine, part->sound);
 }
 
+// The holder whose entry, exit and stop reach the part. A tail has none.
+static inline const SoundPart *part_lender(const Performance *performance, const SoundPart *part)
+{
+    return part->flags & PART_IS_TAIL ? NULL : part_holder(performance, part);
+}
+
 // Whether `part` is `top`, or is held by it at any depth. `top` may be NULL.
 bool part_is_within(const Performance *performance, const SoundPart *part, const SoundPart *top);
 bool part_loops(const Performance *performance, const SoundPart *part);
 Chances part_chances(const Performance *performance, const SoundPart *part);
 // Of a note's file: its own, or else that of the nearest holder with one, or else 0.
-Frame note_entry(const Performance *performance, const SoundPart *note);
 Frame note_exit(const Performance *performance, const SoundPart *note);
 
 // A part with nothing in it, in the place of the oldest note if need be. NULL if there is no room.
@@ -30,11 +35,6 @@ void part_align(Performance *performance, SoundPart *top, double skip);
 void part_start_lap(Performance *performance, SoundPart *part, double entry);
 // Leaves the parts of its latest lap to ring out.
 void part_close_lap(Performance *performance, SoundPart *part);
-
-// `frames` is as for emitter_stop(). What loops goes on during a release or a fade.
-void part_stop(Performance *performance, SoundPart *top, Frame frames, bool plays_tails);
-// The frames that a part's release, or a holder's, takes. Negative if there is none.
-Frame part_release_frames(const Performance *performance, const SoundPart *part);
 
 // Frees one that holds nothing.
 void part_end(Performance *performance, SoundPart *part);

@@ -85,7 +85,8 @@ static double exit_of_note(const Performance *performance, const SoundPart *note
                            ceil((earliest - first) * note_speed(note) / lap_frames(note->sample)));
 }
 
-double timing_interval(const Performance *performance, const SoundPart *repeat)
+// The frames from a repeat's latest lap to its next.
+static double timing_interval(const Performance *performance, const SoundPart *repeat)
 {
     return dice_draw(repeat->dice, DRAW_INTERVAL, part_chances(performance, repeat).interval);
 }

@@ -32,8 +32,6 @@ const SoundPart *timing_leader(const Performance *performance, const SoundPart *
 // How long before its entry a sound must be started, under `like`'s values and after `before`.
 double timing_lead(const Performance *performance, const SoundPart *like, const SoundPart *before);
 
-// The frames from a repeat's latest lap to its next.
-double timing_interval(const Performance *performance, const SoundPart *repeat);
 // Whether it would start another lap, if no follower came.
 bool timing_recurs(const Performance *performance, const SoundPart *part);
 
