@@ -213,7 +213,7 @@ void engine_answer(Engine *engine, uint32_t slot, Inquiry *inquiry)
         break;
     case ASK_LAYER:
         view_now(engine);
-        inquiry->value = shares_get(output, slot);
+        inquiry->value = shares_get(output, slot)->share;
         break;
     case ASK_BUS:
         inquiry->value = gain_to_db(output->buses.all[slot].meter);

@@ -308,9 +308,7 @@ void emitter_stop(Engine *engine, Emitter *emitter, Frame frames, EndReason reas
     if (emitter_has_ended(engine, emitter) || (is_release && emitter->is_releasing))
         return;
     bool is_gentle = frames != 0 || reason == END_STOPPED || reason == END_EXPIRED;
-    // An ambience stops as a whole, through its share.
-    if (emitter->performance && is_gentle && emitter_is_running(emitter) &&
-        !emitter->traits->is_ambience)
+    if (emitter->performance && is_gentle && emitter_is_running(emitter))
         return stop_parts(engine, emitter, frames, reason);
     if (is_release)
         frames = view_release_frames(&engine->view, &emitter->traits->curves);

@@ -3,6 +3,7 @@
 #include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/bearing.h"
 #include "daemon/engine/parts/colour.h"
+#include "daemon/engine/parts/life.h"
 #include "daemon/engine/shading.h"
 #include "daemon/engine/shared_gain.h"
 #include "daemon/engine/split_screen.h"
@@ -97,18 +98,18 @@ static inline float decibels(float db)
     return db == 0 ? 1 : db_to_gain(db);
 }
 
-float hear_presence(Output *output, const Emitter *emitter, int layer, float *limit)
+Presence hear_presence(Output *output, const Emitter *emitter, int layer)
 {
-    *limit = 1;
     if (emitter->life != LIFE_PLAYING || !emitter->traits->is_ambience ||
         emitter->traits->layer != layer || !(emitter->traits->outputs & bit_of(output->index)))
-        return 0;
+        return (Presence){0};
     Modulation curves = modulation_none();
     modulate(output, emitter, &(Bearing){0}, &curves);
-    *limit = curves.weight;
-    float gain = value_of(emitter, GLIDE_STOP, own_time(output->engine, emitter)) *
-                 decibels(MIN(curves.release_db, 0));
-    return gain * gain;
+    Frame time = own_time(output->engine, emitter);
+    float gain = value_of(emitter, GLIDE_STOP, time) * decibels(MIN(curves.release_db, 0));
+    if (emitter->performance)
+        gain *= performance_presence(emitter->performance, time);
+    return (Presence){curves.weight, gain * gain};
 }
 
 static inline int32_t step_of(Emitter *emitter, float pitch, float doppler)
@@ -134,11 +135,9 @@ TEMPLATE void gather_factors(Output *output, const Emitter *emitter, const Beari
     Engine *engine = output->engine;
     const EmitterTraits *traits = emitter->traits;
     Frame time = engine->view.time;
-    // An ambience stops through its share, where hear_presence() has counted it.
-    float release_db = traits->is_ambience ? MAX(curves->release_db, 0) : curves->release_db;
     factors[FACTOR_GAIN] = traits->is_muted ? 0 : gain;
     factors[FACTOR_TAGS] = tags_factor(&engine->view, traits);
-    factors[FACTOR_CURVES] = decibels(curves->db + release_db);
+    factors[FACTOR_CURVES] = decibels(curves->db + curves->release_db);
     factors[FACTOR_DISTANCE] =
         traits->is_placed ? rolloff_factor(&traits->rolloff, bearing->distance) : 1;
     factors[FACTOR_CONE] = cone_factor(&traits->cone, bearing->angle);
@@ -148,8 +147,7 @@ TEMPLATE void gather_factors(Output *output, const Emitter *emitter, const Beari
             ? air_gain((bearing->distance + bearing->detour) / engine->view.scale.metre)
             : 1;
     factors[FACTOR_AMBIENCE] = ambience_factor(output, traits);
-    factors[FACTOR_STOP] =
-        traits->is_ambience ? 1 : value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
+    factors[FACTOR_STOP] = value_of(emitter, GLIDE_STOP, own_time(engine, emitter));
     factors[FACTOR_BUSES] = bus_view(output, traits->bus)->gain;
     factors[FACTOR_OUTPUT] = 1;
 }

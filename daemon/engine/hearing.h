@@ -44,6 +44,10 @@ float hear_prominence(Engine *engine, Emitter *emitter);
 // the sounds of `first` and its fellows up to date. False if it must be heard in full after all.
 bool hear_place(Engine *engine, Emitter *emitter, Voice *first);
 
-// How much of its weight an ambience's emitter leaves it: none once it has ended, and less as it
-// stops, so that those below it come up in step. `*limit` gets what its curves allow.
-float hear_presence(Output *output, const Emitter *emitter, int layer, float *limit);
+// What an ambience's emitter has to say about its weight.
+typedef struct {
+    float limit;     // what its curves allow, or 0 once it has ended
+    float remainder; // less than 1 as it stops, so that those below it come up in step
+} Presence;
+
+Presence hear_presence(Output *output, const Emitter *emitter, int layer);

@@ -14,7 +14,11 @@ static inline float tags_factor(View *view, const EmitterTraits *traits)
 
 static inline float ambience_factor(Output *output, const EmitterTraits *traits)
 {
-    return traits->layer == NO_SLOT ? 1 : sqrtf(shares_get(output, traits->layer));
+    if (traits->layer == NO_SLOT)
+        return 1;
+    // An ambience's own stop acts as any emitter's does, and so spares its tail.
+    const Share *share = shares_get(output, traits->layer);
+    return sqrtf(traits->is_ambience ? share->unfaded : share->share);
 }
 
 // Each output has a weight of its own, so that two cannot change by trading places unnoticed.

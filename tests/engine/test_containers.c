@@ -391,6 +391,31 @@ static void an_ambience_can_be_a_playlist(void **state)
     assert_string_equal(stage_ask_text(1.4, "/ambience/air/state"), "stopped");
 }
 
+static void an_ambience_gives_way_under_its_tail(void **state)
+{
+    (void)state;
+    static const char scene[] =
+        MONO RELEASE "[sound top]\nfile = flat.wav\ntail = long\ngain = 0.5\n"
+                     "[sound long]\nfile = flat.wav\ngain = 0.5\n"
+                     "[ambience top]\nsound = top\npriority = 1\nweight = 0.25\n"
+                     "[ambience base]\nsound = flat\ngain = 0.1\n";
+    const struct {
+        const char *curves, *stop;
+        double left; // of its gain, 0.1 s later
+    } cases[] = {{"\"\"", "", 0}, {"\"\"", "0.2", sqrt(0.5)}, {"out", "", pow(10, -9.6 / 20)}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        double share = 0.25 * cases[i].left * cases[i].left, tail = 0.5 * 0.5 * sqrt(0.25);
+        stage_open(scene);
+        stage_send(0, "/ambience/top/curves %s", cases[i].curves);
+        stage_send(0.5, "/ambience/top/stop %s", cases[i].stop);
+        assert_near(stage_gain(0.6), 0.5 * sqrt(share) + tail + 0.1 * sqrt(1 - share), 2e-3);
+        assert_near(stage_gain(1.2), tail + 0.1, 1e-4);
+    }
+    stage_open(scene);
+    stage_send(0.5, "/ambience/top/kill");
+    assert_near(stage_gain(0.6), 0.1, 1e-6);
+}
+
 static void it_plays_on_every_output(void **state)
 {
     (void)state;
@@ -567,6 +592,7 @@ int main(void)
         cmocka_unit_test(a_year_away_is_caught_up_with_at_once),
         cmocka_unit_test(notes_compete_for_voices_one_by_one),
         cmocka_unit_test(an_ambience_can_be_a_playlist),
+        cmocka_unit_test(an_ambience_gives_way_under_its_tail),
         cmocka_unit_test(it_plays_on_every_output),
         cmocka_unit_test(each_listener_hears_its_own_doppler_shift),
         cmocka_unit_test(each_shot_takes_its_time_to_travel),

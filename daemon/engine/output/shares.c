@@ -25,24 +25,27 @@ void shares_clear(Shares *shares)
 
 void shares_forget(Shares *shares, uint32_t slot)
 {
-    shares->all[slot].share = 0;
+    shares->all[slot].share = shares->all[slot].unfaded = 0;
     shares->place.x = NAN;
 }
 
-static float weight_of(Output *output, int slot)
+// Gives the layer its weight as its share.
+static void weigh(Output *output, int slot)
 {
     Engine *engine = output->engine;
     View *view = &engine->view;
     const Layer *layer = &engine->layers.all[slot];
     const LayerTraits *traits = layer->traits;
-    float presence = output->shares.all[slot].proximity, weight = 1;
+    Share *share = &output->shares.all[slot];
+    Presence presence = {1, 1};
     if (traits->emitter != NO_SLOT)
-        presence *= hear_presence(output, &engine->emitters.all[traits->emitter], slot, &weight);
-    weight = fminf(weight, glide_at(&layer->weight, view->time));
+        presence = hear_presence(output, &engine->emitters.all[traits->emitter], slot);
+    float weight = fminf(fminf(presence.limit, 1), glide_at(&layer->weight, view->time));
     weight = fminf(weight, glide_at(&layer->max_weight, view->time));
     if (traits->param != NO_SLOT)
         weight = fminf(weight, view_param(output, traits->param));
-    return MAX(weight, 0) * presence;
+    share->unfaded = MAX(weight, 0) * share->proximity;
+    share->share = share->unfaded * presence.remainder;
 }
 
 // Shares what is left among the layers of one priority, and returns where the next begins.
@@ -58,11 +61,15 @@ static int share_out(Output *output, int first, float *left)
         if (layers[slot].traits->group != leader->group ||
             layers[slot].traits->priority != leader->priority)
             break;
-        shares->all[slot].share = *left > 0 ? weight_of(output, slot) : 0;
+        shares->all[slot].share = shares->all[slot].unfaded = 0;
+        if (*left > 0)
+            weigh(output, slot);
         sum += shares->all[slot].share;
     }
-    for (int i = first; i < end && sum > 0; i++)
+    for (int i = first; i < end; i++) {
         shares->all[shares->near[i]].share *= *left / MAX(1, sum);
+        shares->all[shares->near[i]].unfaded *= *left / MAX(1, sum);
+    }
     bool ends_group =
         end < shares->near_count && layers[shares->near[end]].traits->group != leader->group;
     *left = ends_group ? 1 : *left * (1 - MIN(1, sum));
@@ -77,7 +84,7 @@ static void find_near(Output *output, Vec3 place)
     shares->near_count = 0;
     for (int i = 0; i < layers->count; i++) {
         Share *share = &shares->all[layers->order[i]];
-        share->share = 0;
+        share->share = share->unfaded = 0;
         share->proximity =
             zone_proximity(&layers->all[layers->order[i]].traits->zone, shares->place);
         if (share->proximity > 0)
@@ -106,6 +113,7 @@ static void share_for_several(Output *output)
         for (int j = 0; j < shares->near_count; j++) {
             Share *share = &shares->all[shares->near[j]];
             share->most = MAX(share->most, share->share);
+            share->most_unfaded = MAX(share->most_unfaded, share->unfaded);
         }
     }
     shares->place.x = NAN;
@@ -113,8 +121,9 @@ static void share_for_several(Output *output)
     for (int i = 0; i < layers->count; i++) {
         Share *share = &shares->all[layers->order[i]];
         share->share = share->most;
-        share->most = 0;
-        if (share->share > 0)
+        share->unfaded = share->most_unfaded;
+        share->most = share->most_unfaded = 0;
+        if (share->unfaded > 0)
             shares->near[shares->near_count++] = layers->order[i];
     }
 }
@@ -130,8 +139,8 @@ void shares_refresh(Output *output)
         share_for_several(output);
 }
 
-float shares_get(Output *output, uint32_t slot)
+const Share *shares_get(Output *output, uint32_t slot)
 {
     shares_refresh(output);
-    return output->shares.all[slot].share;
+    return &output->shares.all[slot];
 }

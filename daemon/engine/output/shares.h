@@ -9,9 +9,10 @@ typedef struct Output Output;
 
 typedef struct {
     float proximity, share;
-    float most;     // of its shares for each of several listeners
-    int32_t reverb; // that a reverb zone has borrowed, or NO_SLOT
-    Hall *hall;     // if that has a response
+    float unfaded;            // the share, leaving out what a stop has taken from it
+    float most, most_unfaded; // of those two, for each of several listeners
+    int32_t reverb;           // that a reverb zone has borrowed, or NO_SLOT
+    Hall *hall;               // if that has a response
 } Share;
 
 typedef struct {
@@ -30,4 +31,4 @@ void shares_forget(Shares *shares, uint32_t slot);
 
 // Brings every share up to the engine's current view.
 void shares_refresh(Output *output);
-float shares_get(Output *output, uint32_t slot);
+const Share *shares_get(Output *output, uint32_t slot);

@@ -46,10 +46,8 @@ static CurveInputs time_envelopes(const Performance *performance, const SoundPar
     double time = (double)(whole->time - performance->origin),
            rate = performance->engine->config.rate;
     inputs.values[INPUT_ATTACK_TIME] = (float)((MIN(time, part->released) - part->began) / rate);
-    // An ambience stops as a whole, through its share.
-    if (part->holder != NO_SLOT || !performance->emitter->traits->is_ambience)
-        inputs.values[INPUT_RELEASE_TIME] =
-            is_spared || isinf(part->released) ? NAN : (float)((time - part->released) / rate);
+    inputs.values[INPUT_RELEASE_TIME] =
+        is_spared || isinf(part->released) ? NAN : (float)((time - part->released) / rate);
     return inputs;
 }
 

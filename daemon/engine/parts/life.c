@@ -188,6 +188,16 @@ float performance_fade(const Performance *performance)
     return root ? glide_at(&root->fade, performance_now(performance)) : 1;
 }
 
+float performance_presence(const Performance *performance, Frame time)
+{
+    const SoundPart *root = root_of(performance);
+    if (!root)
+        return performance->emitter->ends_at == FRAME_NEVER ? 1 : 0;
+    time -= performance->origin;
+    bool is_over = (double)time >= (isinf(root->ends) ? root->released : root->ends);
+    return is_over ? 0 : glide_at(&root->fade, time);
+}
+
 bool performance_is_loading(const Performance *performance)
 {
     return performance->is_unbound ||

@@ -28,5 +28,7 @@ void performance_rewind(Performance *performance);
 double performance_seconds(const Performance *performance);
 // How much of its level a stop's fade has left.
 float performance_fade(const Performance *performance);
+// The same at a `time` of the engine's, and 0 once only a tail or a last repeat is ringing.
+float performance_presence(const Performance *performance, Frame time);
 // Whether it has begun nothing, and waits for a file.
 bool performance_is_loading(const Performance *performance);
