@@ -104,6 +104,18 @@ TEST(an_iem_layout_has_its_azimuth_to_the_left_and_may_skip_channels)
         "[speaker ch4]|subwoofer = yes|port = system:playback_4|");
 }
 
+// Sound takes 10 ms for 3.435 m, and half the distance is 6.02 dB.
+TEST(an_iem_layout_s_nearer_speakers_are_lined_up)
+{
+#define PAIR(near) IEM(AT(0, 1, ", 'Radius': 6.87") "," AT(90, 2, near))
+#define FAR "[output]|layout = custom|[speaker ch1]|polar = 0 0 6.87|[speaker ch2]|"
+    assert_rig(PAIR(", 'Radius': 3.435"), FAR "polar = -90 0 3.435|db = -6.02|delay = 0.01|");
+    assert_rig(PAIR(", 'Radius': 3.435, 'Gain': 0.1"),
+               FAR "polar = -90 0 3.435|db = -20|delay = 0.01|");
+    assert_rig(PAIR(""), FAR "polar = -90 0 1|");
+    assert_rig(PAIR(", 'Radius': 900"), FAR "polar = -90 0 900|");
+}
+
 #define SETUP(mode, body) \
     "<?xml version='1.0'?>\n<SPEAKER_SETUP SPAT_MODE='" mode "'>\n" body "</SPEAKER_SETUP>"
 #define THREE(number, keys, x, y, z, rest)                                            \
@@ -214,6 +226,7 @@ int main(void)
         cmocka_unit_test(odd_radii_and_disabled_objects_are_kept_valid),
         cmocka_unit_test(names_become_unique_and_harmless),
         cmocka_unit_test(an_iem_layout_has_its_azimuth_to_the_left_and_may_skip_channels),
+        cmocka_unit_test(an_iem_layout_s_nearer_speakers_are_lined_up),
         cmocka_unit_test(spatgris_2_has_angles_that_mean_a_cylinder_in_a_cube),
         cmocka_unit_test(spatgris_3_has_direct_outputs_and_high_passes),
         cmocka_unit_test(spatgris_4_moves_and_turns_its_groups),

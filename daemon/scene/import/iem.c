@@ -20,10 +20,10 @@ bool iem_is_file(const json_t *root)
 }
 
 // An imaginary speaker only closes a gap in the layout, which our panner does by itself.
-static bool add_speaker(ImportedRig *rig, const json_t *element, GError **error)
+static bool add_speaker(ImportedRig *rig, const json_t *element, bool *has_radii, GError **error)
 {
     static const char *const needed[] = {"Azimuth", "Elevation", "Channel"};
-    double leftward = 0, elevation = 0, radius = 1, gain = 1, channel = 0;
+    double leftward = 0, elevation = 0, radius = 0, gain = 1, channel = 0;
     bool is_imaginary = false;
     if (!read_flag(element, "IsImaginary", &is_imaginary, error))
         return false;
@@ -41,6 +41,7 @@ static bool add_speaker(ImportedRig *rig, const json_t *element, GError **error)
     if (gain < 0)
         return refuse(error, "\"Gain\" is a factor, not decibels, and may not be below 0");
     // The plug-ins use only a real speaker's direction, so its radius may be anything.
+    *has_radii &= radius > 0.01;
     Vec3 place =
         vec3_scale(direction_from_angles(-leftward, elevation), radius > 0.01 ? radius : 1);
     return imported_rig_add(rig, (ImportedSpeaker){channel, place, 20 * log10(gain)}, error);
@@ -65,12 +66,15 @@ bool iem_import(const json_t *root, GString *scene, GError **error)
         return refuse(error, "it has no \"LoudspeakerLayout\" with a list of \"Loudspeakers\"; in "
                              "the AllRADecoder, tick \"Export Layout\"");
     ImportedRig rig = {"an IEM layout", .wants_crossover = true};
+    bool has_radii = true;
     for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!add_speaker(&rig, json_array_get(list, i), error)) {
+        if (!add_speaker(&rig, json_array_get(list, i), &has_radii, error)) {
             g_prefix_error(error, "speaker %zu of the list: ", i + 1);
             return false;
         }
     }
+    if (has_radii)
+        imported_rig_line_up(&rig);
     return add_subwoofer(&rig, json_object_get(root, "Decoder"), error) &&
            imported_rig_write(&rig, scene, error);
 }

@@ -4,6 +4,7 @@
 
 #include "daemon/model/world.h"
 #include "daemon/scene/import/values.h"
+#include "protocol/schema/validate.h"
 
 enum { CHANNEL_MAX = 4096 };
 
@@ -45,6 +46,31 @@ bool imported_rig_add(ImportedRig *rig, ImportedSpeaker speaker, GError **error)
     return true;
 }
 
+void imported_rig_line_up(ImportedRig *rig)
+{
+    double nearest = INFINITY, farthest = 0, quietest = INFINITY, loudest = -INFINITY;
+    double speed = setting_default(KEY_SPEED_OF_SOUND)->numbers[0];
+    ImportedSpeaker *end = rig->speakers + rig->count;
+    for (const ImportedSpeaker *speaker = rig->speakers; speaker < end; speaker++) {
+        if (speaker->is_subwoofer)
+            continue;
+        nearest = fmin(nearest, vec3_length(speaker->place));
+        farthest = fmax(farthest, vec3_length(speaker->place));
+        quietest = fmin(quietest, speaker->db);
+        loudest = fmax(loudest, speaker->db);
+    }
+    // A centimetre is about a frame. Distances that no delay could make up for are not metres.
+    rig->is_lined_up =
+        farthest - nearest > 0.01 && is_in_range((farthest - nearest) / speed, KEY_DELAY);
+    for (ImportedSpeaker *speaker = rig->speakers; rig->is_lined_up && speaker < end; speaker++) {
+        if (speaker->is_subwoofer)
+            continue;
+        double distance = vec3_length(speaker->place);
+        speaker->delay = (farthest - distance) / speed;
+        speaker->db += quietest == loudest ? 20 * log10(distance / farthest) : 0;
+    }
+}
+
 // Most files hold the rounding of floats, in numbers that were typed with a decimal or two.
 static double rounded(double value, double parts)
 {
@@ -83,6 +109,10 @@ static void write_output(const ImportedRig *rig, double crossover, GString *scen
 {
     g_string_append_printf(scene, "# Imported from %s. Each speaker is named after its channel.\n",
                            rig->program);
+    if (rig->is_lined_up)
+        g_string_append(scene,
+                        "# Nearer speakers are lined up with the farthest. If the room's own "
+                        "processor does that,\n# take out `delay` and `db`.\n");
     g_string_append(scene, "\n[output]\nlayout = custom\n");
     if (rig->is_dbap)
         g_string_append(scene, "# The speakers stand in the world, in the file's own units.\n"
@@ -110,6 +140,7 @@ static void write_speaker(const ImportedSpeaker *speaker, bool names_port, doubl
                           GString *scene)
 {
     double polar[3], db = rounded(fmax(speaker->db, KEYS[KEY_DB].min), 100);
+    double delay = rounded(speaker->delay, 1e6);
     vec3_store(polar, polar_of(speaker));
     g_string_append_printf(scene, "\n[speaker ch%g]\n", speaker->channel);
     if (polar[2] > 0 || !speaker->is_subwoofer)
@@ -120,6 +151,8 @@ static void write_speaker(const ImportedSpeaker *speaker, bool names_port, doubl
         g_string_append_printf(scene, "port = system:playback_%g\n", speaker->channel);
     if (db != 0)
         append_numbers(scene, "db", &db, 1);
+    if (delay != 0)
+        append_numbers(scene, "delay", &delay, 1);
     if (speaker->is_muted)
         g_string_append(scene, "mute = yes\n");
     if (speaker->highpass && (speaker->is_subwoofer || !crossover))
