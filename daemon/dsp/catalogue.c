@@ -25,6 +25,11 @@ static const EffectRow *row_of(EffectType type, SimdLevel level)
     }
 }
 
+const EffectRow *catalogue_row(EffectType type)
+{
+    return row_of(type, SIMD_BASELINE);
+}
+
 Effect *catalogue_make(const EffectPlan *plan, GError **error)
 {
     return effect_new(row_of(plan->type, plan->simd), plan, error);

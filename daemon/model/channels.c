@@ -1,7 +1,5 @@
 #include "daemon/model/channels.h"
 
-#include "protocol/schema/schema.h"
-
 // FFmpeg stamps this on any four channels, so it says nothing.
 enum { MASK_FOUR_BY_FFMPEG = 0x107 };
 
@@ -60,12 +58,13 @@ static bool may_suit_rig(int channels, PlayedAs played, const Rig *rig)
 }
 
 // BED_DIRECT if it is no field.
-static BedKind kind_of_field(Switch ambix, const Sample *sample, PlayedAs played, const Rig *rig)
+static BedKind kind_of_field(Ambix ambix, const Sample *sample, PlayedAs played, const Rig *rig)
 {
-    if (!sample || ambix == SWITCH_NO)
+    if (!sample || ambix == AMBIX_NO)
         return BED_DIRECT;
     int channels = sample->channels;
-    if (sample->b_format == B_FORMAT_FUMA && ambisonics_fuma_order(channels))
+    if ((ambix == AMBIX_FUMA || sample->b_format == B_FORMAT_FUMA) &&
+        ambisonics_fuma_order(channels))
         return BED_FUMA;
     if (channels < FIRST_ORDER)
         return BED_DIRECT;
@@ -74,7 +73,7 @@ static BedKind kind_of_field(Switch ambix, const Sample *sample, PlayedAs played
     bool is_whole = ambisonics_count(ambisonics_order_of(channels - 1)) == channels;
     bool is_likely =
         channels <= HARMONICS_MAX && !stored_mask(sample) && !may_suit_rig(channels, played, rig);
-    return is_whole && (ambix == SWITCH_YES || is_likely) ? BED_AMBIX : BED_DIRECT;
+    return is_whole && (ambix == AMBIX_YES || is_likely) ? BED_AMBIX : BED_DIRECT;
 }
 
 Bed channels_choose_bed(const ChannelWishes *wishes, const Sample *sample, PlayedAs played,
@@ -85,7 +84,7 @@ Bed channels_choose_bed(const ChannelWishes *wishes, const Sample *sample, Playe
     int channels = sample ? sample->channels : 1, listed = count_listed(wishes, &span);
     BedKind field = kind_of_field(wishes->ambix, sample, played, rig);
     bool may_go_in_order =
-        played != PLAYED_IN_PLACE && (field == BED_DIRECT || wishes->ambix != SWITCH_YES);
+        played != PLAYED_IN_PLACE && (field == BED_DIRECT || wishes->ambix == AMBIX_AUTO);
     bool is_one_each = listed == channels || count_listed(wishes, NULL) == channels;
     if (listed && (wishes->is_by_channel || (may_go_in_order && is_one_each)))
         return (Bed){0, BED_LISTED, channels};

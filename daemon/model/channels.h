@@ -7,12 +7,15 @@
 
 enum { SPEAKER_ABSENT = -1, SPEAKER_DROPPED = -2 };
 
+// In the order of the choices of `ambix`.
+typedef enum { AMBIX_AUTO, AMBIX_YES, AMBIX_NO, AMBIX_FUMA } Ambix;
+
 // What a player's `channels`, `speakers` and `ambix` say.
 typedef struct {
     const int16_t *speakers; // those of the first of the two lists that it has, in order
     uint8_t count;
     bool is_by_channel; // they are from `channels`
-    uint8_t ambix;      // a Switch
+    uint8_t ambix;      // an Ambix
 } ChannelWishes;
 
 typedef enum { PLAYED_AS_BED, PLAYED_AS_AMBIENCE, PLAYED_IN_PLACE } PlayedAs;

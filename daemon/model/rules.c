@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/dsp/catalogue.h"
 #include "daemon/dsp/effects/lowpass.h"
 #include "daemon/model/curve.h"
 #include "protocol/osc/pattern.h"
@@ -28,24 +29,16 @@ const KeyId EFFECT_KEYS[VALUE_FIRST_PORT] = {
 
 static bool effect_has_key(EffectType type, KeyId key)
 {
+    const EffectRow *row = catalogue_row(type);
+    for (int value = VALUE_MIX + 1; value < VALUE_FIRST_PORT; value++)
+        if (EFFECT_KEYS[value] == key)
+            return row->values >> value & 1;
     switch (key_stem(key)) {
-    case KEY_FREQUENCY:
-    case KEY_Q:
-        return type <= EFFECT_BANDPASS;
-    case KEY_EFFECT_DB:
-        return type <= EFFECT_COMPRESSOR || type == EFFECT_DRIVE;
-    case KEY_THRESHOLD:
-    case KEY_RATIO:
-    case KEY_KNEE:
-    case KEY_EFFECT_ATTACK:
-    case KEY_EFFECT_RELEASE:
     case KEY_SIDECHAIN:
     case KEY_REDUCTION:
-        return type == EFFECT_COMPRESSOR;
-    case KEY_ECHO_TIME:
-    case KEY_FEEDBACK:
-        return type == EFFECT_DELAY;
+        return row->has_sidechain;
     case KEY_RESPONSE:
+    case KEY_NORMALISE:
         return type == EFFECT_CONVOLUTION;
     case KEY_URI:
     case KEY_PRESET:

@@ -1,5 +1,7 @@
 #include "daemon/samples/responses.h"
 
+#include <math.h>
+
 #include "daemon/samples/sound_file.h"
 #include "protocol/error.h"
 
@@ -8,19 +10,48 @@ static bool is_short_enough(SoundFile *file, size_t bytes G_GNUC_UNUSED)
     return file->sample.frames <= (Frame)RESPONSE_SECONDS_MAX * file->rate;
 }
 
-static Response *convert(SoundFile *file, GError **error)
+// What the taps multiply the power of noise by. The noise falls off above 2 kHz, as most sound
+// does, so the sample rate hardly matters.
+static double power_of(const float *taps, Frame frames, int rate)
+{
+    double pole = exp(-2 * M_PI * 2000 / rate), smoothed = 0, sum = 0;
+    for (Frame i = 0; i < frames; i++) {
+        smoothed = taps[i] + pole * smoothed;
+        sum += smoothed * smoothed;
+    }
+    return sum * (1 - pole * pole) + pow(smoothed * pole, 2);
+}
+
+// That of its loudest channel. In a field that is the first, which Furse-Malham stores 3 dB down.
+static double gain_of(const Sample *sample, bool is_fuma, int rate)
+{
+    if (is_fuma)
+        return sqrt(2 * power_of(sample->held, sample->frames, rate));
+    double power = 0;
+    for (int channel = 0; channel < sample->channels; channel++)
+        power =
+            fmax(power, power_of(sample->held + channel * sample->frames, sample->frames, rate));
+    return sqrt(power);
+}
+
+static Response *convert(SoundFile *file, ResponseWishes wishes, GError **error)
 {
     Sample *sample = &file->sample;
+    bool is_fuma = wishes.is_fuma || sample->b_format == B_FORMAT_FUMA;
+    double gain = gain_of(sample, is_fuma, file->rate);
     // At a higher rate there are more taps to the second, and each must weigh less.
+    double scale = (double)file->file_rate / file->rate;
+    if (20 * log10(gain * scale) > wishes.most_db)
+        scale = 1 / gain;
     for (Frame i = 0; i < sample->channels * sample->frames; i++)
-        sample->held[i] *= (float)file->file_rate / (float)file->rate;
+        sample->held[i] = (float)(sample->held[i] * scale);
     Response *response = response_new(sample->held, sample->channels, (int)sample->frames);
     if (response)
-        response->is_fuma = sample->b_format == B_FORMAT_FUMA;
+        response->is_fuma = is_fuma;
     return response ? response : refuse_null(error, "%s: there is not enough memory", file->path);
 }
 
-Response *response_load(const char *path, int rate, GError **error)
+Response *response_load(const char *path, int rate, ResponseWishes wishes, GError **error)
 {
     SoundFile file = {.path = (char *)path, .mode = STREAM_NO, .rate = rate, .stands_alone = true};
     g_autofree char *flaw = NULL;
@@ -28,7 +59,7 @@ Response *response_load(const char *path, int rate, GError **error)
     Response *response = NULL;
     bool is_loaded = sound_file_load(&file, is_short_enough, &flaw, &fault);
     if (is_loaded)
-        response = convert(&file, error);
+        response = convert(&file, wishes, error);
     else if (fault && is_short_enough(&file, 0))
         g_propagate_error(error, g_steal_pointer(&fault));
     else

@@ -1,15 +1,13 @@
 #include "daemon/scene/blueprint.h"
 
+#include <math.h>
 #include <stdatomic.h>
 
 #include "daemon/dsp/catalogue.h"
 #include "daemon/model/rules.h"
-#include "daemon/samples/responses.h"
 #include "protocol/schema/members.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blueprint, blueprint_unref)
-
-static const double DRIVE_DB = 12;
 
 Blueprint *blueprint_ref(const Blueprint *blueprint)
 {
@@ -33,7 +31,7 @@ static bool read_response(Blueprint *blueprint, Kind kind, const char *path, GEr
 {
     blueprint->path = g_strdup(path);
     blueprint->stamp = file_stamp(path);
-    blueprint->response = response_load(path, blueprint->rate, error);
+    blueprint->response = response_load(path, blueprint->rate, blueprint->wishes, error);
     return blueprint->response &&
            (kind == KIND_EFFECT || hall_bed(blueprint->response).channels ||
             refuse(error,
@@ -52,10 +50,26 @@ static bool find_plugin(Blueprint *blueprint, const char *uri, const char *prese
     return plugin;
 }
 
-static bool still_holds(const Blueprint *earlier, EffectType type, int rate, const char *origin,
+// Most responses of rooms are stored with their peak near full scale, which adds 20 dB or more. But
+// an effect's may be a filter whose gain is meant, such as a speaker's correction.
+static ResponseWishes wishes_of(const Section *section)
+{
+    enum { FILTER_DB_MAX = 12 };
+    const Setting *given = section_get(section, KEY_NORMALISE);
+    const Setting *format = section_get(section, KEY_HALL_AMBIX);
+    Switch normalise = given ? (Switch)given->numbers[0] : SWITCH_AUTO;
+    double most_db = normalise == SWITCH_NO ? INFINITY : -INFINITY;
+    if (normalise == SWITCH_AUTO && section->kind == KIND_EFFECT)
+        most_db = FILTER_DB_MAX;
+    return (ResponseWishes){most_db, format && format->numbers[0] != 0};
+}
+
+static bool still_holds(const Blueprint *earlier, const Blueprint *wanted, const char *origin,
                         const char *preset)
 {
-    if (!earlier || earlier->type != type || earlier->rate != rate)
+    if (!earlier || earlier->type != wanted->type || earlier->rate != wanted->rate ||
+        earlier->wishes.most_db != wanted->wishes.most_db ||
+        earlier->wishes.is_fuma != wanted->wishes.is_fuma)
         return false;
     if (earlier->plugin)
         return g_str_equal(earlier->plugin->uri, origin) &&
@@ -83,11 +97,12 @@ Blueprint *blueprint_load(const Section *section, int rate, const Blueprint *ear
         return NULL;
     const Setting *chosen = section_get(section, KEY_PRESET);
     const char *preset = chosen ? chosen->words[0] : NULL;
-    if (still_holds(earlier, type, rate, needs_origin ? origin->words[0] : "", preset))
+    Blueprint wanted = {++editions, type, rate, wishes_of(section)};
+    if (still_holds(earlier, &wanted, needs_origin ? origin->words[0] : "", preset))
         return blueprint_ref(earlier);
 
     g_autoptr(Blueprint) blueprint = g_atomic_rc_box_new(Blueprint);
-    *blueprint = (Blueprint){++editions, type, rate};
+    *blueprint = wanted;
     if (!needs_origin ||
         (type == EFFECT_LV2 ? find_plugin(blueprint, origin->words[0], preset, error)
                             : read_response(blueprint, section->kind, origin->words[0], error)))
@@ -113,9 +128,8 @@ KeyId blueprint_key(const Blueprint *blueprint, int value)
 double blueprint_default(const Blueprint *blueprint, KeyId key)
 {
     if (key_stem(key) != KEY_PLUGIN_PORT)
-        return key == KEY_EFFECT_DB && blueprint->type == EFFECT_DRIVE
-                   ? DRIVE_DB
-                   : setting_default(key)->numbers[0];
+        return key == KEY_EFFECT_DB ? catalogue_row(blueprint->type)->initial_db
+                                    : setting_default(key)->numbers[0];
     const PluginPort *port = blueprint->plugin && KEYS[key].member
                                  ? plugin_find_setting(blueprint->plugin, KEYS[key].member)
                                  : NULL;
@@ -124,7 +138,7 @@ double blueprint_default(const Blueprint *blueprint, KeyId key)
 
 bool blueprint_is_light(const Blueprint *blueprint)
 {
-    return blueprint->type <= EFFECT_COMPRESSOR;
+    return catalogue_row(blueprint->type)->is_light;
 }
 
 static SimdLevel chosen_simd(void)

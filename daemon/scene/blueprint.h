@@ -6,12 +6,14 @@
 #include "daemon/dsp/lv2/plugin.h"
 #include "daemon/model/scene.h"
 #include "daemon/model/traits.h"
+#include "daemon/samples/responses.h"
 
 // It never changes, so threads and racks may share it.
 typedef struct {
     uint32_t edition; // no two have the same
     EffectType type;
     int rate;
+    ResponseWishes wishes;
     Plugin *plugin;
     Response *response;
     char *path; // of the response

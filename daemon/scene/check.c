@@ -167,7 +167,7 @@ static void check_effect(const Section *effect, Faults *faults)
 {
     require(effect, KEY_EFFECT_TYPE, faults);
     const Setting *type = section_get(effect, KEY_EFFECT_TYPE);
-    if (type && type->numbers[0] >= EFFECT_CONVOLUTION)
+    if (type && (type->numbers[0] == EFFECT_CONVOLUTION || type->numbers[0] == EFFECT_LV2))
         require(effect, type->numbers[0] == EFFECT_LV2 ? KEY_URI : KEY_RESPONSE, faults);
 }
 

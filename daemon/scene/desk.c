@@ -107,10 +107,11 @@ static void count_delays(const Scene *scene, Faults *faults)
         for (int j = 0; list && j < list->count; j++)
             delays += is_delay(scene_find(scene, KIND_EFFECT, list->words[j]));
         if (list && delays * scene->channels > DELAY_CHANNELS_MAX)
-            return faults_error(faults, list->line,
-                                "effects: a delay on a bus takes 2 MB for each of the outputs' %d "
-                                "channels, so there may be at most %d; share one through a send",
-                                scene->channels, DELAY_CHANNELS_MAX / scene->channels);
+            return faults_error(
+                faults, list->line,
+                "effects: a delay on a bus may take 2 MB for each of the outputs' %d "
+                "channels, so there may be at most %d; share one through a send",
+                scene->channels, DELAY_CHANNELS_MAX / scene->channels);
     }
 }
 

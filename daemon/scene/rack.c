@@ -1,7 +1,5 @@
 #include "daemon/scene/rack.h"
 
-#include <math.h>
-
 #include "daemon/model/rules.h"
 #include "protocol/text/name.h"
 
@@ -190,18 +188,6 @@ static void check_ports(const Section *effect, const Blueprint *blueprint, Fault
     }
 }
 
-// Responses are mostly shared with their peak near full scale, which adds 20 dB or more.
-static void doubt_level(const Section *reverb, const Response *response, Faults *faults)
-{
-    enum { LIKELY_DB_MAX = 12 };
-    double db = 10 * log10(response->power);
-    if (db > LIKELY_DB_MAX && !settings_find_family(reverb->settings, KEY_GAIN))
-        faults_warn(faults, blueprint_origin(reverb)->line,
-                    "file: this reverb is %.0f dB louder than what is sent to it; `db = %.0f` "
-                    "makes them even, and `db = 0` keeps it so",
-                    db, -db);
-}
-
 static const Kind KINDS_WITH_BLUEPRINTS[] = {KIND_EFFECT, KIND_REVERB};
 
 static Rack *rack_new(void)
@@ -231,8 +217,6 @@ static void fill(Rack *rack, const Scene *scene, int rate, const Rack *earlier, 
                                 blueprint);
             if (blueprint->plugin)
                 check_ports(section, blueprint, faults);
-            if (section->kind == KIND_REVERB)
-                doubt_level(section, blueprint->response, faults);
             rack->has_latency |= blueprint->plugin && blueprint->plugin->latency_port >= 0;
             if (blueprint != old)
                 stock_for_scene(rack, scene, section, !old, faults);

@@ -210,6 +210,7 @@ static void a_delay_is_no_louder_for_a_glide_of_its_time(void **state)
     (void)state;
     enum { FRAMES = 400 * BLOCK_MAX };
     Setup setup = setup_of(EFFECT_DELAY, 1);
+    setup.values[VALUE_TIME] = 1;
     g_autoptr(Effect) effect = make(&setup);
     float *signal = signal_sine(FRAMES, 1.0 / BLOCK_MAX, 0.5);
     for (int at = 0; at < FRAMES; at += BLOCK_MAX) {
@@ -219,6 +220,46 @@ static void a_delay_is_no_louder_for_a_glide_of_its_time(void **state)
     }
     assert_near(signal_peak(signal, FRAMES), 0.5, 1e-6);
     free(signal);
+}
+
+static void a_delay_takes_memory_only_for_its_time(void **state)
+{
+    (void)state;
+    Setup setup = setup_of(EFFECT_DELAY, 2);
+    g_autoptr(Effect) effect = make(&setup);
+    assert_false(effect->row->lacks(effect, setup.values));
+    setup.values[VALUE_TIME] = 0.35F;
+    assert_true(effect->row->lacks(effect, setup.values));
+    assert_true(effect->row->reserve(effect, setup.values, NULL));
+    assert_false(effect->row->lacks(effect, setup.values));
+}
+
+// As on a live server, where the memory comes a little after the message.
+static void a_delay_keeps_its_time_until_it_has_room_and_its_past_as_it_grows(void **state)
+{
+    (void)state;
+    enum { SEGMENTS = 200, FRAMES = SEGMENTS * BLOCK_MAX, SHORT = 4800, LONG = 2 * SHORT };
+    Setup setup = setup_of(EFFECT_DELAY, 2);
+    setup.values[VALUE_TIME] = (float)SHORT / RATE;
+    g_autoptr(Effect) effect = make(&setup);
+    g_autofree float *in = signal_noise(2 * FRAMES), *out = g_memdup2(in, 2 * FRAMES * sizeof *in);
+    int roomy = 90 + random_below(40);
+    for (int i = 0; i < SEGMENTS; i++) {
+        if (i == 70)
+            effect->values[VALUE_TIME] = 5;
+        if (i == roomy) {
+            assert_true(effect->row->reserve(effect, effect->values, NULL));
+            effect->values[VALUE_TIME] = (float)LONG / RATE;
+        }
+        int at = i * BLOCK_MAX, lag = i < roomy ? SHORT : LONG;
+        effect_aim(effect, true, i == 0);
+        effect_run(effect, (float *[]){out + at, out + FRAMES + at}, NULL,
+                   (Block){0, BLOCK_MAX, BLOCK_MAX});
+        for (int k = at; at >= lag && (i < roomy || i > roomy + 3) && k < at + BLOCK_MAX; k++) {
+            assert_near(out[k], in[k - lag], 1e-6);
+            assert_near(out[FRAMES + k], in[FRAMES + k - lag], 1e-6);
+        }
+    }
 }
 
 // By the Fourier series of tanh itself.
@@ -335,6 +376,8 @@ int main(void)
         cmocka_unit_test(letting_a_peak_go_puts_no_corner_in_the_gain),
         cmocka_unit_test(echoes_come_on_their_frames),
         cmocka_unit_test(a_delay_is_no_louder_for_a_glide_of_its_time),
+        cmocka_unit_test(a_delay_takes_memory_only_for_its_time),
+        cmocka_unit_test(a_delay_keeps_its_time_until_it_has_room_and_its_past_as_it_grows),
         cmocka_unit_test(drive_makes_the_harmonics_of_tanh_and_no_aliases),
         cmocka_unit_test(a_mix_of_drive_does_not_cancel_the_highs),
         cmocka_unit_test(convolution_is_the_direct_sum),

@@ -240,7 +240,8 @@ static void open_hall(const char *layout, int channels, const float *gains, cons
 {
     soundfile_write_samples("hall.wav", (ToneFile){.channels = channels, .frames = 1}, gains);
     g_autofree char *scene = g_strdup_printf(
-        "[output]\nlayout = %s\n[reverb r]\nfile = hall.wav\npredelay = 0.5\n%s", layout, more);
+        "[output]\nlayout = %s\n[reverb r]\nfile = hall.wav\nnormalise = no\npredelay = 0.5\n%s",
+        layout, more);
     stage_open(scene);
     stage_send(0, "/emitter/e/spawn tone reverb 1 | /at 0.3 /emitter/e/kill");
 }
@@ -290,21 +291,74 @@ static void a_measured_hall_may_be_of_any_order(void **state)
     }
 }
 
-static void a_hall_that_is_far_louder_than_its_send_is_warned_of(void **state)
+// Furse and Malham's order is W X Y Z, with W 3 dB down, and AmbiX's is W Y Z X.
+static void a_measured_hall_may_be_furse_malham(void **state)
 {
     (void)state;
-    float taps[400];
-    for (size_t i = 0; i < G_N_ELEMENTS(taps); i++)
-        taps[i] = i % 3 ? 0.5F : -0.5F;
-    soundfile_write_samples("loud.wav", (ToneFile){.frames = G_N_ELEMENTS(taps)}, taps);
-    stage_open("[reverb r]\nfile = loud.wav\n[reverb meant]\nfile = loud.wav\ndb = 0\n");
-    Faults faults;
-    faults_init(&faults, "");
-    rack_free(rack_load(control_scene(stage_control()), STAGE_RATE, false, NULL, &faults));
-    g_auto(GStrv) list = faults_list(&faults);
-    faults_clear(&faults);
-    assert_contains(list[0], ":2: warning: file: this reverb is 20 dB louder");
-    assert_null(list[1]);
+    open_hall("ambix1", 4, (float[]){(float)M_SQRT1_2, 0.48F, 0.6F, 0.64F}, "ambix = fuma\n");
+    const double ambix[] = {1, 0.6, 0.64, 0.48};
+    for (int channel = 0; channel < 4; channel++)
+        assert_near(stage_amplitude(channel, 1000, 0.55, 0.75), 0.5 * ambix[channel], 1e-4);
+}
+
+// The gain of a response that is one echo, or of a field's first channel.
+static double gain_through(int channels, const float *gains, const char *scene)
+{
+    soundfile_write_samples("hall.wav", (ToneFile){.channels = channels, .frames = 1}, gains);
+    stage_open(scene);
+    stage_send(0, "/play blip reverb 1 gain 0.1");
+    return 10 * stage_gain(strstr(scene, "[reverb") ? 0.25 : 0.05);
+}
+
+static void a_response_is_made_as_loud_as_its_input_unless_its_gain_is_meant(void **state)
+{
+    (void)state;
+#define HALL "[reverb r]\nfile = hall.wav\npredelay = 0.2\n"
+#define FILTER MONO "[bus master]\neffects = e\n[effect e]\ntype = convolution\nfile = hall.wav\n"
+    const struct {
+        const char *scene;
+        float stored, heard;
+    } cases[] = {
+        {MONO HALL, 20, 1},
+        {MONO HALL, 0.1F, 1},
+        {MONO HALL, 0, 0},
+        {MONO HALL "db = -20\n", 20, 0.1F},
+        {MONO HALL "normalise = no\n", 5, 5},
+        {FILTER, 5, 1},
+        {FILTER, 3, 3},
+        {FILTER "normalise = yes\n", 3, 1},
+        {FILTER "normalise = no\n", 5, 5},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_near(gain_through(1, &cases[i].stored, cases[i].scene), cases[i].heard, 1e-4);
+    const float field[] = {7, 7, 0, 0};
+    assert_near(gain_through(4, field, "[output]\nlayout = ambix1\n" HALL), 1, 1e-4);
+    assert_near(gain_through(4, field, "[output]\nlayout = ambix1\n" HALL "ambix = fuma\n"), 1,
+                1e-4);
+
+    gain_through(1, (float[]){5}, MONO HALL);
+    stage_write_scene(MONO HALL "normalise = no\n");
+    stage_send(0.5, "/server/reload");
+    stage_send(1, "/play blip reverb 1 gain 0.1");
+    assert_near(stage_gain(1.25), 0.5, 1e-4);
+}
+
+static void a_hall_stored_at_full_scale_is_as_loud_as_the_built_in_reverb(void **state)
+{
+    (void)state;
+    enum { TAPS = STAGE_RATE };
+    g_autofree float *taps = signal_noise(TAPS);
+    for (int i = 0; i < TAPS; i++)
+        taps[i] *= powf(0.001F, (float)i / TAPS);
+    soundfile_write_samples("loud.wav", (ToneFile){.frames = TAPS}, taps);
+    double levels[2];
+    for (int i = 0; i < 2; i++) {
+        stage_open(i ? MONO "[reverb r]\nfile = loud.wav\n"
+                     : MONO "[reverb r]\ndecay = 1\ndamping = 0\n");
+        stage_send(0, "/play noise1 reverb 1 gain 0.1");
+        levels[i] = stage_rms(0, 1, 1.9);
+    }
+    assert_db_near(levels[1], levels[0], 0.5);
 }
 
 static void a_speaker_s_test_is_silent_under_a_muted_master(void **state)
@@ -363,7 +417,9 @@ int main(void)
         cmocka_unit_test(each_of_two_reverbs_takes_the_send_once),
         cmocka_unit_test(a_measured_hall_is_mono_stereo_or_ambix),
         cmocka_unit_test(a_measured_hall_may_be_of_any_order),
-        cmocka_unit_test(a_hall_that_is_far_louder_than_its_send_is_warned_of),
+        cmocka_unit_test(a_measured_hall_may_be_furse_malham),
+        cmocka_unit_test(a_response_is_made_as_loud_as_its_input_unless_its_gain_is_meant),
+        cmocka_unit_test(a_hall_stored_at_full_scale_is_as_loud_as_the_built_in_reverb),
         cmocka_unit_test(a_speaker_s_test_is_silent_under_a_muted_master),
         cmocka_unit_test(a_steep_crossfade_does_not_dip),
         cmocka_unit_test(a_gap_in_the_positions_keeps_the_doppler_shift),

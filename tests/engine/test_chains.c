@@ -197,6 +197,32 @@ static void an_echo_outlives_edits_of_its_chain_but_not_a_panic(void **state)
     assert_near(stage_peak(0, 2.6, 5), 0, 0);
 }
 
+static void a_delay_grows_to_any_time_without_a_click(void **state)
+{
+    (void)state;
+#define SHORT MONO "[effect echo]\ntype = delay\ntime = 0.01\n"
+    const char *const ways[] = {"/effect/echo/time 3", "/effect/echo/time 3 0.2", "/server/reload"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        stage_open(SHORT "[bus master]\neffects = echo\n");
+        stage_write_scene(MONO
+                          "[effect echo]\ntype = delay\ntime = 3\n[bus master]\neffects = echo\n");
+        stage_send(0, "/emitter/e/spawn hum loop 1");
+        stage_send(0.5, "%s", ways[i]);
+        stage_send(0.8, "/emitter/e/stop");
+        stage_send(1.5, "/play blip");
+        assert_near(stage_gain(4.499), 0, 0);
+        assert_near(stage_gain(4.55), 1, 1e-6);
+        assert_below(stage_click_db(0, 0.1, 4.4), NO_CLICK);
+    }
+    // The reload makes an instance for the scene's time, and a message has changed that.
+    stage_open(SHORT);
+    stage_send(0, "/effect/echo/time 3");
+    stage_write_scene(SHORT "[bus master]\neffects = echo\n");
+    stage_send(0.1, "/server/reload");
+    stage_send(0.5, "/play blip");
+    assert_near(stage_gain(3.55), 1, 1e-6);
+}
+
 static void an_edit_may_change_an_effect_s_type_or_the_engine(void **state)
 {
     (void)state;
@@ -268,6 +294,7 @@ int main(void)
         cmocka_unit_test(keys_glide_and_a_curve_drives_the_mix),
         cmocka_unit_test(many_effects_that_switch_together_neither_click_nor_dip),
         cmocka_unit_test(an_echo_outlives_edits_of_its_chain_but_not_a_panic),
+        cmocka_unit_test(a_delay_grows_to_any_time_without_a_click),
         cmocka_unit_test(an_edit_may_change_an_effect_s_type_or_the_engine),
         cmocka_unit_test(a_render_waits_for_the_last_echo),
         cmocka_unit_test(bad_input_gets_its_place_and_cause_and_the_sound_goes_on),

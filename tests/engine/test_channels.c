@@ -457,14 +457,18 @@ static void a_fuma_file_is_the_same_field_as_ambix(void **state)
     for (int channel = 0; channel < 16; channel++)
         ambix[channel] = stage_sample(channel, 0.1);
     const int counts[] = {3, 4, 9, 16};
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+    for (size_t round = 0; round < 2 * G_N_ELEMENTS(counts); round++) {
+        size_t i = round / 2;
+        bool says_so = round % 2;
         SF_INFO info = {0, STAGE_RATE, counts[i], SF_FORMAT_WAVEX | SF_FORMAT_FLOAT};
         SNDFILE *file = sf_open(soundfile_path("old.amb"), SFM_WRITE, &info);
-        sf_command(file, SFC_WAVEX_SET_AMBISONIC, NULL, SF_AMBISONIC_B_FORMAT);
+        if (says_so)
+            sf_command(file, SFC_WAVEX_SET_AMBISONIC, NULL, SF_AMBISONIC_B_FORMAT);
         for (int frame = 0; frame < FRAMES; frame++)
             sf_writef_double(file, fuma, 1);
         sf_close(file);
-        stage_open("[output]\nlayout = ambix3\n[emitter a]\nsound = old\ngain = 0.5\n");
+#define OLD "[output]\nlayout = ambix3\n[emitter a]\nsound = old\ngain = 0.5\n"
+        stage_open(says_so ? OLD : OLD "ambix = fuma\n");
         for (int channel = 0; channel < 16; channel++) {
             bool is_held = counts[i] == 3 ? channel < 4 && channel != 2 : channel < counts[i];
             assert_near(stage_sample(channel, 0.1), is_held ? ambix[channel] : 0, 1e-5);

@@ -47,6 +47,13 @@ bool effect_check_key(const Thing *effect, KeyId key, const char *member, GError
                      : !KEYS[key].is_stem || refuse(error, "its plug-in could not be loaded");
 }
 
+void effect_refuse(const Thing *effect, const GError *error)
+{
+    Tree *tree = effect->tree;
+    g_autofree char *address = g_strconcat("/effect/", effect->name, NULL);
+    publish_refusal(&tree->replies, &tree->timeline.cause.peer, address, error->message);
+}
+
 static void make(void *data)
 {
     Making *making = data;
@@ -63,9 +70,8 @@ static void deliver(Making *making)
         return;
     }
     ((EffectThing *)making->effect)->failed_edition = making->blueprint->edition;
-    g_autofree char *address = g_strconcat("/effect/", making->effect->name, NULL);
     g_prefix_error(&making->error, "it is left out: ");
-    publish_refusal(&tree->replies, &tree->timeline.cause.peer, address, making->error->message);
+    effect_refuse(making->effect, making->error);
 }
 
 // Its first step is taken while the user's traits are being built, too soon to mark them again.

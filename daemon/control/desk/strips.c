@@ -35,6 +35,15 @@ static Effect *find_to_keep(const ChainTraits *old, uint32_t edition, int *first
     return NULL;
 }
 
+// The rack's may have been made for lower values than the effect has now.
+static Effect *take_instance(Thing *effect, int channels)
+{
+    Effect *instance = rack_take(effect->tree->rack, effect_blueprint(effect), channels);
+    if (instance->row->reserve)
+        thing_mark(effect);
+    return instance;
+}
+
 static void lend_chain(Strip *strip, const Setting *effects, const OutputPlan *plan)
 {
     Tree *tree = strip->thing.tree;
@@ -61,9 +70,9 @@ static void lend_chain(Strip *strip, const Setting *effects, const OutputPlan *p
     if (!is_ready || (kept == wanted.count && kept == (*lent ? (*lent)->count : 0)))
         return;
     for (Insert *insert = wanted.inserts; insert < wanted.inserts + wanted.count; insert++) {
-        const Thing *effect = things_from(tree, KIND_EFFECT, insert->slot);
-        insert->effect = insert->effect ? effect_ref(insert->effect)
-                                        : rack_take(tree->rack, effect_blueprint(effect), channels);
+        Thing *effect = things_from(tree, KIND_EFFECT, insert->slot);
+        insert->effect =
+            insert->effect ? effect_ref(insert->effect) : take_instance(effect, channels);
     }
     ChainTraits *chain = g_memdup2(&wanted, sizeof wanted);
     *lent = chain;
@@ -126,4 +135,25 @@ void strips_renew_plugins(Tree *tree)
         renew_plugins(bus);
     FOR_EACH_THING (Strip, speaker, tree, KIND_SPEAKER)
         renew_plugins(speaker);
+}
+
+static void add_instances(Strip *strip, uint32_t edition, GPtrArray *instances)
+{
+    follow_engine(strip);
+    for (int output = 0; output < strip->thing.tree->scene->output_count; output++) {
+        const ChainTraits *chain = strip->chains[output];
+        for (int i = 0; chain && i < chain->count; i++)
+            if (chain->inserts[i].edition == edition)
+                g_ptr_array_add(instances, effect_ref(chain->inserts[i].effect));
+    }
+}
+
+GPtrArray *strips_instances(Tree *tree, uint32_t edition)
+{
+    GPtrArray *instances = g_ptr_array_new_with_free_func((GDestroyNotify)effect_unref);
+    FOR_EACH_THING (Strip, bus, tree, KIND_BUS)
+        add_instances(bus, edition, instances);
+    FOR_EACH_THING (Strip, speaker, tree, KIND_SPEAKER)
+        add_instances(speaker, edition, instances);
+    return instances;
 }

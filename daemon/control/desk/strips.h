@@ -25,3 +25,6 @@ void strip_lend_lines(Strip *strip);
 
 // Replaces every plug-in's instance, which is the only way to end its tail.
 void strips_renew_plugins(Tree *tree);
+
+// The instances of that edition of an effect that strips have lent. The array holds references.
+GPtrArray *strips_instances(Tree *tree, uint32_t edition);

@@ -1,8 +1,10 @@
 #include "daemon/control/kinds/effect.h"
 
 #include "daemon/control/desk/effects.h"
+#include "daemon/control/desk/reserves.h"
 #include "daemon/control/players/traits.h"
 #include "daemon/control/things/properties.h"
+#include "daemon/dsp/catalogue.h"
 
 // An effect that leaves the scene stays in the engine, for its instances to fade out with.
 static void lend(Thing *effect)
@@ -18,6 +20,8 @@ static void lend(Thing *effect)
                              traits_curves(effect)};
     for (int i = 0; i < count; i++)
         traits->values[i] = property_as_glide(effect, blueprint_key(blueprint, i));
+    if (catalogue_row(blueprint->type)->reserve)
+        reserves_follow(effect, traits, count);
     thing_send(effect, (Command){COMMAND_LEND, LOAN_EFFECT, .loan = traits});
 }
 

@@ -42,4 +42,7 @@ static void hush(Effect *effect)
     convolver_hush(((Convolution *)effect)->convolver);
 }
 
-const EffectRow convolution_row = {sizeof(Convolution), make, clear, set, run, tail, hush};
+const EffectRow convolution_row = {
+    EFFECT_BASICS(Convolution),
+    .has_echoes = true,
+};

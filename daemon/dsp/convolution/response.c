@@ -42,8 +42,6 @@ Response *response_new(const float *taps, int channels, int frames)
     for (int channel = 0; channel < channels; channel++)
         memcpy(response->heads + channel * RESPONSE_HEAD, taps + (size_t)channel * frames,
                MIN(frames, RESPONSE_HEAD) * sizeof(float));
-    for (int i = 0; i < frames; i++)
-        response->power += (double)taps[i] * taps[i];
     return g_steal_pointer(&response);
 }
 

@@ -21,8 +21,7 @@ typedef struct Response {
     int channels, frames;
     float *heads; // of each channel
     ResponseTier tiers[RESPONSE_TIERS];
-    double power; // what its first channel multiplies that of white noise by
-    bool is_fuma; // its file says that it is a Furse-Malham field
+    bool is_fuma; // it is a Furse-Malham field
 } Response;
 
 // `taps` has each channel in turn. NULL if there is not enough memory.

@@ -134,6 +134,13 @@ static int tail(const Effect *effect)
     return effect->reduction > 0 ? G_MAXINT : 0;
 }
 
+// Its tail is the release of a gain, which makes no sound.
+static int64_t ring_frames(const Effect *effect)
+{
+    (void)effect;
+    return 0;
+}
+
 static void hush(Effect *effect)
 {
     Compressor *compressor = (Compressor *)effect;
@@ -142,4 +149,9 @@ static void hush(Effect *effect)
 }
 
 const EffectRow SIMD_TABLE(compressor_row) = {
-    sizeof(Compressor), make, clear, set, run, tail, hush};
+    EFFECT_BASICS(Compressor),
+    .ring_frames = ring_frames,
+    .values = HAS(DB) | HAS(THRESHOLD) | HAS(RATIO) | HAS(KNEE) | HAS(ATTACK) | HAS(RELEASE),
+    .is_light = true,
+    .has_sidechain = true,
+};

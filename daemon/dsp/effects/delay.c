@@ -1,68 +1,155 @@
 #include "daemon/dsp/effects/delay.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "daemon/dsp/effects/delay_line.h"
 
+enum { DELAY_SECONDS_MAX = 10 };
+enum { PAGE = 4096, EDGE = PAGE / 2 }; // frames
+
 // Unlike a DelayLine, it is read behind the present. Echoes then never pile up as its time changes.
+//
+// Its ring is made of pages, each with PAGE frames of every channel, so it grows with no copying.
 typedef struct {
     Effect effect;
-    float *rings; // each channel's
-    int length, now;
+    float **stock; // in the order of their making
+    atomic_int stocked;
+    float **ring; // the first `pages` of those
+    int pages, now;
     int filled; // the frames before `now` that it has not forgotten
     Lag lag;
     Spline feedback;
 } Delay;
 
+// With room for twice the time, so that a glide finds the past that it needs.
+static int pages_for(const Effect *effect, float seconds)
+{
+    int frames = (int)ceil(fmin(2.0 * seconds, DELAY_SECONDS_MAX) * effect->rate);
+    return (frames + EDGE + PAGE - 1) / PAGE + 1;
+}
+
+// The frames that it remembers. The rest of the page being written is lost when the ring grows.
+static int capacity(const Delay *delay)
+{
+    return (delay->pages - 1) * PAGE;
+}
+
+static bool lacks(const Effect *effect, const float *highest)
+{
+    return ((const Delay *)effect)->stocked < pages_for(effect, highest[VALUE_TIME]);
+}
+
+static bool reserve(Effect *effect, const float *highest, GError **error)
+{
+    Delay *delay = (Delay *)effect;
+    for (; lacks(effect, highest); delay->stocked++) {
+        float *page = effect_allocate(effect->channels, PAGE * sizeof(float), error);
+        if (!page)
+            return false;
+        delay->stock[delay->stocked] = page;
+    }
+    return true;
+}
+
+// Where a channel's frame lies, that far behind the present. `*frames` is cut to the page's end.
+static float *find(const Delay *delay, int channel, int behind, int *frames)
+{
+    int length = delay->pages * PAGE, at = (delay->now - behind + length) % length;
+    *frames = MIN(*frames, PAGE - at % PAGE);
+    return delay->ring[at / PAGE] + channel * PAGE + at % PAGE;
+}
+
+// A longer time may reach back beyond what it remembers, and must not meet a step there.
+static void fade_oldest(const Delay *delay, int channel)
+{
+    for (int at = 0, frames; (frames = EDGE - at); at += frames) {
+        float *samples = find(delay, channel, delay->filled - at, &frames);
+        for (int i = 0; i < frames; i++) {
+            float u = (float)(at + i) / EDGE;
+            samples[i] *= u * u * (3 - 2 * u);
+        }
+    }
+}
+
+// It takes no more than its time needs now, so that when the pages were made cannot be heard.
+static void grow(Delay *delay)
+{
+    int needed = pages_for(&delay->effect, delay->effect.values[VALUE_TIME]);
+    int added = MIN(needed, delay->stocked) - delay->pages;
+    if (added <= 0)
+        return;
+    for (int channel = 0; delay->filled == capacity(delay) && channel < delay->effect.channels;
+         channel++)
+        fade_oldest(delay, channel);
+    int place = MIN(delay->now / PAGE + 1, delay->pages);
+    memmove(delay->ring + place + added, delay->ring + place,
+            (delay->pages - place) * sizeof(float *));
+    memcpy(delay->ring + place, delay->stock + delay->pages, added * sizeof(float *));
+    delay->pages += added;
+}
+
 static bool make(Effect *effect, const EffectPlan *plan, GError **error)
 {
     Delay *delay = (Delay *)effect;
-    delay->length = DELAY_SECONDS_MAX * plan->rate;
-    delay->rings = effect_allocate(plan->channels, delay->length * sizeof(float), error);
-    return delay->rings;
+    int most = pages_for(effect, DELAY_SECONDS_MAX);
+    delay->stock = effect_allocate(2, most * sizeof(float *), error);
+    if (!delay->stock || !reserve(effect, plan->values, error))
+        return false;
+    delay->ring = delay->stock + most;
+    grow(delay);
+    return true;
 }
 
 static void clear(Effect *effect)
 {
-    free(((Delay *)effect)->rings);
+    Delay *delay = (Delay *)effect;
+    for (int i = 0; i < delay->stocked; i++)
+        free(delay->stock[i]);
+    free(delay->stock);
 }
 
+// A time for which there is no room yet waits for it.
 static void set(Effect *effect, bool at_once)
 {
     Delay *delay = (Delay *)effect;
+    grow(delay);
     int frames = (int)lround((double)effect->values[VALUE_TIME] * effect->rate);
-    lag_aim(&delay->lag, CLAMP(frames, QUANTUM, delay->length), at_once);
+    if (frames > capacity(delay) - EDGE)
+        frames = at_once ? capacity(delay) - EDGE : delay->lag.frames;
+    lag_aim(&delay->lag, MAX(frames, QUANTUM), at_once);
     spline_move(&delay->feedback, effect->values[VALUE_FEEDBACK], at_once);
 }
 
-static void read_behind(const Delay *delay, const float *ring, int lag, float *to, int frames)
+static void read_behind(const Delay *delay, int channel, int lag, float *to, int count)
 {
-    int from = (delay->now - lag + delay->length) % delay->length;
-    int unbroken = MIN(frames, delay->length - from);
-    memcpy(to, ring + from, unbroken * sizeof *to);
-    memcpy(to + unbroken, ring, (frames - unbroken) * sizeof *to);
-    memset(to, 0, CLAMP(lag - delay->filled, 0, frames) * sizeof *to);
+    for (int at = 0, frames; (frames = count - at); at += frames) {
+        const float *from = find(delay, channel, lag - at, &frames);
+        memcpy(to + at, from, frames * sizeof *to);
+    }
+    memset(to, 0, CLAMP(lag - delay->filled, 0, count) * sizeof *to);
 }
 
 // No longer than the lag, so that its echoes have all been written.
-static void run_part(const Delay *delay, float *ring, float *samples, Block part)
+static void run_part(const Delay *delay, int channel, float *samples, Block part)
 {
     const MixKernels *kernels = delay->effect.kernels;
     float fed[BLOCK_MAX], old[BLOCK_MAX], *to = fed;
     // One NaN or infinity would go round for ever.
     for (int i = 0; i < part.frames; i++)
         fed[i] = fabsf(samples[i]) < 1e9F ? samples[i] : 0;
-    read_behind(delay, ring, delay->lag.frames, samples, part.frames);
+    read_behind(delay, channel, delay->lag.frames, samples, part.frames);
     if (!spline_is_zero(&delay->lag.old_share)) {
-        read_behind(delay, ring, delay->lag.old_frames, old, part.frames);
+        read_behind(delay, channel, delay->lag.old_frames, old, part.frames);
         kernels->blend(samples, old, &delay->lag.old_share, part);
     }
     kernels->mix(&to, 1, &(MixRow){samples, &delay->feedback}, 1, part);
-    int unbroken = MIN(part.frames, delay->length - delay->now);
-    memcpy(ring + delay->now, fed, unbroken * sizeof *fed);
-    memcpy(ring, fed + unbroken, (part.frames - unbroken) * sizeof *fed);
+    for (int at = 0, frames; (frames = part.frames - at); at += frames) {
+        float *page = find(delay, channel, -at, &frames);
+        memcpy(page, fed + at, frames * sizeof *fed);
+    }
 }
 
 static void run(Effect *effect, float *const *channels, const Sidechain *sidechain, Block block)
@@ -75,10 +162,10 @@ static void run(Effect *effect, float *const *channels, const Sidechain *sidecha
     for (int at = 0, frames; at < block.frames; at += frames) {
         frames = MIN(shortest / QUANTUM * QUANTUM, block.frames - at);
         for (int channel = 0; channel < effect->channels; channel++)
-            run_part(delay, delay->rings + (size_t)channel * delay->length, channels[channel] + at,
+            run_part(delay, channel, channels[channel] + at,
                      (Block){block.first + at, frames, block.segment});
-        delay->now = (delay->now + frames) % delay->length;
-        delay->filled = MIN(delay->filled + frames, delay->length);
+        delay->now = (delay->now + frames) % (delay->pages * PAGE);
+        delay->filled = MIN(delay->filled + frames, capacity(delay));
     }
 }
 
@@ -87,9 +174,18 @@ static int tail(const Effect *effect)
     return ((const Delay *)effect)->lag.frames;
 }
 
+static int64_t ring_frames(const Effect *effect)
+{
+    float feedback = effect->values[VALUE_FEEDBACK];
+    return (int64_t)((float)tail(effect) * (feedback > 0 ? 1 - 3 / log10f(feedback) : 1));
+}
+
 static void hush(Effect *effect)
 {
     ((Delay *)effect)->filled = 0;
 }
 
-const EffectRow delay_row = {sizeof(Delay), make, clear, set, run, tail, hush};
+const EffectRow delay_row = {
+    EFFECT_BASICS(Delay), .ring_frames = ring_frames,          .lacks = lacks,
+    .reserve = reserve,   .values = HAS(TIME) | HAS(FEEDBACK), .has_echoes = true,
+};

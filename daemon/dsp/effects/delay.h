@@ -3,6 +3,4 @@
 
 #include "daemon/dsp/effects/effect.h"
 
-enum { DELAY_SECONDS_MAX = 10 };
-
 extern const EffectRow delay_row;

@@ -80,6 +80,12 @@ void delay_line_read(DelayLine *line, int channel, float *samples, int frames)
     erase(line, channel, frames);
 }
 
+void delay_line_pass(DelayLine *line, int channel, float *samples, const Lag *lag, Block block)
+{
+    delay_line_write(line, channel, samples, spline_holding(1), lag, block);
+    delay_line_read(line, channel, samples, block.frames);
+}
+
 void delay_line_advance(DelayLine *line, int frames)
 {
     line->now = (line->now + frames) % line->length;

@@ -27,6 +27,9 @@ void delay_line_write(DelayLine *line, int channel, const float *samples, Spline
 // Overwrites `samples` with what is due, which includes what was just written with no lag.
 void delay_line_read(DelayLine *line, int channel, float *samples, int frames);
 
+// Writes `samples`, and then reads into them.
+void delay_line_pass(DelayLine *line, int channel, float *samples, const Lag *lag, Block block);
+
 // Follows the reading and writing of every channel.
 void delay_line_advance(DelayLine *line, int frames);
 

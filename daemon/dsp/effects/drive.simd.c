@@ -127,4 +127,9 @@ static void hush(Effect *effect)
     memset(((Drive *)effect)->channels, 0, effect->channels * sizeof(DriveChannel));
 }
 
-const EffectRow SIMD_TABLE(drive_row) = {sizeof(Drive), make, clear, set, run, tail, hush, true};
+const EffectRow SIMD_TABLE(drive_row) = {
+    EFFECT_BASICS(Drive),
+    .values = HAS(DB),
+    .initial_db = 12,
+    .applies_mix = true,
+};

@@ -177,16 +177,12 @@ void effect_run(Effect *effect, float *const *channels, const Sidechain *sidecha
 
 bool effect_has_echoes(const Effect *effect)
 {
-    return effect->is_awake && (effect->type == EFFECT_DELAY || effect->type == EFFECT_CONVOLUTION);
+    return effect->is_awake && effect->row->has_echoes;
 }
 
 int64_t effect_ring_frames(const Effect *effect)
 {
-    if (!effect->is_awake || effect_is_bypassed(effect) || effect->type == EFFECT_COMPRESSOR)
+    if (!effect->is_awake || effect_is_bypassed(effect))
         return 0;
-    // A plug-in is kept running for far longer than most of them ring.
-    if (effect->type == EFFECT_LV2 && effect->quiet_frames > effect->rate + effect->latency)
-        return 0;
-    float feedback = effect->type == EFFECT_DELAY ? effect->values[VALUE_FEEDBACK] : 0;
-    return (int64_t)(effect->row->tail(effect) * (feedback > 0 ? 1 - 3 / log10f(feedback) : 1));
+    return effect->row->ring_frames ? effect->row->ring_frames(effect) : effect->row->tail(effect);
 }

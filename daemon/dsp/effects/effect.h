@@ -1,7 +1,7 @@
 // An effect: one instance, for one bus or speaker. Each type is a row of functions. What all types
 // share is here: the mix, fading in and out, and sleeping once the tail has died.
 //
-// Only effect_new() and effect_unref() are unfit for the audio thread.
+// Only effect_new(), effect_unref() and a row's reserve() are unfit for the audio thread.
 #pragma once
 
 #include "daemon/dsp/effects/onset.h"
@@ -40,6 +40,8 @@ typedef enum {
     VALUE_FIRST_PORT,
 } EffectValue;
 
+#define HAS(value) (1U << VALUE_##value)
+
 typedef struct Effect Effect;
 typedef struct Response Response;
 typedef struct Plugin Plugin;
@@ -73,9 +75,25 @@ typedef struct {
     // The longest that its input and output can be silent while it still holds something.
     int (*tail)(const Effect *effect);
     void (*hush)(Effect *effect); // forgets all that it holds
-    bool applies_mix;             // its dry signal needs the same delay as its wet one
-    bool keeps_tail;              // hush() cannot end that, so it must run out unheard
+
+    // The rest are optional.
+    // As effect_ring_frames(), where that is not just its tail.
+    int64_t (*ring_frames)(const Effect *effect);
+    // For a type whose memory depends on its values: whether it lacks some for values up to
+    // `highest`, and the getting of that. One other thread may call these while it runs.
+    bool (*lacks)(const Effect *effect, const float *highest);
+    bool (*reserve)(Effect *effect, const float *highest, GError **error);
+    unsigned values;    // HAS() of each that it reads, apart from the mix
+    float initial_db;   // the default of `db`
+    bool is_light;      // an instance is quick to make
+    bool has_sidechain; // and a reduction
+    bool has_echoes;    // its tail is long, and a panic drops it
+    bool applies_mix;   // its dry signal needs the same delay as its wet one
+    bool keeps_tail;    // hush() cannot end that, so it must run out unheard
 } EffectRow;
+
+// What every row begins with. Each type's file gives its functions these names.
+#define EFFECT_BASICS(Type) sizeof(Type), make, clear, set, run, tail, hush
 
 struct Effect {
     const EffectRow *row;

@@ -151,4 +151,8 @@ static void hush(Effect *effect)
     memset(((Filter *)effect)->band, 0, 2 * padded(effect->channels) * sizeof(float));
 }
 
-const EffectRow SIMD_TABLE(filter_row) = {sizeof(Filter), make, clear, set, run, tail, hush};
+const EffectRow SIMD_TABLE(filter_row) = {
+    EFFECT_BASICS(Filter),
+    .values = HAS(OCTAVES) | HAS(DB) | HAS(Q),
+    .is_light = true,
+};

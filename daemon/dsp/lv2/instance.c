@@ -161,10 +161,8 @@ static void take_output(Instance *instance, float *wet, int channel, float *samp
 {
     for (int i = 0; i < block.frames; i++)
         wet[i] = fabsf(wet[i]) <= LOUDEST ? wet[i] : 0;
-    if (instance->dry) {
-        delay_line_write(instance->dry, channel, samples, spline_holding(1), &instance->lag, block);
-        delay_line_read(instance->dry, channel, samples, block.frames);
-    }
+    if (instance->dry)
+        delay_line_pass(instance->dry, channel, samples, &instance->lag, block);
     instance->effect.kernels->blend(samples, wet, &instance->effect.mix, block);
 }
 
@@ -264,6 +262,12 @@ static int tail(const Effect *effect)
     return SILENT_SECONDS * effect->rate;
 }
 
+// A plug-in is kept running for far longer than most of them ring.
+static int64_t ring_frames(const Effect *effect)
+{
+    return effect->quiet_frames > effect->rate + effect->latency ? 0 : tail(effect);
+}
+
 // LV2 has no real-time way to make the plug-in itself forget.
 static void hush(Effect *effect)
 {
@@ -273,4 +277,8 @@ static void hush(Effect *effect)
 }
 
 const EffectRow lv2_row = {
-    sizeof(Instance), make, clear, set, run, tail, hush, .applies_mix = true, .keeps_tail = true};
+    EFFECT_BASICS(Instance),
+    .ring_frames = ring_frames,
+    .applies_mix = true,
+    .keeps_tail = true,
+};

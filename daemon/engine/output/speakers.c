@@ -93,11 +93,8 @@ void speakers_run(Output *output, float *const *channels, Block block)
                                      &(MixRow){speakers->noise, &speaker->test_gain}, 1, block);
         if (speaker->chain.count)
             chain_run(output, &speaker->chain, channels + channel, block);
-        if (speakers->line) {
-            delay_line_write(speakers->line, channel, channels[channel], spline_holding(1),
-                             &speaker->lag, block);
-            delay_line_read(speakers->line, channel, channels[channel], block.frames);
-        }
+        if (speakers->line)
+            delay_line_pass(speakers->line, channel, channels[channel], &speaker->lag, block);
     }
     if (speakers->line)
         delay_line_advance(speakers->line, block.frames);
