@@ -23,22 +23,25 @@ static double power_of(const float *taps, Frame frames, int rate)
 }
 
 // That of its loudest channel. In a field that is the first, which Furse-Malham stores 3 dB down.
-static double gain_of(const Sample *sample, bool is_fuma, int rate)
+// A stereo hall plays all of its input through both.
+static double gain_of(const Sample *sample, ResponseWishes wishes, int rate)
 {
-    if (is_fuma)
+    if (wishes.is_fuma)
         return sqrt(2 * power_of(sample->held, sample->frames, rate));
-    double power = 0;
-    for (int channel = 0; channel < sample->channels; channel++)
-        power =
-            fmax(power, power_of(sample->held + channel * sample->frames, sample->frames, rate));
-    return sqrt(power);
+    double most = 0, sum = 0;
+    for (int channel = 0; channel < sample->channels; channel++) {
+        double power = power_of(sample->held + channel * sample->frames, sample->frames, rate);
+        most = fmax(most, power);
+        sum += power;
+    }
+    return sqrt(wishes.is_hall && sample->channels == 2 ? sum : most);
 }
 
 static Response *convert(SoundFile *file, ResponseWishes wishes, GError **error)
 {
     Sample *sample = &file->sample;
-    bool is_fuma = wishes.is_fuma || sample->b_format == B_FORMAT_FUMA;
-    double gain = gain_of(sample, is_fuma, file->rate);
+    wishes.is_fuma |= sample->b_format == B_FORMAT_FUMA;
+    double gain = gain_of(sample, wishes, file->rate);
     // At a higher rate there are more taps to the second, and each must weigh less.
     double scale = (double)file->file_rate / file->rate;
     if (20 * log10(gain * scale) > wishes.most_db)
@@ -47,7 +50,7 @@ static Response *convert(SoundFile *file, ResponseWishes wishes, GError **error)
         sample->held[i] = (float)(sample->held[i] * scale);
     Response *response = response_new(sample->held, sample->channels, (int)sample->frames);
     if (response)
-        response->is_fuma = is_fuma;
+        response->is_fuma = wishes.is_fuma;
     return response ? response : refuse_null(error, "%s: there is not enough memory", file->path);
 }
 

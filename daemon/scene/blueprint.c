@@ -61,7 +61,8 @@ static ResponseWishes wishes_of(const Section *section)
     double most_db = normalise == SWITCH_NO ? INFINITY : -INFINITY;
     if (normalise == SWITCH_AUTO && section->kind == KIND_EFFECT)
         most_db = FILTER_DB_MAX;
-    return (ResponseWishes){most_db, format && format->numbers[0] != 0};
+    return (ResponseWishes){most_db, format && format->numbers[0] != 0,
+                            section->kind == KIND_REVERB};
 }
 
 static bool still_holds(const Blueprint *earlier, const Blueprint *wanted, const char *origin,

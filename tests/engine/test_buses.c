@@ -331,6 +331,8 @@ static void a_response_is_made_as_loud_as_its_input_unless_its_gain_is_meant(voi
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_near(gain_through(1, &cases[i].stored, cases[i].scene), cases[i].heard, 1e-4);
+    const float pair[] = {3, 4};
+    assert_near(gain_through(2, pair, HALL), 0.6, 1e-4);
     const float field[] = {7, 7, 0, 0};
     assert_near(gain_through(4, field, "[output]\nlayout = ambix1\n" HALL), 1, 1e-4);
     assert_near(gain_through(4, field, "[output]\nlayout = ambix1\n" HALL "ambix = fuma\n"), 1,

@@ -63,6 +63,13 @@ earfieldctl send /effect/probe/port/Gain 0.1
 wait_for reads /bus/master/level "-6.02 - 9 - 20"
 wait_for latency_is $((80 + 64 + 1000))
 
+# The delay gets its memory off that thread too. Half a cycle out of step, its echo cancels the tone.
+earfieldctl send /effect/echo/mix 0.5
+earfieldctl send /effect/echo/time 0.7505
+wait_for reads /bus/master/level -96
+earfieldctl send /effect/echo/mix 1
+wait_for reads /bus/master/level "-6.02 - 9 - 20"
+
 # A panic replaces every plug-in, and the new ones have the same values.
 earfieldctl send /server/panic
 wait_for reads /bus/master/level -96
