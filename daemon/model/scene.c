@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "protocol/osc/pattern.h"
 #include "protocol/text/name.h"
 
 static void free_section(gpointer data)
@@ -61,6 +62,35 @@ Section *scene_find(const Scene *scene, Kind kind, const char *name)
 {
     return kind_is_named(kind) && name ? g_hash_table_lookup(scene->by_name[kind], name)
                                        : scene->sections[kind]->pdata[0];
+}
+
+bool section_matches(const Section *section, const char *pattern)
+{
+    if (pattern_matches(pattern, section->name))
+        return true;
+    if (section->kind != KIND_SPEAKER || !strchr(pattern, '.'))
+        return false;
+    g_autofree char *name =
+        g_strconcat(section_word(section, KEY_SPEAKER_OUTPUT), ".", section->name, NULL);
+    return pattern_matches(pattern, name);
+}
+
+const Section *scene_match(const Scene *scene, Kind kind, const char *name, const Section *previous)
+{
+    if (!pattern_has_wildcard(name))
+        return previous ? NULL : scene_find(scene, kind, name);
+    const GPtrArray *sections = scene->sections[kind];
+    for (guint i = previous ? previous->index + 1 : 0; i < sections->len; i++)
+        if (section_matches(sections->pdata[i], name))
+            return sections->pdata[i];
+    return NULL;
+}
+
+bool scene_matches_pattern(const Scene *scene, const Setting *names, int index)
+{
+    const Key *key = &KEYS[names->key];
+    return key->takes_patterns && pattern_has_wildcard(names->words[index]) &&
+           scene_match(scene, key->refers, names->words[index], NULL);
 }
 
 Section *section_new(Kind kind, const char *name)

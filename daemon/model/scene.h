@@ -65,6 +65,22 @@ bool scene_is_blank(const Scene *scene);
 
 // `name` is ignored where the kind has none, and may be NULL for its main one.
 Section *scene_find(const Scene *scene, Kind kind, const char *name);
+// A speaker also matches a pattern with a point in it as OUTPUT.NAME, whatever it is called.
+bool section_matches(const Section *section, const char *pattern);
+// The first section after `previous`, which may be NULL, that has that name or matches it.
+const Section *scene_match(const Scene *scene, Kind kind, const char *name,
+                           const Section *previous);
+// Whether that name of a list has wildcards, and matches anything.
+bool scene_matches_pattern(const Scene *scene, const Setting *names, int index);
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
+// Runs a block for each section that a list names, in its order. `names` may be NULL.
+#define FOR_EACH_LISTED(section, scene, names)                                           \
+    for (int section##_at = 0; (names) && section##_at < (names)->count; section##_at++) \
+        for (const Section *section = NULL;                                              \
+             (section = scene_match(scene, KEYS[(names)->key].refers,                    \
+                                    (names)->words[section##_at], section));)
+// NOLINTEND(bugprone-macro-parentheses)
+
 Section *section_new(Kind kind, const char *name);
 Section *scene_add(Scene *scene, Kind kind, const char *name, int line);
 

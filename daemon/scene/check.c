@@ -39,7 +39,7 @@ void scene_check_names(Scene *scene, const Setting *setting, int line, Faults *f
 {
     Kind kind = KEYS[setting->key].refers;
     for (int i = 0; kind != KIND_ROOT && i < setting->count; i++)
-        if (!setting_has_gap(setting, i))
+        if (!setting_has_gap(setting, i) && !scene_matches_pattern(scene, setting, i))
             scene_check_name(scene, kind, setting->words[i], line, faults);
     const Key *key = &KEYS[setting->key];
     if (key->member && key->member_of && !KINDS[key->member_of].is_implicit)

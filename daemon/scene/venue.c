@@ -64,7 +64,7 @@ static void drop_later_names(const Scene *scene, const GPtrArray *sections, KeyI
         const Section *section = sections->pdata[i];
         Setting *names = (Setting *)settings_find(section->settings, key); // not yet shared
         for (int at = names ? names->count : 0; at-- > 0;) {
-            if (scene_find(scene, named, names->words[at]))
+            if (scene_match(scene, named, names->words[at], NULL))
                 continue;
             g_free(names->words[at]);
             for (int next = at; next < names->count; next++)

@@ -41,7 +41,7 @@ void scene_apply_wildcards(Scene *scene, Faults *faults)
         bool has_match = false;
         for (guint i = 0; i < sections->len; i++) {
             Section *section = sections->pdata[i];
-            if (pattern_matches(giver->name, section->name)) {
+            if (section_matches(section, giver->name)) {
                 share_keys(giver, section);
                 has_match = true;
             }

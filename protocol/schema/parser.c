@@ -18,7 +18,12 @@ bool parser_find_choice(const char *const *choices, const char *word, int *index
 bool parser_next_item(const char **text, char item[NAME_LENGTH_MAX + 2])
 {
     *text += strspn(*text, SEPARATORS);
-    size_t length = strcspn(*text, SEPARATORS), kept = MIN(length, NAME_LENGTH_MAX + 1);
+    size_t length = 0;
+    for (bool is_in_braces = false;
+         (*text)[length] && !strchr(is_in_braces ? WHITE_SPACE : SEPARATORS, (*text)[length]);
+         length++)
+        is_in_braces = (*text)[length] == '{' || (is_in_braces && (*text)[length] != '}');
+    size_t kept = MIN(length, NAME_LENGTH_MAX + 1);
     memcpy(item, *text, kept);
     item[kept] = '\0';
     *text += length;

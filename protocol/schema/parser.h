@@ -4,7 +4,8 @@
 #include "protocol/schema/setting.h"
 #include "protocol/text/name.h"
 
-#define SEPARATORS ", \t\r\n"
+#define WHITE_SPACE " \t\r\n"
+#define SEPARATORS "," WHITE_SPACE // but a comma in braces is part of a pattern
 
 typedef struct {
     KeyId id;

@@ -126,11 +126,12 @@ typedef struct {
     KeyId stem;
     const char *member;
 
-    bool takes_choice; // one of its parameter's `choices` may stand in place of its number
-    bool is_repeated;  // a scene section may have it more than once
-    bool keeps_twins;  // a list may have a name more than once
-    bool is_for_dumps; // it works, but users are not offered it; docs/formats.md describes it
-    bool is_distance;  // its default is in metres, and scales with units_per_metre
+    bool takes_choice;   // one of its parameter's `choices` may stand in place of its number
+    bool takes_patterns; // a name in its list may have wildcards
+    bool is_repeated;    // a scene section may have it more than once
+    bool keeps_twins;    // a list may have a name more than once
+    bool is_for_dumps;   // it works, but users are not offered it; docs/formats.md describes it
+    bool is_distance;    // its default is in metres, and scales with units_per_metre
 } Key;
 
 // These follow the order of their keys' choices.

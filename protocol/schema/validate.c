@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "protocol/osc/pattern.h"
 #include "protocol/schema/validate_numbers.h"
 #include "protocol/text/score.h"
 
@@ -82,6 +83,9 @@ static Setting *take_param_choice(Parser *parser)
 static bool check_word(const Parser *parser, char *name)
 {
     name_normalise(name);
+    if (parser->key->takes_patterns && pattern_has_wildcard(name) &&
+        strlen(name) <= NAME_LENGTH_MAX)
+        return pattern_check(name, parser->error);
     return name_check(name, parser->key->refers == KIND_SOUND, parser->error);
 }
 

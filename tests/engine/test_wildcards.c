@@ -1,4 +1,4 @@
-// Sections of a scene whose names have wildcards.
+// Wildcards in the names of a scene's sections, and in lists of names.
 
 #include <string.h>
 
@@ -81,6 +81,77 @@ static void a_fault_is_told_once_at_its_line(void **state)
     assert_contains(stage_faults(many->str), ":257: there may be at most 256");
 }
 
+#define HEADSETS MONO "[output hp1]\nlayout = mono\n[output hp2]\nlayout = mono\n"
+
+// As a bit for each of the first channels.
+static int sounding_at(double seconds)
+{
+    int channels = 0;
+    for (int channel = 0; channel < stage_channels(); channel++)
+        channels |= (stage_rms(channel, seconds, seconds + 0.05) > 0.01) << channel;
+    return channels;
+}
+
+static void a_list_of_outputs_may_have_wildcards(void **state)
+{
+    (void)state;
+    stage_open(HEADSETS "[emitter e]\nsound = flat\nloop = yes\noutputs = hp*\n");
+    assert_int_equal(sounding_at(0.1), 6);
+    assert_string_equal(stage_ask_text(0.2, "/emitter/e/outputs"), "hp*");
+    stage_send(0.2, "/emitter/e/outputs {main,hp2}");
+    assert_int_equal(sounding_at(0.3), 5);
+    assert_contains(stage_refuse(0.4, "/emitter/e/outputs cafe*"), "unknown output \"cafe*\"");
+    stage_refuse(0.4, "/emitter/e/outputs hp[1");
+    stage_refuse(0.4, "/emitter/e/bus ma*");
+    g_auto(GStrv) dump = stage_dump(0.5);
+    stage_restore(HEADSETS "[emitter e]\nsound = flat\nloop = yes\noutputs = hp*\n", dump);
+    assert_int_equal(sounding_at(0.1), 5);
+    assert_contains(stage_faults("[sound flat]\noutputs = hp*\n"), "unknown output \"hp*\"");
+}
+
+static void a_spawn_s_pattern_follows_the_outputs_through_reloads(void **state)
+{
+    (void)state;
+    stage_open(HEADSETS);
+    stage_send(0, "/emitter/e/spawn flat loop 1 outputs hp?");
+    stage_write_scene(MONO "[output hp1]\nlayout = mono\n");
+    stage_send(0.1, "/server/reload");
+    assert_int_equal(sounding_at(0.3), 2);
+    stage_write_scene(HEADSETS);
+    stage_send(0.4, "/server/reload");
+    assert_int_equal(sounding_at(0.6), 6);
+    stage_write_scene(MONO);
+    stage_send(0.7, "/server/reload");
+    assert_int_equal(sounding_at(0.9), 0);
+}
+
+static void so_may_lists_of_speakers_and_listeners(void **state)
+{
+    (void)state;
+    stage_open("[output]\nlayout = quad\n[emitter e]\nsound = pair\nspeakers = rear_*\n");
+    assert_int_equal(sounding_at(0.1), 12);
+    assert_near(stage_amplitude(2, 1000, 0.1, 0.2), 0.5, 1e-3);
+    assert_near(stage_amplitude(3, 2000, 0.1, 0.2), 0.5, 1e-3);
+
+    stage_open(MONO "listeners = p* p2\n[listener p1]\nposition = 20 0 0\n"
+                    "[listener p2]\nposition = 4 0 0\n");
+    stage_send(0, "/emitter/e/spawn flat 0 0 0");
+    assert_near(stage_gain(0.1), 1.0 / 4, 1e-5);
+}
+
+static void an_output_s_name_and_a_point_match_all_its_speakers(void **state)
+{
+    (void)state;
+    stage_open(MONO "[output wood]\nlayout = custom\n[speaker oak]\noutput = wood\npolar = 0 0 1\n"
+                    "[output cafe]\nlayout = mono\n[speaker main.*]\ngain = 0.5\n"
+                    "[speaker wood.*]\ngain = 0.25\n[ambience a]\nsound = flat\n");
+    const double gains[] = {0.5, 0.25, 1};
+    for (int channel = 0; channel < 3; channel++)
+        assert_near(stage_sample(channel, 0.1), 0.5 * gains[channel], 1e-5);
+    stage_send(0.2, "/speaker/main.*/mute 1 | /speaker/w*/mute 1");
+    assert_int_equal(sounding_at(0.3), 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -89,6 +160,10 @@ int main(void)
         cmocka_unit_test(saving_one_thing_never_rewrites_the_line_of_all),
         cmocka_unit_test(a_recording_s_earlier_scene_takes_the_present_one_s_for_speakers),
         cmocka_unit_test(a_fault_is_told_once_at_its_line),
+        cmocka_unit_test(a_list_of_outputs_may_have_wildcards),
+        cmocka_unit_test(a_spawn_s_pattern_follows_the_outputs_through_reloads),
+        cmocka_unit_test(so_may_lists_of_speakers_and_listeners),
+        cmocka_unit_test(an_output_s_name_and_a_point_match_all_its_speakers),
     };
     return stage_run_tests(tests);
 }

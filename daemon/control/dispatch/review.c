@@ -132,7 +132,8 @@ bool review_check_setting(Review *review, const Request *request, Setting *setti
     if (setting->choice)
         return check_choice(review, request, setting);
     for (int i = 0; kind != KIND_ROOT && i < setting->count; i++)
-        if (!setting_has_gap(setting, i) && !check_name(review, kind, setting->words[i]))
+        if (!setting_has_gap(setting, i) && !scene_matches_pattern(tree->scene, setting, i) &&
+            !check_name(review, kind, setting->words[i]))
             return false;
     if (kind == KIND_SOUND)
         return check_sound(review, request, things_find_named(tree, setting));

@@ -65,15 +65,23 @@ static int find_speaker(const Scene *scene, const char *name)
     return speaker && speaker->index < scene->channels ? speaker->index : SPEAKER_ABSENT;
 }
 
-// `speakers` has room for all that are listed.
-static ChannelWishes wish_channels(const Thing *player, const Setting *names, int16_t *speakers)
+// A pattern stands for the speakers that it matches, in the scene's order. Returns how many.
+static int list_speakers(const Scene *scene, const Setting *names, int16_t speakers[CHANNELS_MAX])
 {
-    for (int i = 0; names && i < names->count; i++)
-        speakers[i] = (int16_t)(setting_has_gap(names, i)
-                                    ? SPEAKER_DROPPED
-                                    : find_speaker(player->tree->scene, names->words[i]));
-    return (ChannelWishes){speakers, names ? names->count : 0, names && names->key == KEY_CHANNELS,
-                           (uint8_t)thing_number(player, KEY_AMBIX)};
+    int count = 0;
+    for (int i = 0; names && i < names->count && count < CHANNELS_MAX; i++) {
+        const char *name = names->words[i];
+        if (!scene_matches_pattern(scene, names, i)) {
+            speakers[count++] =
+                (int16_t)(setting_has_gap(names, i) ? SPEAKER_DROPPED : find_speaker(scene, name));
+            continue;
+        }
+        for (const Section *speaker = NULL;
+             count < CHANNELS_MAX && (speaker = scene_match(scene, KIND_SPEAKER, name, speaker));)
+            if (speaker->index < scene->channels && !speaker_is_subwoofer(speaker))
+                speakers[count++] = (int16_t)speaker->index;
+    }
+    return count;
 }
 
 static Zone zone_of(const Thing *thing)
@@ -126,9 +134,11 @@ void traits_lend_player(Player *player)
     OwnParam params[PARAMS_EACH_MAX];
     int param_count = own_params_list(thing, params);
     const Setting *listed = audience_speakers(thing);
+    int16_t speakers[CHANNELS_MAX];
+    int speaker_count = list_speakers(thing->tree->scene, listed, speakers);
     size_t size =
         sizeof(EmitterTraits) + send_count * sizeof(Send) + param_count * sizeof(OwnParam);
-    EmitterTraits *traits = g_malloc(size + (listed ? listed->count * sizeof(int16_t) : 0));
+    EmitterTraits *traits = g_malloc(size + speaker_count * sizeof(int16_t));
     *traits = (EmitterTraits){
         .priority = (float)thing_number(thing, KEY_VOICE_PRIORITY),
         .is_looping = is_ambience || thing_number(thing, KEY_LOOP),
@@ -152,7 +162,9 @@ void traits_lend_player(Player *player)
     player->shape = player->is_placed ? build_shape(thing) : NULL;
     if (player->is_placed)
         add_placing(player, traits);
-    traits->channels = wish_channels(thing, listed, (int16_t *)((char *)traits + size));
+    traits->channels = (ChannelWishes){
+        memcpy((char *)traits + size, speakers, speaker_count * sizeof(int16_t)), speaker_count,
+        listed && listed->key == KEY_CHANNELS, (uint8_t)thing_number(thing, KEY_AMBIX)};
     memcpy(traits->sends, sends, send_count * sizeof(Send));
     traits->params = (OwnParams){
         memcpy(traits->sends + send_count, params, param_count * sizeof(OwnParam)), param_count};

@@ -131,11 +131,11 @@ static bool loses_its_outputs(const Thing *player, const Scene *scene)
         return false;
     const Scene *old = player->tree->scene;
     bool loses_any = false;
-    for (int i = 0; i < names->count; i++) {
-        Kind kind = KEYS[names->key].refers;
-        const Section *named = scene_find(old, kind, names->words[i]);
-        if (!named)
-            continue;
+    for (int i = 0; i < names->count; i++)
+        if (scene_matches_pattern(scene, names, i))
+            return false;
+    FOR_EACH_LISTED (named, old, names) {
+        Kind kind = named->kind;
         const char *output =
             kind == KIND_OUTPUT ? named->name : section_word(named, KEY_SPEAKER_OUTPUT);
         if (scene_find(scene, kind, named->name) || scene_find(scene, KIND_OUTPUT, output))
@@ -217,6 +217,8 @@ static bool is_gone(const Tree *tree, KeyId key, const char *name)
     Kind kind = KEYS[key].refers;
     if (kind == KIND_ROOT || KINDS[kind].is_implicit)
         return false;
+    if (KEYS[key].takes_patterns)
+        return !scene_match(tree->scene, kind, name, NULL);
     const Thing *named = things_find(tree, kind, name);
     return !named ||
            (kind_is_player(kind) && !things_find_named(tree, thing_own(named, KEY_SOUND)));

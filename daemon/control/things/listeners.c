@@ -39,9 +39,13 @@ int output_listeners(const Thing *output, Thing *listeners[LISTENERS_MAX])
 {
     const Setting *names = thing_own(output, KEY_LISTENERS);
     int count = 0;
-    for (int i = 0; names && i < names->count; i++)
-        if ((listeners[count] = things_find(output->tree, KIND_LISTENER, names->words[i])))
-            count++;
+    uint64_t listed = 0;
+    FOR_EACH_LISTED (section, output->tree->scene, names) {
+        Thing *listener = things_find(output->tree, KIND_LISTENER, section->name);
+        if (listener && !(listed & bit_of(section->index)))
+            listeners[count++] = listener;
+        listed |= bit_of(section->index);
+    }
     if (count)
         return count;
     Thing *namesake = things_find(output->tree, KIND_LISTENER, output->name);
@@ -88,9 +92,8 @@ static Audience audience_of_speakers(const Thing *thing)
     const Scene *scene = thing->tree->scene;
     const Setting *names = audience_speakers(thing);
     Audience audience = {0};
-    for (int i = 0; names && i < names->count; i++) {
-        const Section *speaker = scene_find(scene, KIND_SPEAKER, names->words[i]);
-        if (!speaker || speaker->index >= scene->channels)
+    FOR_EACH_LISTED (speaker, scene, names) {
+        if (speaker->index >= scene->channels)
             continue;
         const OutputPlan *own = scene_plan_of(scene, speaker->index);
         FOR_EACH_PLAN (plan, scene) {
@@ -114,11 +117,8 @@ Audience audience_of(const Thing *thing)
     const Setting *names = thing_given(thing, KEY_OUTPUTS);
     if (names && names->count)
         audience.outputs = 0;
-    for (int i = 0; names && i < names->count; i++) {
-        const Section *output = scene_find(scene, KIND_OUTPUT, names->words[i]);
-        if (output)
-            add_output(thing->tree, &audience, output->index);
-    }
+    FOR_EACH_LISTED (output, scene, names)
+        add_output(thing->tree, &audience, output->index);
     if (!audience.outputs) {
         audience.outputs = UINT64_MAX >> (OUTPUTS_MAX - count_outputs(thing->tree));
         audience.lead = 0;

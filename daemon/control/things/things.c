@@ -138,7 +138,9 @@ void *things_player_at(const Tree *tree, uint32_t emitter)
 bool thing_matches(const Thing *thing, const Request *request)
 {
     return (thing->row->is_visible ? thing->row->is_visible : thing_is_present)(thing) &&
-           pattern_matches(request->name, thing->name);
+           (thing->kind == KIND_SPEAKER && thing->section
+                ? section_matches(thing->section, request->name)
+                : pattern_matches(request->name, thing->name));
 }
 
 Thing *things_match(const Tree *tree, const Request *request, uint32_t slot)
