@@ -115,6 +115,17 @@ Frame engine_clock(const Engine *engine)
     return atomic_load_explicit(&engine->clock, memory_order_acquire);
 }
 
+Frame engine_played(const Engine *engine)
+{
+    return engine->mixed - engine->carry.left;
+}
+
+int engine_input_delay(const Engine *engine, int frames)
+{
+    bool is_ragged = engine->carry.delays_inputs || engine->carry.left || frames % QUANTUM;
+    return engine->config.inputs && is_ragged ? QUANTUM : 0;
+}
+
 SimdLevel engine_simd(const Engine *engine)
 {
     return engine->config.simd;
@@ -141,6 +152,21 @@ void engine_settle(Engine *engine, Frame frame) REALTIME
     engine->budget = INT64_MAX;
     moments_run(engine, frame);
     fpu_restore(mode);
+}
+
+Frame engine_next_tick(const Engine *engine, Frame frame)
+{
+    return frame + ((engine->origin - frame) & (engine->segment - 1));
+}
+
+bool engine_take_tails(Engine *engine, int output, const Engine *from) REALTIME
+{
+    if (engine->mixed != from->mixed || engine_next_tick(from, engine->origin) != engine->origin)
+        return false;
+    for (int i = 0; i < from->config.output_count; i++)
+        if (from->config.outputs[i].name == engine->config.outputs[output].name)
+            return output_take_tails(&engine->outputs[output], &from->outputs[i]);
+    return false;
 }
 
 // Mixes one block of at most `frames` into each channel from `offset` on, and returns its length.
@@ -184,8 +210,12 @@ static int render_from_carry(Engine *engine, const float *const *inputs, float *
     int count = MIN(carry->left, frames - done), first = QUANTUM - carry->left;
     for (int channel = 0; channel < engine->channels; channel++)
         memcpy(outputs[channel] + done, carry->outputs[channel] + first, count * sizeof(float));
-    for (int i = 0; inputs && i < engine->config.inputs; i++)
-        memcpy(carry->inputs[i] + first, inputs[i] + done, count * sizeof(float));
+    for (int i = 0; i < engine->config.inputs; i++) {
+        if (inputs)
+            memcpy(carry->inputs[i] + first, inputs[i] + done, count * sizeof(float));
+        else
+            memset(carry->inputs[i] + first, 0, count * sizeof(float));
+    }
     carry->left -= count;
     return count;
 }
@@ -198,9 +228,10 @@ void engine_render(Engine *engine, const float *const *inputs, float *const *out
     // A command sent from here on is too late for these frames.
     Frame claimed = engine->mixed + MAX(frames - engine->carry.left, 0);
     atomic_store_explicit(&engine->clock, claimed, memory_order_release);
-    bool delays_inputs = inputs && engine->config.inputs && frames % QUANTUM;
+    Carry *carry = &engine->carry;
+    carry->delays_inputs |= inputs && engine_input_delay(engine, frames);
     for (int done = 0; done < frames;) {
-        bool is_ragged = engine->carry.left || frames - done < QUANTUM || delays_inputs;
+        bool is_ragged = carry->left || frames - done < QUANTUM || carry->delays_inputs;
         done += (is_ragged ? render_from_carry : render_whole_quanta)(engine, inputs, outputs, done,
                                                                       frames);
     }

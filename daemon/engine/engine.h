@@ -15,6 +15,7 @@ typedef struct {
     const Panner *panner;
     const Hrtf *hrtf; // for headphones, else NULL
     float ceiling;
+    uint64_t name; // a hash, by which the next engine knows it
 } OutputConfig;
 
 // What it points to must outlive the engine.
@@ -53,6 +54,11 @@ Disposable *engine_make_rooms(const Engine *engine, int output);
 // apply.
 Frame engine_clock(const Engine *engine);
 
+// The frame that engine_render() gives next. That is up to a quantum before the clock.
+Frame engine_played(const Engine *engine);
+// The frames by which the inputs of a period of that length are late.
+int engine_input_delay(const Engine *engine, int frames);
+
 // For any thread. From the next tick on, the weakest voices past this many go virtual.
 void engine_limit_voices(Engine *engine, int limit);
 
@@ -78,6 +84,13 @@ void engine_render(Engine *engine, const float *const *inputs, float *const *out
 // Applies every command due by `frame` without mixing, which must have reached that frame's
 // segment. A host without a deadline uses this to answer a query before it goes on.
 void engine_settle(Engine *engine, Frame frame) REALTIME;
+
+// For any thread: the first frame from `frame` on that begins a segment.
+Frame engine_next_tick(const Engine *engine, Frame frame);
+
+// Gives an output what rings in the reverbs and echoes of its namesake in an earlier engine, of the
+// same rate. False if there was nothing, or if the two are not at the same place in a segment.
+bool engine_take_tails(Engine *engine, int output, const Engine *from) REALTIME;
 
 // Whether any sound is on its way to an end, those that recur aside.
 bool engine_awaits_endings(const Engine *engine);

@@ -22,6 +22,7 @@ typedef struct {
     alignas(CACHE_LINE) float outputs[CHANNELS_MAX][QUANTUM];
     float inputs[INPUTS_MAX][QUANTUM];
     int left;
+    bool delays_inputs; // for good once it has had to, since a change of that would click
 } Carry;
 
 struct Engine {

@@ -29,9 +29,10 @@ char *path_of_part(const char *score_path, int number)
                : g_strdup_printf("%.*s.part-%d%s", stem, score_path, number, score_path + stem);
 }
 
-char *path_of_inputs(const char *score_path)
+char *path_of_inputs(const char *score_path, int first)
 {
-    return g_strdup_printf("%.*s.inputs.wav", stem_length(score_path), score_path);
+    g_autofree char *path = g_strdup_printf("%.*s.inputs.wav", stem_length(score_path), score_path);
+    return path_numbered(path, first + 1);
 }
 
 char *path_of_scene(const char *score_path, int number)

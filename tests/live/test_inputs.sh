@@ -20,6 +20,20 @@ expect_near "its length" "$(measure "$scratch/again.wav" 1 length)" \
     "$(measure "$scratch/show.inputs.wav" 2 length)" 0.001
 expect_near "its right channel" "$(measure "$scratch/again.wav" 2 length)" 0 0
 
+# An input that a reload adds is recorded too, and whole at a period that is no multiple of 16.
+jack_bufsize 1000 >/dev/null
+start_daemon "$scratch/scene.ini" --record "$scratch/more.score"
+let_play 0.2
+printf '[sound guest]\ninput = 4\n' >>"$scratch/scene.ini"
+earfieldctl send /server/reload
+earfieldctl send /play guest -2 0 0
+let_play 0.3
+RECORD_FEED=earfield:in_4 record "$take" 1 earfield:out_1 >/dev/null
+stop_daemon
+earfield render "$scratch/scene.ini" "$scratch/more.score" -o "$scratch/again.wav"
+expect_near "the added input's energy" "$(measure "$scratch/more.inputs-3.wav" 2 energy)" "$fed" 0.01
+expect_near "and its render's" "$(measure "$scratch/again.wav" 1 energy)" "$fed - 6.0206" 0.01
+
 # An object that is not there is left out of a recording, whose inputs end softly.
 printf '[adm]\nobjects = 1\n[output]\nlayout = mono\n' >"$scratch/adm.ini"
 start_daemon "$scratch/adm.ini" --record "$scratch/adm.score"

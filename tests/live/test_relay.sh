@@ -9,16 +9,13 @@ make_tone high 1000
 make_tone voice 300
 write_rooms() {
     write_scene '[sound high]' 'stream = yes' '[emitter own2]' 'sound = high' 'loop = yes' \
-        'gain = 0.5' '[speaker right]' 'delay = 0.04' \
-        '[cue tick]' 'single = yes' 'do = /at 0.005 /cue/tick' "$@"
+        'gain = 0.5' '[speaker right]' 'delay = 0.04' "$@"
 }
 has_port() { jack_lsp | grep -x "earfield:$1" >/dev/null; }
 lacks_port() { ! has_port "$1"; }
 
 # A gap of one frame, or two engines one frame apart, would click and lower the higher tone.
 is_seamless() {
-    # This keeps the server's present off the grid of the engine's blocks.
-    earfieldctl send /at 0.0051 /cue/tick
     start_recording
     write_rooms '[output visitor]' 'layout = binaural' '[output annex]' 'layout = mono' \
         'connect = system:playback_1' '[sound mic]' 'input = 1'
@@ -70,15 +67,14 @@ wait_for has_port annex_1
 kill_jack
 earfieldctl sync
 
-# A period that is no multiple of 16 frames takes a gap.
+# A period that is no multiple of 16 frames.
 start_jack 48000 1000
 wait_for is_heard
-write_rooms '[output visitor]'
+write_rooms
 earfieldctl send /server/reload
-wait_for has_port visitor_1
 wait_for lacks_port annex_1
-listen
-expect_tone 'the tone after that' 1 1000 '0.25 * sqrt(0.5)'
+let_play 0.2
+expect_mostly 3 is_seamless
 stop_daemon
 
 # The same under PipeWire. It skips a period that is late, so there the periods are long.

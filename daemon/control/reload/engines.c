@@ -6,7 +6,6 @@
 #include "daemon/control/players/programme.h"
 #include "daemon/control/things/loading.h"
 #include "daemon/control/things/properties.h"
-#include "daemon/dsp/kernels/block.h"
 
 static bool have_same(const Section *a, const Section *b, const KeyId *keys, size_t count)
 {
@@ -62,6 +61,7 @@ static bool add_output(EngineKit *kit, const Scene *scene, EngineConfig *config,
         .panner = panner,
         .hrtf = has_ears ? find_hrtf(kit, scene, config, index, error) : NULL,
         .ceiling = db_to_gain((float)section_get(plan->section, KEY_CEILING)->numbers[0]),
+        .name = name_hash(plan->section->name),
     };
     return !has_ears || config->outputs[index].hrtf;
 }
@@ -172,9 +172,10 @@ static void change_rate(Tree *tree, int rate, Bookmark *marks)
 
 void engine_take_over(Tree *tree, Engine *engine, int rate, Loader *loader)
 {
-    // The new engine begins at `now`. Its blocks must fit JACK's periods as the old one's do.
+    // The new engine begins at `now`. In step with the old one, its blocks fit JACK's periods, and
+    // it can take that one's tails.
     if (tree->tasks.is_sliced)
-        tree->timeline.now += (engine_clock(tree->engine) - tree->timeline.now) & (QUANTUM - 1);
+        tree->timeline.now = engine_next_tick(tree->engine, tree->timeline.now);
     uint32_t count = tree->registries[KIND_EMITTER].by_slot->len;
     g_autofree Bookmark *marks = take_bookmarks(tree, count);
     g_autoptr(GPtrArray) phrases = write_phrases(tree, marks, count);

@@ -42,7 +42,13 @@ static void hush(Effect *effect)
     convolver_hush(((Convolution *)effect)->convolver);
 }
 
+static void copy(Effect *effect, const Effect *from)
+{
+    convolver_copy(((Convolution *)effect)->convolver, ((const Convolution *)from)->convolver);
+}
+
 const EffectRow convolution_row = {
     EFFECT_BASICS(Convolution),
+    .copy = copy,
     .has_echoes = true,
 };

@@ -205,3 +205,22 @@ void convolver_hush(Convolver *convolver)
                (size_t)convolver->output_count * 2 * tier->response->length * sizeof(float));
     }
 }
+
+bool convolver_copy(Convolver *convolver, const Convolver *from)
+{
+    size_t inputs = from->input_count;
+    if (convolver->response != from->response || convolver->input_count != from->input_count ||
+        convolver->output_count != from->output_count)
+        return false;
+    convolver->now = from->now;
+    memcpy(convolver->rings, from->rings, inputs * (STEP + from->ring_length) * sizeof(float));
+    for (int i = 0; i < RESPONSE_TIERS; i++) {
+        Tier own = convolver->tiers[i], tier = from->tiers[i];
+        size_t size = 2 * tier.response->length * sizeof(float);
+        tier.past = memcpy(own.past, tier.past, inputs * tier.response->parts * size);
+        tier.results = memcpy(own.results, tier.results, from->output_count * size);
+        tier.sum = memcpy(own.sum, tier.sum, size);
+        convolver->tiers[i] = tier;
+    }
+    return true;
+}

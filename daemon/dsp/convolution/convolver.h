@@ -19,3 +19,5 @@ int convolver_tail(const Convolver *convolver);
 
 // Forgets all input.
 void convolver_hush(Convolver *convolver);
+// Gives it the input that another has had. False unless they have the same response and channels.
+bool convolver_copy(Convolver *convolver, const Convolver *from);

@@ -61,6 +61,15 @@ void hall_reset(Hall *hall)
     hall->until_idle = 0;
 }
 
+void hall_copy(Hall *hall, const Hall *from)
+{
+    if (!convolver_copy(hall->convolver, from->convolver))
+        return;
+    delay_line_copy(hall->predelay, from->predelay);
+    hall->lag = from->lag;
+    hall->until_idle = MAX(hall->until_idle, from->until_idle);
+}
+
 void hall_aim(Hall *hall, float predelay)
 {
     lag_aim(&hall->lag, (int)lrintf(predelay * (float)hall->rate), hall_is_idle(hall));

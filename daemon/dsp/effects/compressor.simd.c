@@ -148,8 +148,15 @@ static void hush(Effect *effect)
     compressor->reduction = 0;
 }
 
+static void copy(Effect *effect, const Effect *from)
+{
+    ((Compressor *)effect)->hold = ((const Compressor *)from)->hold;
+    ((Compressor *)effect)->reduction = ((const Compressor *)from)->reduction;
+}
+
 const EffectRow SIMD_TABLE(compressor_row) = {
     EFFECT_BASICS(Compressor),
+    .copy = copy,
     .ring_frames = ring_frames,
     .values = HAS(DB) | HAS(THRESHOLD) | HAS(RATIO) | HAS(KNEE) | HAS(ATTACK) | HAS(RELEASE),
     .is_light = true,

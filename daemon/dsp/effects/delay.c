@@ -185,7 +185,23 @@ static void hush(Effect *effect)
     ((Delay *)effect)->filled = 0;
 }
 
+static void copy(Effect *effect, const Effect *other)
+{
+    Delay *delay = (Delay *)effect;
+    const Delay *from = (const Delay *)other;
+    delay->filled = MIN(from->filled, capacity(delay));
+    for (int channel = 0; channel < effect->channels; channel++) {
+        for (int behind = delay->filled, frames; (frames = behind); behind -= frames) {
+            float *page = find(delay, channel, behind, &frames);
+            read_behind(from, channel, behind, page, frames);
+        }
+        if (delay->filled == capacity(from) && delay->filled < capacity(delay))
+            fade_oldest(delay, channel);
+    }
+}
+
 const EffectRow delay_row = {
-    EFFECT_BASICS(Delay), .ring_frames = ring_frames,          .lacks = lacks,
-    .reserve = reserve,   .values = HAS(TIME) | HAS(FEEDBACK), .has_echoes = true,
+    EFFECT_BASICS(Delay), .copy = copy,       .ring_frames = ring_frames,
+    .lacks = lacks,       .reserve = reserve, .values = HAS(TIME) | HAS(FEEDBACK),
+    .has_echoes = true,
 };

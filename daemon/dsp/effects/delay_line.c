@@ -14,11 +14,15 @@ struct DelayLine {
     float rings[];
 };
 
+static size_t size_of(int channels, int length)
+{
+    return sizeof(DelayLine) + (size_t)channels * (length + BLOCK_MAX) * sizeof(float);
+}
+
 DelayLine *delay_line_new(int channels, int longest, SimdLevel level)
 {
     int length = longest + BLOCK_MAX;
-    size_t floats = (size_t)channels * (length + BLOCK_MAX);
-    DelayLine *line = memory_resident(1, sizeof *line + floats * sizeof(float));
+    DelayLine *line = memory_resident(1, size_of(channels, length));
     if (line)
         *line = (DelayLine){mix_kernels(level), channels, longest, length};
     return line;
@@ -102,4 +106,9 @@ void delay_line_hush(DelayLine *line)
     for (int channel = 0; channel < line->channels; channel++)
         erase(line, channel, line->pending);
     line->pending = 0;
+}
+
+void delay_line_copy(DelayLine *line, const DelayLine *from)
+{
+    memcpy(line, from, size_of(from->channels, from->length));
 }

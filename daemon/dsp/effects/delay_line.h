@@ -37,3 +37,5 @@ void delay_line_advance(DelayLine *line, int frames);
 int delay_line_pending(const DelayLine *line);
 
 void delay_line_hush(DelayLine *line);
+// Makes it hold what another of the same size does.
+void delay_line_copy(DelayLine *line, const DelayLine *from);

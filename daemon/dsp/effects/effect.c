@@ -66,6 +66,15 @@ void effect_hush(Effect *effect)
     effect->reduction = 0;
 }
 
+bool effect_take_tail(Effect *effect, const Effect *from)
+{
+    if (!from->is_awake || !effect->row->copy || effect->channels != from->channels)
+        return false;
+    effect->row->copy(effect, from);
+    effect->is_awake = effect->was_loud = true;
+    return true;
+}
+
 void effect_aim(Effect *effect, bool is_wanted, bool at_once)
 {
     if (effect->is_awake) {

@@ -83,6 +83,8 @@ typedef struct {
     // `highest`, and the getting of that. One other thread may call these while it runs.
     bool (*lacks)(const Effect *effect, const float *highest);
     bool (*reserve)(Effect *effect, const float *highest, GError **error);
+    // Takes what another instance of the same effect holds, as an engine gives way to the next.
+    void (*copy)(Effect *effect, const Effect *from);
     unsigned values;    // HAS() of each that it reads, apart from the mix
     float initial_db;   // the default of `db`
     bool is_light;      // an instance is quick to make
@@ -131,6 +133,9 @@ void effect_run(Effect *effect, float *const *channels, const Sidechain *sidecha
 
 // Drops its tail, for when nothing of it can be heard.
 void effect_hush(Effect *effect);
+
+// Takes the tail of another instance of the same effect. False if it cannot, or there is none.
+bool effect_take_tail(Effect *effect, const Effect *from);
 
 // Whether it is sounding with a long tail that effect_hush() can drop.
 bool effect_has_echoes(const Effect *effect);

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/dsp/kernels/vector.h"
 
@@ -151,8 +152,15 @@ static void hush(Effect *effect)
     memset(((Filter *)effect)->band, 0, 2 * padded(effect->channels) * sizeof(float));
 }
 
+static void copy(Effect *effect, const Effect *from)
+{
+    memcpy(((Filter *)effect)->band, ((const Filter *)from)->band,
+           2 * padded(effect->channels) * sizeof(float));
+}
+
 const EffectRow SIMD_TABLE(filter_row) = {
     EFFECT_BASICS(Filter),
+    .copy = copy,
     .values = HAS(OCTAVES) | HAS(DB) | HAS(Q),
     .is_light = true,
 };

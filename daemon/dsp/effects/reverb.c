@@ -3,6 +3,7 @@
 
 #include <complex.h>
 #include <math.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,7 +41,7 @@ struct Reverb {
     bool audible;   // so far in this segment
     int until_idle; // frames
 
-    ReverbRing *rings[RINGS];
+    ReverbRing *rings[RINGS]; // from here on, a copy keeps its own
     int ring_count;
     float *memory;
     size_t memory_frames;
@@ -297,6 +298,17 @@ void reverb_reset(Reverb *reverb, ReverbSettings settings)
             network->lines[i].highpasses[shelf] = 0;
         }
     }
+}
+
+void reverb_copy(Reverb *reverb, const Reverb *from)
+{
+    float *frames[RINGS];
+    for (int i = 0; i < RINGS; i++)
+        frames[i] = reverb->rings[i]->frames;
+    memcpy(reverb, from, offsetof(Reverb, rings));
+    memcpy(reverb->memory, from->memory, reverb->memory_frames * sizeof(float));
+    for (int i = 0; i < RINGS; i++)
+        reverb->rings[i]->frames = frames[i];
 }
 
 // A crossfade, as a sliding tap would bend the pitch. One ends before the next begins.

@@ -32,6 +32,9 @@ void reverb_free(Reverb *reverb);
 // Takes the settings at once, and drops any tail. An idle reverb has none, and costs little.
 void reverb_reset(Reverb *reverb, ReverbSettings settings);
 
+// Makes it the same as another of its rate and variant, tail and all.
+void reverb_copy(Reverb *reverb, const Reverb *from);
+
 // Begins a segment: call it before the first block of each. Changes make no click and cut no tail.
 void reverb_aim(Reverb *reverb, ReverbSettings settings);
 

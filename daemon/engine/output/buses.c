@@ -173,6 +173,24 @@ void bus_wake(Output *output, int slot)
     aim(output, slot, true);
 }
 
+// The meters too, so that what is ducked stays so.
+bool buses_take_tails(Output *output, const Output *from)
+{
+    bool has_taken = false;
+    int count = MIN(output->engine->desk.bus_count, from->engine->desk.bus_count);
+    for (int slot = 0; slot < count; slot++) {
+        Bus *bus = &output->buses.all[slot];
+        const Bus *old = &from->buses.all[slot];
+        has_taken |= bus->meter != old->meter;
+        bus->meter = old->meter;
+        if (old->is_awake && old->chain.count && bus->chain.count) {
+            bus_wake(output, slot);
+            has_taken |= chain_take_tails(&bus->chain, &old->chain);
+        }
+    }
+    return has_taken;
+}
+
 static void read_meter(Bus *bus)
 {
     const BusTraits *traits = bus->settings->traits;

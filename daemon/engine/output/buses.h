@@ -77,4 +77,7 @@ void bus_wake(Output *output, int slot);
 void buses_end_segment(Output *output);
 // At a tick, before the emitters are heard. True if any bus's pitch has changed.
 bool buses_follow_pitch(Output *output);
+// See engine_take_tails(). False if it took none.
+bool buses_take_tails(Output *output, const Output *from);
+
 void buses_tick(Output *output);

@@ -140,6 +140,23 @@ void chain_hush(const Chain *chain)
     }
 }
 
+bool chain_take_tails(const Chain *chain, const Chain *from)
+{
+    bool has_taken = false;
+    const Stage *first = from->stages, *end = first + from->count;
+    FOR_EACH_STAGE(stage, chain)
+    {
+        const Stage *old = first;
+        while (old < end && (old->is_leaving || old->insert.edition != stage->insert.edition))
+            old++;
+        if (old == end)
+            continue;
+        has_taken |= effect_take_tail(stage->insert.effect, old->insert.effect);
+        first = old + 1;
+    }
+    return has_taken;
+}
+
 void chain_sleep(Chain *chain)
 {
     FOR_EACH_STAGE(stage, chain)

@@ -35,6 +35,8 @@ void chain_run(Output *output, const Chain *chain, float *const *channels, Block
 void chain_spend_plugins(Chain *chain);
 // Drops every tail, for when none can be heard.
 void chain_hush(const Chain *chain);
+// Gives each instance the tail of its like in an earlier engine. False if there was none.
+bool chain_take_tails(const Chain *chain, const Chain *from);
 // Has it listen to no bus until it is next aimed.
 void chain_sleep(Chain *chain);
 

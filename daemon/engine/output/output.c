@@ -100,6 +100,16 @@ void output_hush(Output *output)
         chain_spend_plugins(&output->speakers.all[channel].chain);
 }
 
+bool output_take_tails(Output *output, const Output *from)
+{
+    bool has_taken = reverbs_take_tails(output, from);
+    has_taken |= rooms_take_tails(output, from);
+    has_taken |= buses_take_tails(output, from);
+    for (int i = 0; i < MIN(output->channels, from->channels); i++)
+        has_taken |= chain_take_tails(&output->speakers.all[i].chain, &from->speakers.all[i].chain);
+    return has_taken;
+}
+
 void output_tick(Output *output)
 {
     // A send that glides to nothing takes its latency with it.

@@ -59,6 +59,9 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan);
 // Ends the tails of its reverbs and echoes.
 void output_hush(Output *output);
 
+// See engine_take_tails().
+bool output_take_tails(Output *output, const Output *from);
+
 // At a tick, once the paths have been aimed.
 void output_tick(Output *output);
 // Returns its channels.

@@ -104,27 +104,56 @@ static void aim_gains(Output *output, ZoneReverb *reverb, bool at_once)
     }
 }
 
-static void lend_reverbs(Output *output)
+// Unless it has one, or none is free.
+static void lend_reverb(Output *output, int layer)
 {
     Reverbs *reverbs = &output->reverbs;
+    const LayerTraits *traits = output->engine->layers.all[layer].traits;
+    Share *share = &output->shares.all[layer];
+    if (!traits || traits->emitter != NO_SLOT || share->reverb != NO_SLOT ||
+        reverbs->busy == reverbs->count)
+        return;
     ZoneReverb *reverb = reverbs->all;
-    for (int i = 0; i < output->shares.near_count && reverbs->busy < reverbs->count; i++) {
-        int layer = output->shares.near[i];
-        const LayerTraits *traits = output->engine->layers.all[layer].traits;
-        Share *share = &output->shares.all[layer];
-        if (traits->emitter != NO_SLOT || share->share <= 0 || share->reverb != NO_SLOT)
+    while (reverb->layer != NO_SLOT)
+        reverb++;
+    share->reverb = (int32_t)(reverb - reverbs->all);
+    reverb->layer = layer;
+    reverb->traits = traits->reverb;
+    reverb->bus = traits->reverb.bus;
+    reverb->presence = spline_holding(1);
+    change_hall(output, reverb, share->hall);
+    aim_gains(output, reverb, true);
+    reverbs->busy++;
+}
+
+static void lend_reverbs(Output *output)
+{
+    const Shares *shares = &output->shares;
+    for (int i = 0; i < shares->near_count && output->reverbs.busy < output->reverbs.count; i++)
+        if (shares->all[shares->near[i]].share > 0)
+            lend_reverb(output, shares->near[i]);
+}
+
+bool reverbs_take_tails(Output *output, const Output *from)
+{
+    bool has_taken = false;
+    FOR_EACH_BUSY(old, &from->reverbs)
+    {
+        if (is_idle(old))
             continue;
-        while (reverb->layer != NO_SLOT)
-            reverb++;
-        share->reverb = (int32_t)(reverb - reverbs->all);
-        reverb->layer = layer;
-        reverb->traits = traits->reverb;
-        reverb->bus = traits->reverb.bus;
-        reverb->presence = spline_holding(1);
-        change_hall(output, reverb, share->hall);
-        aim_gains(output, reverb, true);
-        reverbs->busy++;
+        lend_reverb(output, old->layer);
+        int index = output->shares.all[old->layer].reverb;
+        ZoneReverb *reverb = index == NO_SLOT ? NULL : &output->reverbs.all[index];
+        if (!reverb || !reverb->hall != !old->hall)
+            continue;
+        if (reverb->hall)
+            hall_copy(reverb->hall, old->hall);
+        else
+            reverb_copy(reverb->network, old->network);
+        bus_wake(output, reverb->bus);
+        has_taken = true;
     }
+    return has_taken;
 }
 
 static void follow_changes(Output *output, ZoneReverb *reverb, const Share *share)

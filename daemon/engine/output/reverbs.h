@@ -45,6 +45,9 @@ static inline bool reverbs_take_send(const Reverbs *reverbs)
 
 void reverbs_set_hall(Output *output, uint32_t layer, Hall *hall);
 
+// See engine_take_tails(). False if it took none.
+bool reverbs_take_tails(Output *output, const Output *from);
+
 // At a moment, when a path begins to feed them.
 void reverbs_wake_buses(Output *output);
 void reverbs_tick(Output *output);

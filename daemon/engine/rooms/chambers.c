@@ -230,6 +230,21 @@ void chambers_drop_tails(Chambers *chambers)
         reverb_reset(chamber->reverb, chamber->settings);
 }
 
+// A sound that has chosen one of them meanwhile finds it unlike, and chooses again.
+void chambers_take_tails(Output *output, const Output *from)
+{
+    FOR_EACH_CHAMBER (old, &from->rooms->chambers) {
+        Chamber *chamber = &output->rooms->chambers.all[old - from->rooms->chambers.all];
+        reverb_copy(chamber->reverb, old->reverb);
+        chamber->settings = old->settings;
+        chamber->listener = &output->engine->listeners[old->listener - from->engine->listeners];
+        chamber->tail = old->tail;
+        chamber->place = old->place;
+        chamber->power = old->power;
+        aim_gains(output, chamber, true);
+    }
+}
+
 static void run_chamber(Output *output, Chamber *chamber, float *const *to, Block block)
 {
     const MixKernels *mix = output->engine->mix;

@@ -42,6 +42,7 @@ void chamber_wish(Chamber *chamber, const Tail *tail, float power);
 // After those. False if all are free.
 bool chambers_tick(Output *output, Chambers *chambers);
 void chambers_drop_tails(Chambers *chambers);
+void chambers_take_tails(Output *output, const Output *from);
 
 // Plays their `send`, and adds the tails to the output's channels.
 void chambers_run(Output *output, Chambers *chambers, float *const *to, Block block);

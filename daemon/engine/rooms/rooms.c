@@ -65,6 +65,15 @@ void rooms_hush(Output *output)
         output->rooms->is_hushed = output->rooms->is_awake && !output->engine->is_opening;
 }
 
+bool rooms_take_tails(Output *output, const Output *from)
+{
+    if (!output->rooms || !from->rooms || !from->rooms->is_awake)
+        return false;
+    rooms_wake(output);
+    chambers_take_tails(output, from);
+    return true;
+}
+
 static void follow_changes(Output *output)
 {
     Rooms *rooms = output->rooms;

@@ -250,12 +250,12 @@ static bool write_score(Render *render, Offline *offline, GError **error)
 
 static bool find_inputs(Render *render, GError **error)
 {
-    g_autofree char *path = path_of_inputs(render->score_path);
+    g_autofree char *path = path_of_inputs(render->score_path, 0);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         log_line("there is no %s, so the live inputs are silent", path);
         return true;
     }
-    render->inputs = playback_open(path, render->rate, error);
+    render->inputs = playback_open(render->score_path, render->rate, error);
     return render->inputs;
 }
 

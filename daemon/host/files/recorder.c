@@ -47,7 +47,7 @@ Recorder *recorder_open(const char *path, int64_t part_bytes, GError **error)
 {
     for (int number = 1;; number++) {
         g_autofree char *numbered = path_numbered(path, number);
-        g_autofree char *inputs = path_of_inputs(numbered);
+        g_autofree char *inputs = path_of_inputs(numbered, 0);
         g_autofree char *scene = path_of_scene(numbered, 1);
         g_autofree char *part = path_of_part(numbered, 2);
         if (g_file_test(part, G_FILE_TEST_EXISTS) || g_file_test(inputs, G_FILE_TEST_EXISTS) ||
@@ -90,19 +90,14 @@ void recorder_note_rate(Recorder *recorder, int rate)
 
 Tape *recorder_tape(Recorder *recorder, int rate, int inputs)
 {
-    if (inputs == 0 || (recorder->tape && tape_fits(recorder->tape, rate, inputs)))
-        return inputs ? recorder->tape : NULL;
-    if (recorder->tape) {
-        log_line("the rate or the number of inputs has changed, so they are no longer recorded");
+    if (recorder->tape && tape_rate(recorder->tape) != rate) {
+        log_line("the rate has changed, so the live inputs are no longer recorded");
         return NULL;
     }
-    g_autofree char *path = path_of_inputs(recorder->path);
     g_autoptr(GError) error = NULL;
-    if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR))
-        recorder->tape = tape_create(path, rate, inputs, &error);
-    if (recorder->tape || error)
-        log_line("%s%s", error ? "" : "recording the live inputs to ",
-                 error ? error->message : path);
+    if (g_file_test(recorder->path, G_FILE_TEST_IS_REGULAR) &&
+        !tape_widen(&recorder->tape, recorder->path, rate, inputs, &error))
+        log_line("%s", error->message);
     return recorder->tape;
 }
 
@@ -163,8 +158,7 @@ static void pass_to_writer(Recorder *recorder)
 
 void recorder_service(Recorder *recorder)
 {
-    if (recorder->tape)
-        tape_service(recorder->tape);
+    tape_service(recorder->tape);
     int64_t now = g_get_monotonic_time();
     if (now < recorder->due_at || !job_is_done(&recorder->writer))
         return;

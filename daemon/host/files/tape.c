@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "daemon/base/job.h"
+#include "daemon/base/log.h"
 #include "daemon/base/queue.h"
 #include "daemon/host/files/disk.h"
+#include "protocol/text/paths.h"
 
 enum { CHUNK_FRAMES = 64, QUEUE_SECONDS = 8, WRITE_MICROSECONDS = 250000 };
 
@@ -19,7 +21,8 @@ typedef struct {
 
 struct Tape {
     char *path;
-    int rate, channels;
+    int rate, first_input, channels;
+    Tape *_Atomic next; // the file of the inputs after these
     Queue chunks;
     int64_t due_at;
 
@@ -29,7 +32,7 @@ struct Tape {
     int failure;
 };
 
-Tape *tape_create(const char *path, int rate, int channels, GError **error)
+static Tape *create(const char *path, int rate, int first_input, int channels, GError **error)
 {
     SF_INFO info = {
         .samplerate = rate, .channels = channels, .format = SF_FORMAT_RF64 | SF_FORMAT_FLOAT};
@@ -39,7 +42,7 @@ Tape *tape_create(const char *path, int rate, int channels, GError **error)
         return refuse_null(error, "cannot record the inputs to %s: %s", path, g_strerror(errno));
     sf_command(file, SFC_RF64_AUTO_DOWNGRADE, NULL, SF_TRUE);
     Tape *tape = g_aligned_alloc0(1, sizeof(Tape), CACHE_LINE);
-    *tape = (Tape){g_strdup(path), rate, channels, .file = file};
+    *tape = (Tape){g_strdup(path), rate, first_input, channels, .file = file};
     if (queue_init(&tape->chunks, sizeof(Chunk) + sizeof(float) * CHUNK_FRAMES * channels,
                    QUEUE_SECONDS * rate / CHUNK_FRAMES))
         return tape;
@@ -47,12 +50,32 @@ Tape *tape_create(const char *path, int rate, int channels, GError **error)
     return refuse_null(error, "there is not enough memory to record the inputs");
 }
 
-bool tape_fits(const Tape *tape, int rate, int channels)
+bool tape_widen(Tape **tape, const char *score_path, int rate, int inputs, GError **error)
 {
-    return tape->rate == rate && tape->channels == channels;
+    Tape *last = *tape;
+    while (last && last->next)
+        last = last->next;
+    int first = last ? last->first_input + last->channels : 0;
+    if (inputs <= first)
+        return true;
+    g_autofree char *path = path_of_inputs(score_path, first);
+    Tape *added = create(path, rate, first, inputs - first, error);
+    if (!added)
+        return false;
+    log_line("recording the live inputs to %s", path);
+    if (last)
+        last->next = added;
+    else
+        *tape = added;
+    return true;
 }
 
-void tape_capture(Tape *tape, Frame first, const float *const *inputs, int frames) REALTIME
+int tape_rate(const Tape *tape)
+{
+    return tape->rate;
+}
+
+static void capture(Tape *tape, Frame first, const float *const *inputs, int count, int frames)
 {
     Chunk *chunk;
     for (int done = 0; done < frames && (chunk = queue_stage(&tape->chunks));
@@ -60,27 +83,33 @@ void tape_capture(Tape *tape, Frame first, const float *const *inputs, int frame
         *chunk = (Chunk){first + done, MIN(frames - done, CHUNK_FRAMES)};
         for (int channel = 0; channel < tape->channels; channel++)
             for (int i = 0; i < chunk->frames; i++)
-                chunk->audio[i * tape->channels + channel] = inputs[channel][done + i];
+                chunk->audio[i * tape->channels + channel] =
+                    channel < count ? inputs[channel][done + i] : 0;
     }
     queue_publish(&tape->chunks);
 }
 
-static bool append(Tape *tape, const float *audio, Frame frames)
+void tape_capture(Tape *tape, Frame first, const float *const *inputs, int count,
+                  int frames) REALTIME
 {
-    sf_count_t written = sf_writef_float(tape->file, audio, frames);
-    tape->written += written;
-    return written == frames;
+    for (; tape && tape->first_input < count; tape = tape->next)
+        capture(tape, first, inputs + tape->first_input, count - tape->first_input, frames);
 }
 
+// A seek past the end leaves silence, without the time that hours of it would take to write.
 static bool write_chunk(Tape *tape, const Chunk *chunk)
 {
-    static const float silence[4096];
-    Frame most = G_N_ELEMENTS(silence) / tape->channels;
-    while (tape->written < chunk->first)
-        if (!append(tape, silence, MIN(most, chunk->first - tape->written)))
+    if (tape->written < chunk->first) {
+        if (sf_seek(tape->file, chunk->first, SEEK_SET) < 0)
             return false;
+        tape->written = chunk->first;
+    }
     Frame repeated = MIN(tape->written - chunk->first, chunk->frames);
-    return append(tape, chunk->audio + repeated * tape->channels, chunk->frames - repeated);
+    Frame frames = chunk->frames - repeated;
+    sf_count_t written =
+        sf_writef_float(tape->file, chunk->audio + repeated * tape->channels, frames);
+    tape->written += written;
+    return written == frames;
 }
 
 // The header is kept true, so that the file plays after a power cut.
@@ -98,14 +127,18 @@ static void write_chunks(void *data)
 void tape_service(Tape *tape)
 {
     int64_t now = g_get_monotonic_time();
-    if (now < tape->due_at || !job_is_done(&tape->writer))
-        return;
-    tape->due_at = now + WRITE_MICROSECONDS;
-    job_start(&tape->writer, write_chunks, tape, true);
+    for (; tape; tape = tape->next) {
+        if (now < tape->due_at || !job_is_done(&tape->writer))
+            continue;
+        tape->due_at = now + WRITE_MICROSECONDS;
+        job_start(&tape->writer, write_chunks, tape, true);
+    }
 }
 
 void tape_close(Tape *tape)
 {
+    if (tape->next)
+        tape_close(tape->next);
     job_join(&tape->writer);
     write_chunks(tape);
     sf_close(tape->file);

@@ -28,7 +28,8 @@ void spare_init(Spare *spare)
 
 void deck_run_unheard(const Deck *deck, Frame frame, int most, Spare *spare) REALTIME
 {
-    for (Frame left = MIN(frame - engine_clock(deck->engine), most); left > 0; left -= SPARE_FRAMES)
+    for (Frame left = MIN(frame - engine_played(deck->engine), most); left > 0;
+         left -= SPARE_FRAMES)
         engine_render(deck->engine, NULL, spare->channels, (int)MIN(left, SPARE_FRAMES));
 }
 

@@ -34,7 +34,7 @@ typedef struct {
 
 void spare_init(Spare *spare);
 
-// Renders into nothing until the engine's clock is at `frame`, but no more than `most` frames.
+// Renders into nothing until the engine has played up to `frame`, but no more than `most` frames.
 void deck_run_unheard(const Deck *deck, Frame frame, int most, Spare *spare) REALTIME;
 // Adds a period to what the buffers hold, under both fades.
 void deck_add(const Deck *deck, const Buffers *buffers, int frames, Fade first, Fade second,

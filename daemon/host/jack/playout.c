@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "daemon/dsp/kernels/block.h"
-
 enum { WITH_CONTROL, ON_OFFER, WITH_AUDIO };
 
 static const double FADE_IN_SECONDS = 0.02, FADE_PATIENCE_SECONDS = 0.5;
@@ -18,9 +16,8 @@ enum { IDLE_MICROSECONDS = 5000 };
 
 // A new engine first runs unheard for so long, and its speakers' delays, for its voices to fade in.
 static const double WARM_UP_SECONDS = 0.03, CROSSFADE_SECONDS = 0.1;
-// While it catches up it runs at twice the speed, so a relay trebles the load.
-enum { CATCH_UP_SPEED = 2 };
-static const double RELAY_LOAD_MAX = 0.9 / (1 + CATCH_UP_SPEED);
+// It catches up as fast as leaves the load of both engines under the most.
+static const double CATCH_UP_SPEED_MIN = 1.125, CATCH_UP_SPEED_MAX = 2, RELAY_LOAD_MAX = 0.9;
 
 static void set_epoch(Playout *playout, int64_t time)
 {
@@ -48,21 +45,42 @@ static void silence(const Buffers *sets, int count, int frames)
             memset(sets[i].outputs[channel], 0, frames * sizeof(float));
 }
 
+// Copying them is slow, so a period takes those of one output. They need a warm-up too, to pass
+// through the speakers' delays.
+static void take_tails(Playout *playout)
+{
+    Engine *engine = playout->deck.engine;
+    while (playout->tails_taken < engine_output_count(engine))
+        if (engine_take_tails(engine, playout->tails_taken++, playout->heard.engine)) {
+            playout->warm_up_began = engine_clock(engine);
+            return;
+        }
+}
+
 // `old` holds the period that the old engine has just rendered. `new` may be NULL.
 static void relay(Playout *playout, const Buffers *old, const Buffers *new, int frames, Fade fade)
 {
     const Deck *deck = &playout->deck;
-    Frame clock = engine_clock(deck->engine), goal = engine_clock(playout->heard.engine);
-    Frame warm_at = playout->relay_began + engine_delay_frames(deck->engine) +
-                    llround(WARM_UP_SECONDS * deck->format.rate);
-    bool is_ready = playout->relay == RELAY_HAS_PORTS && clock >= warm_at &&
-                    llabs(clock + frames - goal) < QUANTUM;
-    if (!new || !(is_ready || playout->crossed > 0))
-        return deck_run_unheard(deck, goal, CATCH_UP_SPEED * frames, &playout->spare);
-    Fade in = {playout->crossed, (float)(1 / (CROSSFADE_SECONDS * deck->format.rate))};
+    Frame goal = engine_played(playout->heard.engine);
+    if (!new || engine_played(deck->engine) + frames != goal) {
+        deck_run_unheard(deck, goal, (int)ceil(playout->catch_up_speed * frames), &playout->spare);
+        // It has not had those frames of the inputs.
+        if (deck->format.inputs)
+            playout->warm_up_began = goal;
+        return;
+    }
+    // Once it is warm, its own sounds have found their reverbs.
+    bool is_warm = goal - frames >= playout->warm_up_began + engine_delay_frames(deck->engine) +
+                                        llround(WARM_UP_SECONDS * deck->format.rate);
+    bool has_tails = playout->tails_taken == engine_output_count(deck->engine);
+    Fade in = {playout->crossed};
+    if (in.place > 0 || (is_warm && has_tails && playout->relay == RELAY_HAS_PORTS))
+        in.step = (float)(1 / (CROSSFADE_SECONDS * deck->format.rate));
     fade_apply((Fade){1 - in.place, -in.step}, old->outputs, old->format.outputs, frames);
     deck_add(deck, new, frames, fade, in, &playout->spare);
     playout->crossed = fade_after(in, frames).place;
+    if (is_warm || playout->tails_taken)
+        take_tails(playout);
 }
 
 static void end_relay(Playout *playout)
@@ -77,16 +95,17 @@ static void play(Playout *playout, const Buffers *buffers, const Buffers *sets, 
 {
     Engine *engine = playout->heard.engine;
     Fade fade = {playout->fade, playout->fade_step};
-    if (playout->tape)
-        tape_capture(playout->tape, playout->tape_origin + engine_clock(engine), buffers->inputs,
-                     frames);
+    bool is_relay = playout->relay;
+    const Buffers *latest = is_relay ? buffers_for(&playout->deck, sets, count) : buffers;
+    const Buffers *widest =
+        latest && latest->format.inputs > buffers->format.inputs ? latest : buffers;
+    tape_capture(playout->tape,
+                 playout->tape_origin + engine_played(engine) + engine_input_delay(engine, frames),
+                 widest->inputs, widest->format.inputs, frames);
     engine_render(engine, buffers->inputs, buffers->outputs, frames);
     fade_apply(fade, buffers->outputs, buffers->format.outputs, frames);
-    const Buffers *latest = buffers;
-    if (playout->relay) {
-        latest = buffers_for(&playout->deck, sets, count);
+    if (is_relay)
         relay(playout, buffers, latest, frames, fade);
-    }
     if (latest)
         tap_capture(&playout->tap, latest->outputs, latest->format.outputs, frames);
     playout->fade = fade_after(fade, frames).place;
@@ -144,11 +163,14 @@ void playout_lend(Playout *playout)
     playout->holder = ON_OFFER;
 }
 
-// In a period that is not whole quanta, the two clocks would not tell whether the engines agree.
-bool playout_can_relay(const Playout *playout, int period)
+static double affordable_speed(const Playout *playout)
 {
-    return playout_is_lent(playout) && playout->governor.load <= RELAY_LOAD_MAX &&
-           period % QUANTUM == 0;
+    return RELAY_LOAD_MAX / MAX(playout->governor.load, 0.01) - 1;
+}
+
+bool playout_can_relay(const Playout *playout)
+{
+    return playout_is_lent(playout) && affordable_speed(playout) >= CATCH_UP_SPEED_MIN;
 }
 
 void playout_begin_relay(Playout *playout, Deck deck)
@@ -156,7 +178,10 @@ void playout_begin_relay(Playout *playout, Deck deck)
     if (!format_equal(deck.format, playout->deck.format))
         tap_clear(&playout->tap);
     playout->deck = deck;
-    playout->relay_began = engine_clock(deck.engine);
+    playout->warm_up_began = engine_clock(deck.engine);
+    playout->tails_taken = 0;
+    playout->catch_up_speed =
+        CLAMP(affordable_speed(playout), CATCH_UP_SPEED_MIN, CATCH_UP_SPEED_MAX);
     playout->counted.clock = CLOCK_THREAD_CPUTIME_ID; // so that the count starts anew
     playout->relay = RELAY_AWAITS_PORTS;
 }

@@ -3,7 +3,7 @@
 // frozen server that calls again much later. Every gap ends in a fade.
 //
 // A new engine takes over with no gap, by a *relay*: the audio thread plays the old one on, runs
-// the new one unheard until their clocks agree, and then crossfades.
+// the new one unheard until their clocks agree, gives it the old one's tails, and then crossfades.
 #pragma once
 
 #include <time.h>
@@ -22,17 +22,19 @@ typedef struct {
     _Atomic float fade_step; // for each frame; below 0 on the way out
     _Atomic float fade;      // from 0, which is silence, to 1
     Tap tap;
+    Tape *_Atomic tape; // that takes the inputs, or NULL
 
     _Atomic Relay relay;
     Deck deck; // the latest; the audio thread reads it only during a relay
 
     // These belong to the holder.
-    Deck heard;        // the same as `deck`, but during a relay
-    Frame relay_began; // on the new engine's clock
-    float crossed;     // how much of the crossfade is done
+    Deck heard;          // the same as `deck`, but during a relay
+    Frame warm_up_began; // on the new engine's clock
+    double catch_up_speed;
+    int tails_taken; // by how many of its outputs
+    float crossed;   // how much of the crossfade is done
     Spare spare;
-    Tape *tape;        // that takes the inputs, or NULL
-    Frame tape_origin; // its frame at the engine's frame 0
+    Frame tape_origin; // the tape's frame at the engine's frame 0
 
     int64_t steady_epoch, steadied_at;
     int64_t fade_deadline;
@@ -56,8 +58,8 @@ bool playout_is_lent(const Playout *playout);
 void playout_lend(Playout *playout);
 // Call often while it is lent, with the audio thread's clock, to shed voices under overload.
 void playout_watch_load(Playout *playout, clockid_t clock);
-// Whether the audio thread has the time to render two engines, in periods of this length.
-bool playout_can_relay(const Playout *playout, int period);
+// Whether the audio thread has the time to render two engines.
+bool playout_can_relay(const Playout *playout);
 // While it is lent. The new engine's clock must count the same frames as the old one's, which must
 // be kept until `relay` is RELAY_NONE again.
 void playout_begin_relay(Playout *playout, Deck deck);

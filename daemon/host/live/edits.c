@@ -31,18 +31,12 @@ static bool prepare_network(Server *server, const Scene *scene, GError **error)
     return server->next_network;
 }
 
-// A recording's tape of the inputs cannot be changed while it runs.
-static bool can_relay(const Server *server, const Scene *scene)
-{
-    return playout_can_relay(&server->playout, server->jack_status.period) &&
-           (!server->recorder || scene->inputs == server->playout.deck.format.inputs);
-}
-
 // Call it until it is true.
-static bool prepare_engine_change(Server *server, const Scene *scene)
+static bool prepare_engine_change(Server *server)
 {
     if (!server->engine_change)
-        server->engine_change = can_relay(server, scene) ? CHANGE_BY_RELAY : CHANGE_WITH_GAP;
+        server->engine_change =
+            playout_can_relay(&server->playout) ? CHANGE_BY_RELAY : CHANGE_WITH_GAP;
     return server->engine_change == CHANGE_BY_RELAY ||
            playout_fade_out(&server->playout, FADE_OUT_SECONDS);
 }
@@ -55,7 +49,7 @@ bool edits_begin(void *context, const Scene *scene, bool brings_engine, GError *
     server->is_editing = true;
     if (!server_listen_for_adm(server, scene, error))
         return false;
-    return !brings_engine || !server->playout.deck.engine || prepare_engine_change(server, scene);
+    return !brings_engine || !server->playout.deck.engine || prepare_engine_change(server);
 }
 
 static void restore_adm(Server *server)

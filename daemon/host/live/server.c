@@ -148,11 +148,11 @@ void server_load_engine(Server *server, bool is_from_the_top)
     engine_settle(engine, timeline->now); // however large the scene, it all starts on one frame
     Deck deck = {engine, format_of_scene(scene, timeline->rate)};
     server->announced = JACK_UNTRIED;
+    playout->tape =
+        server->recorder ? recorder_tape(server->recorder, timeline->rate, scene->inputs) : NULL;
     if (playout_is_lent(playout))
         return playout_begin_relay(playout, deck);
     playout_load(playout, deck, is_from_the_top);
-    playout->tape =
-        server->recorder ? recorder_tape(server->recorder, timeline->rate, scene->inputs) : NULL;
     playout->tape_origin = timeline_frames(timeline, timeline_seconds(timeline)) - timeline->now;
 }
 
