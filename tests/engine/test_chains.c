@@ -214,6 +214,14 @@ static void a_delay_grows_to_any_time_without_a_click(void **state)
         assert_near(stage_gain(4.55), 1, 1e-6);
         assert_below(stage_click_db(0, 0.1, 4.4), NO_CLICK);
     }
+    // An instance is made for where a glide will end.
+    stage_open(SHORT);
+    stage_send(0, "/effect/echo/time 3");
+    stage_send(0.1, "/effect/echo/time 0.01 1000");
+    stage_send(0.2, "/bus/master/effects echo");
+    stage_send(0.5, "/play blip");
+    assert_near(stage_gain(3.52), 1, 1e-6);
+
     // The reload makes an instance for the scene's time, and a message has changed that.
     stage_open(SHORT);
     stage_send(0, "/effect/echo/time 3");
