@@ -47,15 +47,21 @@ answers /bus/world/db -3 || fail "a refusal has lost the tuning"
 earfieldctl send /server/revert /curve/duck/points
 earfieldctl save "$scene" /bus /emitter/passing >/dev/null
 
-# A tracker moves the listener, while a person sets a level.
-(for ((step = 1; ; step++)); do osc /listener/position iii "$step" 0 0 && sleep 0.02; done) &
+# A tracker holds the listener still and a game moves a sound, while a person sets a level.
+echo 1 >"$scratch/place"
+(for ((step = 1; ; step++)); do
+    osc /emitter/torch/position iii "$step" 0 0
+    osc /listener/position iii "$(tail -n 1 "$scratch/place")" 0 0
+    sleep 0.02
+done) &
 helper_pids=$!
 level=0
 saves_the_level_alone() {
     earfieldctl send /bus/master/db $((--level))
-    [[ $(earfieldctl save "$scene") == *"Saved 1 value"*"Left out: 1 that a client keeps"* ]]
+    echo $level >>"$scratch/place" # since a spoilt try has saved the last
+    wait_for answers /listener/position "$level 0 0"
+    [[ $(earfieldctl save "$scene") == *"Saved 1 value"*"Left out: 2 that a client keeps"* ]]
 }
-wait_for eval '! answers /listener/position "0 0 0"'
 expect_mostly 3 saves_the_level_alone
 expect_contains "what was named" "$(earfieldctl save "$scene" /listener)" "position = "
 

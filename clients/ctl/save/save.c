@@ -10,6 +10,7 @@
 #include "clients/ctl/save/rewrite.h"
 #include "clients/ctl/snapshot.h"
 #include "protocol/osc/pattern.h"
+#include "protocol/schema/request.h"
 #include "protocol/text/ini_line.h"
 #include "protocol/text/lines.h"
 #include "protocol/text/paths.h"
@@ -84,6 +85,39 @@ static GArray *choose_changes(const GPtrArray *replies, char *const *only, int *
     return changes;
 }
 
+static bool is_of_pose(KeyId key)
+{
+    return key_family(key) == KEY_POSITION || key_family(key) == KEY_FORWARD || key == KEY_UP ||
+           key == KEY_TELEPORT || key == KEY_POSE || key == KEY_FOCUS;
+}
+
+static void note_tracked(void *tracked, const Message *message)
+{
+    Request request;
+    if (request_parse(&request, message, FROM_MESSAGE, NULL) && request.kind == KIND_LISTENER &&
+        request.setting && is_of_pose(request.key))
+        g_hash_table_add(tracked, g_strdup(request.omits_name ? MAIN_NAME : request.name));
+    request_clear(&request);
+}
+
+// Lets a moment pass, and notes each listener that is sent its pose in it, even an unchanged one.
+static bool watch(Connection *connection, GHashTable *tracked, GError **error)
+{
+    if (!connection_request(connection, &MESSAGE("/server/subscribe", TEXT_ATOM("/listener")),
+                            note_tracked, tracked, error))
+        return false;
+    g_usleep(WATCH_MICROSECONDS);
+    return connection_request(
+        connection, &MESSAGE("/server/subscribe", TEXT_ATOM("/listener"), INTEGER_ATOM(0)),
+        note_tracked, tracked, error);
+}
+
+static bool is_tracked(const Change *change, GHashTable *tracked)
+{
+    return change->kind == KIND_LISTENER && is_of_pose(change->key) &&
+           g_hash_table_contains(tracked, *change->name ? change->name : MAIN_NAME);
+}
+
 // What a head tracker or a game is changing all the while is no tuning, so the list is asked for
 // again and only what has stood still is kept.
 static bool drop_moving(Connection *connection, const SaveRequest *request, GArray *changes,
@@ -91,8 +125,10 @@ static bool drop_moving(Connection *connection, const SaveRequest *request, GArr
 {
     if (*request->only || changes->len == 0)
         return true;
-    g_usleep(WATCH_MICROSECONDS);
-    g_autoptr(GPtrArray) replies = ask_changes(connection, request->spawned, error);
+    g_autoptr(GHashTable) tracked =
+        g_hash_table_new_full(name_hash_func, name_equal_func, g_free, NULL);
+    g_autoptr(GPtrArray) replies =
+        watch(connection, tracked, error) ? ask_changes(connection, request->spawned, error) : NULL;
     if (!replies)
         return false;
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
@@ -103,7 +139,8 @@ static bool drop_moving(Connection *connection, const SaveRequest *request, GArr
     Change *all = (Change *)changes->data;
     guint kept = 0;
     for (guint i = 0; i < changes->len; i++)
-        if (g_strcmp0(g_hash_table_lookup(values, all[i].address), all[i].value) == 0)
+        if (g_strcmp0(g_hash_table_lookup(values, all[i].address), all[i].value) == 0 &&
+            !is_tracked(&all[i], tracked))
             all[kept++] = all[i];
     *moving = (int)(changes->len - kept);
     g_array_set_size(changes, kept);
@@ -178,7 +215,7 @@ GPtrArray *save_scene(Connection *connection, const SaveRequest *request, GError
         return NULL;
     if (moving)
         g_ptr_array_add(report,
-                        g_strdup_printf("Left out: %d that a client keeps changing. To save "
+                        g_strdup_printf("Left out: %d that a client keeps sending. To save "
                                         "one, name it, as in `earfieldctl save %s /listener`.",
                                         moving, path));
     if (left_out)
