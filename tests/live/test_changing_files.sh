@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Sound files that are added, replaced, overwritten and removed while the server runs.
 . tests/live/lib.sh
+rights=$(sed -n 's/^AmbientCapabilities=//p' systemd/earfield.service | sed 's/CAP_/,+/g; s/ //g')
 cd "$scratch"
 
 tone() { sox -V1 -r 48000 -n -b 16 "$1" synth "$2" sine "$3" vol 0.25; }
@@ -28,7 +29,14 @@ stream = yes
 END
 tone new.wav 1.5 200
 start_jack
-start_daemon sounds/scene.ini --state state --record show.score
+# The service has only its unit's rights, and the files are another's. Only root can arrange that.
+mkdir bin
+limited=(setpriv --bounding-set "-all${rights,,}")
+if "${limited[@]}" true 2>/dev/null && chown 65534 sounds/copied.wav 2>/dev/null; then
+    printf '#!/bin/sh\nexec %s "%s" "$@"\n' "${limited[*]}" "$BUILD/earfield" >bin/earfield
+    chmod +x bin/earfield
+fi
+PATH=$scratch/bin:$PATH start_daemon sounds/scene.ini --state state --record show.score
 
 # What plays keeps to its version, and the next start takes the new one.
 for name in renamed copied; do
