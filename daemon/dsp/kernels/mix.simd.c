@@ -124,7 +124,7 @@ static inline int mix_pairs(float *const *outputs, int output_count, const MixRo
                             int row_count, MixRow *rest, int frames)
 {
     Pair pairs[MIX_GROUP];
-    int count = 0, at = 0;
+    int count = 0, rest_count = 0, at = 0;
     for (const MixRow *row = rows; row < rows + row_count; row++) {
         if (is_pair(row, output_count)) {
             pairs[count++] = (Pair){row->samples,
@@ -132,7 +132,7 @@ static inline int mix_pairs(float *const *outputs, int output_count, const MixRo
                                     {row->gains[0].present, row->gains[1].present}};
             continue;
         }
-        *rest++ = *row;
+        rest[rest_count++] = *row;
         for (int i = LINE_FLOATS; row->upcoming && i <= frames; i += LINE_FLOATS)
             prefetch(row->upcoming, i);
     }
@@ -140,7 +140,7 @@ static inline int mix_pairs(float *const *outputs, int output_count, const MixRo
         mix_pairs_at(outputs, pairs, count, at, TILE / 2);
     for (; count && at < frames; at += QUANTUM)
         mix_pairs_at(outputs, pairs, count, at, QUANTUM / LANES);
-    return row_count - count;
+    return rest_count;
 }
 
 static void mix(float *const *outputs, int output_count, const MixRow *all, int all_count,
