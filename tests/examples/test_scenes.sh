@@ -18,6 +18,8 @@ test_demo() {
     expect_equal 'the decay on the grass' "$(reply 1 /acoustics/decay)" 0
     expect_below 'the decay in the vestry' "$(reply 16.5 /acoustics/decay)" 0.6
     expect_above 'the decay in the chapel' "$(reply 28 /acoustics/decay)" 2
+    # In the vestry, the stream is louder than what the shut door lets through.
+    perform config/demo '0 /emitter/stream/mute 1'
     expect_above 'the organ through the open door' "$(rms 19 21)" "$(rms 16.4 16.9) + 10"
     expect_above 'its balance' "$(balance 19 21)" 3
 }
