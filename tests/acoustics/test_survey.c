@@ -91,9 +91,23 @@ TEST(lengths_limit_the_rays)
     Tracer *tracer = in_a_room();
     TracerSettings settings = usual_settings(&OPENGL);
     settings.horizontal_trace_length = 5.1; // only the four square-on traces reach
-    assert_near(settle_with(tracer, &settings, INSIDE)->indooriness, 0.25, 0);
+    const TraceReport *report = settle_with(tracer, &settings, INSIDE);
+    for (int i = 0; i < 16; i++)
+        assert_int_equal(report->traces[i].horizontal.hit, i % 4 == 0);
     settings.vertical_trace_length = 1.9;
     assert_near(settle_with(tracer, &settings, INSIDE)->indooriness, 0, 0);
+    tracer_free(tracer);
+}
+
+TEST(a_hall_wider_than_the_rays_is_indoors_and_a_canopy_is_not)
+{
+    Tracer *tracer = new_tracer(&OPENGL);
+    add_box(tracer, (Vec3){-40, 0, -40}, (Vec3){40, 12, 40}, &WALL);
+    add_box(tracer, (Vec3){98, 3, -2}, (Vec3){102, 3.1, 2}, &WALL);
+    assert_near(settle(tracer, INSIDE)->indooriness, 1, 0);
+    assert_near(settle(tracer, OUTSIDE)->indooriness, 0, 0);
+    // From here a trace ends under the canopy.
+    assert_near(settle(tracer, (Vec3){120, 1, 0})->indooriness, 0, 0);
     tracer_free(tracer);
 }
 
@@ -263,6 +277,7 @@ int main(void)
         cmocka_unit_test(dithering_in_a_doorway_does_not_flutter),
         cmocka_unit_test(the_ring_is_refreshed_a_few_at_a_time),
         cmocka_unit_test(lengths_limit_the_rays),
+        cmocka_unit_test(a_hall_wider_than_the_rays_is_indoors_and_a_canopy_is_not),
         cmocka_unit_test(hits_that_are_too_close_do_not_count),
         cmocka_unit_test(the_ground_underfoot_is_not_a_roof),
         cmocka_unit_test(only_the_tracers_channel_is_traced),

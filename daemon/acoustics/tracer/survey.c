@@ -64,7 +64,12 @@ static Trace trace(const Level *seen, const TracerSettings *settings, Ray out, V
     Trace result = {0};
     uint64_t detectors = 0;
     double distance = cast(seen, out, &result.horizontal, &detectors);
-    result.went_up = result.horizontal.hit && distance >= settings->min_hit_distance;
+    // In a hall or a tunnel the wall may be out of reach, but then a ceiling covers the listener
+    // too.
+    result.went_up =
+        result.horizontal.hit
+            ? distance >= settings->min_hit_distance
+            : level_blocks(seen, (Ray){out.start, up, settings->vertical_trace_length});
     result.upward.start = result.upward.end = result.horizontal.end;
     if (result.went_up) {
         Vec3 foot = ray_at(&out, MAX(distance - settings->backtrack_offset, 0));
