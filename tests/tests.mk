@@ -30,7 +30,8 @@ SANITIZE_realtime := realtime
 SANITIZE_thread := thread
 LINKS_thread := tests/threads/glib_counts.c \
 	-Wl,--wrap=g_atomic_rc_box_release_full,--wrap=g_atomic_rc_box_release
-SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c tests/samples/test_*.c)
+SANITIZED_address := $(wildcard tests/protocol/test_*.c tests/engine/test_*.c tests/samples/test_*.c \
+	tests/host/test_relay.c)
 SANITIZED_realtime := $(wildcard tests/engine/test_*.c tests/host/test_relay.c tests/live/test_core.sh)
 SANITIZED_thread := $(wildcard tests/threads/test_*.c tests/live/test_core.sh tests/live/test_reload.sh \
 	tests/live/test_rooms.sh)

@@ -17,6 +17,7 @@ static struct {
     Control *control;
     Playout *playout;
     int period, frames;
+    bool panics;                  // just after the reload
     float heard[FRAMES + PERIOD]; // the last channel
 } run;
 
@@ -55,6 +56,11 @@ static void end_edit(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Scene *rep
     if (deck.engine == run.playout->deck.engine)
         return;
     engine_settle(deck.engine, control_timeline(run.control)->now);
+    // A large scene takes a while to start, and the load leaves little time to make that up.
+    for (int i = 0; i < 8; i++)
+        play_period();
+    run.playout->governor.load = 0.42;
+    assert_true(playout_can_relay(run.playout));
     playout_begin_relay(run.playout, deck);
     playout_allow_crossfade(run.playout);
 }
@@ -135,6 +141,8 @@ static float *play(const char *text, const char *edit)
             for (service(); run.frames == RELOAD_AT && control_is_reloading(run.control); service())
                 g_usleep(1000);
             assert_true(run.playout->relay);
+            if (run.panics)
+                submit(&(Message){.address = "/server/panic"}, 0);
         }
         assert_true(run.frames < AFTER || !run.playout->relay);
         service();
@@ -219,6 +227,18 @@ static void effects_ring_on(void **state)
                     -80);
 }
 
+static void a_panic_during_the_relay_ends_the_tails(void **state)
+{
+    (void)state;
+    run.period = PERIOD;
+    run.panics = true;
+    g_autofree float *heard =
+        play(LAST "[sound blip]\nreverb = 1\n[reverb r]\ndecay = 5\n", EDITS[0]);
+    run.panics = false;
+    assert_true(signal_peak(heard, RELOAD_AT) > 0.1);
+    assert_near(signal_peak(heard + AFTER, FRAMES - AFTER), 0, 1e-7);
+}
+
 // The rays are cast on another thread, so no two runs have the same samples.
 static void a_room_rings_on(void **state)
 {
@@ -245,6 +265,7 @@ int main(void)
         cmocka_unit_test(what_is_slow_to_settle_stays_settled),
         cmocka_unit_test(reverbs_ring_on),
         cmocka_unit_test(effects_ring_on),
+        cmocka_unit_test(a_panic_during_the_relay_ends_the_tails),
         cmocka_unit_test(a_room_rings_on),
     };
     return stage_run_tests(tests);

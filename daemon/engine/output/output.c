@@ -93,6 +93,7 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan)
 void output_hush(Output *output)
 {
     output->hush_ticks = output->engine->is_opening ? 0 : HUSH_TICKS;
+    output->was_hushed = true;
     rooms_hush(output);
     for (int slot = 0; slot < output->engine->desk.bus_count; slot++)
         chain_spend_plugins(&output->buses.all[slot].chain);
@@ -102,6 +103,8 @@ void output_hush(Output *output)
 
 bool output_take_tails(Output *output, const Output *from)
 {
+    if (output->was_hushed)
+        return false;
     bool has_taken = reverbs_take_tails(output, from);
     has_taken |= rooms_take_tails(output, from);
     has_taken |= buses_take_tails(output, from);

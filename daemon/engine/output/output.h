@@ -21,6 +21,7 @@ struct Output {
     int first_channel, channels; // the former among those of all outputs
     int model_first;             // as in an OutputPlan
     int hush_ticks;              // until the tails, now fading out, have been dropped
+    bool was_hushed;             // and so wants none from an earlier engine
     atomic_int latency;          // of its effects and its limiter
 
     const Listener
