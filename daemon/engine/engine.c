@@ -159,7 +159,7 @@ Frame engine_next_tick(const Engine *engine, Frame frame)
     return frame + ((engine->origin - frame) & (engine->segment - 1));
 }
 
-bool engine_take_tails(Engine *engine, int output, const Engine *from) REALTIME
+bool engine_take_tails(Engine *engine, int output, Engine *from) REALTIME
 {
     if (engine->mixed != from->mixed || engine_next_tick(from, engine->origin) != engine->origin)
         return false;

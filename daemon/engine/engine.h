@@ -90,7 +90,8 @@ Frame engine_next_tick(const Engine *engine, Frame frame);
 
 // Gives an output what rings in the reverbs and echoes of its namesake in an earlier engine, of the
 // same rate. False if there was nothing, or if the two are not at the same place in a segment.
-bool engine_take_tails(Engine *engine, int output, const Engine *from) REALTIME;
+// From then on `from` must render each period first, and only while `engine` lasts.
+bool engine_take_tails(Engine *engine, int output, Engine *from) REALTIME;
 
 // Whether any sound is on its way to an end, those that recur aside.
 bool engine_awaits_endings(const Engine *engine);

@@ -227,6 +227,28 @@ static void effects_ring_on(void **state)
                     -80);
 }
 
+// The two engines then feed the same tail differently.
+static void an_edit_that_also_changes_a_sound_leaves_no_click_in_a_tail(void **state)
+{
+    (void)state;
+    const char *const tails[] = {
+        "[reverb r]\ndamping = 0\n",
+        "[reverb r]\nfile = noise1.wav\n",
+        "[bus master]\neffects = e\n[effect e]\ntype = delay\ntime = 0.3\n",
+    };
+    run.period = RAGGED_PERIOD;
+    for (size_t i = 0; i < G_N_ELEMENTS(tails); i++) {
+        g_autofree char *text = g_strconcat(
+            LAST
+            "[emitter hum]\nsound = hum\nloop = yes\nreverb = 1\ncurves = rise\n"
+            "[sound blip]\ngain = 0\n[curve rise]\ninput = attack_time\npoints = 0 -96, 0.2 0\n",
+            tails[i], NULL);
+        g_autofree float *heard = play(text, MONO "[server]\nvoices = 77\n[sound hum]\ndb = -12\n");
+        assert_true(signal_rms(heard + AFTER, FRAMES - AFTER) > 0.01);
+        assert_below(signal_click_db(heard, FRAMES, STAGE_RATE), NO_CLICK);
+    }
+}
+
 static void a_panic_during_the_relay_ends_the_tails(void **state)
 {
     (void)state;
@@ -265,6 +287,7 @@ int main(void)
         cmocka_unit_test(what_is_slow_to_settle_stays_settled),
         cmocka_unit_test(reverbs_ring_on),
         cmocka_unit_test(effects_ring_on),
+        cmocka_unit_test(an_edit_that_also_changes_a_sound_leaves_no_click_in_a_tail),
         cmocka_unit_test(a_panic_during_the_relay_ends_the_tails),
         cmocka_unit_test(a_room_rings_on),
     };

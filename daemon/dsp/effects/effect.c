@@ -33,7 +33,9 @@ Effect *effect_new(const EffectRow *row, const EffectPlan *plan, GError **error)
     };
     g_atomic_ref_count_init(&effect->references);
     effect->scratch[0] = effect_allocate(plan->channels, BLOCK_MAX * sizeof(float), error);
-    if (!effect->scratch[0])
+    if (row->has_echoes)
+        effect->splices = effect_allocate(plan->channels, sizeof(Splice), error);
+    if (!effect->scratch[0] || (row->has_echoes && !effect->splices))
         return NULL;
     for (int channel = 1; channel < plan->channels; channel++)
         effect->scratch[channel] = effect->scratch[0] + channel * BLOCK_MAX;
@@ -51,6 +53,8 @@ void effect_unref(Effect *effect)
     if (!effect || !g_atomic_ref_count_dec(&effect->references))
         return;
     effect->row->clear(effect);
+    effect_unref(effect->heir);
+    free(effect->splices);
     free(effect->scratch[0]);
     g_free(effect->scratch);
     g_free(effect->values);
@@ -66,11 +70,14 @@ void effect_hush(Effect *effect)
     effect->reduction = 0;
 }
 
-bool effect_take_tail(Effect *effect, const Effect *from)
+bool effect_take_tail(Effect *effect, Effect *from)
 {
     if (!from->is_awake || !effect->row->copy || effect->channels != from->channels)
         return false;
     effect->row->copy(effect, from);
+    from->heir = effect_ref(effect);
+    for (int channel = 0; effect->splices && channel < effect->channels; channel++)
+        splice_begin(&effect->splices[channel], &from->splices[channel]);
     effect->is_awake = effect->was_loud = true;
     return true;
 }
@@ -168,6 +175,9 @@ void effect_run(Effect *effect, float *const *channels, const Sidechain *sidecha
             run_on_silence(effect, block);
         return;
     }
+    for (int channel = 0; effect->is_awake && effect->splices && channel < effect->channels;
+         channel++)
+        splice_run(&effect->splices[channel], channels[channel], block.frames);
     effect->was_loud =
         effect->was_loud || is_above(effect, channels, effect->channels, block.frames, 0) ||
         (sidechain && is_above(effect, sidechain->channels, sidechain->count, block.frames, 0));

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "daemon/dsp/effects/onset.h"
+#include "daemon/dsp/effects/splice.h"
 #include "daemon/dsp/kernels/mix.h"
 #include "protocol/error.h"
 
@@ -114,6 +115,8 @@ struct Effect {
     bool is_awake, was_loud;
     int quiet_frames;
     float **scratch; // a block for each channel
+    Splice *splices; // one for each channel, if it has echoes
+    Effect *heir;    // that took its tail, and of which it holds a reference
 };
 
 // See catalogue_make().
@@ -135,7 +138,7 @@ void effect_run(Effect *effect, float *const *channels, const Sidechain *sidecha
 void effect_hush(Effect *effect);
 
 // Takes the tail of another instance of the same effect. False if it cannot, or there is none.
-bool effect_take_tail(Effect *effect, const Effect *from);
+bool effect_take_tail(Effect *effect, Effect *from);
 
 // Whether it is sounding with a long tail that effect_hush() can drop.
 bool effect_has_echoes(const Effect *effect);

@@ -101,7 +101,7 @@ void output_hush(Output *output)
         chain_spend_plugins(&output->speakers.all[channel].chain);
 }
 
-bool output_take_tails(Output *output, const Output *from)
+bool output_take_tails(Output *output, Output *from)
 {
     if (output->was_hushed)
         return false;

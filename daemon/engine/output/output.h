@@ -61,7 +61,7 @@ void output_borrow(Output *output, LoanType type, uint32_t slot, void *loan);
 void output_hush(Output *output);
 
 // See engine_take_tails().
-bool output_take_tails(Output *output, const Output *from);
+bool output_take_tails(Output *output, Output *from);
 
 // At a tick, once the paths have been aimed.
 void output_tick(Output *output);

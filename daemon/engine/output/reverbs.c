@@ -134,7 +134,7 @@ static void lend_reverbs(Output *output)
             lend_reverb(output, shares->near[i]);
 }
 
-bool reverbs_take_tails(Output *output, const Output *from)
+bool reverbs_take_tails(Output *output, Output *from)
 {
     bool has_taken = false;
     FOR_EACH_BUSY(old, &from->reverbs)
@@ -150,6 +150,7 @@ bool reverbs_take_tails(Output *output, const Output *from)
             hall_copy(reverb->hall, old->hall);
         else
             reverb_copy(reverb->network, old->network);
+        splice_begin(&reverb->splice, &old->splice);
         bus_wake(output, reverb->bus);
         has_taken = true;
     }
@@ -268,6 +269,7 @@ void reverbs_add_tails(Output *output, Block block)
         if (output->buses.all[reverb->bus].is_held)
             continue;
         mix->scale(reverb->send, &reverb->input, block);
+        splice_run(&reverb->splice, reverb->send, block.frames);
         if (is_idle(reverb) && mix->peak(reverb->send, block.frames) == 0)
             continue;
         (reverb->hall ? add_hall : add_network)(output, reverb,

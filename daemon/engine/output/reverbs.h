@@ -4,6 +4,7 @@
 
 #include "daemon/dsp/binaural/binaural.h"
 #include "daemon/dsp/convolution/hall.h"
+#include "daemon/dsp/effects/splice.h"
 #include "daemon/engine/engine.h"
 #include "daemon/model/traits.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     // latter, and uses the first row.
     Spline gains[HALL_CHANNELS_MAX][SPEAKERS_MAX];
     Binaural ears[HALL_CHANNELS_MAX];
+    Splice splice;
 } ZoneReverb;
 
 typedef struct {
@@ -46,7 +48,7 @@ static inline bool reverbs_take_send(const Reverbs *reverbs)
 void reverbs_set_hall(Output *output, uint32_t layer, Hall *hall);
 
 // See engine_take_tails(). False if it took none.
-bool reverbs_take_tails(Output *output, const Output *from);
+bool reverbs_take_tails(Output *output, Output *from);
 
 // At a moment, when a path begins to feed them.
 void reverbs_wake_buses(Output *output);

@@ -231,11 +231,12 @@ void chambers_drop_tails(Chambers *chambers)
 }
 
 // A sound that has chosen one of them meanwhile finds it unlike, and chooses again.
-void chambers_take_tails(Output *output, const Output *from)
+void chambers_take_tails(Output *output, Output *from)
 {
     FOR_EACH_CHAMBER (old, &from->rooms->chambers) {
         Chamber *chamber = &output->rooms->chambers.all[old - from->rooms->chambers.all];
         reverb_copy(chamber->reverb, old->reverb);
+        splice_begin(&chamber->splice, &old->splice);
         chamber->settings = old->settings;
         chamber->listener = &output->engine->listeners[old->listener - from->engine->listeners];
         chamber->tail = old->tail;
@@ -252,6 +253,7 @@ static void run_chamber(Output *output, Chamber *chamber, float *const *to, Bloc
     float *tails[SPEAKERS_MAX];
     for (int i = 0; i < count; i++)
         tails[i] = memset(output->reverbs.tails[i], 0, block.frames * sizeof(float));
+    splice_run(&chamber->splice, chamber->send, block.frames);
     reverb_run(chamber->reverb, chamber->send, tails, count, block);
     // The analyser cannot tell that an output has a channel.
     float *leaning[EARS] = {tails[count - 1], tails[count - 1]}; // NOLINT(*core.uninitialized*)

@@ -4,6 +4,7 @@
 
 #include "daemon/dsp/binaural/binaural.h"
 #include "daemon/dsp/effects/reverb.h"
+#include "daemon/dsp/effects/splice.h"
 #include "daemon/engine/output/listener.h"
 #include "daemon/model/room.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     Spline around[SPEAKERS_MAX];  // of the tail of each channel
     Spline towards[SPEAKERS_MAX]; // of one more, which comes from its bearing
     Binaural ears;
+    Splice splice;
 } Chamber;
 
 typedef struct {
@@ -42,7 +44,7 @@ void chamber_wish(Chamber *chamber, const Tail *tail, float power);
 // After those. False if all are free.
 bool chambers_tick(Output *output, Chambers *chambers);
 void chambers_drop_tails(Chambers *chambers);
-void chambers_take_tails(Output *output, const Output *from);
+void chambers_take_tails(Output *output, Output *from);
 
 // Plays their `send`, and adds the tails to the output's channels.
 void chambers_run(Output *output, Chambers *chambers, float *const *to, Block block);

@@ -65,7 +65,7 @@ void rooms_hush(Output *output)
         output->rooms->is_hushed = output->rooms->is_awake && !output->engine->is_opening;
 }
 
-bool rooms_take_tails(Output *output, const Output *from)
+bool rooms_take_tails(Output *output, Output *from)
 {
     if (!output->rooms || !from->rooms || !from->rooms->is_awake)
         return false;

@@ -29,7 +29,7 @@ void rooms_wake(Output *output);
 // Ends their tails.
 void rooms_hush(Output *output);
 // See engine_take_tails(). False if it took none.
-bool rooms_take_tails(Output *output, const Output *from);
+bool rooms_take_tails(Output *output, Output *from);
 // At a tick, once the voices have been heard.
 void rooms_tick(Output *output);
 // After the paths, and before the buses.

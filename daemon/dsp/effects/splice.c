@@ -1,0 +1,26 @@
+#include "daemon/dsp/effects/splice.h"
+
+#include <glib.h>
+#include <string.h>
+
+void splice_begin(Splice *splice, Splice *from)
+{
+    from->heir = splice;
+    splice->left = SPLICE_FRAMES;
+}
+
+void splice_run(Splice *splice, float *samples, int frames)
+{
+    for (int i = 0; i < frames && splice->left; i++) {
+        float old = splice->old[SPLICE_FRAMES - splice->left];
+        float u = (float)splice->left-- / SPLICE_FRAMES;
+        samples[i] += (old - samples[i]) * u * u * (3 - 2 * u);
+    }
+    Splice *heir = splice->heir;
+    if (!heir)
+        return;
+    int count = MIN(frames, SPLICE_FRAMES - heir->given);
+    memcpy(heir->old + heir->given, samples, count * sizeof *samples);
+    heir->given += count;
+    splice->heir = heir->given < SPLICE_FRAMES ? heir : NULL;
+}
