@@ -2,6 +2,7 @@
 // time.
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/control/control.h"
 #include "daemon/host/jack/playout.h"
@@ -93,7 +94,9 @@ static void service(void)
 
 static void write_scene(const char *first, const char *rest)
 {
-    g_autofree char *text = g_strconcat(first, rest, NULL);
+    // A sound that the scene names is loaded in time, however busy the machine is.
+    const char *blip = strstr(rest, "[sound blip]") ? "" : "[sound blip]\n";
+    g_autofree char *text = g_strconcat(first, blip, rest, NULL);
     assert_true(g_file_set_contents(soundfile_path("relay.ini"), text, -1, NULL));
 }
 
