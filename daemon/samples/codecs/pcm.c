@@ -47,6 +47,30 @@ static sf_count_t io_read(void *bytes, sf_count_t count, void *data)
     return done;
 }
 
+// The first bytes of a chunk, which are left as they were if there is none.
+static void read_chunk(SNDFILE *file, const char *name, uint8_t *bytes, unsigned count)
+{
+    SF_CHUNK_INFO chunk = {.id_size = 4, .datalen = count, .data = bytes};
+    g_strlcpy(chunk.id, name, sizeof chunk.id);
+    SF_CHUNK_ITERATOR *found = sf_get_chunk_iterator(file, &chunk);
+    if (found)
+        sf_get_chunk_data(found, &chunk);
+}
+
+// libsndfile passes over this chunk in RF64.
+static void read_sampler_chunk(SNDFILE *file, Metadata *metadata)
+{
+    enum { COUNT = 28, TYPE = 40, FIRST = 44, LAST = 48 };
+    uint8_t chunk[LAST + 4] = {0};
+    read_chunk(file, "smpl", chunk, sizeof chunk);
+    uint32_t type = little_endian_32(chunk + TYPE);
+    if (!little_endian_32(chunk + COUNT) || type > 2)
+        return;
+    metadata->loop.span =
+        (Span){little_endian_32(chunk + FIRST), (Frame)little_endian_32(chunk + LAST) + 1};
+    metadata->loop.kind = type == 1 ? LOOP_PING_PONG : type == 2 ? LOOP_BACKWARD : LOOP_FORWARD;
+}
+
 static void read_loop(SNDFILE *file, Metadata *metadata)
 {
     SF_INSTRUMENT instrument = {0};
@@ -131,16 +155,6 @@ static bool is_cut(SNDFILE *file)
     return false;
 }
 
-// The first bytes of a chunk, which are left as they were if there is none.
-static void read_chunk(SNDFILE *file, const char *name, uint8_t *bytes, unsigned count)
-{
-    SF_CHUNK_INFO chunk = {.id_size = 4, .datalen = count, .data = bytes};
-    g_strlcpy(chunk.id, name, sizeof chunk.id);
-    SF_CHUNK_ITERATOR *found = sf_get_chunk_iterator(file, &chunk);
-    if (found)
-        sf_get_chunk_data(found, &chunk);
-}
-
 // arecord stores 24 bits in the low three bytes of four, and others in the high three, under the
 // same header. Only the samples tell which.
 static bool is_low_24(SNDFILE *file, const SF_INFO *header)
@@ -182,7 +196,8 @@ static void read_header(Codec *codec, const SF_INFO *header)
     pcm->is_low_24 = encoding == SF_FORMAT_PCM_32 && is_low_24(pcm->file, header);
     if (is_cut(pcm->file))
         codec_note_flaw(codec, FLAW_BREAKS_OFF);
-    read_loop(pcm->file, &codec->metadata);
+    bool is_rf64 = (header->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_RF64;
+    (is_rf64 ? read_sampler_chunk : read_loop)(pcm->file, &codec->metadata);
     read_markers(pcm->file, &codec->metadata);
     read_speakers(pcm->file, &codec->metadata, header->channels);
 }
