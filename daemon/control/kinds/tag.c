@@ -72,8 +72,8 @@ static void expire(void *owner)
 {
     Thing *tag = owner;
     replies_log(&tag->tree->replies, false,
-                "the lease of tag \"%s\" has run out; stopping its %u emitters", tag->name,
-                tag->members.length);
+                "the lease of tag \"%s\" has run out; stopping its %u emitter%s", tag->name,
+                tag->members.length, tag->members.length == 1 ? "" : "s");
     members_stop(tag, STOP_BY_RELEASE, END_EXPIRED);
     // A client that crashed in its pause menu must not come back to silence.
     thing_forget(tag, KEY_PAUSE);

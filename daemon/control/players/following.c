@@ -19,12 +19,6 @@ bool following_has_room(const Player *player, GError **error)
                   FOLLOWERS_MAX);
 }
 
-static void store_sound(Thing *player, const Thing *sound)
-{
-    g_autoptr(Setting) name = setting_of_word(KEY_SOUND, sound->name);
-    thing_store(player, name);
-}
-
 void player_follow(Player *player, const Setting *verb)
 {
     Thing *thing = &player->thing, *sound = things_find_named(thing->tree, verb);
@@ -32,7 +26,7 @@ void player_follow(Player *player, const Setting *verb)
     if (!sound)
         return;
     if (!player_is_under_way(player)) {
-        store_sound(thing, sound);
+        player_store_sound(thing, sound);
         return player_restart_on(player, verb->joint == JOINT_END ? JOINT_NOW : verb->joint);
     }
     if (verb->key == KEY_QUEUE && !following_has_room(player, &error))
@@ -63,7 +57,7 @@ void player_take_sound(Player *player, Thing *sound)
     Thing *thing = &player->thing;
     if (sound == thing->sound || !thing_is_present(sound))
         return;
-    store_sound(thing, sound);
+    player_store_sound(thing, sound);
     thing->sound = sound;
     player->sample = NULL;
     if (thing->is_dormant)

@@ -298,8 +298,7 @@ void player_spawn(Tree *tree, Kind kind, const char *name, const Setting *sound_
         player_stop(thing, 0, END_REPLACED);
 
     thing_forget_all(thing);
-    g_autoptr(Setting) own_sound = setting_of_word(KEY_SOUND, sound->name);
-    thing_store(thing, own_sound);
+    player_store_sound(thing, sound);
     for (guint i = 0; i < overrides->len; i++)
         if (((const Setting *)overrides->pdata[i])->key != KEY_RESUME)
             thing_store(thing, overrides->pdata[i]);

@@ -32,6 +32,12 @@ void player_create(Thing *thing)
     engine_prepare_emitter(tree->engine, thing->engine_slot);
 }
 
+void player_store_sound(Thing *player, const Thing *sound)
+{
+    g_autoptr(Setting) name = setting_of_word(KEY_SOUND, sound->name);
+    thing_store(player, name);
+}
+
 void player_enqueue(Player *player, GQueue *queue)
 {
     if (player->queue)

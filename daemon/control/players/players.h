@@ -90,6 +90,8 @@ void players_tidy(Tree *tree);
 void player_create(Thing *thing);
 void player_free(Thing *thing);
 
+// Makes it the value of its key `sound`, and starts nothing.
+void player_store_sound(Thing *player, const Thing *sound);
 void player_enqueue(Player *player, GQueue *queue);
 // Joins its sound, its scatter and its tags, as its values now have them.
 void player_join_groups(Player *player);

@@ -104,6 +104,12 @@ static Performance *make(Player *player, Purpose purpose)
     return performance_new(&player->programme->terms);
 }
 
+static void lend_terms(Player *player)
+{
+    thing_send(&player->thing,
+               (Command){COMMAND_LEND, LOAN_PERFORMANCE, .loan = make(player, PURPOSE_REFIT)});
+}
+
 static Performance *make_with(Player *player, Purpose purpose, Follower follower)
 {
     Performance *performance = make(player, purpose);
@@ -148,8 +154,7 @@ void programme_adopt(Player *player)
     if (player->programme || !(has_markers || thing_own(thing->sound, KEY_TAIL)))
         return;
     programme_add(player, thing->sound, player->run);
-    thing_send(thing,
-               (Command){COMMAND_LEND, LOAN_PERFORMANCE, .loan = make(player, PURPOSE_REFIT)});
+    lend_terms(player);
 }
 
 Performance *programme_follow(Player *player, Thing *sound, Joint joint, Purpose purpose,
@@ -194,8 +199,7 @@ void programme_refit(Player *player)
         !ranges_equal(new.chances.db, old->chances.db) ||
         !ranges_equal(new.chances.pitch, old->chances.pitch) ||
         !ranges_equal(new.chances.interval, old->chances.interval))
-        thing_send(&player->thing,
-                   (Command){COMMAND_LEND, LOAN_PERFORMANCE, .loan = make(player, PURPOSE_REFIT)});
+        lend_terms(player);
 }
 
 Performance *programme_make_bookmark(const Player *player)
