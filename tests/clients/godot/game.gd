@@ -100,6 +100,10 @@ func build_house() -> void:
 	add_geometry(house, "brick").materials = {"Pane": "glass"}
 	add_box(house, "Hidden", Vector3(-20, 1, 0), Vector3.ONE).visible = false
 	add_box(add(CharacterBody3D.new(), house, "Guest"), "Body", Vector3(-10, 1, 0), Vector3.ONE)
+	var flag := SoftBody3D.new()
+	flag.mesh = BoxMesh.new()
+	flag.mesh.size.y = 4
+	add(flag, house, "Flag", Vector3(-15, 1, 0))
 
 	# The wall is two cells of a grid map.
 	var wall: GridMap = add(GridMap.new(), house, "Wall", Vector3(0, 0, -3))
@@ -111,10 +115,13 @@ func build_house() -> void:
 	wall.set_cell_item(Vector3i(-1, 0, 0), 0)
 	wall.set_cell_item(Vector3i(0, 0, 0), 0)
 
-	var pane: CSGBox3D = add(CSGBox3D.new(), house, "Pane", Vector3(5, 1, 0))
-	pane.scale = Vector3(2, 2, 1)
-	pane.material = StandardMaterial3D.new()
-	pane.material.resource_name = "Pane"
+	# The window is two panes, each with its Material in another property.
+	var glass := StandardMaterial3D.new()
+	glass.resource_name = "Pane"
+	for i in 2:
+		var pane: CSGBox3D = add(CSGBox3D.new(), house, "Pane%d" % i, Vector3(4.5 + i, 1, 0))
+		pane.scale = Vector3(1, 2, 1)
+		pane.set(["material", "material_override"][i], glass)
 
 	var door := add(Node3D.new(), house, "Door", Vector3(0, 0, 5))
 	door.scale = Vector3(1, 2, 1)

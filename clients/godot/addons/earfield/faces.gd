@@ -33,7 +33,7 @@ func add_node(node: Node3D) -> void:
 		var pairs: Array = node.call("get_meshes")
 		for i: int in range(0, pairs.size(), 2):
 			var mesh: Mesh = pairs[i + 1]
-			_add_mesh(mesh, place * pairs[i], mesh.surface_get_material)
+			_add_mesh(mesh, place * pairs[i], _material_of.bind(mesh, node))
 	elif node.mesh != null:
 		_add_mesh(node.mesh, place, node.get_active_material)
 
@@ -64,6 +64,12 @@ func _add_mesh(mesh: Mesh, place: Transform3D, material_of: Callable) -> void:
 		var made_of: String = _materials.get(look.resource_name if look else "", _usual_material)
 		_pieces.append([made_of, place, _surfaces[mesh][surface]])
 		_corner_count += _surfaces[mesh][surface].size()
+
+
+static func _material_of(surface: int, mesh: Mesh, node: Node3D) -> Material:
+	if node is GeometryInstance3D and node.material_override != null:
+		return node.material_override
+	return mesh.surface_get_material(surface)
 
 
 static func _corners_of(surface: int, mesh: Mesh) -> PackedVector3Array:

@@ -51,9 +51,14 @@ func _tell_server() -> void:
 		_frames_to_wait -= 1
 		if _frames_to_wait == 0:
 			_start_over()
-	elif not get_tree().paused and _meshes.look(_earfield.client.now):
+	elif _is_time_passing() and _meshes.look(_earfield.client.now):
 		_follow_changes()
 	_place()
+
+
+# While it is not, a bullet stands as still as a wall.
+func _is_time_passing() -> bool:
+	return not get_tree().paused and Engine.time_scale > 0
 
 
 func _depart() -> void:

@@ -12,7 +12,9 @@ signal mesh_edited(node: Node3D)
 ## Something has changed that only [method find_all] can follow.
 signal outdated
 
-const MOVING: Array[String] = ["CharacterBody3D", "RigidBody3D", "AnimatableBody3D"]
+const MOVING: Array[String] = [
+	"CharacterBody3D", "RigidBody3D", "AnimatableBody3D", "SoftBody3D", "PhysicalBone3D"
+]
 const LOOKS_PER_FRAME: int = 64
 # Between two rounds. A change counts once it has lasted from one to the next.
 const REST_SECONDS: float = 0.1
