@@ -17,7 +17,8 @@ struct Player {
     EarfieldHandle handle;
     PlayerState state;
     bool is_ambience, repeats, was_sent;
-    bool may_move_on; // it has been sent `next` or `queue`
+    bool may_move_on; // it has been given `next` or `queue`
+    int doubts;       // how often its state has been asked for, with no answer yet
     double sent_at;
     Entry *spawn; // its value is the sound
     Entry *properties, *messages;
@@ -55,6 +56,8 @@ const char *player_probe(const Player *player);
 bool player_set_sound(Earfield *client, Player *player, const char *sound);
 void player_set_state(Earfield *client, Player *player, PlayerState state);
 void player_respawn(Earfield *client, Player *player);
+// News of its end may have crossed a `next` or a `queue`, which starts it again.
+void player_doubt_end(Earfield *client, Player *player);
 void player_end(Earfield *client, Player *player, const char *reason);
 
 // sending.c

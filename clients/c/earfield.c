@@ -182,7 +182,14 @@ bool earfield_send_key(Earfield *client, EarfieldHandle handle, const char *key,
     Builder builder;
     BUILD_FROM_ARGUMENTS(&builder, types);
     Player *player = player_of_handle(client, handle);
-    return player && send_once(client, player, key, &builder);
+    if (!player || !send_once(client, player, key, &builder))
+        return false;
+    if (!strcmp(key, "next") || !strcmp(key, "queue")) {
+        player->may_move_on = true;
+        if (player->doubts)
+            player_doubt_end(client, player);
+    }
+    return true;
 }
 
 // Tags replace the ones before, and the lease's must stay among them.

@@ -122,8 +122,14 @@ void player_set_state(Earfield *client, Player *player, PlayerState state)
 
 void player_respawn(Earfield *client, Player *player)
 {
+    player->doubts = 0;
     player_set_state(client, player, PLAYER_WAITING);
     queue_add(&client->queue, player->spawn);
+}
+
+void player_doubt_end(Earfield *client, Player *player)
+{
+    player->doubts += earfield_send_key(client, player->handle, "state", "");
 }
 
 void player_end(Earfield *client, Player *player, const char *reason)

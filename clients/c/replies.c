@@ -40,6 +40,8 @@ static void take_end(Earfield *client, Player *player, const char *reason)
 {
     if (!strcmp(reason, "expired"))
         revive(client, player);
+    else if (player && player->may_move_on && !strcmp(reason, "finished"))
+        player_doubt_end(client, player);
     else if (player)
         player_end(client, player, reason);
 }
@@ -73,6 +75,12 @@ static bool take_answer(Earfield *client, const Reply *reply)
     if (key && player->may_move_on && !strcmp(key, "sound")) {
         if (player->state == PLAYER_LIVE && player_set_sound(client, player, reply->values[0].text))
             queue_remove(player->spawn);
+        return true;
+    }
+    if (key && player->doubts && !strcmp(key, "state")) {
+        const char *state = reply->values[0].text;
+        if (--player->doubts == 0 && state && !strcmp(state, "stopped"))
+            player_end(client, player, "finished");
         return true;
     }
     if (!key || strcmp(key, player_probe(player)) != 0)

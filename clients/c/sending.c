@@ -135,8 +135,6 @@ static void send_entry(Earfield *client, Entry *entry)
         channel_add(&client->channel, entry->address, stored_values(&entry->values));
         entry->bundled_at = client->now;
     }
-    if (entry->player && (!strcmp(entry->key, "next") || !strcmp(entry->key, "queue")))
-        entry->player->may_move_on = true;
     if (!entry->is_kept)
         discard(entry);
     else if (entry->player && !strcmp(entry->key, player_probe(entry->player)))

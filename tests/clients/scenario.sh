@@ -49,6 +49,26 @@ is_gliding() {
     [[ $(earfieldctl get '/emitter/swell-*/gain') =~ (^| )0\.25[0-9]+$ ]]
 }
 
+# The client hears that its queue has run out only after another line has started the emitter again.
+check_late_line() {
+    local guard
+    order 'emitter 6 fire guard' 'send 6 queue tick'
+    wait_until '/emitter/guard-*/sound' fire
+    guard=/emitter/$(earfieldctl get '/emitter/guard-*/sound' | cut -d / -f 3)
+    sync_client
+    sync_client
+    kill -STOP "$client_pid"
+    earfieldctl send "$guard/seek" 199.9
+    wait_until "$guard/state" stopped
+    earfieldctl send "$guard/queue" fire
+    kill -CONT "$client_pid"
+    sync_client
+    sync_client
+    ! has_printed '^ended 6' || fail 'a sound that plays on was given up'
+    order 'send 6 seek 199.9'
+    wait_for has_printed '^ended 6 finished'
+}
+
 # A one-shot leads to a loop, which a restart must bring back.
 check_music() {
     order 'emitter 6 fire song' 'set 6 param/rpm 3000' 'set 6 param/road mud'
@@ -112,7 +132,7 @@ check_restart() {
     wait_until '/emitter/torch-*/level' 0.25
     wait_until '/emitter/late-*/loop' 1
     wait_until '/ambience/meanwhile-*/level' 1
-    expect_equal 'the count of ends' "$(grep -c '^ended' "$scratch/client.log")" 3
+    expect_equal 'the count of ends' "$(grep -c '^ended' "$scratch/client.log")" 4
 }
 
 # Each of them has a whole number of its own for X.
@@ -146,6 +166,7 @@ run_scenario() {
     check_spawning
     check_only_changes_go
     check_glide
+    check_late_line
     check_music
     check_faults_stay_apart
     check_restart

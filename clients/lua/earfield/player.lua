@@ -21,6 +21,7 @@ function Player.new(client, kind, sound, label)
     local id = ("%s-%s-%d"):format(name, client.session, client.serial)
     local self = setmetatable({
         client = client, queue = client.queue, kept = {}, state = "waiting",
+        doubts = 0, -- how often its state has been asked for, with no answer yet
         id = id, prefix = ("/%s/%s/"):format(kind, id), is_ambience = kind == "ambience",
         -- Asked for with a spawn. The answer confirms it, and tells if an emitter loops.
         probe = kind == "ambience" and "priority" or "loop",
@@ -41,8 +42,13 @@ end
 ---@param key string
 ---@param ... earfield.Value
 function Player:send(key, ...)
-    self.may_move_on = self.may_move_on or key == "next" or key == "queue"
     Scope.send(self, key, ...)
+    if key == "next" or key == "queue" then
+        self.may_move_on = true
+        if self.doubts > 0 then
+            self:doubt_end()
+        end
+    end
 end
 
 ---@param x number
@@ -73,8 +79,22 @@ function Player:set_state(state)
 end
 
 function Player:respawn()
+    self.doubts = 0
     self:set_state("waiting")
     self:enqueue(self.spawn)
+end
+
+-- News of its end may have crossed a `next` or a `queue`, which starts it again.
+function Player:doubt_end()
+    self.doubts = self.doubts + 1
+    self:send("state")
+end
+
+function Player:take_state(answer)
+    self.doubts = self.doubts - 1
+    if self.doubts == 0 and answer == "stopped" then
+        self:finish("finished")
+    end
 end
 
 function Player:finish(reason)

@@ -32,6 +32,8 @@ end
 local function take_end(player, reason)
     if player and reason == "expired" then
         player:revive()
+    elseif player and reason == "finished" and player.may_move_on then
+        player:doubt_end()
     elseif player then
         player:finish(reason)
     end
@@ -71,6 +73,8 @@ local function take_reply(client, address, values)
         take_boot_id(client, values[1])
     elseif player and player.may_move_on and key == "sound" then
         player.spawn.values = values
+    elseif player and player.doubts > 0 and key == "state" then
+        player:take_state(values[1])
     elseif player and key == player.probe then
         player.repeats = player.is_ambience or values[1] ~= 0
         player:set_state(player.state == "sent" and "live" or player.state)

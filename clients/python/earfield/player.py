@@ -24,6 +24,7 @@ class Player(Scope):
         self.is_ambience = kind == "ambience"
         self.repeats = False
         self.may_move_on = False
+        self.doubts = 0  # how often its state has been asked for, with no answer yet
         # Asked for with a spawn. The answer confirms it, and tells if an emitter loops.
         self.probe = "priority" if self.is_ambience else "loop"
         self.spawn = Entry(self, self.prefix + "spawn", (sound,))
@@ -37,8 +38,11 @@ class Player(Scope):
         return self.state is State.ENDED
 
     def send(self, key: str, *values: Value) -> None:
-        self.may_move_on |= key in ("next", "queue")
         super().send(key, *values)
+        if key in ("next", "queue"):
+            self.may_move_on = True
+            if self.doubts:
+                self.doubt_end()
 
     def set(self, key: str, *values: Value) -> None:
         if key == "tags":  # they replace the ones before, and the lease's must stay among them
@@ -64,8 +68,19 @@ class Player(Scope):
             self._session.players.pop(self.id, None)
 
     def respawn(self) -> None:
+        self.doubts = 0
         self.set_state(State.WAITING)
         self.enqueue(self.spawn)
+
+    def doubt_end(self) -> None:
+        """News of its end may have crossed a `next` or a `queue`, which starts it again."""
+        self.doubts += 1
+        self.send("state")
+
+    def take_state(self, answer: Values) -> None:
+        self.doubts -= 1
+        if not self.doubts and answer == ("stopped",):
+            self.finish("finished")
 
     def finish(self, reason: str) -> None:
         self.set_state(State.ENDED)

@@ -22,6 +22,8 @@ def _take_boot_id(session: Session, boot_id: Values) -> None:
 def _take_end(player: Player | None, reason: str) -> None:
     if player and reason == "expired":
         player.revive()
+    elif player and reason == "finished" and player.may_move_on:
+        player.doubt_end()
     elif player:
         player.finish(reason)
 
@@ -60,6 +62,8 @@ def take_reply(session: Session, address: str, values: Values) -> None:
             _take_boot_id(session, values)
         case _ if player and player.may_move_on and key == "sound":
             player.spawn.values = values
+        case _ if player and player.doubts and key == "state":
+            player.take_state(values)
         case _ if player and key == player.probe:
             player.repeats = player.is_ambience or values != (0,)
             if player.state is State.SENT:

@@ -33,6 +33,8 @@ namespace Earfield
                 TakeBootId(values[0].Number);
             else if (key == "sound" && player?.MayMoveOn == true)
                 player.Spawn.Store(values);
+            else if (key == "state" && player?.Doubts > 0 && values.Length == 1)
+                player.TakeState(values[0].ToString());
             else if (key == player?.Probe && values.Length == 1)
                 TakeConfirmation(player, values[0].Number);
             else
@@ -75,6 +77,8 @@ namespace Earfield
         {
             if (reason == "expired")
                 player?.Revive();
+            else if (reason == "finished" && player?.MayMoveOn == true)
+                player.DoubtEnd();
             else
                 player?.Finish(reason);
         }

@@ -9,6 +9,7 @@ namespace Earfield
         internal readonly Entry Spawn;
         internal readonly bool IsAmbience;
         internal bool Repeats, MayMoveOn;
+        internal int Doubts; // how often its state has been asked for, with no answer yet
         internal double? SentAt;
         bool isReleased;
 
@@ -43,8 +44,12 @@ namespace Earfield
         {
             if (isReleased)
                 return;
-            MayMoveOn |= key == "next" || key == "queue";
             base.Send(key, values);
+            if (key != "next" && key != "queue")
+                return;
+            MayMoveOn = true;
+            if (Doubts > 0)
+                DoubtEnd();
         }
 
         public override void Set(string key, params Value[] values)
@@ -95,8 +100,22 @@ namespace Earfield
 
         internal void Respawn()
         {
+            Doubts = 0;
             SetState(State.Waiting);
             Enqueue(Spawn);
+        }
+
+        // News of its end may have crossed a `next` or a `queue`, which starts it again.
+        internal void DoubtEnd()
+        {
+            Doubts++;
+            Send("state");
+        }
+
+        internal void TakeState(string answer)
+        {
+            if (--Doubts == 0 && answer == "stopped")
+                Finish("finished");
         }
 
         internal void Finish(string reason)

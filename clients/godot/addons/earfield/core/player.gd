@@ -10,6 +10,7 @@ var id: String  # its name on the server
 var is_ambience: bool
 var repeats: bool = false
 var may_move_on: bool = false
+var doubts: int = 0  # how often its state has been asked for, with no answer yet
 var probe: String  # asked for with a spawn; the answer confirms it, and tells if an emitter loops
 var spawn: EarfieldEntry
 var sent_at: float = -INF
@@ -38,8 +39,11 @@ func has_ended() -> bool:
 
 func send(key: String, values: Variant = []) -> void:
 	if not is_released:
-		may_move_on = may_move_on or key in ["next", "queue"]
 		super(key, values)
+		if key in ["next", "queue"]:
+			may_move_on = true
+			if doubts > 0:
+				doubt_end()
 
 
 func keep(key: String, values: Variant) -> void:
@@ -82,8 +86,21 @@ func change_state(to: EarfieldScope.State) -> void:
 
 
 func respawn() -> void:
+	doubts = 0
 	change_state(State.WAITING)
 	enqueue(spawn)
+
+
+# News of its end may have crossed a `next` or a `queue`, which starts it again.
+func doubt_end() -> void:
+	doubts += 1
+	send("state")
+
+
+func take_state(answer: String) -> void:
+	doubts -= 1
+	if doubts == 0 and answer == "stopped":
+		finish("finished")
 
 
 func finish(reason: String) -> void:

@@ -32,6 +32,8 @@ static func _take_reply(client: EarfieldClient, address: String, values: Array) 
 		_take_boot_id(client, int(values[0]))
 	elif player != null and player.may_move_on and address == player.prefix + "sound":
 		player.spawn.values = values
+	elif player != null and player.doubts > 0 and address == player.prefix + "state":
+		player.take_state(str(values.front()))
 	elif player != null and address == player.prefix + player.probe and values.size() == 1:
 		player.repeats = player.is_ambience or int(values[0]) != 0
 		if player.state == EarfieldScope.State.SENT:
@@ -57,6 +59,8 @@ static func _take_boot_id(client: EarfieldClient, boot_id: int) -> void:
 static func _take_end(player: EarfieldPlayer, reason: String) -> void:
 	if player != null and reason == "expired":
 		player.revive()
+	elif player != null and reason == "finished" and player.may_move_on:
+		player.doubt_end()
 	elif player != null:
 		player.finish(reason)
 
