@@ -194,10 +194,31 @@ static void churn_through_loads_streams_and_reused_slots_leaves_nothing_behind(v
     go_quiet(audio);
 }
 
+// Its pages are made by a job while it runs.
+static void a_delay_grows_while_it_plays(void **state)
+{
+    (void)state;
+    pthread_t audio = go_live(MONO "[bus world]\neffects = e\n[speaker centre]\neffects = e\n"
+                                   "[effect e]\ntype = delay\ntime = 0.01\n"
+                                   "[emitter hum]\nsound = hum\nloop = yes\n");
+    for (int i = 1; i <= 100; i++) {
+        g_autofree char *text = g_strdup_printf("/effect/e/time %d.%d 0.002", i / 10, i % 10);
+        send_now(text);
+        if (i % 10 == 5)
+            send_now(i % 20 == 5 ? "/bus/world/effects" : "/bus/world/effects e");
+        if (i % 3 == 0)
+            sync_with_engine();
+    }
+    sync_with_engine();
+    assert_true(live.audible_periods > 0);
+    go_quiet(audio);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(items_arrive_in_order_and_a_group_all_at_once),
+        cmocka_unit_test(a_delay_grows_while_it_plays),
         cmocka_unit_test(a_bundle_is_never_split_between_periods),
         cmocka_unit_test(churn_through_loads_streams_and_reused_slots_leaves_nothing_behind),
     };

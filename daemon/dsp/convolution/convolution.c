@@ -42,13 +42,13 @@ static void hush(Effect *effect)
     convolver_hush(((Convolution *)effect)->convolver);
 }
 
-static void copy(Effect *effect, const Effect *from)
+static void take_tail(Effect *effect, Effect *from)
 {
-    convolver_copy(((Convolution *)effect)->convolver, ((const Convolution *)from)->convolver);
+    convolver_take_tail(((Convolution *)effect)->convolver, ((Convolution *)from)->convolver);
 }
 
 const EffectRow convolution_row = {
     EFFECT_BASICS(Convolution),
-    .copy = copy,
+    .take_tail = take_tail,
     .has_echoes = true,
 };

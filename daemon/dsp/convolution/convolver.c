@@ -4,6 +4,7 @@
 #include "daemon/dsp/convolution/convolver.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,8 @@ typedef struct {
     int input_end;     // where in the inputs' rings this round's input ends
     int task, spent;   // of this round
     int heard;         // which of the two results
+    float *given;      // the `past` that its heir has taken, or NULL
+    int since_given;   // how many spectra it has made since; the older ones are in `given`
 } Tier;
 
 struct Convolver {
@@ -34,6 +37,8 @@ struct Convolver {
     int now;         // in the rings
     float *rings;    // each input's, after a copy of its last step
     Tier tiers[RESPONSE_TIERS];
+    atomic_int holders; // its owner, and the convolver whose tail it took
+    Convolver *heir;
 };
 
 Convolver *convolver_new(Response *response, int inputs, int outputs, SimdLevel level)
@@ -41,8 +46,12 @@ Convolver *convolver_new(Response *response, int inputs, int outputs, SimdLevel 
     Convolver *convolver = memory_resident(1, sizeof *convolver);
     if (!convolver)
         return NULL;
-    *convolver = (Convolver){response_ref(response), SIMD_PICK(transform_kernels, level), inputs,
-                             outputs, 3 * response->tiers[RESPONSE_TIERS - 1].length};
+    *convolver = (Convolver){response_ref(response),
+                             SIMD_PICK(transform_kernels, level),
+                             inputs,
+                             outputs,
+                             3 * response->tiers[RESPONSE_TIERS - 1].length,
+                             .holders = 1};
     convolver->rings = memory_resident(inputs, (STEP + convolver->ring_length) * sizeof(float));
     bool has_memory = convolver->rings;
     for (int i = 0; i < RESPONSE_TIERS; i++) {
@@ -61,8 +70,9 @@ Convolver *convolver_new(Response *response, int inputs, int outputs, SimdLevel 
 
 void convolver_free(Convolver *convolver)
 {
-    if (!convolver)
+    if (!convolver || --convolver->holders)
         return;
+    convolver_free(convolver->heir);
     for (Tier *tier = convolver->tiers; tier < convolver->tiers + RESPONSE_TIERS; tier++) {
         free(tier->past);
         free(tier->results);
@@ -81,7 +91,8 @@ static float *ring_of(const Convolver *convolver, int input)
 static float *past_spectrum(const Tier *tier, int input, int age)
 {
     int parts = tier->response->parts, place = (tier->newest - age + parts) % parts;
-    return tier->past + ((size_t)input * parts + place) * 2 * tier->response->length;
+    float *past = tier->given && age >= tier->since_given ? tier->given : tier->past;
+    return past + ((size_t)input * parts + place) * 2 * tier->response->length;
 }
 
 static float *result_of(const Tier *tier, int output, int which)
@@ -133,6 +144,7 @@ static void step_tier(const Convolver *convolver, Tier *tier)
     if (step == 0) {
         tier->newest = (tier->newest + 1) % parts;
         tier->known = MIN(tier->known + 1, parts);
+        tier->since_given = MIN(tier->since_given + 1, parts);
         tier->input_end = convolver->now;
         tier->task = tier->spent = 0;
         tier->heard = !tier->heard;
@@ -206,21 +218,27 @@ void convolver_hush(Convolver *convolver)
     }
 }
 
-bool convolver_copy(Convolver *convolver, const Convolver *from)
+// The spectra may be hundreds of megabytes, so the two swap rings. The heir runs behind, and so
+// overwrites only what `from` has finished with.
+bool convolver_take_tail(Convolver *convolver, Convolver *from)
 {
-    size_t inputs = from->input_count;
     if (convolver->response != from->response || convolver->input_count != from->input_count ||
         convolver->output_count != from->output_count)
         return false;
+    from->heir = convolver;
+    convolver->holders++;
     convolver->now = from->now;
-    memcpy(convolver->rings, from->rings, inputs * (STEP + from->ring_length) * sizeof(float));
+    memcpy(convolver->rings, from->rings,
+           (size_t)from->input_count * (STEP + from->ring_length) * sizeof(float));
     for (int i = 0; i < RESPONSE_TIERS; i++) {
-        Tier own = convolver->tiers[i], tier = from->tiers[i];
-        size_t size = 2 * tier.response->length * sizeof(float);
-        tier.past = memcpy(own.past, tier.past, inputs * tier.response->parts * size);
-        tier.results = memcpy(own.results, tier.results, from->output_count * size);
-        tier.sum = memcpy(own.sum, tier.sum, size);
-        convolver->tiers[i] = tier;
+        Tier *tier = &convolver->tiers[i], own = *tier, *old = &from->tiers[i];
+        size_t size = 2 * old->response->length * sizeof(float);
+        *tier = *old;
+        tier->results = memcpy(own.results, old->results, from->output_count * size);
+        tier->sum = memcpy(own.sum, old->sum, size);
+        old->given = old->past;
+        old->past = own.past;
+        old->since_given = 0;
     }
     return true;
 }

@@ -19,5 +19,6 @@ int convolver_tail(const Convolver *convolver);
 
 // Forgets all input.
 void convolver_hush(Convolver *convolver);
-// Gives it the input that another has had. False unless they have the same response and channels.
-bool convolver_copy(Convolver *convolver, const Convolver *from);
+// Gives it the input that another has had, once. False unless they have the same response and
+// channels. `from` may play on, if it runs ahead on the same thread.
+bool convolver_take_tail(Convolver *convolver, Convolver *from);

@@ -61,9 +61,9 @@ void hall_reset(Hall *hall)
     hall->until_idle = 0;
 }
 
-void hall_copy(Hall *hall, const Hall *from)
+void hall_take_tail(Hall *hall, Hall *from)
 {
-    if (!convolver_copy(hall->convolver, from->convolver))
+    if (!convolver_take_tail(hall->convolver, from->convolver))
         return;
     delay_line_copy(hall->predelay, from->predelay);
     hall->lag = from->lag;

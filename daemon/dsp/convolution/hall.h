@@ -21,9 +21,11 @@ void hall_free(Hall *hall);
 
 const Response *hall_response(const Hall *hall);
 
+// See convolver_take_tail().
+void hall_take_tail(Hall *hall, Hall *from);
+
 // These are as for a Reverb, but that hall_run() overwrites its outputs.
 void hall_reset(Hall *hall);
-void hall_copy(Hall *hall, const Hall *from); // nothing, if their responses differ
 void hall_aim(Hall *hall, float predelay);
 void hall_run(Hall *hall, const float *in, float *const *out, Block block);
 bool hall_is_idle(const Hall *hall);

@@ -148,7 +148,7 @@ static void hush(Effect *effect)
     compressor->reduction = 0;
 }
 
-static void copy(Effect *effect, const Effect *from)
+static void take_tail(Effect *effect, Effect *from)
 {
     ((Compressor *)effect)->hold = ((const Compressor *)from)->hold;
     ((Compressor *)effect)->reduction = ((const Compressor *)from)->reduction;
@@ -156,7 +156,7 @@ static void copy(Effect *effect, const Effect *from)
 
 const EffectRow SIMD_TABLE(compressor_row) = {
     EFFECT_BASICS(Compressor),
-    .copy = copy,
+    .take_tail = take_tail,
     .ring_frames = ring_frames,
     .values = HAS(DB) | HAS(THRESHOLD) | HAS(RATIO) | HAS(KNEE) | HAS(ATTACK) | HAS(RELEASE),
     .is_light = true,

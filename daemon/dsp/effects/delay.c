@@ -12,12 +12,13 @@ enum { PAGE = 4096, EDGE = PAGE / 2 }; // frames
 
 // Unlike a DelayLine, it is read behind the present. Echoes then never pile up as its time changes.
 //
-// Its ring is made of pages, each with PAGE frames of every channel, so it grows with no copying.
+// Its ring is made of pages, each with PAGE frames of every channel, so it grows and changes hands
+// with no copying.
 typedef struct {
     Effect effect;
-    float **stock; // in the order of their making
+    float **stock; // the pages that it owns; the first `pages` are in use, in the ring's order
     atomic_int stocked;
-    float **ring; // the first `pages` of those
+    float **ring; // the same, but where it still reads a page that its heir has taken
     int pages, now;
     int filled; // the frames before `now` that it has not forgotten
     Lag lag;
@@ -63,13 +64,15 @@ static float *find(const Delay *delay, int channel, int behind, int *frames)
 }
 
 // A longer time may reach back beyond what it remembers, and must not meet a step there.
-static void fade_oldest(const Delay *delay, int channel)
+static void fade_oldest(const Delay *delay)
 {
-    for (int at = 0, frames; (frames = EDGE - at); at += frames) {
-        float *samples = find(delay, channel, delay->filled - at, &frames);
-        for (int i = 0; i < frames; i++) {
-            float u = (float)(at + i) / EDGE;
-            samples[i] *= u * u * (3 - 2 * u);
+    for (int channel = 0; channel < delay->effect.channels; channel++) {
+        for (int at = 0, frames; (frames = EDGE - at); at += frames) {
+            float *samples = find(delay, channel, delay->filled - at, &frames);
+            for (int i = 0; i < frames; i++) {
+                float u = (float)(at + i) / EDGE;
+                samples[i] *= u * u * (3 - 2 * u);
+            }
         }
     }
 }
@@ -81,14 +84,14 @@ static void grow(Delay *delay)
     int added = MIN(needed, delay->stocked) - delay->pages;
     if (added <= 0)
         return;
-    for (int channel = 0; delay->filled == capacity(delay) && channel < delay->effect.channels;
-         channel++)
-        fade_oldest(delay, channel);
+    if (delay->filled == capacity(delay))
+        fade_oldest(delay);
     int place = MIN(delay->now / PAGE + 1, delay->pages);
     memmove(delay->ring + place + added, delay->ring + place,
             (delay->pages - place) * sizeof(float *));
     memcpy(delay->ring + place, delay->stock + delay->pages, added * sizeof(float *));
     delay->pages += added;
+    memcpy(delay->stock, delay->ring, delay->pages * sizeof(float *));
 }
 
 static bool make(Effect *effect, const EffectPlan *plan, GError **error)
@@ -112,14 +115,20 @@ static void clear(Effect *effect)
 }
 
 // A time for which there is no room yet waits for it.
+static int follow_time(Delay *delay, bool at_once)
+{
+    grow(delay);
+    int frames = (int)lround((double)delay->effect.values[VALUE_TIME] * delay->effect.rate);
+    if (frames > capacity(delay) - EDGE)
+        return at_once ? capacity(delay) - EDGE : delay->lag.frames;
+    return MAX(frames, QUANTUM);
+}
+
+// Once it has an heir it keeps its time, since that may be writing over the rest of its past.
 static void set(Effect *effect, bool at_once)
 {
     Delay *delay = (Delay *)effect;
-    grow(delay);
-    int frames = (int)lround((double)effect->values[VALUE_TIME] * effect->rate);
-    if (frames > capacity(delay) - EDGE)
-        frames = at_once ? capacity(delay) - EDGE : delay->lag.frames;
-    lag_aim(&delay->lag, MAX(frames, QUANTUM), at_once);
+    lag_aim(&delay->lag, effect->heir ? delay->lag.frames : follow_time(delay, at_once), at_once);
     spline_move(&delay->feedback, effect->values[VALUE_FEEDBACK], at_once);
 }
 
@@ -161,6 +170,8 @@ static void run(Effect *effect, float *const *channels, const Sidechain *sidecha
         spline_is_zero(&lag->old_share) ? lag->frames : MIN(lag->frames, lag->old_frames);
     for (int at = 0, frames; at < block.frames; at += frames) {
         frames = MIN(shortest / QUANTUM * QUANTUM, block.frames - at);
+        int last_page = (delay->now + frames - 1) / PAGE % delay->pages;
+        delay->ring[last_page] = delay->stock[last_page];
         for (int channel = 0; channel < effect->channels; channel++)
             run_part(delay, channel, channels[channel] + at,
                      (Block){block.first + at, frames, block.segment});
@@ -185,23 +196,31 @@ static void hush(Effect *effect)
     ((Delay *)effect)->filled = 0;
 }
 
-static void copy(Effect *effect, const Effect *other)
+// The two swap the pages that are complete. They are copied only if the new ring is too short for
+// the old time, since it would then be written over while `from` still reads it.
+static void take_tail(Effect *effect, Effect *other)
 {
-    Delay *delay = (Delay *)effect;
-    const Delay *from = (const Delay *)other;
+    Delay *delay = (Delay *)effect, *from = (Delay *)other;
+    int fading_lag = spline_is_zero(&from->lag.old_share) ? 0 : from->lag.old_frames;
+    bool may_swap = MAX(from->lag.frames, fading_lag) <= capacity(delay) - EDGE;
+    delay->now = from->now % PAGE;
     delay->filled = MIN(from->filled, capacity(delay));
-    for (int channel = 0; channel < effect->channels; channel++) {
-        for (int behind = delay->filled, frames; (frames = behind); behind -= frames) {
-            float *page = find(delay, channel, behind, &frames);
-            read_behind(from, channel, behind, page, frames);
+    for (int age = 0; (age - 1) * PAGE + delay->now < delay->filled; age++) {
+        int own = (delay->pages - age) % delay->pages;
+        int old = (from->now / PAGE + from->pages - age) % from->pages;
+        if (age > 0 && may_swap) {
+            from->stock[old] = delay->stock[own];
+            delay->stock[own] = delay->ring[own] = from->ring[old];
+        } else {
+            memcpy(delay->ring[own], from->ring[old], sizeof(float) * PAGE * effect->channels);
         }
-        if (delay->filled == capacity(from) && delay->filled < capacity(delay))
-            fade_oldest(delay, channel);
     }
+    if (delay->filled == capacity(from) && delay->filled < capacity(delay))
+        fade_oldest(delay);
 }
 
 const EffectRow delay_row = {
-    EFFECT_BASICS(Delay), .copy = copy,       .ring_frames = ring_frames,
-    .lacks = lacks,       .reserve = reserve, .values = HAS(TIME) | HAS(FEEDBACK),
+    EFFECT_BASICS(Delay), .take_tail = take_tail, .ring_frames = ring_frames,
+    .lacks = lacks,       .reserve = reserve,     .values = HAS(TIME) | HAS(FEEDBACK),
     .has_echoes = true,
 };

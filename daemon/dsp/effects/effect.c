@@ -72,9 +72,9 @@ void effect_hush(Effect *effect)
 
 bool effect_take_tail(Effect *effect, Effect *from)
 {
-    if (!from->is_awake || !effect->row->copy || effect->channels != from->channels)
+    if (!from->is_awake || !effect->row->take_tail || effect->channels != from->channels)
         return false;
-    effect->row->copy(effect, from);
+    effect->row->take_tail(effect, from);
     from->heir = effect_ref(effect);
     for (int channel = 0; effect->splices && channel < effect->channels; channel++)
         splice_begin(&effect->splices[channel], &from->splices[channel]);

@@ -85,7 +85,8 @@ typedef struct {
     bool (*lacks)(const Effect *effect, const float *highest);
     bool (*reserve)(Effect *effect, const float *highest, GError **error);
     // Takes what another instance of the same effect holds, as an engine gives way to the next.
-    void (*copy)(Effect *effect, const Effect *from);
+    // That one plays on for a moment, and runs ahead. Much memory must change hands, not be copied.
+    void (*take_tail)(Effect *effect, Effect *from);
     unsigned values;    // HAS() of each that it reads, apart from the mix
     float initial_db;   // the default of `db`
     bool is_light;      // an instance is quick to make

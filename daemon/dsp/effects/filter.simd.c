@@ -152,7 +152,7 @@ static void hush(Effect *effect)
     memset(((Filter *)effect)->band, 0, 2 * padded(effect->channels) * sizeof(float));
 }
 
-static void copy(Effect *effect, const Effect *from)
+static void take_tail(Effect *effect, Effect *from)
 {
     memcpy(((Filter *)effect)->band, ((const Filter *)from)->band,
            2 * padded(effect->channels) * sizeof(float));
@@ -160,7 +160,7 @@ static void copy(Effect *effect, const Effect *from)
 
 const EffectRow SIMD_TABLE(filter_row) = {
     EFFECT_BASICS(Filter),
-    .copy = copy,
+    .take_tail = take_tail,
     .values = HAS(OCTAVES) | HAS(DB) | HAS(Q),
     .is_light = true,
 };

@@ -147,7 +147,7 @@ bool reverbs_take_tails(Output *output, Output *from)
         if (!reverb || !reverb->hall != !old->hall)
             continue;
         if (reverb->hall)
-            hall_copy(reverb->hall, old->hall);
+            hall_take_tail(reverb->hall, old->hall);
         else
             reverb_copy(reverb->network, old->network);
         splice_begin(&reverb->splice, &old->splice);
