@@ -364,12 +364,12 @@ GStrv stage_dump(double seconds)
 {
     stage_send(seconds, "/server/sync before");
     stage_replies();
-    stage_send(seconds, "/server/dump | /server/sync after");
+    stage_send(seconds, "/server/dump");
     g_auto(GStrv) replies = g_strsplit(stage_replies(), "\n", -1);
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     g_autoptr(GArray) atoms = g_array_new(FALSE, FALSE, sizeof(Atom));
     char **reply = replies;
-    for (Message message; !strstr(*reply, " /server/sync after"); reply++) {
+    for (Message message; *reply && **reply; reply++) {
         assert_contains(*reply, " /server/dump ");
         assert_true(score_split_message(strchr(*reply, ' '), atoms, &message, NULL));
         g_strv_builder_add(lines, message.atoms[0].text);

@@ -2,23 +2,6 @@
 
 #include <string.h>
 
-Fade fade_after(Fade fade, int frames)
-{
-    return (Fade){CLAMP(fade.place + fade.step * (float)frames, 0, 1), fade.step};
-}
-
-// A rising fade and its mirror image add up to 1, which is right for two copies of one signal.
-void fade_apply(Fade fade, float *const *channels, int count, int frames) REALTIME
-{
-    if (fade.place == 1 && fade.step >= 0)
-        return;
-    for (int i = 0; i < frames; i++) {
-        float place = fade_after(fade, i + 1).place, gain = place * place * (3 - 2 * place);
-        for (int channel = 0; channel < count; channel++)
-            channels[channel][i] *= gain;
-    }
-}
-
 void spare_init(Spare *spare)
 {
     memset(spare->audio, 0, sizeof spare->audio);

@@ -2,7 +2,7 @@
 // These are for whichever thread renders.
 #pragma once
 
-#include "daemon/engine/engine.h"
+#include "daemon/host/fades/fade.h"
 #include "daemon/host/jack/format.h"
 
 typedef struct {
@@ -16,14 +16,6 @@ typedef struct {
     const float *inputs[INPUTS_MAX];
     float *outputs[CHANNELS_MAX];
 } Buffers;
-
-// A smooth gain, which is 0 at `place` 0 and 1 at 1. `step` is for each frame.
-typedef struct {
-    float place, step;
-} Fade;
-
-Fade fade_after(Fade fade, int frames);
-void fade_apply(Fade fade, float *const *channels, int count, int frames) REALTIME;
 
 // Room for audio that goes to no port, or not at once.
 enum { SPARE_FRAMES = 64 };

@@ -14,9 +14,7 @@ static const double CLOCK_SLACK = 0.002, CLOCK_JUMP = 0.05;
 static const double CATCH_UP_SECONDS = 5;
 enum { IDLE_MICROSECONDS = 5000 };
 
-// A new engine first runs unheard for so long, and its speakers' delays, for its voices to fade in.
-static const double WARM_UP_SECONDS = 0.03, CROSSFADE_SECONDS = 0.1;
-// It catches up as fast as leaves the load of both engines under the most.
+// A new engine catches up as fast as leaves the load of both engines under the most.
 static const double CATCH_UP_SPEED_MIN = 1.125, CATCH_UP_SPEED_MAX = 2, RELAY_LOAD_MAX = 0.9;
 
 static void set_epoch(Playout *playout, int64_t time)
@@ -45,18 +43,6 @@ static void silence(const Buffers *sets, int count, int frames)
             memset(sets[i].outputs[channel], 0, frames * sizeof(float));
 }
 
-// Copying them is slow, so a period takes those of one output. They need a warm-up too, to pass
-// through the speakers' delays.
-static void take_tails(Playout *playout)
-{
-    Engine *engine = playout->deck.engine;
-    while (playout->tails_taken < engine_output_count(engine))
-        if (engine_take_tails(engine, playout->tails_taken++, playout->heard.engine)) {
-            playout->warm_up_began = engine_clock(engine);
-            return;
-        }
-}
-
 // `old` holds the period that the old engine has just rendered. `new` may be NULL.
 static void relay(Playout *playout, const Buffers *old, const Buffers *new, int frames, Fade fade)
 {
@@ -66,27 +52,18 @@ static void relay(Playout *playout, const Buffers *old, const Buffers *new, int 
         deck_run_unheard(deck, goal, (int)ceil(playout->catch_up_speed * frames), &playout->spare);
         // It has not had those frames of the inputs.
         if (deck->format.inputs)
-            playout->warm_up_began = goal;
+            playout->crossfade.warm_up_began = goal;
         return;
     }
-    // Once it is warm, its own sounds have found their reverbs.
-    bool is_warm = goal - frames >= playout->warm_up_began + engine_delay_frames(deck->engine) +
-                                        llround(WARM_UP_SECONDS * deck->format.rate);
-    bool has_tails = playout->tails_taken == engine_output_count(deck->engine);
-    Fade in = {playout->crossed};
-    if (in.place > 0 || (is_warm && has_tails && playout->relay == RELAY_HAS_PORTS))
-        in.step = (float)(1 / (CROSSFADE_SECONDS * deck->format.rate));
-    fade_apply((Fade){1 - in.place, -in.step}, old->outputs, old->format.outputs, frames);
+    Fade in = crossfade_next(&playout->crossfade, playout->relay == RELAY_HAS_PORTS);
+    fade_apply(fade_opposite(in), old->outputs, old->format.outputs, frames);
     deck_add(deck, new, frames, fade, in, &playout->spare);
-    playout->crossed = fade_after(in, frames).place;
-    if (is_warm || playout->tails_taken)
-        take_tails(playout);
+    crossfade_advance(&playout->crossfade, in, frames);
 }
 
 static void end_relay(Playout *playout)
 {
     playout->heard = playout->deck;
-    playout->crossed = 0;
     playout->relay = RELAY_NONE;
 }
 
@@ -109,7 +86,7 @@ static void play(Playout *playout, const Buffers *buffers, const Buffers *sets, 
     if (latest)
         tap_capture(&playout->tap, latest->outputs, latest->format.outputs, frames);
     playout->fade = fade_after(fade, frames).place;
-    if (playout->crossed == 1)
+    if (is_relay && playout->crossfade.crossed == 1)
         end_relay(playout);
 }
 
@@ -177,9 +154,8 @@ void playout_begin_relay(Playout *playout, Deck deck)
 {
     if (!format_equal(deck.format, playout->deck.format))
         tap_clear(&playout->tap);
+    playout->crossfade = crossfade_new(playout->deck.engine, deck.engine, deck.format.rate);
     playout->deck = deck;
-    playout->warm_up_began = engine_clock(deck.engine);
-    playout->tails_taken = 0;
     playout->catch_up_speed =
         CLAMP(affordable_speed(playout), CATCH_UP_SPEED_MIN, CATCH_UP_SPEED_MAX);
     playout->counted.clock = CLOCK_THREAD_CPUTIME_ID; // so that the count starts anew

@@ -3,11 +3,12 @@
 // frozen server that calls again much later. Every gap ends in a fade.
 //
 // A new engine takes over with no gap, by a *relay*: the audio thread plays the old one on, runs
-// the new one unheard until their clocks agree, gives it the old one's tails, and then crossfades.
+// the new one unheard until their clocks agree, and then crossfades to it.
 #pragma once
 
 #include <time.h>
 
+#include "daemon/host/fades/crossfade.h"
 #include "daemon/host/files/tape.h"
 #include "daemon/host/jack/deck.h"
 #include "daemon/host/jack/governor.h"
@@ -25,14 +26,12 @@ typedef struct {
     Tape *_Atomic tape; // that takes the inputs, or NULL
 
     _Atomic Relay relay;
-    Deck deck; // the latest; the audio thread reads it only during a relay
+    Deck deck;             // the latest; the audio thread reads it only during a relay
+    Crossfade crossfade;   // the audio thread's during a relay
+    double catch_up_speed; // likewise
 
     // These belong to the holder.
-    Deck heard;          // the same as `deck`, but during a relay
-    Frame warm_up_began; // on the new engine's clock
-    double catch_up_speed;
-    int tails_taken; // by how many of its outputs
-    float crossed;   // how much of the crossfade is done
+    Deck heard; // the same as `deck`, but during a relay
     Spare spare;
     Frame tape_origin; // the tape's frame at the engine's frame 0
 

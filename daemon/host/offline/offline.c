@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/dsp/kernels/block.h"
+#include "daemon/host/fades/crossfade.h"
 #include "daemon/host/offline/tracks.h"
 
 struct Offline {
@@ -11,12 +12,13 @@ struct Offline {
     Engine *engine; // the control's
     Tracks *tracks;
     int inputs, segment;
-    float *audio;           // a segment of each channel that there may be, then of each input
-    Frame now, mixed;       // by the engine's clock
+    float *audio;     // a segment of each input, then of each channel that two engines may have
+    Frame now, mixed; // by the engine's clock
     Frame written, sounded; // frames in all, and up to the last that was not silent
     Frame length;           // see offline_length()
     bool has_begun;
-    bool is_fading, has_faded; // the engine, which is about to be replaced
+    Crossfade crossfade;
+    const Scene *old_scene; // while its engine gives way to the next; else NULL
 };
 
 static void send_reply(void *context, const Peer *to, int count, const Message *message, Frame when)
@@ -45,25 +47,30 @@ static void drain(void *context, Engine *engine)
     engine_settle(engine, ((Offline *)context)->now);
 }
 
-// Engines change between two segments, since a segment is mixed only once all of it is known. The
-// old one fades out first, as it does live.
+// Engines change between two segments, since a segment is mixed only once all of it is known.
 static bool begin_edit(void *context, const Scene *scene, bool brings_engine, GError **error)
 {
     Offline *offline = context;
     if (!tracks_suit(offline->tracks, scene) ||
         (offline->inputs && scene->inputs > offline->inputs))
         return refuse(error, "a render cannot change its number of channels");
-    offline->is_fading = brings_engine;
-    return !brings_engine || (offline->now == offline->mixed &&
-                              (offline->has_faded || offline->mixed == offline->options.origin));
+    return !brings_engine || offline->now == offline->mixed;
 }
 
-static void end_edit(void *context, const Scene *replaced G_GNUC_UNUSED)
+static void end_edit(void *context, const Scene *replaced)
 {
     Offline *offline = context;
+    Engine *old = offline->engine;
     offline->engine = control_engine(offline->control);
-    offline->is_fading = offline->has_faded = false;
-    tracks_follow(offline->tracks, control_scene(offline->control));
+    if (offline->engine == old || offline->mixed == offline->options.origin)
+        return;
+    offline->crossfade = crossfade_new(old, offline->engine, offline->options.rate);
+    offline->old_scene = replaced;
+}
+
+static bool plays_old_engine(void *context)
+{
+    return ((Offline *)context)->old_scene;
 }
 
 Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error)
@@ -75,13 +82,18 @@ Offline *offline_new(Scene *scene, const OfflineOptions *options, GError **error
                          .segment = segment_frames(options->rate),
                          .now = options->origin,
                          .mixed = options->origin};
-    offline->audio = g_try_new(float, (CHANNELS_MAX + offline->inputs) * offline->segment);
+    offline->audio = g_try_new(float, (offline->inputs + 2 * CHANNELS_MAX) * offline->segment);
     // At any other period the engine would have to delay the inputs.
     if (offline->inputs)
         offline->options.period = (options->period + QUANTUM - 1) / QUANTUM * QUANTUM;
-    Host host = {
-        offline,       .send = send_reply,       .log = send_log,     .refused = send_refusal,
-        .wait = drain, .begin_edit = begin_edit, .end_edit = end_edit};
+    Host host = {offline,
+                 .send = send_reply,
+                 .log = send_log,
+                 .refused = send_refusal,
+                 .wait = drain,
+                 .begin_edit = begin_edit,
+                 .end_edit = end_edit,
+                 .plays_old_engine = plays_old_engine};
     offline->control = control_new(
         scene, &(ControlOptions){options->rate, options->origin, options->seed, .host = host},
         error);
@@ -129,14 +141,38 @@ static void write_frames(Offline *offline, const float *const *channels, int fra
     offline->written += frames;
 }
 
-static void fade_out(Offline *offline, int channels)
+static void point_at(const Offline *offline, float *audio, int count, float **channels)
 {
-    for (int i = 0; i < offline->segment; i++) {
-        float left = offline->has_faded ? 0 : 1 - (float)i / (float)offline->segment;
-        for (int channel = 0; channel < channels; channel++)
-            offline->audio[channel * offline->segment + i] *= left * left * (3 - 2 * left);
+    for (int channel = 0; channel < count; channel++)
+        channels[channel] = audio + channel * offline->segment;
+}
+
+static void render_segment(const Offline *offline, const Mixdown *mixdown, Fade fade)
+{
+    float *inputs[INPUTS_MAX], *outputs[CHANNELS_MAX];
+    for (int done = 0, frames; done < offline->segment; done += frames) {
+        int period = offline->options.period;
+        frames = MIN(offline->segment - done,
+                     period - (int)((offline->mixed - offline->options.origin + done) % period));
+        point_at(offline, offline->audio + done, offline->inputs, inputs);
+        point_at(offline, mixdown->audio + done, mixdown->scene->channels, outputs);
+        engine_render(mixdown->engine, offline->inputs ? (const float *const *)inputs : NULL,
+                      outputs, frames);
+        fade_apply(fade_after(fade, done), outputs, mixdown->scene->channels, frames);
     }
-    offline->has_faded = true;
+}
+
+static void render_crossfade(Offline *offline, Mixdown new)
+{
+    Crossfade *crossfade = &offline->crossfade;
+    Mixdown old = {crossfade->old, offline->old_scene, new.audio + CHANNELS_MAX * offline->segment};
+    Fade in = crossfade_next(crossfade, true);
+    render_segment(offline, &old, fade_opposite(in));
+    render_segment(offline, &new, in);
+    crossfade_advance(crossfade, in, offline->segment);
+    tracks_add(offline->tracks, (Mixdown[]){new, old}, 2);
+    if (crossfade->crossed == 1)
+        offline->old_scene = NULL;
 }
 
 // All that happens within the segment has been sent, so its voices can say which pages they need
@@ -144,24 +180,22 @@ static void fade_out(Offline *offline, int channels)
 static void mix_segment(Offline *offline)
 {
     offline->now = offline->mixed + offline->segment;
+    if (offline->old_scene)
+        engine_settle(offline->crossfade.old, offline->now);
     engine_settle(offline->engine, offline->now);
     loader_step(control_loader(offline->control));
-    int count = control_scene(offline->control)->channels;
-    for (int done = 0, frames; done < offline->segment; done += frames) {
-        int period = offline->options.period;
-        frames = MIN(offline->segment - done,
-                     period - (int)((offline->mixed - offline->options.origin + done) % period));
-        float *channels[CHANNELS_MAX + INPUTS_MAX], **inputs = channels + count;
-        for (int channel = 0; channel < count + offline->inputs; channel++)
-            channels[channel] = offline->audio + channel * offline->segment + done;
-        if (offline->inputs)
-            offline->options.read(offline->options.context, inputs, offline->inputs, frames);
-        engine_render(offline->engine, offline->inputs ? (const float *const *)inputs : NULL,
-                      channels, frames);
+    float *inputs[INPUTS_MAX];
+    point_at(offline, offline->audio, offline->inputs, inputs);
+    if (offline->inputs)
+        offline->options.read(offline->options.context, inputs, offline->inputs, offline->segment);
+    Mixdown mixdown = {offline->engine, control_scene(offline->control),
+                       offline->audio + offline->inputs * offline->segment};
+    if (offline->old_scene) {
+        render_crossfade(offline, mixdown);
+    } else {
+        render_segment(offline, &mixdown, (Fade){1});
+        tracks_add(offline->tracks, &mixdown, 1);
     }
-    if (offline->is_fading)
-        fade_out(offline, count);
-    tracks_add(offline->tracks, offline->engine, offline->audio);
     const float *channels[CHANNELS_MAX];
     for (int frames; (frames = tracks_take(offline->tracks, channels));)
         write_frames(offline, channels, frames);
@@ -216,7 +250,7 @@ Frame offline_run_out(Offline *offline)
     do {
         advance(offline, MAX(end, offline->now + offline->segment));
         end = MAX(end, control_horizon(offline->control));
-    } while (offline->now <= end || engine_awaits_endings(offline->engine));
+    } while (offline->now <= end || offline->old_scene || engine_awaits_endings(offline->engine));
 
     // A tail falls 120 dB in twice its decay. What still sounds after that is a loop.
     Frame tail = engine_reverb_frames(offline->engine),

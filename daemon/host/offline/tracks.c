@@ -5,8 +5,7 @@ enum { FADE_SEGMENTS = 2 };
 // Frame N of a track is frame N + latency of its output.
 typedef struct {
     char *name;
-    int first, channels;    // among those that are written
-    const OutputPlan *plan; // in the scene that plays, or NULL
+    int first, channels; // among those that are written
     int latency, old_latency;
     Frame fades_out_at, fades_in_at; // the old and the new, while the two differ
 } Track;
@@ -26,7 +25,7 @@ Tracks *tracks_new(const Scene *first, int segment)
     tracks->segment = segment;
     FOR_EACH_PLAN (plan, first)
         tracks->each[tracks->count++] =
-            (Track){g_strdup(plan->section->name), plan->first, plan->channels, plan};
+            (Track){g_strdup(plan->section->name), plan->first, plan->channels};
     while (tracks->channels < first->channels)
         tracks->held[tracks->channels++] = g_array_new(FALSE, TRUE, sizeof(float));
     return tracks;
@@ -62,12 +61,6 @@ bool tracks_suit(const Tracks *tracks, const Scene *scene)
     return true;
 }
 
-void tracks_follow(Tracks *tracks, const Scene *scene)
-{
-    for (Track *track = tracks->each; track < tracks->each + tracks->count; track++)
-        track->plan = find_plan(track, scene);
-}
-
 // A longer latency has left a gap in the output, which is cut out. A shorter one has skipped some
 // of the sound, which is left silent.
 static void follow_latency(const Tracks *tracks, Track *track, int latency)
@@ -83,19 +76,30 @@ static void follow_latency(const Tracks *tracks, Track *track, int latency)
         track->old_latency = latency;
 }
 
-void tracks_add(Tracks *tracks, const Engine *engine, const float *audio)
+static void add_to_track(Tracks *tracks, const Track *track, const float *audio)
 {
+    for (int channel = 0; channel < track->channels; channel++, audio += tracks->segment) {
+        const GArray *held = tracks->held[track->first + channel];
+        float *last = (float *)held->data + held->len - tracks->segment;
+        for (int i = 0; i < tracks->segment; i++)
+            last[i] += audio[i];
+    }
+}
+
+void tracks_add(Tracks *tracks, const Mixdown *mixdowns, int count)
+{
+    for (int channel = 0; channel < tracks->channels; channel++)
+        g_array_set_size(tracks->held[channel], tracks->held[channel]->len + tracks->segment);
     for (Track *track = tracks->each; track < tracks->each + tracks->count; track++) {
-        if (track->plan)
-            follow_latency(tracks, track, engine_latency(engine, track->plan->section->index));
-        for (int i = 0; i < track->channels; i++) {
-            GArray *held = tracks->held[track->first + i];
-            if (track->plan)
-                g_array_append_vals(held, audio + (track->plan->first + i) * tracks->segment,
-                                    tracks->segment);
-            else
-                g_array_set_size(held, held->len + tracks->segment);
+        int latency = track->latency;
+        for (const Mixdown *mixdown = mixdowns; mixdown < mixdowns + count; mixdown++) {
+            const OutputPlan *plan = find_plan(track, mixdown->scene);
+            if (!plan)
+                continue;
+            latency = engine_latency(mixdown->engine, plan->section->index);
+            add_to_track(tracks, track, mixdown->audio + plan->first * tracks->segment);
         }
+        follow_latency(tracks, track, latency);
     }
     tracks->added += tracks->segment;
 }
