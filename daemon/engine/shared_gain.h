@@ -21,10 +21,11 @@ static inline float ambience_factor(Output *output, const EmitterTraits *traits)
     return sqrtf(traits->is_ambience ? share->unfaded : share->share);
 }
 
-// Each output has a weight of its own, so that two cannot change by trading places unnoticed.
+// Each output has a weight of its own, so that two cannot change by trading places unnoticed. Nor
+// can the buses trade with the other factors, which unlike them are in the voice's own gain.
 static inline float weigh_shared_gain(int output, float tags, float ambience, float buses)
 {
-    return tags * ambience * buses * (1 + (float)output * (float)M_1_PI);
+    return tags * ambience * buses * (1 + (buses + (float)output * (float)M_SQRT2) * (float)M_1_PI);
 }
 
 // A number that changes when any of them does, on any output. It is 0 if they silence it on all.

@@ -82,6 +82,17 @@ static void a_voice_that_only_moves_sounds_as_if_heard_in_full(void **state)
     }
 }
 
+// The voice has the tag's gain, and the bus its own, so both must change though the level does not.
+static void a_tag_and_a_bus_can_trade_their_gains(void **state)
+{
+    (void)state;
+    stage_open(MONO
+               "[bus b]\ngain = 0.5\n[emitter e]\nsound = flat\nloop = yes\ntags = t\nbus = b\n");
+    assert_near(stage_gain(0.2), 0.5, 1e-6);
+    stage_send(0.3, "/tag/t/gain 0.5 | /bus/b/gain 1");
+    assert_near(stage_gain(0.5), 0.5, 1e-6);
+}
+
 // The last of the crowd is out of range when the glides begin, and its turn is far off.
 static void a_crowd_s_glide_begins_for_all_on_its_frame(void **state)
 {
@@ -126,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_known_address_finds_whoever_has_the_name_now),
         cmocka_unit_test(more_addresses_than_are_remembered_all_arrive),
         cmocka_unit_test(a_voice_that_only_moves_sounds_as_if_heard_in_full),
+        cmocka_unit_test(a_tag_and_a_bus_can_trade_their_gains),
         cmocka_unit_test(a_crowd_s_glide_begins_for_all_on_its_frame),
         cmocka_unit_test(the_ring_s_share_reaches_its_speakers_and_its_sends),
     };
