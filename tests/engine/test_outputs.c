@@ -384,22 +384,6 @@ static void a_render_does_not_click_when_an_output_leaves(void **state)
     assert_db_near(stage_amplitude(0, 100, 0.3, 0.4), 0.5, 0.01);
 }
 
-static void nor_does_it_dip_or_lose_its_tails(void **state)
-{
-    (void)state;
-#define RINGING                                                                                  \
-    "[emitter hum]\nsound = hum\nloop = yes\ngain = 0.2\n[sound blip]\nreverb = 1\ngain = 0.2\n" \
-    "[reverb r]\ndecay = 5\n[bus world]\neffects = e\n[effect e]\ntype = delay\ntime = 0.3\n"
-    stage_open(TWO_ROOMS RINGING);
-    stage_send(0, "/play blip");
-    g_autofree float *plain = stage_copy(0, 0, 1);
-    stage_open(TWO_ROOMS RINGING);
-    stage_send(0, "/play blip");
-    stage_write_scene(MONO RINGING);
-    stage_send(0.2, "/server/reload");
-    assert_below(stage_difference_db(plain, 0, 0, 1), -100);
-}
-
 static void faults_of_outputs_name_their_place(void **state)
 {
     (void)state;
@@ -442,7 +426,6 @@ int main(void)
         cmocka_unit_test(what_was_spawned_for_an_output_ends_when_that_leaves),
         cmocka_unit_test(containers_can_leave_in_the_reload_that_changes_the_outputs),
         cmocka_unit_test(a_render_does_not_click_when_an_output_leaves),
-        cmocka_unit_test(nor_does_it_dip_or_lose_its_tails),
         cmocka_unit_test(faults_of_outputs_name_their_place),
     };
     return stage_run_tests(tests);

@@ -100,9 +100,9 @@ static void write_scene(const char *first, const char *rest)
     assert_true(g_file_set_contents(soundfile_path("relay.ini"), text, -1, NULL));
 }
 
-static void open_scene(const char *text)
+static void open_scene(const char *first, const char *text)
 {
-    write_scene(MONO, text);
+    write_scene(first, text);
     Faults faults;
     faults_init(&faults, soundfile_path("relay.ini"));
     Scene *scene = scene_read(&faults);
@@ -128,10 +128,11 @@ static void open_scene(const char *text)
     playout_lend(run.playout);
 }
 
-// Gives what the scene's last channel plays, for g_free(). An `edit` is reloaded on the way.
-static float *play(const char *text, const char *edit)
+// Gives what the scene's last channel plays, for g_free(). The scene is `first` and `text`. On
+// the way an `edit` takes the place of `first`.
+static float *play_between(const char *first, const char *edit, const char *text)
 {
-    open_scene(text);
+    open_scene(first, text);
     while (run.frames < FRAMES) {
         if (run.frames == BLIP_AT)
             submit(&MESSAGE("/emitter/e/spawn", TEXT_ATOM("blip"), FLOAT_ATOM(0), FLOAT_ATOM(0),
@@ -154,6 +155,11 @@ static float *play(const char *text, const char *edit)
     control_free(run.control);
     g_free(run.playout);
     return g_memdup2(run.heard, sizeof run.heard);
+}
+
+static float *play(const char *text, const char *edit)
+{
+    return play_between(MONO, edit, text);
 }
 
 static const char *const EDITS[] = {
@@ -252,6 +258,21 @@ static void an_edit_that_also_changes_a_sound_leaves_no_click_in_a_tail(void **s
     }
 }
 
+#define ECHO "[effect e]\ntype = delay\ntime = 0.01\n"
+
+// Its new instance has never been set to a time.
+static void an_echo_that_the_edit_turns_off_takes_no_tail(void **state)
+{
+    (void)state;
+    const char *text = LAST "[emitter hum]\nsound = hum\nloop = yes\n[sound blip]\ngain = 0\n[bus "
+                            "master]\neffects = e\n";
+    run.period = RAGGED_PERIOD;
+    g_autofree float *heard =
+        play_between(MONO ECHO, MONO ECHO "mix = 0\n[server]\nvoices = 77\n", text);
+    assert_db_near(signal_peak(heard + AFTER, FRAMES - AFTER), 0.5, 0.01);
+    assert_below(signal_click_db(heard + BLIP_AT, FRAMES - BLIP_AT, STAGE_RATE), NO_CLICK);
+}
+
 static void a_panic_during_the_relay_ends_the_tails(void **state)
 {
     (void)state;
@@ -291,6 +312,7 @@ int main(void)
         cmocka_unit_test(reverbs_ring_on),
         cmocka_unit_test(effects_ring_on),
         cmocka_unit_test(an_edit_that_also_changes_a_sound_leaves_no_click_in_a_tail),
+        cmocka_unit_test(an_echo_that_the_edit_turns_off_takes_no_tail),
         cmocka_unit_test(a_panic_during_the_relay_ends_the_tails),
         cmocka_unit_test(a_room_rings_on),
     };

@@ -72,7 +72,8 @@ void effect_hush(Effect *effect)
 
 bool effect_take_tail(Effect *effect, Effect *from)
 {
-    if (!from->is_awake || !effect->row->take_tail || effect->channels != from->channels)
+    if (!from->is_awake || effect_is_bypassed(effect) || !effect->row->take_tail ||
+        effect->channels != from->channels)
         return false;
     effect->row->take_tail(effect, from);
     from->heir = effect_ref(effect);

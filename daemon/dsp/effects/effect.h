@@ -138,7 +138,8 @@ void effect_run(Effect *effect, float *const *channels, const Sidechain *sidecha
 // Drops its tail, for when nothing of it can be heard.
 void effect_hush(Effect *effect);
 
-// Takes the tail of another instance of the same effect. False if it cannot, or there is none.
+// Takes the tail of another instance of the same effect, unless it is bypassed or has yet to be
+// aimed. False if it cannot, or there is none.
 bool effect_take_tail(Effect *effect, Effect *from);
 
 // Whether it is sounding with a long tail that effect_hush() can drop.

@@ -11,6 +11,8 @@ void splice_begin(Splice *splice, Splice *from)
 
 void splice_run(Splice *splice, float *samples, int frames)
 {
+    if (!splice->given) // the old one was paused, so there is no input to go on from
+        splice->left = 0;
     for (int i = 0; i < frames && splice->left; i++) {
         float old = splice->old[SPLICE_FRAMES - splice->left];
         float u = (float)splice->left-- / SPLICE_FRAMES;

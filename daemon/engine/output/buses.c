@@ -185,6 +185,8 @@ bool buses_take_tails(Output *output, const Output *from)
         bus->meter = old->meter;
         if (old->is_awake && old->chain.count && bus->chain.count) {
             bus_wake(output, slot);
+            if (bus->is_held) // no tick aims its effects
+                chain_aim(output, &bus->chain, slot, true);
             has_taken |= chain_take_tails(&bus->chain, &old->chain);
         }
     }
