@@ -197,22 +197,33 @@ static void bw64_matches_its_source(void **state)
     check_wav(bytes, "BW64");
 }
 
-static void rf64_may_have_a_loop(void **state)
+// Appends a sampler chunk, and mends the file's size, which is at `size_at`.
+static void check_loop(const char *arguments, const void *header, guint length, int size_at)
 {
-    (void)state;
-    enum { SIZE_OFFSET = 20 };
-    const guint32 chunk[] = {60, 0, 0, 0, 60, 0, 0, 0, 1, 0, 1, 0, 2000, 8999, 0, 0};
-    g_autoptr(GByteArray) bytes = make_wav("-rf64 always");
-    g_byte_array_append(bytes, (const guint8 *)"smpl", 4);
+    const guint32 chunk[16] = {0, 0, 0, 60, 0, 0, 0, 1, 0, 1, 0, 2000, 8999};
+    g_autoptr(GByteArray) bytes = make_wav(arguments);
+    guint64 size;
+    memcpy(&size, bytes->data + size_at, sizeof size);
+    size += length + sizeof chunk;
+    memcpy(bytes->data + size_at, &size, sizeof size);
+    g_byte_array_append(bytes, header, length);
     g_byte_array_append(bytes, (const guint8 *)chunk, sizeof chunk);
-    memcpy(bytes->data + SIZE_OFFSET, &(guint64){bytes->len - 8}, 8);
     bytes_write_to(soundfile_path("odd.wav"), bytes);
     Loader *loader = soundfile_loader(48000, SIZE_MAX, 0);
     const Sample *sample = soundfile_load(loader, soundfile_path("odd.wav"), STREAM_NO);
+    assert_int_equal(sample->frames, FRAMES);
     assert_int_equal(sample->loop_start, 2000);
     assert_int_equal(sample->loop_end, 9000);
     assert_below(fabsf(sample->held[0] - source_lap(PLAIN, 0)[0]), 1e-4);
     loader_free(loader);
+}
+
+static void rf64_and_w64_may_have_a_loop(void **state)
+{
+    (void)state;
+    check_loop("-rf64 always", "smpl\x40\0\0\0", 8, 20);
+    check_loop("-f w64 -c:a pcm_s32le",
+               "smpl\xF3\xAC\xD3\x11\x8C\xD1\0\xC0\x4F\x8E\xDB\x8A\x58\0\0\0\0\0\0\0", 24, 16);
 }
 
 static void a_wav_whose_sizes_were_never_written_is_whole(void **state)
@@ -352,7 +363,7 @@ int main(void)
     const struct CMUnitTest oddities[] = {
         soundfile_test(flac_of_any_depth_matches_its_source),
         soundfile_test(bw64_matches_its_source),
-        soundfile_test(rf64_may_have_a_loop),
+        soundfile_test(rf64_and_w64_may_have_a_loop),
         soundfile_test(a_wav_whose_sizes_were_never_written_is_whole),
         soundfile_test(a_wav_may_have_its_data_before_its_format),
         soundfile_test(a_wav_may_hold_24_bits_at_either_end_of_32),

@@ -10,6 +10,7 @@ enum { LOG_BYTES = 2048, PADDING_BYTES_MAX = 64, INSPECTED_SAMPLES_MAX = 1 << 22
 
 typedef struct {
     SNDFILE *file;
+    int container; // such as SF_FORMAT_WAV
     bool is_opening;
     bool is_low_24; // 24-bit samples in the low bytes of 32
 } Pcm;
@@ -47,22 +48,46 @@ static sf_count_t io_read(void *bytes, sf_count_t count, void *data)
     return done;
 }
 
-// The first bytes of a chunk, which are left as they were if there is none.
-static void read_chunk(SNDFILE *file, const char *name, uint8_t *bytes, unsigned count)
+// A W64 chunk begins with a GUID, whose first bytes are the WAV chunk's name, and a size that
+// counts this header too. Returns the size of the rest, or 0 if there is no such chunk.
+static int64_t read_w64_chunk(RawFile *raw, const char *name, uint8_t *bytes, unsigned count)
 {
+    enum { FIRST = 40, SIZE = 16, HEADER = 24, CHUNKS_MAX = 256 };
+    uint8_t header[HEADER];
+    int64_t at = FIRST;
+    for (int i = 0; i < CHUNKS_MAX && raw_file_read_at(raw, at, header, HEADER) == HEADER; i++) {
+        uint64_t size =
+            little_endian_32(header + SIZE) | (uint64_t)little_endian_32(header + SIZE + 4) << 32;
+        if (size < HEADER || size > (uint64_t)(raw->size - at))
+            break;
+        if (!memcmp(header, name, 4)) {
+            raw_file_read_at(raw, at + HEADER, bytes, (int64_t)MIN(count, size - HEADER));
+            return (int64_t)size - HEADER;
+        }
+        at += (int64_t)(size + 7) / 8 * 8;
+    }
+    return 0;
+}
+
+// The first bytes of a chunk, which are left as they were if there is none.
+static void read_chunk(Codec *codec, const char *name, uint8_t *bytes, unsigned count)
+{
+    const Pcm *pcm = codec->state;
+    if (pcm->container == SF_FORMAT_W64)
+        return (void)read_w64_chunk(&codec->raw, name, bytes, count);
     SF_CHUNK_INFO chunk = {.id_size = 4, .datalen = count, .data = bytes};
     g_strlcpy(chunk.id, name, sizeof chunk.id);
-    SF_CHUNK_ITERATOR *found = sf_get_chunk_iterator(file, &chunk);
+    SF_CHUNK_ITERATOR *found = sf_get_chunk_iterator(pcm->file, &chunk);
     if (found)
         sf_get_chunk_data(found, &chunk);
 }
 
-// libsndfile passes over this chunk in RF64.
-static void read_sampler_chunk(SNDFILE *file, Metadata *metadata)
+// libsndfile passes over this chunk in RF64 and W64.
+static void read_sampler_chunk(Codec *codec, Metadata *metadata)
 {
     enum { COUNT = 28, TYPE = 40, FIRST = 44, LAST = 48 };
     uint8_t chunk[LAST + 4] = {0};
-    read_chunk(file, "smpl", chunk, sizeof chunk);
+    read_chunk(codec, "smpl", chunk, sizeof chunk);
     uint32_t type = little_endian_32(chunk + TYPE);
     if (!little_endian_32(chunk + COUNT) || type > 2)
         return;
@@ -157,11 +182,12 @@ static bool is_cut(SNDFILE *file)
 
 // arecord stores 24 bits in the low three bytes of four, and others in the high three, under the
 // same header. Only the samples tell which.
-static bool is_low_24(SNDFILE *file, const SF_INFO *header)
+static bool is_low_24(Codec *codec, const SF_INFO *header)
 {
+    SNDFILE *file = ((Pcm *)codec->state)->file;
     enum { BITS_OFFSET = 14, COUNT = 4096 };
     uint8_t format[BITS_OFFSET + 1] = {0};
-    read_chunk(file, "fmt ", format, sizeof format);
+    read_chunk(codec, "fmt ", format, sizeof format);
     if (format[BITS_OFFSET] != 24)
         return false;
     int samples[COUNT], used_bits = 0;
@@ -175,14 +201,25 @@ static bool is_low_24(SNDFILE *file, const SF_INFO *header)
 }
 
 // ADPCM comes in whole blocks, and the `fact` chunk says how much of the last one is sound.
-static Frame frames_without_padding(SNDFILE *file, const SF_INFO *header)
+static Frame frames_without_padding(Codec *codec, const SF_INFO *header)
 {
     enum { BLOCK_FRAMES_MAX = 8192 };
     uint8_t fact[4] = {0};
-    read_chunk(file, "fact", fact, sizeof fact);
+    read_chunk(codec, "fact", fact, sizeof fact);
     Frame stated = little_endian_32(fact), padding = header->frames - stated;
     return stated > 0 && padding > 0 && padding < MIN(stated, BLOCK_FRAMES_MAX) ? stated
                                                                                 : header->frames;
+}
+
+// libsndfile takes whatever follows a W64's audio, such as its markers, for more audio.
+static Frame frames_in_w64(Codec *codec, const SF_INFO *header)
+{
+    enum { FRAME_BYTES_OFFSET = 12 };
+    uint8_t format[FRAME_BYTES_OFFSET + 4] = {0};
+    read_chunk(codec, "fmt ", format, sizeof format);
+    int64_t frame_bytes = little_endian_32(format + FRAME_BYTES_OFFSET) & 0xFFFF;
+    int64_t bytes = read_w64_chunk(&codec->raw, "data", format, 0);
+    return bytes && frame_bytes ? MIN(bytes / frame_bytes, header->frames) : header->frames;
 }
 
 static void read_header(Codec *codec, const SF_INFO *header)
@@ -192,12 +229,18 @@ static void read_header(Codec *codec, const SF_INFO *header)
     codec->channels = header->channels;
     codec->rate = header->samplerate;
     codec->is_lossy = encoding >= SF_FORMAT_IMA_ADPCM && encoding <= SF_FORMAT_G723_40;
-    codec->frames = codec->is_lossy ? frames_without_padding(pcm->file, header) : header->frames;
-    pcm->is_low_24 = encoding == SF_FORMAT_PCM_32 && is_low_24(pcm->file, header);
+    pcm->container = header->format & SF_FORMAT_TYPEMASK;
+    bool is_w64 = pcm->container == SF_FORMAT_W64;
+    codec->frames = codec->is_lossy ? frames_without_padding(codec, header)
+                    : is_w64        ? frames_in_w64(codec, header)
+                                    : header->frames;
+    pcm->is_low_24 = encoding == SF_FORMAT_PCM_32 && is_low_24(codec, header);
     if (is_cut(pcm->file))
         codec_note_flaw(codec, FLAW_BREAKS_OFF);
-    bool is_rf64 = (header->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_RF64;
-    (is_rf64 ? read_sampler_chunk : read_loop)(pcm->file, &codec->metadata);
+    if (is_w64 || pcm->container == SF_FORMAT_RF64)
+        read_sampler_chunk(codec, &codec->metadata);
+    else
+        read_loop(pcm->file, &codec->metadata);
     read_markers(pcm->file, &codec->metadata);
     read_speakers(pcm->file, &codec->metadata, header->channels);
 }
