@@ -45,10 +45,12 @@ static void settle(Scene *scene, const Scene *lender, Faults *faults)
     if (!scene->text && scene->sections[KIND_SOUND]->len == 0)
         faults_warn(faults, 0, "there are no sound files in this folder");
     settle_world(scene);
+    // Planning reads the keys of the outputs, and makes the sections of their speakers.
+    scene_apply_wildcards(scene, KIND_BIT(KIND_OUTPUT), faults);
     scene_plan_outputs(scene, faults);
     scene_add_materials(scene);
     scene_add_adm_objects(scene);
-    scene_apply_wildcards(scene, faults);
+    scene_apply_wildcards(scene, ~KIND_BIT(KIND_OUTPUT), faults);
     scene_complete_adm_objects(scene);
     scene_check(scene, faults);
     scene_check_containers(scene, faults);

@@ -23,31 +23,52 @@ bool wildcards_check_key(KeyId key, GError **error)
                          "this one to each by name");
 }
 
-static void share_keys(const Section *giver, Section *taker)
+// A word such as `wood` may be another number for each parameter, so each gets a copy.
+static Setting *share(const Setting *setting)
 {
+    if (!setting->choice)
+        return setting_ref(setting);
+    Setting *copy = setting_of_numbers(setting->key, setting->numbers, setting->count);
+    copy->choice = g_strdup(setting->choice);
+    copy->line = setting->line;
+    copy->is_shared = true;
+    return copy;
+}
+
+// False if it does not match.
+static bool share_keys(const Section *giver, Section *taker)
+{
+    if (giver->kind != taker->kind || !section_matches(taker, giver->name))
+        return false;
     for (guint i = 0; i < giver->settings->len; i++) {
         const Setting *setting = giver->settings->pdata[i];
         if (!settings_find_family(taker->settings, setting->key))
-            g_ptr_array_add(taker->settings, setting_ref(setting));
+            g_ptr_array_add(taker->settings, share(setting));
     }
     taker->has_fault |= giver->has_fault;
+    return true;
 }
 
-void scene_apply_wildcards(Scene *scene, Faults *faults)
+void scene_apply_wildcards(Scene *scene, unsigned kinds, Faults *faults)
 {
     for (guint at = scene->wildcards->len; at-- > 0;) {
         const Section *giver = scene->wildcards->pdata[at];
+        if (!(kinds & KIND_BIT(giver->kind)))
+            continue;
         const GPtrArray *sections = scene->sections[giver->kind];
         bool has_match = false;
-        for (guint i = 0; i < sections->len; i++) {
-            Section *section = sections->pdata[i];
-            if (section_matches(section, giver->name)) {
-                share_keys(giver, section);
-                has_match = true;
-            }
-        }
+        for (guint i = 0; i < sections->len; i++)
+            has_match |= share_keys(giver, sections->pdata[i]);
         if (!has_match)
             faults_warn(faults, giver->line, "[%s %s] matches no section, so it does nothing",
                         KINDS[giver->kind].name, giver->name);
     }
+}
+
+GPtrArray *wildcards_offer(const Scene *scene, Kind kind, const char *name)
+{
+    Section taker = {kind, (char *)name, .settings = settings_new()};
+    for (guint at = scene->wildcards->len; at-- > 0;)
+        share_keys(scene->wildcards->pdata[at], &taker);
+    return taker.settings;
 }

@@ -8,5 +8,8 @@ Section *wildcards_add(Scene *scene, Kind kind, const char *pattern, GError **er
 // Whether one may have this key.
 bool wildcards_check_key(KeyId key, GError **error);
 
-// Gives their keys to the sections that lack them. Of two that match, the later counts.
-void scene_apply_wildcards(Scene *scene, Faults *faults);
+// Gives their keys to the sections that lack them, for the kinds whose KIND_BIT() is in `kinds`. Of
+// two that match, the later counts.
+void scene_apply_wildcards(Scene *scene, unsigned kinds, Faults *faults);
+// The settings that they would give to a new, empty section.
+GPtrArray *wildcards_offer(const Scene *scene, Kind kind, const char *name);

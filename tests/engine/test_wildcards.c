@@ -152,6 +152,26 @@ static void an_output_s_name_and_a_point_match_all_its_speakers(void **state)
     assert_int_equal(sounding_at(0.3), 6);
 }
 
+static void a_shared_word_is_each_parameter_s_own_choice(void **state)
+{
+    (void)state;
+    stage_open("[param *]\ndefault = wood\n[param a]\nchoices = wood stone\n"
+               "[param b]\nchoices = sand mud wood\n");
+    assert_near(stage_ask(0, "/param/a/default"), 0, 0);
+    assert_near(stage_ask(0, "/param/b/default"), 2, 0);
+}
+
+static void an_output_is_planned_with_its_shared_keys(void **state)
+{
+    (void)state;
+    stage_open(MONO "[listener far]\nposition = 4 0 0\n[output hall*]\nlisteners = far\n"
+                    "[output hall1]\nlayout = mono\n[output copy]\nlike = hall1\n"
+                    "[output stem*]\nbuses = master\n[output stem1]\n");
+    assert_int_equal(stage_channels(), 4);
+    stage_send(0, "/emitter/e/spawn flat 0 0 0");
+    assert_near(stage_sample(2, 0.1), 0.5 / 4, 1e-5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +184,8 @@ int main(void)
         cmocka_unit_test(a_spawn_s_pattern_follows_the_outputs_through_reloads),
         cmocka_unit_test(so_may_lists_of_speakers_and_listeners),
         cmocka_unit_test(an_output_s_name_and_a_point_match_all_its_speakers),
+        cmocka_unit_test(a_shared_word_is_each_parameter_s_own_choice),
+        cmocka_unit_test(an_output_is_planned_with_its_shared_keys),
     };
     return stage_run_tests(tests);
 }
