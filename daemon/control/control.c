@@ -114,6 +114,11 @@ Loader *control_loader(const Control *control)
     return control->tree.loader;
 }
 
+const char *control_last_reload(const Control *control)
+{
+    return control->tree.is_saved ? "/server/saved" : "/server/reload";
+}
+
 const Scene *control_scene(const Control *control)
 {
     return control->tree.scene;

@@ -25,6 +25,8 @@ void control_free(Control *control);
 Engine *control_engine(const Control *control);
 Loader *control_loader(const Control *control);
 const Scene *control_scene(const Control *control);
+// The address of the message that would apply the last edit as it was applied.
+const char *control_last_reload(const Control *control);
 const Timeline *control_timeline(const Control *control);
 
 // Call once the messages for the very first frame are in.

@@ -139,7 +139,7 @@ static void objects_play_their_inputs_unless_the_scene_says_otherwise(void **sta
                         "0 /adm/obj/3/name \"kick drum\"\n");
 }
 
-static void a_missing_object_is_refused_alone(void **state)
+static void a_missing_object_or_cue_is_refused_alone(void **state)
 {
     (void)state;
     stage_open(OBJECT);
@@ -148,7 +148,9 @@ static void a_missing_object_is_refused_alone(void **state)
     assert_answers("/emitter/1/gain", 0.5);
     assert_contains(stage_refuse(0, "/adm/obj/1/azimuth 3"), "did you mean \"obj/N/azim\"");
     assert_contains(stage_refuse(0, "/adm/obj/1/xyz 1 1"), "it takes X Y Z");
-    assert_contains(stage_refuse(0, "/adm/env/change night"), "unknown cue");
+    assert_contains(stage_refuse(0, "/adm/env/change night | /adm/obj/1/gain 0.25"),
+                    "no cue \"night\"");
+    assert_answers("/emitter/1/gain", 0.25);
 }
 
 static void a_change_fires_its_cue_and_a_dump_does_not_fire_it_again(void **state)
@@ -219,7 +221,7 @@ int main(void)
         cmocka_unit_test(positive_angles_are_to_the_left),
         cmocka_unit_test(it_is_at_full_level_within_dref_and_dmax_scales_it),
         cmocka_unit_test(objects_play_their_inputs_unless_the_scene_says_otherwise),
-        cmocka_unit_test(a_missing_object_is_refused_alone),
+        cmocka_unit_test(a_missing_object_or_cue_is_refused_alone),
         cmocka_unit_test(a_change_fires_its_cue_and_a_dump_does_not_fire_it_again),
         cmocka_unit_test(a_parameter_keeps_an_address_under_a_new_root),
         cmocka_unit_test(a_mute_silences_a_player_and_keeps_its_gain_and_its_time),

@@ -358,6 +358,36 @@ static void a_line_that_a_wildcard_shares_is_left_as_it_is(void **state)
                  "[bus a1]\ngain = 0.1\n[bus a2]\n[bus a*]\ngain = 0.5\n");
 }
 
+static void a_new_section_keeps_its_values_from_a_wildcard(void **state)
+{
+    (void)state;
+    expect_saved("[param a]\n[param *]\nglide = 2\n", "/param/b 3 | /param/c 0",
+                 "[param a]\n[param *]\nglide = 2\n\n[param b]\ndefault = 3\nglide = 0\n");
+    const char *scene = MONO "[sound ramp]\ngain = 0.5\n[emitter a]\n[emitter *]\nsound = flat\n"
+                             "gain = 0\npitch = 12\nmin_distance = 9\n";
+    stage_open(scene);
+    stage_send(0, "/emitter/kept/spawn ramp 0 0 -2 pitch 0");
+    g_autofree char *text = saved(scene, "/emitter/kept");
+    stage_write_scene(text);
+    stage_send(1, "/server/saved");
+    assert_near(stage_sample(0, 2), 0.25 * 0.5 / 2, 1e-3);
+}
+
+static void a_change_during_a_save_is_kept(void **state)
+{
+    (void)state;
+    const char *scene = MONO "[emitter a]\nsound = flat\nloop = yes\n";
+    stage_open(scene);
+    stage_send(0, "/emitter/a/gain 0.5");
+    g_autofree char *text = saved(scene, "");
+    stage_write_scene(text);
+    stage_send(0.1, "/emitter/a/gain 0.25");
+    stage_send(0.2, "/server/saved");
+    assert_near(stage_gain(0.6), 0.25, 1e-6);
+    stage_send(0.7, "/server/revert /emitter/a/gain");
+    assert_near(stage_gain(1.1), 0.5, 1e-5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -369,6 +399,8 @@ int main(void)
         cmocka_unit_test(a_key_goes_back_to_the_scene_s_value),
         cmocka_unit_test(each_example_sounds_the_same_once_it_is_saved),
         cmocka_unit_test(a_line_that_a_wildcard_shares_is_left_as_it_is),
+        cmocka_unit_test(a_new_section_keeps_its_values_from_a_wildcard),
+        cmocka_unit_test(a_change_during_a_save_is_kept),
     };
     return stage_run_tests(tests);
 }

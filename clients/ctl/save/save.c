@@ -149,7 +149,7 @@ static bool drop_moving(Connection *connection, const SaveRequest *request, GArr
 
 static bool reload(Connection *connection, GError **error)
 {
-    return connection_request(connection, &(Message){.address = "/server/reload"}, NULL, NULL,
+    return connection_request(connection, &(Message){.address = "/server/saved"}, NULL, NULL,
                               error);
 }
 

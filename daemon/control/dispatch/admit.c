@@ -46,7 +46,7 @@ static int64_t reach_of(const Thing *thing, const Request *request)
         return ADM_WILDCARD_MAX;
     if (!request->setting)
         return request->key_pattern ? READINGS_MAX : 1;
-    if (key == KEY_PANIC || key == KEY_RESET || key == KEY_RELOAD ||
+    if (key == KEY_PANIC || key == KEY_RESET || key == KEY_RELOAD || key == KEY_SAVED ||
         (key == KEY_PAUSE && thing->kind == KIND_BUS))
         return thing->tree->registries[KIND_EMITTER].by_slot->len;
     if (thing->kind == KIND_SOUND || key == KEY_STOP || key == KEY_KILL || key == KEY_PAUSE)
@@ -182,6 +182,8 @@ static bool check_get(Review *review, const char *address)
 static bool check_references(Review *review, Step step)
 {
     const Request *request = &step.request;
+    if (request->key == KEY_ADM_CHANGE)
+        return adm_names_nothing(review->tree, request) || admit_change(review, &step);
     if (!review_check_setting(review, request, request->setting))
         return false;
     for (guint i = 0; request->overrides && i < request->overrides->len; i++)
@@ -191,8 +193,6 @@ static bool check_references(Review *review, Step step)
         return check_get(review, request->setting->words[0]);
     if (request->key == KEY_AT)
         return admit_at(review, &step);
-    if (request->key == KEY_ADM_CHANGE)
-        return admit_change(review, &step);
     if (request->key == KEY_FIRE && rule_fires(request->setting) && !review->is_for_later)
         FOR_EACH_MATCH (cue, review->tree, request)
             if (!open_cue(review, cue))

@@ -98,16 +98,16 @@ static void perform(Tree *tree, const Step *step)
 }
 
 // A render needs no message that only asks for replies, nor one that comes of another message. A
-// reload is recorded once it has taken effect. A missing ADM object is refused only later.
+// reload is recorded once it has taken effect. A missing ADM object or cue is refused only later.
 static bool is_recorded(const Tree *tree, const Step *step, const Cause *cause)
 {
-    if (step->request.object && adm_object_is_missing(tree, step->request.object))
+    if (step->request.kind == KIND_ADM && adm_names_nothing(tree, &step->request))
         return false;
     KeyId key = step->request.key;
     return step->request.setting && cause->hops == 0 && !step->origin.source && key != KEY_SYNC &&
            key != KEY_SUBSCRIBE && key != KEY_REPLY_PORT && key != KEY_OUTLINE && key != KEY_DUMP &&
-           key != KEY_RELOAD && key != KEY_CONFIRM && key != KEY_CHANGES && key != KEY_SETTINGS &&
-           key != KEY_GET && key != KEY_LISTEN_TO;
+           key != KEY_RELOAD && key != KEY_SAVED && key != KEY_CONFIRM && key != KEY_CHANGES &&
+           key != KEY_SETTINGS && key != KEY_GET && key != KEY_LISTEN_TO;
 }
 
 // Whether other times are reckoned from the bundle's, as for music and the clock that starts with

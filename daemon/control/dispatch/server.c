@@ -71,8 +71,8 @@ static bool act(Thing *server, const Request *request)
         settings_answer(tree, request);
     else if (verb->key == KEY_REVERT)
         revert(tree, verb->words[0]);
-    else if (verb->key == KEY_RELOAD)
-        reload_ask(tree);
+    else if (verb->key == KEY_RELOAD || verb->key == KEY_SAVED)
+        reload_ask(tree, verb->key == KEY_SAVED);
     else if (verb->key == KEY_RESET)
         edit_reset(tree);
     else if (verb->key == KEY_PANIC)

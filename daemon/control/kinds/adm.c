@@ -168,13 +168,19 @@ static void answer_for(const Thing *thing, const Address *address, const Answer 
     answer_atoms(answer, atoms + address->first, KEYS[address->key].most);
 }
 
-bool adm_object_is_missing(const Tree *tree, const char *object)
+static bool is_missing(const Tree *tree, const char *object)
 {
     return !pattern_has_wildcard(object) && !things_find(tree, KIND_EMITTER, object);
 }
 
-// A controller sends all its objects, of which a scene may have only some. So one that is missing
-// is refused alone, and the rest of its bundle applies.
+bool adm_names_nothing(const Tree *tree, const Request *request)
+{
+    if (request->object)
+        return is_missing(tree, request->object);
+    return request->key == KEY_ADM_CHANGE && request->setting &&
+           !things_find_named(tree, request->setting);
+}
+
 static GPtrArray *find_objects(Tree *tree, const char *object, const char *address)
 {
     GPtrArray *found = g_ptr_array_new();
@@ -187,7 +193,7 @@ static GPtrArray *find_objects(Tree *tree, const char *object, const char *addre
             (!is_pattern || (emitter->row->is_visible(emitter) && pattern_matches(object, name))))
             g_ptr_array_add(found, emitter);
     }
-    if (adm_object_is_missing(tree, object)) {
+    if (is_missing(tree, object)) {
         g_autofree char *text = g_strdup_printf(
             "there is no emitter \"%s\"; `objects` in [adm] makes one for each live input", object);
         publish_refusal(&tree->replies, &tree->timeline.cause.peer, address, text);
@@ -200,13 +206,25 @@ static void forget_change(Thing *adm)
     g_clear_pointer(&((Adm *)adm)->last_change, setting_unref);
 }
 
-// The cue of a change is the next step.
+// Its cue is the next step.
+static void note_change(Thing *adm, const Request *request)
+{
+    Tree *tree = adm->tree;
+    if (adm_names_nothing(tree, request)) {
+        g_autofree char *text =
+            g_strdup_printf("there is no cue \"%s\"", request->setting->words[0]);
+        return publish_refusal(&tree->replies, &tree->timeline.cause.peer,
+                               request->message->address, text);
+    }
+    forget_change(adm);
+    ((Adm *)adm)->last_change = setting_ref(request->setting);
+}
+
 static bool act(Thing *adm, const Request *request)
 {
     const Address *address = find_address(request->key);
     if (request->key == KEY_ADM_CHANGE) {
-        forget_change(adm);
-        ((Adm *)adm)->last_change = setting_ref(request->setting);
+        note_change(adm, request);
     } else if (request->object) {
         g_autoptr(GPtrArray) objects =
             find_objects(adm->tree, request->object, request->message->address);

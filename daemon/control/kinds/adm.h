@@ -9,5 +9,7 @@ enum { ADM_WILDCARD_MAX = 256 };
 
 extern const KindRow ADM_ROW;
 
-// `object` is the N of /adm/obj/N. A wildcard may match nothing, and is never missing.
-bool adm_object_is_missing(const Tree *tree, const char *object);
+// A controller sends all its objects and changes, of which a scene may have only some. So a message
+// for a missing object or cue is refused alone, as it is performed, and the rest of its bundle
+// applies.
+bool adm_names_nothing(const Tree *tree, const Request *request);

@@ -71,11 +71,13 @@ static void pin(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 }
 
 // An edit that only writes down what a message set, as `earfieldctl save` does, must not cut a fade
-// short or start a sound again.
+// short, start a sound again, or undo a message that came while the file was being written.
 static bool is_written_down(const Thing *thing, KeyId key)
 {
-    return thing->section && setting_is_alike(settings_find_family(thing->settings, key),
-                                              settings_find_family(thing->section->settings, key));
+    const Setting *set = settings_find_family(thing->settings, key);
+    return thing->section && set &&
+           (thing->tree->is_saved ||
+            setting_is_alike(set, settings_find_family(thing->section->settings, key)));
 }
 
 static void forget(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
@@ -191,7 +193,8 @@ static Thing *find_thing_for(Tree *tree, const Section *section, Thing **spare)
 static bool plays_as_written(const Thing *thing)
 {
     bool is_written = kind_is_player(thing->kind) && player_is_under_way((const Player *)thing);
-    for (guint i = 0; is_written && i < thing->section->settings->len; i++)
+    for (guint i = 0; is_written && !thing->tree->is_saved && i < thing->section->settings->len;
+         i++)
         is_written = is_written_down(thing, ((Setting *)thing->section->settings->pdata[i])->key);
     return is_written;
 }

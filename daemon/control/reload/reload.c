@@ -29,6 +29,7 @@ struct Reload {
     Phase *phase; // NULL once it has ended
     Peer askers[ASKERS_MAX];
     int asker_count;
+    bool is_saved;
     Job job;
     Draft draft; // the job's while that runs
 };
@@ -113,6 +114,7 @@ static bool apply(Reload *reload)
         next->scene->inputs = tree->scene->inputs; // the engine keeps those that it has
     }
     tree->is_refreshing = reload->draft.is_refresh;
+    tree->is_saved = reload->is_saved;
     next->rack = old_rack;
     next->scene = edit_apply(tree, next->scene, reload->draft.meshes, is_new_engine);
     tree->is_refreshing = false;
@@ -211,10 +213,11 @@ static Reload *new_reload(Tree *tree, int rate)
     return reload;
 }
 
-void reload_ask(Tree *tree)
+void reload_ask(Tree *tree, bool is_saved)
 {
     Reload *queued = tree->reloads->queued;
     Reload *reload = tree->reloads->queued = queued ? queued : new_reload(tree, 0);
+    reload->is_saved |= is_saved;
     if (reload->asker_count < ASKERS_MAX)
         reload->askers[reload->asker_count++] = tree->timeline.cause.peer;
     if (!queued)

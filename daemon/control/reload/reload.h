@@ -10,7 +10,8 @@ bool reloads_open(Tree *tree, Scene *scene, GError **error);
 void reloads_close(Tree *tree);
 
 // For the peer whose message is being dispatched.
-void reload_ask(Tree *tree);
+// `is_saved` says that the edits only write down what messages have set, so those all stay.
+void reload_ask(Tree *tree, bool is_saved);
 // Applies the present scene again, with sounds and an engine at another rate.
 void reload_at_rate(Tree *tree, int rate);
 // Applies the present text again, for files that have come or changed. `awaited` may name sounds

@@ -83,6 +83,7 @@ struct Tree {
     Frame suggestions_until;
     bool is_editing;    // a scene is being applied
     bool is_refreshing; // that scene differs only in what the disk holds
+    bool is_saved;      // the last scene applied only wrote down what messages had set
     bool has_begun;     // the first frame is over, so a change may be heard
     char *refused_edit; // why the scene file is not what plays, or NULL
 

@@ -156,7 +156,7 @@ static bool play_part(Render *render, Offline *offline, Frame end)
             clear_progress(render);
             log_plain("%s:%d: warning: %s", render->parts.path, line->number, advice);
         }
-        if (!strcmp(message.address, "/server/reload"))
+        if (!strcmp(message.address, "/server/reload") || !strcmp(message.address, "/server/saved"))
             choose_scene(render, offline, ++render->version);
         offline_send(offline, &message, 1, line->number);
     }

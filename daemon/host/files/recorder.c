@@ -77,10 +77,11 @@ void recorder_add(Recorder *recorder, double seconds, const Message *message)
         recorder->lost++;
 }
 
-void recorder_add_edit(Recorder *recorder, double seconds, const char *old_text)
+void recorder_add_edit(Recorder *recorder, double seconds, const char *address,
+                       const char *old_text)
 {
     g_queue_push_tail(&recorder->old_scenes, g_strdup(old_text));
-    score_append_line(recorder->gathered, seconds, &(Message){.address = "/server/reload"});
+    score_append_line(recorder->gathered, seconds, &(Message){.address = address});
 }
 
 void recorder_note_rate(Recorder *recorder, int rate)

@@ -16,7 +16,8 @@ void recorder_close(Recorder *recorder);
 
 void recorder_add(Recorder *recorder, double seconds, const Message *message);
 // A reload, with the text that the scene had until then.
-void recorder_add_edit(Recorder *recorder, double seconds, const char *old_text);
+void recorder_add_edit(Recorder *recorder, double seconds, const char *address,
+                       const char *old_text);
 // Notes the rate at which the lines from here on were played.
 void recorder_note_rate(Recorder *recorder, int rate);
 

@@ -66,7 +66,8 @@ void edits_end(void *context, const Scene *replaced)
     const Timeline *timeline = control_timeline(server->control);
     bool is_edited = replaced && replaced->text && g_strcmp0(replaced->text, scene->text);
     if (server->recorder && is_edited)
-        recorder_add_edit(server->recorder, timeline_seconds(timeline), replaced->text);
+        recorder_add_edit(server->recorder, timeline_seconds(timeline),
+                          control_last_reload(server->control), replaced->text);
     if (server->is_stand_in && is_edited)
         server->announced = JACK_UNTRIED;
     server->is_stand_in &= !is_edited;
