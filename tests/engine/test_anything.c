@@ -83,7 +83,7 @@ static double send_anything(const char *rig, char **scene)
         Kind kind;
         KeyId key;
         draw_key(&kind, &key);
-        if (key == KEY_RELOAD) {
+        if (key == KEY_RELOAD || key == KEY_SAVED) {
             g_free(*scene);
             *scene = invent_scene(rig);
         }

@@ -161,6 +161,6 @@ void draw_any_message(GString *text)
     KeyId key;
     do
         draw_key(&kind, &key);
-    while (key == KEY_RELOAD);
+    while (key == KEY_RELOAD || key == KEY_SAVED);
     draw_message(text, kind, key);
 }

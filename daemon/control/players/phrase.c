@@ -73,6 +73,7 @@ static void write_record(Writer *writer, RecordType type, uint32_t sound, Dice d
     g_array_append_vals(writer->atoms, head, G_N_ELEMENTS(head));
     for (int i = COMMON; i < MIN(RECORDS[type].count, PART_NUMBERS); i++) {
         double number = round(numbers[i] * 1e9) / 1e9;
+        number = isfinite(number) ? CLAMP(number, -NUMBER_MAX, NUMBER_MAX) : number;
         Atom atom = !isfinite(number)        ? TEXT_ATOM(NO_TIME)
                     : number == rint(number) ? INTEGER_ATOM((int64_t)number)
                                              : DOUBLE_ATOM(number);
