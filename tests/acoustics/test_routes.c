@@ -263,7 +263,8 @@ TEST(a_shut_door_that_fits_loosely_passes_only_what_its_cracks_do)
     print_message("at most %.1f dB passes a loose door\n", loudest);
 }
 
-// A route may slide into the nook over the hinge, which must not make a crack of the doorway.
+// A route may slide into the nook over the hinge, or pass the crack beside it. Neither must make a
+// crack of the doorway.
 TEST(a_door_that_stands_open_is_no_gap)
 {
     int quiet = 0, count = 500 * rounds();
@@ -277,6 +278,18 @@ TEST(a_door_that_stands_open_is_no_gap)
     }
     print_message("%d of %d sounds are too quiet through an open door\n", quiet, count);
     assert_true(quiet <= count / 250);
+}
+
+// The leaf is nearly square to the wall, so that a line across its hinge is nearly in the wall.
+TEST(a_loose_door_that_stands_open_in_a_thin_wall_is_no_gap)
+{
+    for (int yaw = 80; yaw < 90; yaw++) {
+        Tracer *tracer = tracer_of(two_rooms(0, 0.8), (Placing){0});
+        add_leaf(tracer, 0.003, &(GeometrySettings){NULL, true, -96, 20000, .yaw = yaw});
+        Passage passage = measure(tracer, (Vec3){1.2, 2.3, 3.2}, (Vec3){-3.1, 0.7, -1.2}, 0);
+        assert_true(round_db(passage) > -25.01);
+        tracer_free(tracer);
+    }
 }
 
 // The way over the wall is so long that only a flood of all the yard could find it.
@@ -485,6 +498,7 @@ int main(void)
         cmocka_unit_test(a_door_lets_the_sound_in_by_degrees),
         cmocka_unit_test(a_shut_door_that_fits_loosely_passes_only_what_its_cracks_do),
         cmocka_unit_test(a_door_that_stands_open_is_no_gap),
+        cmocka_unit_test(a_loose_door_that_stands_open_in_a_thin_wall_is_no_gap),
         cmocka_unit_test(a_door_that_swings_open_in_a_high_wall_is_found),
         cmocka_unit_test(a_way_through_the_tip_of_a_wedge_is_as_loud_as_the_wedge_allows),
         cmocka_unit_test(a_sound_under_the_ground_is_heard_once_a_hatch_is_taken_away),

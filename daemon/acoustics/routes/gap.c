@@ -249,12 +249,25 @@ static double corner_gap(const Route *route, guint index, const Level *level)
     return corner_has_edge(corner) ? gap : fmin(gap, room_round(level, &stretch));
 }
 
+// A line across an open door slants into the wall. If it ended beyond that, no wider place beside
+// it could be reached, and the doorway would count as the crack at the hinge.
+static Vec3 clear_end(const Level *level, Vec3 point, Vec3 way)
+{
+    Ray ray = {point, way, level_units(level, NEAR)};
+    Hit hit;
+    return ray_at(&ray, level_nearest(level, ray, &hit) ? hit.distance / 2 : ray.length);
+}
+
 // Measured both as the route goes and straight across, since a route may run along inside a crack.
 // 0 if neither plane finds a wall on each side.
 static double gap_at_rim(const Level *level, const Stretch *bent, Vec3 rim, Vec3 across)
 {
-    Vec3 point = bent->points[bent->middle], half = vec3_scale(across, level_units(level, NEAR));
-    const Stretch ways[] = {*bent, {{vec3_sub(point, half), point, vec3_add(point, half)}, 3, 1}};
+    Vec3 point = bent->points[bent->middle];
+    const Stretch ways[] = {
+        *bent,
+        {{clear_end(level, point, vec3_scale(across, -1)), point, clear_end(level, point, across)},
+         3,
+         1}};
     double least = INFINITY;
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         double gap = section_gap(level, &ways[i], rim, level_units(level, WINDOW));
