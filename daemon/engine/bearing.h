@@ -2,6 +2,7 @@
 // spends much of its time here, so all is inline.
 #pragma once
 
+#include "daemon/base/smoothstep.h"
 #include "daemon/dsp/kernels/vector.h"
 #include "daemon/engine/shading.h"
 #include "daemon/engine/state.h"
@@ -36,11 +37,6 @@ static inline float angle_off_axis(const Emitter *emitter, Vec3 departure)
 static inline float depth_within(float radius, float distance)
 {
     return distance < radius ? 1 - distance / radius : 0;
-}
-
-static inline float smoothstep(float x)
-{
-    return x * x * (3 - 2 * x);
 }
 
 static inline Vec3 nearest_of_shape(const Listener *listener, const EmitterTraits *traits,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/base/smoothstep.h"
+
 // A sound passes from one listener to another while their claims are within 1 dB.
 static const float LEAST_CLAIM = 0.891F;
 
@@ -67,7 +69,7 @@ void split_screen_merge(const Hearing *each, int count, float metre, Hearing *me
     for (int i = 0; i < count; i++) {
         float part =
             best_claim > 0 ? MAX(weights[i] / best_claim - LEAST_CLAIM, 0) / (1 - LEAST_CLAIM) : 0;
-        total += weights[i] = part * part * (3 - 2 * part);
+        total += weights[i] = smoothstep(part);
         sharers += part > 0;
         merged->is_away &= each[i].is_away;
         merged->open_level = MAX(merged->open_level, each[i].open_level);

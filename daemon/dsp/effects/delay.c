@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/base/smoothstep.h"
 #include "daemon/dsp/effects/delay_line.h"
 
 enum { DELAY_SECONDS_MAX = 10 };
@@ -69,10 +70,8 @@ static void fade_oldest(const Delay *delay)
     for (int channel = 0; channel < delay->effect.channels; channel++) {
         for (int at = 0, frames; (frames = EDGE - at); at += frames) {
             float *samples = find(delay, channel, delay->filled - at, &frames);
-            for (int i = 0; i < frames; i++) {
-                float u = (float)(at + i) / EDGE;
-                samples[i] *= u * u * (3 - 2 * u);
-            }
+            for (int i = 0; i < frames; i++)
+                samples[i] *= smoothstep((float)(at + i) / EDGE);
         }
     }
 }

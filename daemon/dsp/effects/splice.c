@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "daemon/base/smoothstep.h"
+
 void splice_begin(Splice *splice, Splice *from)
 {
     from->heir = splice;
@@ -16,7 +18,7 @@ void splice_run(Splice *splice, float *samples, int frames)
     for (int i = 0; i < frames && splice->left; i++) {
         float old = splice->old[SPLICE_FRAMES - splice->left];
         float u = (float)splice->left-- / SPLICE_FRAMES;
-        samples[i] += (old - samples[i]) * u * u * (3 - 2 * u);
+        samples[i] += (old - samples[i]) * smoothstep(u);
     }
     Splice *heir = splice->heir;
     if (!heir)

@@ -1,5 +1,6 @@
 #include "daemon/engine/rooms/reflections.h"
 
+#include "daemon/base/smoothstep.h"
 #include "daemon/engine/state.h"
 #include "daemon/model/air.h"
 
@@ -124,7 +125,7 @@ static bool aim(Reflection *reflection, const Output *output, const RoomSounding
     float step = at_once ? 0 : (float)engine->segment / (FADE_SECONDS * scale->rate);
     float presence = CLAMP(reflection->presence + (is_wanted ? step : -step), 0, 1);
     reflection->presence = presence = at_once && !is_wanted ? 0 : presence;
-    gain *= presence * presence * (3 - 2 * presence) / MAX(metres, room->near);
+    gain *= smoothstep(presence) / MAX(metres, room->near);
     if (engine->acoustics.has_air)
         gain *= air_gain(metres);
     echoes_pan(echoes, output, listener,

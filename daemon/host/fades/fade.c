@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "daemon/base/smoothstep.h"
+
 Fade fade_after(Fade fade, int frames)
 {
     return (Fade){CLAMP(fade.place + fade.step * (float)frames, 0, 1), fade.step};
@@ -17,7 +19,7 @@ void fade_apply(Fade fade, float *const *channels, int count, int frames) REALTI
     if (fade.place == 1 && fade.step >= 0)
         return;
     for (int i = 0; i < frames; i++) {
-        float place = fade_after(fade, i + 1).place, gain = place * place * (3 - 2 * place);
+        float gain = smoothstep(fade_after(fade, i + 1).place);
         for (int channel = 0; channel < count; channel++)
             channels[channel][i] *= gain;
     }

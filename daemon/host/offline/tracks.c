@@ -1,5 +1,7 @@
 #include "daemon/host/offline/tracks.h"
 
+#include "daemon/base/smoothstep.h"
+
 enum { FADE_SEGMENTS = 2 };
 
 // Frame N of a track is frame N + latency of its output.
@@ -106,8 +108,7 @@ void tracks_add(Tracks *tracks, const Mixdown *mixdowns, int count)
 
 static float risen(const Tracks *tracks, Frame since)
 {
-    float part = CLAMP((float)since / (float)(FADE_SEGMENTS * tracks->segment), 0, 1);
-    return part * part * (3 - 2 * part);
+    return smoothstep(CLAMP((float)since / (float)(FADE_SEGMENTS * tracks->segment), 0, 1));
 }
 
 static const float *read_channel(Tracks *tracks, const Track *track, int channel, int frames)
