@@ -363,6 +363,12 @@ static void a_new_section_keeps_its_values_from_a_wildcard(void **state)
     (void)state;
     expect_saved("[param a]\n[param *]\nglide = 2\n", "/param/b 3 | /param/c 0",
                  "[param a]\n[param *]\nglide = 2\n\n[param b]\ndefault = 3\nglide = 0\n");
+#define TWO                                                                                        \
+    "[output x]\nlayout = mono\n[speaker main.*]\ngain = 0.5\n[emitter a]\nsound = hum\n[emitter " \
+    "*]\noutputs = x\n"
+    expect_saved(
+        TWO, "/speaker/x.*/mute 1 | /emitter/kept/spawn hum",
+        TWO "\n[speaker x.centre]\nmute = yes\n\n[emitter kept]\nsound = hum\noutputs = \"\"\n");
     const char *scene = MONO "[sound ramp]\ngain = 0.5\n[emitter a]\n[emitter *]\nsound = flat\n"
                              "gain = 0\npitch = 12\nmin_distance = 9\n";
     stage_open(scene);

@@ -190,6 +190,7 @@ TEST(refusals_name_the_place_and_print_nothing)
 {
     static const char *const cases[][2] = {
         {"{\n'a': }", ":2:6: "},
+        {" \n", "is empty"},
         {"{'objects': []}", "no Sound3D"},
         {"{'objects': [" SOUND() "," SOUND(", 'loop': 'x'") "]}",
          ".objects[1] (no name): \"loop\""},

@@ -157,7 +157,10 @@ static Setting *present_value(const Thing *thing, KeyId key)
     if (!given && KEYS[key].is_distance && setting_default(key))
         return setting_of_numbers(key, &(double){thing_number(thing, key)}, 1);
     given = given ? given : setting_default(key);
-    return given ? setting_ref(given) : NULL;
+    if (given)
+        return setting_ref(given);
+    return KEYS[key].type == TYPE_NAMES ? setting_parse(key, &TEXT_ATOM(""), 1, FROM_SCENE, NULL)
+                                        : NULL;
 }
 
 // Once a thing has a section, wildcards reach it. It keeps its values by having them written too.
@@ -197,7 +200,8 @@ GArray *differences_of(const Thing *thing)
         if (!add_place(all, thing, setting) && !add_direction(all, thing, setting))
             add(all, thing, key, setting);
     }
-    if (all->len && !(thing->section && thing->section->line))
+    // A layout's speakers take wildcards even while the file has no section for them.
+    if (all->len && thing->kind != KIND_SPEAKER && !(thing->section && thing->section->line))
         add_against_wildcards(all, thing);
     return all;
 }

@@ -13,7 +13,10 @@ enum { MEGABYTES_MAX = 256 };
 
 static bool convert_text(const char *path, const char *text, GString *scene, GError **error)
 {
-    bool is_xml = text[strspn(text, " \t\r\n")] == '<';
+    char first = text[strspn(text, " \t\r\n")];
+    if (!first)
+        return refuse(error, "%s is empty; export it again", path);
+    bool is_xml = first == '<';
     json_error_t fault;
     json_auto_t *root = is_xml ? NULL : json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
     if (!is_xml && !root)
