@@ -59,11 +59,39 @@ static void a_paused_bus_keeps_its_tails(void **state)
     assert_unheard("/bus/master/pause 1", "/bus/master/pause 0");
 }
 
+// Taking the reverb's tail puts a step in the echo's input, and a new time one in its feedback.
+static void no_click_echoes_when_the_same_edit_changes_an_effect(void **state)
+{
+    (void)state;
+    const char *const effects[] = {
+        "",
+        ON_WORLD "[effect e]\ntype = delay\ntime = 0.033\nfeedback = 0.5\n",
+        ON_WORLD "[effect e]\ntype = delay\ntime = 0.412\nfeedback = 0.5\n",
+        ON_WORLD "[effect e]\ntype = delay\ntime = 0.412\nfeedback = 0.1\n",
+        ON_WORLD "[effect e]\ntype = convolution\nfile = noise1.wav\nmix = 0.05\n",
+        "[speaker centre]\neffects = e\n" ECHO,
+    };
+    const char *common = MONO "[emitter hum]\nsound = hum\nloop = yes\ngain = 0.1\nbus = world\n"
+                              "reverb = 1\ncurves = rise\n[reverb r]\n"
+                              "[curve rise]\ninput = attack_time\npoints = 0 -96, 0.2 0\n";
+    for (size_t old = 0; old < G_N_ELEMENTS(effects); old++) {
+        for (size_t new = 0; new < G_N_ELEMENTS(effects); new ++) {
+            g_autofree char *first = g_strconcat(common, effects[old], NULL);
+            g_autofree char *second = g_strconcat(common, SECOND_OUTPUT, effects[new], NULL);
+            stage_open(first);
+            stage_write_scene(second);
+            stage_send(0.8, "/server/reload");
+            assert_below(stage_click_db(0, 0.7, 1.6), NO_CLICK);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_dips_and_the_tails_ring_on),
         cmocka_unit_test(a_paused_bus_keeps_its_tails),
+        cmocka_unit_test(no_click_echoes_when_the_same_edit_changes_an_effect),
     };
     return stage_run_tests(tests);
 }

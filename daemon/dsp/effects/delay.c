@@ -24,6 +24,7 @@ typedef struct {
     int filled; // the frames before `now` that it has not forgotten
     Lag lag;
     Spline feedback;
+    Splice *splices; // of what each channel is fed, since an heir may have another time or feedback
 } Delay;
 
 // With room for twice the time, so that a glide finds the past that it needs.
@@ -98,7 +99,8 @@ static bool make(Effect *effect, const EffectPlan *plan, GError **error)
     Delay *delay = (Delay *)effect;
     int most = pages_for(effect, DELAY_SECONDS_MAX);
     delay->stock = effect_allocate(2, most * sizeof(float *), error);
-    if (!delay->stock || !reserve(effect, plan->values, error))
+    delay->splices = effect_allocate(effect->channels, sizeof(Splice), error);
+    if (!delay->stock || !delay->splices || !reserve(effect, plan->values, error))
         return false;
     delay->ring = delay->stock + most;
     grow(delay);
@@ -111,6 +113,7 @@ static void clear(Effect *effect)
     for (int i = 0; i < delay->stocked; i++)
         free(delay->stock[i]);
     free(delay->stock);
+    free(delay->splices);
 }
 
 // A time for which there is no room yet waits for it.
@@ -154,6 +157,7 @@ static void run_part(const Delay *delay, int channel, float *samples, Block part
         kernels->blend(samples, old, &delay->lag.old_share, part);
     }
     kernels->mix(&to, 1, &(MixRow){samples, &delay->feedback}, 1, part);
+    splice_run(&delay->splices[channel], fed, part.frames);
     for (int at = 0, frames; (frames = part.frames - at); at += frames) {
         float *page = find(delay, channel, -at, &frames);
         memcpy(page, fed + at, frames * sizeof *fed);
@@ -216,6 +220,8 @@ static void take_tail(Effect *effect, Effect *other)
     }
     if (delay->filled == capacity(from) && delay->filled < capacity(delay))
         fade_oldest(delay);
+    for (int channel = 0; channel < effect->channels; channel++)
+        splice_begin(&delay->splices[channel], &from->splices[channel]);
 }
 
 const EffectRow delay_row = {

@@ -68,6 +68,8 @@ void effect_hush(Effect *effect)
     effect->is_awake = effect->was_loud = false;
     effect->quiet_frames = 0;
     effect->reduction = 0;
+    for (int channel = 0; effect->splices && channel < effect->channels; channel++)
+        effect->splices[channel].left = 0;
 }
 
 bool effect_take_tail(Effect *effect, Effect *from)
@@ -81,6 +83,15 @@ bool effect_take_tail(Effect *effect, Effect *from)
         splice_begin(&effect->splices[channel], &from->splices[channel]);
     effect->is_awake = effect->was_loud = true;
     return true;
+}
+
+void effect_start_afresh(Effect *effect)
+{
+    if (!effect->splices || effect->splices->left || effect_is_bypassed(effect))
+        return;
+    effect_hush(effect);
+    for (int channel = 0; channel < effect->channels; channel++)
+        splice_begin_from_silence(&effect->splices[channel]);
 }
 
 void effect_aim(Effect *effect, bool is_wanted, bool at_once)
@@ -176,8 +187,7 @@ void effect_run(Effect *effect, float *const *channels, const Sidechain *sidecha
             run_on_silence(effect, block);
         return;
     }
-    for (int channel = 0; effect->is_awake && effect->splices && channel < effect->channels;
-         channel++)
+    for (int channel = 0; effect->splices && channel < effect->channels; channel++)
         splice_run(&effect->splices[channel], channels[channel], block.frames);
     effect->was_loud =
         effect->was_loud || is_above(effect, channels, effect->channels, block.frames, 0) ||

@@ -142,6 +142,10 @@ void effect_hush(Effect *effect);
 // aimed. False if it cannot, or there is none.
 bool effect_take_tail(Effect *effect, Effect *from);
 
+// For when others have just taken tails, which puts a step in its input. If it has echoes and took
+// none itself, it forgets what it has had, and its input fades in.
+void effect_start_afresh(Effect *effect);
+
 // Whether it is sounding with a long tail that effect_hush() can drop.
 bool effect_has_echoes(const Effect *effect);
 // The frames that what is sounding in it may take to fall by 60 dB.

@@ -11,6 +11,11 @@ void splice_begin(Splice *splice, Splice *from)
     splice->left = SPLICE_FRAMES;
 }
 
+void splice_begin_from_silence(Splice *splice)
+{
+    splice->given = splice->left = SPLICE_FRAMES;
+}
+
 void splice_run(Splice *splice, float *samples, int frames)
 {
     if (!splice->given) // the old one was paused, so there is no input to go on from

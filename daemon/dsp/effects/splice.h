@@ -14,5 +14,7 @@ typedef struct Splice {
 
 // Once only. `splice` must last for as long as `from` is run.
 void splice_begin(Splice *splice, Splice *from);
+// The same, for one that takes over from none.
+void splice_begin_from_silence(Splice *splice);
 // In place, on each block of the input.
 void splice_run(Splice *splice, float *samples, int frames);

@@ -157,10 +157,19 @@ bool chain_take_tails(const Chain *chain, const Chain *from)
     return has_taken;
 }
 
+void chain_start_afresh(const Chain *chain)
+{
+    FOR_EACH_STAGE(stage, chain)
+    effect_start_afresh(stage->insert.effect);
+}
+
 void chain_sleep(Chain *chain)
 {
     FOR_EACH_STAGE(stage, chain)
-    stage->sidechain = NO_SLOT;
+    {
+        stage->sidechain = NO_SLOT;
+        effect_hush(stage->insert.effect); // the rest of a splice must not wait for a later sound
+    }
 }
 
 bool chain_is_busy(const Output *output, const Chain *chain)

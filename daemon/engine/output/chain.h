@@ -37,6 +37,8 @@ void chain_spend_plugins(Chain *chain);
 void chain_hush(const Chain *chain);
 // Gives each instance the tail of its like in an earlier engine. False if there was none.
 bool chain_take_tails(const Chain *chain, const Chain *from);
+// See effect_start_afresh().
+void chain_start_afresh(const Chain *chain);
 // Has it listen to no bus until it is next aimed.
 void chain_sleep(Chain *chain);
 

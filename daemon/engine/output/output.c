@@ -101,6 +101,15 @@ void output_hush(Output *output)
         chain_spend_plugins(&output->speakers.all[channel].chain);
 }
 
+static void start_the_rest_afresh(const Output *output)
+{
+    for (int slot = 0; slot < output->engine->desk.bus_count; slot++)
+        if (output->buses.all[slot].is_awake && !output->buses.all[slot].is_held)
+            chain_start_afresh(&output->buses.all[slot].chain);
+    for (int channel = 0; channel < output->channels; channel++)
+        chain_start_afresh(&output->speakers.all[channel].chain);
+}
+
 bool output_take_tails(Output *output, Output *from)
 {
     if (output->was_hushed)
@@ -110,6 +119,8 @@ bool output_take_tails(Output *output, Output *from)
     has_taken |= buses_take_tails(output, from);
     for (int i = 0; i < MIN(output->channels, from->channels); i++)
         has_taken |= chain_take_tails(&output->speakers.all[i].chain, &from->speakers.all[i].chain);
+    if (has_taken)
+        start_the_rest_afresh(output);
     return has_taken;
 }
 
