@@ -83,7 +83,8 @@ static double send_anything(const char *rig, char **scene)
         Kind kind;
         KeyId key;
         draw_key(&kind, &key);
-        if (key == KEY_RELOAD || key == KEY_SAVED) {
+        bool is_reload = key == KEY_RELOAD || key == KEY_SAVED;
+        if (is_reload) {
             g_free(*scene);
             *scene = invent_scene(rig);
         }
@@ -91,7 +92,7 @@ static double send_anything(const char *rig, char **scene)
             engine_limit_voices(control_engine(stage_control()), 1 + random_below(VOICES));
         g_autoptr(GString) text = g_string_new(NULL);
         draw_message(text, kind, key);
-        if (key != KEY_RELOAD && random_below(8) == 0)
+        if (!is_reload && random_below(8) == 0)
             draw_any_message(g_string_append(text, " | "));
         accepted[kind][key] |= !*stage_try(now, "%s", text->str);
     }
