@@ -168,6 +168,7 @@ static const char *const EDITS[] = {
 
 static void fill_in(GString *text, char letter)
 {
+    static const char *const containers[] = {"puff", "gun", "list", "song", "both"};
     if (letter == 'E' || letter == 'C')
         g_string_append_printf(text, "%c%d", g_ascii_tolower(letter), random_below(5));
     else if (letter == 'Y')
@@ -179,8 +180,7 @@ static void fill_in(GString *text, char letter)
     else if (letter == 'S')
         g_string_append(text, random_below(2) ? "hum" : "hum44");
     else if (letter == 'K' || letter == 'P')
-        g_string_append(text, (const char *[]){"puff", "gun", "list", "song",
-                                               "both"}[random_below(letter == 'K' ? 5 : 4)]);
+        g_string_append(text, containers[random_below(letter == 'K' ? 5 : 4)]);
     else if (letter == 'J')
         g_string_append(text, JOINTS[random_below(3)]);
     else if (letter == 'F')
