@@ -99,6 +99,7 @@ void control_free(Control *control)
     refusals_clear(&tree->replies.latest_refusals);
     g_array_unref(tree->steps);
     g_hash_table_unref(tree->addresses);
+    g_clear_pointer(&tree->reverts, g_hash_table_unref);
     g_rand_free(tree->random);
     g_free(control->health);
     g_free(control);

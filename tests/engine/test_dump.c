@@ -194,6 +194,34 @@ static void every_glide_of_the_schema_is_kept(void **state)
     assert_true(glides > 40);
 }
 
+static void a_part_of_the_greatest_age_reads_back(void **state)
+{
+    (void)state;
+    enum { BEGAN = 11 }; // words after `part`
+    static const char scene[] = MONO "[sound both]\nsounds = flat ramp\nloop = yes\n"
+                                     "[emitter a]\nsound = both\n";
+    stage_open(scene);
+    g_auto(GStrv) dump = stage_dump(0.25);
+    int aged = 0;
+    for (char **line = dump; *line; line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", -1);
+        for (char **word = words; *word; word++)
+            if (g_str_equal(*word, "part") && ++aged) {
+                g_free(word[BEGAN]);
+                word[BEGAN] = g_strdup("-10000000000");
+            }
+        g_free(*line);
+        *line = g_strjoinv(" ", words);
+    }
+    assert_true(aged > 0);
+    stage_restore(scene, dump);
+    g_auto(GStrv) later = stage_dump(0.25);
+    g_autofree char *text = g_strjoinv("\n", later);
+    assert_contains(text, " -10000000000 ");
+    stage_restore(scene, later);
+    assert_true(stage_peak(0, 0, 0.2) > 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +237,7 @@ int main(void)
         cmocka_unit_test(a_crowd_is_dumped_whole_before_the_sync),
         cmocka_unit_test(every_glide_of_the_schema_is_kept),
         cmocka_unit_test(a_bad_glide_is_refused),
+        cmocka_unit_test(a_part_of_the_greatest_age_reads_back),
     };
     return stage_run_tests(tests);
 }

@@ -394,6 +394,77 @@ static void a_change_during_a_save_is_kept(void **state)
     assert_near(stage_gain(1.1), 0.5, 1e-5);
 }
 
+// Saves what `before` has set, while `meanwhile` comes between the list of changes and the reload.
+static void save_amid(const char *scene, const char *before, const char *meanwhile)
+{
+    stage_open(scene);
+    stage_send(0, "%s", before);
+    g_autofree char *text = saved(scene, "/emitter/kept /geometry/kept");
+    stage_write_scene(text);
+    stage_send(0.1, "%s", meanwhile);
+    stage_send(0.2, "/server/saved");
+}
+
+static void a_revert_during_a_save_is_kept(void **state)
+{
+    (void)state;
+    const char *scene = MONO "[emitter a]\nsound = flat\nloop = yes\ngain = 0.8\n"
+                             "[param p]\ndefault = 2\n";
+    save_amid(scene, "/emitter/a/gain 0.5 | /bus/master/gain 0.5 | /param/p 7",
+              "/server/revert /emitter/a/gain | /server/revert /bus/*/* | /server/revert /param/p");
+    assert_near(stage_gain(0.6), 0.8, 1e-6);
+    assert_near(stage_ask(0.7, "/param/p"), 2, 1e-6);
+    stage_send(0.7,
+               "/server/revert /emitter/a/* | /server/revert /bus/*/* | /server/revert /param/p");
+    assert_near(stage_gain(1.1), 0.25, 1e-5);
+    assert_near(stage_ask(1.2, "/param/p"), 7, 1e-6);
+
+    save_amid(scene, "/emitter/a/gain 0.5", "/server/reset");
+    assert_near(stage_gain(0.6), 0.8, 1e-6);
+    // One that came earlier leaves nothing behind.
+    save_amid(scene, "/param/p 5 | /server/revert /param/p | /param/p 7", "/server/sync");
+    stage_send(0.3, "/server/revert /param/p");
+    assert_near(stage_ask(0.7, "/param/p"), 7, 1e-6);
+}
+
+static void a_shape_sent_during_a_save_is_kept(void **state)
+{
+    (void)state;
+    const char *scene = MONO "[geometry a]\nbox = 1 0 0 1 1 1\n";
+    save_amid(scene, "/geometry/a/box 2 0 0 1 1 1 | /geometry/kept/box 3 0 0 1 1 1",
+              "/geometry/a/box 4 0 0 1 1 1 | /geometry/kept/box 5 0 0 1 1 1 | "
+              "/geometry/kept/position 6 0 0");
+    assert_near(stage_ask(0.3, "/geometry/a/box"), 4, 0);
+    assert_near(stage_ask(0.3, "/geometry/kept/box"), 5, 0);
+    assert_near(stage_ask(0.3, "/geometry/kept/position"), 6, 0);
+    stage_send(0.4, "/server/reset");
+    assert_near(stage_ask(0.5, "/geometry/a/box"), 2, 0);
+    assert_near(stage_ask(0.5, "/geometry/kept/box"), 3, 0);
+
+    save_amid(scene, "/geometry/a/box 2 0 0 1 1 1", "/server/revert /geometry/a/box");
+    assert_near(stage_ask(0.3, "/geometry/a/box"), 1, 0);
+}
+
+static void a_wildcard_s_key_with_no_default_changes_no_saved_spawn(void **state)
+{
+    (void)state;
+    const char *scene = MONO "[bus quiet]\ngain = 0.1\n[bus world]\ngain = 0.5\n"
+                             "[emitter a]\nsound = blip\ngain = 0\n[emitter *]\nbus = quiet\n";
+    save_amid(scene, "/emitter/kept/spawn flat loop 1", "/server/sync");
+    assert_near(stage_gain(0.6), 1, 1e-5);
+    save_amid(scene, "/emitter/kept/spawn flat 0 0 -1 loop 1", "/server/sync");
+    assert_near(stage_gain(0.6), 0.5, 1e-3);
+
+    // No line of a scene says that an emitter has no position.
+    scene = MONO "[emitter a]\nsound = blip\ngain = 0\n[emitter *]\nposition = 0 0 -9\n";
+    stage_open(scene);
+    stage_send(0, "/emitter/kept/spawn flat loop 1");
+    g_autofree char *text = saved(scene, "/emitter/kept");
+    stage_write_scene(text);
+    assert_contains(stage_refuse(0.2, "/server/saved"), "[emitter kept] a position");
+    assert_near(stage_gain(0.6), 1, 1e-5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -407,6 +478,9 @@ int main(void)
         cmocka_unit_test(a_line_that_a_wildcard_shares_is_left_as_it_is),
         cmocka_unit_test(a_new_section_keeps_its_values_from_a_wildcard),
         cmocka_unit_test(a_change_during_a_save_is_kept),
+        cmocka_unit_test(a_revert_during_a_save_is_kept),
+        cmocka_unit_test(a_shape_sent_during_a_save_is_kept),
+        cmocka_unit_test(a_wildcard_s_key_with_no_default_changes_no_saved_spawn),
     };
     return stage_run_tests(tests);
 }

@@ -52,6 +52,11 @@ perform() {
     send_messages
     write_show -3 '[emitter added]' 'sound = drip' 'position = 2 0 0'
     earfieldctl send /server/reload
+    earfieldctl send /bus/master/db -14
+    earfieldctl save "$scene" /bus/master >/dev/null || fail "the save was refused"
+    # As when the message comes while the file is written: an ordinary reload would undo it.
+    sed -i 's/db = -14/db = -30/' "$scene"
+    earfieldctl send /server/saved
     earfieldctl send /play nothing 2>/dev/null && fail "an unknown sound was played"
     send_messages
     wait_for answers /status/errors 1
@@ -69,6 +74,7 @@ sounds_as_its_render() {
     stop_daemon
     local recording=$scratch/run-$((try + 1)).score channel same rest
     grep -q /server/reload "$recording" || fail "$recording lacks the reload"
+    expect_equal "the saves in $recording" "$(grep -c /server/saved "$recording")" 2
     earfield render "$scene" "$recording" -o "$scratch/again.wav" >/dev/null ||
         fail "$recording does not render"
     for channel in 1 2; do

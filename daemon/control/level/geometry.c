@@ -237,6 +237,13 @@ static void replace_shape(Geometry *geometry, const Setting *box)
     geometry_reshape(geometry);
 }
 
+void geometry_keep_box(Geometry *geometry)
+{
+    const Setting *box = box_of(geometry);
+    if (box && !geometry->box && !geometry->triangles)
+        replace_shape(geometry, box);
+}
+
 static void add_triangles(Geometry *geometry, const Setting *setting)
 {
     if (!geometry->triangles)
@@ -292,7 +299,7 @@ static bool act(Thing *thing, const Request *request)
     return true;
 }
 
-// Only an edit of the scene applies a key of the shape.
+// Only an edit or a revert applies a key of the shape. A save leaves what messages have made of it.
 static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 {
     Geometry *geometry = (Geometry *)thing;
@@ -301,7 +308,9 @@ static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
     if (key == KEY_SWING)
         geometry->swing.seconds = 0;
     if (key == KEY_MESH || key == KEY_SOLID || key == KEY_TRIANGLES) {
-        start(thing);
+        bool has_own = geometry->box || geometry->triangles || geometry->has_dropped_scene;
+        if (!(has_own && thing->tree->is_editing && thing->tree->is_saved))
+            start(thing);
     } else if (key == KEY_POSITION || key == KEY_SWING || key == KEY_SPEED) {
         send_pose(geometry);
     } else if (geometry->is_traced) {
@@ -313,6 +322,8 @@ static void apply(Thing *thing, KeyId key, Pace pace G_GNUC_UNUSED)
 // An edit is compared only at a key's first line, and `triangles` may have many.
 static void review(Thing *thing)
 {
+    if (!thing->earlier)
+        return;
     const GPtrArray *old = thing->earlier->settings, *new = thing->section->settings;
     bool differs = old->len != new->len;
     for (guint i = 0; i < new->len && !differs; i++)

@@ -29,6 +29,8 @@ extern const KindRow GEOMETRY_ROW;
 void geometry_renew_tracer(Tree *tree);
 // Gives the tracer its shape anew.
 void geometry_reshape(Geometry *geometry);
+// Holds on to the box that its section gives, as if a message had sent that.
+void geometry_keep_box(Geometry *geometry);
 // The tracer knows nothing of glides, so this tells it of a step before each of its frames.
 void geometry_step_glides(Tree *tree);
 // Whether its file is missing or cannot be read.

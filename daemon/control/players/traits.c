@@ -47,9 +47,7 @@ Rolloff traits_rolloff(const Thing *thing)
 Thing *traits_bus(const Thing *player)
 {
     Thing *named = things_find_named(player->tree, thing_given(player, KEY_BUS));
-    bool is_in_world = player->kind != KIND_EMITTER || thing_is_placed(player);
-    return named ? named
-                 : things_from(player->tree, KIND_BUS, is_in_world ? BUS_WORLD : BUS_MASTER);
+    return named ? named : thing_default_bus(player);
 }
 
 Thing *traits_parent(const Thing *bus)

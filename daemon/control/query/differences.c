@@ -149,27 +149,13 @@ static bool has_family(const GArray *all, KeyId key)
     return false;
 }
 
-// NULL if the key has no value at all.
-static Setting *present_value(const Thing *thing, KeyId key)
-{
-    const Setting *given = thing_family(thing, key);
-    given = given ? given : thing_given(thing, key);
-    if (!given && KEYS[key].is_distance && setting_default(key))
-        return setting_of_numbers(key, &(double){thing_number(thing, key)}, 1);
-    given = given ? given : setting_default(key);
-    if (given)
-        return setting_ref(given);
-    return KEYS[key].type == TYPE_NAMES ? setting_parse(key, &TEXT_ATOM(""), 1, FROM_SCENE, NULL)
-                                        : NULL;
-}
-
 // Once a thing has a section, wildcards reach it. It keeps its values by having them written too.
 static void add_against_wildcards(GArray *all, const Thing *thing)
 {
     g_autoptr(GPtrArray) offers = wildcards_offer(thing->tree->scene, thing->kind, thing->name);
     for (guint i = 0; i < offers->len; i++) {
         const Setting *offer = offers->pdata[i];
-        g_autoptr(Setting) value = present_value(thing, offer->key);
+        g_autoptr(Setting) value = thing_present_value(thing, offer->key);
         if (value && !written_in(thing->section, offer->key) && !has_family(all, offer->key) &&
             !setting_is_alike(value, offer))
             g_array_append_vals(all, &((Difference){value->key, setting_ref(value)}), 1);

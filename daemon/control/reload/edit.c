@@ -7,6 +7,7 @@
 #include "daemon/control/players/playback.h"
 #include "daemon/control/players/recipes.h"
 #include "daemon/control/players/sounds.h"
+#include "daemon/control/reload/saving.h"
 #include "daemon/control/reload/starts.h"
 #include "daemon/control/things/implicit.h"
 #include "daemon/control/things/listeners.h"
@@ -192,6 +193,8 @@ static Thing *find_thing_for(Tree *tree, const Section *section, Thing **spare)
 // Whether its new section only writes down a spawn, as `earfieldctl save` does.
 static bool plays_as_written(const Thing *thing)
 {
+    if (thing->is_made)
+        return thing->tree->is_saved;
     bool is_written = kind_is_player(thing->kind) && player_is_under_way((const Player *)thing);
     for (guint i = 0; is_written && !thing->tree->is_saved && i < thing->section->settings->len;
          i++)
@@ -209,6 +212,7 @@ static void bind_sections(Tree *tree, Kind kind)
         Thing *thing = find_thing_for(tree, section, &spare);
         thing_bind(thing, section);
         thing->is_new |= !thing->earlier && !KINDS[kind].is_implicit && !plays_as_written(thing);
+        thing->is_made = false;
     }
 }
 
@@ -293,6 +297,7 @@ Scene *edit_apply(Tree *tree, Scene *scene, Meshes *meshes, bool is_new_engine)
     // Nothing is heard before the first frame, nor while the engine is changed.
     Pace pace = tree->has_begun && !is_new_engine ? EDIT_PACE : AT_ONCE;
     bool have_any_left = false;
+    saving_keep_reverts(tree, scene);
     for (const KindRow *const *row = tree->rows; *row; row++)
         have_any_left |= take_leave(tree, (*row)->kind, scene, pace);
 
@@ -335,9 +340,14 @@ void edit_reset(Tree *tree)
 {
     edit_panic(tree);
     FOR_ALL_THINGS (thing, tree) {
+        bool stays = thing->section || KINDS[thing->kind].is_implicit;
+        for (guint i = 0; stays && thing->settings && i < thing->settings->len; i++)
+            saving_note_revert(thing, ((Setting *)thing->settings->pdata[i])->key);
+        if (stays && thing->kind == KIND_GEOMETRY)
+            saving_note_revert(thing, KEY_SOLID);
         if (thing->is_made)
             thing->row->remove(thing, 0);
-        thing->is_new = thing->section || KINDS[thing->kind].is_implicit;
+        thing->is_new = stays;
     }
     bring_up_to_date(tree, AT_ONCE, false, false);
 }

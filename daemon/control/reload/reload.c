@@ -4,6 +4,7 @@
 #include "daemon/control/level/geometry.h"
 #include "daemon/control/reload/draft.h"
 #include "daemon/control/reload/edit.h"
+#include "daemon/control/reload/saving.h"
 #include "daemon/control/things/batch.h"
 
 enum { ASKERS_MAX = 64 };
@@ -129,7 +130,9 @@ static bool await_engine(Reload *reload)
     Holdings *next = &reload->draft.next;
     int emitters;
     batch_commit(tree);
-    if (reload->draft.error || !edit_make_room(tree, next->scene, &emitters, &reload->draft.error))
+    if (reload->draft.error ||
+        !edit_make_room(tree, next->scene, &emitters, &reload->draft.error) ||
+        (reload->is_saved && !saving_check(tree, next->scene, &reload->draft.error)))
         return end(reload, NULL);
     emitters = MAX(emitters, (int)scene_number(next->scene, KEY_EMITTERS));
     if (next->kit.engine ? emitters > next->kit.emitters

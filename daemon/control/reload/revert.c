@@ -2,6 +2,7 @@
 
 #include "daemon/control/desk/loops.h"
 #include "daemon/control/reload/edit.h"
+#include "daemon/control/reload/saving.h"
 #include "daemon/control/things/properties.h"
 #include "protocol/osc/pattern.h"
 #include "protocol/schema/members.h"
@@ -41,6 +42,7 @@ static void revert_thing(Thing *thing, const Request *request)
             g_array_append_val(keys, key);
     }
     for (guint i = 0; i < keys->len; i++) {
+        saving_note_revert(thing, g_array_index(keys, KeyId, i));
         property_pin(thing, g_array_index(keys, KeyId, i));
         thing_forget(thing, g_array_index(keys, KeyId, i));
     }

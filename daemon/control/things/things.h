@@ -90,6 +90,7 @@ struct Tree {
     // Each of these is known to its own file alone.
     struct Schedule *schedule;
     struct Players *players;
+    GHashTable *reverts;
     GHashTable *addresses, *doubted_sounds;
     uint32_t measures_edition;
     struct Foreign *foreign;

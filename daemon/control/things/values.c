@@ -89,6 +89,29 @@ const Setting *thing_family(const Thing *thing, KeyId family)
     return set || !thing->section ? set : settings_find_family(thing->section->settings, family);
 }
 
+Thing *thing_default_bus(const Thing *player)
+{
+    bool is_in_world = player->kind != KIND_EMITTER || thing_is_placed(player);
+    return things_from(player->tree, KIND_BUS, is_in_world ? BUS_WORLD : BUS_MASTER);
+}
+
+Setting *thing_present_value(const Thing *thing, KeyId key)
+{
+    const Setting *given = thing_family(thing, key);
+    given = given ? given : thing_given(thing, key);
+    if (!given && KEYS[key].is_distance && setting_default(key))
+        return setting_of_numbers(key, &(double){thing_number(thing, key)}, 1);
+    given = given ? given : setting_default(key);
+    if (given)
+        return setting_ref(given);
+    if (key == KEY_BUS && kind_is_player(thing->kind))
+        return setting_parse(key, &TEXT_ATOM(thing_default_bus(thing)->name), 1, FROM_SCENE, NULL);
+    if (key == KEY_POSITION && thing->kind != KIND_EMITTER)
+        return setting_of_numbers(key, (double[3]){0}, 3);
+    return KEYS[key].type == TYPE_NAMES ? setting_parse(key, &TEXT_ATOM(""), 1, FROM_SCENE, NULL)
+                                        : NULL;
+}
+
 void thing_store(Thing *thing, const Setting *setting)
 {
     Setting *kept = setting_ref(setting);

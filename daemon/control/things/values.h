@@ -22,6 +22,10 @@ double thing_adm_scale(const Thing *thing);
 // A number drawn evenly from a MIN MAX key's range.
 double thing_draw(const Thing *thing, KeyId key);
 
+Thing *thing_default_bus(const Thing *player);
+// A new setting that would leave the key as it is now. NULL if it has no value at all.
+Setting *thing_present_value(const Thing *thing, KeyId key);
+
 // These only change what is remembered. See properties.h for the rest.
 void thing_bind(Thing *thing, const Section *section);
 void thing_store(Thing *thing, const Setting *setting);
