@@ -69,15 +69,15 @@ static void no_click_echoes_when_the_same_edit_changes_an_effect(void **state)
         ON_WORLD "[effect e]\ntype = delay\ntime = 0.412\nfeedback = 0.5\n",
         ON_WORLD "[effect e]\ntype = delay\ntime = 0.412\nfeedback = 0.1\n",
         ON_WORLD "[effect e]\ntype = convolution\nfile = noise1.wav\nmix = 0.05\n",
-        "[speaker centre]\neffects = e\n" ECHO,
+        ("[speaker centre]\neffects = e\n" ECHO),
     };
     const char *common = MONO "[emitter hum]\nsound = hum\nloop = yes\ngain = 0.1\nbus = world\n"
                               "reverb = 1\ncurves = rise\n[reverb r]\n"
                               "[curve rise]\ninput = attack_time\npoints = 0 -96, 0.2 0\n";
-    for (size_t old = 0; old < G_N_ELEMENTS(effects); old++) {
-        for (size_t new = 0; new < G_N_ELEMENTS(effects); new ++) {
-            g_autofree char *first = g_strconcat(common, effects[old], NULL);
-            g_autofree char *second = g_strconcat(common, SECOND_OUTPUT, effects[new], NULL);
+    for (size_t before = 0; before < G_N_ELEMENTS(effects); before++) {
+        for (size_t after = 0; after < G_N_ELEMENTS(effects); after++) {
+            g_autofree char *first = g_strconcat(common, effects[before], NULL);
+            g_autofree char *second = g_strconcat(common, SECOND_OUTPUT, effects[after], NULL);
             stage_open(first);
             stage_write_scene(second);
             stage_send(0.8, "/server/reload");
