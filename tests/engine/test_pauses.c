@@ -91,6 +91,21 @@ static void only_the_latest_one_shot_of_each_sound_waits(void **state)
     assert_near(stage_gain(1.04), 0.01 + 2 * 0.02 + 0.1 + 0.3 + 0.4, 1e-4);
 }
 
+// The sound begins again on its exact frame, or was never paused, and the bus wakes at a tick.
+static void a_pause_leaves_no_click_in_an_echo(void **state)
+{
+    (void)state;
+    const char *const sounds[] = {"bus echo", "send/echo 1"};
+    for (int i = 0; i < 4; i++) {
+        stage_open(MONO "[bus echo]\neffects = e\n[effect e]\ntype = delay\ntime = 0.1\n");
+        stage_send(0, "/play hum loop 1 gain 0.2 %s", sounds[i % 2]);
+        stage_send(0.9, "/bus/echo/mute %d", i / 2);
+        stage_send(1.003, "/bus/echo/pause 1");
+        stage_send(1.105, "/bus/echo/pause 0 | /bus/echo/mute 0");
+        assert_below(stage_click_db(0, 0.95, 1.5), NO_CLICK);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +113,7 @@ int main(void)
         cmocka_unit_test(a_glide_sent_in_a_pause_begins_at_its_end_and_a_jump_at_once),
         cmocka_unit_test(a_paused_tag_s_fade_lands_later_but_its_lease_runs_on),
         cmocka_unit_test(only_the_latest_one_shot_of_each_sound_waits),
+        cmocka_unit_test(a_pause_leaves_no_click_in_an_echo),
     };
     return stage_run_tests(tests);
 }

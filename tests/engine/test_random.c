@@ -156,8 +156,39 @@ static const char *const MESSAGES[] = {
     "/at D /at D /server/reset",
 };
 
+// What rings, and all that can befall it while one engine gives way to the next.
+static const char *const TAKEOVER_MESSAGES[] = {
+    "/emitter/E/spawn S X X X bus bN reverb U",
+    "/emitter/E/spawn S bus bN send/bN U",
+    "/emitter/E*/stop",
+    "/bus/bN/effects Y Y",
+    "/bus/{world,master}/effects Y Y Y",
+    "/bus/bN/effects f6 f7",
+    "/speaker/*/effects Y",
+    "/bus/bN/mute B",
+    "/bus/{bN,world,master}/pause 1 | /at 0.N5 /bus/*/pause 0",
+    "/bus/bN/pause B",
+    "/bus/bN/gain U D F",
+    "/bus/bN/highpass H D",
+    "/effect/Y/mix B",
+    "/effect/f6/time D D",
+    "/effect/f6/feedback 0.N",
+    "/reverb/r/bus bN",
+    "/reverb/r/decay U",
+    "/at D /server/panic",
+    "/server/reload",
+    "/server/reload",
+};
+
+typedef struct {
+    const char *const *patterns;
+    int pattern_count, count;
+    double longest_wait;
+} Traffic;
+
 // A reload finds some of these added to the scene.
 static const char *const EDITS[] = {
+    "[output]\nceiling = -0.N\n", // which takes a new engine
     "[emitter own]\nsound = S\nposition = X X X\ntags = T\n",
     "[ambience air]\nsound = S\nweight = U\n",
     "[tag T]\ngain = U\n",
@@ -210,13 +241,13 @@ static void edit_scene(const char *scene)
     stage_write_scene(text->str);
 }
 
-static double send_random_messages(const char *scene, int count)
+static double send_random_messages(const char *scene, Traffic traffic)
 {
     double now = 0;
-    for (int i = 0; i < count; i++) {
-        now += random_below(3) ? random_between(0, 0.02) : 0;
+    for (int i = 0; i < traffic.count; i++) {
+        now += random_below(3) ? random_between(0, traffic.longest_wait) : 0;
         g_autoptr(GString) text = g_string_new(NULL);
-        append_filled_in(text, MESSAGES[random_below(G_N_ELEMENTS(MESSAGES))]);
+        append_filled_in(text, traffic.patterns[random_below(traffic.pattern_count)]);
         if (strstr(text->str, "reload"))
             edit_scene(scene);
         stage_send(now, "%s", text->str);
@@ -227,13 +258,13 @@ static double send_random_messages(const char *scene, int count)
     return now;
 }
 
-static void run(const char *rig, int voices)
+static void run(const char *rig, int voices, Traffic traffic)
 {
     const double gain = 0.2;
     g_autofree char *scene = g_strdup_printf(SCENE, voices, rig, gain, gain);
     stage_open_with(scene,
                     (StageOptions){.seed = random_below(1000), .period = 1 + random_below(600)});
-    double end = send_random_messages(scene, 500);
+    double end = send_random_messages(scene, traffic);
     stage_send(end, "/server/panic");
     assert_near(stage_ask(end + 0.03, "/status/voices"), 0, 0);
     assert_near(stage_ask(end + 0.03, "/status/emitters"), 0, 0);
@@ -255,9 +286,8 @@ static void run(const char *rig, int voices)
 }
 
 // Quiet enough that all together stay under the limiter, and held to a rule as much stricter.
-static void nothing_clicks_and_no_voice_leaks(void **state)
+static void run_every_rig(Traffic traffic)
 {
-    (void)state;
     enum { TAPS = 5000 };
     g_autofree float *taps = signal_noise(TAPS);
     for (int i = 0; i < TAPS; i++)
@@ -269,14 +299,27 @@ static void nothing_clicks_and_no_voice_leaks(void **state)
     soundfile_write_samples("puff.wav", (ToneFile){.frames = TAPS}, taps);
     for (int i = 0; i < random_rounds() * STAGE_RIGS; i++) {
         g_autofree char *rig = stage_rig(i % STAGE_RIGS);
-        run(rig, random_below(2) ? 3 : 32);
+        run(rig, random_below(2) ? 3 : 32, traffic);
     }
+}
+
+static void nothing_clicks_and_no_voice_leaks(void **state)
+{
+    (void)state;
+    run_every_rig((Traffic){MESSAGES, G_N_ELEMENTS(MESSAGES), 500, 0.02});
+}
+
+static void no_tail_clicks_as_engines_change(void **state)
+{
+    (void)state;
+    run_every_rig((Traffic){TAKEOVER_MESSAGES, G_N_ELEMENTS(TAKEOVER_MESSAGES), 80, 0.08});
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_clicks_and_no_voice_leaks),
+        cmocka_unit_test(no_tail_clicks_as_engines_change),
     };
     return stage_run_tests(tests);
 }

@@ -139,13 +139,24 @@ static void aim_feeds(Output *output, int slot, bool at_once)
     }
 }
 
+// What feeds it may be anywhere in its wave when a pause ends, so its input fades too.
+static void aim_intake(Bus *bus, bool is_paused, bool at_once)
+{
+    bool remembers = bus->chain.count || bus->chain.waiting || bus->line;
+    bool fades =
+        at_once || spline_is_steady(&bus->presence) ? remembers : !spline_is_one(&bus->intake);
+    spline_move(&bus->presence, !is_paused, at_once);
+    bus->intake = fades ? bus->presence : spline_holding(1);
+}
+
 static void aim(Output *output, int slot, bool at_once)
 {
     Bus *bus = &output->buses.all[slot];
     const BusView *view = bus_view(output, slot);
     float gain = view->is_paused ? 0 : view->own_gain;
     spline_move(&bus->gain, at_once ? gain : gain_step(bus->gain.future, gain), at_once);
-    bus->is_held = view->is_paused && spline_is_zero(&bus->gain);
+    aim_intake(bus, view->is_paused, at_once);
+    bus->is_held = spline_is_zero(&bus->presence);
     bus->is_silenced = view->gain <= SILENCE;
     aim_filters(output, bus, at_once);
     bus->is_shaping = !spline_is_one(&bus->gain) || !lowpass_is_open(bus->lowpasses) ||

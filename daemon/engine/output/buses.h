@@ -29,6 +29,8 @@ typedef struct {
     uint64_t woke_epoch;
     bool is_awake;
     bool was_used;           // in this segment
+    Spline presence;         // falls to 0 for a pause, however low the gain is already
+    Spline intake;           // the same, or 1 if it has no effects or line to remember a step
     bool is_held;            // it has faded out for a pause, and its tails stand still
     bool is_silenced;        // by its own gain or by one above it
     bool is_shaping;         // its filters or its gain do something in this segment

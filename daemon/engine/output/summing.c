@@ -101,8 +101,7 @@ static void gather_reverb_send(Output *output, Block block)
 static void align(const Output *output, Bus *bus, Block block)
 {
     for (int channel = 0; channel < output->channels; channel++) {
-        delay_line_write(bus->line, channel, bus->channels[channel], spline_holding(1), &bus->lag,
-                         block);
+        delay_line_write(bus->line, channel, bus->channels[channel], bus->intake, &bus->lag, block);
         delay_line_read(bus->line, channel, bus->channels[channel], block.frames);
     }
     delay_line_advance(bus->line, block.frames);
@@ -116,8 +115,8 @@ static void pass_on(Output *output, const Bus *bus, const Feed *feed, Block bloc
     float *const *to = bus_open(output, feed->bus, block);
     for (int channel = 0; channel < output->channels; channel++) {
         if (target->line)
-            delay_line_write(target->line, channel, bus->channels[channel], feed->gain, &feed->lag,
-                             block);
+            delay_line_write(target->line, channel, bus->channels[channel],
+                             spline_times(feed->gain, target->intake), &feed->lag, block);
         else
             add_scaled(output, to[channel], bus->channels[channel], &feed->gain, block);
     }
@@ -133,6 +132,9 @@ static void run_bus(Output *output, int slot, Block block)
     float *const *channels = bus_open(output, slot, block);
     if (bus->line)
         align(output, bus, block);
+    else if (!spline_is_one(&bus->intake))
+        for (int channel = 0; channel < output->channels; channel++)
+            output->engine->mix->scale(channels[channel], &bus->intake, block);
     if (bus->chain.count)
         chain_run(output, &bus->chain, channels, block);
     if (bus->is_shaping)
