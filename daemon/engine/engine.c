@@ -159,14 +159,26 @@ Frame engine_next_tick(const Engine *engine, Frame frame)
     return frame + ((engine->origin - frame) & (engine->segment - 1));
 }
 
-bool engine_take_tails(Engine *engine, int output, Engine *from) REALTIME
+void engine_await_tails(Engine *engine)
+{
+    FOR_EACH_OUTPUT (output, engine)
+        output->awaits_tails = true;
+}
+
+static Output *find_forerunner(const Engine *engine, int output, Engine *from)
 {
     if (engine->mixed != from->mixed || engine_next_tick(from, engine->origin) != engine->origin)
-        return false;
+        return NULL;
     for (int i = 0; i < from->config.output_count; i++)
         if (from->config.outputs[i].name == engine->config.outputs[output].name)
-            return output_take_tails(&engine->outputs[output], &from->outputs[i]);
-    return false;
+            return &from->outputs[i];
+    return NULL;
+}
+
+bool engine_take_tails(Engine *engine, int output, Engine *from) REALTIME
+{
+    return output_take_tails(&engine->outputs[output],
+                             from ? find_forerunner(engine, output, from) : NULL);
 }
 
 // Mixes one block of at most `frames` into each channel from `offset` on, and returns its length.

@@ -92,6 +92,10 @@ Frame engine_next_tick(const Engine *engine, Frame frame);
 // same rate. False if there was nothing, or if the two are not at the same place in a segment.
 // From then on `from` must render each period first, and only while `engine` lasts.
 bool engine_take_tails(Engine *engine, int output, Engine *from) REALTIME;
+// Before it first renders. A tail that is taken puts a step in what follows it, and a plug-in
+// cannot forget that. So each output's plug-ins get no input until engine_take_tails(), whose
+// `from` may be NULL just to end the wait.
+void engine_await_tails(Engine *engine);
 
 // Whether any sound is on its way to an end, those that recur aside.
 bool engine_awaits_endings(const Engine *engine);

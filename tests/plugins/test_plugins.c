@@ -147,6 +147,44 @@ static void a_panic_ends_every_tail_and_the_plug_ins_play_on(void **state)
     }
 }
 
+// The plug-in's delay outlasts the takeover, so any step in its input is heard.
+static void the_tails_that_a_new_engine_takes_put_no_click_in_a_plug_in(void **state)
+{
+    (void)state;
+    const char *const tails[] = {
+        "reverb = 1\n[reverb r]\n",
+        "[bus world]\neffects = e\n[effect e]\ntype = delay\ntime = 0.033\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(tails); i++) {
+        g_autofree char *first = g_strconcat(
+            MONO
+            "[effect a]\n" LATE "port/delay = 12000\nport/report_latency = 0\n"
+            "[bus master]\neffects = a\n[curve rise]\ninput = attack_time\npoints = 0 -96, 0.2 0\n"
+            "[emitter hum]\nsound = hum\nloop = yes\ngain = 0.1\nbus = world\ncurves = rise\n",
+            tails[i], NULL);
+        g_autofree char *second = g_strconcat(first, "[server]\nvoices = 9\n", NULL);
+        stage_open(first);
+        stage_write_scene(second);
+        stage_send(0.8, "/server/reload");
+        assert_below(stage_click_db(0, 0.7, 1.6), NO_CLICK);
+        assert_between(stage_rms(0, 1.4, 1.6), 0.005, 1);
+    }
+}
+
+static void a_new_engine_waits_for_the_sound_to_pass_its_plug_ins(void **state)
+{
+    (void)state;
+#define SLOW                 \
+    MONO "[effect a]\n" LATE \
+         "port/delay = 4801\n[bus master]\neffects = a\n[emitter e]\nsound = noise1\ngain = 0.5\n"
+    stage_open(SLOW);
+    g_autofree float *expected = stage_copy(0, 0, 1.2);
+    stage_open(SLOW);
+    stage_write_scene(SLOW "[server]\nvoices = 9\n");
+    stage_send(0.4, "/server/reload");
+    assert_below(stage_difference_db(expected, 0, 0, 1.2), -110);
+}
+
 static void a_bypassed_plug_in_keeps_no_tail_for_later(void **state)
 {
     (void)state;
@@ -222,6 +260,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_change_of_latency_does_not_click),
         cmocka_unit_test(a_render_stays_in_time_as_its_latency_changes),
         cmocka_unit_test(a_panic_ends_every_tail_and_the_plug_ins_play_on),
+        cmocka_unit_test(the_tails_that_a_new_engine_takes_put_no_click_in_a_plug_in),
+        cmocka_unit_test(a_new_engine_waits_for_the_sound_to_pass_its_plug_ins),
         cmocka_unit_test(a_bypassed_plug_in_keeps_no_tail_for_later),
         cmocka_unit_test(a_preset_s_numbers_may_be_of_any_type),
         cmocka_unit_test(a_latency_port_is_known_by_its_designation_too),

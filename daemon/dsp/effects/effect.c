@@ -33,9 +33,10 @@ Effect *effect_new(const EffectRow *row, const EffectPlan *plan, GError **error)
     };
     g_atomic_ref_count_init(&effect->references);
     effect->scratch[0] = effect_allocate(plan->channels, BLOCK_MAX * sizeof(float), error);
-    if (row->has_echoes)
+    bool has_splices = row->has_echoes || row->keeps_tail;
+    if (has_splices)
         effect->splices = effect_allocate(plan->channels, sizeof(Splice), error);
-    if (!effect->scratch[0] || (row->has_echoes && !effect->splices))
+    if (!effect->scratch[0] || (has_splices && !effect->splices))
         return NULL;
     for (int channel = 1; channel < plan->channels; channel++)
         effect->scratch[channel] = effect->scratch[0] + channel * BLOCK_MAX;

@@ -116,7 +116,7 @@ struct Effect {
     bool is_awake, was_loud;
     int quiet_frames;
     float **scratch; // a block for each channel
-    Splice *splices; // one for each channel, if it has echoes
+    Splice *splices; // one for each channel, if it has echoes or keeps its tail
     Effect *heir;    // that took its tail, and of which it holds a reference
 };
 
@@ -142,8 +142,8 @@ void effect_hush(Effect *effect);
 // aimed. False if it cannot, or there is none.
 bool effect_take_tail(Effect *effect, Effect *from);
 
-// For when others have just taken tails, which puts a step in its input. If it has echoes and took
-// none itself, it forgets what it has had, and its input fades in.
+// For when others have just taken tails, which puts a step in its input. If it has splices and took
+// none itself, it forgets what it can, and its input fades in.
 void effect_start_afresh(Effect *effect);
 
 // Whether it is sounding with a long tail that effect_hush() can drop.

@@ -1,5 +1,7 @@
 #include "daemon/engine/output/chain.h"
 
+#include <string.h>
+
 #include "daemon/engine/state.h"
 
 // It is silent until its bus can come earlier in the order.
@@ -113,12 +115,20 @@ void chain_aim(Output *output, Chain *chain, int bus, bool at_once)
     }
 }
 
+static bool is_plugin_at_work(const Stage *stage)
+{
+    return stage->insert.effect->row->keeps_tail && !effect_is_bypassed(stage->insert.effect);
+}
+
 void chain_run(Output *output, const Chain *chain, float *const *channels, Block block)
 {
     FOR_EACH_STAGE(stage, chain)
     {
         Sidechain sidechain = {stage->sidechain < 0 ? NULL : bus_signal(output, stage->sidechain),
                                output->channels};
+        if (output->awaits_tails && is_plugin_at_work(stage))
+            for (int channel = 0; channel < stage->insert.effect->channels; channel++)
+                memset(channels[channel], 0, block.frames * sizeof(float));
         effect_run(stage->insert.effect, channels, stage->sidechain == NO_SLOT ? NULL : &sidechain,
                    block);
     }
@@ -161,6 +171,14 @@ void chain_start_afresh(const Chain *chain)
 {
     FOR_EACH_STAGE(stage, chain)
     effect_start_afresh(stage->insert.effect);
+}
+
+bool chain_has_plugins(const Chain *chain)
+{
+    FOR_EACH_STAGE(stage, chain)
+    if (is_plugin_at_work(stage))
+        return true;
+    return false;
 }
 
 void chain_sleep(Chain *chain)

@@ -39,6 +39,8 @@ void chain_hush(const Chain *chain);
 bool chain_take_tails(const Chain *chain, const Chain *from);
 // See effect_start_afresh().
 void chain_start_afresh(const Chain *chain);
+// Whether any is at work.
+bool chain_has_plugins(const Chain *chain);
 // Has it listen to no bus until it is next aimed.
 void chain_sleep(Chain *chain);
 

@@ -110,18 +110,35 @@ static void start_the_rest_afresh(const Output *output)
         chain_start_afresh(&output->speakers.all[channel].chain);
 }
 
-bool output_take_tails(Output *output, Output *from)
+static bool has_plugins(const Output *output)
 {
-    if (output->was_hushed)
-        return false;
+    bool has_any = false;
+    for (int slot = 0; slot < output->engine->desk.bus_count; slot++)
+        has_any |=
+            output->buses.all[slot].is_awake && chain_has_plugins(&output->buses.all[slot].chain);
+    for (int channel = 0; channel < output->channels; channel++)
+        has_any |= chain_has_plugins(&output->speakers.all[channel].chain);
+    return has_any;
+}
+
+static bool take_tails(Output *output, Output *from)
+{
     bool has_taken = reverbs_take_tails(output, from);
     has_taken |= rooms_take_tails(output, from);
     has_taken |= buses_take_tails(output, from);
     for (int i = 0; i < MIN(output->channels, from->channels); i++)
         has_taken |= chain_take_tails(&output->speakers.all[i].chain, &from->speakers.all[i].chain);
-    if (has_taken)
-        start_the_rest_afresh(output);
     return has_taken;
+}
+
+bool output_take_tails(Output *output, Output *from)
+{
+    bool has_changed = from && !output->was_hushed && take_tails(output, from);
+    has_changed |= output->awaits_tails && has_plugins(output);
+    output->awaits_tails = false;
+    if (has_changed)
+        start_the_rest_afresh(output);
+    return has_changed;
 }
 
 void output_tick(Output *output)

@@ -22,6 +22,7 @@ struct Output {
     int model_first;             // as in an OutputPlan
     int hush_ticks;              // until the tails, now fading out, have been dropped
     bool was_hushed;             // and so wants none from an earlier engine
+    bool awaits_tails;           // see engine_await_tails()
     atomic_int latency;          // of its effects and its limiter
 
     const Listener

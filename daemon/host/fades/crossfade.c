@@ -2,17 +2,21 @@
 
 #include <math.h>
 
-// The speakers' delays add to the warm-up.
+// The speakers' delays and the plug-ins' latency add to the warm-up.
 static const double WARM_UP_SECONDS = 0.03, CROSSFADE_SECONDS = 0.1;
 
 Crossfade crossfade_new(Engine *old, Engine *new, int rate)
 {
+    engine_await_tails(new);
     return (Crossfade){old, new, rate, engine_clock(new)};
 }
 
 static bool is_warm_at(const Crossfade *crossfade, Frame frame)
 {
-    return frame >= crossfade->warm_up_began + engine_delay_frames(crossfade->new) +
+    int latency = 0;
+    for (int output = 0; output < engine_output_count(crossfade->new); output++)
+        latency = MAX(latency, engine_latency(crossfade->new, output));
+    return frame >= crossfade->warm_up_began + engine_delay_frames(crossfade->new) + latency +
                         llround(WARM_UP_SECONDS * crossfade->rate);
 }
 
@@ -34,6 +38,12 @@ static void take_tails(Crossfade *crossfade)
             crossfade->warm_up_began = engine_clock(crossfade->new);
             return;
         }
+}
+
+void crossfade_end(Crossfade *crossfade) REALTIME
+{
+    while (crossfade->tails_taken < engine_output_count(crossfade->new))
+        engine_take_tails(crossfade->new, crossfade->tails_taken++, NULL);
 }
 
 void crossfade_advance(Crossfade *crossfade, Fade next, int frames) REALTIME

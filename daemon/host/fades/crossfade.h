@@ -19,3 +19,6 @@ Crossfade crossfade_new(Engine *old, Engine *new, int rate);
 // The new engine's fade, for the period that it has yet to render.
 Fade crossfade_next(const Crossfade *crossfade, bool may_begin) REALTIME;
 void crossfade_advance(Crossfade *crossfade, Fade next, int frames) REALTIME;
+
+// Leaves the new engine fit to play alone, even if the crossfade is cut short.
+void crossfade_end(Crossfade *crossfade) REALTIME;

@@ -63,6 +63,8 @@ static void relay(Playout *playout, const Buffers *old, const Buffers *new, int 
 
 static void end_relay(Playout *playout)
 {
+    if (playout->relay)
+        crossfade_end(&playout->crossfade);
     playout->heard = playout->deck;
     playout->relay = RELAY_NONE;
 }
