@@ -235,10 +235,23 @@ static void a_dump_at_any_moment_restores_the_same_levels(void **state)
         check_one_history(seed);
 }
 
+static void a_dump_on_a_sound_s_last_frames_keeps_its_queue(void **state)
+{
+    (void)state;
+    for (int frame = -3; frame <= 3; frame++) {
+        stage_open(MONO);
+        stage_send(0, "/emitter/e/spawn blip pitch -12 | /emitter/e/queue flat");
+        g_auto(GStrv) dump = stage_dump(0.2 + (double)frame / STAGE_RATE);
+        stage_restore(MONO, dump);
+        assert_near(stage_gain(0.5), 1, 1e-3);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dump_at_any_moment_restores_the_same_levels),
+        cmocka_unit_test(a_dump_on_a_sound_s_last_frames_keeps_its_queue),
     };
     return stage_run_tests(tests);
 }

@@ -174,9 +174,14 @@ double performance_seconds(const Performance *performance)
 {
     int rate = performance->engine->config.rate;
     const SoundPart *note = timing_leader(performance, root_of(performance));
-    if (note)
-        return (double)MAX(timing_place(performance, note, performance_now(performance)).index, 0) /
-               rate;
+    if (note) {
+        Playhead head = timing_place(performance, note, performance_now(performance));
+        // A player that was resumed at its end would be over before it was given its followers.
+        if (performance->follower_count && note->sample && !head.is_looping)
+            head.index =
+                MIN(head.index, MAX(note->sample->frames, note_exit(performance, note)) - 1);
+        return (double)MAX(head.index, 0) / rate;
+    }
     if (!awaits_start(performance))
         return 0;
     return isnan(performance->skip) ? performance->emitter->start_offset : performance->skip / rate;
