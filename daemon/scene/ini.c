@@ -111,7 +111,9 @@ static char *read_line(char *buffer, int size, void *context)
     } else if (*line) {
         reader->line = line;
     }
-    g_strlcpy(buffer, reader->line ? line : "", size);
+    // After a full buffer, inih 59 reads on to skip the rest of the line, and so skips the next
+    // ones.
+    g_strlcpy(buffer, reader->line ? line : "", size - 1);
     return buffer;
 }
 
