@@ -5,6 +5,7 @@
 #include <netdb.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/print.h"
@@ -57,27 +58,39 @@ static Outcome take_request(void *site, struct MHD_Connection *http, const char 
     return route(&call, method);
 }
 
+// libmicrohttpd can open this itself, but does not tell why it has failed to.
+static int open_socket(const struct addrinfo *address)
+{
+    int fd = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    if (address->ai_family == AF_INET6)
+        setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
+    if (fd < 0 || (!bind(fd, address->ai_addr, address->ai_addrlen) && !listen(fd, SOMAXCONN)))
+        return fd;
+    close(fd);
+    return -1;
+}
+
 static struct MHD_Daemon *start(Site *site, GError **error)
 {
-    const Endpoint *listen = &site->listen;
-    g_autofree char *port = g_strdup_printf("%d", listen->port);
+    const char *host = site->listen.host;
+    g_autofree char *port = g_strdup_printf("%d", site->listen.port);
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found;
-    int cause = getaddrinfo(listen->host, port, &hints, &found);
+    int cause = getaddrinfo(host, port, &hints, &found);
     if (cause)
-        return refuse_null(error, "cannot find the host \"%s\": %s", listen->host,
-                           gai_strerror(cause));
-    unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
-                     (found->ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0);
-    struct MHD_Daemon *daemon =
-        MHD_start_daemon(flags, 0, NULL, NULL, take_request, site, MHD_OPTION_SOCK_ADDR,
-                         found->ai_addr, MHD_OPTION_NOTIFY_CONNECTION, track_visitor, NULL,
-                         MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX,
-                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
-    if (!daemon)
-        (void)refuse(error, "cannot listen on %s, port %s: %s; give another with --listen",
-                     listen->host, port, g_strerror(errno));
+        return refuse_null(error, "cannot find the host \"%s\": %s", host, gai_strerror(cause));
+    int fd = open_socket(found);
+    cause = errno;
     freeaddrinfo(found);
-    return daemon;
+    if (fd < 0)
+        return refuse_null(error, "cannot listen on %s, port %s: %s; give another with --listen",
+                           host, port, g_strerror(cause));
+    struct MHD_Daemon *daemon = MHD_start_daemon(
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+        take_request, site, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_NOTIFY_CONNECTION,
+        track_visitor, NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+    return daemon ? daemon : refuse_null(error, "libmicrohttpd could not start a web server");
 }
 
 static void announce(const Site *site, struct MHD_Daemon *daemon)
