@@ -239,9 +239,11 @@ TEST(its_own_thread_gives_the_same_answers)
             tracer_set_detectors(tracer, &(Detector){(const char *[]){"wall", NULL}, 0, 1}, 1);
             tracer_submit(tracer, &job);
             scenery_remove(tracer_scenery(tracer), leaf);
-            while (!(report = tracer_collect(tracer, 0)) || !report->detector_count)
-                g_thread_yield();
-            count_turns(report, taken);
+            do {
+                while (!(report = tracer_collect(tracer, 0)))
+                    g_thread_yield();
+                count_turns(report, taken);
+            } while (!report->detector_count);
             assert_near(report->detectors[0], 1, 0);
             leaf = add_box(tracer, at(0, 4, 0), at(1, 6, 0.1), &door);
         }

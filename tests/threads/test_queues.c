@@ -199,7 +199,7 @@ static void a_delay_grows_while_it_plays(void **state)
 {
     (void)state;
     pthread_t audio = go_live(MONO "[bus world]\neffects = e\n[speaker centre]\neffects = e\n"
-                                   "[effect e]\ntype = delay\ntime = 0.01\n"
+                                   "[effect e]\ntype = delay\ntime = 0.01\nmix = 0.5\n"
                                    "[emitter hum]\nsound = hum\nloop = yes\n");
     for (int i = 1; i <= 100; i++) {
         g_autofree char *text = g_strdup_printf("/effect/e/time %d.%d 0.002", i / 10, i % 10);
