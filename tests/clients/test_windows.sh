@@ -14,7 +14,8 @@ expect_equal 'what it needs' "$(sed -n 's/.*DLL Name: //p' <<<"$dll" | sort -f |
     "$BUILD/windows/libearfield.a" -lws2_32
 
 # Setting up a prefix copies 700 MB and starts services, and a console program needs only the DLLs.
-export TMPDIR=$scratch WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES=wineboot.exe=d
+unset TMPDIR # Debian 13's Wine aborts if it is set
+export WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES=wineboot.exe=d
 mkdir -p "$WINEPREFIX"/{dosdevices,drive_c/windows/system32}
 ln -s ../drive_c "$WINEPREFIX/dosdevices/c:"
 ln -s / "$WINEPREFIX/dosdevices/z:"

@@ -20,7 +20,8 @@ expect_post() {
 
 # expect_json PATH FILTER JSON
 expect_json() {
-    expect_equal "$2 of $1" "$(get "$1" | jq -c "$2")" "$3"
+    # jq 1.7 keeps a number as it was written, such as 3.0, until it is reckoned with.
+    expect_equal "$2 of $1" "$(get "$1" | jq -c "walk(if type == \"number\" then . + 0 else . end) | $2")" "$3"
 }
 
 start_scene
@@ -29,7 +30,7 @@ start_web
 rain='[["/param/rain", 3]]'
 expect_status 403 / -H 'Host: elsewhere.example'
 expect_status 403 / -H 'Host: 127.0.0.1.elsewhere.example'
-expect_status 403 / -H 'Host:'
+expect_status 403 / -H 'Host:' --http1.0
 expect_status 403 /inspector/feed -H 'Sec-Fetch-Site: cross-site'
 expect_post 403 "$rain" -H 'Host: elsewhere.example' -H 'Origin: http://elsewhere.example'
 expect_post 403 "$rain" -H 'Origin: http://elsewhere.example'

@@ -81,7 +81,7 @@ stop_daemon
 kill "$jack_pid"
 wait "$jack_pid" || :
 jack_pid=
-start_pipewire "$(sink system 1 FL FR)"
+start_pipewire "$(sink system 1 UNK UNK)"
 LD_LIBRARY_PATH=$(pw-jack printenv LD_LIBRARY_PATH)
 export LD_LIBRARY_PATH PIPEWIRE_QUANTUM=2048/48000
 wait_for jack_lsp
