@@ -15,8 +15,7 @@ bool output_init(Output *output, Engine *engine, int index)
     output->first_channel = output->model_first = engine->channels;
     output->channels = panner_channels(output->panner);
     output->listeners[output->listener_count++] = &engine->listeners[0];
-    reverbs_init(output);
-    if (!shares_init(&output->shares) ||
+    if (!reverbs_init(output) || !shares_init(&output->shares) ||
         !paths_init(output, voices_most(config), voices_strands(config)) || !buses_init(output) ||
         !stem_init(output) || !speakers_init(output))
         return false;

@@ -1,7 +1,9 @@
 #include "daemon/engine/output/reverbs.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "daemon/base/memory.h"
 #include "daemon/engine/state.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
@@ -22,9 +24,22 @@ static void find_spread(const Panner *panner, float *spread)
         spread[channel] = 1 / sqrtf(2 * floorf(sqrtf((float)channel)) + 1);
 }
 
-void reverbs_init(Output *output)
+bool reverbs_init(Output *output)
 {
-    find_spread(output->panner, output->reverbs.spread);
+    enum { ROWS = REVERBS_SOUNDING_MAX * HALL_CHANNELS_MAX };
+    Reverbs *reverbs = &output->reverbs;
+    size_t ears_size = output->hrtf ? binaural_size(output->hrtf) : 0;
+    find_spread(output->panner, reverbs->spread);
+    reverbs->gains = memory_resident(ROWS, output->channels * sizeof(Spline));
+    reverbs->ears = memory_resident(ROWS, ears_size);
+    if (!reverbs->gains || !reverbs->ears)
+        return false;
+    for (size_t row = 0; row < ROWS; row++) {
+        ZoneReverb *reverb = &reverbs->all[row / HALL_CHANNELS_MAX];
+        reverb->gains[row % HALL_CHANNELS_MAX] = reverbs->gains + row * output->channels;
+        reverb->ears[row % HALL_CHANNELS_MAX] = (Binaural *)(reverbs->ears + row * ears_size);
+    }
+    return true;
 }
 
 void reverbs_add_network(Reverbs *reverbs, Reverb *network)
@@ -36,6 +51,8 @@ void reverbs_add_network(Reverbs *reverbs, Reverb *network)
 
 void reverbs_clear(Reverbs *reverbs)
 {
+    free(reverbs->gains);
+    free(reverbs->ears);
     for (ZoneReverb *reverb = reverbs->all; reverb < reverbs->all + reverbs->count; reverb++) {
         reverb_free(reverb->network);
         loan_free(LOAN_HALL, reverb->owns_hall ? reverb->hall : NULL);
@@ -99,7 +116,7 @@ static void aim_gains(Output *output, ZoneReverb *reverb, bool at_once)
             spline_move(&reverb->gains[row][channel], gains[channel] * reverb->presence.future,
                         at_once);
         if (is_binaural(output, reverb))
-            (at_once ? binaural_reset_bed : binaural_aim_bed)(&reverb->ears[row], output->hrtf,
+            (at_once ? binaural_reset_bed : binaural_aim_bed)(reverb->ears[row], output->hrtf,
                                                               bed_of(reverb), row, bearing);
     }
 }
@@ -255,7 +272,7 @@ static void add_hall(Output *output, ZoneReverb *reverb, float *const *to, Block
             mix->mix(to, output->channels, &(MixRow){rows[row], reverb->gains[row]}, 1, block);
             continue;
         }
-        binaural_run(&reverb->ears[row], output->hrtf, rows[row], ears[0], ears[1], block);
+        binaural_run(reverb->ears[row], output->hrtf, rows[row], ears[0], ears[1], block);
         for (int ear = 0; ear < EARS; ear++)
             mix->mix(to + ear, 1, &(MixRow){ears[ear], &reverb->gains[row][ear]}, 1, block);
     }

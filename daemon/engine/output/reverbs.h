@@ -22,8 +22,8 @@ typedef struct {
     Spline presence; // falls to 0 before its bus or its hall changes
     // From each channel of a hall to each of the output. A Reverb has a tail for each of the
     // latter, and uses the first row.
-    Spline gains[HALL_CHANNELS_MAX][SPEAKERS_MAX];
-    Binaural ears[HALL_CHANNELS_MAX];
+    Spline *gains[HALL_CHANNELS_MAX];
+    Binaural *ears[HALL_CHANNELS_MAX]; // on headphones
     Splice splice;
 } ZoneReverb;
 
@@ -34,9 +34,11 @@ typedef struct {
     int busy;
     int senders;                // paths that feed the reverbs
     float spread[SPEAKERS_MAX]; // each channel's part of a sound that comes from everywhere
+    Spline *gains;              // these hold every reverb's rows, no longer than this output needs
+    char *ears;
 } Reverbs;
 
-void reverbs_init(Output *output);
+bool reverbs_init(Output *output);
 void reverbs_add_network(Reverbs *reverbs, Reverb *network);
 void reverbs_clear(Reverbs *reverbs);
 
