@@ -41,7 +41,7 @@ static void mark_speakers(const Voice *voice, uint8_t *bits)
     for (const Strand *strand = voice ? voice->path->strands : NULL; strand; strand = strand->next)
         for (int i = 0; i < voice->path->output->channels; i++)
             if (voice->path->is_binaural ||
-                fabsf(strand_gain(voice->path->output, strand->gains, i).future) >
+                fabsf(strand_gain(&voice->path->output->paths, strand->gains, i).future) >
                     SILENCE * voice->path->gain)
                 bits[i / 8] |= 1 << i % 8;
 }

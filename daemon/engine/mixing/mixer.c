@@ -119,8 +119,8 @@ static void mix_send(const Pass *pass, int kind, int first, uint16_t bus)
         if (!feed)
             continue;
         for (int channel = 0; channel < send.width; channel++)
-            mixer->send_gains[i][channel] =
-                spline_times(strand_gain(pass->output, group->rows[i].gains, channel), feed->gain);
+            mixer->send_gains[i][channel] = spline_times(
+                strand_gain(&pass->output->paths, group->rows[i].gains, channel), feed->gain);
         places[count] = i;
         rows[count++] = (MixRow){group->rows[i].samples, mixer->send_gains[i]};
     }
@@ -149,7 +149,7 @@ static void mix_ring(const Pass *pass, const RowGroup *group)
     int count = 0;
     for (int i = 0; i < group->count; i++) {
         rows[count] =
-            (MixRow){group->rows[i].samples, group->rows[i].gains + pass->output->channels + 1};
+            (MixRow){group->rows[i].samples, group->rows[i].gains + pass->output->paths.ring_place};
         count += !spline_is_zero(rows[count].gains);
     }
     if (count && !mixer->has_ring)

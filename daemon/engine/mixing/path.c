@@ -19,6 +19,7 @@ bool paths_init(Output *output, int count, int strands)
         .binaurals = memory_resident(strands, ears_size),
         .filters = memory_resident(strands, sizeof(StrandFilters)),
         .free_strand_count = strands,
+        .ring_place = ring ? output->channels + 1 : 0,
     };
     if (!paths->all || !paths->strand_memory || !paths->binaurals || !paths->filters)
         return false;
@@ -159,15 +160,6 @@ TEMPLATE float pan(Path *path, const EmitterTraits *traits, int channel, float *
     return 0;
 }
 
-Spline strand_gain(const Output *output, const Spline *gains, int channel)
-{
-    if (!output->panner->ring)
-        return gains[channel];
-    Spline own = gains[channel];
-    Spline ring = spline_times(gains[output->channels + 1], output->paths.ring[channel]);
-    return (Spline){own.past + ring.past, own.present + ring.present, own.future + ring.future};
-}
-
 static void aim_reverb(Path *path, const EmitterTraits *traits, float gain, bool at_once)
 {
     int channel = 0;
@@ -277,8 +269,8 @@ TEMPLATE void aim(Path *path, const EmitterTraits *traits, float gain, bool at_o
         // The analyser cannot tell that the stereo law is used only with two channels.
         for (int i = 0; i < count; i++)
             spline_move(&strand->gains[i], gains[i] * gain, at_once); // NOLINT(*Undefined*)
-        if (output->panner->ring)
-            spline_move(&strand->gains[count + 1], ring * gain, at_once);
+        if (output->paths.ring_place)
+            spline_move(&strand->gains[output->paths.ring_place], ring * gain, at_once);
         if (at_once)
             strand->gains[count] = spline_holding(0);
         if (path->is_binaural)

@@ -70,6 +70,7 @@ typedef struct {
     StrandFilters *filters;
     Strand *free_strands;
     int free_strand_count;
+    int ring_place;            // among a strand's gains, or 0 if there is no ring
     Spline ring[SPEAKERS_MAX]; // the panner's, as steady gains
 } Paths;
 
@@ -93,7 +94,14 @@ void path_start(Path *path, const EmitterTraits *traits, float gain);
 void path_aim(Path *path, const EmitterTraits *traits, float gain);
 
 // What one of its strands gives to a channel, by way of the ring too.
-Spline strand_gain(const Output *output, const Spline *gains, int channel);
+static inline Spline strand_gain(const Paths *paths, const Spline *gains, int channel)
+{
+    if (!paths->ring_place)
+        return gains[channel];
+    Spline own = gains[channel],
+           ring = spline_times(gains[paths->ring_place], paths->ring[channel]);
+    return (Spline){own.past + ring.past, own.present + ring.present, own.future + ring.future};
+}
 
 // Whether it may still sound after its source has fallen silent.
 static inline bool path_rings(const Path *path)
