@@ -79,9 +79,9 @@ static void so_does_a_delay_whatever_its_new_time(void **state)
 {
     (void)state;
     const float times[] = {0.01F, 0.2F, 0.21F, 0.3F, 0.45F, 0.9F};
-    for (size_t old = 0; old < G_N_ELEMENTS(times); old++)
-        for (size_t new = 0; new < G_N_ELEMENTS(times) && times[new] <= 2 * times[old]; new ++)
-            assert_hands_over(NULL, times[old], times[new]);
+    for (size_t from = 0; from < G_N_ELEMENTS(times); from++)
+        for (size_t to = 0; to < G_N_ELEMENTS(times) && times[to] <= 2 * times[from]; to++)
+            assert_hands_over(NULL, times[from], times[to]);
 }
 
 int main(void)

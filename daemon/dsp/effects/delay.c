@@ -206,11 +206,6 @@ static void take_tail(Effect *effect, Effect *other)
     Delay *delay = (Delay *)effect, *from = (Delay *)other;
     int fading_lag = spline_is_zero(&from->lag.old_share) ? 0 : from->lag.old_frames;
     bool may_swap = MAX(from->lag.frames, fading_lag) <= capacity(delay) - EDGE;
-    // A paused one has no splice, so it must go on as that one stood.
-    if (may_swap) {
-        delay->lag = from->lag;
-        delay->feedback = from->feedback;
-    }
     delay->now = from->now % PAGE;
     delay->filled = MIN(from->filled, capacity(delay));
     for (int age = 0; (age - 1) * PAGE + delay->now < delay->filled; age++) {
